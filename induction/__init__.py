@@ -1,0 +1,1 @@
+"""Site-level wrapper induction."""

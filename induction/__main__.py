@@ -1,0 +1,3 @@
+from induction.cli.main import main
+
+main(prog_name="induction")

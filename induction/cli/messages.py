@@ -1,0 +1,10 @@
+"""What every command says to the person running it."""
+
+import click
+
+EXIT_NEEDS_PERSON = 3
+
+
+def say(message: str) -> None:
+    """Messages go to standard error, because standard output is for data."""
+    click.echo(message, err=True)

@@ -1,0 +1,1 @@
+"""Single-page extraction, for pages that have no wrapper."""

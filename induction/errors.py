@@ -1,0 +1,15 @@
+"""The error that users see."""
+
+import importlib.util
+
+
+class InductionError(Exception):
+    """A failure that the user can act on. The message names the file, the cause and the next step."""
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    """Stop with the install command unless the optional `module` is there."""
+    if importlib.util.find_spec(module) is None:
+        raise InductionError(
+            f"{purpose} needs the '{extra}' extra. In a clone of induction, run: pip install \".[{extra}]\""
+        )

@@ -1,0 +1,1 @@
+"""Whole runs: induce, apply, nightly and the rest."""

@@ -1,0 +1,1 @@
+"""Induction: templates, noise, entropy, queues, fields, records and examples."""

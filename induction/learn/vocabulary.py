@@ -1,0 +1,62 @@
+"""The ids and classes that are stable across a site, and the path steps written with them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from induction.page.model import Document, Element
+from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
+
+# A name on fewer pages than this share says which page it is, not which part of the page.
+_STABLE_SHARE = 0.3
+# Serial numbers, hashes, and the subjects and states that engines copy into classes.
+_VOLATILE = re.compile(
+    r"\d{4,}|^(?:tag|category|author|format|status)-(?!name|link|list|box|bio|info)"
+    r"|^(?:odd|even|alt|first|last|active|selected|current|clearfix)$"
+)
+
+
+class Step(NamedTuple):
+    """One element of a prefix expression."""
+
+    tag: str
+    id: str = ""
+    classes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.tag + (f"#{self.id}" if self.id else "") + "".join(f".{name}" for name in self.classes)
+
+
+class Vocabulary:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        ids: Counter[str] = Counter()
+        classes: Counter[str] = Counter()
+        for document in documents:
+            elements = list(document.body.iter())
+            ids.update({name for element in elements if (name := element.get("id"))})
+            classes.update({name for element in elements for name in classes_of(element)})
+        floor = min(len(documents), max(2.0, _STABLE_SHARE * len(documents)))
+        self._ids = {name for name, pages in ids.items() if pages >= floor and not _VOLATILE.search(name)}
+        self._classes = {n for n, pages in classes.items() if pages >= floor and not _VOLATILE.search(n)}
+        self._steps: dict[tuple[object, str | None, str | None], Step] = {}
+
+    def step(self, element: Element) -> Step:
+        """The element's tag with its stable id and classes."""
+        key = (element.tag, element.get("id"), element.get("class"))
+        if (step := self._steps.get(key)) is None:
+            name = key[1] if key[1] and key[1] in self._ids else ""
+            classes = tuple(sorted(self._classes.intersection(classes_of(element))))
+            step = self._steps[key] = Step(tag_of(element), name, classes)
+        return step
+
+    def tests(self, element: Element) -> list[str]:
+        """XPath steps that select the element by a stable name, the most telling first."""
+        step = self.step(element)
+        predicates = [f"@id={literal(step.id)}"] if step.id else []
+        if itemprop := element.get("itemprop"):
+            predicates.append(f"@itemprop={literal(itemprop)}")
+        if step.classes and len(step.classes) == len(set(classes_of(element))):
+            predicates.append(f"@class={literal(element.get('class', ''))}")
+        predicates += map(class_test, step.classes)
+        return [f"{tag_test(step.tag)}[{predicate}]" for predicate in predicates]

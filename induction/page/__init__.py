@@ -1,0 +1,1 @@
+"""From bytes to a tree, text blocks, paths and tokens: one of each for everybody."""

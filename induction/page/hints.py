@@ -1,0 +1,77 @@
+"""What a page's authors say about an element through its tag, role, id and class.
+
+These are the web's shared conventions, never one site's names, and they are evidence, never proof.
+"""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from induction.page.model import Element
+
+
+class Role(Enum):
+    CONTENT = "content"
+    COMMENTS = "comments"
+    CHROME = "chrome"
+    """Navigation, page headers and footers, side bars."""
+    PROMO = "promo"
+    """Share boxes, related links, adverts, sign-up forms."""
+    META = "meta"
+    """Bylines, dates, tags."""
+    CAPTION = "caption"
+
+
+_WORDS = {
+    Role.CONTENT: r"article\w*|content|entry|post|story\w*|body|text|main|prose",
+    Role.COMMENTS: r"\w*comment(?!ary|aries)\w*|\w*[kc]omentar\w*|kommentar\w*|disqus|dsq|repl(?:y|ies)"
+    r"|respond|discussion|trackbacks?|pingbacks?",
+    Role.CHROME: r"\w*nav|nav(?:bar|igation|i)|\w*menu|\w*footer|foot|masthead|sidebar\w*|\w*crumbs?|pager"
+    r"|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc",
+    Role.PROMO: r"shar(?:e|ing)\w*|social\w*|related\w*|recommend\w*|promo\w*|ads?|adv|advert\w*|sponsor\w*"
+    r"|banner|newsletter|subscri\w+|signup|popular|trending|teasers?|outbrain|taboola|addthis|donate",
+    Role.META: r"\w*byline\w*|authors?|bio|date\w*|time|timestamp|published|updated|posted|\w*meta|metadata"
+    r"|tags?|categories|keywords",
+    Role.CAPTION: r"\w*caption\w*|credits?|gallery|slideshow|carousel",
+}
+_PATTERNS = {role: re.compile(words) for role, words in _WORDS.items()}
+_TAG_ROLES = {
+    "article": Role.CONTENT,
+    "main": Role.CONTENT,
+    "nav": Role.CHROME,
+    "aside": Role.CHROME,
+    "footer": Role.CHROME,
+    "dialog": Role.CHROME,
+    "button": Role.CHROME,
+    "time": Role.META,
+    "figcaption": Role.CAPTION,
+}
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# Blog engines copy a post's subjects and states into its classes, where they say nothing of its role.
+_SUBJECT_CLASS = re.compile(r"(?<!\S)(?:tag|category|has|with|no|is|format|status)-\S+")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+def name_words(names: str) -> list[str]:
+    """The lower-case words in ids or classes: `relatedLinks_box` has three."""
+    return [word.lower() for word in _NAME_WORD.findall(names)]
+
+
+def roles(element: Element) -> frozenset[Role]:
+    get = element.get
+    names = f"{get('id', '')} {get('class', '')} {get('role', '')} {get('itemprop', '')}"
+    return roles_of_names(str(element.tag), names)
+
+
+@lru_cache(maxsize=8192)
+def roles_of_names(tag: str, names: str) -> frozenset[Role]:
+    words = name_words(_SUBJECT_CLASS.sub("", names))
+    found = {role for role, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words))}
+    if tag in _TAG_ROLES:
+        found.add(_TAG_ROLES[tag])
+    return frozenset(found)
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether the element's own attributes hide it."""
+    return element.get("hidden") is not None or bool(_HIDING_STYLE.search(element.get("style", "")))

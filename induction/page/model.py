@@ -1,0 +1,47 @@
+"""A page as it was read, and as it is once parsed."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+
+# Large real pages are 2 to 10 MB; a tree takes about ten times its page's size.
+MAX_PAGE_BYTES = 32 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The bytes of one page and where they came from."""
+
+    body: bytes
+    source: str
+    """The file; for a page in an archive, the archive and the page's place in it."""
+    url: str | None = None
+    """The address that the archive recorded."""
+    content_type: str | None = None
+    """The HTTP header, whose charset outranks the page's own."""
+    offset: int | None = None
+    """Where the page's record starts in its archive."""
+    captured: str | None = None
+    """When the page was fetched, in ISO 8601."""
+    problem: str | None = None
+    """Why the bytes could not be read; such a page becomes a `failed` row."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
+    """A parsed page. It never crosses a process, and nobody changes its tree."""
+
+    page: Page
+    root: Element
+    body: Element
+    url: str | None
+    """The archive's address for the page, else its canonical link, else its `<base>`."""
+    problems: tuple[str, ...] = ()
+    """What the parser lost. A row from such a document is never `ok`."""
+
+
+class UnreadablePageError(Exception):
+    """The bytes are not a page; the message says why."""

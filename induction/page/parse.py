@@ -1,0 +1,140 @@
+"""Bytes to a tree, with libxml2's departures from browsers settled once."""
+
+import re
+from urllib.parse import urljoin
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from induction.page.model import MAX_PAGE_BYTES, Document, Element, Page, UnreadablePageError
+
+# These parse, but lxml refuses to write them back into a tree.
+_CONTROLS = bytes([*range(9), 11, *range(14, 32)])
+_UNWRITABLE_REFERENCE = re.compile(
+    rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
+)
+_FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
+# Random bytes are 11% control characters; text has a stray one at most.
+_BINARY_SHARE = 0.05
+_SNIFFED_CHARS = 1024
+_CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
+
+# Void in browsers, but libxml2 nests whatever follows inside them.
+_VOID_TAGS = ("wbr", "source", "embed", "track", "keygen", "bgsound")
+_HEAD_TAGS = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
+
+
+def parse(page: Page) -> Document:
+    """Raises UnreadablePageError for an empty, binary or oversized page."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root: Element | None = etree.fromstring(_utf8(page), parser)
+    if root is None:
+        raise UnreadablePageError("the page is empty")
+    problems = tuple(
+        f"the page is cut short at line {entry.line}: {entry.message.partition(', use XML')[0].strip()}"
+        for entry in parser.error_log.filter_from_fatals()
+    )
+    body = _gather_body(root)
+    _close_void_elements(root)
+    _unwrap_implied_tbodies(body)
+    return Document(page, root, body, page.url or _declared_url(root), problems[:1])
+
+
+def parse_html(html: str, url: str | None = None) -> Document:
+    """Parse markup that is already text."""
+    return parse(Page(html.encode(), url or "", url, "text/html; charset=utf-8"))
+
+
+def base_url(document: Document) -> str:
+    """What the page's relative links are relative to; empty if nothing says."""
+    return absolute_url(document.url or "", _base_href(document.root))
+
+
+def absolute_url(base: str, link: str) -> str:
+    """`link` resolved against `base`, or as it is when either is malformed."""
+    try:
+        return urljoin(base, link.strip())
+    except ValueError:
+        return link
+
+
+def _utf8(page: Page) -> bytes:
+    if page.problem:
+        raise UnreadablePageError(page.problem)
+    if len(page.body) > MAX_PAGE_BYTES:
+        raise UnreadablePageError(f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB")
+    _, text = html_to_unicode(page.content_type, page.body, url=page.url)
+    start = text[:_SNIFFED_CHARS]
+    if len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start):
+        raise UnreadablePageError("the page is binary data, not HTML")
+    markup = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
+    markup = _UNWRITABLE_REFERENCE.sub(b"", markup.translate(_FORM_FEED_TO_SPACE, _CONTROLS))
+    if not markup or markup.isspace():
+        raise UnreadablePageError("the page is empty")
+    return markup
+
+
+def _gather_body(root: Element) -> Element:
+    """Move into the body what libxml2 left in the head, after `</body>` or after `</html>`."""
+    body = root.find("body")
+    if body is None:
+        body = etree.SubElement(root, "body")
+    early = [child for head in root.iterchildren("head") for child in head if child.tag not in _HEAD_TAGS]
+    early += [child for child in reversed(list(body.itersiblings(preceding=True))) if child.tag != "head"]
+    if early:
+        early[-1].tail, body.text = (early[-1].tail or "") + (body.text or ""), None
+        body[:0] = early
+    if body.tail and not body.tail.isspace():
+        _append_text(body, body.tail)
+        body.tail = None
+    late = [*body.itersiblings(), *root.itersiblings()]
+    if late:
+        body.extend(late)
+        etree.strip_tags(body, "html", "head", "body")
+    return body
+
+
+def _append_text(parent: Element, text: str) -> None:
+    if len(parent):
+        parent[-1].tail = (parent[-1].tail or "") + text
+    else:
+        parent.text = (parent.text or "") + text
+
+
+def _close_void_elements(root: Element) -> None:
+    """Give each one's start tag to a new, empty element, and unwrap what it swallowed."""
+    swallowing = [element for element in root.iter(_VOID_TAGS) if element.text or len(element)]
+    for element in swallowing:
+        void = element.makeelement(element.tag)
+        void.attrib.update({name: value for name, value in element.items() if name.isidentifier()})
+        element.addprevious(void)
+    _unwrap(root, swallowing)
+
+
+def _unwrap_implied_tbodies(body: Element) -> None:
+    """A browser adds a bare `tbody` when it saves a page; both copies must give one tree."""
+    bare = [element for element in body.iter("tbody") if not element.attrib]
+    _unwrap(body, [e for e in bare if not _has_twin(e, preceding=True) and not _has_twin(e, preceding=False)])
+
+
+def _has_twin(element: Element, *, preceding: bool) -> bool:
+    return next(element.itersiblings("tbody", preceding=preceding), None) is not None
+
+
+def _unwrap(root: Element, elements: list[Element]) -> None:
+    if elements:
+        for element in elements:
+            element.tag = "induction-unwrap"
+        etree.strip_tags(root, "induction-unwrap")
+
+
+def _declared_url(root: Element) -> str | None:
+    base = _base_href(root)
+    for link in root.iter("link"):
+        if (link.get("rel") or "").strip().lower() == "canonical" and (href := link.get("href")):
+            return absolute_url(base, href)
+    return base or None
+
+
+def _base_href(root: Element) -> str:
+    return next((href.strip() for base in root.iter("base") if (href := base.get("href"))), "")

@@ -1,0 +1,1 @@
+"""The workspace: each site's settings and its wrapper versions."""

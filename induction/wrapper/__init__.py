@@ -1,0 +1,1 @@
+"""The wrapper's model, file format and executor."""

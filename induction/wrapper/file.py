@@ -1,0 +1,29 @@
+"""The wrapper's file format."""
+
+from pathlib import Path
+
+from induction import yamlfile
+from induction.errors import InductionError
+from induction.wrapper.model import Wrapper
+
+FORMAT = 1
+
+
+def dump_wrapper(wrapper: Wrapper) -> str:
+    return f"format: {FORMAT}\n{yamlfile.dump(wrapper)}"
+
+
+def load_wrapper(path: Path) -> Wrapper:
+    data = yamlfile.read_data(path)
+    stated = data.pop("format", None) if isinstance(data, dict) else None
+    if stated != str(FORMAT):
+        if isinstance(stated, str) and stated.isdecimal() and stated != "0":
+            raise InductionError(
+                f"{path}: written in format {stated}, newer than format {FORMAT}, which this release reads. "
+                "Upgrade induction."
+            )
+        raise InductionError(
+            f"{path}: not a wrapper: the line 'format: {FORMAT}' is missing. "
+            "Restore the file, or run `induction wrappers rollback`."
+        )
+    return yamlfile.convert(data, Wrapper, path)

@@ -1,0 +1,116 @@
+"""YAML and JSON files as plain data.
+
+Every scalar but null is read as the text that was typed, because YAML's own guesses turn `no` into
+False and an ISBN into an octal number. `convert` then gives each the type that the model asks for.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from induction.errors import InductionError
+
+T = TypeVar("T")
+
+# A wrapper with dozens of templates is under 1 MB and ten levels deep.
+MAX_FILE_BYTES = 16 * 2**20
+MAX_NESTING = 64
+
+_NULL = re.compile(r"~|null|Null|NULL|")
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def read_data(path: Path) -> Any:
+    """The file as dicts, lists, strings and None."""
+    try:
+        with path.open("rb") as stream:
+            raw = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InductionError(f"{path}: cannot read: {error.strerror}. Check the path.") from error
+    if len(raw) > MAX_FILE_BYTES:
+        raise InductionError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB. Check the path.")
+    try:
+        return _from_json(raw) if path.suffix.lower() == ".json" else _from_yaml(raw)
+    except (yaml.reader.ReaderError, UnicodeError) as error:
+        raise InductionError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InductionError(
+            f"{path}: line {line}: {error.problem}. Indent with spaces, and quote values that hold ': '."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
+
+
+def convert(data: object, model: type[T], path: Path) -> T:
+    """`data`, read from `path`, as the typed `model`."""
+    try:
+        return msgspec.convert(data, model, strict=False)
+    except msgspec.ValidationError as error:
+        raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
+
+
+def read_model(path: Path, model: type[T]) -> T:
+    return convert(read_data(path) or {}, model, path)
+
+
+def dump(model: object) -> str:
+    """Block-style YAML with keys in the model's order, and no line folded."""
+    plain = msgspec.json.decode(msgspec.json.encode(model))
+    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Outside double quotes, a reader folds these line breaks into spaces.
+        breaks = re.search("[\n\x85\u2028\u2029]", data)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style='"' if breaks else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def _from_json(raw: bytes) -> Any:
+    return json.loads(raw, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_mapping)
+
+
+def _mapping(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if not isinstance(key, str):
+            raise ValueError("a key is empty or is not text")
+        if key in mapping:
+            raise ValueError(f"the key '{key}' is given twice")
+        mapping[key] = value
+    return mapping
+
+
+def _from_yaml(raw: bytes) -> Any:
+    # Events, not yaml.load: nothing is constructed, and aliases and depth are refused as they come.
+    events = yaml.parse(raw, Loader=_Loader)
+    documents = [_node(next(events), events, 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
+    filled = [document for document in documents if document is not None]
+    if len(filled) > 1:
+        raise ValueError("it holds several documents; remove the '---' between them")
+    return filled[0] if filled else None
+
+
+def _node(event: Any, events: Iterator[Any], depth: int) -> Any:
+    if isinstance(event, yaml.ScalarEvent):
+        return None if not event.style and _NULL.fullmatch(event.value) else event.value
+    line = event.start_mark.line + 1
+    if isinstance(event, yaml.AliasEvent):
+        raise ValueError(f"line {line}: aliases (*name) are not read; write the value out, or quote it")
+    if depth >= MAX_NESTING:
+        raise ValueError(f"line {line}: nested deeper than the limit of {MAX_NESTING} levels")
+    items = []
+    while not isinstance(child := next(events), yaml.CollectionEndEvent):
+        items.append(_node(child, events, depth + 1))
+    if isinstance(event, yaml.SequenceStartEvent):
+        return items
+    return _mapping(zip(items[::2], items[1::2], strict=True))
