@@ -1,0 +1,1 @@
+"""Fields: rules for given values, profiles, and discovery with no labels."""
