@@ -20,6 +20,8 @@ class Role(Enum):
     META = "meta"
     """Bylines, dates, tags."""
     CAPTION = "caption"
+    HIDDEN = "hidden"
+    """Never given by `roles`: see `is_hidden`."""
 
 
 _WORDS = {

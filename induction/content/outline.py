@@ -1,0 +1,127 @@
+"""A page's text blocks and the elements around them, measured once for every method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from induction.content.prose import prose_weight
+from induction.page.blocks import HEADING_TAGS, Block, text_blocks
+from induction.page.hints import Role, is_hidden, roles
+from induction.page.metadata import meta_content, window_title
+from induction.page.model import Document, Element
+from induction.page.tokens import fold, text_size
+
+# A line that is a smaller part of the title than this is the site's or the section's name.
+_HEADLINE_SHARE = 0.4
+_LONGEST_HEADLINE = 300
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """An element that holds text. Its blocks are `blocks[start:end]` of the outline."""
+
+    element: Element
+    tag: str
+    parent: "Node | None"
+    roles: frozenset[Role]
+    start: int
+    end: int = 0
+    children: list["Node"] = field(default_factory=list)
+    size: int = 0
+    link_size: int = 0
+    prose: float = 0.0
+    """How much of the text reads as running prose."""
+    own_prose: float = 0.0
+    """The same, less what the children hold."""
+
+    @property
+    def count(self) -> int:
+        return self.end - self.start
+
+    @property
+    def link_share(self) -> float:
+        return self.link_size / max(1, self.size)
+
+    @property
+    def look(self) -> tuple[str, str | None]:
+        """What siblings made by one piece of a template have in common."""
+        return self.tag, self.element.get("class")
+
+    def holds(self, index: int | None) -> bool:
+        return index is not None and self.start <= index < self.end
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outline:
+    """The lists other than `nodes` have one item for each block."""
+
+    blocks: Sequence[Block]
+    sizes: list[int]
+    link_sizes: list[int]
+    prose: list[float]
+    holders: list[Node]
+    nodes: list[Node]
+    """In document order, so that a parent comes before its children; the first is the body."""
+    headline: int | None
+    """The index of the block that is the page's headline."""
+
+
+def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outline:
+    """`blocks`, if given, are `text_blocks(document.body)`."""
+    if blocks is None:
+        blocks = text_blocks(document.body)
+    sizes = [text_size(block.text) for block in blocks]
+    link_sizes = [text_size(block.link_text) for block in blocks]
+    prose = list(map(prose_weight, blocks, sizes, link_sizes))
+    known = {document.body: Node(document.body, "body", None, frozenset(), 0)}
+    holders = [_node_for(block.holder, index, known) for index, block in enumerate(blocks)]
+    for index, node in enumerate(holders):
+        node.end = index + 1
+        node.size += sizes[index]
+        node.link_size += link_sizes[index]
+        node.own_prose += prose[index]
+    nodes = list(known.values())
+    _add_up(nodes)
+    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, _headline(document, blocks, prose))
+
+
+def _node_for(element: Element, index: int, known: dict[Element, Node]) -> Node:
+    new = []
+    while element not in known and (parent := element.getparent()) is not None:
+        new.append(element)
+        element = parent
+    node = known[element]
+    for element in reversed(new):
+        hinted = roles(element) | {Role.HIDDEN} if is_hidden(element) else roles(element)
+        known[element] = child = Node(element, str(element.tag), node, hinted, index)
+        node.children.append(child)
+        node = child
+    return node
+
+
+def _add_up(nodes: list[Node]) -> None:
+    for node in reversed(nodes):
+        node.prose += node.own_prose
+        if parent := node.parent:
+            parent.end = max(parent.end, node.end)
+            parent.size += node.size
+            parent.link_size += node.link_size
+            parent.prose += node.prose
+
+
+def _headline(document: Document, blocks: Sequence[Block], prose: list[float]) -> int | None:
+    """The line that repeats the page's title, a heading for choice; else the first `h1`."""
+    titles = [fold(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
+    shortest = _HEADLINE_SHARE * min(map(len, titles), default=0)
+    longest = min(_LONGEST_HEADLINE, max(map(len, titles), default=0) + 10)
+    best, best_rank = None, 0.0
+    for index, block in enumerate(blocks):
+        tag = block.box.tag
+        rank = 1.0 if tag == "h1" and not block.link_text else 0.0
+        if shortest <= len(block.text) <= longest:
+            text = fold(block.text)
+            if any(text in title for title in titles):
+                rank += 2 + (tag in HEADING_TAGS) * 2 + (tag == "h1") - 0.5 * bool(block.link_text)
+                rank += len(text) / _LONGEST_HEADLINE
+        if rank > best_rank:
+            best, best_rank = index, rank
+    return best
