@@ -27,6 +27,8 @@ class ContentRule(Stored, frozen=True):
 
     keep: tuple[str, ...]
     """XPath of the elements that hold the text."""
+    most: int | None = None
+    """A page with more such elements than this lists articles, and is not one."""
     drop: tuple[str, ...] = ()
     """XPath, relative to each kept element, of what is left out."""
     drop_lines: tuple[str, ...] = ()
@@ -42,9 +44,7 @@ class Template(Stored, frozen=True):
 
     name: str
     marks: tuple[str, ...]
-    """Ids (`#main`), classes (`.story`) and tag paths (`/table/tr/td`) that its pages have."""
-    requires: tuple[str, ...] = ()
-    """XPath; a page fits only if one of these selects something."""
+    """XPath of parts that its pages have. A page fits if it has most of them, and the content."""
     title: tuple[Rule, ...] = ()
     content: ContentRule | None = None
     fields: tuple[Field, ...] = ()
@@ -52,7 +52,7 @@ class Template(Stored, frozen=True):
     baseline: Baseline | None = None
 
     def __post_init__(self) -> None:
-        for xpath in self.requires:
+        for xpath in self.marks:
             check_xpath(xpath)
 
 

@@ -31,3 +31,7 @@ def check_xpath(xpath: str) -> None:
         compiled(xpath)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
         raise ValueError(f"{xpath!r} is not valid XPath 1.0 ({error})") from error
+
+
+def exists(context: Element, xpath: str) -> bool:
+    return bool(compiled(xpath)(context))

@@ -1,0 +1,81 @@
+"""Applying a wrapper to one page. Induced, taught and repaired wrappers all run here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lxml import etree
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from induction.content import auto
+from induction.page.blocks import Content
+from induction.page.markup import ContentFormat, render
+from induction.page.metadata import headline
+from induction.page.model import Document, Page, UnreadablePageError
+from induction.page.parse import base_url, parse
+from induction.page.row import Extraction, blank_row
+from induction.wrapper.content import read_content
+from induction.wrapper.fields import Rule, read_fields, rule_values
+from induction.wrapper.model import Wrapper
+from induction.wrapper.records import read_records
+from induction.wrapper.routing import Fit, route
+
+
+@dataclass(frozen=True, slots=True)
+class Extractor:
+    """Turns pages into rows. It pickles, and a bad page gives a `failed` row, not an error."""
+
+    wrapper: Wrapper
+    content: ContentFormat | None = None
+    """Also give the content in this form."""
+
+    def __call__(self, page: Page) -> Extraction:
+        try:
+            return self.extract(parse(page))
+        except UnreadablePageError as error:
+            problem = str(error)
+        except etree.XPathError as error:
+            problem = f"a rule of the wrapper is not valid XPath 1.0: {error}"
+        return replace(
+            blank_row(page, "failed", problem),
+            site=self.wrapper.site,
+            wrapper=self.wrapper.version,
+            content=None if self.content else UNSET,
+        )
+
+    def extract(self, document: Document) -> Extraction:
+        """The row for a page that is already parsed."""
+        fit = route(self.wrapper.templates, document.root)
+        row, content = _matched(document, fit) if fit else _unmatched(document)
+        return replace(
+            row,
+            site=self.wrapper.site,
+            url=document.url,
+            wrapper=self.wrapper.version,
+            text=content.text or None,
+            content=(render(document, content, self.content) or None) if self.content else UNSET,
+        )
+
+
+def read_title(rules: Sequence[Rule], document: Document) -> str | None:
+    found = next((values[0] for rule in rules if (values := rule_values(rule, document.root))), None)
+    return found or headline(document)
+
+
+def _matched(document: Document, fit: Fit) -> tuple[Extraction, Content]:
+    template, problems = fit.template, list(document.problems)
+    title = read_title(template.title, document)
+    content = read_content(template.content, fit.roots, title) if template.content else Content([])
+    if template.content and not content.blocks:
+        problems.append("text: the template's content element holds no text")
+    base = base_url(document)
+    fields = read_fields(template.fields, document.root, base, problems)
+    records = read_records(template.records, document.root, base, problems)
+    row = blank_row(document.page, "partial" if problems else "ok", *problems)
+    return replace(row, template=template.name, title=title, fields=fields, records=records), content
+
+
+def _unmatched(document: Document) -> tuple[Extraction, Content]:
+    reason = "no template fits; the text comes from single-page extraction"
+    row = blank_row(document.page, "unmatched", reason, *document.problems)
+    return replace(row, title=headline(document)), auto.extract(document)
