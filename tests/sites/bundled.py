@@ -1,0 +1,13 @@
+"""Which generated pages are kept in corpora/."""
+
+from pathlib import Path
+
+from tests.sites import bookshop, forum, news
+
+CORPORA = Path(__file__).parents[2] / "corpora"
+SITES = {
+    "news": news.pages(),
+    "bookshop": bookshop.pages(),
+    "bookshop-redesign": bookshop.pages(redesign=True),
+    "forum": forum.pages(),
+}
