@@ -1,55 +1,172 @@
-"""A field: a named value, and the ranked rules that find it."""
+"""A field: a named value, and the ranked rules that find it.
+
+A field is never guessed. Where a rule is ambiguous, where spare rules disagree, or where the value
+breaks the field's profile or type, the value is null and the reason joins the row's problems.
+"""
 
 from collections.abc import Sequence
 
-from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.page.row import Value
-from induction.page.tokens import squeeze
 from induction.wrapper.base import Stored
-from induction.wrapper.xpath import check_xpath, select
+from induction.wrapper.formats import Format
+from induction.wrapper.linked_data import linked_data
+from induction.wrapper.profile import Profile
+from induction.wrapper.scope import Scope
+from induction.wrapper.xpath import check_xpath
+
+# Enough of a refused value to recognise it, without copying an article into `problems`.
+_QUOTED_CHARS = 120
 
 
 class Rule(Stored, frozen=True):
-    """One way to find a value."""
+    """One way to find a value. The steps run in the order in which they are listed."""
 
     xpath: str
-    """Selects elements, text nodes or attributes; inside a record it is relative to the record."""
+    """Selects elements, text nodes or attributes; inside a group or record it is relative to that."""
+    json: str = ""
+    """Read the selected scripts as JSON-LD and take this path, such as `Product.offers.price`."""
+    join: bool = False
+    """The selected nodes make one text, as bare text and links do between two `<br>`."""
     after: str = ""
     """Keep only what follows this text, such as a caption. Without it there is no value."""
     before: str = ""
-    """Keep only what precedes this text."""
+    """Keep only what precedes this text, if it is there."""
+    split: str = ""
+    """Cut the text at each of these. With no `part`, every part is a value."""
+    part: int = 0
+    """The part to keep: 1 is the first, -1 the last."""
+    through: int = 0
+    """Keep the parts from `part` up to this one, as one value."""
 
     def __post_init__(self) -> None:
         check_xpath(self.xpath)
+        if (self.part and not self.split) or (self.through and not self.part):
+            raise ValueError("`part` needs `split`, and `through` needs `part`")
 
 
 class Field(Stored, frozen=True):
     name: str
     rules: tuple[Rule, ...]
-    """Best first; the first that gives a value is used."""
+    """Best first. The others are tried when the first finds nothing, and must not disagree."""
     many: bool = False
     """Whether the value is a list."""
-
-
-def rule_values(rule: Rule, context: Element) -> list[str]:
-    """Every value that the rule finds, in document order."""
-    texts = (
-        squeeze(node) if isinstance(node, str) else shown_text(node) for node in select(context, rule.xpath)
-    )
-    if rule.after:
-        texts = (text.partition(rule.after)[2] for text in texts)
-    if rule.before:
-        texts = (text.partition(rule.before)[0] for text in texts)
-    return [value for text in texts if (value := text.strip())]
+    required: bool = False
+    """Whether the schema demands a value."""
+    blanks: tuple[str, ...] = ()
+    """Texts, such as `N/A`, by which the site says that there is no value."""
+    format: Format | None = None
+    """The type that values are converted to; without one they stay as the page shows them."""
+    profile: Profile | None = None
+    members: "tuple[Field, ...]" = ()
+    """A field with members is a group: its rules select containers, in which the members are read."""
 
 
 def read_fields(
     fields: Sequence[Field], context: Element, base: str, problems: list[str]
 ) -> dict[str, Value]:
     """Each field's value under `context`. Links resolve against `base`; doubts are added to `problems`."""
-    found: dict[str, Value] = {}
-    for field in fields:
-        values = next((values for rule in field.rules if (values := rule_values(rule, context))), None)
-        found[field.name] = None if not values else list(values) if field.many else values[0]
+    scope = Scope(context)
+    return {field.name: read_field(field, scope, base, problems) for field in fields}
+
+
+def read_field(field: Field, scope: Scope, base: str, problems: list[str]) -> Value:
+    try:
+        if field.members:
+            values = _read_groups(field, scope, base, problems)
+        else:
+            values = [_checked(field, text, base) for text in field_texts(field, scope)]
+    except ValueError as doubt:
+        problems.append(f"{field.name}: {doubt}")
+        return None
+    if values:
+        return values if field.many else values[0]
+    if field.required:
+        problems.append(f"{field.name}: missing, but required")
+    elif field.profile and field.profile.always and not _says_blank(field, scope):
+        problems.append(f"{field.name}: missing, though every sampled page had it")
+    return None
+
+
+def field_texts(field: Field, scope: Scope) -> list[str]:
+    """The field's texts, before its profile and type are applied. Raises ValueError rather than guess."""
+    found = rule_texts(field.rules[0], scope) if field.rules else []
+    if not found:
+        answers = [texts for rule in field.rules[1:] if (texts := rule_texts(rule, scope))]
+        found = answers[0] if answers else []
+        if other := next((texts for texts in answers if set(texts) != set(found)), None):
+            raise ValueError(f"its rules disagree: {_quoted(*found)} or {_quoted(*other)}")
+    if not field.many and len(found) > 1:
+        found = list(dict.fromkeys(found))
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} different values where one is expected: {_quoted(*found)}")
+    return [text for text in found if text not in field.blanks] if field.blanks else found
+
+
+def rule_values(rule: Rule, context: Element) -> list[str]:
+    """Every value that the rule finds, in document order."""
+    return rule_texts(rule, Scope(context))
+
+
+def rule_texts(rule: Rule, scope: Scope) -> list[str]:
+    """`rule_values` for a caller that runs many rules in one place."""
+    if rule.json:
+        texts = [
+            text for script in scope.scripts(rule.xpath) for text in linked_data(script).get(rule.json, ())
+        ]
+    else:
+        texts = [scope.joined(rule.xpath)] if rule.join else scope.texts(rule.xpath)
+    if rule.after or rule.before or rule.split:
+        texts = [piece.strip() for text in texts for piece in _cut(rule, text)]
+    return [text for text in texts if text]
+
+
+def containers(group: Field, scope: Scope) -> list[Element]:
+    """The elements in which a group's members are read."""
+    return next((found for rule in group.rules if (found := scope.elements(rule.xpath))), [])
+
+
+def _cut(rule: Rule, text: str) -> list[str]:
+    if rule.after:
+        text = text.partition(rule.after)[2]
+    if rule.before:
+        text = text.partition(rule.before)[0]
+    if not rule.split:
+        return [text]
+    parts = text.strip().split(rule.split)
+    if not rule.part:
+        return parts
+    first, last = (n if n > 0 else len(parts) + 1 + n for n in (rule.part, rule.through or rule.part))
+    return [rule.split.join(parts[first - 1 : last])] if 1 <= first <= last <= len(parts) else []
+
+
+def _checked(field: Field, text: str, base: str) -> Value:
+    try:
+        if field.profile:
+            field.profile.check(text)
+        return field.format.convert(text, base) if field.format else text
+    except ValueError as reason:
+        raise ValueError(f"refused {_quoted(text)}: {reason}") from reason
+
+
+def _read_groups(group: Field, scope: Scope, base: str, problems: list[str]) -> list[Value]:
+    found: list[Value] = []
+    for number, container in enumerate(containers(group, scope), 1):
+        doubts: list[str] = []
+        members = read_fields(group.members, container, base, doubts)
+        if any(value is not None for value in members.values()) or doubts:
+            found.append(members)
+        place = f"{group.name}[{number}]" if group.many else group.name
+        problems += (f"{place}.{doubt}" for doubt in doubts)
+    if not group.many and any(other != found[0] for other in found[1:]):
+        raise ValueError(f"{len(found)} different groups where one is expected")
     return found
+
+
+def _says_blank(field: Field, scope: Scope) -> bool:
+    return any(text in field.blanks for rule in field.rules[:1] for text in rule_texts(rule, scope))
+
+
+def _quoted(*texts: str) -> str:
+    shown = ", ".join(f'"{text}"' for text in texts[:3])
+    return shown if len(shown) <= _QUOTED_CHARS else f'{shown[:_QUOTED_CHARS]}…"'

@@ -1,0 +1,64 @@
+"""What a field's values looked like in the sample, and which of those traits a new value must share."""
+
+import re
+from typing import Literal, TypeAlias
+
+from induction.wrapper.base import Stored
+
+Trait: TypeAlias = Literal["length", "digits", "words", "shape"]
+
+# A longest value from a few dozen pages is often doubled later; five times is another kind of text.
+_LENGTH_FACTOR = 5
+_LENGTH_SLACK = 60
+# "September 2010" is 31% digits, "Fahrenheit 451" 23%.
+_FIGURE_SHARE = 0.3
+_SHAPE_CHARS = 80
+
+_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
+_WORDS = re.compile(r"[^\W\d](?:[.'’&-]* ?[^\W\d])*\.?")
+
+
+class Profile(Stored, frozen=True):
+    pages: int
+    """How many pages, or containers, the profile was taken from."""
+    fill: float
+    """The share of them that had a value."""
+    length: tuple[int, int] = (0, 0)
+    """The shortest and the longest value, in characters."""
+    shapes: tuple[str, ...] = ()
+    """The commonest shapes, as `shape_of` writes them."""
+    always: bool = False
+    """Whether a page without the value is reported."""
+    firm: tuple[Trait, ...] = ()
+    """The traits for which the sample was large and uniform enough to refuse a value that lacks them."""
+    samples: tuple[str, ...] = ()
+    """A few values, for people to read."""
+
+    def check(self, text: str) -> None:
+        """Raise ValueError, with the reason, if `text` breaks a firm trait."""
+        firm = self.firm
+        if "length" in firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK:
+            raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
+        if "digits" in firm and not has_digit(text):
+            raise ValueError("no digit, where every sampled value had one")
+        if "words" in firm and is_figure(text):
+            raise ValueError("a figure, where every sampled value was words")
+        if "shape" in firm and (shape := shape_of(text)) not in self.shapes:
+            known = " and ".join(map(repr, self.shapes))
+            raise ValueError(f"shaped {shape!r}, where the sample had only {known}")
+
+
+def shape_of(text: str) -> str:
+    """Each number as 9 and each run of words as a: "June 29, 2010" is "a 9, 9"."""
+    return _WORDS.sub("a", _NUMBER.sub("9", text[:_SHAPE_CHARS]))
+
+
+def has_digit(text: str) -> bool:
+    return _DIGIT.search(text) is not None
+
+
+def is_figure(text: str) -> bool:
+    """Whether the text is a number, a price, a date or a code, rather than words with a number in them."""
+    digits = len(_DIGIT.findall(text))
+    return digits > 0 and digits >= _FIGURE_SHARE * sum(map(str.isalnum, text))
