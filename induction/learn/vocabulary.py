@@ -29,14 +29,14 @@ class Step(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Document], stable_share: float = _STABLE_SHARE) -> None:
         ids: Counter[str] = Counter()
         classes: Counter[str] = Counter()
         for document in documents:
             elements = list(document.body.iter())
             ids.update({name for element in elements if (name := element.get("id"))})
             classes.update({name for element in elements for name in classes_of(element)})
-        floor = min(len(documents), max(2.0, _STABLE_SHARE * len(documents)))
+        floor = min(len(documents), max(2.0, stable_share * len(documents)))
         self._ids = {name for name, pages in ids.items() if pages >= floor and not _VOLATILE.search(name)}
         self._classes = {n for n, pages in classes.items() if pages >= floor and not _VOLATILE.search(n)}
         self._steps: dict[tuple[object, str | None, str | None], Step] = {}

@@ -1,0 +1,51 @@
+"""The method's steps, in order, for the pages of one template."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from induction.learn.content_rule import content_rule
+from induction.learn.entropy import Entropy, line_surprisal, site_entropy
+from induction.learn.evidence import gather_evidence
+from induction.learn.marks import choose_marks
+from induction.learn.noise import NoiseSet, noise_set
+from induction.learn.pages import SampledPage
+from induction.learn.queues import Queue, final_queue, page_queues
+from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.title import title_rules
+from induction.learn.vocabulary import Vocabulary
+from induction.page.model import Document
+from induction.wrapper.model import Settings, Template
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    """A template, and the evidence behind it."""
+
+    template: Template
+    """As yet without fields or records."""
+    tree: SiteTree
+    noise: NoiseSet
+    entropy: dict[SiteNode, Entropy]
+    queues: list[Queue]
+    """The competing queues, heaviest first."""
+    final: list[SiteNode]
+
+
+def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], settings: Settings) -> Analysis:
+    """`strangers` are the site's pages of other templates."""
+    tree = SiteTree(pages, Vocabulary([page.document for page in pages]))
+    noise = NoiseSet() if "noise" in settings.without else noise_set(tree, settings.seed)
+    entropy = site_entropy(tree, line_surprisal(pages))
+    evidence = gather_evidence(tree, noise, {} if "entropy" in settings.without else entropy)
+    queues = page_queues(tree, evidence)
+    if "weights" in settings.without:
+        final = list(queues[0].parts) if queues else []
+    else:
+        final = final_queue(tree, evidence, queues)
+    template = Template(
+        name="",
+        marks=choose_marks(tree, entropy, evidence, strangers),
+        title=title_rules(tree),
+        content=content_rule(tree, final, evidence, noise),
+    )
+    return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)

@@ -1,0 +1,53 @@
+"""Which blocks of each sampled page are informative, and how that adds up over the site tree."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from induction.content import auto
+from induction.learn.entropy import Entropy
+from induction.learn.noise import NoiseSet
+from induction.learn.sitetree import SiteNode, SiteTree
+from induction.page.blocks import Block
+
+# Below this content entropy a place shows the same few texts again and again: a rotating box.
+_ROTATING_ENTROPY = 0.6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evidence:
+    informative: set[Block]
+    gain: dict[SiteNode, dict[int, int]]
+    """For each node and page, the size of the informative text under the node."""
+    size: dict[SiteNode, dict[int, int]]
+    """The same for all text."""
+
+    def vote(self, node: SiteNode) -> float:
+        """How much of the node's text is informative, with each page that has the node counted alike."""
+        sizes = self.size[node]
+        return sum(self.gain[node].get(index, 0) / size for index, size in sizes.items()) / len(sizes)
+
+
+def gather_evidence(tree: SiteTree, noise: NoiseSet, entropy: Mapping[SiteNode, Entropy]) -> Evidence:
+    """Single-page extraction on each page, blind to what the site tree shows to be template."""
+    masked = {
+        node
+        for node in tree.nodes
+        if node in noise.nodes or (node.home in entropy and entropy[node.home].content < _ROTATING_ENTROPY)
+    }
+    informative: set[Block] = set()
+    for page in tree.pages:
+        visible = [block for block in page.blocks if tree.node_of[block.holder] not in masked]
+        informative.update(auto.extract(page.document, visible).blocks if visible else ())
+    gain: dict[SiteNode, dict[int, int]] = {node: defaultdict(int) for node in tree.nodes}
+    size: dict[SiteNode, dict[int, int]] = {node: defaultdict(int) for node in tree.nodes}
+    for node in reversed(tree.nodes):
+        for index, block in node.blocks:
+            size[node][index] += (block_size := tree.pages[index].sizes[block.text])
+            if block in informative:
+                gain[node][index] += block_size
+        if node.parent:
+            for totals in (gain, size):
+                for index, amount in totals[node].items():
+                    totals[node.parent][index] += amount
+    return Evidence(informative, {node: dict(found) for node, found in gain.items()}, size)

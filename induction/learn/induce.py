@@ -1,0 +1,152 @@
+"""From sampled pages to a wrapper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from induction.errors import InductionError
+from induction.learn.analysis import Analysis, analyse
+from induction.learn.check import PageCheck, check_figures, check_page, hold_out, title_and_content
+from induction.learn.locate import locate
+from induction.learn.naming import template_names
+from induction.learn.pages import SampledPage, distinct, parse_sample
+from induction.learn.sample import TemplateSample
+from induction.learn.sampling import digest
+from induction.learn.tables import add_tables
+from induction.learn.templates import group_by_template
+from induction.page.model import Document, Page
+from induction.wrapper.model import Provenance, Settings, Template, Wrapper
+from induction.wrapper.routing import fit
+from induction.wrapper.teaching import Teaching
+
+# The largest parts of a template's noise set that are stored; the rest are single labels.
+_STORED_NOISE = 12
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Induction:
+    """A wrapper, and the evidence behind each of its templates, by name."""
+
+    wrapper: Wrapper
+    analyses: dict[str, Analysis]
+    samples: dict[str, TemplateSample]
+    strays: list[Document]
+    """Sampled pages that share their template with no other."""
+
+
+def induce(
+    site: str,
+    pages: Sequence[Page],
+    settings: Settings | None = None,
+    *,
+    teaching: Teaching | None = None,
+    examples: Sequence[Page] = (),
+    previous: Wrapper | None = None,
+) -> Induction:
+    """The whole method. `examples` are the pages that `teaching` names."""
+    layout = induce_layout(site, pages, settings, examples=examples, previous=previous)
+    templates = add_tables(layout.wrapper.templates, layout.samples, teaching, previous)
+    provenance = replace(layout.wrapper.provenance, origin="taught" if teaching else "induced")
+    wrapper = replace(layout.wrapper, templates=templates, teaching=teaching, provenance=provenance)
+    return Induction(wrapper, layout.analyses, layout.samples, layout.strays)
+
+
+def induce_layout(
+    site: str,
+    pages: Sequence[Page],
+    settings: Settings | None = None,
+    *,
+    examples: Sequence[Page] = (),
+    previous: Wrapper | None = None,
+) -> Induction:
+    """Templates, noise, titles and content, as yet without fields or records."""
+    settings = settings or Settings()
+    required = parse_sample(examples)
+    sample = required + [page for page in distinct(required + parse_sample(pages)) if page not in required]
+    groups = _groups(site, sample, required)
+    checks: list[PageCheck] = []
+    analyses = [_analyse_and_check(group, sample, settings, checks) for group in groups]
+    documents = [[page.document for page in group] for group in groups]
+    names = template_names(documents, previous.templates if previous else ())
+    templates = [replace(a.template, name=name) for a, name in zip(analyses, names, strict=True)]
+    wrapper = Wrapper(
+        site=site,
+        hosts=_hosts([document for group in documents for document in group]),
+        templates=_narrowest_first(templates, documents),
+        noise=tuple(dict.fromkeys(xpath for analysis in analyses for xpath in _noise_xpaths(analysis))),
+        provenance=Provenance(
+            origin="induced",
+            settings=settings,
+            check=check_figures(checks),
+            sample=tuple(sorted(digest(page.document.page) for page in sample)),
+        ),
+    )
+    grouped = {page for group in groups for page in group}
+    return Induction(
+        wrapper,
+        dict(zip(names, analyses, strict=True)),
+        {t.name: _template_sample(t, d, a) for t, d, a in zip(templates, documents, analyses, strict=True)},
+        [page.document for page in sample if page not in grouped],
+    )
+
+
+def _groups(site: str, sample: list[SampledPage], required: list[SampledPage]) -> list[list[SampledPage]]:
+    if len(sample) < 2:
+        found = "only one distinct page" if sample else "no readable page with text"
+        raise InductionError(
+            f"{site}: found {found}, and induction compares at least two. "
+            "Add more pages of the site, or use `induction clean` for single pages."
+        )
+    if groups := group_by_template(sample, required):
+        return groups
+    raise InductionError(
+        f"{site}: no two of the {len(sample)} sampled pages share a template. "
+        "Give more pages from one site, or use `induction clean` for unrelated pages."
+    )
+
+
+def _analyse_and_check(
+    group: list[SampledPage], sample: list[SampledPage], settings: Settings, checks: list[PageCheck]
+) -> Analysis:
+    """A template that misses a page held back from it is induced again, with that page."""
+    strangers = [page.document for page in sample if page not in group]
+    used, held = hold_out(group)
+    analysis = analyse(used, strangers, settings)
+    results = [check_page(analysis.template, page) for page in held]
+    checks += results
+    return analysis if all(result.matched for result in results) else analyse(group, strangers, settings)
+
+
+def _narrowest_first(templates: list[Template], groups: list[list[Document]]) -> tuple[Template, ...]:
+    """Routing takes the first of equal fits, so a template that others' pages fit too comes after them."""
+
+    def strangers_taken(index: int) -> int:
+        strangers = [group[0] for other, group in enumerate(groups) if other != index]
+        fits = (fit(templates[index], document.root) for document in strangers)
+        return sum(1 for found in fits if found and found.share == 1)
+
+    return tuple(templates[index] for index in sorted(range(len(templates)), key=strangers_taken))
+
+
+def _template_sample(template: Template, documents: list[Document], analysis: Analysis) -> TemplateSample:
+    found = [title_and_content(template, document) for document in documents]
+    return TemplateSample(documents, analysis.tree.vocabulary, [c for _, c in found], [t for t, _ in found])
+
+
+def _noise_xpaths(analysis: Analysis) -> list[str]:
+    content = {node for part in analysis.final for node in part.walk()}
+    nodes = [node for node in analysis.noise.outermost(analysis.tree) if node.parent and node not in content]
+    nodes.sort(key=lambda node: -analysis.entropy[node].size)
+    return [locate(analysis.tree, node) for node in nodes[:_STORED_NOISE]]
+
+
+def _hosts(documents: list[Document]) -> tuple[str, ...]:
+    hosts = set()
+    for document in documents:
+        try:
+            hosts.add(urlsplit(document.url or "").hostname)
+        except ValueError:
+            continue
+    return tuple(sorted(host for host in hosts if host))

@@ -1,0 +1,98 @@
+"""Prefix-expression queues: each page proposes where the content is, and the heaviest proposal wins."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from induction.learn.evidence import Evidence
+from induction.learn.sitetree import SiteNode, SiteTree
+
+# A place whose own paragraphs are this much of the informative text under it is taken whole.
+_WHOLE_SHARE = 0.25
+# A part with less of a page's informative text than this is a stray line.
+_STRAY_SHARE = 0.02
+# A part joins the final queue if most of its text is informative on the pages that have it.
+_MAJORITY = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    parts: tuple[SiteNode, ...]
+    """The expressions of a page's informative blocks, in document order."""
+    support: float
+    """The share of the sampled pages that have its main part."""
+    information: float
+    """How well it covers the informative text of those pages, and nothing else: an F1."""
+
+    @property
+    def weight(self) -> float:
+        return self.support * self.information
+
+
+def page_queues(tree: SiteTree, evidence: Evidence) -> list[Queue]:
+    """The distinct queues of the sampled pages, in the pages' order."""
+    own = _own_gain(tree, evidence)
+    proposals = dict.fromkeys(_propose(tree, evidence, own, index) for index in range(len(tree.pages)))
+    return [_weigh(tree, evidence, parts) for parts in proposals if parts]
+
+
+def final_queue(tree: SiteTree, evidence: Evidence, queues: Sequence[Queue]) -> list[SiteNode]:
+    """The heaviest queue, merged with the optional parts and other layouts that the rest propose."""
+    final: list[SiteNode] = []
+    for queue in sorted(queues, key=lambda queue: -queue.weight):
+        covered = {index for part in final for index in part.elements}
+        main = _main_part(evidence, queue.parts)
+        for part in queue.parts:
+            if any(
+                part is other or part in other.ancestors() or other in part.ancestors() for other in final
+            ):
+                continue
+            only_content = part is main and covered.isdisjoint(part.elements)
+            confirmed = len(evidence.gain[part]) > 1 and evidence.vote(part) > _MAJORITY
+            if only_content or confirmed:
+                final.append(part)
+    order = {node: place for place, node in enumerate(tree.nodes)}
+    return sorted(final, key=order.__getitem__)
+
+
+def _own_gain(tree: SiteTree, evidence: Evidence) -> dict[SiteNode, Counter[int]]:
+    """For each place and page, the informative text that is not in a deeper place."""
+    own: dict[SiteNode, Counter[int]] = defaultdict(Counter)
+    for node in tree.nodes:
+        for index, block in node.blocks:
+            if block in evidence.informative:
+                own[node.home][index] += tree.pages[index].sizes[block.text]
+    return own
+
+
+def _propose(
+    tree: SiteTree, evidence: Evidence, own: dict[SiteNode, Counter[int]], index: int
+) -> tuple[SiteNode, ...]:
+    total = evidence.gain[tree.root].get(index, 0)
+    parts, stack = [], [tree.root]
+    while stack:
+        node = stack.pop()
+        gain = evidence.gain[node].get(index, 0)
+        if gain <= _STRAY_SHARE * total:
+            continue
+        if node.is_prose or own[node].total() >= _WHOLE_SHARE * sum(evidence.gain[node].values()):
+            parts.append(node)
+        elif own[node][index] >= _WHOLE_SHARE * gain:
+            parts.append(node)
+        else:
+            stack += reversed(node.children)
+    return tuple(parts)
+
+
+def _main_part(evidence: Evidence, parts: Sequence[SiteNode]) -> SiteNode:
+    return max(parts, key=lambda part: sum(evidence.gain[part].values()))
+
+
+def _weigh(tree: SiteTree, evidence: Evidence, parts: tuple[SiteNode, ...]) -> Queue:
+    pages = _main_part(evidence, parts).elements
+    scores = []
+    for index in pages:
+        found = sum(evidence.gain[part].get(index, 0) for part in parts)
+        taken = sum(evidence.size[part].get(index, 0) for part in parts)
+        scores.append(2 * found / (taken + evidence.gain[tree.root].get(index, 0)))
+    return Queue(parts, len(pages) / len(tree.pages), sum(scores) / len(scores))

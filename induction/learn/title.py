@@ -1,0 +1,48 @@
+"""Finding where a template puts its headline."""
+
+from collections import Counter
+
+from induction.learn.locate import locate
+from induction.learn.sitetree import SiteNode, SiteTree
+from induction.page.blocks import HEADING_TAGS
+from induction.page.metadata import meta_content, window_title
+from induction.page.tokens import fold
+from induction.wrapper.fields import Rule
+
+# A line that is a smaller part of the declared title than this is a section's or an author's name.
+_ECHO_SHARE = 0.25
+# The place must give one headline on this share of the pages.
+_MIN_SUPPORT = 0.6
+_TAG_SCORES = {"h1": 1.0, **dict.fromkeys(HEADING_TAGS - {"h1"}, 0.4)}
+
+
+def title_rules(tree: SiteTree) -> tuple[Rule, ...]:
+    """The place that has one line a page, which varies and which `<title>` repeats or an `h1` sets."""
+    declared = [
+        [fold(t) for t in (meta_content(page.document, "og:title"), window_title(page.document)) if t]
+        for page in tree.pages
+    ]
+    lines: dict[SiteNode, dict[int, list[str]]] = {}
+    for node in tree.nodes:
+        for index, block in node.blocks:
+            place = tree.node_of[block.box] if block.box.tag in HEADING_TAGS else node
+            lines.setdefault(place, {}).setdefault(index, []).append(block.text)
+    scores = {place: _score(place, found, declared) for place, found in lines.items()}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return (Rule(locate(tree, best)),) if best and scores[best] >= _MIN_SUPPORT else ()
+
+
+def _score(place: SiteNode, lines: dict[int, list[str]], declared: list[list[str]]) -> float:
+    single = {i: " ".join(found) for i, found in lines.items() if len(place.elements[i]) == 1}
+    if len(single) < _MIN_SUPPORT * len(declared) or max(map(len, lines.values())) > 2:
+        return 0.0
+    repeats = Counter(single.values())
+    total = 0.0
+    for index, text in single.items():
+        if repeats[text] > max(1, len(single) / 2):
+            continue
+        folded = fold(text)
+        shares = [len(folded) / len(title) for title in declared[index] if folded in title]
+        echo = 1 + max(shares) / 2 if shares and max(shares) >= _ECHO_SHARE else 0
+        total += echo + _TAG_SCORES.get(place.step.tag, 0)
+    return total / len(declared)
