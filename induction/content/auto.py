@@ -1,10 +1,13 @@
-"""The single-page extractor that `apply` uses for unmatched pages."""
+"""The `auto` method: block importance for articles, with a reading of its own for threads and indexes."""
 
 from collections.abc import Sequence
 
-from induction.content.importance import main_node
+from induction.content.growth import grow
+from induction.content.importance import Prominence, find_core
+from induction.content.listing import index_node
 from induction.content.outline import outline
-from induction.content.pruning import prune
+from induction.content.pruning import prune, whole
+from induction.content.threads import post_bodies
 from induction.page.blocks import Block, Content
 from induction.page.model import Document
 
@@ -12,4 +15,13 @@ from induction.page.model import Document
 def extract(document: Document, blocks: Sequence[Block] | None = None) -> Content:
     """`blocks`, if given, are `text_blocks(document.body)`, and the content's blocks are some of them."""
     page = outline(document, blocks)
-    return prune(page, main_node(page))
+    prominence = Prominence(page)
+    core = find_core(page, prominence)
+    article = grow(page, core)
+    if entries := index_node(page, prominence, article):
+        return whole(
+            page, [article if article.holds(entries.start) and article.holds(entries.end - 1) else entries]
+        )
+    if posts := post_bodies(page, core):
+        return whole(page, posts)
+    return prune(page, article)

@@ -1,6 +1,7 @@
 """A page's text blocks and the elements around them, measured once for every method."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from induction.content.prose import prose_weight
@@ -13,6 +14,9 @@ from induction.page.tokens import fold, text_size
 # A line that is a smaller part of the title than this is the site's or the section's name.
 _HEADLINE_SHARE = 0.4
 _LONGEST_HEADLINE = 300
+_FIRST_NAME = re.compile(r"[^\s\d]+")
+_NOT_LETTERS = re.compile(r"\W+")
+_CLUTTER = frozenset(Role) - {Role.CONTENT}
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +50,24 @@ class Node:
         """What siblings made by one piece of a template have in common."""
         return self.tag, self.element.get("class")
 
+    @property
+    def kind(self) -> tuple[str, str]:
+        """The look without the states that follow the first class: "post odd" is a "post"."""
+        match = _FIRST_NAME.search(self.element.get("class") or "")
+        return self.tag, match[0] if match else ""
+
+    @property
+    def is_clutter(self) -> bool:
+        """Whether its names say that it is anything but content."""
+        return not self.roles.isdisjoint(_CLUTTER)
+
+    def lineage(self) -> Iterator["Node"]:
+        """The node, then its ancestors up to the body."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
     def holds(self, index: int | None) -> bool:
         return index is not None and self.start <= index < self.end
 
@@ -63,6 +85,14 @@ class Outline:
     """In document order, so that a parent comes before its children; the first is the body."""
     headline: int | None
     """The index of the block that is the page's headline."""
+
+    def around(self, first: int, last: int) -> Node:
+        """The innermost node that holds these two blocks."""
+        return next(node for node in self.holders[first].lineage() if node.holds(last))
+
+    def is_link(self, index: int) -> bool:
+        """Whether most of the block is linked."""
+        return 2 * self.link_sizes[index] > self.sizes[index]
 
 
 def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outline:
@@ -108,18 +138,23 @@ def _add_up(nodes: list[Node]) -> None:
             parent.prose += node.prose
 
 
+def _letters(text: str) -> str:
+    """Titles and headlines often differ in their quotes and dashes."""
+    return _NOT_LETTERS.sub("", fold(text))
+
+
 def _headline(document: Document, blocks: Sequence[Block], prose: list[float]) -> int | None:
     """The line that repeats the page's title, a heading for choice; else the first `h1`."""
-    titles = [fold(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
+    titles = [_letters(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
     shortest = _HEADLINE_SHARE * min(map(len, titles), default=0)
-    longest = min(_LONGEST_HEADLINE, max(map(len, titles), default=0) + 10)
+    longest = 2 * max(map(len, titles), default=0)
     best, best_rank = None, 0.0
     for index, block in enumerate(blocks):
         tag = block.box.tag
         rank = 1.0 if tag == "h1" and not block.link_text else 0.0
         if shortest <= len(block.text) <= longest:
-            text = fold(block.text)
-            if any(text in title for title in titles):
+            text = _letters(block.text)
+            if len(text) >= shortest and any(text in title for title in titles):
                 rank += 2 + (tag in HEADING_TAGS) * 2 + (tag == "h1") - 0.5 * bool(block.link_text)
                 rank += len(text) / _LONGEST_HEADLINE
         if rank > best_rank:

@@ -21,19 +21,20 @@ class Role(Enum):
     """Bylines, dates, tags."""
     CAPTION = "caption"
     HIDDEN = "hidden"
-    """Never given by `roles`: see `is_hidden`."""
+    """Shown only on demand, or only to screen readers. See also `is_hidden`."""
 
 
 _WORDS = {
     Role.CONTENT: r"article\w*|content|entry|post|story\w*|body|text|main|prose",
     Role.COMMENTS: r"\w*comment(?!ary|aries)\w*|\w*[kc]omentar\w*|kommentar\w*|disqus|dsq|repl(?:y|ies)"
-    r"|respond|discussion|trackbacks?|pingbacks?",
+    r"|respond|trackbacks?|pingbacks?",
     Role.CHROME: r"\w*nav|nav(?:bar|igation|i)|\w*menu|\w*footer|foot|masthead|sidebar\w*|\w*crumbs?|pager"
     r"|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc",
     Role.PROMO: r"shar(?:e|ing)\w*|social\w*|related\w*|recommend\w*|promo\w*|ads?|adv|advert\w*|sponsor\w*"
     r"|banner|newsletter|subscri\w+|signup|popular|trending|teasers?|outbrain|taboola|addthis|donate",
     Role.META: r"\w*byline\w*|authors?|bio|date\w*|time|timestamp|published|updated|posted|\w*meta|metadata"
     r"|tags?|categories|keywords",
+    Role.HIDDEN: r"tooltip|offscreen|visuallyhidden|screenreader|headerlink|editsection",
     Role.CAPTION: r"\w*caption\w*|credits?|gallery|slideshow|carousel",
 }
 _PATTERNS = {role: re.compile(words) for role, words in _WORDS.items()}
@@ -50,7 +51,9 @@ _TAG_ROLES = {
 }
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Blog engines copy a post's subjects and states into its classes, where they say nothing of its role.
-_SUBJECT_CLASS = re.compile(r"(?<!\S)(?:tag|category|has|with|no|is|format|status)-\S+")
+_SUBJECT_CLASS = re.compile(r"(?<!\S)(?:tag|category|is|format|status|js)-\S+")
+# "page--withSidebar" and "no-ads" name what is near the element, not the element.
+_NEIGHBOUR = re.compile(r"(?<![a-zA-Z])(?:has|with|without|no)(?=[-_A-Z])\S+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -67,7 +70,7 @@ def roles(element: Element) -> frozenset[Role]:
 
 @lru_cache(maxsize=8192)
 def roles_of_names(tag: str, names: str) -> frozenset[Role]:
-    words = name_words(_SUBJECT_CLASS.sub("", names))
+    words = name_words(_NEIGHBOUR.sub("", _SUBJECT_CLASS.sub("", names)))
     found = {role for role, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words))}
     if tag in _TAG_ROLES:
         found.add(_TAG_ROLES[tag])
