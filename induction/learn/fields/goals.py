@@ -1,0 +1,76 @@
+"""What a field must give on some pages, and how a rule's values measure up to it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from induction.learn.fields.locate import match_key
+from induction.learn.fields.nodes import Spot
+from induction.page.parse import absolute_url
+from induction.wrapper.profile import has_digit, shape_of
+
+_PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not available|k\. ?a\.|\? .*", re.IGNORECASE)
+# Names and titles are often a third, or three times, as long as the few that were typed.
+_LENGTH_FACTOR = 3
+
+
+class Outcome(Enum):
+    RIGHT = "right"
+    EMPTY = "empty"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the field holds on one page of a study."""
+
+    page: int
+    values: tuple[str, ...] | None
+    """None if only `wrong` is known; empty if the field is absent here. A list may be given in part."""
+    spots: tuple[Spot, ...] = ()
+    """Where the first value is. If none is given, the page is searched for it."""
+    wrong: tuple[str, ...] = ()
+    """Texts that are not this field's."""
+
+    @cached_property
+    def _keys(self) -> Counter[str]:
+        return Counter(map(match_key, self.values or ()))
+
+    def judge(self, found: Sequence[str], *, many: bool, base: str | None = None) -> Outcome:
+        """How a rule's values compare. With a `base`, they are links, and are compared resolved."""
+        if self.wrong and set(map(match_key, self.wrong)) & set(map(match_key, found)):
+            return Outcome.WRONG
+        if self.values is None or tuple(found) == self.values:
+            return Outcome.RIGHT
+        if not self.values:
+            return Outcome.RIGHT if all(map(is_placeholder, found)) else Outcome.WRONG
+        if not found:
+            return Outcome.EMPTY
+        if not many and len(set(found)) > 1:
+            return Outcome.WRONG
+        wanted = self._keys
+        if base is not None:
+            wanted = Counter(match_key(absolute_url(base, value)) for value in self.values)
+            found = [absolute_url(base, text) for text in found]
+        return Outcome.RIGHT if wanted <= Counter(map(match_key, found)) else Outcome.WRONG
+
+
+class Likeness:
+    """How much a text looks like some known values, from 0 to 1."""
+
+    def __init__(self, values: Sequence[str]) -> None:
+        self._shapes = set(map(shape_of, values))
+        self._digits = set(map(has_digit, values))
+        self._lengths = min(map(len, values)) / _LENGTH_FACTOR, max(map(len, values)) * _LENGTH_FACTOR
+
+    def __call__(self, text: str) -> float:
+        shaped = 1.0 if shape_of(text) in self._shapes else 0.85 if has_digit(text) in self._digits else 0.4
+        return shaped * (1.0 if self._lengths[0] <= len(text) <= self._lengths[1] else 0.7)
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text is one of the usual ways to say that there is no value."""
+    return _PLACEHOLDER.fullmatch(text) is not None

@@ -1,0 +1,109 @@
+"""The places in a tree that can hold a value: elements, text nodes and attributes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from induction.page.blocks import INVISIBLE_TAGS, shown_text
+from induction.page.model import Element
+from induction.page.tokens import squeeze
+
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+class Node(NamedTuple):
+    element: Element
+    place: str = ""
+    """Empty for the element itself, `text` or `tail` for a text node, `@name` for an attribute."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.place in ("text", "tail")
+
+    @property
+    def holder(self) -> Element:
+        """The element itself, or the one that the text node or attribute belongs to."""
+        parent = self.element.getparent() if self.place == "tail" else None
+        return self.element if parent is None else parent
+
+    @property
+    def raw(self) -> str:
+        """The node's string value, as XPath sees it."""
+        if self.is_text:
+            return (self.element.text if self.place == "text" else self.element.tail) or ""
+        return self.element.get(self.place[1:], "") if self.place else "".join(self.element.itertext())
+
+    @property
+    def text(self) -> str:
+        """The node's text, as a rule gives it."""
+        return squeeze(self.raw) if self.place else shown_text(self.element)
+
+    @property
+    def parent(self) -> Element | None:
+        return self.element.getparent() if self.place in ("", "tail") else self.element
+
+
+class Cut(NamedTuple):
+    """The steps of a rule that follow its XPath."""
+
+    json: str = ""
+    after: str = ""
+    before: str = ""
+    split: str = ""
+    part: int = 0
+    through: int = 0
+
+
+class Spot(NamedTuple):
+    """One reading of a value: a node, and how the value is cut from its text."""
+
+    node: Node
+    cut: Cut = Cut()
+    cost: float = 0.0
+    """How much less likely than a plain, visible occurrence this reading is to be the one meant."""
+
+
+def normalize_space(text: str) -> str:
+    """XPath's function, which leaves no-break spaces alone."""
+    return _XML_SPACE.sub(" ", text).strip(" ")
+
+
+def nodes_before(node: Node) -> Iterator[Node]:
+    """The node's earlier siblings, nearest first, without text nodes that XPath finds blank."""
+    parent = node.parent
+    if node.place == "text" or parent is None:
+        return
+    if node.place == "tail":
+        yield Node(node.element)
+    for sibling in node.element.itersiblings(preceding=True):
+        if normalize_space(sibling.tail or ""):
+            yield Node(sibling, "tail")
+        yield Node(sibling)
+    if normalize_space(parent.text or ""):
+        yield Node(parent, "text")
+
+
+def nodes_after(node: Node) -> Iterator[Node]:
+    """The node's later siblings, without text nodes that XPath finds blank."""
+    if not node.place and normalize_space(node.element.tail or ""):
+        yield Node(node.element, "tail")
+    for sibling in node.element if node.place == "text" else node.element.itersiblings():
+        yield Node(sibling)
+        if normalize_space(sibling.tail or ""):
+            yield Node(sibling, "tail")
+
+
+def text_nodes(root: Element) -> Iterator[tuple[Node, str]]:
+    """The text nodes that a reader sees under `root`, in document order, each with its text."""
+    pending = [(root, False)]
+    while pending:
+        element, is_over = pending.pop()
+        if is_over:
+            yield Node(element, "tail"), squeeze(element.tail or "")
+            continue
+        if element is not root and (tail := element.tail) and not tail.isspace():
+            pending.append((element, True))
+        if element.tag not in INVISIBLE_TAGS:
+            if (text := element.text) and not text.isspace():
+                yield Node(element, "text"), squeeze(text)
+            pending += [(child, False) for child in reversed(element)]
