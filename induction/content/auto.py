@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from induction.content.growth import grow
 from induction.content.importance import Prominence, find_core
-from induction.content.listing import index_node
+from induction.content.listing import index_content
 from induction.content.outline import outline
 from induction.content.pruning import prune, whole
 from induction.content.threads import post_bodies
@@ -18,10 +18,8 @@ def extract(document: Document, blocks: Sequence[Block] | None = None) -> Conten
     prominence = Prominence(page)
     core = find_core(page, prominence)
     article = grow(page, core)
-    if entries := index_node(page, prominence, article):
-        return whole(
-            page, [article if article.holds(entries.start) and article.holds(entries.end - 1) else entries]
-        )
+    if index := index_content(page, prominence, article):
+        return index
     if posts := post_bodies(page, core):
         return whole(page, posts)
     return prune(page, article)

@@ -7,6 +7,7 @@ from itertools import accumulate
 from induction.content.outline import Node, Outline
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role
+from induction.page.model import Element
 
 # An ancestor is worth taking if it adds this share to the paragraphs that are set like the core's,
 _GAIN_SHARE = 0.1
@@ -14,28 +15,25 @@ _GAIN_SHARE = 0.1
 _GAIN_TO_LOSS = 0.7
 # These are parts of a text, never the whole of it.
 _PART_TAGS = frozenset("p pre code ul ol li dl dd blockquote span".split())
-_STANDARD_TAGS = frozenset({"div", "section", "article"})
 
 
 def grow(page: Outline, core: Node) -> Node:
     """The element that holds all of the content around `core`."""
     best = _over_like_paragraphs(page, core)
-    node = best
-    while (parent := node.parent) and not node.holds(page.headline):
-        if node.count < parent.count:
-            if _is_section(node, parent, page) or (node is best and _continues(node, parent)):
+    for node in best.lineage():
+        parent = node.parent
+        if parent is None or node.holds(page.headline):
+            break
+        if parent.count == node.count:
+            if node is best and node.tag in _PART_TAGS:
                 best = parent
-        elif node is best:
+        elif _is_section(node, parent, page) or (node.count == best.count and _goes_on(best, node, parent)):
             best = parent
-        node = parent
     return best
 
 
 def _over_like_paragraphs(page: Outline, core: Node) -> Node:
-    clean: dict[Node | None, bool] = {None: True}
-    for node in page.nodes:
-        clean[node] = node.holds(core.start) or (clean[node.parent] and not node.is_clutter)
-    settings = [_setting(page, i) if clean[node] else None for i, node in enumerate(page.holders)]
+    settings = _settings(page, core)
     weights: Counter[Hashable] = Counter()
     for index in range(core.start, core.end):
         if settings[index]:
@@ -45,32 +43,32 @@ def _over_like_paragraphs(page: Outline, core: Node) -> Node:
     [(usual, _)] = weights.most_common(1)
     alike = [0, *accumulate(w * (s == usual) for w, s in zip(page.prose, settings, strict=True))]
     other = [0, *accumulate(w * (s not in (usual, None)) for w, s in zip(page.sizes, settings, strict=True))]
-    best, ancestor = core, core.parent
-    while ancestor:
+    best = core
+    for ancestor in core.lineage():
         held = alike[best.end] - alike[best.start]
         gain = alike[ancestor.end] - alike[ancestor.start] - held
         loss = other[ancestor.end] - other[ancestor.start] - (other[best.end] - other[best.start])
         if gain > _GAIN_SHARE * held and gain > _GAIN_TO_LOSS * loss:
             best = ancestor
-        ancestor = ancestor.parent
     return best
 
 
-def _setting(page: Outline, index: int) -> Hashable:
-    """How a block is set: its box and the boxes around it, up to one with a class."""
-    node = page.holders[index]
-    while node.element is not page.blocks[index].box and node.parent:
-        node = node.parent
-    parent = node.parent or node
-    grandparent = parent.parent or parent
-    return node.look, parent.look, None if parent.look[1] else grandparent.look
+def _settings(page: Outline, core: Node) -> list[Hashable]:
+    """How each block is set: the look of its box and of those around it. None for a block in clutter."""
+    settings: dict[Element, Hashable] = {}
+    clean: dict[Node | None, bool] = {None: True}
+    for node in page.nodes:
+        clean[node] = node.holds(core.start) or (clean[node.parent] and not node.is_clutter)
+        parent = node.parent or node
+        grandparent = parent.parent or parent
+        settings[node.element] = node.look, parent.look, None if parent.look[1] else grandparent.look
+    pairs = zip(page.blocks, page.holders, strict=True)
+    return [settings[block.box] if clean[holder] else None for block, holder in pairs]
 
 
 def _is_section(node: Node, parent: Node, page: Outline) -> bool:
     """Whether the node starts with a heading, and its parent or a sibling is another such section."""
-    if not _has_heading(node, page):
-        return False
-    return any(
+    return _has_heading(node, page) and any(
         other is not node and other.look == node.look and other.prose > 0 and _has_heading(other, page)
         for other in (parent, *parent.children)
     )
@@ -80,10 +78,10 @@ def _has_heading(node: Node, page: Outline) -> bool:
     return page.blocks[node.start].box.tag in HEADING_TAGS
 
 
-def _continues(node: Node, parent: Node) -> bool:
-    """Whether the parent adds prose and little else."""
-    if node.tag in _PART_TAGS:
+def _goes_on(text: Node, wrapper: Node, parent: Node) -> bool:
+    """Whether `text` goes on outside its `wrapper`: most of what the parent adds is paragraphs."""
+    if text.tag in _PART_TAGS:
         return True
-    others = [child for child in parent.children if child is not node and not child.is_clutter]
-    prose = sum(child.prose for child in others if Role.CONTENT in child.roles or child.tag == "p")
-    return prose + parent.own_prose > 0.5 * sum(child.size for child in others)
+    others = [child for child in parent.children if child is not wrapper and not child.is_clutter]
+    prose = parent.own_prose + sum(n.prose for n in others if Role.CONTENT in n.roles or n.tag == "p")
+    return 2 * prose > sum(child.size for child in others)

@@ -6,47 +6,63 @@ from itertools import chain
 
 from induction.content.importance import Prominence
 from induction.content.outline import Node, Outline
+from induction.content.pruning import whole
+from induction.page.blocks import Block, Content
 
 # Fewer like siblings than this are columns or boxes, not the entries of an index.
 _MIN_ENTRIES = 4
 # An entry is a title with a teaser at most; a longer text is there to be read.
-_MAX_ENTRY_PROSE = 600
-# Menu items are shorter than this; the titles of stories and products are longer.
+_MAX_ENTRY_PROSE = 800
+# Menu items are shorter than this; the titles of stories and products are longer, or have a teaser.
 _TITLE_SIZE = 12
 # An entry's title comes within its first lines, after a section's name or a date at most.
 _TITLE_LINES = 6
+# The rest of a list may be adverts and odd entries.
 _TITLED_SHARE = 0.6
 # A forum post starts with links too, but to its author and to itself.
 _AUTHOR_OR_POST = re.compile(r"member|profile|\buser|/u/|\bpost-?\d|#\w*\d", re.IGNORECASE)
 # Most articles have lists of other stories around them, so an index must outweigh the prose by far.
 _INDEX_MARGIN = 4.0
+# Text in an <article> is the content even when it is brief.
 _DECLARED_ARTICLE_MARGIN = 15.0
 # A list with less text than this is a menu.
 _MIN_INDEX_SIZE = 150
+# Prose that is this prominent introduces the list.
+_INTRODUCTION = 0.5
 
 
-def index_node(page: Outline, prominence: Prominence, article: Node) -> Node | None:
-    """The list of links to other pages, if that and not the `article` is what the page is for."""
-    best, best_weight, entries = None, 0.0, []
+def index_content(page: Outline, prominence: Prominence, article: Node) -> Content | None:
+    """The list of links with its introduction, if that and not `article` is what the page is for."""
+    weight, entries = _main_list(page, prominence)
+    if not entries:
+        return None
+    listed = sum(page.prose[i] for entry in entries for i in entry.indexes if article.holds(i))
+    is_declared = any(node.tag == "article" for node in article.lineage())
+    margin = _DECLARED_ARTICLE_MARGIN if is_declared else _INDEX_MARGIN
+    if weight < _MIN_INDEX_SIZE + margin * (article.prose - listed) * prominence.of(article):
+        return None
+    holder = page.around(entries[0].start, entries[-1].end - 1)
+    if article in holder.lineage():
+        return whole(page, [article if article.parent else holder])
+    introduces = article.end <= holder.start and prominence.of(article) > _INTRODUCTION
+    return whole(page, [article, holder] if introduces else [holder])
+
+
+def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]]:
+    """The weight and the entries of the weightiest list that is not named as clutter."""
+    best_weight, best = 0.0, []
     for node in page.nodes:
         if len(node.children) >= _MIN_ENTRIES and prominence.trust(node) == 1 and node.size > best_weight:
-            found = _entries(node, page)
-            weight = sum(entry.size for entry in found) * prominence.of(node)
+            entries = _entries(node, page)
+            weight = _size(entries) * prominence.of(node)
             if weight > best_weight:
-                best, best_weight, entries = node, weight, found
-    listed = (i for entry in entries for i in range(entry.start, entry.end))
-    prose = article.prose - sum(page.prose[index] for index in listed if article.holds(index))
-    declared = article.holds(page.headline) or prominence.of(article) > 0.5
-    declared = declared and any(node.tag == "article" and node not in entries for node in article.lineage())
-    margin = _DECLARED_ARTICLE_MARGIN if declared else _INDEX_MARGIN
-    if best_weight < _MIN_INDEX_SIZE + margin * prose * prominence.of(article):
-        return None
-    return best
+                best_weight, best = weight, entries
+    return best_weight, best
 
 
 def _entries(node: Node, page: Outline) -> list[Node]:
     """The node's largest set of like children, if most of them are titled links."""
-    kinds: defaultdict[object, list[Node]] = defaultdict(list)
+    kinds: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
     for child in node.children:
         kinds[child.kind].append(child)
     alike = max(kinds.values(), key=_size)
@@ -59,14 +75,17 @@ def _size(nodes: list[Node]) -> int:
 
 
 def _is_entry(node: Node, page: Outline) -> bool:
-    first_lines = range(node.start, node.end)[:_TITLE_LINES]
-    return node.prose <= _MAX_ENTRY_PROSE and any(_is_title(index, node, page) for index in first_lines)
-
-
-def _is_title(index: int, entry: Node, page: Outline) -> bool:
-    has_teaser = index == entry.start and entry.count > 1 and entry.prose > 0
-    if not page.is_link(index) or (page.link_sizes[index] < _TITLE_SIZE and not has_teaser):
+    linked = [index for index in node.indexes[:_TITLE_LINES] if page.link_sizes[index]]
+    if not linked or node.prose > _MAX_ENTRY_PROSE or node.holds(page.headline):
         return False
-    holder = page.blocks[index].holder
-    link = next(chain(holder.iter("a"), holder.iterancestors("a")))
-    return entry.count == 1 or not _AUTHOR_OR_POST.search(link.get("href", ""))
+    first = page.blocks[linked[0]]
+    if node.count > 1 and _AUTHOR_OR_POST.search(_address(first)):
+        return False
+    has_teaser = linked[0] == node.start and node.prose > page.prose[node.start]
+    if has_teaser and first.text[0] == first.link_text[0]:
+        return True
+    return any(page.is_link(index) and page.link_sizes[index] >= _TITLE_SIZE for index in linked)
+
+
+def _address(block: Block) -> str:
+    return next(chain(block.holder.iter("a"), block.holder.iterancestors("a"))).get("href", "")

@@ -25,6 +25,8 @@ class Node:
 
     element: Element
     tag: str
+    look: tuple[str, str]
+    """The tag and classes: what siblings made by one piece of a template have in common."""
     parent: "Node | None"
     roles: frozenset[Role]
     start: int
@@ -46,14 +48,13 @@ class Node:
         return self.link_size / max(1, self.size)
 
     @property
-    def look(self) -> tuple[str, str | None]:
-        """What siblings made by one piece of a template have in common."""
-        return self.tag, self.element.get("class")
+    def indexes(self) -> range:
+        return range(self.start, self.end)
 
     @property
     def kind(self) -> tuple[str, str]:
         """The look without the states that follow the first class: "post odd" is a "post"."""
-        match = _FIRST_NAME.search(self.element.get("class") or "")
+        match = _FIRST_NAME.search(self.look[1])
         return self.tag, match[0] if match else ""
 
     @property
@@ -102,7 +103,7 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
     sizes = [text_size(block.text) for block in blocks]
     link_sizes = [text_size(block.link_text) for block in blocks]
     prose = list(map(prose_weight, blocks, sizes, link_sizes))
-    known = {document.body: Node(document.body, "body", None, frozenset(), 0)}
+    known = {document.body: Node(document.body, "body", ("body", ""), None, frozenset(), 0)}
     holders = [_node_for(block.holder, index, known) for index, block in enumerate(blocks)]
     for index, node in enumerate(holders):
         node.end = index + 1
@@ -122,7 +123,8 @@ def _node_for(element: Element, index: int, known: dict[Element, Node]) -> Node:
     node = known[element]
     for element in reversed(new):
         hinted = roles(element) | {Role.HIDDEN} if is_hidden(element) else roles(element)
-        known[element] = child = Node(element, str(element.tag), node, hinted, index)
+        tag = str(element.tag)
+        known[element] = child = Node(element, tag, (tag, element.get("class", "")), node, hinted, index)
         node.children.append(child)
         node = child
     return node

@@ -1,4 +1,4 @@
-"""Leaving out the clutter inside a region that holds the content."""
+"""Leaving out the headline and the clutter inside a region that holds the content."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,23 +7,21 @@ from induction.content.outline import Node, Outline
 from induction.page.blocks import HEADING_TAGS, Content
 from induction.page.hints import Role
 
-# A name on an element that holds more of the region's prose than this is about the layout.
+# A name on an element that holds more of the region's text than this is about the layout.
 _MISNAMED_SHARE = 0.5
+# Templates put their link lists in boxes. A bare list or table is the author's, links and all.
+_BOX_TAGS = frozenset({"div", "form", "header", "center", "span"})
 _LINK_BOX_SHARE = 0.5
-# Authors write these, links and all; templates put their link lists in boxes.
-_AUTHORED_TAGS = (
-    frozenset("p ul ol li dl dt dd table tbody thead tr td th pre blockquote".split()) | HEADING_TAGS
-)
-_BOX_TAGS = frozenset({"div", "form", "header", "section", "center", "span"})
 _TEXT_TAGS = frozenset({"p", "li", "td", "th", "dd", "dt", "pre", "blockquote"})
 # What introduces links to other stories, in the web's most used languages.
 _POINTER = re.compile(
-    r"\W*(?:related|(?:also )?read (?:more|also|next)|also (?:read|on)|more (?:on|from|stories|:)|recommended"
-    r"|you (?:may|might) (?:also )?like|don.t miss|(?:most )?popular|share|tags|filed under|posted in"
-    r"|lesen sie auch|mehr zum thema|[àa] lire aussi|lire aussi|le[ei]a? tambi?[ée][mn]|leggi anche|czytaj (?:też|także)"
+    r"\W*(?:related|read (?:more|also|next)|also (?:read|on)|more (?:on|from|stories)|recommended|don.t miss"
+    r"|you (?:may|might) (?:also )?like|(?:most )?popular|share|tags|filed under|posted in|lesen sie auch"
+    r"|mehr zum thema|(?:[àa] )?lire aussi|le[ei]a? tambi?[ée][mn]|leggi anche|czytaj (?:też|także)"
     r"|читайте (?:также|ещ[её])|по теме)\b|\W*(?:相[关關]|推[荐薦]|延伸|関連|관련)",
     re.IGNORECASE,
 )
+# A longer line that starts with such a word is a sentence.
 _POINTER_SIZE = 40
 # Text above the headline is the page's furniture, unless it is this much of the prose.
 _ABOVE_HEADLINE_SHARE = 0.25
@@ -32,16 +30,21 @@ _ABOVE_HEADLINE_SHARE = 0.25
 def prune(page: Outline, root: Node, chosen: Iterable[int] | None = None) -> Content:
     """The blocks under `root`, or the `chosen` ones among them, less the headline and the clutter."""
     clutter = _clutter(page, root)
-    dropped = {index for node in clutter for index in range(node.start, node.end)}
-    indexes = [i for i in (range(root.start, root.end) if chosen is None else chosen) if i not in dropped]
+    dropped = {index for node in clutter for index in node.indexes}
+    indexes = [index for index in (root.indexes if chosen is None else chosen) if index not in dropped]
     indexes = _trim(page, _without_pointers(page, _below_headline(page, indexes)))
     return Content([page.blocks[i] for i in indexes], [root.element], {node.element for node in clutter})
 
 
+def prune_chosen(page: Outline, chosen: Sequence[int]) -> Content:
+    """The same for blocks that a method picked one by one."""
+    return prune(page, page.around(min(chosen), max(chosen)), chosen) if chosen else Content([])
+
+
 def whole(page: Outline, nodes: Sequence[Node]) -> Content:
     """All the text of these nodes but the headline."""
-    indexes = (i for node in nodes for i in range(node.start, node.end) if i != page.headline)
-    return Content([page.blocks[i] for i in indexes], [node.element for node in nodes])
+    indexes = (index for node in nodes for index in node.indexes if index != page.headline)
+    return Content([page.blocks[index] for index in indexes], [node.element for node in nodes])
 
 
 def _clutter(page: Outline, root: Node) -> list[Node]:
@@ -51,21 +54,32 @@ def _clutter(page: Outline, root: Node) -> list[Node]:
         node = stack.pop()
         if _is_clutter(node, root, page):
             found.append(node)
-        elif node.tag != "pre":
+        # The classes of highlighted code ("comment", "tag", "meta") say nothing of the page.
+        elif node.tag not in ("pre", "code"):
             stack += node.children
     return found
 
 
 def _is_clutter(node: Node, root: Node, page: Outline) -> bool:
-    if node.is_clutter:
-        if Role.COMMENTS in node.roles and not node.holds(page.headline):
-            return node.prose < 0.98 * root.prose
-        return node.prose <= _MISNAMED_SHARE * root.prose
-    if node.tag not in _BOX_TAGS or node.prose > _MISNAMED_SHARE * root.prose:
+    if Role.COMMENTS in node.roles and not node.holds(page.headline):
+        return node.prose < root.prose or not node.prose
+    if node.prose > _MISNAMED_SHARE * root.prose:
         return False
-    if node.tag == "section" or (node.parent and node.parent.tag in _TEXT_TAGS and node.count == 1):
+    if node.size > _MISNAMED_SHARE * root.size and _is_contents(node):
         return False
-    return node.link_share > _LINK_BOX_SHARE and node.element.find("table") is None
+    return node.is_clutter or _is_link_box(node)
+
+
+def _is_contents(node: Node) -> bool:
+    """Whether the node could be a chapter's table of contents."""
+    return node.roles <= {Role.CHROME} and all(n.tag in ("p", "ul", "ol", "dl") for n in node.children)
+
+
+def _is_link_box(node: Node) -> bool:
+    if node.tag not in _BOX_TAGS or node.link_share <= _LINK_BOX_SHARE:
+        return False
+    is_in_text = node.parent is not None and node.parent.tag in _TEXT_TAGS and node.count == 1
+    return not is_in_text and all(child.tag != "table" for child in node.children)
 
 
 def _below_headline(page: Outline, indexes: list[int]) -> list[int]:
@@ -83,35 +97,36 @@ def _without_pointers(page: Outline, indexes: list[int]) -> list[int]:
     kept = []
     pointing = False
     for index in indexes:
-        is_link = page.link_sizes[index] > _LINK_BOX_SHARE * page.sizes[index]
-        is_label = page.sizes[index] - page.link_sizes[index] < _POINTER_SIZE
-        if is_label and _POINTER.match(page.blocks[index].text) and (is_link or _link_follows(page, index)):
-            pointing = True
-        elif not (pointing and is_link):
-            pointing = False
+        pointing = _is_pointer(page, index) or (pointing and page.is_link(index))
+        if not pointing:
             kept.append(index)
     return kept
 
 
-def _link_follows(page: Outline, index: int) -> bool:
+def _is_pointer(page: Outline, index: int) -> bool:
     return (
-        index + 1 < len(page.blocks) and page.link_sizes[index + 1] > _LINK_BOX_SHARE * page.sizes[index + 1]
+        page.sizes[index] - page.link_sizes[index] < _POINTER_SIZE
+        and _POINTER.match(page.blocks[index].text) is not None
+        and any(map(page.is_link, range(len(page.blocks))[index : index + 2]))
     )
 
 
 def _trim(page: Outline, indexes: list[int]) -> list[int]:
-    """Drop the labels and links before the first piece of text and after the last."""
+    """Drop the labels and links before the first piece of text and after the last, unless they are most."""
     solid = [place for place, index in enumerate(indexes) if _is_solid(page, index)]
     if not solid:
         return indexes
-    first = solid[0]
+    first, end = solid[0], solid[-1] + 1
     while first and page.blocks[indexes[first - 1]].box.tag in HEADING_TAGS:
         first -= 1
-    return indexes[first : solid[-1] + 1]
+    tail = [index for index in indexes[end:] if page.blocks[index].box.tag in _TEXT_TAGS]
+    if sum(page.sizes[i] for i in tail) > sum(page.sizes[i] for i in indexes[first:end]):
+        return indexes[first:]
+    return indexes[first:end]
 
 
 def _is_solid(page: Outline, index: int) -> bool:
-    block = page.blocks[index]
+    tag = page.blocks[index].box.tag
     if page.prose[index] > 0:
-        return block.box.tag not in HEADING_TAGS
-    return block.box.tag in _TEXT_TAGS and page.link_sizes[index] < 0.8 * page.sizes[index]
+        return tag not in HEADING_TAGS
+    return tag in _TEXT_TAGS and page.link_sizes[index] < page.sizes[index]
