@@ -1,0 +1,119 @@
+"""A trained linear classifier, and its file: JSON that holds only names and numbers."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import msgspec
+import numpy as np
+
+from induction.classify.weighting import Numbers, Weighting
+from induction.classify.zones import Features
+from induction.errors import InductionError
+from induction.files import write_atomically
+
+Method: TypeAlias = Literal["svm", "bayes"]
+
+FORMAT = 1
+# Training keeps a model under half of this.
+MAX_MODEL_BYTES = 256 * 2**20
+
+_MODEL_START = re.compile(rb'\{"format":\d+,"method":')
+_FLOAT = np.dtype("<f4")
+# Every page of a site has its menu's links, so they alone are no ground for a label.
+_NO_GROUND = "links:"
+
+
+class _Header(msgspec.Struct, frozen=True):
+    format: int
+
+
+class Model(_Header, frozen=True, dict=True, forbid_unknown_fields=True):
+    """The arrays are packed by `pack`, which JSON shows as Base64."""
+
+    method: Method
+    labels: tuple[str, ...]
+    weights: Mapping[str, float]
+    """By zone."""
+    features: tuple[str, ...]
+    rarity: bytes
+    """One number for each feature."""
+    coefficients: bytes
+    """One row for each feature, one column for each label."""
+    intercepts: bytes
+    """One number for each label."""
+
+    def __post_init__(self) -> None:
+        features, labels = len(self.features), len(self.labels)
+        arrays = [_unpack(packed) for packed in (self.rarity, self.coefficients, self.intercepts)]
+        if labels < 2 or [len(array) for array in arrays] != [features, features * labels, labels]:
+            raise ValueError("its arrays do not fit its features and labels")
+        if not all(np.isfinite(array).all() for array in arrays) or (arrays[0] <= 0).any():
+            raise ValueError("some of its numbers are out of range")
+        zones = tuple(f"{zone}:" for zone, weight in self.weights.items() if weight > 0)
+        if not all(feature.startswith(zones) for feature in self.features):
+            raise ValueError("a feature's zone has no weight")
+
+    def predict(self, features: Features) -> str | None:
+        """The best label, or None for a page with no word that the model knows."""
+        known = [feature for feature in features if feature in self._columns]
+        if not known or (len(self.weights) > 1 and all(name.startswith(_NO_GROUND) for name in known)):
+            return None
+        columns = np.array([self._columns[feature] for feature in known])
+        counts = np.array([features[feature] for feature in known], dtype=float)
+        values = self._weighting.weigh(np.zeros_like(columns), columns, counts)
+        coefficients = _unpack(self.coefficients).reshape(-1, len(self.labels))
+        return self.labels[np.argmax(values @ coefficients[columns] + _unpack(self.intercepts))]
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {feature: column for column, feature in enumerate(self.features)}
+
+    @cached_property
+    def _weighting(self) -> Weighting:
+        return Weighting(self.features, _unpack(self.rarity), self.weights)
+
+
+def pack(numbers: Numbers) -> bytes:
+    return numbers.astype(_FLOAT).tobytes()
+
+
+def _unpack(packed: bytes) -> Numbers:
+    return np.frombuffer(packed, _FLOAT)
+
+
+def check_destination(path: Path) -> None:
+    """A model replaces an earlier model, but never another file, such as the labels."""
+    if path.is_file():
+        with path.open("rb") as stream:
+            start = stream.read(64)
+        if start and not _MODEL_START.match(start):
+            raise InductionError(
+                f"{path}: already there, and not a model. Choose another path for the model."
+            )
+
+
+def save_model(model: Model, path: Path) -> None:
+    write_atomically(path, msgspec.json.encode(model) + b"\n")
+
+
+def load_model(path: Path) -> Model:
+    advice = "Make one with `induction classify train`."
+    try:
+        with path.open("rb") as stream:
+            raw = stream.read(MAX_MODEL_BYTES + 1)
+    except OSError as error:
+        raise InductionError(f"{path}: cannot read the model: {error.strerror}. {advice}") from error
+    if len(raw) > MAX_MODEL_BYTES:
+        raise InductionError(f"{path}: larger than a model's limit of {MAX_MODEL_BYTES >> 20} MB. {advice}")
+    try:
+        if (stated := msgspec.json.decode(raw, type=_Header).format) != FORMAT:
+            raise InductionError(
+                f"{path}: written in format {stated}, and this release reads format {FORMAT}. "
+                "Upgrade induction, or train the model again."
+            )
+        return msgspec.json.decode(raw, type=Model)
+    except (ValueError, RecursionError) as error:
+        raise InductionError(f"{path}: not a model, or a damaged one: {error}. {advice}") from error
