@@ -20,11 +20,12 @@ _ANCHORED = re.compile(
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_selected", "element")
+    __slots__ = ("_selected", "_texts", "element")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self._selected: dict[str, list[Element | str]] = {}
+        self._texts: dict[str, list[str]] = {}
 
     def nodes(self, xpath: str) -> list[Element | str]:
         if (found := self._selected.get(xpath)) is None:
@@ -36,7 +37,10 @@ class Scope:
 
     def texts(self, xpath: str) -> list[str]:
         """Each selected node's text as a reader sees it."""
-        return [squeeze(node) if isinstance(node, str) else shown_text(node) for node in self.nodes(xpath)]
+        if (found := self._texts.get(xpath)) is None:
+            nodes = self.nodes(xpath)
+            found = self._texts[xpath] = [squeeze(n) if isinstance(n, str) else shown_text(n) for n in nodes]
+        return found
 
     def joined(self, xpath: str) -> str:
         """The selected nodes as one text, spaced as the page spaces them."""

@@ -22,16 +22,17 @@ def learn_field(
     choices = choose_rules(goals, study, many=many, effort=effort)
     if not choices:
         return None
+    best = choices[0]
+    is_link = best.is_link and not (best.rule.after or best.rule.split)
+    field = Field(name, tuple(c.rule for c in choices), many, format=Format("url") if is_link else None)
+    return profiled(with_blanks(field, goals, study), study, positional=best.footing is Footing.POSITION)
+
+
+def with_blanks(field: Field, goals: Sequence[Goal], study: Study) -> Field:
+    """The field, knowing the placeholders that it meets in the study, unless a goal asks for them."""
     given = {value for goal in goals for value in goal.values or ()}
-    seen = dict.fromkeys(text for choice in choices for texts in choice.found for text in texts)
-    field = Field(
-        name,
-        tuple(choice.rule for choice in choices),
-        many=many,
-        blanks=tuple(text for text in seen if is_placeholder(text) and text not in given),
-        format=Format("url") if choices[0].is_link and not any(choices[0].rule.after + choices[0].rule.split) else None,
-    )
-    return profiled(field, study, positional=choices[0].footing is Footing.POSITION)
+    seen = dict.fromkeys(text for texts in column(field, study) for text in texts)
+    return replace(field, blanks=tuple(text for text in seen if is_placeholder(text) and text not in given))
 
 
 def column(field: Field, study: Study) -> list[list[str]]:

@@ -59,6 +59,11 @@ class PageText:
             spots += self.find_unseen(value)
         return sorted(spots, key=lambda spot: spot.cost)
 
+    def holds(self, value: str) -> bool:
+        """A quicker `find`, for the items of a long list."""
+        key = match_key(value)
+        return key in self._keys or bool(self.find(value))
+
     def find_unseen(self, value: str) -> list[Spot]:
         """The value in attributes, the window's title and JSON-LD."""
         key, link = match_key(value), absolute_url(self._base, value)

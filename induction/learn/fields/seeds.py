@@ -18,7 +18,9 @@ _UNSHARED_COST = 1.0
 
 def seed_spots(goals: Sequence[Goal], study: Study, *, many: bool) -> list[tuple[int, Spot]]:
     """Pages, and the likeliest readings of the goal's first value on each."""
-    seeds = [goal for goal in goals if goal.values][:_SEED_PAGES]
+    # Once an occurrence has been picked, a rule for another one that happens to agree will not do.
+    seeds = [goal for goal in goals if goal.spots] or [goal for goal in goals if goal.values]
+    seeds = seeds[:: max(1, len(seeds) // _SEED_PAGES)][:_SEED_PAGES]
     readings = [goal.spots or _search(goal, study, many) for goal in seeds]
     places = [{_place(spot.node) for spot in spots} for spots in readings]
     found: list[tuple[int, Spot]] = []

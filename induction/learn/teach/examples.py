@@ -1,18 +1,111 @@
-"""The examples file."""
+"""The examples file: reading its short forms, writing it back, and finding the pages that it names."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import unquote, urldefrag
 
+from induction import yamlfile
+from induction.errors import InductionError
+from induction.files import write_atomically
+from induction.learn.teach.schema import full_schema
 from induction.page.model import Page
 from induction.wrapper.teaching import Teaching
 
+FORMAT = 1
+# A few pages are enough, and each is held in memory beside the sample.
+MAX_EXAMPLES = 200
+
 
 def read_teaching(path: Path) -> Teaching:
-    return Teaching()
+    data = yamlfile.read_data(path)
+    if isinstance(data, list):
+        data = {"examples": data}
+    if not isinstance(data, dict) or not data:
+        raise InductionError(f"{path}: holds no examples. Start it with 'examples:'; see docs/teaching.md.")
+    if (stated := data.pop("format", str(FORMAT))) != str(FORMAT):
+        raise InductionError(f"{path}: format {stated} is not format {FORMAT}, which this release reads. Upgrade induction.")
+    data = {key: value for key, value in data.items() if value is not None}
+    if isinstance(data.get("schema"), dict):
+        data["schema"] = {name: _long_spec(spec) for name, spec in data["schema"].items()}
+    if isinstance(data.get("examples"), list):
+        data["examples"] = [_tidy_example(example) for example in data["examples"] if example is not None]
+    teaching = yamlfile.convert(data, Teaching, path)
+    if len(teaching.examples) > MAX_EXAMPLES:
+        raise InductionError(f"{path}: more than the limit of {MAX_EXAMPLES} examples. Three are usually enough.")
+    try:
+        schema = full_schema(teaching)
+    except ValueError as error:
+        raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
+    if not schema and not teaching.discover:
+        raise InductionError(f"{path}: names no field. Give each example 'fields:'; see docs/teaching.md.")
+    return teaching
+
+
+def dump_teaching(teaching: Teaching) -> str:
+    return f"format: {FORMAT}\n{yamlfile.dump(teaching)}"
+
+
+def write_teaching(path: Path, teaching: Teaching) -> None:
+    """Write a file from which `read_teaching` gives the same teaching."""
+    write_atomically(path, dump_teaching(teaching))
 
 
 def example_pages(teaching: Teaching) -> list[str]:
-    return []
+    return list(dict.fromkeys(example.page for example in teaching.examples))
 
 
 def is_example_page(name: str, page: Page) -> bool:
-    return page.url == name or f"/{page.source}".endswith(f"/{name}")
+    """Whether `name`, a URL or a path under the source, can mean this page."""
+    if page.url and _address(page.url) == _address(name):
+        return True
+    path = str(PurePosixPath(name.strip().replace("\\", "/")))
+    return page.source == path or any(page.source.endswith(f"{joint}{path}") for joint in "/!#:")
+
+
+def _address(url: str) -> str:
+    return unquote(urldefrag(url.strip()).url if "://" in url else url).rstrip("/")
+
+
+def _long_spec(spec: Any) -> Any:
+    """`price`, `[text]`, `[{fields: …}]` and `{xpath: …}` as the mappings that they stand for."""
+    if spec is None:
+        return {}
+    if isinstance(spec, str):
+        return {"type": spec.lower()}
+    if isinstance(spec, list) and len(spec) < 2 and isinstance(item := _long_spec(next(iter(spec), None)), dict):
+        return {**item, "many": True}
+    if not isinstance(spec, dict):
+        return spec
+    long = {key: value for key, value in spec.items() if value is not None}
+    if "xpath" in long and "rules" not in long:
+        long["rules"] = [{"xpath": long.pop("xpath")}]
+    if isinstance(long.get("fields"), dict):
+        long["fields"] = {name: _long_spec(member) for name, member in long["fields"].items()}
+    for key, respell in (("type", str.lower), ("date_order", str.upper)):
+        if isinstance(long.get(key), str):
+            long[key] = respell(long[key])
+    for key in {"many", "required"} & long.keys():
+        long[key] = {"yes": True, "no": False}.get(str(long[key]).lower(), long[key])
+    return long
+
+
+def _tidy_example(example: Any) -> Any:
+    if not isinstance(example, dict):
+        return example
+    tidy = {key: value for key, value in example.items() if value is not None}
+    if "fields" in tidy:
+        tidy["fields"] = _tidy_value(tidy["fields"])
+    if isinstance(tidy.get("wrong"), dict):
+        tidy["wrong"] = {name: [v] if isinstance(v, str) else v for name, v in tidy["wrong"].items()}
+    return tidy
+
+
+def _tidy_value(value: Any) -> Any:
+    """A blank text says "absent", and JSON's `true` is the word on the page."""
+    if isinstance(value, dict):
+        return {name: _tidy_value(member) for name, member in value.items()}
+    if isinstance(value, list):
+        return [item for item in map(_tidy_value, value) if item is not None]
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if value and not value.isspace() else None
