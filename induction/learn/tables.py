@@ -46,7 +46,9 @@ class Tables:
             self._found[template] = discover_fields(self._samples[template], self.classroom.study(template))
         return self._found[template]
 
-    def teach(self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None) -> tuple[Template, ...]:
+    def teach(
+        self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
+    ) -> tuple[Template, ...]:
         """Raises InductionError, with a line for each field, unless every example is reproduced."""
         places = [(example, *self.classroom.find(example)) for example in teaching.examples]
         taught = self.classroom.teach(self.with_kept_rules(teaching))
@@ -58,7 +60,9 @@ class Tables:
             if template.name in self._samples:
                 examples = [example for example, home, _ in places if home == template.name]
                 own = self._share(fields, template.name, examples, teaching)
-                template = self._filled(template, own, teaching, None if own else _namesake(template, previous))
+                template = self._filled(
+                    template, own, teaching, None if own else _namesake(template, previous)
+                )
             finished.append(template)
         for example, _, document in places:
             _replay(example, finished, document)
@@ -86,18 +90,26 @@ class Tables:
         for name, spec in teaching.schema.items():
             if spec.rules or spec.fields or any(example.fields.get(name) for example in teaching.examples):
                 continue
-            found = (f for template in self._samples for f in self.found(template) if f.name == (spec.was or name))
+            found = (
+                f for template in self._samples for f in self.found(template) if f.name == (spec.was or name)
+            )
             if field := next(found, None):
                 kind = field.format.type if field.format and spec.type == "text" else spec.type
                 schema[name] = replace(spec, rules=field.rules, many=spec.many or field.many, type=kind)
             elif spec.was:
                 names = ", ".join(dict.fromkeys(f.name for fields in self._found.values() for f in fields))
-                raise InductionError(f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}.")
+                raise InductionError(
+                    f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
+                )
         return replace(teaching, schema=schema)
 
-    def _kept(self, template: Template, old: Template | None, taught: list[Field], teaching: Teaching) -> Template:
+    def _kept(
+        self, template: Template, old: Template | None, taught: list[Field], teaching: Teaching
+    ) -> Template:
         if old is None or not _is_taught(old, teaching):
-            return self._filled(template, [] if old else self._share(taught, template.name, [], teaching), teaching, old)
+            return self._filled(
+                template, [] if old else self._share(taught, template.name, [], teaching), teaching, old
+            )
         study = self.classroom.study(template.name)
         fields = old.fields
         if not all(works(field, study) for field in fields):
@@ -105,10 +117,14 @@ class Tables:
             fields = renewed(fields, self.classroom.teach(teaching).fields, study)
         return self._filled(template, fields, teaching, replace(old, fields=()))
 
-    def _share(self, fields: Sequence[Field], template: str, examples: list[Example], teaching: Teaching) -> list[Field]:
+    def _share(
+        self, fields: Sequence[Field], template: str, examples: list[Example], teaching: Teaching
+    ) -> list[Field]:
         """The taught fields of a template: those that its examples name, or all if most of them work on it."""
         study = self.classroom.study(template)
-        named = {field.name for field in fields if any(part_about(field.name, example) for example in examples)}
+        named = {
+            field.name for field in fields if any(part_about(field.name, example) for example in examples)
+        }
         working = named | {field.name for field in fields if field.name not in named and works(field, study)}
         if not named and 2 * len(working) <= len(fields):
             return []
@@ -119,7 +135,9 @@ class Tables:
             if field.name in working or field.name not in elsewhere
         ]
 
-    def _filled(self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None) -> Template:
+    def _filled(
+        self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None
+    ) -> Template:
         name, study = template.name, self.classroom.study(template.name)
         main_list = next((f for f in taught if f.name == RECORDS and f.many and f.members), None)
         fields = tuple(field for field in taught if field is not main_list)
@@ -128,9 +146,13 @@ class Tables:
             kept = [field for field in old.fields if field.name not in teaching.drop] if old else []
             fields = merge_fields([*fields, *renewed(kept, found, study)], found, study)
         if main_list:
-            records: tuple[Records, ...] = (Records(" | ".join(rule.xpath for rule in main_list.rules), main_list.members),)
+            records: tuple[Records, ...] = (
+                Records(" | ".join(rule.xpath for rule in main_list.rules), main_list.members),
+            )
         else:
-            records = old.records if old and self._lists_work(old.records, name) else self._found_records(name)
+            records = (
+                old.records if old and self._lists_work(old.records, name) else self._found_records(name)
+            )
         return replace(template, fields=fields, records=records)
 
     def _lists_work(self, layouts: Sequence[Records], template: str) -> bool:
@@ -162,7 +184,10 @@ def _as_group(layout: Records) -> Field:
 
 
 def _with_edits(
-    fields: Sequence[Field], teaching: Teaching, previous: Wrapper | None, pages: list[tuple[Example, Document]]
+    fields: Sequence[Field],
+    teaching: Teaching,
+    previous: Wrapper | None,
+    pages: list[tuple[Example, Document]],
 ) -> list[Field]:
     """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples."""
     if previous is None or previous.teaching is None:
@@ -187,7 +212,9 @@ def _with_edits(
 def _replay(example: Example, templates: Sequence[Template], document: Document) -> None:
     fit = route(templates, document.root)
     fields = _all_fields(fit.template) if fit else []
-    if missing := [name for name, value in example.fields.items() if value and name not in {f.name for f in fields}]:
+    if missing := [
+        name for name, value in example.fields.items() if value and name not in {f.name for f in fields}
+    ]:
         raise InductionError(
             f"example page {example.page}, field {missing[0]}: the page fits no template that has this field. "
             "Add more pages like it to the source, or take the example from a more typical page."

@@ -61,7 +61,9 @@ def _captioned(node: Node, root: Element, study: Study, many: bool) -> Iterator[
         for start, joint in starts[parent]:
             whole = start.then(joint, path)
             footing = Footing.CAPTION if sure else _plain_footing(whole)
-            yield Candidate(whole.cost, whole.xpath.removeprefix("./") if joint == "/" else whole.xpath, footing, join)
+            yield Candidate(
+                whole.cost, whole.xpath.removeprefix("./") if joint == "/" else whole.xpath, footing, join
+            )
 
 
 def _starts(parent: Element, root: Element, study: Study) -> Iterator[tuple[Path, str]]:
@@ -85,7 +87,12 @@ def _anchored(node: Node, root: Element, study: Study, many: bool) -> Iterator[C
         for last, join in ends:
             whole = path.then("/", last)
             footing = Footing.NAME if named and not whole.positional else _plain_footing(whole)
-            yield Candidate(whole.cost, whole.xpath.removeprefix("./") if whole.xpath[:3] != ".//" else whole.xpath, footing, join)
+            yield Candidate(
+                whole.cost,
+                whole.xpath.removeprefix("./") if whole.xpath[:3] != ".//" else whole.xpath,
+                footing,
+                join,
+            )
 
 
 def _to_holder(
@@ -96,7 +103,9 @@ def _to_holder(
         chain = line[line.index(element) + 1 :]
         downs = list(descents(chain, study.vocabulary, many=many))
         for step in steps[: 1 if rank > 1 else None]:
-            start = Path(_search(study) + step.xpath, step.cost + 0.1 + _UNSCOPED_COST * step.xpath.startswith("a[c"))
+            start = Path(
+                _search(study) + step.xpath, step.cost + 0.1 + _UNSCOPED_COST * step.xpath.startswith("a[c")
+            )
             yield from ((start.then("/", down), len(chain) < 2) for down in downs)
         if rank > 1:
             continue
@@ -109,7 +118,11 @@ def _to_holder(
                 yield from ((scope.then("//", step).then("/", down), len(chain) < 2) for down in downs)
     chain = line[line.index(root) + 1 :]
     if len(chain) <= _MAX_LEVELS:
-        start = Path(".", 0.3) if study.relative else Path("/html", 0.0 if line[1:2] and line[1].tag == "head" else 1.0)
+        start = (
+            Path(".", 0.3)
+            if study.relative
+            else Path("/html", 0.0 if line[1:2] and line[1].tag == "head" else 1.0)
+        )
         yield from ((start.then("/", down), False) for down in descents(chain, study.vocabulary, many=many))
 
 
@@ -122,7 +135,9 @@ def _beside(node: Node, root: Element, study: Study, many: bool) -> Iterator[Can
         if sibling in line:
             step = Path(f"following-sibling::*[{place}][self::{bare(sibling)}]")
             if node == Node(sibling, "tail"):
-                yield Candidate(0.0, f"{step.xpath}/following-sibling::node()[1][self::text()]", Footing.STRUCTURE)
+                yield Candidate(
+                    0.0, f"{step.xpath}/following-sibling::node()[1][self::text()]", Footing.STRUCTURE
+                )
                 return
             chain = lineage(node.holder)[line.index(sibling) + 1 :]
             for down in descents(chain, study.vocabulary, many=many):

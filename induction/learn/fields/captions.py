@@ -45,7 +45,11 @@ def is_marked_caption(node: Node, text: str) -> bool:
     if (node.element.tail or "").lstrip().startswith(tuple(COLONS)) and node.element.tag != "a":
         return True
     for element in (node.element, *islice(node.element.iterancestors(), 2)):
-        if element.tag in _CAPTION_TAGS or _CAPTION_CLASS.search(element.get("class", "")) or _opens_pair(element):
+        if (
+            element.tag in _CAPTION_TAGS
+            or _CAPTION_CLASS.search(element.get("class", ""))
+            or _opens_pair(element)
+        ):
             return Node(element).text == text
     return False
 
@@ -79,12 +83,18 @@ def _opens_pair(element: Element) -> bool:
 
 def _caption(sibling: Node, study: Study) -> tuple[str, bool] | None:
     """The step that selects this sibling by its caption, if it has one, and whether that is marked."""
-    inside = [(sibling, sibling.text)] if sibling.is_text else list(islice(text_nodes(sibling.element), _MAX_CAPTION_NODES + 1))
+    inside = (
+        [(sibling, sibling.text)]
+        if sibling.is_text
+        else list(islice(text_nodes(sibling.element), _MAX_CAPTION_NODES + 1))
+    )
     worded = [(node, text) for node, text in inside if any(map(str.isalpha, text))]
     if not worded or len(inside) > _MAX_CAPTION_NODES:
         return None
     node, text = next((pair for pair in worded if pair[0].holder.tag in HEADING_TAGS), worded[-1])
-    marked = is_marked_caption(node, text) and (text[-1] in COLONS or study.census[text] > 1 or len(study) < 3)
+    marked = is_marked_caption(node, text) and (
+        text[-1] in COLONS or study.census[text] > 1 or len(study) < 3
+    )
     if len(text) > _MAX_CAPTION_CHARS or not (marked or study.is_template_text(text)):
         return None
     own = normalize_space(node.raw)
@@ -103,14 +113,29 @@ def _has_digit_beside(whole: str, own: str) -> bool:
 
 
 def _onward(
-    node: Node, chain: list[Element], branch: Node, caption: Node, test: str, gap: int, study: Study, many: bool
+    node: Node,
+    chain: list[Element],
+    branch: Node,
+    caption: Node,
+    test: str,
+    gap: int,
+    study: Study,
+    many: bool,
 ) -> Iterator[tuple[Path, bool]]:
     """Paths from a caption, across to its sibling `branch` and down `chain` to the node."""
     inline = branch.is_text or branch.element.tag not in BLOCK_TAGS
     if inline and not chain and gap == 1 and not many:
         yield Path(_rest_of_line(caption, test), 0.35), True
     if branch.is_text:
-        yield Path(f"following-sibling::{_SOLID}[{gap}][self::text()]" if gap > 1 else "following-sibling::node()[1][self::text()]", 0.1 * gap - 0.1), False
+        yield (
+            Path(
+                f"following-sibling::{_SOLID}[{gap}][self::text()]"
+                if gap > 1
+                else "following-sibling::node()[1][self::text()]",
+                0.1 * gap - 0.1,
+            ),
+            False,
+        )
         if many:
             yield Path(f"following-sibling::text()[{_since(caption, test)}]", 0.2), False
         return
@@ -128,7 +153,12 @@ def _onward(
             for last in last_steps(node):
                 # The first link after a caption cannot be a neighbour's value.
                 first_link = descent.xpath.endswith("[1]") and len(chain) == 1 and descent.cost < 1
-                yield step.then("/", descent._replace(positional=descent.positional and not first_link)).then("/", last), False
+                yield (
+                    step.then("/", descent._replace(positional=descent.positional and not first_link)).then(
+                        "/", last
+                    ),
+                    False,
+                )
 
 
 def _since(caption: Node, test: str) -> str:

@@ -17,7 +17,9 @@ _SAME_SHARE = 0.8
 
 def fill_rate(field: Field, study: Study) -> float:
     """The share of pages on which the field gives a value that it does not refuse."""
-    values = [read_field(field, scope, base, []) for scope, base in zip(study.scopes, study.bases, strict=True)]
+    values = [
+        read_field(field, scope, base, []) for scope, base in zip(study.scopes, study.bases, strict=True)
+    ]
     return sum(value is not None for value in values) / max(1, len(values))
 
 

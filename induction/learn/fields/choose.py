@@ -71,7 +71,9 @@ def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Eff
 
 
 class _Search:
-    def __init__(self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort) -> None:
+    def __init__(
+        self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort
+    ) -> None:
         self._goals, self._study, self._many, self._effort = goals, study, many, effort
         known = {goal.page for goal in goals if goal.values is not None}
         self._unlabelled = [page for page in pages if page not in known]
@@ -88,10 +90,14 @@ class _Search:
                 continue
             misses = len(outcomes) - outcomes.count(Outcome.RIGHT)
             if misses <= self._allowed:
-                fits.append(self._choice(rule, footing, is_link, cost + _QUALITY_WEIGHT * misses / len(outcomes)))
+                fits.append(
+                    self._choice(rule, footing, is_link, cost + _QUALITY_WEIGHT * misses / len(outcomes))
+                )
                 if len(fits) >= self._effort.fits and (misses == 0 or len(fits) >= 3 * self._effort.fits):
                     break
-            elif outcomes.count(Outcome.EMPTY) < sum(bool(g.values) for g in self._goals) - outcomes.count(Outcome.WRONG):
+            elif outcomes.count(Outcome.EMPTY) < sum(bool(g.values) for g in self._goals) - outcomes.count(
+                Outcome.WRONG
+            ):
                 if partial is None or misses + cost < partial[0]:
                     partial = (misses + cost, cost, rule, footing, is_link)
         return fits, None if fits or partial is None else self._choice(*partial[2:], partial[1])
@@ -116,7 +122,12 @@ class _Search:
                 tried.add(xpath)
                 if len(tried) > self._effort.tries:
                     return
-                yield cost, Rule(xpath, join=join, **spot.cut._asdict()), footing, spot.node.place in LINK_PLACES
+                yield (
+                    cost,
+                    Rule(xpath, join=join, **spot.cut._asdict()),
+                    footing,
+                    spot.node.place in LINK_PLACES,
+                )
 
     def _outcomes(self, rule: Rule, is_link: bool) -> list[Outcome] | None:
         """The rule's outcome for each goal; None as soon as it is wrong too often."""
@@ -170,9 +181,16 @@ def _spares(best: Choice, fits: list[Choice], many: bool) -> list[Choice]:
     for choice in sorted(fits, key=lambda choice: -choice.score):
         if len(chosen) == _MAX_RULES or choice.footing > Footing.NAME:
             continue
-        agreements = sum(bool(texts) and _same(texts, own, many) for texts, own in zip(choice.found, best.found, strict=True))
+        agreements = sum(
+            bool(texts) and _same(texts, own, many)
+            for texts, own in zip(choice.found, best.found, strict=True)
+        )
         sound = many or all(len(set(texts)) < 2 for texts in choice.found)
-        if sound and agreements >= _MIN_AGREEMENTS and all(_complements(choice, other, many) for other in chosen):
+        if (
+            sound
+            and agreements >= _MIN_AGREEMENTS
+            and all(_complements(choice, other, many) for other in chosen)
+        ):
             chosen.append(choice)
     return chosen[1:]
 

@@ -27,7 +27,9 @@ _ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 _ASIDE_COST = 0.5
 _UNSEEN_COST = 1.0
 _RESPELT_COST = 0.3
-_PLAIN = str.maketrans("‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_PLAIN = str.maketrans(
+    "‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+)
 
 
 def match_key(text: str) -> str:
@@ -39,7 +41,9 @@ def match_key(text: str) -> str:
 
 def _folded(text: str) -> str:
     # Decomposed, not composed: then each character folds alone, and a match can be traced back.
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return (
+        text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    )
 
 
 class PageText:

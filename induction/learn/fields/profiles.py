@@ -49,7 +49,8 @@ def _firm_traits(texts: list[str], filled: int, shapes: Counter[str], positional
     traits: dict[Trait, bool] = {
         "length": filled >= _LENGTH_VALUES,
         "digits": figures and filled >= _DIGITS_VALUES,
-        "words": not any(map(has_digit, texts)) and filled >= (_STRICT_VALUES_BY_POSITION if positional else _STRICT_VALUES),
+        "words": not any(map(has_digit, texts))
+        and filled >= (_STRICT_VALUES_BY_POSITION if positional else _STRICT_VALUES),
         "shape": figures and uniform and strict,
     }
     return tuple(trait for trait, is_firm in traits.items() if is_firm)

@@ -25,7 +25,9 @@ def seed_spots(goals: Sequence[Goal], study: Study, *, many: bool) -> list[tuple
     places = [{_place(spot.node) for spot in spots} for spots in readings]
     found: list[tuple[int, Spot]] = []
     for goal, spots in zip(seeds, readings, strict=True):
-        priced = [_dearer(spot, _UNSHARED_COST * any(_place(spot.node) not in p for p in places)) for spot in spots]
+        priced = [
+            _dearer(spot, _UNSHARED_COST * any(_place(spot.node) not in p for p in places)) for spot in spots
+        ]
         priced.sort(key=lambda spot: spot.cost)
         nodes = list(dict.fromkeys(spot.node for spot in priced))[:_NODES_PER_PAGE]
         found += ((goal.page, spot) for spot in priced if spot.node in nodes)
@@ -37,7 +39,9 @@ def list_readings(spots: Sequence[Spot], first: str) -> list[Spot]:
     found = [spot for spot in spots if not spot.cut.part]
     for node in dict.fromkeys(spot.node for spot in spots if not spot.cut.json):
         text = node.text
-        leads = {spot.cut.after for spot in spots if spot.node == node and spot.cut.after.endswith((":", "："))}
+        leads = {
+            spot.cut.after for spot in spots if spot.node == node and spot.cut.after.endswith((":", "："))
+        }
         cost = min(spot.cost for spot in spots if spot.node == node)
         for after in sorted(leads | {""}):
             rest = text.partition(after)[2] if after else text

@@ -15,7 +15,9 @@ POSITION_COST = 2.0
 
 _NAMING_ATTRIBUTES = ("itemprop", "property", "data-testid", "data-test", "data-field", "rel", "name")
 _TELLING_TAGS = frozenset({"h1", "article", "main", "time", "address", "title", "caption"})
-_LAYOUT_CLASS = re.compile(r"\d|^(?:col|row|container|clear|flex|grid|left|right|wrap|js|d|[mp][tblrxy]?)(?:$|[-_])")
+_LAYOUT_CLASS = re.compile(
+    r"\d|^(?:col|row|container|clear|flex|grid|left|right|wrap|js|d|[mp][tblrxy]?)(?:$|[-_])"
+)
 # The folder that a link leads into says what the link is: /author/, /tag/, /people/.
 _LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{3,20}/)|(tel:|mailto:)")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
@@ -78,7 +80,10 @@ def descents(chain: Sequence[Element], vocabulary: Vocabulary, *, many: bool) ->
         return
     tags = [bare(element) for element in chain]
     options = [named_steps(element, vocabulary) for element in chain]
-    names = [steps[0].xpath if steps and steps[0].cost < 0.8 else tag for steps, tag in zip(options, tags, strict=True)]
+    names = [
+        steps[0].xpath if steps and steps[0].cost < 0.8 else tag
+        for steps, tag in zip(options, tags, strict=True)
+    ]
     cost = 0.08 * len(chain)
     yield from _positioned(chain, names, cost, many)
     if names != tags:
@@ -97,7 +102,9 @@ def _positioned(chain: Sequence[Element], steps: list[str], cost: float, many: b
     choices = [list(places), *([level] for level in varied)]
     choices += ([other for other in places if other != level] for level in varied)
     for levels in dict.fromkeys(map(tuple, filter(None, choices))):
-        written = [f"{step}[{places[level]}]" if level in levels else step for level, step in enumerate(steps)]
+        written = [
+            f"{step}[{places[level]}]" if level in levels else step for level, step in enumerate(steps)
+        ]
         price = sum(0.2 if places[level] == 1 else 0.4 for level in levels)
         yield Path("/".join(written), cost + POSITION_COST - 0.5 + price, True)
     if varied and places[level := varied[-1]] == len(twins[level]):

@@ -34,7 +34,9 @@ class Classroom:
         self._learned: dict[bytes, Field | str] = {}
 
     def teach(self, teaching: Teaching) -> Taught:
-        results = {name: self._field(name, spec, teaching.examples) for name, spec in full_schema(teaching).items()}
+        results = {
+            name: self._field(name, spec, teaching.examples) for name, spec in full_schema(teaching).items()
+        }
         return Taught(
             tuple(result for result in results.values() if isinstance(result, Field)),
             {name: result for name, result in results.items() if isinstance(result, str)},

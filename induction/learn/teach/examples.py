@@ -23,7 +23,9 @@ def read_teaching(path: Path) -> Teaching:
     if not isinstance(data, dict) or not data:
         raise InductionError(f"{path}: holds no examples. Start it with 'examples:'; see docs/teaching.md.")
     if (stated := data.pop("format", str(FORMAT))) != str(FORMAT):
-        raise InductionError(f"{path}: format {stated} is not format {FORMAT}, which this release reads. Upgrade induction.")
+        raise InductionError(
+            f"{path}: format {stated} is not format {FORMAT}, which this release reads. Upgrade induction."
+        )
     data = {key: value for key, value in data.items() if value is not None}
     if isinstance(data.get("schema"), dict):
         data["schema"] = {name: _long_spec(spec) for name, spec in data["schema"].items()}
@@ -31,7 +33,9 @@ def read_teaching(path: Path) -> Teaching:
         data["examples"] = [_tidy_example(example) for example in data["examples"] if example is not None]
     teaching = yamlfile.convert(data, Teaching, path)
     if len(teaching.examples) > MAX_EXAMPLES:
-        raise InductionError(f"{path}: more than the limit of {MAX_EXAMPLES} examples. Three are usually enough.")
+        raise InductionError(
+            f"{path}: more than the limit of {MAX_EXAMPLES} examples. Three are usually enough."
+        )
     try:
         schema = full_schema(teaching)
     except ValueError as error:
@@ -72,7 +76,11 @@ def _long_spec(spec: Any) -> Any:
         return {}
     if isinstance(spec, str):
         return {"type": spec.lower()}
-    if isinstance(spec, list) and len(spec) < 2 and isinstance(item := _long_spec(next(iter(spec), None)), dict):
+    if (
+        isinstance(spec, list)
+        and len(spec) < 2
+        and isinstance(item := _long_spec(next(iter(spec), None)), dict)
+    ):
         return {**item, "many": True}
     if not isinstance(spec, dict):
         return spec

@@ -36,7 +36,9 @@ def fit_field(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, pr
         written = Field(name, spec.rules, spec.many, format=Format("url") if is_link else None)
         field: Field | None = profiled(with_blanks(written, goals, study), study)
     else:
-        field = learn_field(name, goals, study, many=spec.many) or _with_new_blanks(name, goals, study, spec.many)
+        field = learn_field(name, goals, study, many=spec.many) or _with_new_blanks(
+            name, goals, study, spec.many
+        )
     if field is None:
         raise _conflict(name, about, goals, study, spec.many)
     try:
@@ -48,7 +50,9 @@ def fit_field(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, pr
 def _fit_group(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, prefix: str) -> Field:
     items = groups.locate_items(name, lessons, study)
     if not items and not spec.rules:
-        raise InductionError(f"field {prefix}{name}: no example gives any of its members a value. Add one that does.")
+        raise InductionError(
+            f"field {prefix}{name}: no example gives any of its members a value. Add one that does."
+        )
     rules = spec.rules or groups.container_rules(name, items, lessons, study, many=spec.many)
     group = Field(name, rules, spec.many, spec.required)
     inner = groups.inner_study(group, study)
@@ -56,9 +60,15 @@ def _fit_group(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, p
     for item in items:
         if (lesson := groups.inner_lesson(item, inner)) is None:
             text = next(iter(item.nodes.values())).text
-            raise item.lesson.error("*", f'no rule selects the item around "{text:.200}" along with the others. Check that its values belong together')
+            raise item.lesson.error(
+                "*",
+                f'no rule selects the item around "{text:.200}" along with the others. Check that its values belong together',
+            )
         inner_lessons.append(lesson)
-    members = (fit_field(own, member, inner_lessons, inner, f"{prefix}{name}.") for own, member in spec.fields.items())
+    members = (
+        fit_field(own, member, inner_lessons, inner, f"{prefix}{name}.")
+        for own, member in spec.fields.items()
+    )
     return replace(group, members=tuple(members))
 
 
@@ -76,16 +86,26 @@ def _with_new_blanks(name: str, goals: Sequence[Goal], study: Study, many: bool)
     return profiled(replace(field, blanks=(*field.blanks, *phrases)), study)
 
 
-def _conflict(name: str, lessons: Sequence[Lesson], goals: Sequence[Goal], study: Study, many: bool) -> InductionError:
+def _conflict(
+    name: str, lessons: Sequence[Lesson], goals: Sequence[Goal], study: Study, many: bool
+) -> InductionError:
     """The error for the example without which the others can be met."""
     for lesson, goal in reversed(list(zip(lessons, goals, strict=True))):
         others = [other for other in goals if other is not goal]
         if field := learn_field(name, others, study, many=many):
-            nearest = ", ".join(column(field, study)[goal.page]) or study.page_text(goal.page).nearest("".join(goal.values or ()))
-            return lesson.error(name, f'no rule gives {_wish(goal)} here and fits the other examples. The nearest text is "{nearest:.200}". Check this example against the others')
+            nearest = ", ".join(column(field, study)[goal.page]) or study.page_text(goal.page).nearest(
+                "".join(goal.values or ())
+            )
+            return lesson.error(
+                name,
+                f'no rule gives {_wish(goal)} here and fits the other examples. The nearest text is "{nearest:.200}". Check this example against the others',
+            )
     lesson, goal = next(pair for pair in zip(lessons, goals, strict=True) if pair[1].values)
     nearest = study.page_text(goal.page).nearest((goal.values or ("",))[0])
-    return lesson.error(name, f'no rule gives {_wish(goal)}. The nearest text is "{nearest}". Type values that stand in the same place on each page')
+    return lesson.error(
+        name,
+        f'no rule gives {_wish(goal)}. The nearest text is "{nearest}". Type values that stand in the same place on each page',
+    )
 
 
 def _wish(goal: Goal) -> str:

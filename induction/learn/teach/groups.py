@@ -48,9 +48,13 @@ def locate_items(name: str, lessons: Sequence[Lesson], study: Study) -> list[Ite
     return [_widened(item, fullest) for item in items] if fullest else []
 
 
-def container_rules(name: str, items: Sequence[Item], lessons: Sequence[Lesson], study: Study, *, many: bool) -> tuple[Rule, ...]:
+def container_rules(
+    name: str, items: Sequence[Item], lessons: Sequence[Lesson], study: Study, *, many: bool
+) -> tuple[Rule, ...]:
     """Rules that select the items' containers. A single group widens until it can be found by name."""
-    absent = [Goal(lesson.index, ()) for lesson in lessons if name in lesson.values and not lesson.values[name]]
+    absent = [
+        Goal(lesson.index, ()) for lesson in lessons if name in lesson.values and not lesson.values[name]
+    ]
     by_page: dict[int, list[Element]] = {}
     for item in items:
         by_page.setdefault(item.lesson.index, []).append(item.container)
@@ -60,7 +64,10 @@ def container_rules(name: str, items: Sequence[Item], lessons: Sequence[Lesson],
         return tuple(choice.rule for choice in choices)
     if all(len(item.nodes) == 1 for item in items):
         by_page = _parents(by_page)
-    while all(study.roots[page] in found[0].iterancestors() and found[0].tag != "body" for page, found in by_page.items()):
+    while all(
+        study.roots[page] in found[0].iterancestors() and found[0].tag != "body"
+        for page, found in by_page.items()
+    ):
         choices = choose_rules(_goals(by_page), study, many=False, effort=_CONTAINER_EFFORT)
         if choices and choices[0].footing <= Footing.NAME and not choices[0].rule.join:
             return (choices[0].rule,)
@@ -70,7 +77,11 @@ def container_rules(name: str, items: Sequence[Item], lessons: Sequence[Lesson],
 
 def inner_study(group: Field, study: Study) -> Study:
     """The group's containers on all the pages, as a study for its members."""
-    found = [(c, base) for scope, base in zip(study.scopes, study.bases, strict=True) for c in containers(group, scope)]
+    found = [
+        (c, base)
+        for scope, base in zip(study.scopes, study.bases, strict=True)
+        for c in containers(group, scope)
+    ]
     return Study([c for c, _ in found], [base for _, base in found], study.vocabulary, relative=True)
 
 
@@ -87,7 +98,13 @@ def inner_lesson(item: Item, inner: Study) -> Lesson | None:
 def _item_lessons(name: str, lesson: Lesson) -> Iterator[Lesson]:
     for number, values in enumerate(listed(lesson.values.get(name))):
         pins = _under(lesson.pins, f"{name}.") | _under(lesson.pins, f"{name}.{number}.")
-        yield replace(lesson, values=values, pins=pins, wrong=_under(lesson.wrong, f"{name}."), prefix=f"{lesson.prefix}{name}.")
+        yield replace(
+            lesson,
+            values=values,
+            pins=pins,
+            wrong=_under(lesson.wrong, f"{name}."),
+            prefix=f"{lesson.prefix}{name}.",
+        )
 
 
 def _under(entries: Mapping[str, Any], prefix: str) -> dict[str, Any]:
@@ -99,7 +116,9 @@ def _leaves(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
     for name, value in values.items():
         for number, item in enumerate(listed(value)):
             if isinstance(item, dict):
-                yield from _leaves(item, f"{prefix}{name}.{number}." if isinstance(value, list) else f"{prefix}{name}.")
+                yield from _leaves(
+                    item, f"{prefix}{name}.{number}." if isinstance(value, list) else f"{prefix}{name}."
+                )
             else:
                 yield prefix + name, number, item
 
@@ -112,7 +131,9 @@ def _closest_nodes(lesson: Lesson, study: Study, taken: set[Node]) -> dict[str, 
         if not spots:
             raise lesson.not_found(name, value, study)
         nodes = list(dict.fromkeys(spot.node for spot in spots))
-        options[f"{name}.{number}"] = ([node for node in nodes if node not in taken] or nodes)[:_MAX_OCCURRENCES]
+        options[f"{name}.{number}"] = ([node for node in nodes if node not in taken] or nodes)[
+            :_MAX_OCCURRENCES
+        ]
     if not options:
         return {}
     rarest = min(options.values(), key=len)
@@ -145,7 +166,11 @@ def _first_child(parent: Element, item: Item) -> Element:
 
 def _widened(item: Item, fullest: Item) -> Item:
     line, depth = lineage(item.container), len(lineage(fullest.container))
-    if len(line) > depth and len(item.nodes) < len(fullest.nodes) and line[depth - 1].tag == fullest.container.tag:
+    if (
+        len(line) > depth
+        and len(item.nodes) < len(fullest.nodes)
+        and line[depth - 1].tag == fullest.container.tag
+    ):
         return replace(item, container=line[depth - 1])
     return item
 

@@ -56,12 +56,19 @@ class Lesson:
         if node.place in LINK_PLACES:
             return spots_in(node, value) or [Spot(node)]
         # A click on an element may mean one of its own text nodes, or all of its text.
-        own = [] if node.place else [Node(node.element, "text"), *(Node(child, "tail") for child in node.element)]
+        own = (
+            []
+            if node.place
+            else [Node(node.element, "text"), *(Node(child, "tail") for child in node.element)]
+        )
         return [spot for place in (node, *(own if len(own) > 1 else ())) for spot in spots_in(place, value)]
 
     def not_found(self, name: str, value: str, study: Study) -> InductionError:
         nearest = study.page_text(self.index).nearest(value)
-        return self.error(name, f'"{value}" is not on the page. The nearest text is "{nearest}". Copy the value as the page shows it')
+        return self.error(
+            name,
+            f'"{value}" is not on the page. The nearest text is "{nearest}". Copy the value as the page shows it',
+        )
 
     def error(self, name: str, message: str) -> InductionError:
         return InductionError(f"example page {self.page}, field {self.prefix}{name}: {message}.")
@@ -76,7 +83,11 @@ def pin_of(node: Node) -> str:
     path = "/" + "/".join(reversed(steps))
     if not node.is_text:
         return f"{path}/{node.place}" if node.place else path
-    earlier = [] if node.place == "text" else [node.holder.text, *(e.tail for e in node.element.itersiblings(preceding=True))]
+    earlier = (
+        []
+        if node.place == "text"
+        else [node.holder.text, *(e.tail for e in node.element.itersiblings(preceding=True))]
+    )
     return f"{path}/text()[{1 + sum(map(bool, earlier))}]"
 
 

@@ -18,7 +18,9 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def _completed(declared: Mapping[str, Spec], given: Sequence[Mapping[str, Any]], prefix: str) -> dict[str, Spec]:
+def _completed(
+    declared: Mapping[str, Spec], given: Sequence[Mapping[str, Any]], prefix: str
+) -> dict[str, Spec]:
     names = dict.fromkeys([*declared, *(name for fields in given for name in fields)])
     return {
         name: _spec(declared.get(name, Spec()), [fields.get(name) for fields in given], prefix + name)
@@ -32,7 +34,9 @@ def _spec(spec: Spec, values: list[Any], name: str) -> Spec:
     if any(isinstance(item, list) for item in items):
         raise ValueError(f"'{name}' is a list of lists; name the inner list as a member of a group")
     if (groups or spec.fields) and len(groups) < len(items):
-        raise ValueError(f"'{name}' is a group in one place and a plain value in another; quote a value that holds ': '")
+        raise ValueError(
+            f"'{name}' is a group in one place and a plain value in another; quote a value that holds ': '"
+        )
     if (groups or spec.fields) and spec.type != "text":
         raise ValueError(f"the group '{name}' has a type; give it to one of its members")
     many = spec.many or any(isinstance(value, list) for value in values)

@@ -30,7 +30,11 @@ def settle_format(spec: Spec, texts: Iterable[str], locale: str) -> Format:
     formats = [Format(spec.type, mark) for mark in ([spec.decimal] if spec.decimal else get_args(Decimal))]
     usual = [f for f in formats if language and (f.decimal == ".") == (language in _POINT_LANGUAGES)]
     # No price has three decimals, so a mark before three digits groups thousands.
-    whole = [f for f in formats if spec.type == "price" and not any("." in r for r in _readings(f, values).values())]
+    whole = [
+        f
+        for f in formats
+        if spec.type == "price" and not any("." in r for r in _readings(f, values).values())
+    ]
     return _best(formats, whole or usual, values, 'decimal: "." or ","')
 
 
@@ -43,7 +47,9 @@ def _best(formats: list[Format], usual: list[Format], values: Sequence[str], set
     first = readings[best[0]]
     for other in best[1:]:
         if text := next((text for text in first if readings[other].get(text) != first[text]), None):
-            raise ValueError(f'"{text}" can be read in two ways, and no page settles which. Add {setting} to the field in the schema')
+            raise ValueError(
+                f'"{text}" can be read in two ways, and no page settles which. Add {setting} to the field in the schema'
+            )
     return best[0]
 
 
