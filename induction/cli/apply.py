@@ -1,22 +1,63 @@
 """`induction apply`."""
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.options import content_option, row_options, run_rows
+from induction.cli.options import content_option, output_folder, row_options, run_rows
+
+if TYPE_CHECKING:
+    from induction.jobs.worker import Extract
 
 
 @click.command("apply")
-@click.argument("site")
-@click.argument("sources", nargs=-1)
-@click.option("--version", type=click.IntRange(min=1), help="A version other than the current one.")
+@click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...")
+@click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
+@click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
 @content_option
+@click.option("--classify", "model", type=click.Path(path_type=Path), metavar="MODEL", help="Add a label.")
 @row_options
-def command(site: str, sources: tuple[str, ...], version: int | None, content: Any, **options: Any) -> None:
-    """Turn a site's pages into rows with its wrapper."""
+def command(
+    sources: tuple[str, ...],
+    all_sites: bool,
+    version: int | None,
+    content: Any,
+    model: Path | None,
+    **options: Any,
+) -> None:
+    """Turn pages into rows with a site's wrapper.
+
+    A SOURCE is a page, a folder, an archive (WARC, ARC, WACZ, zip, tar, JSON Lines, Parquet), a quoted
+    glob, an address such as s3://BUCKET/PATH, or - for standard input. The default is corpora/SITE.
+
+    \b
+    induction apply news > rows.jsonl
+    induction apply forum --rows records -o posts.csv
+    induction apply --all 'crawl/*.warc.gz' -o rows/ --format parquet
+    """
+    if not sources:
+        raise click.UsageError("Name the archives to read." if all_sites else "Missing argument 'SITE'.")
+    if all_sites and version:
+        raise click.UsageError("--version belongs to one site, so it cannot go with --all.")
+    from induction.jobs.apply import HostExtractor, all_wrappers
+    from induction.output.shards import pinned_versions
     from induction.store.workspace import Site
     from induction.wrapper.executor import Extractor
 
-    place = Site(site)
-    run_rows(Extractor(place.store.load(version), content), sources or place.sources(), **options)
+    pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
+    extract: Extract
+    if all_sites:
+        wrappers = all_wrappers(pinned)
+        extract = HostExtractor(wrappers, content)
+    else:
+        site = Site(sources[0])
+        wrappers = [site.store.load(version or pinned.get(site.name))]
+        extract = Extractor(wrappers[0], content)
+        sources = sources[1:] or tuple(site.sources())
+    if model:
+        from induction.classify.model import load_model
+        from induction.classify.rows import Labeller
+
+        extract = Labeller(load_model(model), extract)
+    run_rows(extract, sources, wrappers, **options)

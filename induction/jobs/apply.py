@@ -1,13 +1,19 @@
-"""Applying stored wrappers to pages."""
+"""Applying stored wrappers to pages: one site's, or each page's own by its host."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from induction.errors import InductionError
+from induction.jobs.routes import Routes
 from induction.jobs.run import extract_rows
+from induction.jobs.worker import SkippedPageError
 from induction.page.markup import ContentFormat
-from induction.page.row import Extraction
-from induction.store.workspace import Site
+from induction.page.model import Page
+from induction.page.row import Extraction, blank_row
+from induction.sources.hosts import host_of
+from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.executor import Extractor
+from induction.wrapper.model import Wrapper
 
 
 def apply(
@@ -23,3 +29,47 @@ def apply(
     place = Site(site, workspace)
     extractor = Extractor(place.store.load(version), content)
     return extract_rows(extractor, sources or place.sources(), jobs=jobs)
+
+
+def apply_all(
+    sources: Sequence[str],
+    *,
+    content: ContentFormat | None = None,
+    jobs: int | None = 1,
+    workspace: Path = Path(),
+) -> Iterator[Extraction]:
+    """One row for each page whose host has a wrapper, in input order."""
+    return extract_rows(HostExtractor(all_wrappers({}, workspace), content, workspace), sources, jobs=jobs)
+
+
+def all_wrappers(pinned: Mapping[str, int], workspace: Path = Path()) -> list[Wrapper]:
+    """The `pinned` versions, or if there are none, every site's current one."""
+    sites = [Site(name, workspace) for name in pinned] or sites_with_wrappers(workspace)
+    if not sites:
+        raise InductionError(
+            f"{workspace / 'wrappers'}: no site has a wrapper. Run `induction induce --all ARCHIVE` first."
+        )
+    return [site.store.load(pinned.get(site.name)) for site in sites]
+
+
+class HostExtractor:
+    """Gives each page to the wrapper of its host."""
+
+    def __init__(
+        self, wrappers: Sequence[Wrapper], content: ContentFormat | None = None, workspace: Path = Path()
+    ) -> None:
+        self._routes = Routes(wrappers, workspace)
+        self._extractors = {wrapper.site: Extractor(wrapper, content) for wrapper in wrappers}
+
+    def __call__(self, page: Page) -> Extraction:
+        host = host_of(page)
+        if not host and page.problem:
+            return blank_row(page, "failed", page.problem)
+        match self._routes.sites(host) if host else []:
+            case []:
+                raise SkippedPageError("no wrapper")
+            case [site]:
+                return self._extractors[site](page)
+            case sites:
+                advice = f"List {host} under `hosts` in the site.yaml of one"
+                return blank_row(page, "failed", f"the sites {' and '.join(sites)} share this host. {advice}")

@@ -1,46 +1,129 @@
-"""Running any extractor over sources."""
+"""Running any extractor over the parts of the input, in order: here, in worker processes or on a cluster."""
 
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, field
-from pathlib import Path
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
-import msgspec
-
-from induction.files import replacing
+from induction.errors import require_extra
+from induction.jobs.parallel import Died, Pool, cores
+from induction.jobs.worker import PAGE_SECONDS, Done, Extract, Worker, alarms_handled
+from induction.output.summary import Summary
 from induction.page.model import Page
-from induction.page.row import Extraction, blank_row
-from induction.sources.read import read_pages
+from induction.page.row import Extraction
+from induction.sources.parts import Batch, Part, Stretch, plan
 from induction.sources.tally import Tally
 
-Extract = Callable[[Page], Extraction]
+# Workers take half a second to start, so a job of a few parts stays here for as long as it is quick.
+_SMALL_JOB_PARTS = 4
+_SMALL_JOB_SECONDS = 1.0
+# Only a page this large can hold lxml past the time limit, so it always gets a process that can be ended.
+_HEAVY_PAGE_BYTES = 4 * 2**20
 
 
-@dataclass(slots=True)
-class Summary:
-    statuses: Counter[str] = field(default_factory=Counter)
-    tally: Tally = field(default_factory=Tally)
+@dataclass(frozen=True, slots=True)
+class Execution:
+    """What a run may use. None of it changes the rows of pages that keep to the time limit."""
+
+    jobs: int | None = None
+    """Worker processes; by default one a core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then do the job."""
+    page_seconds: float = PAGE_SECONDS
+
+
+class Runner:
+    def __init__(self, extract: Extract, sources: Sequence[str], execution: Execution) -> None:
+        self._worker = Worker(extract, execution.page_seconds)
+        self._sources = sources
+        self._execution = execution
+        self._pool: Pool[Part, Done] | None = None
+        self._next_record = 0
+
+    def run(self, parts: Iterable[Part], next_record: int = 0) -> Generator[tuple[Part, Done]]:
+        """`next_record` is where the part before these stopped, when a run is resumed."""
+        self._next_record = next_record
+        try:
+            for part, done in self._results(iter(parts)):
+                self._next_record = done.reading.stopped
+                yield part, done
+        finally:
+            if self._pool:
+                self._pool.close()
+
+    def _results(self, parts: Iterator[Part]) -> Iterator[tuple[Part, Done]]:
+        execution = self._execution
+        if not execution.scheduler:
+            few = _SMALL_JOB_PARTS if execution.jobs is None else 1
+            first = list(islice(parts, few + 1))
+            deadline = time.monotonic() + _SMALL_JOB_SECONDS if len(first) <= few else 0
+            parts = chain(iter(first), parts)
+            del first
+            for part in parts:
+                if time.monotonic() > deadline and self._has_several_workers():
+                    parts = chain([part], parts)
+                    break
+                yield part, self._run_here(part)
+            else:
+                return
+        for part, done in self._workers().map(parts):
+            if isinstance(done, Died):
+                yield part, self._run_here(part, isolated=True)
+            elif self._is_continuation(part) and done.reading.began != self._next_record:
+                yield part, self._run_here(part)
+            else:
+                yield part, done
+
+    def _run_here(self, part: Part, *, isolated: bool = False) -> Done:
+        """Read the part in this process. If `isolated`, each page goes to a worker on its own."""
+        if isinstance(part, Stretch) and self._is_continuation(part):
+            part = part.starting_at(self._next_record)
+        done = Done()
+        with alarms_handled():
+            for page in part.pages(done.reading):
+                if isolated or len(page.body) > _HEAVY_PAGE_BYTES:
+                    self._isolate(page, done)
+                else:
+                    done.add(self._worker.outcome(page))
+        return done
+
+    def _isolate(self, page: Page, done: Done) -> None:
+        alone = self._workers().call(Batch((page,), Tally(), 0))
+        if isinstance(alone, Died):
+            limit = f"{self._worker.page_seconds:g} s"
+            done.add(self._worker.failure(page, f"the page ran past {limit} or killed its worker"))
+        else:
+            done.rows += alone.rows
+            done.reading.tally.add(alone.reading.tally)
+
+    @staticmethod
+    def _is_continuation(part: Part) -> bool:
+        return isinstance(part, Stretch) and part.start > 0
+
+    def _has_several_workers(self) -> bool:
+        return (self._execution.jobs or cores()) > 1
+
+    def _workers(self) -> Pool[Part, Done]:
+        if self._pool is None and self._execution.scheduler:
+            require_extra("distributed", "dask", "--scheduler")
+            from induction.jobs.cluster import ClusterPool
+
+            self._pool = ClusterPool(self._worker, self._execution.scheduler, self._sources)
+        elif self._pool is None:
+            self._pool = Pool(self._worker, self._execution.jobs or cores())
+        return self._pool
+
+
+def count(done: Done, summary: Summary) -> None:
+    summary.statuses.update(row.status for row in done.rows)
+    summary.tally.add(done.reading.tally)
 
 
 def extract_rows(
     extract: Extract, sources: Sequence[str], *, jobs: int | None = 1, summary: Summary | None = None
 ) -> Iterator[Extraction]:
-    """One row for each page, in input order."""
+    """One row for each page, in input order. `summary` is filled in as they are given."""
     summary = summary or Summary()
-    for page in read_pages(sources, summary.tally):
-        try:
-            row = extract(page)
-        except Exception as error:
-            row = blank_row(page, "failed", str(error))
-        summary.statuses[row.status] += 1
-        yield row
-
-
-def write_rows(extract: Extract, sources: Sequence[str], output: Path | None, jobs: int | None) -> Summary:
-    summary = Summary()
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        for row in extract_rows(extract, sources, jobs=jobs, summary=summary):
-            stream.write(msgspec.json.encode(row) + b"\n")
-    return summary
+    for _, done in Runner(extract, sources, Execution(jobs)).run(plan(sources)):
+        count(done, summary)
+        yield from done.rows

@@ -1,61 +1,42 @@
-"""Every page of the given sources, in order."""
+"""Every page of the given sources."""
 
-import gzip
-import re
+import heapq
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from datetime import UTC, datetime
 
-from induction.errors import InductionError
 from induction.page.model import Page
+from induction.sources.locate import File, is_remote, locate
 from induction.sources.tally import Tally
-
-_MARKUP = re.compile(rb"<(?:!doctype html|html|head|body|div|p)\b", re.IGNORECASE)
+from induction.sources.unpack import Unpacker
 
 
 def read_pages(sources: Sequence[str], tally: Tally | None = None) -> Iterator[Page]:
-    """What is not a page is counted in `tally`. A page that cannot be read has a `problem`."""
-    tally = tally or Tally()
-    for source in map(Path, sources):
-        if not source.exists():
-            raise InductionError(f"{source}: no such file or folder. Check the path.")
-        for path in _files(source):
-            name = path.name.lower().removesuffix(".gz")
-            if name.endswith((".warc", ".arc")):
-                yield from _warc_pages(path, tally)
-                continue
-            body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-            other = name.endswith((".yaml", ".json", ".jsonl", ".csv", ".sqlite", ".js", ".css"))
-            if name.endswith((".html", ".htm")) or (not other and _MARKUP.search(body[:1024])):
-                yield Page(body, str(path))
-            else:
-                tally.skipped["not HTML"] += 1
+    """In input order. What is not a page is counted in `tally`; an unreadable page has a `problem`."""
+    unpacker = Unpacker(tally or Tally())
+    return (page for file in locate(sources) for page in unpacker.file_pages(file))
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in sorted(path.iterdir()):
-        if not child.name.startswith(".") and not child.name.endswith("_files"):
-            yield from _files(child)
+def timed_pages(sources: Sequence[str], tally: Tally | None = None) -> Iterator[tuple[float, Page]]:
+    """Each page with its POSIX time: when it was captured, else when its file last changed, else 0."""
+    unpacker = Unpacker(tally or Tally())
+    for file in locate(sources):
+        for page in unpacker.file_pages(file):
+            yield _captured(page) or _modified(file), page
 
 
-def _warc_pages(path: Path, tally: Tally) -> Iterator[Page]:
-    from warcio.archiveiterator import ArchiveIterator
+def newest_pages(sources: Sequence[str], count: int, tally: Tally | None = None) -> list[Page]:
+    """The `count` newest pages, newest first. Only that many are held at a time."""
+    return [page for _, page in heapq.nlargest(count, timed_pages(sources, tally), key=lambda pair: pair[0])]
 
-    with path.open("rb") as stream:
-        records = ArchiveIterator(stream, arc2warc=True)
-        for record in records:
-            http, header = record.http_headers, record.rec_headers.get_header
-            if record.rec_type != "response" or not http:
-                continue
-            content_type = http.get_header("Content-Type", "")
-            if http.get_statuscode() != "200":
-                tally.skipped["error status"] += 1
-            elif "html" not in content_type:
-                tally.skipped["not HTML"] += 1
-            else:
-                body = record.content_stream().read()
-                offset = records.get_record_offset()
-                url = header("WARC-Target-URI")
-                yield Page(body, str(path), url, content_type, offset, header("WARC-Date"))
+
+def _captured(page: Page) -> float | None:
+    try:
+        moment = datetime.fromisoformat(page.captured or "")
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def _modified(file: File) -> float:
+    is_local = file.stamp and not is_remote(file.address)
+    return int(file.stamp) / 1e9 if is_local else 0.0

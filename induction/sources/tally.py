@@ -3,10 +3,27 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+NOT_HTML = "not HTML"
+# A ruined archive has millions of damaged places; a person looks at the first few.
+MAX_NAMED_DAMAGE = 1000
+
 
 @dataclass(slots=True)
 class Tally:
     skipped: Counter[str] = field(default_factory=Counter)
     """How many files and records were passed over, by reason."""
     damage: list[str] = field(default_factory=list)
-    """Each damaged place in an input. A run that met one needs a person."""
+    """The first damaged places in the input. A run that met one needs a person."""
+    damaged: int = 0
+    """How many damaged places there were."""
+
+    def skip(self, reason: str) -> None:
+        self.skipped[reason] += 1
+
+    def note_damage(self, place: str, cause: str) -> None:
+        self.add(Tally(damage=[f"{place}: {cause}"], damaged=1))
+
+    def add(self, other: "Tally") -> None:
+        self.skipped.update(other.skipped)
+        self.damage += other.damage[: MAX_NAMED_DAMAGE - len(self.damage)]
+        self.damaged += other.damaged

@@ -1,0 +1,121 @@
+"""The pool on a Dask cluster, through a small joblib backend.
+
+joblib's own Dask backend is not used. It runs tasks in this process when one worker is left, scatters
+large arguments so that they are lost with their worker, and waits for ever for a task that kills workers.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from distributed import Client, KilledWorker, WorkerPlugin
+from distributed.client import FutureCancelledError
+from joblib import ParallelBackendBase
+
+from induction.errors import InductionError
+from induction.jobs import parallel
+from induction.sources.locate import STANDARD_INPUT, is_remote
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Time for a cluster that was started a moment ago to come up.
+CONNECT_SECONDS = 30
+
+
+class ClusterPool(parallel.Pool[T, R]):
+    def __init__(self, function: Callable[[T], R], scheduler: str, sources: Sequence[str]) -> None:
+        super().__init__(function, 0)
+        self._client = _connect(scheduler)
+        try:
+            self._check_workers(scheduler, sources)
+            self._client.register_plugin(_Install(self.key, self.pickled), name=self.key)
+        except BaseException:
+            self._client.close()
+            raise
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            self._client.unregister_worker_plugin(self.key)
+        self._client.close()
+
+    def worker_death(self) -> type[Exception]:
+        return KilledWorker
+
+    def backend_options(self) -> dict[str, Any]:
+        return {"backend": _Backend(self._client)}
+
+    def _check_workers(self, scheduler: str, sources: Sequence[str]) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise InductionError(
+                f"{scheduler}: no worker has joined. Start some with `dask worker {scheduler} --nthreads 1`."
+            ) from error
+        self.workers = max(self.workers, len(self._client.nthreads()))
+        local = [Path(s).absolute() for s in sources if s != STANDARD_INPUT and not is_remote(s)]
+        shared = [path for path in local if path.is_file() or path.is_dir()]
+        for worker, missing in self._client.run(_missing, shared, on_error="return").items():
+            if isinstance(missing, Exception):
+                raise InductionError(
+                    f"{worker}: {missing}. Install this release of induction on every worker."
+                )
+            if missing:
+                raise InductionError(
+                    f"{missing[0]}: the worker {worker} does not see it. Mount the input at the same path "
+                    "on every machine, or read it from object storage."
+                )
+
+
+class _Backend(ParallelBackendBase):  # type: ignore[misc]
+    supports_retrieve_callback = True
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(nesting_level=0)
+        self._client = client
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return n_jobs
+
+    def submit(self, func: Callable[[], object], callback: Callable[[Any], None]) -> Any:
+        future = self._client.submit(func, pure=False)
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: Any) -> object:
+        try:
+            return future.result()
+        except FutureCancelledError as error:
+            raise InductionError(
+                "The Dask scheduler was lost. Start it again and repeat the command; "
+                "a run into a folder goes on where it stopped."
+            ) from error
+        finally:
+            future.release()
+
+
+class _Install(WorkerPlugin):
+    """Gives the function to every worker, also to one that joins or restarts later."""
+
+    def __init__(self, key: str, pickled: bytes) -> None:
+        self._key = key
+        self._pickled = pickled
+
+    def setup(self, worker: object) -> None:
+        parallel.installed[self._key] = self._pickled
+
+    def teardown(self, worker: object) -> None:
+        parallel.installed.pop(self._key, None)
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InductionError(
+            f"{scheduler}: no Dask scheduler answers ({error}). Check the address, such as tcp://HOST:8786."
+        ) from error
+
+
+def _missing(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if not path.exists()]

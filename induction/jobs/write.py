@@ -1,0 +1,133 @@
+"""A whole run: from sources to standard output, a file, or a folder of shards that can be resumed."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO
+
+from msgspec.structs import replace
+
+from induction.errors import InductionError
+from induction.files import replacing
+from induction.jobs.run import Execution, Runner, count
+from induction.jobs.worker import Done, Extract
+from induction.output.formats import Writer
+from induction.output.shards import Manifest, ShardFolder, pins
+from induction.output.summary import Summary
+from induction.page.row import Extraction
+from induction.sources.parts import Part, plan
+from induction.sources.tally import NOT_HTML
+
+# Seconds of work to lose in a crash, and files of some tens of megabytes.
+SHARD_PAGES = 10_000
+
+
+@dataclass(slots=True)
+class Run:
+    extract: Extract
+    sources: Sequence[str]
+    writer: Writer = field(default_factory=Writer)
+    execution: Execution = field(default_factory=Execution)
+    on_progress: Callable[[int, int], None] = lambda size, pages: None
+    """Called with the bytes of input and the pages of each part that is finished."""
+    summary: Summary = field(default_factory=Summary)
+    resumed_pages: int = 0
+    """How many of the summary's pages an earlier run did."""
+
+    def to_file(self, path: Path | None) -> None:
+        """Write to `path`, which is replaced only by a finished run, or to standard output."""
+        if path and path.is_file() and any(Path(s).exists() and path.samefile(s) for s in self.sources):
+            raise InductionError(f"{path}: it is also a source, and would be lost. Write to another name.")
+        with closing(Runner(self.extract, self.sources, self.execution).run(plan(self.sources))) as results:
+            rows = (row for part, done in results for row in self._counted(part, done))
+            first = list(islice(rows, 1))
+            if not first:
+                self._check_found_something()
+            if not first and self.summary.tally.damage and path and path.is_file():
+                raise InductionError(
+                    f"{self.summary.tally.damage[0]}. No page was read, so {path} is unchanged."
+                )
+            with _opened(path) as stream:
+                self.writer.write(chain(first, rows), stream)
+                stream.flush()
+
+    def to_folder(self, path: Path, settings: dict[str, str], shard_pages: int = SHARD_PAGES) -> None:
+        """Write shards into `path`, after any that a run with the same `settings` and input has left."""
+        parts = plan(self.sources)
+        folder = ShardFolder(path)
+        settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}
+        fresh = Manifest(settings=settings, wrappers=pins(self.writer.wrappers))
+        with folder.opened(fresh, self.writer.format) as manifest:
+            self.summary = manifest.summary()
+            self.resumed_pages = self.summary.pages
+            self._pass_finished(parts, manifest, path)
+            if manifest.complete:
+                return
+            runner = Runner(self.extract, self.sources, self.execution)
+            with closing(runner.run(parts, manifest.next_record)) as results:
+                for first in results:
+                    manifest = self._write_shard(chain([first], results), folder, manifest, shard_pages)
+                    folder.save(manifest)
+            self._check_found_something()
+            folder.save(replace(manifest, complete=True))
+
+    def _write_shard(
+        self, results: Iterator[tuple[Part, Done]], folder: ShardFolder, manifest: Manifest, shard_pages: int
+    ) -> Manifest:
+        """Take whole parts until they hold `shard_pages`. Gives the manifest that covers them."""
+        full = self.summary.pages + shard_pages
+
+        def shard_rows() -> Iterator[Extraction]:
+            nonlocal manifest
+            for part, done in results:
+                digest = _chained(manifest.parts_digest, part)
+                stopped = done.reading.stopped
+                manifest = replace(
+                    manifest, parts=manifest.parts + 1, parts_digest=digest, next_record=stopped
+                )
+                yield from self._counted(part, done)
+                if self.summary.pages >= full:
+                    return
+
+        rows = shard_rows()
+        if first := list(islice(rows, 1)):
+            folder.write_shard(manifest.shards, chain(first, rows), self.writer)
+        return replace(manifest, shards=manifest.shards + len(first)).with_summary(self.summary)
+
+    def _pass_finished(self, parts: Iterator[Part], manifest: Manifest, path: Path) -> None:
+        digest = ""
+        for part in parts if manifest.complete else islice(parts, manifest.parts):
+            digest = _chained(digest, part)
+            self.on_progress(part.size, 0)
+        if digest != manifest.parts_digest:
+            raise InductionError(
+                f"{path}: holds a run over other input, or the input has changed since. Give a new folder."
+            )
+
+    def _counted(self, part: Part, done: Done) -> Iterable[Extraction]:
+        count(done, self.summary)
+        self.on_progress(part.size, len(done.rows))
+        return done.rows
+
+    def _check_found_something(self) -> None:
+        """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""
+        tally = self.summary.tally
+        if not self.summary.pages and not tally.damaged and tally.skipped.keys() <= {NOT_HTML}:
+            raise InductionError(
+                f"{', '.join(self.sources[:3])}: found no HTML pages. Name pages, folders or archives."
+            )
+
+
+def _chained(digest: str, part: Part) -> str:
+    return hashlib.sha256((digest + part.identity).encode()).hexdigest()
+
+
+def _opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    if path is None:
+        return nullcontext(sys.stdout.buffer)
+    # A device or a pipe must be written to, not replaced.
+    return path.open("wb") if path.exists() and not path.is_file() else replacing(path.resolve())

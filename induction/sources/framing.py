@@ -1,0 +1,227 @@
+"""Finding the records of a WARC or ARC file, from any byte on and past any damage.
+
+warcio parses the headers. Its iterator is not used, because it cannot start in the middle of a file,
+stops at the first fault, takes a cut record for a whole one and refuses a file gzipped as a whole.
+"""
+
+import base64
+import hashlib
+import io
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from induction.page.model import MAX_PAGE_BYTES
+from induction.sources.streams import (
+    GZIP_MAGIC,
+    DamagedDataError,
+    GzipMember,
+    Stream,
+    failure_of,
+    read_at,
+)
+
+# Servers and browsers refuse headers long before this.
+MAX_HEADER_BYTES = 2**18
+_USUAL_HEADER_BYTES = 4096
+_SCAN_BYTES = 2**16
+_NO_MORE = sys.maxsize
+# A file that is gzipped by record starts with a small one: its description, or one page.
+_FIRST_MEMBER_BYTES = 4 * 2**20
+
+_WARC_LINE = rb"WARC/[01]\.\d{1,2}\r?\n"
+_ARC_LINE = rb"([a-z]{2,10}:\S{1,4000}) [\w.:-]{1,45} (\d{14}) (\S{1,200})(?: \S{1,200}){0,5} (\d{1,15})\r?\n"
+_WARC_START = re.compile(_WARC_LINE)
+_ARC_START = re.compile(_ARC_LINE)
+_GZIP_START = re.compile(re.escape(GZIP_MAGIC))
+_HEADER_END = re.compile(rb"\n\r?\n")
+_PADDING = b"\r\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    offset: int
+    headers: dict[str, str]
+    """By lower-case WARC name, for ARC too."""
+    block: bytes
+    """The content; only its start when it is `oversized`."""
+    oversized: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Bytes that hold no readable record."""
+
+    start: int
+    end: int | None
+    """None when no record follows."""
+    cause: str
+
+
+def holds_records(stream: Stream, head: bytes, name: str) -> bool:
+    """Whether this is a WARC or ARC file, plain or gzipped. The name speaks for a damaged start."""
+    if head.startswith(GZIP_MAGIC):
+        head = GzipMember(stream, 0).open().read(len(b"filedesc://"))
+        if head and not _starts_file(head):
+            return False
+    return _starts_file(head) or name.lower().removesuffix(".gz").endswith((".warc", ".arc"))
+
+
+def _starts_file(head: bytes) -> bool:
+    return head.lstrip(b"\r\n").startswith((b"WARC/", b"filedesc://"))
+
+
+def parse_headers(data: bytes) -> tuple[str, dict[str, str], int] | None:
+    """The first line's words after the protocol, the headers and their length, if they end in `data`."""
+    from warcio.statusandheaders import StatusAndHeadersParser
+
+    end = _HEADER_END.search(data, 0, MAX_HEADER_BYTES)
+    if not end:
+        return None
+    parsed = StatusAndHeadersParser([], verify=False).parse(io.BytesIO(data[: end.end()]))
+    return parsed.statusline, {name.lower(): value for name, value in parsed.headers}, end.end()
+
+
+class Records:
+    """The records that start before `end`, from `position` on.
+
+    Afterwards `position` is where the next one starts, or past any file's end if there is none.
+    """
+
+    def __init__(self, stream: Stream, name: str, end: int = _NO_MORE, *, in_member: bool = False) -> None:
+        """`in_member` says that the stream is the content of a gzip member."""
+        head = read_at(stream, 0, _USUAL_HEADER_BYTES)
+        name = name.lower()
+        self.position = 0
+        says_gzip = head.startswith(GZIP_MAGIC) or (name.endswith(".gz") and not _starts_file(head))
+        self.gzipped = says_gzip and not in_member
+        self._stream = stream
+        self._end = end
+        self._in_member = in_member
+        self._name = name
+        is_arc = head.startswith(b"filedesc://") or _ARC_START.match(head) or name.endswith(".arc")
+        self._start = _GZIP_START if self.gzipped else _ARC_START if is_arc else _WARC_START
+
+    def can_split(self) -> bool:
+        """Whether reading can start in the middle, which it cannot in a file gzipped as a whole."""
+        return not self.gzipped or not read_at(GzipMember(self._stream, 0).open(), _FIRST_MEMBER_BYTES, 1)
+
+    def start_near(self, position: int) -> None:
+        """Start at the first thing from `position` on that looks like a record."""
+        self.position = self._find(position, self._end)
+
+    def __iter__(self) -> Iterator[Record | Gap]:
+        while self._skip_padding() < self._end:
+            start = self.position
+            try:
+                if self.gzipped:
+                    yield from self._read_member()
+                else:
+                    yield self._read_record()
+            except DamagedDataError as error:
+                self.position = self._find(start + 1, _NO_MORE)
+                yield Gap(start, None if self.position == _NO_MORE else self.position, str(error))
+
+    def _read_member(self) -> Iterator[Record | Gap]:
+        """A member holds one record, or all of them. Offsets inside it count decompressed bytes."""
+        start = self.position
+        member = GzipMember(self._stream, start)
+        content = member.open()
+        for found in Records(content, self._name.removesuffix(".gz"), in_member=True):
+            if isinstance(found, Record):
+                yield Record(start + found.offset, found.headers, found.block, found.oversized)
+            elif found.end is not None or not content.failure:
+                yield Gap(start + found.start, found.end and start + found.end, found.cause)
+        if content.failure:
+            raise DamagedDataError(content.failure)
+        self.position = member.end
+
+    def _read_record(self) -> Record:
+        headers, block_start = self._read_headers()
+        stated = headers.get("content-length", "")
+        if not (stated.isascii() and stated.isdigit() and len(stated) < 16):
+            raise DamagedDataError("the record has no valid length")
+        length = int(stated)
+        oversized = length > MAX_PAGE_BYTES + MAX_HEADER_BYTES
+        block = read_at(self._stream, block_start, MAX_HEADER_BYTES if oversized else length)
+        is_last = self._check_end(block_start + length)
+        # A member's checksum has covered a record that has the member to itself.
+        if not oversized and not (self._in_member and self.position == 0 and is_last):
+            _check_digest(block, headers.get("warc-block-digest", ""))
+        record = Record(self.position, headers, block, oversized)
+        self.position = block_start + length
+        return record
+
+    def _read_headers(self) -> tuple[dict[str, str], int]:
+        head = read_at(self._stream, self.position, _USUAL_HEADER_BYTES)
+        if _WARC_START.match(head):
+            parsed = parse_headers(head) or parse_headers(
+                read_at(self._stream, self.position, MAX_HEADER_BYTES)
+            )
+            if not parsed:
+                raise DamagedDataError("the record's header is cut short")
+            if _WARC_START.search(head, 1, parsed[2]) or "warc-type" not in parsed[1]:
+                raise DamagedDataError("the record's header is corrupt")
+            return parsed[1], self.position + parsed[2]
+        if line := _ARC_START.match(head):
+            return _arc_headers(line), self.position + line.end()
+        raise DamagedDataError("no record starts here")
+
+    def _check_end(self, end: int) -> bool:
+        """Raises unless the record ends where its length says. Tells whether it is the stream's last."""
+        last_byte_on = read_at(self._stream, end - 1, _USUAL_HEADER_BYTES)
+        after = last_byte_on[1:]
+        following = after.lstrip(_PADDING)
+        if not last_byte_on or (not following and failure_of(self._stream)):
+            raise DamagedDataError("the record is cut short")
+        separator = b"\n" if self._start is _ARC_START else b"\r\n\r\n"
+        if following and not after.startswith(separator) and not self._start.match(following):
+            raise DamagedDataError("the record does not end where its length says")
+        return not following
+
+    def _skip_padding(self) -> int:
+        while self.position < _NO_MORE:
+            piece = read_at(self._stream, self.position, _USUAL_HEADER_BYTES)
+            rest = piece.lstrip(_PADDING)
+            self.position = self.position + len(piece) - len(rest) if piece else _NO_MORE
+            if rest:
+                break
+        return self.position
+
+    def _find(self, position: int, end: int) -> int:
+        """The first start of a record from `position` on, or `end`."""
+        for start in count(self._stream.seek(position), _SCAN_BYTES):
+            piece = read_at(self._stream, start, _SCAN_BYTES + _USUAL_HEADER_BYTES) if start < end else b""
+            for match in self._start.finditer(piece):
+                if not self.gzipped or self._is_gzipped_record(start + match.start()):
+                    return min(start + match.start(), end)
+            if not piece:
+                break
+        return end
+
+    def _is_gzipped_record(self, position: int) -> bool:
+        content = io.BytesIO(read_at(self._stream, position, _USUAL_HEADER_BYTES))
+        head = GzipMember(content, 0).open().read(_USUAL_HEADER_BYTES)
+        return bool(_WARC_START.match(head) or _ARC_START.match(head))
+
+
+def _arc_headers(line: re.Match[bytes]) -> dict[str, str]:
+    url, date, content_type, length = (group.decode(errors="replace") for group in line.groups())
+    return {
+        "warc-type": "warcinfo" if url.startswith("filedesc:") else "response",
+        "warc-target-uri": url,
+        "warc-date": f"{date[:4]}-{date[4:6]}-{date[6:8]}T{date[8:10]}:{date[10:12]}:{date[12:]}Z",
+        "content-type": content_type,
+        "content-length": length,
+    }
+
+
+def _check_digest(block: bytes, stated: str) -> None:
+    algorithm, _, value = stated.lower().partition(":")
+    if algorithm in ("sha1", "sha256") and block:
+        digest = hashlib.new(algorithm, block, usedforsecurity=False).digest()
+        spellings = (base64.b32encode(digest), base64.b16encode(digest), base64.b64encode(digest))
+        if value.rstrip("=") not in (spelling.decode().lower().rstrip("=") for spelling in spellings):
+            raise DamagedDataError("the record's bytes do not match its digest")

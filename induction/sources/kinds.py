@@ -1,0 +1,68 @@
+"""Telling pages from the other things that a mirror or a crawl holds."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+Wanted: TypeAlias = Callable[[str, str | None, bytes], bool]
+"""Whether to read a file or record, given its name, its declared type and its first bytes."""
+
+HEAD_BYTES = 8192
+
+_PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+_PAGE_SUFFIXES = frozenset({"html", "htm", "xhtml", "shtml"})
+_COMPRESSION_SUFFIX = re.compile(r"\.(?:gz|bz2|xz|zst)$")
+# These may quote HTML near their start without being pages.
+_OTHER_SUFFIXES = frozenset(
+    "css js mjs map json jsonl ndjson csv tsv md rst py yaml yml toml log cdx cdxj svg rss atom "
+    "sqlite sqlite-wal db db-wal mht mhtml eml pdf orig".split()
+)
+_DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html)[\s>]")
+_FIRST_TAG = re.compile(rb"\s*(?:(?:<!--.*?-->|<\?.*?>)\s*)*+<([\w:]+)", re.DOTALL)
+_OPENING_TAGS = frozenset(
+    b"head body title meta link base script style div p h1 h2 h3 table center font a b br span img form "
+    b"ul pre main article section header nav frameset".split()
+)
+
+
+def suffix_of(name: str) -> str:
+    """The suffix of a file name as wget saves it, without its query and compression."""
+    last = _COMPRESSION_SUFFIX.sub("", name.rpartition("/")[2].lower())
+    if (suffix := last.rpartition(".")[2]) in _PAGE_SUFFIXES:
+        return suffix
+    _, dot, suffix = last.partition("?")[0].rpartition(".")
+    return suffix if dot else ""
+
+
+def has_page_suffix(name: str) -> bool:
+    return suffix_of(name) in _PAGE_SUFFIXES
+
+
+def media_type(content_type: str) -> str:
+    return re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
+
+
+def is_page(name: str, content_type: str | None, head: bytes) -> bool:
+    """A declared type decides; else a telling suffix; else the first bytes."""
+    if content_type:
+        return media_type(content_type) in _PAGE_TYPES
+    suffix = suffix_of(name)
+    return suffix in _PAGE_SUFFIXES or (suffix not in _OTHER_SUFFIXES and looks_like_html(head))
+
+
+def looks_like_html(head: bytes) -> bool:
+    # Without its byte order mark and zeros, UTF-16 markup reads as ASCII.
+    start = head[:HEAD_BYTES].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"").lower()
+    if first := _FIRST_TAG.match(start):
+        return first[1] in _OPENING_TAGS or first[1] == b"html"
+    return bool(_DOCUMENT_START.search(start))
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") and name not in (".", "..")
+
+
+def saved_page_names(folder: str) -> tuple[str, ...]:
+    """The pages whose frames and images a browser would have saved in `folder`."""
+    stem = folder.removesuffix("_files")
+    return (f"{stem}.html", f"{stem}.htm") if stem != folder else ()

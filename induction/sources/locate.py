@@ -1,0 +1,129 @@
+"""From what the user typed to files: paths, folders, globs, standard input and remote addresses."""
+
+import glob
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from induction.errors import InductionError
+from induction.sources.kinds import is_hidden, saved_page_names
+from induction.sources.streams import Rewindable, Stream
+
+STANDARD_INPUT = "-"
+_SITE_FILE = "site.yaml"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    """What rows call it."""
+    address: str
+    """An absolute path or a URL, so that any worker can open it."""
+    size: int | None
+    """None for what can only be read once, from start to end."""
+    stamp: str = ""
+    """Changes when the file does."""
+    named: bool = False
+    """Whether the user named this very file, and so expects pages in it."""
+
+    def open(self) -> Stream:
+        if self.address == STANDARD_INPUT:
+            return Rewindable(sys.stdin.buffer.read)
+        if is_remote(self.address):
+            from induction.sources.remote import open_remote
+
+            return open_remote(self)
+        file = Path(self.address).open("rb")  # noqa: SIM115
+        return Rewindable(file.read) if self.size is None else file
+
+
+def locate(sources: Sequence[str]) -> Iterator[File]:
+    """Each source's files, in order of name. A missing source is refused before any file is given."""
+    return chain.from_iterable([_files(os.fspath(source)) for source in sources])
+
+
+def total_size(sources: Sequence[str]) -> int | None:
+    """The bytes in all the files, if that can be known."""
+    total = 0
+    try:
+        for file in locate(sources):
+            if file.size is None:
+                return None
+            total += file.size
+    except InductionError:
+        return None
+    return total
+
+
+def is_remote(source: str) -> bool:
+    return "://" in source
+
+
+def printable(name: str) -> str:
+    """A file name with any bytes that are not UTF-8 spelt out."""
+    return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _files(source: str) -> Iterator[File]:
+    if source == STANDARD_INPUT:
+        return iter([File(source, source, None, named=True)])
+    if is_remote(source):
+        from induction.sources.remote import remote_files
+
+        return remote_files(source)
+    if source and Path(source).exists():
+        return _walk(str(Path(source)), named=True)
+    matches = sorted(glob.glob(os.path.expanduser(source), recursive=True))  # noqa: PTH111, PTH207
+    if not matches:
+        raise InductionError(f"{source}: no such file or folder. Check the path.")
+    return chain.from_iterable(map(_walk, _outermost(matches)))
+
+
+def _outermost(paths: list[str]) -> Iterator[str]:
+    """`**` matches a folder and its files as well; each is read once."""
+    folders = {Path(path) for path in paths if Path(path).is_dir()}
+    return (str(Path(path)) for path in paths if not folders or folders.isdisjoint(Path(path).parents))
+
+
+def _walk(top: str, *, named: bool = False) -> Iterator[File]:
+    # Paths stay strings: a Path for each of a million files costs more than finding them.
+    here = os.getcwd()  # noqa: PTH109
+    levels: list[tuple[Iterator[str], tuple[int, int] | None]] = [(iter([top]), None)]
+    while levels:
+        path = next(levels[-1][0], None)
+        if path is None:
+            levels.pop()
+            continue
+        name, address = printable(path), os.path.join(here, path)  # noqa: PTH118
+        try:
+            status = os.stat(path)  # noqa: PTH116
+            if stat.S_ISDIR(status.st_mode):
+                identity = (status.st_dev, status.st_ino)
+                # A link to a folder that is being read would never end.
+                if all(identity != above for _, above in levels):
+                    levels.append((_children(path), identity))
+                continue
+        except OSError:
+            # Opening it fails too, which is reported in its turn.
+            yield File(name, address, 0)
+            continue
+        if stat.S_ISREG(status.st_mode):
+            yield File(name, address, status.st_size, str(status.st_mtime_ns), named and path == top)
+        elif path == top:
+            yield File(name, address, None, named=True)
+
+
+def _children(folder: str) -> Iterator[str]:
+    names = sorted(os.listdir(folder))  # noqa: PTH208
+    prefix = "" if folder == "." else os.path.join(folder, "")  # noqa: PTH118
+    return (
+        prefix + name
+        for name in names
+        if not is_hidden(name)
+        and name != _SITE_FILE
+        and not any(Path(folder, page).exists() for page in saved_page_names(name))
+    )

@@ -1,0 +1,172 @@
+"""Streams that can be looked at and rewound, and decompression that cannot run away."""
+
+import io
+import sys
+import zlib
+from collections.abc import Callable
+from typing import IO, Any, TypeAlias
+
+Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
+
+GZIP_MAGIC = b"\x1f\x8b\x08"
+# How far a pipe or a decompressor can be rewound to look for the records after a damaged one.
+REWIND_BYTES = 8 * 2**20
+# Pages compress 5 to 50 times, and bombs 1,000 times or more. Less than the floor does no harm.
+BOMB_RATIO = 500
+BOMB_FLOOR_BYTES = 256 * 2**20
+
+_PIECE_BYTES = 2**18
+# Most gzipped records are shorter than this, and zlib gives nothing of a piece that has a fault.
+_COMPRESSED_PIECE_BYTES = 2**14
+
+
+class Rewindable(io.BufferedIOBase):
+    """A forward-only source as a stream that can seek within its latest bytes.
+
+    Damage in the source ends the stream early and sets `failure`, so every byte before it is read.
+    """
+
+    def __init__(self, read: Callable[[int], bytes], compressed_size: Callable[[], int] | None = None):
+        self.failure: str | None = None
+        self._read = read
+        self._compressed_size = compressed_size
+        self._kept = bytearray()
+        self._kept_from = 0
+        self._position = 0
+        self._ended = False
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, position: int, whence: int = io.SEEK_SET) -> int:
+        """Go to `position`, or as far back as is still kept."""
+        if whence != io.SEEK_SET:
+            raise io.UnsupportedOperation("the stream's length is not known")
+        self._position = max(position, self._kept_from)
+        return self._position
+
+    def read(self, size: int | None = -1) -> bytes:
+        end = sys.maxsize if size is None or size < 0 else self._position + size
+        while not self._ended and self._kept_from + len(self._kept) < end:
+            self._fetch()
+        with memoryview(self._kept) as kept:
+            data = bytes(kept[self._position - self._kept_from : end - self._kept_from])
+        self._position += len(data)
+        return data
+
+    read1 = read
+
+    def _fetch(self) -> None:
+        stale = min(self._position - REWIND_BYTES - self._kept_from, len(self._kept))
+        if stale > 0:
+            del self._kept[:stale]
+            self._kept_from += stale
+        try:
+            piece = self._read(_PIECE_BYTES)
+        except DamagedDataError as error:
+            self.failure, piece = str(error), b""
+        self._kept += piece
+        size = self._kept_from + len(self._kept)
+        if size > BOMB_FLOOR_BYTES and self._compressed_size and size > BOMB_RATIO * self._compressed_size():
+            self.failure = f"refused as a compression bomb: it expands more than {BOMB_RATIO} times"
+        self._ended = not piece or self.failure is not None
+
+
+class DamagedDataError(Exception):
+    """Bytes that cannot be decoded; the message says why."""
+
+
+def read_at(stream: Stream, position: int, size: int) -> bytes:
+    stream.seek(position)
+    return stream.read(size)
+
+
+def read_up_to(stream: Stream, size: int) -> bytes:
+    """The stream from its start. One large `read` would reserve `size` bytes for every small file."""
+    stream.seek(0)
+    pieces = []
+    while size and (piece := stream.read(min(size, _PIECE_BYTES))):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
+def failure_of(stream: Stream) -> str | None:
+    return stream.failure if isinstance(stream, Rewindable) else None
+
+
+def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
+    """A decompressor's `read`, with its complaints about the data raised as DamagedDataError."""
+    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, *errors)
+
+    def read_piece(size: int) -> bytes:
+        try:
+            return read(size)
+        except EOFError as error:
+            raise DamagedDataError("the compressed data is cut short") from error
+        except complaints as error:
+            if isinstance(error, OSError) and error.errno:
+                raise
+            raise DamagedDataError(f"the compressed data is corrupt ({error})") from error
+
+    return read_piece
+
+
+def decompressed(stream: Any, head: bytes) -> Rewindable | None:
+    """What `stream` holds, if its first bytes say gzip, bzip2, xz or zstd."""
+    file: io.BufferedIOBase
+    error: type[Exception]
+    if head.startswith(GZIP_MAGIC):
+        import gzip
+
+        file, error = gzip.open(stream), gzip.BadGzipFile  # noqa: SIM115
+    elif head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
+        import bz2
+
+        file, error = bz2.open(stream), OSError  # noqa: SIM115
+    elif head.startswith(b"\xfd7zXZ\0"):
+        import lzma
+
+        file, error = lzma.open(stream), lzma.LZMAError  # noqa: SIM115
+    elif head.startswith(b"\x28\xb5\x2f\xfd") or head[1:4] == b"\x2a\x4d\x18":
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+
+        file, error = zstd.open(stream), zstd.ZstdError
+    else:
+        return None
+    stream.seek(0)
+    return Rewindable(checked(file.read1, error), stream.tell)
+
+
+class GzipMember:
+    """One of the gzip members that follow each other in a stream."""
+
+    def __init__(self, stream: Stream, start: int) -> None:
+        self.end = start
+        """Where the next member starts, once this one has been read."""
+        self._stream = stream
+        self._start = start
+        self._inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
+
+    def open(self) -> Rewindable:
+        return Rewindable(checked(self._inflate), lambda: self.end - self._start)
+
+    def _inflate(self, size: int) -> bytes:
+        while not self._inflater.eof:
+            data = self._inflater.unconsumed_tail
+            if not data:
+                data = read_at(self._stream, self.end, _COMPRESSED_PIECE_BYTES)
+                self.end += len(data)
+            piece = self._inflater.decompress(data, size)
+            self.end -= len(self._inflater.unused_data)
+            if piece:
+                return piece
+            if not data:
+                raise EOFError
+        return b""

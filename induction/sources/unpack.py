@@ -1,0 +1,102 @@
+"""The pages in one file, whatever holds them. The file's first bytes say what it is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from induction.page.model import MAX_PAGE_BYTES, Page
+from induction.sources.framing import Records, holds_records
+from induction.sources.http import TOO_LARGE
+from induction.sources.kinds import HEAD_BYTES, Wanted, has_page_suffix, is_page, suffix_of
+from induction.sources.locate import File, printable
+from induction.sources.streams import Stream, decompressed, failure_of, read_at, read_up_to
+from induction.sources.tables import NoPagesInTableError, json_lines_pages, parquet_pages
+from induction.sources.tally import NOT_HTML, Tally
+from induction.sources.warc import record_pages
+
+# A gzipped tar of WACZ files is four layers; an archive that holds itself has no end.
+MAX_LAYERS = 6
+
+# Office files and books are zip files too, but not bundles of pages.
+_NEVER_CONTAINERS = frozenset({"docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "jar", "apk", "whl"})
+_JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ ?"')
+
+
+@dataclass(frozen=True, slots=True)
+class Unpacker:
+    """Yields what is `wanted`, and accounts for the rest in `tally`."""
+
+    tally: Tally
+    wanted: Wanted = is_page
+
+    def file_pages(self, file: File) -> Iterator[Page]:
+        try:
+            stream = file.open()
+        except OSError as error:
+            problem = f"cannot be read: {error.strerror}"
+            self.tally.note_damage(file.name, problem)
+            if has_page_suffix(file.name):
+                yield Page(b"", file.name, problem=f"the file {problem}")
+            return
+        with stream:
+            yield from self.stream_pages(stream, file)
+
+    def stream_pages(self, stream: Stream, file: File) -> Iterator[Page]:
+        return self._layer(stream, file.name, file.named, 0)
+
+    def _layer(self, stream: Stream, name: str, named: bool, depth: int) -> Iterator[Page]:
+        head = read_at(stream, 0, HEAD_BYTES)
+        if depth > MAX_LAYERS:
+            self.tally.note_damage(name, f"archives are nested deeper than the limit of {MAX_LAYERS} layers")
+        elif not has_page_suffix(name) and holds_records(stream, head, name):
+            yield from record_pages(Records(stream, name), name, self.tally, self.wanted)
+        elif content := decompressed(stream, head):
+            yield from self._layer(content, name, named, depth + 1)
+        elif (pages := self._container_pages(stream, head, name, named, depth)) is not None:
+            try:
+                yield from pages
+            except NoPagesInTableError:
+                if named:
+                    raise
+                self.tally.skip(NOT_HTML)
+        else:
+            yield from self._single_page(stream, head, name, named)
+        if failure := failure_of(stream):
+            self.tally.note_damage(name, failure)
+
+    def _container_pages(
+        self, stream: Stream, head: bytes, name: str, named: bool, depth: int
+    ) -> Iterator[Page] | None:
+        suffix = suffix_of(name)
+        if suffix in _NEVER_CONTAINERS or has_page_suffix(name):
+            return None
+        if head.startswith(b"PK\x03\x04") or suffix in ("zip", "wacz"):
+            return self._bundle_pages(stream, name, depth, is_zip=True)
+        if head[257:262] == b"ustar" or suffix in ("tar", "tgz"):
+            return self._bundle_pages(stream, name, depth, is_zip=False)
+        if head.startswith(b"PAR1") or suffix == "parquet":
+            return self._parquet_pages(stream, name)
+        if suffix in ("jsonl", "ndjson") or (named and _JSON_LINE.match(head)):
+            return json_lines_pages(stream, name, self.tally)
+        return None
+
+    def _bundle_pages(self, stream: Stream, name: str, depth: int, *, is_zip: bool) -> Iterator[Page]:
+        from induction.sources.bundles import tar_members, zip_members
+
+        for path, member in (zip_members if is_zip else tar_members)(stream, name, self.tally):
+            yield from self._layer(member, f"{name}/{printable(path)}", False, depth + 1)
+
+    def _parquet_pages(self, stream: Stream, name: str) -> Iterator[Page]:
+        from induction.sources.bundles import seekable
+
+        with seekable(stream) as file:
+            yield from parquet_pages(file, name, self.tally)
+
+    def _single_page(self, stream: Stream, head: bytes, name: str, named: bool) -> Iterator[Page]:
+        is_named_page = named and self.wanted is is_page and not suffix_of(name)
+        if not (self.wanted(name, None, head) or is_named_page):
+            self.tally.skip(NOT_HTML)
+            return
+        body = read_up_to(stream, MAX_PAGE_BYTES + 1)
+        problem = TOO_LARGE if len(body) > MAX_PAGE_BYTES else failure_of(stream)
+        yield Page(b"" if problem else body, name, problem=problem)
