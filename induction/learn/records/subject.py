@@ -1,0 +1,128 @@
+"""Whether a list is what its pages are about, or only sits beside an article or a product.
+
+Menus have no text of their own. Teasers, reviews and readers' comments do, but so does the page around them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import mean, median
+from typing import NamedTuple
+
+from induction.learn.records.outline import Node, Outline
+from induction.learn.records.regions import Region
+from induction.learn.records.rows import Record
+from induction.page.blocks import HEADING_TAGS
+from induction.page.hints import name_words
+from induction.page.metadata import meta_content, window_title
+from induction.page.model import Document
+
+_FORUM = re.compile(
+    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
+    r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
+    re.IGNORECASE,
+)
+_FORUM_PART = re.compile(r"forum|\btopic\b")
+# The columns of a page's layout have few parts in common; records have most.
+_MIN_LIKENESS = 0.6
+# Two like things on a page are as often two halves of an article.
+_MIN_RECORDS = 3
+# A list's own pages say little ahead of it: a count, a search's terms, a line of introduction.
+_INTRODUCTION_SIZE = 150
+# On a long list, a longer introduction or a note beneath is still small beside it.
+_AHEAD_SHARE = 0.15
+_ELSEWHERE_SHARE = 0.45
+# Side bars and filters change from page to page too, but hold less than twice the list's text.
+_LIST_SHARE = 0.35
+# A record longer than this is a section of an article.
+_MAX_RECORD_SIZE = 1500
+
+
+class _Sizes(NamedTuple):
+    """How much a page says that the template does not."""
+
+    records: float
+    page: float
+    ahead: float
+    """Ahead of the records, apart from links and headings."""
+    elsewhere: float
+    """The same, anywhere outside the records."""
+
+
+def is_main_list(region: Region, outline: Outline) -> bool:
+    records = region.records
+    sizes = _usual_sizes(records, outline)
+    return (
+        region.likeness >= _MIN_LIKENESS
+        and median(map(len, _by_page(records).values())) >= _MIN_RECORDS
+        and median(outline.mass(record.start, record.end) for record in records) <= _MAX_RECORD_SIZE
+        and sizes.records >= _LIST_SHARE * sizes.page
+        and sizes.ahead <= _INTRODUCTION_SIZE + _AHEAD_SHARE * sizes.records
+        and sizes.elsewhere <= _INTRODUCTION_SIZE + _ELSEWHERE_SHARE * sizes.records
+        and not _holds_headline(records, outline)
+    )
+
+
+def is_whole_thread(region: Region, outline: Outline) -> bool:
+    """Whether posts are all that their pages say: no article or product stands ahead of them."""
+    sizes = _usual_sizes(region.records, outline)
+    return (
+        region.likeness >= _MIN_LIKENESS
+        and sizes.ahead <= _INTRODUCTION_SIZE
+        and sizes.records >= _LIST_SHARE * sizes.page
+        and not _holds_headline(region.records, outline)
+    )
+
+
+def is_forum(region: Region, outline: Outline) -> bool:
+    """Whether the pages call themselves a forum's: by address, title, or the markup around the records."""
+    first = region.records[0].node
+    if any(_FORUM_PART.search(node.words) for node in (first, *first.ancestors())):
+        return True
+    return mean(bool(_FORUM.search(_self_description(document))) for document in outline.documents) > 0.5
+
+
+def _self_description(document: Document) -> str:
+    outer = (document.root, document.body)
+    names = name_words(" ".join(element.get(key, "") for element in outer for key in ("id", "class")))
+    types = (
+        kind for element in document.root.iter("html", "div", "main") if (kind := element.get("itemtype"))
+    )
+    site = meta_content(document, "og:site_name", "application-name", "generator")
+    return " ".join(filter(None, (document.url, window_title(document), site, *names, *types)))
+
+
+def _by_page(records: Sequence[Record]) -> dict[int, list[Record]]:
+    pages = defaultdict(list)
+    for record in records:
+        pages[record.node.page].append(record)
+    return pages
+
+
+def _usual_sizes(records: Sequence[Record], outline: Outline) -> _Sizes:
+    pages = _by_page(records)
+    sizes = [_page_sizes(body, pages.get(body.page, []), outline) for body in outline.bodies]
+    return _Sizes(*map(median, zip(*sizes, strict=True)))
+
+
+def _page_sizes(body: Node, records: list[Record], outline: Outline) -> _Sizes:
+    starts = [body.start, *(record.end for record in records)]
+    ends = [*(record.start for record in records), body.end]
+    gaps = [
+        sum(outline.weights[text.start] for text in outline.texts[start:end] if _is_prose(text))
+        for start, end in zip(starts, ends, strict=True)
+    ]
+    inside = sum(outline.mass(record.start, record.end) for record in records)
+    return _Sizes(inside, outline.mass(body.start, body.end), gaps[0], sum(gaps))
+
+
+def _is_prose(text: Node) -> bool:
+    return not text.in_link and text.element.tag not in HEADING_TAGS
+
+
+def _holds_headline(records: Sequence[Record], outline: Outline) -> bool:
+    """Whether a page's only top heading is in one of the records, which makes them parts of its layout."""
+    headings = [outline.nodes.get(h) for h in outline.documents[records[0].node.page].body.iter("h1")]
+    if len(headings) != 1 or not (heading := headings[0]):
+        return False
+    return any(record.start <= heading.start < record.end for record in records)
