@@ -80,7 +80,7 @@ def _text(path: Path) -> str:
         raise InductionError(f"{path}: larger than the limit of {MAX_LABELS_BYTES >> 20} MB. Check the path.")
     if raw.startswith(_WORKBOOK_STARTS):
         raise InductionError(f"{path}: a workbook, not CSV. In the spreadsheet, save it as CSV.")
-    return html_to_unicode(None, raw)[1]
+    return html_to_unicode(None, raw)[1].replace("\0", "")  # fixed-width exports pad with NUL
 
 
 def _rows(path: Path, text: str) -> Iterator[Labelled]:

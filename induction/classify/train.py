@@ -25,7 +25,7 @@ _MOST_COEFFICIENTS = 16_000_000
 _MOST_FEATURES = 300_000
 # Both chosen by cross-validation; accuracy is flat for a factor of two either way.
 _SVM_COST = 4.0
-_BAYES_SMOOTHING = 0.1
+_BAYES_SMOOTHING = 0.03
 # A tighter fit takes longer and changes no answer.
 _SVM_TOLERANCE = 0.01
 
