@@ -1,0 +1,119 @@
+"""The site tree and the competing queues, cut down to what a person can read."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from induction.learn.analysis import Analysis
+from induction.learn.sitetree import SiteNode
+from induction.report.induction.clip import clip
+
+Role: TypeAlias = Literal["content", "noise", ""]
+
+# A real site's tree has hundreds of nodes. Those with the most text show how the page is built.
+_TREE_ROWS = 28
+_QUEUES = 6
+# The last steps of an expression are the ones that tell it from the others.
+_EXPRESSION_STEPS = 5
+_EXAMPLE_CHARS = 80
+
+
+class TreeRow(Struct, frozen=True):
+    depth: int
+    steps: list[str]
+    """Several where each node has only the next one under it."""
+    role: Role
+    entropy: float
+    layout_entropy: float
+    link_density: float
+    text_share: float
+    example: str
+    """A line of its text."""
+
+
+class QueuePart(Struct, frozen=True):
+    steps: list[str]
+    """The end of its prefix expression."""
+    is_final: bool
+
+
+class QueueRow(Struct, frozen=True):
+    parts: list[QueuePart]
+    support: float
+    information: float
+    weight: float
+
+
+def tree_rows(analysis: Analysis) -> list[TreeRow]:
+    """The largest nodes and the way to the content, parents first."""
+    shown = _shown_nodes(analysis)
+    rows, stack = [], [(analysis.tree.root, 0)]
+    while stack:
+        node, depth = stack.pop()
+        chain = _chain(analysis, node)
+        rows.append(_tree_row(analysis, chain, depth))
+        stack += [(child, depth + 1) for child in reversed(chain[-1].children) if child in shown]
+    return rows
+
+
+def queue_rows(analysis: Analysis) -> list[QueueRow]:
+    return [
+        QueueRow(
+            [QueuePart(_last_steps(part), part in analysis.final) for part in queue.parts],
+            round(queue.support, 4),
+            round(queue.information, 4),
+            round(queue.weight, 4),
+        )
+        for queue in analysis.queues[:_QUEUES]
+    ]
+
+
+def _shown_nodes(analysis: Analysis) -> set[SiteNode]:
+    """Nothing inside noise, and no author's markup below the paragraph."""
+    noise = analysis.noise.nodes
+    candidates = [
+        node
+        for node in analysis.tree.nodes
+        if (parent := node.parent)
+        and parent not in noise
+        and not _only_leads_on(analysis, parent)
+        and not (parent.is_prose and node.is_prose)
+    ]
+    largest = sorted(candidates, key=lambda node: -analysis.entropy[node].size)[:_TREE_ROWS]
+    return {ancestor for node in (*largest, *analysis.final) for ancestor in (node, *node.ancestors())}
+
+
+def _only_leads_on(analysis: Analysis, node: SiteNode) -> bool:
+    return len(node.children) == 1 and not node.blocks and not _role(analysis, node)
+
+
+def _chain(analysis: Analysis, node: SiteNode) -> list[SiteNode]:
+    chain = [node]
+    while _only_leads_on(analysis, chain[-1]):
+        chain += chain[-1].children
+    return chain
+
+
+def _role(analysis: Analysis, node: SiteNode) -> Role:
+    return "content" if node in analysis.final else "noise" if node in analysis.noise.nodes else ""
+
+
+def _tree_row(analysis: Analysis, chain: list[SiteNode], depth: int) -> TreeRow:
+    node = chain[-1]
+    entropy = analysis.entropy[node]
+    example = next((below.blocks[0][1].text for below in node.walk() if below.blocks), "")
+    return TreeRow(
+        depth=depth,
+        steps=[link.label for link in chain],
+        role=_role(analysis, node),
+        entropy=round(entropy.content, 4),
+        layout_entropy=round(entropy.layout, 4),
+        link_density=round(entropy.link_density, 4),
+        text_share=round(entropy.size / max(1, analysis.entropy[analysis.tree.root].size), 4),
+        example=clip(example, _EXAMPLE_CHARS),
+    )
+
+
+def _last_steps(node: SiteNode) -> list[str]:
+    steps = [step.label for step in reversed([node, *node.ancestors()])]
+    return steps if len(steps) <= _EXPRESSION_STEPS else ["…", *steps[-_EXPRESSION_STEPS:]]

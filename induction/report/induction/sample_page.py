@@ -1,0 +1,96 @@
+"""One sampled page as lines of text, each marked with what the wrapper makes of it.
+
+None of the page's markup reaches the report, so there is nothing in it to run or load.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from induction.learn.analysis import Analysis
+from induction.learn.check import title_and_content
+from induction.learn.pages import SampledPage
+from induction.page.blocks import HEADING_TAGS, Block
+from induction.page.row import Extraction
+from induction.report.induction.clip import clip
+from induction.report.induction.origins import column_names
+from induction.wrapper.model import Template
+
+Kind: TypeAlias = Literal["content", "value", "noise", "other"]
+
+# Enough of a run to recognise it. A menu of 300 links would push the article out of sight.
+_RUN_LINES: dict[Kind, int] = {"content": 9, "value": 14, "noise": 6, "other": 5}
+_LINE_CHARS: dict[Kind, int] = {"content": 230, "value": 160, "noise": 60, "other": 80}
+_RUNS = 150
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    text: str
+    names: list[str] = []
+    """The columns that take their value from it."""
+    is_heading: bool = False
+
+
+class Run(Struct, frozen=True):
+    """Neighbouring lines of one kind: a long run's start and its last line."""
+
+    kind: Kind
+    lines: list[Line]
+    hidden: int
+    """How many lines before the last one are not shown."""
+
+
+class SamplePage(Struct, frozen=True):
+    source: str
+    shares: dict[Kind, float]
+    """Of the page's text."""
+    runs: list[Run]
+    hidden: int
+    """How many lines after the runs are not shown."""
+
+
+def sample_page(template: Template, analysis: Analysis, rows: Sequence[Extraction]) -> SamplePage:
+    page = _typical(analysis.tree.pages, rows)
+    title, content = title_and_content(template, page.document)
+    kept = {slot for block in content.blocks for slot in block.slots}
+    names = column_names(template, page, title)
+
+    def kind(block: Block) -> Kind:
+        if not kept.isdisjoint(block.slots):
+            return "content"
+        return (
+            "value" if block in names else "noise" if analysis.noise.covers(analysis.tree, block) else "other"
+        )
+
+    groups = [(found, list(blocks)) for found, blocks in groupby(page.blocks, kind)]
+    sizes: Counter[Kind] = Counter()
+    for found, blocks in groups:
+        sizes[found] += sum(block.size for block in blocks)
+    return SamplePage(
+        source=page.document.page.source,
+        shares={found: round(sizes[found] / sizes.total(), 4) for found in _RUN_LINES if sizes[found]},
+        runs=[_run(found, blocks, names) for found, blocks in groups[:_RUNS]],
+        hidden=sum(len(blocks) for _, blocks in groups[_RUNS:]),
+    )
+
+
+def _typical(pages: Sequence[SampledPage], rows: Sequence[Extraction]) -> SampledPage:
+    """Of the pages whose rows are fullest, the one of middle length."""
+    fullness = {row.source: sum(map(bool, (row.text, row.records, *row.fields.values()))) for row in rows}
+    scores = [fullness.get(page.document.page.source, -1) for page in pages]
+    best = max(scores)
+    fullest = [page for page, score in zip(pages, scores, strict=True) if score == best]
+    return sorted(fullest, key=lambda page: sum(page.sizes.values()))[len(fullest) // 2]
+
+
+def _run(kind: Kind, blocks: list[Block], names: dict[Block, list[str]]) -> Run:
+    most = _RUN_LINES[kind]
+    shown = blocks if len(blocks) <= most + 1 else [*blocks[: most - 1], blocks[-1]]
+    lines = [
+        Line(clip(block.text, _LINE_CHARS[kind]), names.get(block, []), block.box.tag in HEADING_TAGS)
+        for block in shown
+    ]
+    return Run(kind, lines, len(blocks) - len(shown))

@@ -1,0 +1,114 @@
+"""What the report says, as plain data. Figures come from applying the wrapper to the sampled pages."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from induction.learn.induce import Induction
+from induction.page.row import Extraction
+from induction.report.induction.columns import (
+    Column,
+    RecordList,
+    RuleText,
+    field_columns,
+    record_list,
+    rule_text,
+)
+from induction.report.induction.evidence import QueueRow, TreeRow, queue_rows, tree_rows
+from induction.report.induction.sample_page import SamplePage, sample_page
+from induction.wrapper.executor import Extractor
+from induction.wrapper.model import ContentRule, Template
+
+FORMAT = 1
+
+
+class Doubt(Struct, frozen=True):
+    """A sampled page whose row is not `ok` under the template that it was grouped with."""
+
+    source: str
+    status: str
+    problems: list[str]
+
+
+class TemplateSummary(Struct, frozen=True):
+    name: str
+    pages: int
+    doubts: list[Doubt]
+    characters: int
+    """The median length of its text."""
+    marks: tuple[str, ...]
+    title: list[RuleText]
+    content: ContentRule | None
+    fields: list[Column]
+    records: RecordList | None
+    sample: SamplePage
+    tree: list[TreeRow]
+    tree_size: int
+    """How many nodes the whole site tree has."""
+    queues: list[QueueRow]
+    queue_count: int
+
+
+class Summary(Struct, frozen=True):
+    format: int
+    site: str
+    version: int
+    origin: str
+    created: str
+    hosts: tuple[str, ...]
+    statuses: dict[str, int]
+    """Of all the sampled pages."""
+    check: dict[str, float]
+    """From the pages that the wrapper was not induced from."""
+    templates: list[TemplateSummary]
+    """The commonest first."""
+    strays: list[str]
+    """Sampled pages that fit no template."""
+
+
+def summarise(induction: Induction) -> Summary:
+    wrapper, extract = induction.wrapper, Extractor(induction.wrapper).extract
+    rows = {name: list(map(extract, sample.documents)) for name, sample in induction.samples.items()}
+    strays = list(map(extract, induction.strays))
+    templates = [_template(t, induction, rows[t.name]) for t in wrapper.templates if t.name in rows]
+    return Summary(
+        format=FORMAT,
+        site=wrapper.site,
+        version=wrapper.version,
+        origin=wrapper.provenance.origin,
+        created=wrapper.provenance.created,
+        hosts=wrapper.hosts,
+        statuses=dict(Counter(str(row.status) for group in (*rows.values(), strays) for row in group)),
+        check=wrapper.provenance.check,
+        templates=sorted(templates, key=lambda template: -template.pages),
+        strays=[row.source for row in strays if row.template is None],
+    )
+
+
+def _template(template: Template, induction: Induction, rows: Sequence[Extraction]) -> TemplateSummary:
+    analysis = induction.analyses[template.name]
+    own = [row for row in rows if row.template == template.name]
+    lengths = sorted(len(row.text or "") for row in rows)
+    return TemplateSummary(
+        name=template.name,
+        pages=len(rows),
+        doubts=[doubt for row in rows if (doubt := _doubt(row, template))],
+        characters=lengths[len(lengths) // 2],
+        marks=template.marks,
+        title=list(map(rule_text, template.title)),
+        content=template.content,
+        fields=field_columns(template.fields, [row.fields for row in own]),
+        records=record_list(template.records, own),
+        sample=sample_page(template, analysis, own),
+        tree=tree_rows(analysis),
+        tree_size=len(analysis.tree.nodes),
+        queues=queue_rows(analysis),
+        queue_count=len(analysis.queues),
+    )
+
+
+def _doubt(row: Extraction, template: Template) -> Doubt | None:
+    if row.template not in (template.name, None):
+        return Doubt(row.source, row.status, [f"read with the template '{row.template}'", *row.problems])
+    return None if row.status == "ok" else Doubt(row.source, row.status, row.problems)
