@@ -44,6 +44,11 @@ def find_chromium() -> str:
     )
 
 
+def _is_root() -> bool:
+    """Chromium refuses to start its sandbox as root."""
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
 @contextmanager
 def chromium(*, loopback: bool = False) -> Iterator["Browser"]:
     """A browser that can reach no host; with `loopback`, only 127.0.0.1 and localhost."""
@@ -53,7 +58,9 @@ def chromium(*, loopback: bool = False) -> Iterator["Browser"]:
     hosts = _NO_HOSTS + (", EXCLUDE 127.0.0.1, EXCLUDE localhost" if loopback else "")
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET_FLAGS, hosts])
+            browser = playwright.chromium.launch(
+                executable_path=path, args=[*_QUIET_FLAGS, hosts], chromium_sandbox=not _is_root()
+            )
         except Error as error:
             raise InductionError(
                 f"{path}: the browser did not start: {error.message.splitlines()[0]}. "

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from induction.content.outline import Outline
+from induction.content.outline import Node, Outline
 from induction.page.blocks import Block, Content
 
 Direction: TypeAlias = Literal["horizontal", "vertical"]
@@ -13,6 +13,7 @@ PageKind: TypeAlias = Literal["content", "index"]
 # The window that pages are laid out in, in CSS pixels: wide enough for desktop layouts.
 WINDOW_WIDTH = 1280
 WINDOW_HEIGHT = 900
+LANDMARK_TAGS = frozenset({"header", "footer", "nav", "aside", "main", "article"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,12 @@ def bounding(boxes: Iterable[Box]) -> Box:
     """The smallest box around these, of which there is at least one."""
     lefts, tops, rights, bottoms = zip(*((b.left, b.top, b.right, b.bottom) for b in boxes), strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def follows_rule(node: Node) -> bool:
+    """Whether an `<hr>` comes just before the node."""
+    previous = node.element.getprevious()
+    return previous is not None and previous.tag == "hr"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,15 +12,14 @@ from itertools import accumulate, count, pairwise
 from induction.content.growth import grow
 from induction.content.importance import Prominence, find_core
 from induction.content.listing import index_content
-from induction.content.outline import Node, Outline, outline
+from induction.content.outline import Outline, outline
 from induction.content.pruning import prune_chosen
-from induction.content.segments import Segment, Segmentation, Separator, bounding
+from induction.content.segments import LANDMARK_TAGS, Segment, Segmentation, Separator, bounding, follows_rule
 from induction.content.signal import best_run
 from induction.content.sketch import Part, sketch
 from induction.page.blocks import HEADING_TAGS, Content
 from induction.page.model import Document
 
-_LANDMARK_TAGS = frozenset({"header", "footer", "nav", "aside", "main", "article"})
 _TEXT_TAGS = frozenset("p ul ol li dl dt dd pre blockquote tr".split()) | HEADING_TAGS
 # What a bar weighs for each thing that sets its two sides apart; bars between paragraphs weigh nothing.
 _COLUMN_BAR = 5
@@ -100,17 +99,12 @@ class _Cutter:
         nodes = [part.node for part in (before, after) if part.node]
         return (
             _COLUMN_BAR * is_row
-            + _LANDMARK_BAR * any(node.tag in _LANDMARK_TAGS or node.is_clutter for node in nodes)
-            + _RULE_BAR * _follows_rule(after.node)
+            + _LANDMARK_BAR * any(node.tag in LANDMARK_TAGS or node.is_clutter for node in nodes)
+            + _RULE_BAR * bool(after.node and follows_rule(after.node))
             + _BOX_BAR * any(node.count > 1 and node.tag not in _TEXT_TAGS for node in nodes)
             + _LINKS_BAR * (page.is_link(before.end - 1) != page.is_link(after.start))
             + _HEADING_BAR * (page.blocks[after.start].box.tag in HEADING_TAGS)
         )
-
-
-def _follows_rule(node: Node | None) -> bool:
-    previous = node.element.getprevious() if node else None
-    return previous is not None and previous.tag == "hr"
 
 
 def _main_run(page: Outline, leaves: list[Segment], prominence: Prominence) -> Content:

@@ -94,12 +94,13 @@ def _share_width(part: Part, node: Node) -> None:
 def _is_row(node: Node) -> bool:
     if node.tag == "tr" or _ROW_STYLE.search(node.element.get("style", "")):
         return True
-    columns = sum(map(_is_column, node.children))
+    columns = sum(map(is_column, node.children))
     # One column of a row is often left to take what the others leave.
     return len(node.children) <= 3 and columns >= len(node.children) - 1
 
 
-def _is_column(node: Node) -> bool:
+def is_column(node: Node) -> bool:
+    """Whether the markup says that the node stands beside its neighbours."""
     get = node.element.get
     return bool(_is_side_bar(node) or _FLOAT_STYLE.search(get("style", "")) or _twelfths(node))
 

@@ -32,15 +32,21 @@ def no_sheets(page: Page, reference: str) -> None:
 
 def is_style(element: Element) -> bool:
     """Whether a browser takes style rules from the element."""
-    relations = element.get("rel", "").lower().split()
-    is_link = element.tag == "link" and "stylesheet" in relations and "alternate" not in relations
-    return element.tag == "style" or (is_link and bool(element.get("href")))
+    if element.tag == "link":
+        relations = element.get("rel", "").lower().split()
+        if "stylesheet" not in relations or "alternate" in relations or not element.get("href"):
+            return False
+    elif element.tag != "style":
+        return False
+    return next(element.iterancestors("noscript", "template"), None) is None
 
 
 class Styles:
     """Turns one page's `<style>` and `<link>` elements into CSS with the imports filled in."""
 
-    def __init__(self, document: Document, read: ReadSheet) -> None:
+    def __init__(self, document: Document, read: ReadSheet, relocate: Callable[[str], str] = str) -> None:
+        self.relocate = relocate
+        """Turns a link of the page into one that works where the CSS will be."""
         self._page = document.page
         self._read = read
         self._base = next((href for base in document.root.iter("base") if (href := base.get("href"))), "")
@@ -51,8 +57,12 @@ class Styles:
         if element.tag == "style":
             css: str | None = self._expand(element.text or "", self._base, ())
         else:
-            css = self._sheet(_resolve(self._base, element.get("href", "")), ())
+            css = self._sheet(resolve(self._base, element.get("href", "")), ())
         return css and css.replace("</", "<\\/")
+
+    def inline(self, declarations: str) -> str:
+        """A `style` attribute with its addresses relocated."""
+        return self._expand(declarations, self._base, ())
 
     def _sheet(self, address: str, importers: tuple[str, ...]) -> str | None:
         self._allowance -= 1
@@ -64,19 +74,19 @@ class Styles:
     def _expand(self, css: str, address: str, importers: tuple[str, ...]) -> str:
         def replace(match: re.Match[str]) -> str:
             if match["file"] and not match["file"].startswith(("#", "data:")):
-                return f'url("{_resolve(address, match["file"])}")'
+                return f'url("{self.relocate(resolve(address, match["file"]))}")'
             if not match["sheet"]:
                 return match[0]
-            target = _resolve(address, match["sheet"])
+            target = resolve(address, match["sheet"])
             imported, media = self._sheet(target, importers), _LAYER.sub("", match["media"]).strip()
             if imported is None:
-                return f'@import url("{target}"){match["media"]};'
+                return f'@import url("{self.relocate(target)}"){match["media"]};'
             return f"@media {media} {{{imported}}}" if media else imported
 
         return _REFERENCE.sub(replace, css)
 
 
-def _resolve(base: str, reference: str) -> str:
+def resolve(base: str, reference: str) -> str:
     """Like `urljoin`, but a relative base keeps its leading `..`."""
     reference = reference.strip()
     if any(address.startswith("/") or _SCHEME.match(address) for address in (base, reference)):

@@ -1,0 +1,55 @@
+"""A block tree as a picture."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import wrap
+
+from induction.content.block_tree import BlockNode, BlockTree
+from induction.content.segments import WINDOW_WIDTH
+from induction.page.tokens import text_size
+from induction.report.html import render
+
+# The picture's type, in pixels.
+_LETTER_WIDTH = 7
+_LINE_HEIGHT = 16
+
+
+@dataclass(frozen=True, slots=True)
+class _Shape:
+    block: BlockNode
+    lines: list[str]
+    """As much of the block's text as fits in it."""
+
+
+def picture_of(tree: BlockTree) -> str:
+    """An SVG image: each block where it lies on the page, with the content in green."""
+    root = tree.root
+    return render(
+        "segments.svg",
+        tree=tree,
+        shapes=[_Shape(block, _fitting_lines(block)) for block in _top_down(root)],
+        width=max(WINDOW_WIDTH, root.x + root.width),
+        height=root.y + root.height,
+        line_height=_LINE_HEIGHT,
+    )
+
+
+def _top_down(block: BlockNode) -> Iterator[BlockNode]:
+    yield block
+    for child in block.children:
+        yield from _top_down(child)
+
+
+def _fitting_lines(block: BlockNode) -> list[str]:
+    text = block.text or ""
+    if not text:
+        return []
+    letters = max(1, block.width // _LETTER_WIDTH * len(text) // text_size(text))
+    rows = max(1, block.height // _LINE_HEIGHT)
+    paragraphs = text.split("\n")
+    lines = [
+        line
+        for paragraph in (paragraphs if len(paragraphs) <= rows else [" · ".join(paragraphs)])
+        for line in wrap(paragraph, letters)
+    ]
+    return lines[:rows]
