@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import mean
 
-from induction.learn.records.columns import Column, Mark, walk
+from induction.learn.records.columns import Column, walk
 from induction.learn.records.dates import DATELINE_CHARS, is_dateline
 from induction.learn.records.outline import TEXT_TAG, Node, Outline
+from induction.learn.records.siblings import Mark
 from induction.page.blocks import text_blocks
 from induction.wrapper.records import Passage
 

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean
 
-from induction.learn.records.columns import Column, Mark, walk
+from induction.learn.fields.profiles import take_profile
+from induction.learn.records.columns import Column, walk
 from induction.learn.records.cuts import Cut, Line, learn_cut, stock_words
 from induction.learn.records.dates import MAX_DATELINE, date_span
 from induction.learn.records.outline import TEXT_TAG
-from induction.learn.fields.profiles import take_profile
+from induction.learn.records.siblings import Mark
 from induction.page.blocks import text_blocks
 from induction.page.tokens import tokens
 from induction.wrapper.fields import Field, Rule

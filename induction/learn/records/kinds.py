@@ -51,7 +51,7 @@ class Kinds:
 
 
 def named_step(tag: str, name: Name) -> str:
-    return f"{tag_test(tag) if tag != '*' else tag}[{name.test}]"
+    return f"{tag_test(tag)}[{name.test}]"
 
 
 def _routes(

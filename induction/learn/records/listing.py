@@ -1,19 +1,22 @@
 """The fields of a list that is not a thread: each column of values, named, less buttons and duplicates."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from induction.learn.fields.names import unique
 from induction.learn.fields.profiles import take_profile
-from induction.learn.records.columns import Column, Mark, text_of
+from induction.learn.records.columns import Column, text_of
 from induction.learn.records.cuts import Cut, stock_words
 from induction.learn.records.headings import column_name
 from induction.learn.records.outline import CAPTION, TEXT_TAG, Node
+from induction.learn.records.siblings import Mark
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import fold, squeeze, tokens
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import Format
+from induction.wrapper.profile import has_digit, shape_of
 
 # A rarer column is an accident of a few records.
 _MIN_COVERAGE = 0.08
@@ -22,7 +25,7 @@ _RARE_SHARE = 0.25
 # A column in this share of the records is one of the list's own.
 _REGULAR_SHARE = 0.6
 # An article's sections have most of their text in runs of paragraphs, which fill no regular column.
-_REGULAR_TEXT_SHARE = 0.5
+_PARAGRAPH_CHARS = 80
 # A constant text in fewer of the records than this is a flag, such as "Sponsored".
 _FLAG_COVERAGE = 0.9
 # A table wider than this is no longer read by its column names; the fullest columns are kept.
@@ -32,18 +35,32 @@ _DUPLICATE_SHARE = 0.9
 # The links and pictures of a card are its own page's, its maker's, and then buttons.
 _MAX_LINKS = 3
 _HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
-_CONTROL_TAGS = frozenset({"button", "label", "input", "form"})
+_CONTROL_TAGS = frozenset({"button", "label", "input"})
+_SPLIT_PRICE = re.compile(r"[$€£¥₹] ?[\d.,]+ ?\d\d|[\d.,]+ ?[$€£]? ?\d\d ?[$€£]")
 # Lazy loading leaves a placeholder in `src`.
 _IMAGE_ATTRIBUTES = ("data-src", "data-original", "src")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Values:
-    column: Column
-    xpath: str
+    columns: tuple[Column, ...]
+    """Several, where one part sits in different wrappers in different records."""
     texts: dict[int, list[str]]
     attribute: str = ""
-    cut: Cut = Cut()  # noqa: RUF009
+    after: str = ""
+    stock: tuple[str, ...] = ()
+    """Texts among the values that are not values: "by", "and"."""
+
+    @property
+    def column(self) -> Column:
+        return self.columns[0]
+
+    @property
+    def xpath(self) -> str:
+        ending = f"/@{self.attribute}" if self.attribute else ""
+        return " | ".join(
+            dict.fromkeys((column.xpath() + ending).removeprefix("./") for column in self.columns)
+        )
 
     @property
     def is_link(self) -> bool:
@@ -54,12 +71,12 @@ class _Values:
         return any(len(set(texts)) > 1 for texts in self.texts.values())
 
     @property
-    def size(self) -> int:
-        return sum(len(text) for texts in self.texts.values() for text in texts)
+    def all(self) -> list[str]:
+        return [text for texts in self.texts.values() for text in texts]
 
     @property
     def is_constant(self) -> bool:
-        return len({text for texts in self.texts.values() for text in texts}) == 1
+        return len(set(self.all)) == 1
 
 
 def list_fields(tops: list[Column], count: int) -> tuple[Field, ...]:
@@ -74,7 +91,9 @@ def list_fields(tops: list[Column], count: int) -> tuple[Field, ...]:
     names: dict[_Values, str] = {}
     for values in texts + links:
         samples = [found[0] for found in values.texts.values()]
-        name = column_name(values.column, values.attribute, values.cut.after, samples)
+        name = column_name(
+            values.column, values.attribute, values.after or "".join(values.stock[:1]), samples
+        )
         names[values] = unique(name, names.values())
     in_order = [values for values in useful if values in texts] + links
     return tuple(_field(names[values], values, count) for values in in_order)
@@ -85,7 +104,11 @@ def _is_table(columns: list[_Values], count: int) -> bool:
     regular = [
         values for values in columns if len(values.texts) >= _REGULAR_SHARE * count and not values.is_many
     ]
-    if sum(values.size for values in regular) <= _REGULAR_TEXT_SHARE * sum(values.size for values in columns):
+    loose = [
+        text for values in columns if values not in regular and not values.is_constant for text in values.all
+    ]
+    paragraphs = sum(len(text) for text in loose if len(text) >= _PARAGRAPH_CHARS)
+    if sum(len(text) for values in regular for text in values.all) <= paragraphs:
         return False
     is_led_by_link = all(node.in_link for node in _first_texts(regular[0].column))
     parts = [
@@ -106,15 +129,16 @@ def _field(name: str, values: _Values, count: int) -> Field:
     )
     return Field(
         name,
-        (Rule(values.xpath, after=values.cut.after),),
+        (Rule(values.xpath, after=values.after),),
         many=values.is_many,
+        blanks=values.stock,
         format=Format("url") if values.is_link else None,
         profile=profile,
     )
 
 
 def _values_under(column: Column, *, with_text: bool = True) -> Iterator[_Values]:
-    if column.tag in _CONTROL_TAGS - {"form"}:
+    if column.tag in _CONTROL_TAGS:
         return
     is_value = with_text and _is_one_value(column)
     if is_value:
@@ -129,16 +153,31 @@ def _is_one_value(column: Column) -> bool:
     """Whether the column's text is a single value, and not several parts side by side."""
     if column.tag == TEXT_TAG:
         return True
-    parts = [child for child in column.children if any(node.start < node.end for node in child.nodes)]
+    parts = [child for child in column.children if child.values]
     elements = [part for part in parts if part.tag != TEXT_TAG]
     if not elements:
         return bool(parts) and (len(parts) == 1 or all(child.tag != "br" for child in column.children))
-    if any(part.tag in BLOCK_TAGS for part in elements):
+    if any(map(_has_block, elements)):
         return False
-    if len(column.cells) < _RARE_SHARE * len(column.lineage[0].cells):
+    is_item = column.step.mark is Mark.NOTHING and column.tag not in BLOCK_TAGS - {"li", "p"}
+    if (
+        is_item
+        or _is_split_price(column, parts)
+        or len(column.values) < _RARE_SHARE * len(column.lineage[0].cells)
+    ):
         return True
     own = [part for part in parts if part.tag == TEXT_TAG and len(set(part.values.values())) > 2]
     return bool(own) and all(map(_is_highlight, elements))
+
+
+def _is_split_price(column: Column, parts: list[Column]) -> bool:
+    """Whether the units and the cents of one price are set apart."""
+    figures = sum(all(map(has_digit, part.values.values())) for part in parts)
+    return figures > 1 and all(map(_SPLIT_PRICE.fullmatch, column.values.values()))
+
+
+def _has_block(column: Column) -> bool:
+    return column.tag in BLOCK_TAGS or any(_has_block(child) for child in column.children if child.values)
 
 
 def _is_highlight(column: Column) -> bool:
@@ -158,12 +197,23 @@ def _is_caption(column: Column) -> bool:
 
 def _text_values(column: Column) -> _Values:
     texts = {number: list(filter(None, map(text_of, nodes))) for number, nodes in column.cells.items()}
-    after = _caption_in([text for found in texts.values() for text in found])
-    cut = Cut(after)
-    kept = {number: list(filter(None, map(cut.apply, found))) for number, found in texts.items()}
-    return _Values(
-        column, column.xpath(), {number: found for number, found in kept.items() if found}, cut=cut
-    )
+    cut = Cut(_caption_in([text for found in texts.values() for text in found]))
+    stock = _stock_items(list(texts.values()))
+    kept = {
+        number: values
+        for number, found in texts.items()
+        if (values := [value for value in map(cut.apply, found) if value and value not in stock])
+    }
+    return _Values((column,), kept, after=cut.after, stock=stock)
+
+
+def _stock_items(lists: list[list[str]]) -> tuple[str, ...]:
+    """In a column of lists, the items that are punctuation, or that nearly every list has."""
+    if all(len(items) < 2 for items in lists):
+        return ()
+    counts = Counter(text for items in lists for text in set(items))
+    floor = max(3, _FLAG_COVERAGE * len(lists))
+    return tuple(sorted(text for text, count in counts.items() if count >= floor or not _has_content(text)))
 
 
 def _caption_in(texts: list[str]) -> str:
@@ -189,30 +239,37 @@ def _attribute_values(column: Column, name: str) -> _Values:
         number: [text for node in nodes if (text := squeeze(node.element.get(name, "")))]
         for number, nodes in column.cells.items()
     }
-    xpath = f"{column.xpath()}/@{name}".removeprefix("./")
-    return _Values(column, xpath, {number: found for number, found in texts.items() if found}, name)
+    return _Values((column,), {number: found for number, found in texts.items() if found}, name)
 
 
 def _merged(found: list[_Values]) -> list[_Values]:
     """One column for a named part that sits in different wrappers in different records."""
     merged: list[_Values] = []
-    places: dict[tuple[str, ...], int] = {}
+    places: dict[object, int] = {}
     for values in found:
         lineage = values.column.lineage
         named = max((n for n, column in enumerate(lineage) if column.words), default=0)
-        key = (lineage[named].words, *(c.tag for c in lineage[named:]), values.attribute, values.cut.after)
+        start = max((n for n, column in enumerate(lineage) if column.step.caption), default=named)
+        mark = lineage[start].step.caption or lineage[start].words or id(values)
+        key = (mark, *(column.tag for column in lineage[start:]), values.attribute, values.after)
         place = places.setdefault(key, len(merged))
-        if place < len(merged) and merged[place].texts.keys().isdisjoint(values.texts):
-            first = merged[place]
-            xpath = " | ".join(dict.fromkeys([*first.xpath.split(" | "), values.xpath]))
-            merged[place] = replace(first, xpath=xpath, texts=first.texts | values.texts)
+        if place < len(merged) and _complements(values, first := merged[place]):
+            merged[place] = replace(
+                first, columns=first.columns + values.columns, texts=first.texts | values.texts
+            )
         else:
             merged.append(values)
     return merged
 
 
+def _complements(values: _Values, other: _Values) -> bool:
+    """Whether no record has both, and their values look alike."""
+    shapes = set(map(shape_of, values.all)) & set(map(shape_of, other.all))
+    return bool(shapes) and values.texts.keys().isdisjoint(other.texts)
+
+
 def _is_data(values: _Values, count: int) -> bool:
-    texts = [text for found in values.texts.values() for text in found]
+    texts = values.all
     if len(values.texts) < max(2, _MIN_COVERAGE * count) or not any(map(_has_content, texts)):
         return False
     if values.attribute:
@@ -220,7 +277,9 @@ def _is_data(values: _Values, count: int) -> bool:
         is_button = len(values.column.values) > 2 and len(set(values.column.values.values())) == 1
         return not (values.is_constant or is_inert or is_button)
     if values.is_constant:
-        is_control = values.column.tag == "dt" or any(text.in_link for text in _first_texts(values.column))
+        is_control = values.column.tag in ("dt", TEXT_TAG) or any(
+            text.in_link for text in _first_texts(values.column)
+        )
         return len(values.texts) < _FLAG_COVERAGE * count and not is_control and not texts[0].islower()
     return True
 

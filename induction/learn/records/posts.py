@@ -47,7 +47,7 @@ def as_posts(region: Region, tops: list[Column], is_forum: bool) -> Posts | None
     said = [
         sum(text_size(t.text) for t in body.outline.texts_of(node) if not t.in_link) for node in body.nodes
     ]
-    if mean(said) < _MIN_POST_SIZE:
+    if mean(said) < _MIN_POST_SIZE or body.tag == "tr":
         return None
     byline = find_byline(tops, body)
     signs = bool(byline.authors) + bool(byline.dates) + (is_forum or _is_multiline(body))

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from math import sqrt
 from statistics import median
+from typing import NamedTuple
 
 from induction.learn.records.kinds import Kinds, Route, named_step
+from induction.learn.records.names import Name
 from induction.learn.records.outline import Node, Outline
 from induction.learn.records.rows import Record, gather_rows
 from induction.page.paths import tag_test
@@ -130,44 +132,51 @@ def _shared_routes(nodes: Sequence[Node], kinds: Kinds) -> list[Route]:
 
 def _selections(roots: dict[Node, Node], kinds: Kinds) -> Iterator[tuple[Route, str, list[Node]]]:
     """Ways to select the roots: by a route alone, or by a route and the anchor inside."""
-    routes = _shared_routes(list(roots), kinds)
-    by_members = {tuple(kinds.members(route)): route for route in reversed(routes)}
-    closest = sorted(reversed(by_members), key=lambda members: len(roots.keys() ^ members))
+    by_members: dict[tuple[Node, ...], Route] = {}
+    for route in _shared_routes(list(roots), kinds):
+        by_members.setdefault(tuple(kinds.members(route)), route)
+    closest = sorted(by_members, key=lambda members: len(roots.keys() ^ members))
     for members in closest[:_MAX_ROUTES]:
         yield by_members[members], "", list(members)
     if closest and (path := _anchor_path(roots)):
         holders = [member for member in closest[0] if _has_path(member, path)]
-        yield by_members[closest[0]], "/".join(step for step, _ in path), holders
+        # The less that is asked of a record, the fewer are missed on other pages.
+        while len(path) > 1 and sum(_has_path(member, path[:-1]) for member in closest[0]) == len(holders):
+            path.pop()
+        yield by_members[closest[0]], "/".join(step.xpath for step in path), holders
 
 
-def _anchor_path(roots: dict[Node, Node]) -> list[tuple[str, Node]]:
-    """The steps from a root down to its anchor, each with a node that has only what the step tests."""
-    path: list[tuple[str, Node]] = []
+class _PathStep(NamedTuple):
+    tag: str
+    name: Name | None
+
+    @property
+    def xpath(self) -> str:
+        return named_step(self.tag, self.name) if self.name else tag_test(self.tag)
+
+    def selects(self, node: Node) -> bool:
+        return node.tag == self.tag and (self.name is None or self.name in node.names)
+
+
+def _anchor_path(roots: dict[Node, Node]) -> list[_PathStep]:
+    """The steps that lead from every root towards its anchor; the last one that has a name is tested for it."""
+    path: list[_PathStep] = []
     nodes = [anchor for root, anchor in roots.items() if root is not anchor]
     while nodes:
-        model = nodes[0]
-        if any(node.tag != model.tag for node in nodes):
+        if any(node.tag != nodes[0].tag for node in nodes):
             path.clear()
-            step, pattern = "*", Node(model.element, "", (), None, 0, 0)
         else:
-            shared = tuple(name for name in model.names if all(name in node.names for node in nodes))
-            names = () if any(pattern.names for _, pattern in path) else shared[:1]
-            step = named_step(model.tag, names[0]) if names else tag_test(model.tag)
-            pattern = Node(model.element, model.tag, names, None, 0, 0)
-        path.insert(0, (step, pattern))
+            shared = (name for name in nodes[0].names if all(name in node.names for node in nodes))
+            is_tested = any(step.name for step in path)
+            path.insert(0, _PathStep(nodes[0].tag, None if is_tested else next(shared, None)))
         nodes = [node.parent for node in nodes if node.parent and node.parent not in roots]
     return path
 
 
-def _has_path(node: Node, path: list[tuple[str, Node]]) -> bool:
+def _has_path(node: Node, path: list[_PathStep]) -> bool:
     nodes = [node]
-    for _, pattern in path:
-        nodes = [
-            child
-            for parent in nodes
-            for child in parent.children
-            if pattern.tag in ("", child.tag) and all(name in child.names for name in pattern.names)
-        ]
+    for step in path:
+        nodes = [child for parent in nodes for child in parent.children if step.selects(child)]
     return bool(nodes)
 
 
