@@ -11,7 +11,10 @@ from induction.learn.noise import NoiseSet, noise_set
 from induction.learn.pages import SampledPage
 from induction.learn.queues import Queue, final_queue, page_queues
 from induction.learn.sitetree import SiteNode, SiteTree
-from induction.learn.title import title_rules
+from induction.learn.title import title_place
+from induction.learn.standfirst import standfirsts
+from induction.learn.locate import locate
+from induction.wrapper.fields import Rule
 from induction.learn.vocabulary import Vocabulary
 from induction.page.model import Document
 from induction.wrapper.model import Settings, Template
@@ -42,10 +45,13 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
         final = list(queues[0].parts) if queues else []
     else:
         final = final_queue(tree, evidence, queues)
+    title = title_place(tree)
+    if title and final and "entropy" not in settings.without:
+        final = [*standfirsts(tree, title, final, entropy), *final]
     template = Template(
         name="",
         marks=choose_marks(tree, entropy, evidence, strangers),
-        title=title_rules(tree),
+        title=(Rule(locate(tree, title)),) if title else (),
         content=content_rule(tree, final, evidence, noise),
     )
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+import os
 
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode, SiteTree
@@ -13,6 +15,8 @@ _WHOLE_SHARE = 0.25
 _STRAY_SHARE = 0.02
 # A part joins the final queue if most of its text is informative on the pages that have it.
 _MAJORITY = 0.5
+_WIDENING_SHARE = float(os.environ.get("WS", 0.02))
+_WIDENING_STEPS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +55,20 @@ def final_queue(tree: SiteTree, evidence: Evidence, queues: Sequence[Queue]) -> 
             confirmed = len(evidence.gain[part]) > 1 and evidence.vote(part) > _MAJORITY
             if only_content or confirmed:
                 final.append(part)
-    order = {node: place for place, node in enumerate(tree.nodes)}
-    return sorted(final, key=order.__getitem__)
+    widened = {_widened(part, evidence) for part in final}
+    return [node for node in tree.nodes if node in widened and widened.isdisjoint(node.ancestors())]
+
+
+def _widened(part: SiteNode, evidence: Evidence) -> SiteNode:
+    """The named wrapper around a part, if it adds little else: other pages may put more parts in it."""
+    clutter = sum(evidence.size[part].values()) - sum(evidence.gain[part].values())
+    allowed = clutter + _WIDENING_SHARE * sum(evidence.gain[part].values())
+    for parent in islice(part.ancestors(), _WIDENING_STEPS):
+        if not parent.parent or sum(evidence.size[parent].values()) - sum(evidence.gain[parent].values()) > allowed:
+            break
+        if parent.step.id or parent.step.classes or parent.step.tag == "article":
+            return parent
+    return part
 
 
 def _own_gain(tree: SiteTree, evidence: Evidence) -> dict[SiteNode, Counter[int]]:

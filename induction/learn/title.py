@@ -16,7 +16,7 @@ _MIN_SUPPORT = 0.6
 _TAG_SCORES = {"h1": 1.0, **dict.fromkeys(HEADING_TAGS - {"h1"}, 0.4)}
 
 
-def title_rules(tree: SiteTree) -> tuple[Rule, ...]:
+def title_place(tree: SiteTree) -> SiteNode | None:
     """The place that has one line a page, which varies and which `<title>` repeats or an `h1` sets."""
     declared = [
         [fold(t) for t in (meta_content(page.document, "og:title"), window_title(page.document)) if t]
@@ -29,7 +29,7 @@ def title_rules(tree: SiteTree) -> tuple[Rule, ...]:
             lines.setdefault(place, {}).setdefault(index, []).append(block.text)
     scores = {place: _score(place, found, declared) for place, found in lines.items()}
     best = max(scores, key=scores.__getitem__, default=None)
-    return (Rule(locate(tree, best)),) if best and scores[best] >= _MIN_SUPPORT else ()
+    return best if best and scores[best] >= _MIN_SUPPORT else None
 
 
 def _score(place: SiteNode, lines: dict[int, list[str]], declared: list[list[str]]) -> float:
