@@ -1,18 +1,138 @@
 """`induction induce`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.messages import say
+from induction.cli.messages import EXIT_NEEDS_PERSON, say
+from induction.cli.options import jobs_option
+from induction.cli.progress import progress_bar, say_tally
+
+if TYPE_CHECKING:
+    from induction.jobs.induce import Induced
+
+
+def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    from induction.page.parse import check_encoding
+
+    try:
+        check_encoding(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="Read pages in this encoding, such as utf-8, whatever they declare.",
+)
 
 
 @click.command("induce")
-@click.argument("site")
-@click.argument("sources", nargs=-1)
-@click.option("--examples", type=click.Path(path_type=Path), help="Values typed from one to three pages.")
-def command(site: str, sources: tuple[str, ...], examples: Path | None) -> None:
-    """Learn a site's wrapper from its pages."""
-    from induction.jobs.induce import induce
+@click.argument("names", nargs=-1, required=True, metavar="SITE [SOURCE]...")
+@click.option(
+    "--examples",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A YAML or JSON file of values typed from one to three pages.",
+)
+@click.option("--seed", type=int, help="Picks the sample. The same pages and seed give the same wrapper.")
+@click.option(
+    "--sample-size", type=click.IntRange(2, 2000), help="The most pages to learn from.  [default: 60]"
+)
+@encoding_option
+@click.option(
+    "--without",
+    type=click.Choice(["noise", "entropy", "weights"]),
+    multiple=True,
+    help="Switch a step off, to measure what it earns.",
+)
+@click.option("--all", "every_host", is_flag=True, help="Take no SITE: make one of each host in the sources.")
+@click.option(
+    "--min-pages",
+    type=click.IntRange(min=2),
+    default=5,
+    show_default=True,
+    help="With --all, pass over hosts with fewer pages.",
+)
+@jobs_option
+def command(
+    names: tuple[str, ...],
+    examples: Path | None,
+    every_host: bool,
+    min_pages: int,
+    jobs: int | None,
+    **settings: Any,
+) -> None:
+    """Learn a site's wrapper from its pages.
 
-    say(str(induce(site, sources, examples=examples).path))
+    SOURCE is a file, folder, archive, glob or remote path; by default corpora/SITE. The wrapper goes
+    to wrappers/SITE as a new version, unless nothing changed, and a report to reports/SITE.
+
+    \b
+    induction induce news
+    induction induce shop crawl/*.warc.gz --examples examples.yaml
+    induction induce --all crawl/*.warc.gz
+    """
+    changes = {name: value for name, value in settings.items() if value not in (None, ())}
+    if every_host and examples:
+        raise click.UsageError("--examples teaches one site, so it cannot go with --all.")
+    if every_host:
+        done = _induce_all(names, min_pages, changes, jobs)
+    else:
+        done = _induce_one(names[0], names[1:], examples, changes)
+    if not done:
+        raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
+
+
+def _induce_one(name: str, sources: tuple[str, ...], examples: Path | None, changes: dict[str, Any]) -> bool:
+    from msgspec.structs import replace
+
+    from induction.jobs.induce import induce
+    from induction.sources.tally import Tally
+    from induction.store.workspace import Site
+
+    site, tally = Site(name), Tally()
+    settings = replace(site.config().settings, **changes)
+    try:
+        with progress_bar(sources or site.sources()) as advance:
+            induced = induce(
+                name, sources, examples=examples, settings=settings, tally=tally, advance=advance
+            )
+    finally:
+        say_tally(tally)
+    _say_induced(induced)
+    return not tally.damaged
+
+
+def _induce_all(sources: tuple[str, ...], min_pages: int, changes: dict[str, Any], jobs: int | None) -> bool:
+    from induction.jobs.induce_all import induce_all
+    from induction.sources.tally import Tally
+    from induction.wrapper.model import Settings
+
+    tally, done = Tally(), True
+    settings = Settings(**changes) if changes else None
+    for outcome in induce_all(sources, min_pages=min_pages, settings=settings, jobs=jobs, tally=tally):
+        if outcome.induced:
+            _say_induced(outcome.induced)
+        else:
+            say(f"No wrapper for {outcome.problem}")
+            done = False
+    say_tally(tally)
+    return done and not tally.damaged
+
+
+def _say_induced(induced: "Induced") -> None:
+    wrapper = induced.wrapper
+    outcome = "written to" if induced.is_new else "is unchanged:"
+    say(f"{wrapper.site}: version {wrapper.version} {outcome} {induced.path}")
+    for name, pages in induced.pages.items():
+        template = next(template for template in wrapper.templates if template.name == name)
+        fields = len(template.fields)
+        records = ", records" if template.records else ""
+        say(f"  template {name}: {pages} sampled pages, {fields} field{'s' * (fields != 1)}{records}")
+    if induced.strays:
+        say(f"  sampled pages that share a template with no other: {induced.strays}")
+    say(f"Report: {induced.report}")

@@ -1,7 +1,9 @@
 """The `induction` command. Each subcommand imports its job only when it runs, so that help is instant."""
 
 import os
+import signal
 import sys
+import threading
 from importlib import import_module
 from typing import Any
 
@@ -26,6 +28,9 @@ class _Induction(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A scheduler's stop then unwinds like Ctrl-C, which removes unfinished files.
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except InductionError as error:

@@ -1,14 +1,18 @@
 """Inducing a site's wrapper from its sources, and storing it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
 from induction.page.model import Page
+from induction.page.parse import host_in
+from induction.sources.hosts import host_of
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
@@ -26,8 +30,10 @@ class Induced:
     """False when the rules came out as they were, so that no version was written."""
     path: Path
     report: Path | None
-    damage: tuple[str, ...] = ()
-    """Where the sources were damaged."""
+    pages: dict[str, int]
+    """How many sampled pages each template has."""
+    strays: int
+    """How many sampled pages share a template with no other."""
 
 
 def induce(
@@ -37,12 +43,17 @@ def induce(
     examples: Path | None = None,
     settings: Settings | None = None,
     workspace: Path = Path(),
+    tally: Tally | None = None,
+    advance: Callable[[int, int], None] | None = None,
 ) -> Induced:
-    """Learn the site's wrapper from `sources` (by default its own pages) and make it the current version."""
-    place, tally = Site(site, workspace), Tally()
+    """Learn the site's wrapper from `sources` (by default its own pages) and make it the current version.
+
+    `tally` is told of skipped and damaged input, and `advance` of the bytes and pages that were read.
+    """
+    place, tally = Site(site, workspace), tally or Tally()
     teaching = read_teaching(examples) if examples else None
-    pages = read_pages(sources or place.sources(), tally)
-    return replace(induce_pages(place, pages, teaching, settings), damage=tuple(tally.damage))
+    pages = own_pages(place, read_pages(sources or place.sources(), tally), tally)
+    return induce_pages(place, _announced(pages, advance) if advance else pages, teaching, settings)
 
 
 def induce_pages(
@@ -51,14 +62,23 @@ def induce_pages(
     """The same for a stream of pages, of which only a bounded sample is held."""
     settings = settings or site.config().settings
     previous = site.store.current()
-    teaching = teaching or (previous.teaching if previous else None)
-    sample, examples = sample_pages(site, pages, settings, teaching)
+    if previous and not settings.encoding:
+        settings = replace(settings, encoding=previous.encoding)
+    sample, examples = sample_pages(
+        site, pages, settings, teaching or (previous.teaching if previous else None)
+    )
     induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=previous
     )
     saved = site.store.save(induction.wrapper)
-    is_new = previous is None or saved.version != previous.version
-    return Induced(saved, is_new, site.store.path(saved.version), None)
+    return Induced(
+        saved,
+        is_new=previous is None or saved.version != previous.version,
+        path=site.store.path(saved.version),
+        report=None,
+        pages={name: len(sample.documents) for name, sample in induction.samples.items()},
+        strays=len(induction.strays),
+    )
 
 
 def sample_pages(
@@ -71,10 +91,33 @@ def sample_pages(
     for page in pages:
         sampler.add(page)
         for name in names:
-            if name not in examples and is_example_page(name, page):
+            # Of index.html and a/index.html, the name means the one nearer the top.
+            if is_example_page(name, page) and (
+                name not in examples or _depth(page) < _depth(examples[name])
+            ):
                 examples[name] = page
     if not sampler.seen:
         raise InductionError(
             f"{site.name}: found no HTML pages. Put them in {site.corpus}, or name a source after the site."
         )
     return sampler.pages(), list(dict.fromkeys(examples.values()))
+
+
+def own_pages(site: Site, pages: Iterable[Page], tally: Tally) -> Iterator[Page]:
+    """The pages, less those of hosts that the site's site.yaml does not list, if it lists any."""
+    hosts = {host_in(host if "//" in host else f"//{host}") for host in site.config().hosts}
+    for page in pages:
+        if hosts and (host := host_of(page)) and host not in hosts:
+            tally.skip("from another host")
+        else:
+            yield page
+
+
+def _announced(pages: Iterable[Page], advance: Callable[[int, int], None]) -> Iterator[Page]:
+    for page in pages:
+        advance(len(page.body), 1)
+        yield page
+
+
+def _depth(page: Page) -> int:
+    return page.source.count("/")

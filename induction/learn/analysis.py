@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from induction.learn.content_rule import content_rule
 from induction.learn.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.evidence import gather_evidence
+from induction.learn.locate import locate
 from induction.learn.marks import choose_marks
 from induction.learn.noise import NoiseSet, noise_set
 from induction.learn.pages import SampledPage
 from induction.learn.queues import Queue, final_queue, page_queues
 from induction.learn.sitetree import SiteNode, SiteTree
-from induction.learn.title import title_place
 from induction.learn.standfirst import standfirsts
-from induction.learn.locate import locate
-from induction.wrapper.fields import Rule
+from induction.learn.title import title_place
 from induction.learn.vocabulary import Vocabulary
 from induction.page.model import Document
+from induction.wrapper.fields import Rule
 from induction.wrapper.model import Settings, Template
 
 

@@ -12,7 +12,7 @@ from induction.page.model import Document
 from induction.wrapper.content import content_roots, read_content
 from induction.wrapper.executor import read_title
 from induction.wrapper.model import Template
-from induction.wrapper.routing import fit
+from induction.wrapper.routing import STRICT_MARK_SHARE, fit
 
 # A smaller sample has no page to spare.
 _MIN_PAGES = 10
@@ -22,7 +22,7 @@ _EVERY = 5
 @dataclass(frozen=True, slots=True)
 class PageCheck:
     matched: bool
-    """Whether the page fits the template and gives some text."""
+    """Whether the page fits the template well and gives some text."""
     agreement: float
     """The F1 of its lines against those of single-page extraction, which is a second opinion."""
 
@@ -34,7 +34,8 @@ def hold_out(pages: Sequence[SampledPage]) -> tuple[list[SampledPage], list[Samp
 
 
 def check_page(template: Template, page: SampledPage) -> PageCheck:
-    if not fit(template, page.document.root):
+    found = fit(template, page.document.root)
+    if not found or found.share < STRICT_MARK_SHARE:
         return PageCheck(False, 0.0)
     _, content = title_and_content(template, page.document)
     ours, theirs = (_letters(found) for found in (content, auto.extract(page.document, page.blocks)))

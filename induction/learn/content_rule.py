@@ -27,7 +27,7 @@ def content_rule(
     lines = sorted({text for node, text in noise.stock_lines if node in homes})
     counts = [len(content_roots(ContentRule(keep), page.document.root)) for page in tree.pages]
     most = _LISTED_ARTICLES + len(keep) - 1 if max(counts) <= len(keep) else None
-    return ContentRule(keep, most, tuple(dict.fromkeys(drop)), tuple(lines))
+    return ContentRule(keep, most, 0 in counts, tuple(dict.fromkeys(drop)), tuple(lines))
 
 
 def _clutter(part: SiteNode, evidence: Evidence, noise: NoiseSet) -> Iterator[SiteNode]:
@@ -48,7 +48,7 @@ def _clutter(part: SiteNode, evidence: Evidence, noise: NoiseSet) -> Iterator[Si
 
 
 def _is_small(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:
-    return 2 * sum(evidence.gain[node].values()) < sum(evidence.gain[part].values())
+    return 2 * evidence.total(node) < evidence.total(part)
 
 
 def _drop_xpath(part: SiteNode, node: SiteNode, evidence: Evidence) -> str:

@@ -22,6 +22,14 @@ class Evidence:
     size: dict[SiteNode, dict[int, int]]
     """The same for all text."""
 
+    def total(self, node: SiteNode) -> int:
+        """The size of the informative text under the node, over all pages."""
+        return sum(self.gain[node].values())
+
+    def clutter(self, node: SiteNode) -> int:
+        """The same for the rest of its text."""
+        return sum(self.size[node].values()) - self.total(node)
+
     def vote(self, node: SiteNode) -> float:
         """How much of the node's text is informative, with each page that has the node counted alike."""
         sizes = self.size[node]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
@@ -17,8 +16,9 @@ from induction.learn.sampling import digest
 from induction.learn.tables import add_tables
 from induction.learn.templates import group_by_template
 from induction.page.model import Document, Page
+from induction.page.parse import host_in
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
-from induction.wrapper.routing import fit
+from induction.wrapper.routing import fit, route
 from induction.wrapper.teaching import Teaching
 
 # The largest parts of a template's noise set that are stored; the rest are single labels.
@@ -45,9 +45,11 @@ def induce(
     examples: Sequence[Page] = (),
     previous: Wrapper | None = None,
 ) -> Induction:
-    """The whole method. `examples` are the pages that `teaching` names."""
+    """The whole method. `teaching` is new on this run; `examples` are the taught pages."""
     layout = induce_layout(site, pages, settings, examples=examples, previous=previous)
     templates = add_tables(layout.wrapper.templates, layout.samples, teaching, previous)
+    templates += tuple(_unsampled(previous, layout))
+    teaching = teaching or (previous.teaching if previous else None)
     provenance = replace(layout.wrapper.provenance, origin="taught" if teaching else "induced")
     wrapper = replace(layout.wrapper, templates=templates, teaching=teaching, provenance=provenance)
     return Induction(wrapper, layout.analyses, layout.samples, layout.strays)
@@ -63,8 +65,8 @@ def induce_layout(
 ) -> Induction:
     """Templates, noise, titles and content, as yet without fields or records."""
     settings = settings or Settings()
-    required = parse_sample(examples)
-    sample = required + [page for page in distinct(required + parse_sample(pages)) if page not in required]
+    required, others = (parse_sample(p.read_as(settings.encoding) for p in ps) for ps in (examples, pages))
+    sample = required + [page for page in distinct(required + others) if page not in required]
     groups = _groups(site, sample, required)
     checks: list[PageCheck] = []
     analyses = [_analyse_and_check(group, sample, settings, checks) for group in groups]
@@ -74,6 +76,7 @@ def induce_layout(
     wrapper = Wrapper(
         site=site,
         hosts=_hosts([document for group in documents for document in group]),
+        encoding=settings.encoding,
         templates=_narrowest_first(templates, documents),
         noise=tuple(dict.fromkeys(xpath for analysis in analyses for xpath in _noise_xpaths(analysis))),
         provenance=Provenance(
@@ -143,10 +146,14 @@ def _noise_xpaths(analysis: Analysis) -> list[str]:
 
 
 def _hosts(documents: list[Document]) -> tuple[str, ...]:
-    hosts = set()
-    for document in documents:
-        try:
-            hosts.add(urlsplit(document.url or "").hostname)
-        except ValueError:
-            continue
-    return tuple(sorted(host for host in hosts if host))
+    return tuple(sorted({host for document in documents if (host := host_in(document.url or ""))}))
+
+
+def _unsampled(previous: Wrapper | None, induction: Induction) -> list[Template]:
+    """Earlier templates that no sampled page fits. Older captures may still need them."""
+    if previous is None:
+        return []
+    documents = [document for sample in induction.samples.values() for document in sample.documents]
+    fits = (route(previous.templates, document.root) for document in documents)
+    replaced = {id(found.template) for found in fits if found}
+    return [template for template in previous.templates if id(template) not in replaced]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from induction.learn.sitetree import SiteNode, SiteTree
+from induction.page.hints import roles_of_names
 from induction.page.paths import class_test, literal, tag_test
 from induction.wrapper.xpath import select_elements
 
@@ -40,9 +41,14 @@ def named_tests(node: SiteNode) -> list[str]:
     elements = [element for found in node.elements.values() for element in found]
     if len(itemprops := {e.get("itemprop") for e in elements}) == 1 and (itemprop := itemprops.pop()):
         predicates.append(f"@itemprop={literal(itemprop)}")
-    predicates += map(class_test, sorted(step.classes, key=len, reverse=True))
+    predicates += map(class_test, sorted(step.classes, key=_tellingness, reverse=True))
     tests = [f"{tag_test(step.tag)}[{predicate}]" for predicate in predicates]
     return [*tests, step.tag] if step.tag in _TELLING_TAGS else tests
+
+
+def _tellingness(name: str) -> tuple[bool, int]:
+    """A name for a role outlasts one for a look, such as `col-md-8`."""
+    return bool(roles_of_names("", name)), len(name)
 
 
 def exact_test(node: SiteNode) -> str:

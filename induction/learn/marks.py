@@ -12,7 +12,6 @@ from induction.wrapper.xpath import exists
 # Enough that an optional part or two may go missing; each costs a search on every page.
 _MARKS = 6
 _CANDIDATES = 30
-_MIN_SUPPORT = 0.9
 # Menus and footers, which every template of the site has, vary less than this.
 _MIN_ENTROPY = 0.5
 # Searches on this many pages of other templates show whether a mark tells them apart.
@@ -30,31 +29,39 @@ def choose_marks(
     steady = [
         node
         for node in tree.nodes[1:]
-        if len(node.elements) >= _MIN_SUPPORT * len(tree.pages) and (named_tests(node) or not node.is_prose)
+        if len(node.elements) == len(tree.pages) and (_is_named(node) or not node.is_prose)
     ]
     steady.sort(
         key=lambda node: (
             entropy[node].content < _MIN_ENTROPY,
-            not named_tests(node),
+            not _is_named(node),
             distance[node],
             entropy[node].size / len(node.elements) // 50,
         )
     )
     strangers = strangers[:: max(1, len(strangers) // _MAX_STRANGERS)]
-    marks = dict.fromkeys(_mark(tree, node) for node in steady[:_CANDIDATES])
+    marks = dict.fromkeys(_mark(tree, node) for node in steady[: _CANDIDATES if strangers else _MARKS + 2])
     ranked = sorted(marks, key=lambda mark: 2 * sum(exists(d.root, mark) for d in strangers) > len(strangers))
     return tuple(ranked[:_MARKS])
 
 
 def _mark(tree: SiteTree, node: SiteNode) -> str:
-    tests = named_tests(node)
-    return f"//{tests[0]}" if tests else locate(tree, node)
+    """With its parent, since a name such as `entry-title` is on a million other sites too."""
+    if not _is_named(node):
+        return locate(tree, node)
+    parent = node.parent
+    context = f"{named_tests(parent)[0]}/" if parent and named_tests(parent) else ""
+    return f"//{context}{named_tests(node)[0]}"
+
+
+def _is_named(node: SiteNode) -> bool:
+    return bool(node.step.id or node.step.classes)
 
 
 def _distance_from_content(tree: SiteTree, evidence: Evidence) -> dict[SiteNode, int]:
     """How many steps up from the heart of the content each node branches off."""
-    total = sum(evidence.gain[tree.root].values())
-    spine = [node for node in tree.nodes if 2 * sum(evidence.gain[node].values()) > total] or [tree.root]
+    total = evidence.total(tree.root)
+    spine = [node for node in tree.nodes if 2 * evidence.total(node) > total] or [tree.root]
     distance = {node: steps for steps, node in enumerate(reversed(spine))}
     for node in tree.nodes:
         if node not in distance and node.parent:

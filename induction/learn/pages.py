@@ -23,14 +23,14 @@ class SampledPage:
 
 
 def parse_sample(pages: Iterable[Page]) -> list[SampledPage]:
-    """The pages that parse whole and have some text."""
+    """The pages that parse and have some text."""
     parsed = []
     for page in pages:
         try:
             sampled = SampledPage.of(parse(page))
         except UnreadablePageError:
             continue
-        if sampled.blocks and not sampled.document.problems:
+        if sampled.blocks:
             parsed.append(sampled)
     return parsed
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-import os
 
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode, SiteTree
@@ -15,7 +14,8 @@ _WHOLE_SHARE = 0.25
 _STRAY_SHARE = 0.02
 # A part joins the final queue if most of its text is informative on the pages that have it.
 _MAJORITY = 0.5
-_WIDENING_SHARE = float(os.environ.get("WS", 0.02))
+# A part is widened to a wrapper, a step or two up, that adds at most this share of other text.
+_WIDENING_SHARE = 0.02
 _WIDENING_STEPS = 2
 
 
@@ -61,10 +61,9 @@ def final_queue(tree: SiteTree, evidence: Evidence, queues: Sequence[Queue]) -> 
 
 def _widened(part: SiteNode, evidence: Evidence) -> SiteNode:
     """The named wrapper around a part, if it adds little else: other pages may put more parts in it."""
-    clutter = sum(evidence.size[part].values()) - sum(evidence.gain[part].values())
-    allowed = clutter + _WIDENING_SHARE * sum(evidence.gain[part].values())
+    allowed = evidence.clutter(part) + _WIDENING_SHARE * evidence.total(part)
     for parent in islice(part.ancestors(), _WIDENING_STEPS):
-        if not parent.parent or sum(evidence.size[parent].values()) - sum(evidence.gain[parent].values()) > allowed:
+        if not parent.parent or evidence.clutter(parent) > allowed:
             break
         if parent.step.id or parent.step.classes or parent.step.tag == "article":
             return parent
@@ -91,9 +90,8 @@ def _propose(
         gain = evidence.gain[node].get(index, 0)
         if gain <= _STRAY_SHARE * total:
             continue
-        if node.is_prose or own[node].total() >= _WHOLE_SHARE * sum(evidence.gain[node].values()):
-            parts.append(node)
-        elif own[node][index] >= _WHOLE_SHARE * gain:
+        whole_on_site = own[node].total() >= _WHOLE_SHARE * evidence.total(node)
+        if node.is_prose or whole_on_site or own[node][index] >= _WHOLE_SHARE * gain:
             parts.append(node)
         else:
             stack += reversed(node.children)
@@ -101,7 +99,7 @@ def _propose(
 
 
 def _main_part(evidence: Evidence, parts: Sequence[SiteNode]) -> SiteNode:
-    return max(parts, key=lambda part: sum(evidence.gain[part].values()))
+    return max(parts, key=evidence.total)
 
 
 def _weigh(tree: SiteTree, evidence: Evidence, parts: tuple[SiteNode, ...]) -> Queue:

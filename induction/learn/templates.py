@@ -83,7 +83,7 @@ def fingerprints(pages: Sequence[SampledPage]) -> list[Fingerprint]:
                 own[index][home] += pages[index].sizes[block.text] - (1 - _LINK_WEIGHT) * block.link_size
     # The square root keeps one long text from drowning out the page's other parts.
     weights = [{place: sqrt(max(0, size)) for place, size in sizes.items()} for sizes in own]
-    return [Fingerprint(page, tree.root, *rest) for page, *rest in zip(pages, places, weights, strict=True)]  # type: ignore[arg-type]
+    return [Fingerprint(page, tree.root, places[i], weights[i]) for i, page in enumerate(pages)]
 
 
 def _overlap(a: Fingerprint, b: Fingerprint) -> float:

@@ -2,12 +2,10 @@
 
 from collections import Counter
 
-from induction.learn.locate import locate
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.blocks import HEADING_TAGS
 from induction.page.metadata import meta_content, window_title
 from induction.page.tokens import fold
-from induction.wrapper.fields import Rule
 
 # A line that is a smaller part of the declared title than this is a section's or an author's name.
 _ECHO_SHARE = 0.25

@@ -1,6 +1,6 @@
 """A page as it was read, and as it is once parsed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from lxml import etree
@@ -28,6 +28,10 @@ class Page:
     """When the page was fetched, in ISO 8601."""
     problem: str | None = None
     """Why the bytes could not be read; such a page becomes a `failed` row."""
+
+    def read_as(self, encoding: str | None) -> "Page":
+        """The page with the user's word on its encoding, if given, in place of its own."""
+        return replace(self, content_type=f"text/html; charset={encoding}") if encoding else self
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,10 +1,10 @@
 """Bytes to a tree, with libxml2's departures from browsers settled once."""
 
 import re
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from induction.page.model import MAX_PAGE_BYTES, Document, Element, Page, UnreadablePageError
 
@@ -56,6 +56,21 @@ def absolute_url(base: str, link: str) -> str:
         return urljoin(base, link.strip())
     except ValueError:
         return link
+
+
+def host_in(url: str) -> str | None:
+    """In lower case and ASCII, without port or final dot."""
+    try:
+        host = (urlsplit(url).hostname or "").rstrip(".")
+        return (host if host.isascii() else host.encode("idna").decode()) or None
+    except ValueError:
+        return None
+
+
+def check_encoding(name: str | None) -> None:
+    """Raise ValueError for a name that `parse` would pass over."""
+    if name is not None and resolve_encoding(name) is None:
+        raise ValueError(f"'{name}' is not an encoding; use a name such as utf-8 or windows-1251")
 
 
 def _utf8(page: Page) -> bytes:

@@ -1,12 +1,20 @@
 """Running a template's content rule."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from induction.page.blocks import Block, Content, text_blocks
+from induction.content.pointers import without_pointers
+from induction.page.blocks import Block, Content, shown_text, text_blocks
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.wrapper.model import ContentRule
 from induction.wrapper.xpath import select_elements
+
+# Shorter lines, such as headings, may repeat for a reason; a longer one is a copy for another screen size.
+_COPY_LENGTH = 50
+# A line at the edge of a text with this much of it linked is a breadcrumb or a teaser.
+_LINK_LINE_SHARE = 0.8
+# An author's list or table of links is content wherever it stands.
+_LIST_TAGS = frozenset({"li", "dt", "dd", "td", "th", "pre"})
 
 
 def content_roots(rule: ContentRule, root: Element) -> list[Element]:
@@ -15,16 +23,43 @@ def content_roots(rule: ContentRule, root: Element) -> list[Element]:
 
 
 def read_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:
+    return _read(rule, roots, _dropped(rule, roots), title)
+
+
+def rescue_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:
+    """For a page whose text is all dropped, as when a byline's tag is left open: spare the largest part."""
+    skip = _dropped(rule, roots)
+    largest = max(skip, key=lambda element: len(shown_text(element)), default=None)
+    return _read(rule, roots, [element for element in skip if element is not largest], title)
+
+
+def _dropped(rule: ContentRule, roots: Sequence[Element]) -> list[Element]:
     drop = " | ".join(rule.drop)
-    skip = {element for root in roots for element in select_elements(root, drop)} if drop else set()
-    blocks = [block for root in roots for block in text_blocks(root, skip)]
-    return Content(_trimmed(blocks, {*rule.drop_lines, title}), roots, skip)
+    return [element for root in roots for element in select_elements(root, drop)] if drop else []
 
 
-def _trimmed(blocks: list[Block], lines: set[str | None]) -> list[Block]:
+def _read(rule: ContentRule, roots: Sequence[Element], dropped: list[Element], title: str | None) -> Content:
+    skip = set(dropped)
+    blocks: list[Block] = []
+    for root in roots:
+        found = text_blocks(root, skip)
+        if blocks and rule.most:
+            earlier = {block.text for block in blocks if len(block.text) > _COPY_LENGTH}
+            found = [block for block in found if block.text not in earlier]
+        blocks += found
+    return Content(_trimmed(without_pointers(blocks), {*rule.drop_lines, title}), roots, skip)
+
+
+def _trimmed(blocks: list[Block], lines: Collection[str | None]) -> list[Block]:
+    mostly_prose = 2 * sum(len(block.link_text) for block in blocks) < sum(len(b.text) for b in blocks)
     start, end = 0, len(blocks)
-    while start < end and blocks[start].text in lines:
+
+    def is_furniture(block: Block) -> bool:
+        is_link = len(block.link_text) > _LINK_LINE_SHARE * len(block.text)
+        return block.text in lines or (is_link and mostly_prose and block.box.tag not in _LIST_TAGS)
+
+    while start < end and is_furniture(blocks[start]):
         start += 1
-    while start < end and blocks[end - 1].text in lines:
+    while start < end and is_furniture(blocks[end - 1]):
         end -= 1
     return blocks[start:end]

@@ -9,16 +9,17 @@ from msgspec.structs import replace
 
 from induction.content import auto
 from induction.page.blocks import Content
+from induction.page.garble import garble_problems
 from induction.page.markup import ContentFormat, render
 from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
-from induction.page.parse import base_url, parse
+from induction.page.parse import base_url, host_in, parse
 from induction.page.row import Extraction, blank_row
-from induction.wrapper.content import read_content
+from induction.wrapper.content import read_content, rescue_content
 from induction.wrapper.fields import Rule, read_fields, rule_values
 from induction.wrapper.model import Wrapper
 from induction.wrapper.records import read_records
-from induction.wrapper.routing import Fit, route
+from induction.wrapper.routing import STRICT_MARK_SHARE, Fit, route
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Extractor:
 
     def __call__(self, page: Page) -> Extraction:
         try:
-            return self.extract(parse(page))
+            return self.extract(parse(page.read_as(self.wrapper.encoding)))
         except UnreadablePageError as error:
             problem = str(error)
         except etree.XPathError as error:
@@ -46,15 +47,25 @@ class Extractor:
     def extract(self, document: Document) -> Extraction:
         """The row for a page that is already parsed."""
         fit = route(self.wrapper.templates, document.root)
+        if fit and fit.share < STRICT_MARK_SHARE and self._is_foreign(document):
+            fit = None
         row, content = _matched(document, fit) if fit else _unmatched(document)
+        text = content.text
+        problems = row.problems + garble_problems(text)
         return replace(
             row,
+            status="partial" if problems and fit else row.status,
+            problems=problems,
             site=self.wrapper.site,
             url=document.url,
             wrapper=self.wrapper.version,
-            text=content.text or None,
+            text=text or None,
             content=(render(document, content, self.content) or None) if self.content else UNSET,
         )
+
+    def _is_foreign(self, document: Document) -> bool:
+        host = host_in(document.url or "")
+        return bool(host and self.wrapper.hosts and host not in self.wrapper.hosts)
 
 
 def read_title(rules: Sequence[Rule], document: Document) -> str | None:
@@ -65,14 +76,28 @@ def read_title(rules: Sequence[Rule], document: Document) -> str | None:
 def _matched(document: Document, fit: Fit) -> tuple[Extraction, Content]:
     template, problems = fit.template, list(document.problems)
     title = read_title(template.title, document)
-    content = read_content(template.content, fit.roots, title) if template.content else Content([])
-    if template.content and not content.blocks:
-        problems.append("text: the template's content element holds no text")
+    content = _content(document, fit, title, problems)
     base = base_url(document)
     fields = read_fields(template.fields, document.root, base, problems)
     records = read_records(template.records, document.root, base, problems)
-    row = blank_row(document.page, "partial" if problems else "ok", *problems)
+    row = blank_row(document.page, "ok", *problems)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
+
+
+def _content(document: Document, fit: Fit, title: str | None, problems: list[str]) -> Content:
+    rule = fit.template.content
+    if rule is None:
+        return Content([])
+    content = read_content(rule, fit.roots, title)
+    if content.blocks or rule.optional:
+        return content
+    if not fit.roots:
+        problems.append("text: the template's content is missing, so it comes from single-page extraction")
+        return auto.extract(document)
+    content = rescue_content(rule, fit.roots, title)
+    found = "is in a part that the template leaves out" if content.blocks else "is empty"
+    problems.append(f"text: the content {found}")
+    return content
 
 
 def _unmatched(document: Document) -> tuple[Extraction, Content]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from induction.page.parse import check_encoding
 from induction.wrapper.base import Stored
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule
@@ -20,6 +21,11 @@ class Settings(Stored, frozen=True, omit_defaults=False):
     """The most pages that are learned from and checked on."""
     without: tuple[Literal["noise", "entropy", "weights"], ...] = ()
     """Steps that are switched off, to measure what each earns."""
+    encoding: str | None = None
+    """The pages' encoding, for a site whose pages declare a wrong one."""
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
 
 
 class ContentRule(Stored, frozen=True):
@@ -29,6 +35,8 @@ class ContentRule(Stored, frozen=True):
     """XPath of the elements that hold the text."""
     most: int | None = None
     """A page with more such elements than this lists articles, and is not one."""
+    optional: bool = False
+    """Whether some of the template's pages have no text."""
     drop: tuple[str, ...] = ()
     """XPath, relative to each kept element, of what is left out."""
     drop_lines: tuple[str, ...] = ()
@@ -75,6 +83,8 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     """Given by the store; 0 until the wrapper is saved."""
     hosts: tuple[str, ...] = ()
     """The hosts of the sampled pages, by which `apply --all` routes."""
+    encoding: str | None = None
+    """If set, pages are read in this encoding, whatever they declare."""
     templates: tuple[Template, ...]
     noise: tuple[str, ...] = ()
     """XPath of the site's noise set: the parts that repeat from page to page."""
@@ -82,5 +92,6 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     provenance: Provenance
 
     def __post_init__(self) -> None:
+        check_encoding(self.encoding)
         for xpath in self.noise:
             check_xpath(xpath)

@@ -10,6 +10,8 @@ from induction.wrapper.xpath import exists
 
 # A few sampled pages share some marks by chance, so the next page may lack up to half.
 MIN_MARK_SHARE = 0.5
+# A page that lacks the content, or is from a host that was not sampled, needs stronger proof.
+STRICT_MARK_SHARE = 0.8
 
 
 class Fit(NamedTuple):
@@ -33,11 +35,14 @@ def route(templates: Sequence[Template], root: Element) -> Fit | None:
 
 
 def fit(template: Template, root: Element) -> Fit | None:
-    roots: list[Element] = []
-    if rule := template.content:
-        roots = content_roots(rule, root)
-        if not roots or (rule.most is not None and len(roots) > rule.most):
+    rule = template.content
+    roots = content_roots(rule, root) if rule else []
+    if rule and rule.most is not None and len(roots) > rule.most:
+        return None
+    needed = MIN_MARK_SHARE if roots or not rule or rule.optional else STRICT_MARK_SHARE
+    missing, total = 0, max(1, len(template.marks))
+    for mark in template.marks:
+        missing += not exists(root, mark)
+        if total - missing < needed * total:
             return None
-    marks = template.marks
-    share = sum(exists(root, mark) for mark in marks) / len(marks) if marks else 1.0
-    return Fit(template, roots, share) if share >= MIN_MARK_SHARE else None
+    return Fit(template, roots, 1 - missing / total)
