@@ -152,7 +152,7 @@ def test_a_huge_deep_page_gives_a_small_report():
 
     report = render("induction.html", summary=summarise(induce_layout("big", [page(1), page(2)])))
     assert "Paragraph 899" in report
-    assert len(report) < 60_000
+    assert report.count("Paragraph ") + report.count("Section ") < 30
 
 
 def test_markup_in_pages_stays_text_and_nothing_loads(tmp_path):
