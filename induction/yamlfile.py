@@ -21,6 +21,8 @@ T = TypeVar("T")
 MAX_FILE_BYTES = 16 * 2**20
 MAX_NESTING = 64
 
+# A list of plain words or numbers up to this long reads best on one line.
+_INLINE_LENGTH = 60
 _NULL = re.compile(r"~|null|Null|NULL|")
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -71,8 +73,15 @@ class _Dumper(yaml.SafeDumper):
         breaks = re.search("[\n\x85\u2028\u2029]", data)
         return self.represent_scalar("tag:yaml.org,2002:str", data, style='"' if breaks else None)
 
+    def represent_list(self, data: Iterable[Any]) -> yaml.SequenceNode:
+        items = list(data)
+        text = str(items)[1:-1]
+        is_short = len(text) <= _INLINE_LENGTH and not re.search(r"[\[{/]", text)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=is_short)
+
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_representer(list, _Dumper.represent_list)
 
 
 def _from_json(raw: bytes) -> Any:

@@ -1,7 +1,7 @@
 """Inducing a site's wrapper from its sources, and storing it."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
 from induction.page.model import Page
 from induction.page.parse import host_in
+from induction.report.induction import write_report
 from induction.sources.hosts import host_of
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
@@ -20,7 +21,7 @@ from induction.wrapper.model import Settings, Wrapper
 from induction.wrapper.teaching import Teaching
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Induced:
     """What an induction left in the workspace."""
 
@@ -29,7 +30,7 @@ class Induced:
     is_new: bool
     """False when the rules came out as they were, so that no version was written."""
     path: Path
-    report: Path | None
+    report: Path
     pages: dict[str, int]
     """How many sampled pages each template has."""
     strays: int
@@ -60,24 +61,31 @@ def induce_pages(
     site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
 ) -> Induced:
     """The same for a stream of pages, of which only a bounded sample is held."""
+    before = site.store.current_version()
+    induction = learn_wrapper(site, pages, teaching, settings)
+    saved = site.store.save(induction.wrapper)
+    return Induced(
+        saved,
+        is_new=saved.version != before,
+        path=site.store.path(saved.version),
+        report=write_report(site, dataclasses.replace(induction, wrapper=saved)),
+        pages={name: len(sample.documents) for name, sample in induction.samples.items()},
+        strays=len(induction.strays),
+    )
+
+
+def learn_wrapper(
+    site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
+) -> learning.Induction:
+    """What `induce_pages` would store. Nothing is written."""
     settings = settings or site.config().settings
     previous = site.store.current()
     if previous and not settings.encoding:
         settings = replace(settings, encoding=previous.encoding)
-    sample, examples = sample_pages(
-        site, pages, settings, teaching or (previous.teaching if previous else None)
-    )
-    induction = learning.induce(
+    taught = teaching or (previous.teaching if previous else None)
+    sample, examples = sample_pages(site, pages, settings, taught)
+    return learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=previous
-    )
-    saved = site.store.save(induction.wrapper)
-    return Induced(
-        saved,
-        is_new=previous is None or saved.version != previous.version,
-        path=site.store.path(saved.version),
-        report=None,
-        pages={name: len(sample.documents) for name, sample in induction.samples.items()},
-        strays=len(induction.strays),
     )
 
 

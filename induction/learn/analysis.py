@@ -19,13 +19,16 @@ from induction.page.model import Document
 from induction.wrapper.fields import Rule
 from induction.wrapper.model import Settings, Template
 
+# Prose has a tenth of its text in links at most; teasers have their headlines.
+_LIST_LINK_DENSITY = 0.25
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Analysis:
     """A template, and the evidence behind it."""
 
     template: Template
-    """As yet without fields or records."""
+    """As yet without fields or records, and named only by its kind."""
     tree: SiteTree
     noise: NoiseSet
     entropy: dict[SiteNode, Entropy]
@@ -49,9 +52,14 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
     if title and final and "entropy" not in settings.without:
         final = [*standfirsts(tree, title, final, entropy), *final]
     template = Template(
-        name="",
+        name="list" if _is_list(final, entropy) else "page",
         marks=choose_marks(tree, entropy, evidence, strangers),
         title=(Rule(locate(tree, title)),) if title else (),
         content=content_rule(tree, final, evidence, noise),
     )
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)
+
+
+def _is_list(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> bool:
+    main = max((entropy[node] for node in final), key=lambda found: found.size, default=None)
+    return main is not None and main.link_density > _LIST_LINK_DENSITY

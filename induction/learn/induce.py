@@ -71,7 +71,9 @@ def induce_layout(
     checks: list[PageCheck] = []
     analyses = [_analyse_and_check(group, sample, settings, checks) for group in groups]
     documents = [[page.document for page in group] for group in groups]
-    names = template_names(documents, previous.templates if previous else ())
+    names = template_names(
+        documents, [a.template.name for a in analyses], previous.templates if previous else ()
+    )
     templates = [replace(a.template, name=name) for a, name in zip(analyses, names, strict=True)]
     wrapper = Wrapper(
         site=site,

@@ -61,7 +61,7 @@ def exact_test(node: SiteNode) -> str:
     siblings = [s.step for s in node.parent.children if s is not node] if node.parent else []
     rivals = [other for other in siblings if other.tag == step.tag]
     own = sorted(step.classes, key=lambda name: (sum(name in r.classes for r in rivals), -len(name)))
-    predicates = []
+    predicates: list[str] = []
     for name in own:
         if not predicates or any(name not in rival.classes for rival in rivals):
             predicates.append(class_test(name))

@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from itertools import count
 from urllib.parse import urlsplit
 
+from induction.page.metadata import meta_content
 from induction.page.model import Document
 from induction.page.tokens import tokens
 from induction.wrapper.model import Template
 from induction.wrapper.routing import route
 
 _MAJORITY = 0.5
-_DEFAULT_NAME = "page"
+# Every page of many sites declares this type, so it tells no two templates apart.
+_VAGUE_TYPE = "website"
 
 
-def template_names(groups: Sequence[Sequence[Document]], previous: Sequence[Template]) -> list[str]:
-    """For each group, the name of the old template that most of it fits, else a word from its URLs."""
+def template_names(
+    groups: Sequence[Sequence[Document]], kinds: Sequence[str], previous: Sequence[Template]
+) -> list[str]:
+    """The name of the old template that most of a group fits, else what its pages say, else its kind."""
     inherited: list[str | None] = []
     for documents in groups:
         fits = [route(previous, document.root) for document in documents]
@@ -24,7 +28,7 @@ def template_names(groups: Sequence[Sequence[Document]], previous: Sequence[Temp
     names: list[str] = []
     for documents, name in zip(groups, inherited, strict=True):
         if name is None:
-            stem = _url_word(documents) or _DEFAULT_NAME
+            stem = _url_word(documents) or _declared_type(documents) or kinds[len(names)]
             numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             name = next(n for n in numbered if n not in names and n not in inherited)
         names.append(name)
@@ -34,6 +38,11 @@ def template_names(groups: Sequence[Sequence[Document]], previous: Sequence[Temp
 def _url_word(documents: Sequence[Document]) -> str | None:
     words = [word for document in documents for word in dict.fromkeys(_path_words(document.url or ""))]
     return _majority(words, max(2, len(documents)))
+
+
+def _declared_type(documents: Sequence[Document]) -> str | None:
+    types = [tokens(meta_content(document, "og:type") or "") for document in documents]
+    return _majority([words[-1] for words in types if words and words[-1] != _VAGUE_TYPE], len(documents))
 
 
 def _path_words(url: str) -> list[str]:

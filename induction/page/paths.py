@@ -64,4 +64,6 @@ def tag_test(tag: str) -> str:
 
 def class_test(name: str) -> str:
     """An XPath predicate: the element has this class, among any others."""
-    return f'contains(concat(" ", normalize-space(@class), " "), {literal(f" {name} ")})'
+    if '"' in name and "'" in name:
+        return f'contains(concat(" ", normalize-space(@class), " "), {literal(f" {name} ")})'
+    return f"has-class({literal(name)})"

@@ -9,12 +9,8 @@ from induction.page.model import Element
 from induction.page.tokens import squeeze
 from induction.wrapper.xpath import compiled, select
 
-# A first step that searches the whole page for a name: //div[@id="main"], //ul[contains(concat(…), " x ")].
-_ANCHORED = re.compile(
-    r'//([\w-]+\[(?:@[\w-]+="[^"]*"|contains\(concat\(" ", normalize-space\(@class\), " "\), "[^"]*"\))\])'
-    r"(/.*)?",
-    re.DOTALL,
-)
+# A first step that searches the whole page for a name: //div[@id="main"], //ul[has-class("x")].
+_ANCHORED = re.compile(r'//([\w-]+\[(?:@[\w-]+="[^"]*"|has-class\("[^"]*"\))\])(/.*)?', re.DOTALL)
 
 
 class Scope:

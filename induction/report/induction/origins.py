@@ -11,7 +11,7 @@ from induction.wrapper.fields import Field, Rule, containers, rule_values
 from induction.wrapper.model import Template
 from induction.wrapper.records import TEXT_KEY, Passage, read_passage
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import select_elements
+from induction.wrapper.xpath import select_elements, standard_xpath
 
 
 def column_names(template: Template, page: SampledPage, title: str | None) -> dict[Block, list[str]]:
@@ -55,7 +55,7 @@ def _rule_slots(rules: Sequence[Rule], context: Element) -> Iterator[Slot]:
     """The text nodes under the first rule that gives a value."""
     rule = next((rule for rule in rules if rule_values(rule, context)), None)
     # Unlike the executor's, this search gives texts that know their element.
-    nodes: Any = context.xpath(rule.xpath) if rule else []
+    nodes: Any = context.xpath(standard_xpath(rule.xpath)) if rule else []
     for node in nodes if isinstance(nodes, list) else ():
         if isinstance(node, Element):
             yield from (block.slots[0] for block in text_blocks(node))
