@@ -1,0 +1,120 @@
+"""Which links join the frontier, and in what order they wait there."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from induction.crawl.database import Database
+from induction.crawl.evidence import Evidence, combined
+from induction.crawl.fetch import FetchError, Response
+from induction.crawl.frontier import Entry, Frontier
+from induction.crawl.plan import Plan
+from induction.crawl.strategies import Strategy
+from induction.crawl.urls import Scope, could_be_page, host_of, looks_endless, normalise
+
+# Strategies give priorities from 0 to 1. These go before them all.
+RECHECK, _SEED, _REDIRECT, _SITEMAP = 5, 4, 3, 2
+# Later sitemaps wait until the links have run out: a large site has thousands, each of 50,000 addresses.
+_EARLY_SITEMAPS = 5
+# Browsers follow 20; real chains have two or three.
+MAX_REDIRECTS = 10
+# Pages in a row that differ from earlier ones only in their numbers, as the months of an empty calendar do.
+MAX_BARREN = 8
+# After each page, the best links and the next few of the rest are weighed again by what it taught.
+_REWEIGH_BEST, _REWEIGH_IN_TURN = 30, 60
+
+
+class Links:
+    def __init__(self, database: Database, plan: Plan, strategy: Strategy) -> None:
+        self.frontier = Frontier(database)
+        self.scope = Scope(plan.host_patterns)
+        self.found = 0
+        """How many new addresses of pages this run has queued."""
+        self._strategy = strategy
+        self._sitemaps = 0
+
+    def start(self, seeds: Iterable[str], lost: Iterable[str]) -> None:
+        """Queue the seeds that have yet to give a page, and the pages whose captures were deleted."""
+        for url in seeds:
+            known = self.frontier.find(url)
+            if not known or known[0] != "done":
+                self.queue(Entry(url, is_seed=True, private_ok=True))
+        for _, entry in filter(None, map(self.frontier.find, lost)):
+            self.queue(replace(entry, redirects=()))
+
+    def recheck(self, seeds: Iterable[str], captured: Iterable[str]) -> None:
+        """Ask again for pages that were fetched before."""
+        for _, entry in filter(None, map(self.frontier.find, captured)):
+            self.queue(replace(entry, is_recheck=True, redirects=()))
+        for url in seeds:
+            self.queue(Entry(url, is_seed=True, is_recheck=True, private_ok=True))
+
+    def queue(self, entry: Entry) -> None:
+        self.frontier.queue(entry, self._priority(entry))
+
+    def offer(self, url: str, evidence: Evidence, source: Response, barren: int = 0) -> None:
+        """Take in one sighting of a link to a page."""
+        if host_of(url) not in self.scope or not could_be_page(url):
+            return
+        entry = Entry(url, private_ok=source.is_private, barren=barren, evidence=evidence)
+        known = self.frontier.find(url)
+        if known and known[0] == "queued":
+            old = known[1]
+            entry = replace(
+                old, private_ok=old.private_ok or entry.private_ok, barren=min(old.barren, barren)
+            )
+            self.queue(replace(entry, evidence=combined(old.evidence, evidence)))
+        elif known and not (known[0] == "barred" and entry.private_ok):
+            return
+        elif barren > MAX_BARREN or looks_endless(url):
+            self.frontier.close(entry, "skipped", "link trap")
+        else:
+            self.found += 1
+            self.queue(replace(entry, evidence=replace(evidence, rank=self._strategy.rank(url))))
+
+    def offer_sitemap(self, address: str, private_ok: bool) -> None:
+        url = normalise(address)
+        if url and host_of(url) in self.scope and not self.frontier.find(url):
+            self.queue(
+                Entry(url, is_sitemap=True, private_ok=private_ok, evidence=Evidence(rank=self._sitemaps))
+            )
+            self._sitemaps += 1
+
+    def follow_redirect(self, entry: Entry, response: Response) -> None:
+        """The target takes the entry's place, and waits its turn under its own host's rules."""
+        location = (response.redirect or "").partition("#")[0]
+        target = normalise(location)
+        if not target:
+            raise FetchError("redirect to no web address")
+        if location in entry.redirects or len(entry.redirects) >= MAX_REDIRECTS:
+            raise FetchError("redirect loop")
+        if entry.is_seed:
+            self.scope.add(host_of(target))
+        elif host_of(target) not in self.scope:
+            raise FetchError("redirect to another host", outcome="skipped")
+        known = self.frontier.find(target)
+        is_in_chain = target in (entry.url, *map(normalise, entry.redirects))
+        # A seed stays open to the next run, which finds out again where its site is.
+        self.frontier.close(entry, "skipped" if entry.is_seed else "done")
+        if is_in_chain or not known or known[0] != "done" or entry.is_seed:
+            redirects = (*(entry.redirects or [entry.url]), location)
+            self.queue(replace(entry, url=target, redirects=redirects, private_ok=response.is_private))
+
+    def reweigh(self, host: str) -> None:
+        entries = self.frontier.best(host, _REWEIGH_BEST) + self.frontier.in_turn(_REWEIGH_IN_TURN)
+        self.frontier.reorder(entries, self._priority)
+
+    def reweigh_all(self) -> None:
+        for _ in range(self.frontier.queued_count() // _REWEIGH_IN_TURN + 1):
+            self.frontier.reorder(self.frontier.in_turn(_REWEIGH_IN_TURN), self._priority)
+
+    def _priority(self, entry: Entry) -> float:
+        if entry.is_recheck:
+            return RECHECK
+        if entry.is_seed:
+            return _SEED
+        if entry.redirects:
+            return _REDIRECT
+        if entry.is_sitemap:
+            return _SITEMAP if entry.evidence.rank < _EARLY_SITEMAPS else 0
+        return self._strategy.priority(entry) / (1 + entry.barren)

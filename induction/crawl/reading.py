@@ -1,0 +1,208 @@
+"""What the crawler reads off a page: its words by field, and its links with their surroundings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from itertools import islice, pairwise
+
+import msgspec
+
+from induction.content.auto import extract
+from induction.content.segments import Segmentation
+from induction.content.separators import segment
+from induction.crawl.archive import Digests
+from induction.crawl.fetch import ROBOT_NAME
+from induction.crawl.urls import normalise
+from induction.crawl.words import bag_of, words
+from induction.page.blocks import HEADING_TAGS, Block, join_blocks, shown_text, text_blocks
+from induction.page.metadata import headline, meta_content
+from induction.page.model import Document, Element
+from induction.page.parse import absolute_url, base_url
+from induction.wrapper.xpath import select_elements
+
+# A book's index has about 15,000 links.
+MAX_LINKS = 50_000
+# About a sentence on either side of a link, in characters.
+_CONTEXT = 80
+# The subject of a page shows long before this many characters, and each is kept while it is learned from.
+_TOPIC_TEXT = 20_000
+_ITEM_SEPARATOR = re.compile(r"\n|[,，、] ?(?:and |or )?| and | or |[和与或]")
+_ITEM = re.compile(r"[^\W\d_]{2,20}(?: [^\W\d_]{2,20})?")
+_REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    anchor: str = ""
+    context: str = ""
+    """The text around the link, in its own paragraph."""
+    segment: int = 0
+    """Which visual block of its page the link sits in."""
+    in_navigation: bool = False
+
+
+class PageWords(msgspec.Struct, frozen=True):
+    title: dict[str, int]
+    headings: dict[str, int]
+    description: dict[str, int]
+    content: dict[str, int]
+    neighbours: list[tuple[str, str]] = []
+    """Short items that stand side by side in a list or an enumeration."""
+
+
+class Reading:
+    """One page. Each part is worked out when a strategy first asks for it."""
+
+    def __init__(
+        self, url: str, document: Document, noise: Sequence[str] = (), *, may_follow: bool = True
+    ) -> None:
+        self.url = url
+        self._document = document
+        self._noise = noise
+        self._may_follow = may_follow
+        self._blocks = text_blocks(document.body)
+
+    @cached_property
+    def _canonical(self) -> str | None:
+        for link in self._document.root.iter("link"):
+            if "canonical" in link.get("rel", "").lower().split() and (href := link.get("href")):
+                return normalise(absolute_url(base_url(self._document), href))
+        return None
+
+    @cached_property
+    def digests(self) -> Digests:
+        """Two pages are copies if they show the same, or share their canonical address and main text."""
+        text = "\n".join(block.text for block in self._blocks)
+        if self._canonical and self._content:
+            shown = [self._canonical, headline(self._document) or "", join_blocks(self._content)]
+        elif text:
+            shown = [text, *(image.get("src", "") for image in self._document.body.iter("img"))]
+        else:
+            shown = [self.url]
+        return Digests(_digest("\n".join(shown)), _digest(" ".join(re.sub(r"\d", "", text).split())))
+
+    @cached_property
+    def is_index(self) -> bool:
+        return self._segmentation.kind == "index"
+
+    @cached_property
+    def words(self) -> PageWords:
+        text = join_blocks(self._unmasked(self._content))[:_TOPIC_TEXT]
+        headings = (block.text for block in self._unmasked(self._blocks) if block.box.tag in HEADING_TAGS)
+        items = (
+            " ".join(words(item)) if _ITEM.fullmatch(item) else "" for item in _ITEM_SEPARATOR.split(text)
+        )
+        return PageWords(
+            title=bag_of(headline(self._document) or ""),
+            headings=bag_of("\n".join(headings)[:_TOPIC_TEXT]),
+            description=bag_of((meta_content(self._document, "description", "og:description") or "")[:500]),
+            content=bag_of(text),
+            neighbours=[(left, right) for left, right in pairwise(items) if left and right],
+        )
+
+    def segment_text(self, number: int) -> str:
+        return join_blocks(self._segments[number])[:_TOPIC_TEXT]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The first link to each address, less those marked nofollow; one outside navigation wins."""
+        metas = self._document.root.iter("meta")
+        directives = (meta.get("content", "") for meta in metas if _addresses_robots(meta))
+        if not self._may_follow or any(map(forbids_following, directives)):
+            return []
+        found: dict[str, Link] = {}
+        for link in self._all_links():
+            if link.url != self.url and (link.url not in found or found[link.url].in_navigation):
+                found[link.url] = link
+        return list(found.values())
+
+    def _all_links(self) -> Iterator[Link]:
+        base = base_url(self._document)
+        places = _Places(self._segments)
+        elements = self._document.root.iter("a", "area", "frame", "meta")
+        for element in islice(elements, MAX_LINKS):
+            target = _target(element)
+            if target and not target.startswith("#") and (url := normalise(absolute_url(base, target))):
+                anchor = shown_text(element) or _label(element)
+                context, number = places.around(element, anchor)
+                yield Link(url, anchor[: 2 * _CONTEXT], context, number, element in self._masked)
+
+    @cached_property
+    def _masked(self) -> set[Element]:
+        roots = (root for xpath in self._noise for root in select_elements(self._document.root, xpath))
+        return {element for root in roots for element in root.iter()}
+
+    def _unmasked(self, blocks: Sequence[Block]) -> list[Block]:
+        return [block for block in blocks if block.holder not in self._masked]
+
+    @cached_property
+    def _content(self) -> Sequence[Block]:
+        return extract(self._document, self._blocks).blocks
+
+    @cached_property
+    def _segmentation(self) -> Segmentation:
+        return segment(self._document)
+
+    @cached_property
+    def _segments(self) -> list[list[Block]]:
+        return self._segmentation.leaf_blocks() or [[]]
+
+
+class _Places:
+    """Finds the paragraph and the segment of each link, when asked in document order."""
+
+    def __init__(self, segments: Sequence[Sequence[Block]]) -> None:
+        self._homes = {
+            element: (block, number)
+            for number, blocks in enumerate(segments)
+            for block in blocks
+            for element, is_tail in block.slots
+            if not is_tail
+        }
+        self._read_up_to: dict[Block, int] = {}
+        self._segment = 0
+
+    def around(self, link: Element, anchor: str) -> tuple[str, int]:
+        """A link with no text of its own belongs to the segment of the link before it."""
+        home = next((self._homes[element] for element in link.iter() if element in self._homes), None)
+        if not home:
+            return "", self._segment
+        block, self._segment = home
+        start = self._read_up_to.get(block, 0)
+        start = max(start, block.text.find(anchor, start, start + _TOPIC_TEXT))
+        end = self._read_up_to[block] = start + len(anchor)
+        text = f"{block.text[max(0, start - _CONTEXT) : start]} {block.text[end : end + _CONTEXT]}"
+        return text.strip(), self._segment
+
+
+def forbids_following(directives: str) -> bool:
+    """For a robots `<meta>` or an X-Robots-Tag header, which may open with another robot's name."""
+    robot = re.match(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:", directives.lower())
+    if robot and robot[1] != ROBOT_NAME:
+        return False
+    return bool(re.search(r"\bnofollow\b|(?:^|,|induction:)\s*none\b", directives.lower()))
+
+
+def _addresses_robots(meta: Element) -> bool:
+    return meta.get("name", "").lower() in ("robots", ROBOT_NAME)
+
+
+def _target(element: Element) -> str | None:
+    if element.tag == "meta":
+        refreshes = element.get("http-equiv", "").lower() == "refresh"
+        target = _REFRESH_TARGET.search(element.get("content", "")) if refreshes else None
+        return target[1] if target else None
+    if "nofollow" in element.get("rel", "").lower():
+        return None
+    return element.get("src" if element.tag == "frame" else "href")
+
+
+def _label(element: Element) -> str:
+    return element.get("title") or " ".join(image.get("alt", "") for image in element.iter("img", "area"))
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=12).digest()

@@ -1,0 +1,118 @@
+"""One spelling for each address, the pattern that it follows, and the signs of a link trap."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import httpx
+from w3lib.url import safe_url_string
+
+# Real pages stay far below these; addresses that grow with each link followed soon pass them.
+MAX_URL_LENGTH = 2000
+MAX_PATH_DEPTH = 16
+MAX_SEGMENT_REPEATS = 3
+MAX_PARAMETERS = 12
+
+_TRACKING = re.compile(r"utm_\w+|gclid|fbclid|msclkid|mc_[ce]id", re.IGNORECASE)
+# `sid` and `s` also number stories and hold searches, so they go only when the value looks like a token.
+_SESSION = re.compile(
+    r"(?:phpsessid|jsessionid|aspsessionid\w*|sess_?id|cfid|cftoken|oscsid|zenid)=.*"
+    r"|(?:s|sid|session|session_?id)=(?=.*\d)(?=.*[a-z])[\da-z]{16,}",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";jsessionid=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE)
+_ESCAPE = re.compile("%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile("[A-Za-z0-9_~-]")
+_NOT_A_PAGE = re.compile(
+    r"\.(?:7z|apk|avi|avif|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|m4a|mkv|mov"
+    r"|mp[34]|msi|ogg|pdf|png|pptx?|rar|rpm|rss|svg|tar|tgz|tiff?|ttf|wav|web[mp]|whl|woff2?|xlsx?|xz|zip)$",
+    re.IGNORECASE,
+)
+_SECTION_NAME = re.compile(r"[a-z]{1,16}(?:[-_][a-z]{1,16})?", re.IGNORECASE)
+
+
+@lru_cache(maxsize=16384)
+def normalise(url: str) -> str | None:
+    """The address less its fragment, session id and tracking; None unless it is plain HTTP or HTTPS."""
+    try:
+        parsed = httpx.URL(safe_url_string(url.partition("#")[0]))
+        host, port = parsed.host, parsed.port or 0
+    except (httpx.InvalidURL, ValueError):
+        return None
+    if parsed.scheme not in ("http", "https") or not host or parsed.userinfo or not 0 <= port < 2**16:
+        return None
+    path, _, query = _ESCAPE.sub(_plain_escape, parsed.raw_path.decode()).partition("?")
+    kept = [pair for pair in query.split("&") if pair and not _is_incidental(pair)]
+    # Sorted by name alone, because the order of one name's values can matter.
+    query = "&".join(sorted(kept, key=_parameter_name))
+    path = _PATH_SESSION.sub("", path) or "/"
+    return f"{parsed.scheme}://{parsed.netloc.decode()}{path}{'?' if query else ''}{query}"
+
+
+def host_of(url: str) -> str:
+    """The host of a normalised address, with its port unless that is the scheme's own."""
+    return url.split("/", 3)[2]
+
+
+def could_be_page(url: str) -> bool:
+    """False for pictures, archives and other downloads."""
+    return "?" in url or not _NOT_A_PAGE.search(urlsplit(url).path)
+
+
+def looks_endless(url: str) -> bool:
+    parts = urlsplit(url)
+    segments = [segment for segment in parts.path.split("/") if segment]
+    repeats = Counter(segment for segment in segments if not segment.isdigit())
+    return (
+        len(url) > MAX_URL_LENGTH
+        or len(segments) > MAX_PATH_DEPTH
+        or max(repeats.values(), default=0) > MAX_SEGMENT_REPEATS
+        or parts.query.count("&") >= MAX_PARAMETERS
+    )
+
+
+def url_pattern(url: str) -> str:
+    """What the addresses of one kind of page share: `/news/2024/a-story?p=2` gives `/news/9/*?p`."""
+    parts = urlsplit(url)
+    *folders, name = parts.path.rstrip("/").split("/")
+    shape = [folder if _SECTION_NAME.fullmatch(folder) else _wildcard(folder) for folder in folders[1:2]]
+    shape += map(_wildcard, [*folders[2:], name])
+    names = sorted({_parameter_name(pair) for pair in parts.query.split("&") if pair})
+    return f"{parts.netloc}/{'/'.join(shape)}{'?' if names else ''}{'&'.join(names)}"
+
+
+class Scope:
+    """The hosts that a crawl may visit. `www.` makes no difference, and `*` stands for anything."""
+
+    def __init__(self, hosts: Iterable[str]) -> None:
+        self._patterns: set[str] = set()
+        for host in hosts:
+            self.add(host)
+
+    def add(self, host: str) -> None:
+        # The bracket of an IPv6 address would open a character class.
+        self._patterns.add(host.lower().removeprefix("www.").replace("[", "[[]"))
+
+    def __contains__(self, host: str) -> bool:
+        spellings = (host, host.removeprefix("www."))
+        return any(fnmatchcase(name, pattern) for name in spellings for pattern in self._patterns)
+
+
+def _wildcard(segment: str) -> str:
+    return "9" if segment.partition(".")[0].isdigit() else "*"
+
+
+def _parameter_name(pair: str) -> str:
+    return pair.partition("=")[0]
+
+
+def _is_incidental(pair: str) -> bool:
+    return bool(_TRACKING.fullmatch(_parameter_name(pair)) or _SESSION.fullmatch(pair))
+
+
+def _plain_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.fullmatch(character) else escape[0].upper()
