@@ -1,11 +1,14 @@
 """The site tree and the competing queues, cut down to what a person can read."""
 
+import heapq
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from induction.learn.analysis import Analysis
 from induction.learn.sitetree import SiteNode
+from induction.learn.vocabulary import Step
 from induction.report.induction.clip import clip
 
 Role: TypeAlias = Literal["content", "noise", ""]
@@ -13,6 +16,8 @@ Role: TypeAlias = Literal["content", "noise", ""]
 # A real site's tree has hundreds of nodes. Those with the most text show how the page is built.
 _TREE_ROWS = 28
 _QUEUES = 6
+# A list page's queue can have a part for each item.
+_PARTS = 5
 # The last steps of an expression are the ones that tell it from the others.
 _EXPRESSION_STEPS = 5
 _EXAMPLE_CHARS = 80
@@ -39,6 +44,8 @@ class QueuePart(Struct, frozen=True):
 
 class QueueRow(Struct, frozen=True):
     parts: list[QueuePart]
+    hidden: int
+    """How many more parts it has."""
     support: float
     information: float
     weight: float
@@ -59,7 +66,8 @@ def tree_rows(analysis: Analysis) -> list[TreeRow]:
 def queue_rows(analysis: Analysis) -> list[QueueRow]:
     return [
         QueueRow(
-            [QueuePart(_last_steps(part), part in analysis.final) for part in queue.parts],
+            [QueuePart(_last_steps(part), part in analysis.final) for part in queue.parts[:_PARTS]],
+            len(queue.parts[_PARTS:]),
             round(queue.support, 4),
             round(queue.information, 4),
             round(queue.weight, 4),
@@ -79,8 +87,12 @@ def _shown_nodes(analysis: Analysis) -> set[SiteNode]:
         and not _only_leads_on(analysis, parent)
         and not (parent.is_prose and node.is_prose)
     ]
-    largest = sorted(candidates, key=lambda node: -analysis.entropy[node].size)[:_TREE_ROWS]
-    return {ancestor for node in (*largest, *analysis.final) for ancestor in (node, *node.ancestors())}
+    chosen = _largest(analysis, candidates, _TREE_ROWS) + _largest(analysis, analysis.final, _PARTS)
+    return {ancestor for node in chosen for ancestor in (node, *node.ancestors())}
+
+
+def _largest(analysis: Analysis, nodes: Sequence[SiteNode], count: int) -> list[SiteNode]:
+    return heapq.nlargest(count, nodes, key=lambda node: analysis.entropy[node].size)
 
 
 def _only_leads_on(analysis: Analysis, node: SiteNode) -> bool:
@@ -104,7 +116,7 @@ def _tree_row(analysis: Analysis, chain: list[SiteNode], depth: int) -> TreeRow:
     example = next((below.blocks[0][1].text for below in node.walk() if below.blocks), "")
     return TreeRow(
         depth=depth,
-        steps=[link.label for link in chain],
+        steps=list(map(_label, chain)),
         role=_role(analysis, node),
         entropy=round(entropy.content, 4),
         layout_entropy=round(entropy.layout, 4),
@@ -114,6 +126,13 @@ def _tree_row(analysis: Analysis, chain: list[SiteNode], depth: int) -> TreeRow:
     )
 
 
+def _label(node: SiteNode) -> str:
+    """An id, or two classes, are enough to find the element in a browser."""
+    step = node.step
+    short = Step(step.tag, step.id, () if step.id else step.classes[:2])
+    return node.label.replace(str(step), str(short))
+
+
 def _last_steps(node: SiteNode) -> list[str]:
-    steps = [step.label for step in reversed([node, *node.ancestors()])]
+    steps = [_label(step) for step in reversed([node, *node.ancestors()])]
     return steps if len(steps) <= _EXPRESSION_STEPS else ["…", *steps[-_EXPRESSION_STEPS:]]

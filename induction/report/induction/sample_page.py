@@ -24,6 +24,7 @@ Kind: TypeAlias = Literal["content", "value", "noise", "other"]
 # Enough of a run to recognise it. A menu of 300 links would push the article out of sight.
 _RUN_LINES: dict[Kind, int] = {"content": 9, "value": 14, "noise": 6, "other": 5}
 _LINE_CHARS: dict[Kind, int] = {"content": 230, "value": 160, "noise": 60, "other": 80}
+# A long thread or list repeats itself well before this.
 _RUNS = 150
 
 
@@ -48,8 +49,9 @@ class SamplePage(Struct, frozen=True):
     shares: dict[Kind, float]
     """Of the page's text."""
     runs: list[Run]
-    hidden: int
-    """How many lines after the runs are not shown."""
+    hidden_before: int
+    hidden_after: int
+    """How many lines on either side of the runs are not shown."""
 
 
 def sample_page(template: Template, analysis: Analysis, rows: Sequence[Extraction]) -> SamplePage:
@@ -69,11 +71,14 @@ def sample_page(template: Template, analysis: Analysis, rows: Sequence[Extractio
     sizes: Counter[Kind] = Counter()
     for found, blocks in groups:
         sizes[found] += sum(block.size for block in blocks)
+    first_lit = next((place for place, (found, _) in enumerate(groups) if found == "content"), 0)
+    start = max(0, first_lit - _RUNS // 2)
     return SamplePage(
         source=page.document.page.source,
         shares={found: round(sizes[found] / sizes.total(), 4) for found in _RUN_LINES if sizes[found]},
-        runs=[_run(found, blocks, names) for found, blocks in groups[:_RUNS]],
-        hidden=sum(len(blocks) for _, blocks in groups[_RUNS:]),
+        runs=[_run(found, blocks, names) for found, blocks in groups[start : start + _RUNS]],
+        hidden_before=sum(len(blocks) for _, blocks in groups[:start]),
+        hidden_after=sum(len(blocks) for _, blocks in groups[start + _RUNS :]),
     )
 
 
