@@ -12,7 +12,18 @@ import click
 from induction.errors import InductionError
 
 # Each is `induction.cli.NAME.command`.
-_COMMANDS = ("induce", "apply", "nightly", "wrappers", "clean", "segment", "classify", "mark", "crawl")
+_COMMANDS = (
+    "induce",
+    "apply",
+    "nightly",
+    "wrappers",
+    "clean",
+    "segment",
+    "classify",
+    "mark",
+    "crawl",
+    "demo",
+)
 
 EXIT_INTERRUPTED = 130
 

@@ -1,12 +1,18 @@
 """Sampled pages, parsed once and cleared of duplicates."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from induction.page.blocks import Block, text_blocks
+from induction.page.metadata import window_title
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.page.tokens import text_size
+
+# Text on more pages than this is the template's, however many of them have one title.
+_MAX_COPIES = 4
+_DUPLICATE_SHARE = 0.7
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,13 +42,27 @@ def parse_sample(pages: Iterable[Page]) -> list[SampledPage]:
 
 
 def distinct(pages: Sequence[SampledPage]) -> list[SampledPage]:
-    """The first of each set of duplicates, which would make their content look like template."""
+    """The first of each set of duplicates, which would make their content look like template.
+
+    Two captures of a page differ in teasers and counters, so it is enough that they have one title and
+    share most of the text that the other pages lack.
+    """
+    counts = Counter(line for page in pages for line in page.sizes)
+    copies = min(_MAX_COPIES, len(pages) // 2)
     kept: list[SampledPage] = []
+    seen: set[frozenset[str]] = set()
+    by_title: dict[str | None, list[Counter[str]]] = defaultdict(list)
     for page in pages:
-        if not any(_are_duplicates(page, other) for other in kept):
-            kept.append(page)
+        lines = frozenset(page.sizes)
+        title = window_title(page.document)
+        rare = Counter({line: size for line, size in page.sizes.items() if counts[line] <= copies})
+        if lines in seen or any(_mostly_same(rare, other) for other in by_title[title]):
+            continue
+        kept.append(page)
+        seen.add(lines)
+        by_title[title].append(rare)
     return kept
 
 
-def _are_duplicates(a: SampledPage, b: SampledPage) -> bool:
-    return a.sizes.keys() == b.sizes.keys()
+def _mostly_same(a: Counter[str], b: Counter[str]) -> bool:
+    return (a & b).total() > _DUPLICATE_SHARE * max(a.total(), b.total())

@@ -1,0 +1,69 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INDUCTION := $(BIN)/induction
+CORE := $(VENV)/.core
+EVERYTHING := $(VENV)/.everything
+ALL_EXTRAS := browser,dask,dev,mark,parquet,s3
+
+# Values reach the shell as environment variables, so that spaces, quotes and & in them stay text.
+export SITE FROM URL OUT EXAMPLES SUITE
+NEED_SITE = @test -n "$$SITE" || { echo "Name the site: make $@ SITE=name" >&2; exit 2; }
+SOURCE = $${FROM:+"$$FROM"}
+
+.PHONY: help demo induce apply nightly mark test lint bench score
+.SILENT:
+
+help: ## List these commands
+	sed -n 's/^\([a-z]*\):.*## /make \1\t/p' $(MAKEFILE_LIST) | expand -t 16
+
+demo: $(CORE) ## Induce and apply a bundled site, in build/demo
+	rm -rf build/demo
+	$(INDUCTION) demo build/demo
+
+induce: $(CORE) ## SITE=x [FROM=path | URL=address] [EXAMPLES=file]: learn the site's wrapper
+	$(NEED_SITE)
+	test -z "$$URL" || $(INDUCTION) crawl "$$SITE" --seed "$$URL"
+	$(INDUCTION) induce "$$SITE" $(SOURCE) $${EXAMPLES:+--examples "$$EXAMPLES"}
+
+apply: $(CORE) ## SITE=x [FROM=path] [OUT=file]: write a row for each page
+	$(NEED_SITE)
+	$(INDUCTION) apply "$$SITE" $(SOURCE) $${OUT:+-o "$$OUT"}
+
+nightly: $(CORE) ## [SITE=x]: check and repair the wrappers
+	$(INDUCTION) nightly $${SITE:+"$$SITE"}
+
+mark: $(VENV)/.mark ## SITE=x [FROM=path]: teach fields by clicking
+	$(NEED_SITE)
+	$(INDUCTION) mark "$$SITE" $(SOURCE)
+
+test: $(EVERYTHING) ## Run the tests; they need chromium and xsltproc
+	$(BIN)/pytest -n auto
+
+lint: $(EVERYTHING) ## Check style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(VENV)/.bench ## [FROM=folder]: time induction beside other extractors
+	$(BIN)/python -m tests.benchmarks.speed "$${FROM:-corpora/news}"
+
+score: $(CORE) ## [FROM=folder of labelled sites]: measure accuracy
+	$(BIN)/python -m tests.benchmarks.score $(SOURCE)
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "induction needs Python 3.11 or newer")'
+	$(PYTHON) -m venv $(VENV)
+
+# Installing writes to standard error, so that `make apply > rows.jsonl` holds only rows.
+install = echo "Installing into $(VENV) ..." >&2 && $(BIN)/python -m pip install --quiet -e "$(1)" >&2 && touch $@
+
+$(CORE): pyproject.toml | $(BIN)/python
+	$(call install,.)
+
+$(EVERYTHING): pyproject.toml | $(BIN)/python
+	$(call install,.[$(ALL_EXTRAS)])
+
+$(VENV)/.mark $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(call install,.[$*])

@@ -1,0 +1,29 @@
+from induction.learn.locate import locate
+from tests.learn.small_site import article, node, tree_of
+
+
+def test_prefix_expressions_hold_only_stable_names():
+    tree = tree_of(f'<div id="post-{n}" class="post tag-x only{n}"><p>{n}</p></div>' for n in range(4))
+    assert [found.expression for found in tree.nodes] == ["body", "body > div.post", "body > div.post > p"]
+
+
+def test_an_optional_class_does_not_split_a_node():
+    tree = tree_of(f'<div class="post {"wide" * (n % 2)}">{n}</div>' for n in range(4))
+    assert [(found.label, len(found.elements)) for found in tree.root.children] == [("div.post", 4)]
+
+
+def test_unnamed_layout_is_told_apart_by_position():
+    tree = tree_of(f"<table id=t><tr><td>Menu<td>Text {n}</table>" for n in range(3))
+    assert locate(tree, node(tree, "td[2]")) == '//table[@id="t"]/tr/td[2]'
+
+
+def test_a_name_is_preferred_to_a_path():
+    tree = tree_of(map(article, range(3)))
+    assert locate(tree, node(tree, "div.body")) == '//div[has-class("body")]'
+
+
+def test_a_shared_name_gets_an_anchor():
+    tree = tree_of(
+        f"<div id=a><div class=x>{n}</div></div><div id=b><div class=x>{n}</div></div>" for n in range(3)
+    )
+    assert locate(tree, node(tree, "div#b").children[0]) == '//div[@id="b"]//div[has-class("x")]'

@@ -1,0 +1,74 @@
+import contextlib
+import random
+
+import pytest
+
+from induction.errors import InductionError
+from induction.learn.induce import induce
+from induction.wrapper.executor import Extractor
+from induction.wrapper.file import dump_wrapper, load_wrapper
+from tests.sites import bookshop
+
+
+@pytest.fixture(scope="module")
+def wrapper():
+    return induce("shop", [sample.page for sample in bookshop.pages(6)]).wrapper
+
+
+def load(tmp_path, text):
+    path = tmp_path / "v0001.yaml"
+    path.write_text(text, "utf-8")
+    return load_wrapper(path)
+
+
+def test_round_trip(tmp_path, wrapper):
+    assert load(tmp_path, dump_wrapper(wrapper)) == wrapper
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format: 1", "format: 2", "newer than format 1.*Upgrade"),
+        ("format: 1", "", "not a wrapper"),
+        ("marks:", "makrs:", "unknown field `makrs`"),
+        ("keep:\n    - ", "keep:\n    - [", "line"),
+        ("keep:\n    - ", "keep:\n    - document('x')", "not valid XPath"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_cause(tmp_path, wrapper, old, new, cause):
+    text = dump_wrapper(wrapper)
+    assert old in text
+    with pytest.raises(InductionError, match=f"v0001.yaml.*{cause}"):
+        load(tmp_path, text.replace(old, new, 1))
+
+
+def test_a_mutated_file_is_refused_or_gives_rows(tmp_path, wrapper):
+    rng, lines, page = random.Random(4), dump_wrapper(wrapper).split("\n"), bookshop.book_page(1).page
+    values = [
+        "",
+        "[]",
+        "{}",
+        "-1",
+        "1e999",
+        "nan",
+        "x",
+        "/",
+        "$v",
+        "1 = 1",
+        "//*[f()]",
+        "namespace::*",
+        "[[1]]",
+    ]
+    loaded = 0
+    for _ in range(300):
+        mutant, at = list(lines), rng.randrange(len(lines))
+        key = (
+            mutant[at].partition(": ")[0] + ":" if ": " in mutant[at] else mutant[at].partition("- ")[0] + "-"
+        )
+        mutant[at] = rng.choice(
+            ["", mutant[at][: len(mutant[at]) // 2], *[f"{key} {rng.choice(values)}"] * 3]
+        )
+        with contextlib.suppress(InductionError):
+            assert Extractor(load(tmp_path, "\n".join(mutant)))(page).source == page.source
+            loaded += 1
+    assert 30 < loaded < 270
