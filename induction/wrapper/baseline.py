@@ -1,7 +1,89 @@
-"""What a template's data looked like when its version was made."""
+"""What a template's data looked like when its version was made. It has no effect on rows.
+
+Nightly checks compare fresh pages with it, and repair searches them for what it describes, so neither
+needs an old page. Sets of words are stored as one line each, to keep wrapper files short.
+"""
+
+from typing import Literal, TypeAlias
 
 from induction.wrapper.base import Stored
 
+Symptom: TypeAlias = Literal["missing", "shape", "length", "words", "count", "repeats", "caption"]
+
+SEPARATOR = " | "
+"""Stands between the texts of a set, where these may hold spaces."""
+
+
+class Look(Stored, frozen=True):
+    """What a column's values look like."""
+
+    pages: int
+    """How many pages, or containers, were read."""
+    filled: int = 0
+    distinct: int = 0
+    """How many different answers the filled pages gave."""
+    length: int = 0
+    """The median value's length, in characters."""
+    count: int = 1
+    """The median number of values on a filled page."""
+    shapes: dict[str, int] = {}
+    """The commonest shapes, and on how many pages each was the commonest."""
+    digits: float = 0.0
+    """The share of digits among the letters and digits."""
+    dates: float = 0.0
+    """The share of values that are dates."""
+    words: str = ""
+    """Words that the values of several pages share."""
+
+
+class Setting(Stored, frozen=True):
+    """What surrounds a column's values on most pages."""
+
+    caption: str = ""
+    """The words just before the value."""
+    suffix: str = ""
+    """The word just after it."""
+    tags: str = ""
+    """The tags around it, innermost first, after its attribute's name if it is in one."""
+    names: str = ""
+    """Words in the ids, classes and other names of its element and the nearest around it."""
+    region: str = ""
+    """The same for elements further out."""
+    offset: int | None = None
+    """How many text nodes after the headline, or the container's start, it comes; none if it is unseen."""
+    echo: float = 0.0
+    """The share of pages whose window title repeats it."""
+
+
+class Trace(Stored, frozen=True):
+    """All that is remembered of one field."""
+
+    look: Look
+    setting: Setting = Setting()
+    symptoms: dict[Symptom, int] = {}
+    """On how many filled pages each symptom was seen while all was well."""
+    known: dict[str, str] = {}
+    """Its values on a few pages, by `page_key`."""
+
 
 class Baseline(Stored, frozen=True):
-    """The figures that nightly checks compare with."""
+    pages: int
+    """How many sampled pages had this template."""
+    matched: tuple[int, int]
+    """How many of the site's sampled pages had any template, and how many were sampled."""
+    own_text: int
+    """The median page's amount of text that no other page had, in letters."""
+    titles: int
+    """How many different headlines the pages had."""
+    text_length: tuple[int, int, int] = (0, 0, 0)
+    """The shortest, the median and the longest main text, in characters."""
+    stock: str = ""
+    """Checksums of the lines that the main texts of several pages shared."""
+    captions: str = ""
+    """The captions on its pages, whether or not a field has them."""
+    address: str = ""
+    """The words that its pages' addresses share."""
+    known: dict[str, str] = {}
+    """The headlines of the pages whose values are kept, by `page_key`."""
+    fields: dict[str, Trace] = {}
+    """By name; a member of a group or of the main list as `reviews.author` or `records.date`."""
