@@ -33,6 +33,10 @@ _ZONE_CHARS = 100_000
 
 
 def page_features(document: Document) -> Features:
+    return count_terms(zone_texts(document))
+
+
+def zone_texts(document: Document) -> dict[str, str]:
     blocks = text_blocks(document.body)
     content = auto.extract(document, blocks)
     texts = {
@@ -44,8 +48,12 @@ def page_features(document: Document) -> Features:
         # Of the whole page: breadcrumbs and tags name the subject, and the menu is too common to count.
         "links": "\n".join(block.link_text for block in blocks),
     }
-    zones = {zone: terms(text[:_ZONE_CHARS]) for zone, text in texts.items() if text}
-    zones["opening"] = zones.get("text", [])[:_OPENING_TERMS]
+    return {zone: (text or "")[:_ZONE_CHARS] for zone, text in texts.items()}
+
+
+def count_terms(texts: Mapping[str, str]) -> Features:
+    zones = {zone: terms(text) for zone, text in texts.items()}
+    zones["opening"] = zones["text"][:_OPENING_TERMS]
     return Counter(f"{zone}:{term}" for zone, found in zones.items() for term in found)
 
 

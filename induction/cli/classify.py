@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from induction.cli.induce import encoding_option
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
 from induction.cli.options import row_options, run_rows
+from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:
     from induction.classify.examples import LeftOut
@@ -47,6 +49,7 @@ def _weights(_context: click.Context, _option: click.Parameter, given: tuple[str
     help="How much a zone counts beside the text's 1; 0 leaves it out. "
     "Zones: text, opening, title, description, keywords, headings, links.",
 )
+@encoding_option
 def train(sources: tuple[str, ...], labels: Path, model: Path, **options: Any) -> None:
     """Learn a model from labelled pages, and print its cross-validated figures by class.
 
@@ -57,19 +60,22 @@ def train(sources: tuple[str, ...], labels: Path, model: Path, **options: Any) -
     """
     from induction.jobs.classify import train_classifier
 
-    trained = train_classifier(sources, labels, model, **options)
+    with progress_bar(sources) as advance:
+        trained = train_classifier(sources, labels, model, advance=advance, **options)
     click.echo(_table(trained.figures))
-    for message in (*trained.damage, *_notes(trained.figures, trained.left_out), f"Wrote {model}."):
+    say_tally(trained.tally)
+    for message in (*_notes(trained.figures, trained.left_out), f"Wrote {model}."):
         say(message)
-    if trained.damage or trained.left_out.unreadable:
+    if trained.tally.damaged or trained.left_out.unreadable:
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
 
 
 @command.command()
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--model", type=_FILE, required=True, help="A file that `classify train` wrote.")
+@encoding_option
 @row_options
-def predict(sources: tuple[str, ...], model: Path, **options: Any) -> None:
+def predict(sources: tuple[str, ...], model: Path, encoding: str | None, **options: Any) -> None:
     """Write a row with a label for each page.
 
     \b
@@ -78,7 +84,7 @@ def predict(sources: tuple[str, ...], model: Path, **options: Any) -> None:
     from induction.classify.model import load_model
     from induction.classify.rows import Labeller
 
-    run_rows(Labeller(load_model(model)), sources, **options)
+    run_rows(Labeller(load_model(model), encodings={None: encoding}), sources, **options)
 
 
 def _table(figures: "Figures") -> str:

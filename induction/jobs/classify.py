@@ -1,6 +1,6 @@
 """Training a page classifier, and labelling pages with it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,9 @@ from induction.classify.matching import match_pages
 from induction.classify.model import Method, check_destination, load_model, save_model
 from induction.classify.rows import Labeller
 from induction.classify.zones import zone_weights
+from induction.errors import InductionError
 from induction.jobs.run import extract_rows
+from induction.page.model import Page
 from induction.page.row import Extraction
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
 class Trained:
     figures: "Figures"
     left_out: LeftOut
-    damage: tuple[str, ...]
-    """Where the sources were damaged."""
+    tally: Tally
+    """What the sources held besides pages, and where they were damaged."""
 
 
 def train_classifier(
@@ -35,24 +37,36 @@ def train_classifier(
     *,
     method: Method = "svm",
     weights: Mapping[str, float] | None = None,
+    encoding: str | None = None,
+    advance: Callable[[int, int], None] = lambda size, pages: None,
 ) -> Trained:
     """Learn from the pages that the file `labels` names, and write the file `model`.
 
-    `weights` change the default weight of some zones, such as `{"title": 1.0}`.
+    `weights` change the default weight of some zones, such as `{"title": 1.0}`. `advance` is told of
+    the bytes and pages that were read.
     """
     check_destination(model)
     weights, table, tally = zone_weights(weights or {}), read_labels(labels), Tally()
     # The sources are read twice, so that a wrong name is reported before the slow part and no page is held.
+    if any(source == "-" or Path(source).is_fifo() for source in sources):
+        raise InductionError("Training reads its pages twice, which a pipe cannot give. Save them to a file.")
     matched = match_pages(table, read_pages(sources, tally), sources)
     from induction.classify.train import TrainingSet  # scikit-learn takes a second to import
 
+    def pages() -> Iterator[Page]:
+        for page in read_pages(sources):
+            advance(len(page.body), 1)
+            yield page.read_as(encoding)
+
     left_out = LeftOut(table.unlabelled)
-    pages = TrainingSet(read_examples(read_pages(sources), matched, labels, left_out), weights)
-    figures = pages.cross_validate(method)
-    save_model(pages.fit(method), model)
-    return Trained(figures, left_out, tuple(tally.damage))
+    examples = TrainingSet(read_examples(pages(), matched, labels, left_out), weights)
+    figures = examples.cross_validate(method)
+    save_model(examples.fit(method), model)
+    return Trained(figures, left_out, tally)
 
 
-def classify(sources: Sequence[str], model: Path, *, jobs: int | None = 1) -> Iterator[Extraction]:
+def classify(
+    sources: Sequence[str], model: Path, *, encoding: str | None = None, jobs: int | None = 1
+) -> Iterator[Extraction]:
     """One row with a `label` for each page, in input order."""
-    return extract_rows(Labeller(load_model(model)), sources, jobs=jobs)
+    return extract_rows(Labeller(load_model(model), encodings={None: encoding}), sources, jobs=jobs)

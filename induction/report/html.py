@@ -3,18 +3,14 @@
 A report is a summary and a Jinja template that extends `templates/base.html`.
 """
 
-import re
 from functools import cache
 from pathlib import Path
 
 import jinja2
 import msgspec
-from markupsafe import Markup
 
 from induction.files import write_atomically
 from induction.report.chart import line_chart
-
-_CLASS_TEST = re.compile(r'contains\(concat\(" ", normalize-space\(@class\), " "\), " ([^"]+) "\)')
 
 
 def save_report(path: Path, template: str, summary: msgspec.Struct) -> Path:
@@ -38,7 +34,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": _percent, "count": _count, "xpath": _xpath}
+    environment.filters |= {"percent": _percent, "count": _count}
     environment.globals["line_chart"] = line_chart
     return environment
 
@@ -49,11 +45,6 @@ def _percent(share: float) -> str:
     if 0 < share < 1:
         return {"0%": "<1%", "100%": ">99%"}.get(shown, shown)
     return shown
-
-
-def _xpath(xpath: str) -> Markup:
-    """XPath with its long test for a class written as parsel's `has-class`; the tooltip has the original."""
-    return Markup('<code title="{}">{}</code>').format(xpath, _CLASS_TEST.sub(r'has-class("\1")', xpath))
 
 
 def _count(number: int, noun: str) -> str:

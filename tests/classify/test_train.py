@@ -98,3 +98,8 @@ def test_one_zone_is_weighed_as_scikit_learn_does():
     assert weighting.weigh(*cells, counts[cells]) == pytest.approx(
         reference.transform(counts).toarray()[cells]
     )
+
+
+def test_a_zone_is_read_to_its_limit():
+    page = features(f"<article><p>{'word ' * 19_999}last beyond</p></article>")
+    assert (page["text:last"], page["text:beyond"]) == (1, 0)

@@ -1,7 +1,12 @@
+import pickle
 import shutil
 from pathlib import Path
 
 import pytest
+
+from induction.classify.model import load_model
+from induction.classify.rows import Labeller
+from tests.sites import bookshop, news
 
 SITES = ("news", "bookshop", "forum")
 SOURCES = [f"corpora/{site}" for site in SITES]
@@ -98,3 +103,37 @@ def test_the_model_never_replaces_another_kind_of_file(train):
 
 def test_a_missing_model_names_the_command_that_makes_one(run):
     assert "classify train" in run("classify", "predict", "corpora", "--model", "none", status=1).stderr
+
+
+def test_apply_adds_the_label_and_changes_nothing_else(run, train):
+    train()
+    run("induce", "news")
+    plain = run("apply", "news").rows
+    assert run("apply", "news", "--classify", "model").rows == [row | {"label": "news"} for row in plain]
+
+
+def test_a_labeller_survives_pickling(train):
+    train()
+    labeller = Labeller(load_model(Path("model")))
+    pages = [bookshop.book_page(9).page, news.article(9).page]
+    assert [labeller(page).label for page in pages] == ["bookshop", "news"]
+    assert list(map(pickle.loads(pickle.dumps(labeller)), pages)) == list(map(labeller, pages))
+
+
+def test_pages_that_declare_the_wrong_charset_are_flagged_or_read_as_told(run):
+    Path("pages").mkdir()
+    texts = ["Сегодня снег", "Завтра снег и ветер", "Наша команда победила", "Другая команда проиграла"]
+    for number, text in enumerate(texts):
+        Path(f"pages/{number}.html").write_bytes(f'<meta charset="latin1"><p>{text}.'.encode())
+    Path("labels.csv").write_text("page,label\n0.html,weather\n1.html,weather\n2.html,sport\n3.html,sport\n")
+    run("classify", "train", "pages", "--labels", "labels.csv", "--model", "model", "--encoding", "utf-8")
+    told = run("classify", "predict", "pages", "--model", "model", "--encoding", "utf-8").rows
+    assert [row["label"] for row in told] == ["weather", "weather", "sport", "sport"]
+    assert "garbled" in run("classify", "predict", "pages", "--model", "model").rows[1]["problems"][0]
+
+
+def test_training_refuses_a_pipe(run):
+    Path("labels.csv").write_text(LABELS)
+    assert (
+        "a pipe" in run("classify", "train", "-", "--labels", "labels.csv", "--model", "m", status=1).stderr
+    )

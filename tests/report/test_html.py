@@ -23,9 +23,3 @@ def test_the_base_page_escapes_values_and_may_load_nothing():
 )
 def test_only_all_is_a_hundred_percent(share, text):
     assert html.fromstring(rendered("<p>{{ share | percent }}", share=share)).text == text
-
-
-def test_a_class_test_is_shortened_and_the_tooltip_keeps_it():
-    xpath = '//p[contains(concat(" ", normalize-space(@class), " "), " a<b ")]'
-    code = html.fromstring(rendered("{{ xpath | xpath }}", xpath=xpath))
-    assert (code.text, code.get("title")) == ('//p[has-class("a<b")]', xpath)
