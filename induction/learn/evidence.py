@@ -10,8 +10,11 @@ from induction.learn.noise import NoiseSet
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.blocks import Block
 
-# Below this content entropy a place shows the same few texts again and again: a rotating box.
-_ROTATING_ENTROPY = 0.6
+# A rotating box shows the same few texts again and again. Variants of a product share their text too,
+# so a place without links must repeat far more before it is masked.
+_TEASER_ENTROPY = 0.6
+_TEASER_LINK_DENSITY = 0.1
+_NOTICE_ENTROPY = 0.35
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,11 +41,7 @@ class Evidence:
 
 def gather_evidence(tree: SiteTree, noise: NoiseSet, entropy: Mapping[SiteNode, Entropy]) -> Evidence:
     """Single-page extraction on each page, blind to what the site tree shows to be template."""
-    masked = {
-        node
-        for node in tree.nodes
-        if node in noise.nodes or (node.home in entropy and entropy[node.home].content < _ROTATING_ENTROPY)
-    }
+    masked = {node for node in tree.nodes if node in noise.nodes or _rotates(entropy.get(node.home))}
     informative: set[Block] = set()
     for page in tree.pages:
         visible = [block for block in page.blocks if tree.node_of[block.holder] not in masked]
@@ -59,3 +58,9 @@ def gather_evidence(tree: SiteTree, noise: NoiseSet, entropy: Mapping[SiteNode, 
                 for index, amount in totals[node].items():
                     totals[node.parent][index] += amount
     return Evidence(informative, {node: dict(found) for node, found in gain.items()}, size)
+
+
+def _rotates(place: Entropy | None) -> bool:
+    if place is None:
+        return False
+    return place.content < (_TEASER_ENTROPY if place.link_density > _TEASER_LINK_DENSITY else _NOTICE_ENTROPY)

@@ -53,6 +53,8 @@ class Template(Stored, frozen=True):
     name: str
     marks: tuple[str, ...]
     """XPath of parts that its pages have. A page fits if it has most of them, and the content."""
+    unless: tuple[str, ...] = ()
+    """XPath of signs of an earlier layout; a page that has any of them does not fit."""
     title: tuple[Rule, ...] = ()
     content: ContentRule | None = None
     fields: tuple[Field, ...] = ()
@@ -60,7 +62,7 @@ class Template(Stored, frozen=True):
     baseline: Baseline | None = None
 
     def __post_init__(self) -> None:
-        for xpath in self.marks:
+        for xpath in (*self.marks, *self.unless):
             check_xpath(xpath)
 
 

@@ -35,6 +35,8 @@ def route(templates: Sequence[Template], root: Element) -> Fit | None:
 
 
 def fit(template: Template, root: Element) -> Fit | None:
+    if any(exists(root, sign) for sign in template.unless):
+        return None
     rule = template.content
     roots = content_roots(rule, root) if rule else []
     if rule and rule.most is not None and len(roots) > rule.most:

@@ -12,7 +12,7 @@ WORDS = "ferry quay tide harbour council bridge market winter repair vote crane 
 
 
 def prose(seed, count=3):
-    rng = random.Random(seed)
+    rng = random.Random(str(seed))
     return [f"The {' '.join(rng.choices(WORDS, k=18))}, they said." for _ in range(count)]
 
 

@@ -27,9 +27,10 @@ def test_unseen_articles_are_read_exactly(count):
 def test_chinese_pages():
     def page(n):
         lines = "".join(
-            f"<p>第{n}号渡轮于第{k}天恢复运行，码头的工人说，今年的客流比去年多了不少。</p>" for k in range(3)
+            f"<p>第{n}号渡轮于第{k}天恢复运行，码头的工人说，客流比去年多。</p>" for k in range(3)
         )
-        return f"<title>渡轮消息{n}_港报</title><div id=a><a href=/>首页</a></div><h2>渡轮消息{n}</h2><div id=b>{lines}</div>"
+        head = f"<title>渡轮消息{n}_港报</title>"
+        return head + f"<div id=a><a href=/>首页</a></div><h2>渡轮消息{n}</h2><div id=b>{lines}</div>"
 
     row = unseen_row(page, 2)
     assert (row.title, row.text.count("\n"), row.text[:5]) == ("渡轮消息99", 2, "第99号渡")
@@ -53,7 +54,8 @@ def test_boxes_and_pointers_inside_the_text_are_left_out():
 
 def test_the_standfirst_is_kept_and_the_byline_is_not():
     def page(n):
-        head = f'<h2 class="s">Why the {prose(-n - 1)[0][4:60]}</h2><p class="byline">By the {prose(n)[0][4:50]}</p>'
+        head = f'<h2 class="s">Why the {prose(-n - 1)[0][4:60]}</h2>'
+        head += f'<p class="byline">By the {prose(n)[0][4:50]}</p>'
         return framed(n, f'<header>{head}</header><div class="body">{paragraphs(n, 9)}</div>')
 
     assert unseen_row(page).text.split("\n") == [f"Why the {prose(-100)[0][4:60]}".strip(), *prose(99, 9)]

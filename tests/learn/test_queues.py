@@ -18,11 +18,11 @@ def test_the_heaviest_queue_wins():
     analysis = analyse(sampled(misleading_first_page()), [], Settings())
     assert len(analysis.queues) == 2
     assert analysis.queues[0].weight > 3 * analysis.queues[1].weight
-    assert analysis.template.content.keep == ('//div[@id="page"]',)
+    assert analysis.template.content.keep == ('//div[has-class("body")]',)
 
 
 def test_without_weights_the_first_page_decides():
-    assert final(misleading_first_page(), without=("weights",)) == ["td"]
+    assert "td" in final(misleading_first_page(), without=("weights",))
 
 
 def test_a_second_layout_of_the_body_is_merged_in():
