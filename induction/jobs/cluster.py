@@ -4,12 +4,17 @@ joblib's own Dask backend is not used. It runs tasks in this process when one wo
 large arguments so that they are lost with their worker, and waits for ever for a task that kills workers.
 """
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker, WorkerPlugin
-from distributed.client import FutureCancelledError
+from distributed.client import ClosedClientError
+from distributed.comm import CommClosedError
 from joblib import ParallelBackendBase
 
 from induction.errors import InductionError
@@ -21,6 +26,8 @@ R = TypeVar("R")
 
 # Time for a cluster that was started a moment ago to come up.
 CONNECT_SECONDS = 30
+# After this many items a worker, some seconds of work, the workers are counted again.
+_ROUND_ITEMS = 100
 
 
 class ClusterPool(parallel.Pool[T, R]):
@@ -34,9 +41,22 @@ class ClusterPool(parallel.Pool[T, R]):
             self._client.close()
             raise
 
+    def map(self, items: Iterable[T]) -> Iterator[tuple[T, R | parallel.Died]]:
+        rest = iter(items)
+        try:
+            for first in rest:
+                self.workers = max(len(self._client.nthreads()), parallel.MIN_WORKERS)
+                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self.workers)))
+        except (CancelledError, CommClosedError, ClosedClientError) as error:
+            raise InductionError(
+                "The Dask scheduler was lost. Start it again and repeat the command; "
+                "a run into a folder goes on where it stopped."
+            ) from error
+
     def close(self) -> None:
         if self._client.status == "running":
-            self._client.unregister_worker_plugin(self.key)
+            with suppress(OSError):
+                self._client.unregister_worker_plugin(self.key)
         self._client.close()
 
     def worker_death(self) -> type[Exception]:
@@ -52,7 +72,6 @@ class ClusterPool(parallel.Pool[T, R]):
             raise InductionError(
                 f"{scheduler}: no worker has joined. Start some with `dask worker {scheduler} --nthreads 1`."
             ) from error
-        self.workers = max(self.workers, len(self._client.nthreads()))
         local = [Path(s).absolute() for s in sources if s != STANDARD_INPUT and not is_remote(s)]
         shared = [path for path in local if path.is_file() or path.is_dir()]
         for worker, missing in self._client.run(_missing, shared, on_error="return").items():
@@ -85,11 +104,6 @@ class _Backend(ParallelBackendBase):  # type: ignore[misc]
     def retrieve_result_callback(self, future: Any) -> object:
         try:
             return future.result()
-        except FutureCancelledError as error:
-            raise InductionError(
-                "The Dask scheduler was lost. Start it again and repeat the command; "
-                "a run into a folder goes on where it stopped."
-            ) from error
         finally:
             future.release()
 
@@ -109,6 +123,8 @@ class _Install(WorkerPlugin):
 
 
 def _connect(scheduler: str) -> Any:
+    # The client logs a traceback for each lost connection, which is also reported in a sentence.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -22,6 +22,8 @@ from induction.errors import InductionError
 T = TypeVar("T")
 R = TypeVar("R")
 
+# With one worker, joblib would run the function in this process.
+MIN_WORKERS = 2
 # Items in hand for each worker. joblib takes three at once; the rest cover a slow item.
 _AHEAD = 6
 _ORPHAN_CHECK_SECONDS = 0.5
@@ -38,8 +40,7 @@ class Pool(Generic[T, R]):
     """Runs one function in `workers` processes on this machine."""
 
     def __init__(self, function: Callable[[T], R], workers: int) -> None:
-        # With one worker, joblib would run the function in this process.
-        self.workers = max(workers, 2)
+        self.workers = max(workers, MIN_WORKERS)
         self.key = os.urandom(8).hex()
         self.pickled = pickle.dumps(function)
 

@@ -19,8 +19,10 @@ from induction.output.formats import Writer
 from induction.output.shards import Manifest, ShardFolder, pins
 from induction.output.summary import Summary
 from induction.page.row import Extraction
+from induction.sources.locate import File, locate
 from induction.sources.parts import Part, plan
-from induction.sources.tally import NOT_HTML
+from induction.sources.tally import NOT_HTML, Tally
+from induction.sources.unpack import Unpacker
 
 # Seconds of work to lose in a crash, and files of some tens of megabytes.
 SHARD_PAGES = 10_000
@@ -40,8 +42,8 @@ class Run:
 
     def to_file(self, path: Path | None) -> None:
         """Write to `path`, which is replaced only by a finished run, or to standard output."""
-        if path and path.is_file() and any(Path(s).exists() and path.samefile(s) for s in self.sources):
-            raise InductionError(f"{path}: it is also a source, and would be lost. Write to another name.")
+        if path and path.is_file():
+            _check_not_a_source(path, self.sources)
         with closing(Runner(self.extract, self.sources, self.execution).run(plan(self.sources))) as results:
             rows = (row for part, done in results for row in self._counted(part, done))
             first = list(islice(rows, 1))
@@ -120,6 +122,14 @@ class Run:
             raise InductionError(
                 f"{', '.join(self.sources[:3])}: found no HTML pages. Name pages, folders or archives."
             )
+
+
+def _check_not_a_source(path: Path, sources: Sequence[str]) -> None:
+    """An earlier output may lie among the sources, but it holds no pages."""
+    pages = Unpacker(Tally()).file_pages(File(path.name, str(path), path.stat().st_size))
+    target = path.resolve()
+    if next(pages, None) and any(Path(file.address).resolve() == target for file in locate(sources)):
+        raise InductionError(f"{path}: it is also a source, and would be lost. Write to another name.")
 
 
 def _chained(digest: str, part: Part) -> str:

@@ -1,6 +1,9 @@
 """The files inside zip (and so WACZ) and tar archives."""
 
+import re
 import shutil
+import struct
+import sys
 import tarfile
 import tempfile
 import zipfile
@@ -9,11 +12,16 @@ from contextlib import contextmanager
 from lzma import LZMAError
 
 from induction.sources.kinds import is_hidden, saved_page_names
-from induction.sources.streams import Rewindable, Stream, checked, failure_of, read_at
+from induction.sources.streams import Rewindable, Stream, checked, failure_of, matches, read_at
 from induction.sources.tally import Tally
 
 Member = tuple[str, Rewindable]
 
+_ZIP_ERRORS = (zipfile.BadZipFile, RuntimeError, ValueError, OSError)
+_ZIP_HEADER = re.compile(b"PK\x03\x04")
+_ZIP_HEADER_FIELDS = struct.Struct("<6xHH4xII4xHH")
+_ZIP_DESCRIPTOR = re.compile(b"PK\x07\x08")
+_ENCRYPTED, _SIZES_FOLLOW = 1, 8
 _END_OF_TAR = bytes(tarfile.BLOCKSIZE)
 
 
@@ -21,21 +29,55 @@ def zip_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
     with seekable(stream) as file:
         try:
             archive = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            tally.note_damage(name, f"the zip file is cut short or corrupt ({error}); `zip -FF` may mend it")
+        except _ZIP_ERRORS:
+            tally.note_damage(name, "the zip file is cut short, or its index is corrupt")
+            yield from _salvaged_members(file)
             return
         names = set(archive.namelist())
         for info in archive.infolist():
             if info.is_dir() or _is_passed_over(info.filename, names):
                 continue
             try:
-                member = archive.open(info)
-            except (zipfile.BadZipFile, RuntimeError, ValueError, OSError) as error:
-                cause = "it is encrypted" if info.flag_bits & 1 else str(error)
+                yield _zip_member(info, archive.open(info))
+            except _ZIP_ERRORS as error:
+                cause = "it is encrypted" if info.flag_bits & _ENCRYPTED else str(error)
                 tally.note_damage(f"{name}/{info.filename}", cause)
-                continue
-            read = checked(member.read, zipfile.BadZipFile, LZMAError)
-            yield info.filename, Rewindable(read, info.compress_size.__int__)
+
+
+def _zip_member(info: zipfile.ZipInfo, content: Stream) -> Member:
+    read = checked(content.read1, zipfile.BadZipFile, LZMAError)  # type: ignore[union-attr]
+    return info.filename, Rewindable(read, lambda: info.compress_size)
+
+
+def _salvaged_members(file: Stream) -> Iterator[Member]:
+    """With the index at its end lost, a zip file can still be walked by the header before each member."""
+    position, names = 0, set()
+    while (header := next(matches(file, _ZIP_HEADER, position), None)) is not None:
+        info = zipfile.ZipInfo()
+        fixed = read_at(file, header, _ZIP_HEADER_FIELDS.size).ljust(_ZIP_HEADER_FIELDS.size)
+        flags, info.compress_type, info.CRC, size, name_size, extra_size = _ZIP_HEADER_FIELDS.unpack(fixed)
+        info.filename = file.read(name_size).decode(errors="replace")
+        names.add(info.filename)
+        start = header + len(fixed) + name_size + extra_size
+        if flags & _SIZES_FOLLOW:
+            info.CRC, size = _descriptor(file, start)
+        info.compress_size, info.file_size = size, sys.maxsize
+        is_readable = (
+            info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not flags & _ENCRYPTED
+        )
+        if is_readable and size and not _is_passed_over(info.filename, names):
+            file.seek(start)
+            yield _zip_member(info, zipfile.ZipExtFile(file, "r", info))
+        position = start + size
+
+
+def _descriptor(file: Stream, start: int) -> tuple[int, int]:
+    """The checksum and size that a streaming writer puts after a member; if they are cut off, the most."""
+    for place in matches(file, _ZIP_DESCRIPTOR, start):
+        checksum, size = struct.unpack("<II", read_at(file, place + 4, 8).ljust(8))
+        if size == place - start:
+            return checksum, size
+    return 0, 2**32 - 1
 
 
 def tar_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:

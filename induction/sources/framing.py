@@ -11,22 +11,23 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 
 from induction.page.model import MAX_PAGE_BYTES
+from induction.sources.kinds import suffix_of
 from induction.sources.streams import (
     GZIP_MAGIC,
     DamagedDataError,
     GzipMember,
     Stream,
+    compression_of,
     failure_of,
+    matches,
     read_at,
 )
 
 # Servers and browsers refuse headers long before this.
 MAX_HEADER_BYTES = 2**18
 _USUAL_HEADER_BYTES = 4096
-_SCAN_BYTES = 2**16
 _NO_MORE = sys.maxsize
 # A file that is gzipped by record starts with a small one: its description, or one page.
 _FIRST_MEMBER_BYTES = 4 * 2**20
@@ -36,6 +37,7 @@ _ARC_LINE = rb"([a-z]{2,10}:\S{1,4000}) [\w.:-]{1,45} (\d{14}) (\S{1,200})(?: \S
 _WARC_START = re.compile(_WARC_LINE)
 _ARC_START = re.compile(_ARC_LINE)
 _GZIP_START = re.compile(re.escape(GZIP_MAGIC))
+_GZIP_SUFFIX = re.compile(r"\.gz(?:\.\w+)?$", re.IGNORECASE)
 _HEADER_END = re.compile(rb"\n\r?\n")
 _PADDING = b"\r\n"
 
@@ -64,9 +66,7 @@ def holds_records(stream: Stream, head: bytes, name: str) -> bool:
     """Whether this is a WARC or ARC file, plain or gzipped. The name speaks for a damaged start."""
     if head.startswith(GZIP_MAGIC):
         head = GzipMember(stream, 0).open().read(len(b"filedesc://"))
-        if head and not _starts_file(head):
-            return False
-    return _starts_file(head) or name.lower().removesuffix(".gz").endswith((".warc", ".arc"))
+    return _starts_file(head) or (suffix_of(name) in ("warc", "arc") and not compression_of(head))
 
 
 def _starts_file(head: bytes) -> bool:
@@ -93,15 +93,16 @@ class Records:
     def __init__(self, stream: Stream, name: str, end: int = _NO_MORE, *, in_member: bool = False) -> None:
         """`in_member` says that the stream is the content of a gzip member."""
         head = read_at(stream, 0, _USUAL_HEADER_BYTES)
-        name = name.lower()
         self.position = 0
-        says_gzip = head.startswith(GZIP_MAGIC) or (name.endswith(".gz") and not _starts_file(head))
+        says_gzip = head.startswith(GZIP_MAGIC) or (
+            _GZIP_SUFFIX.search(name) is not None and not _starts_file(head)
+        )
         self.gzipped = says_gzip and not in_member
         self._stream = stream
         self._end = end
         self._in_member = in_member
         self._name = name
-        is_arc = head.startswith(b"filedesc://") or _ARC_START.match(head) or name.endswith(".arc")
+        is_arc = head.startswith(b"filedesc://") or _ARC_START.match(head) or suffix_of(name) == "arc"
         self._start = _GZIP_START if self.gzipped else _ARC_START if is_arc else _WARC_START
 
     def can_split(self) -> bool:
@@ -129,7 +130,7 @@ class Records:
         start = self.position
         member = GzipMember(self._stream, start)
         content = member.open()
-        for found in Records(content, self._name.removesuffix(".gz"), in_member=True):
+        for found in Records(content, self._name, in_member=True):
             if isinstance(found, Record):
                 yield Record(start + found.offset, found.headers, found.block, found.oversized)
             elif found.end is not None or not content.failure:
@@ -192,14 +193,8 @@ class Records:
 
     def _find(self, position: int, end: int) -> int:
         """The first start of a record from `position` on, or `end`."""
-        for start in count(self._stream.seek(position), _SCAN_BYTES):
-            piece = read_at(self._stream, start, _SCAN_BYTES + _USUAL_HEADER_BYTES) if start < end else b""
-            for match in self._start.finditer(piece):
-                if not self.gzipped or self._is_gzipped_record(start + match.start()):
-                    return min(start + match.start(), end)
-            if not piece:
-                break
-        return end
+        starts = matches(self._stream, self._start, position, end)
+        return next((start for start in starts if not self.gzipped or self._is_gzipped_record(start)), end)
 
     def _is_gzipped_record(self, position: int) -> bool:
         content = io.BytesIO(read_at(self._stream, position, _USUAL_HEADER_BYTES))

@@ -11,7 +11,7 @@ HEAD_BYTES = 8192
 
 _PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _PAGE_SUFFIXES = frozenset({"html", "htm", "xhtml", "shtml"})
-_COMPRESSION_SUFFIX = re.compile(r"\.(?:gz|bz2|xz|zst)$")
+_COMPRESSION_SUFFIX = re.compile(r"(?:\.(?:gz|bz2|xz|zst))+$")
 # These may quote HTML near their start without being pages.
 _OTHER_SUFFIXES = frozenset(
     "css js mjs map json jsonl ndjson csv tsv md rst py yaml yml toml log cdx cdxj svg rss atom "

@@ -1,10 +1,12 @@
 """Streams that can be looked at and rewound, and decompression that cannot run away."""
 
 import io
+import re
 import sys
 import zlib
-from collections.abc import Callable
-from typing import IO, Any, TypeAlias
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import IO, TypeAlias
 
 Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
 
@@ -15,7 +17,14 @@ REWIND_BYTES = 8 * 2**20
 BOMB_RATIO = 500
 BOMB_FLOOR_BYTES = 256 * 2**20
 
+# Named after their modules. A zstd file may open with a frame that readers skip.
+_SIGNATURES = re.compile(
+    rb"(?P<gzip>\x1f\x8b\x08)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\x00)|(?P<zstd>\(\xb5/\xfd|[P-_]\*M\x18)"
+)
+_ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _PIECE_BYTES = 2**18
+_SCAN_BYTES = 2**16
+_LONGEST_MATCH_BYTES = 2**13
 # Most gzipped records are shorter than this, and zlib gives nothing of a piece that has a fault.
 _COMPRESSED_PIECE_BYTES = 2**14
 
@@ -94,6 +103,16 @@ def read_up_to(stream: Stream, size: int) -> bytes:
     return b"".join(pieces)
 
 
+def matches(stream: Stream, pattern: re.Pattern[bytes], start: int, end: int = sys.maxsize) -> Iterator[int]:
+    """Where `pattern`, whose matches are short, is found from `start` on and before `end`."""
+    for at in range(stream.seek(start), end, _SCAN_BYTES):
+        piece = read_at(stream, at, _SCAN_BYTES + _LONGEST_MATCH_BYTES)
+        if not piece:
+            return
+        limit = min(_SCAN_BYTES, end - at)
+        yield from (at + match.start() for match in pattern.finditer(piece) if match.start() < limit)
+
+
 def failure_of(stream: Stream) -> str | None:
     return stream.failure if isinstance(stream, Rewindable) else None
 
@@ -115,33 +134,21 @@ def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[
     return read_piece
 
 
-def decompressed(stream: Any, head: bytes) -> Rewindable | None:
-    """What `stream` holds, if its first bytes say gzip, bzip2, xz or zstd."""
-    file: io.BufferedIOBase
-    error: type[Exception]
-    if head.startswith(GZIP_MAGIC):
-        import gzip
+def compression_of(head: bytes) -> str | None:
+    """The format that a stream's first bytes name, if any."""
+    signature = _SIGNATURES.match(head)
+    return signature.lastgroup if signature else None
 
-        file, error = gzip.open(stream), gzip.BadGzipFile  # noqa: SIM115
-    elif head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
-        import bz2
 
-        file, error = bz2.open(stream), OSError  # noqa: SIM115
-    elif head.startswith(b"\xfd7zXZ\0"):
-        import lzma
-
-        file, error = lzma.open(stream), lzma.LZMAError  # noqa: SIM115
-    elif head.startswith(b"\x28\xb5\x2f\xfd") or head[1:4] == b"\x2a\x4d\x18":
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-
-        file, error = zstd.open(stream), zstd.ZstdError
-    else:
+def decompressed(stream: Stream, head: bytes) -> Rewindable | None:
+    """What `stream` holds, if it is compressed."""
+    name = compression_of(head)
+    if name is None:
         return None
+    module = import_module(_ZSTD_MODULE if name == "zstd" else name)
+    errors = [getattr(module, error) for error in ("LZMAError", "ZstdError") if hasattr(module, error)]
     stream.seek(0)
-    return Rewindable(checked(file.read1, error), stream.tell)
+    return Rewindable(checked(module.open(stream).read1, *errors), stream.tell)
 
 
 class GzipMember:
