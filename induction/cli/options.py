@@ -18,6 +18,23 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+
+def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    from induction.page.parse import check_encoding
+
+    try:
+        check_encoding(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="Read pages in this encoding, such as utf-8, whatever they declare.",
+)
 content_option = click.option(
     "--content", type=click.Choice(["markdown", "html"]), help="Add the content with its structure kept."
 )

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker, WorkerPlugin
 from distributed.client import ClosedClientError
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 from joblib import ParallelBackendBase
 
 from induction.errors import InductionError

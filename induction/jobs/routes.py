@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from induction.sources.hosts import host_in
+from induction.page.parse import host_in
 from induction.store.workspace import Site
 from induction.wrapper.model import Wrapper
 

@@ -13,6 +13,7 @@ from msgspec import UNSET
 from induction.page.row import Extraction
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Wrapper
+from induction.wrapper.records import record_keys
 
 Unit: TypeAlias = Literal["page", "record"]
 
@@ -30,7 +31,8 @@ TEXT, NUMBER, TEXTS = Shape(), Shape(number=True), Shape(many=True)
 
 _ORIGIN = {"site": TEXT, "source": TEXT, "url": TEXT, "wrapper": NUMBER, "template": TEXT, "status": TEXT}
 _NOTES = {"problems": TEXTS, "label": TEXT, "offset": NUMBER, "captured": TEXT}
-_POST = {"author": TEXT, "date": TEXT, "text": TEXT}
+# Without a wrapper, records are posts.
+_POST_KEYS = ("author", "date", "text")
 
 
 class Table:
@@ -42,7 +44,8 @@ class Table:
         if unit == "record":
             before, after = {**_ORIGIN, "page_title": TEXT, "position": NUMBER}, _NOTES
             own = _shapes(f for template in templates for layout in template.records for f in layout.fields)
-            own = own or _POST
+            keys = [key for template in templates for key in record_keys(template.records)]
+            own = {key: own.get(key, TEXT) for key in keys or _POST_KEYS}
         else:
             before, after = (
                 {**_ORIGIN, "title": TEXT},

@@ -1,9 +1,7 @@
 """Which host a page is from."""
 
-from urllib.parse import urlsplit
-
 from induction.page.model import Page, UnreadablePageError
-from induction.page.parse import parse
+from induction.page.parse import host_in, parse
 
 
 def host_of(page: Page) -> str | None:
@@ -11,12 +9,4 @@ def host_of(page: Page) -> str | None:
     try:
         return host_in(page.url or parse(page).url or "")
     except UnreadablePageError:
-        return None
-
-
-def host_in(url: str) -> str | None:
-    """In lower case and ASCII, without port or final dot."""
-    try:
-        return (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode() or None
-    except ValueError:
         return None

@@ -93,7 +93,7 @@ class Unpacker:
             yield from parquet_pages(file, name, self.tally)
 
     def _single_page(self, stream: Stream, head: bytes, name: str, named: bool) -> Iterator[Page]:
-        is_named_page = named and self.wanted is is_page and not suffix_of(name)
+        is_named_page = named and self.wanted is is_page and not suffix_of(name) and bool(head)
         if not (self.wanted(name, None, head) or is_named_page):
             self.tally.skip(NOT_HTML)
             return

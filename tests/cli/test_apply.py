@@ -19,7 +19,6 @@ from tests.archives import by_record, put, sample_records
 from tests.sites import news
 
 APPLY = [sys.executable, "-m", "induction", "apply"]
-CRAWL_PAGES = 6000
 
 
 @pytest.fixture(autouse=True)
@@ -29,9 +28,8 @@ def wrapper(run):
 
 @pytest.fixture
 def crawl(workspace):
-    return put(
-        workspace / "crawl.warc.gz", by_record(sample_records(news.pages(30)[:30])) * (CRAWL_PAGES // 30)
-    )
+    """Enough pages to be a part of their own."""
+    return put(workspace / "crawl.warc", b"".join(sample_records(news.pages(30)) * 2))
 
 
 @contextmanager
@@ -120,15 +118,27 @@ def test_a_folder_of_shards_loads_as_one_table(run):
     assert len(pandas.read_parquet("out")) == 320
 
 
+def test_posts_become_rows(run):
+    run("induce", "forum")
+    run("apply", "forum", "corpora/forum/0001.html", "--rows", "records", "-o", "posts.csv")
+    [page] = run("apply", "forum", "corpora/forum/0001.html").rows
+    posts = pandas.read_csv("posts.csv")
+    assert len(posts) > 1
+    assert list(zip(posts.author, posts.text, strict=True)) == [
+        (p["author"], p["text"]) for p in page["records"]
+    ]
+
+
 def test_a_folder_refuses_other_settings(run):
     run("apply", "news", "-o", "out/")
     assert "content" in run("apply", "news", "-o", "out/", "--content", "html", status=1).stderr
 
 
 def test_after_kill_9_the_same_command_finishes_with_the_version_it_began_with(run, crawl):
-    expected = run("apply", "news", crawl, "--jobs", 1).stdout
-    arguments = ["news", crawl, "-o", "out/", "--shard-pages", "1", "--jobs", "2"]
-    with started(*arguments) as process:
+    expected = run("apply", "news", crawl).stdout * 16
+    # Standard input stays open and comes last, so the run cannot finish before it is killed.
+    arguments = ["news", *[crawl] * 16, "-", "-o", "out/", "--shard-pages", "1", "--jobs", "2"]
+    with started(*arguments, stdin=subprocess.PIPE) as process:
         wait_until(Path("out/part-000001.jsonl").exists)
         process.kill()
         # This returns only when the orphaned workers have let go of the pipes.
@@ -143,7 +153,7 @@ def test_after_kill_9_the_same_command_finishes_with_the_version_it_began_with(r
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_ends_cleanly_and_keeps_the_earlier_output(crawl, workspace, jobs):
     put(workspace / "out/rows.jsonl", b"earlier")
-    with started("news", *[crawl] * 20, "-o", "out/rows.jsonl", "--jobs", jobs) as process:
+    with started("news", *[crawl] * 500, "-o", "out/rows.jsonl", "--jobs", jobs) as process:
         wait_until(lambda: list(Path("out").glob(".*.part")))
         workers = psutil.Process(process.pid).children()
         os.killpg(process.pid, signal.SIGINT)
@@ -154,7 +164,7 @@ def test_ctrl_c_ends_cleanly_and_keeps_the_earlier_output(crawl, workspace, jobs
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_closed_pipe_ends_quietly(crawl, jobs):
-    with started("news", crawl, "--jobs", jobs) as process:
+    with started("news", *[crawl] * 500, "--jobs", jobs) as process:
         assert json.loads(process.stdout.readline())["status"] == "ok"
         process.stdout.close()
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
@@ -163,7 +173,7 @@ def test_a_closed_pipe_ends_quietly(crawl, jobs):
 def test_a_terminal_gets_a_progress_bar(crawl):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
-    with started("news", *[crawl] * 20, "-o", "rows.jsonl", "--jobs", "1", stderr=terminal):
+    with started("news", *[crawl] * 500, "-o", "rows.jsonl", "--jobs", "1", stderr=terminal):
         os.close(terminal)
         shown = b""
         while not re.search(rb"[\d,]+ pages: +\d+%\|", shown):
