@@ -59,5 +59,5 @@ def command(
         from induction.classify.model import load_model
         from induction.classify.rows import Labeller
 
-        extract = Labeller(load_model(model), extract)
+        extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
     run_rows(extract, sources, wrappers, **options)

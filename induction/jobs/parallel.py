@@ -97,7 +97,7 @@ class Pool(Generic[T, R]):
         from joblib import Parallel, delayed
 
         parallel = Parallel(self.workers, return_as="generator", batch_size=1, **self.backend_options())
-        with _interrupts_ignored():
+        with _interrupts_ignored(), _tracker_silenced():
             results = parallel(delayed(_run)(self.key, item) for item in items)
         try:
             yield results
@@ -139,6 +139,18 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def _tracker_silenced() -> Iterator[None]:
+    """loky starts a process that tidies up after a stopped run, and would warn that it did."""
+    before = os.environ.get("PYTHONWARNINGS")
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [before, "ignore:resource_tracker"]))
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONWARNINGS"]
+        os.environ.update({} if before is None else {"PYTHONWARNINGS": before})
 
 
 def _start_worker(key: str, pickled: bytes, parent: int) -> None:

@@ -15,8 +15,9 @@ _COMPRESSION_SUFFIX = re.compile(r"(?:\.(?:gz|bz2|xz|zst))+$")
 # These may quote HTML near their start without being pages.
 _OTHER_SUFFIXES = frozenset(
     "css js mjs map json jsonl ndjson csv tsv md rst py yaml yml toml log cdx cdxj svg rss atom "
-    "sqlite sqlite-wal db db-wal mht mhtml eml pdf orig".split()
+    "sqlite sqlite-wal db db-wal mht mhtml eml pdf".split()
 )
+_WGET_BACKUP = "orig"
 _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html)[\s>]")
 _FIRST_TAG = re.compile(rb"\s*(?:(?:<!--.*?-->|<\?.*?>)\s*)*+<([\w:]+)", re.DOTALL)
 _OPENING_TAGS = frozenset(
@@ -47,7 +48,10 @@ def is_page(name: str, content_type: str | None, head: bytes) -> bool:
     if content_type:
         return media_type(content_type) in _PAGE_TYPES
     suffix = suffix_of(name)
-    return suffix in _PAGE_SUFFIXES or (suffix not in _OTHER_SUFFIXES and looks_like_html(head))
+    if suffix in _OTHER_SUFFIXES:
+        # A mirror saves the page /wiki/Node.js under that name.
+        return bool(_DOCUMENT_START.match(head.lstrip().lower()))
+    return suffix in _PAGE_SUFFIXES or (suffix != _WGET_BACKUP and looks_like_html(head))
 
 
 def looks_like_html(head: bytes) -> bool:

@@ -21,7 +21,7 @@ MEASURED = """
 import atexit, json, resource
 def report():
     own, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    used = [own.ru_utime + own.ru_stime, workers.ru_utime + workers.ru_stime, own.ru_maxrss, workers.ru_maxrss]
+    used = [sum(own[:2]), sum(workers[:2]), own.ru_maxrss, workers.ru_maxrss]
     open("usage.json", "w").write(json.dumps(used))
 atexit.register(report)
 from induction.cli.main import main

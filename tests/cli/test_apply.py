@@ -142,7 +142,7 @@ def test_after_kill_9_the_same_command_finishes_with_the_version_it_began_with(r
         wait_until(Path("out/part-000001.jsonl").exists)
         process.kill()
         # This returns only when the orphaned workers have let go of the pipes.
-        process.communicate(timeout=60)
+        assert process.communicate(timeout=60) == (b"", b"")
     assert not json.loads(Path("out/_manifest.json").read_text())["complete"]
     run("induce", "news", "corpora/bookshop")
     assert "An earlier run did" in run("apply", *arguments).stderr

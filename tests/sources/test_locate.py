@@ -20,6 +20,7 @@ def names(pages, folder):
 def test_a_mirror_gives_its_pages_in_order_and_counts_the_rest(tmp_path):
     pages = {
         "A.HTML": html(1),
+        "Node.js": html(0),
         "about": b"\n<!-- saved -->\n<!DOCTYPE html>" + html(2),
         "b.htm": b"no tags at all",
         "deep/er/c.html.gz": gzip.compress(html(3)),
@@ -29,6 +30,7 @@ def test_a_mirror_gives_its_pages_in_order_and_counts_the_rest(tmp_path):
         "wide": html(7).decode().encode("utf-16"),
     }
     others = {
+        "A.HTML.orig": html(1),
         "logo.png": b"\x89PNG\r\n",
         "style.css?v=2": b"p { color: red }",
         "app.js": b"document.write('<html>')",
@@ -41,7 +43,7 @@ def test_a_mirror_gives_its_pages_in_order_and_counts_the_rest(tmp_path):
         put(tmp_path / name, content)
     found, tally = read(tmp_path)
     assert names(found, tmp_path) == list(pages)
-    assert found[3].body == html(3)
+    assert found[4].body == html(3)
     assert (tally.skipped, tally.damage) == ({"not HTML": len(others)}, [])
 
 
