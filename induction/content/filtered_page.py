@@ -20,7 +20,7 @@ _MEANINGFUL_ATTRIBUTES = frozenset(
 )
 _ARIA = re.compile(r"aria-[a-z]+")
 _ADDRESS_ATTRIBUTES = ("href", "src", "poster", "background", "action")
-_SRCSET_ADDRESS = re.compile(r"(?:^|(?<=,))\s*(?!data:)([^\s,]\S*?)(?=,?(?:\s|$))")
+_SRCSET_ADDRESS = re.compile(r"(?:^|(?<=,))\s*([^\s,]\S*?)(?=,?(?:\s|$))")
 _WEB_ADDRESS = re.compile(r"https?:|[^:]*(?:[/?#]|$)", re.IGNORECASE)
 # In place of the page's own styles: one column that fits any screen.
 _PLAIN_HEAD = (
@@ -89,7 +89,7 @@ def _relocate_addresses(root: Element, styles: Styles) -> None:
         for name in _ADDRESS_ATTRIBUTES:
             if (address := element.get(name)) and not address.startswith("#"):
                 element.set(name, styles.relocate(address))
-        if srcset := element.get("srcset"):
+        if (srcset := element.get("srcset")) and "data:" not in srcset:
             element.set("srcset", _SRCSET_ADDRESS.sub(lambda match: styles.relocate(match[1]), srcset))
         if "url(" in (style := element.get("style", "")):
             element.set("style", styles.inline(style))

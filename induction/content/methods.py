@@ -1,21 +1,17 @@
 """The single-page methods by name. Each is a module whose `extract` takes a Document and gives Content."""
 
-from collections.abc import Callable
 from importlib import import_module
-from typing import TypeAlias
 
-from induction.errors import InductionError
+from induction.content.spans import without_unseen_spans
+from induction.content.styles import ReadSheet, no_sheets
 from induction.page.blocks import Content
 from induction.page.model import Document
-
-Method: TypeAlias = Callable[[Document], Content]
 
 NAMES = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 
 
-def method(name: str) -> Method:
-    """It is imported only now, because some methods need heavy packages."""
-    if name not in NAMES:
-        raise InductionError(f"No method is called '{name}'. Use one of: {', '.join(NAMES)}.")
-    extract: Method = import_module(f"induction.content.{name}").extract
-    return extract
+def extract(document: Document, method: str = "auto", read_sheet: ReadSheet = no_sheets) -> Content:
+    """The page's main content by one of `NAMES`. Only `vips` reads style sheets."""
+    # Imported only now, because some methods need heavy packages.
+    find = import_module(f"induction.content.{method}").extract
+    return without_unseen_spans(document, find(document, read_sheet) if method == "vips" else find(document))

@@ -54,10 +54,14 @@ def _clutter(page: Outline, root: Node) -> list[Node]:
         node = stack.pop()
         if _is_clutter(node, root, page):
             found.append(node)
-        # The classes of highlighted code ("comment", "tag", "meta") say nothing of the page.
-        elif node.tag not in ("pre", "code"):
+        elif not _is_data(node):
             stack += node.children
     return found
+
+
+def _is_data(node: Node) -> bool:
+    """Whether it is code or a row of values, in which names such as "comment" and "date" mark no clutter."""
+    return node.tag in ("pre", "code") or (node.tag == "tr" and 1 < node.count == len(node.children))
 
 
 def _is_clutter(node: Node, root: Node, page: Outline) -> bool:

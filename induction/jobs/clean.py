@@ -12,12 +12,11 @@ from urllib.parse import quote
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from induction.content import vips
+from induction.content import methods
 from induction.content.browser import find_chromium
 from induction.content.filter_settings import Filters
 from induction.content.filtered_page import filtered_page, plain_page
 from induction.content.filters import DEFAULT_FILTERS, apply_filters
-from induction.content.methods import method
 from induction.content.styles import ReadSheet, Styles, no_sheets, resolve
 from induction.errors import InductionError
 from induction.files import write_atomically
@@ -62,7 +61,8 @@ class Cleaner:
 
     def __post_init__(self) -> None:
         """Refuse an unknown method or a missing browser before any page is read."""
-        method(self.method)
+        if self.method not in methods.NAMES:
+            raise InductionError(f"No method is called '{self.method}'. Use one of: {', '.join(methods.NAMES)}.")
         if self.method == "vips":
             find_chromium()
 
@@ -98,11 +98,7 @@ class Cleaner:
                 return filtered_page(document, filtered, self.filters, styles)
 
             return filtered.content, write_page
-        content = (
-            vips.extract(document, self.read_sheet)
-            if self.method == "vips"
-            else method(self.method)(document)
-        )
+        content = methods.extract(document, self.method, self.read_sheet)
         return content, lambda _: plain_page(document, headline(document), render(document, content, "html"))
 
 

@@ -29,7 +29,7 @@ _WORDS = {
     Role.COMMENTS: r"\w*comment(?!ary|aries)\w*|\w*[kc]omentar\w*|kommentar\w*|disqus|dsq|repl(?:y|ies)"
     r"|respond|trackbacks?|pingbacks?",
     Role.CHROME: r"\w*nav|nav(?:bar|igation|i)|\w*menu|\w*footer|foot|masthead|sidebar\w*|\w*crumbs?|pager"
-    r"|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc",
+    r"|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc|rail|aside",
     Role.PROMO: r"shar(?:e|ing)\w*|social\w*|related\w*|recommend\w*|promo\w*|ads?|adv|advert\w*|sponsor\w*"
     r"|banner|newsletter|subscri\w+|signup|popular|trending|teasers?|outbrain|taboola|addthis|donate",
     Role.META: r"\w*byline\w*|authors?|bio|date\w*|time|timestamp|published|updated|posted|\w*meta|metadata"
@@ -49,6 +49,10 @@ _TAG_ROLES = {
     "time": Role.META,
     "figcaption": Role.CAPTION,
 }
+# An <aside> with such a name is part of the text.
+_NOTE_WORDS = frozenset("admonition callout caution footnote footnotes note tip warning".split())
+_ANCHOR_TAGS = frozenset("h1 h2 h3 h4 h5 h6 dt".split())
+_SECTION_CLASS = re.compile(r"section|(?:ref)?sect\d|chapter|refentry")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Blog engines copy a post's subjects and states into its classes, where they say nothing of its role.
 _SUBJECT_CLASS = re.compile(r"(?<!\S)(?:tag|category|is|format|status|js)-\S+")
@@ -64,15 +68,31 @@ def name_words(names: str) -> list[str]:
 
 def roles(element: Element) -> frozenset[Role]:
     get = element.get
-    names = f"{get('id', '')} {get('class', '')} {get('role', '')} {get('itemprop', '')}"
+    name = get("id", "")
+    if name and _is_anchor(element):
+        name = ""
+    names = f"{name} {get('class', '')} {get('role', '')} {get('itemprop', '')}"
     return roles_of_names(str(element.tag), names)
+
+
+def _is_anchor(element: Element) -> bool:
+    """Whether the id is there to be linked to, and so spells a subject: "related-work", "date-objects"."""
+    if element.tag in _ANCHOR_TAGS:
+        return True
+    parent = element.getparent()
+    return _is_section(element) and parent is not None and _is_section(parent) and "id" in parent.attrib
+
+
+def _is_section(element: Element) -> bool:
+    classes = element.get("class")
+    return element.tag == "section" if classes is None else bool(_SECTION_CLASS.fullmatch(classes))
 
 
 @lru_cache(maxsize=8192)
 def roles_of_names(tag: str, names: str) -> frozenset[Role]:
     words = name_words(_NEIGHBOUR.sub("", _SUBJECT_CLASS.sub("", names)))
     found = {role for role, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words))}
-    if tag in _TAG_ROLES:
+    if tag in _TAG_ROLES and not (tag == "aside" and _NOTE_WORDS.intersection(words)):
         found.add(_TAG_ROLES[tag])
     return frozenset(found)
 

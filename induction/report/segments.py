@@ -10,8 +10,10 @@ from induction.page.tokens import text_size
 from induction.report.html import render
 
 # The picture's type, in pixels.
-_LETTER_WIDTH = 7
+_LETTER_WIDTH = 6.5
 _LINE_HEIGHT = 16
+# A word may stick out of a small block sooner than be cut.
+_SHORTEST_LINE = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +46,12 @@ def _fitting_lines(block: BlockNode) -> list[str]:
     text = block.text or ""
     if not text:
         return []
-    letters = max(1, block.width // _LETTER_WIDTH * len(text) // text_size(text))
+    letters = int(block.width / _LETTER_WIDTH * len(text) / text_size(text))
     rows = max(1, block.height // _LINE_HEIGHT)
     paragraphs = text.split("\n")
     lines = [
         line
         for paragraph in (paragraphs if len(paragraphs) <= rows else [" · ".join(paragraphs)])
-        for line in wrap(paragraph, letters)
+        for line in wrap(paragraph, max(letters, _SHORTEST_LINE))
     ]
     return lines[:rows]
