@@ -6,7 +6,8 @@ False and an ISBN into an octal number. `convert` then gives each the type that 
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from io import StringIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,10 +62,25 @@ def read_model(path: Path, model: type[T]) -> T:
     return convert(read_data(path) or {}, model, path)
 
 
-def dump(model: object) -> str:
-    """Block-style YAML with keys in the model's order, and no line folded."""
-    plain = msgspec.json.decode(msgspec.json.encode(model))
-    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+def dump(model: object, one_line: Collection[str] = ()) -> str:
+    """YAML with keys in the model's order and no line folded. The values of `one_line` keys take a line each."""
+    node = _Dumper(StringIO(), sort_keys=False).represent_data(
+        msgspec.json.decode(msgspec.json.encode(model))
+    )
+    _flatten(node, one_line)
+    return yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=2**20)
+
+
+def _flatten(node: yaml.Node, one_line: Collection[str]) -> None:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _flatten(item, one_line)
+    elif isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            if key.value in one_line and isinstance(value, yaml.CollectionNode):
+                value.flow_style = True
+            else:
+                _flatten(value, one_line)
 
 
 class _Dumper(yaml.SafeDumper):

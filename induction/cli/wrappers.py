@@ -1,8 +1,14 @@
 """`induction wrappers`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
+from induction.cli import pin, promote
 from induction.cli.messages import say
+
+if TYPE_CHECKING:
+    from induction.jobs.history import VersionEntry
 
 _VERSION = click.IntRange(min=1)
 
@@ -20,8 +26,7 @@ def list_versions(site: str | None) -> None:
 
     rows = [("", "SITE", "VERSION", "CREATED", "ORIGIN", "TEMPLATES")]
     rows += [
-        ("*" if e.is_current else "", e.site, str(e.version), e.created, e.origin, ", ".join(e.templates))
-        for e in history(site)
+        (_sign(e), e.site, str(e.version), e.created, e.origin, ", ".join(e.templates)) for e in history(site)
     ]
     if len(rows) == 1:
         say("No site has a wrapper yet. Run `induction induce SITE`.")
@@ -29,6 +34,10 @@ def list_versions(site: str | None) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _sign(entry: "VersionEntry") -> str:
+    return "* pinned" if entry.is_pinned else "*" if entry.is_current else ""
 
 
 @command.command()
@@ -71,4 +80,11 @@ def rollback(site: str, version: int | None) -> None:
     """Make an earlier version the current one. No version is deleted."""
     from induction.store.workspace import Site
 
-    say(f"{site}: version {Site(site).store.rollback(version).version} is now current.")
+    store = Site(site).store
+    say(f"{site}: version {store.rollback(version).version} is now current.")
+    if store.is_pinned():
+        say(f"It is pinned; `induction wrappers unpin {site}` lets nightly replace it.")
+
+
+for _other in (promote.command, pin.pin, pin.unpin):
+    command.add_command(_other)

@@ -12,6 +12,7 @@ class VersionEntry:
     site: str
     version: int
     is_current: bool
+    is_pinned: bool
     created: str
     origin: str
     """How the version was made, or `damaged` if its file cannot be read."""
@@ -29,10 +30,11 @@ def history(site: str | None = None, workspace: Path = Path()) -> list[VersionEn
 
 def _entry(site: Site, version: int) -> VersionEntry:
     is_current = version == site.store.current_version()
+    is_pinned = is_current and site.store.is_pinned()
     try:
         wrapper = site.store.load(version)
     except InductionError:
-        return VersionEntry(site.name, version, is_current, "", "damaged", ())
+        return VersionEntry(site.name, version, is_current, is_pinned, "", "damaged", ())
     names = tuple(dict.fromkeys(template.name for template in wrapper.templates))
     origin = wrapper.provenance.origin
-    return VersionEntry(site.name, version, is_current, wrapper.provenance.created, origin, names)
+    return VersionEntry(site.name, version, is_current, is_pinned, wrapper.provenance.created, origin, names)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.learn.analysis import Analysis, analyse
+from induction.learn.baseline import with_baselines
 from induction.learn.check import PageCheck, check_figures, check_page, hold_out, title_and_content
 from induction.learn.locate import locate
 from induction.learn.naming import template_names
@@ -48,6 +49,7 @@ def induce(
     """The whole method. `teaching` is new on this run; `examples` are the taught pages."""
     layout = induce_layout(site, pages, settings, examples=examples, previous=previous)
     templates = add_tables(layout.wrapper.templates, layout.samples, teaching, previous)
+    templates = with_baselines(templates, layout.samples, len(layout.strays))
     templates += tuple(_unsampled(previous, layout))
     teaching = teaching or (previous.teaching if previous else None)
     provenance = replace(layout.wrapper.provenance, origin="taught" if teaching else "induced")

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from string import digits
 from typing import NamedTuple
 
 from induction.page.model import Document, Element
@@ -13,8 +14,10 @@ _STABLE_SHARE = 0.3
 # Serial numbers, hashes, and the subjects and states that engines copy into classes.
 _VOLATILE = re.compile(
     r"\d{4,}|^(?:tag|category|author|format|status)-(?!name|link|list|box|bio|info)"
-    r"|^(?:odd|even|alt|first|last|active|selected|current|clearfix)$"
+    r"|^(?:odd|even|alt|first|last|active|selected|current|clearfix|(?:bg|row|alt)[12])$"
 )
+# `col1` and `col2` name parts of a layout; a longer series, such as `result_7`, numbers the items of a list.
+_SERIES_LENGTH = 5
 
 
 class Step(NamedTuple):
@@ -37,8 +40,8 @@ class Vocabulary:
             ids.update({name for element in elements if (name := element.get("id"))})
             classes.update({name for element in elements for name in classes_of(element)})
         floor = min(len(documents), max(2.0, stable_share * len(documents)))
-        self._ids = {name for name, pages in ids.items() if pages >= floor and not _VOLATILE.search(name)}
-        self._classes = {n for n, pages in classes.items() if pages >= floor and not _VOLATILE.search(n)}
+        self._ids = _stable(ids, floor) - _numbered(ids)
+        self._classes = _stable(classes, floor)
         self._steps: dict[tuple[object, str | None, str | None], Step] = {}
 
     def step(self, element: Element) -> Step:
@@ -60,3 +63,13 @@ class Vocabulary:
             predicates.append(f"@class={literal(element.get('class', ''))}")
         predicates += map(class_test, step.classes)
         return [f"{tag_test(step.tag)}[{predicate}]" for predicate in predicates]
+
+
+def _stable(pages: Counter[str], floor: float) -> set[str]:
+    return {name for name, count in pages.items() if count >= floor and not _VOLATILE.search(name)}
+
+
+def _numbered(names: Iterable[str]) -> set[str]:
+    stems = {name: name.rstrip(digits) for name in names if name[-1] in digits}
+    lengths = Counter(stems.values())
+    return {name for name, stem in stems.items() if lengths[stem] >= _SERIES_LENGTH}

@@ -13,6 +13,8 @@ from induction.wrapper.xpath import select_elements
 _COPY_LENGTH = 50
 # A line at the edge of a text with this much of it linked is a breadcrumb or a teaser.
 _LINK_LINE_SHARE = 0.8
+# A dropped part with no line as long as this is the box that it was taken for.
+_SENTENCE_SIZE = 60
 # An author's list or table of links is content wherever it stands.
 _LIST_TAGS = frozenset({"li", "dt", "dd", "td", "th", "pre"})
 
@@ -30,7 +32,12 @@ def rescue_content(rule: ContentRule, roots: Sequence[Element], title: str | Non
     """For a page whose text is all dropped, as when a byline's tag is left open: spare the largest part."""
     skip = _dropped(rule, roots)
     largest = max(skip, key=lambda element: len(shown_text(element)), default=None)
-    return _read(rule, roots, [element for element in skip if element is not largest], title)
+    content = _read(rule, roots, [element for element in skip if element is not largest], title)
+    return (
+        content
+        if any(block.size - block.link_size > _SENTENCE_SIZE for block in content.blocks)
+        else Content([])
+    )
 
 
 def _dropped(rule: ContentRule, roots: Sequence[Element]) -> list[Element]:

@@ -5,6 +5,7 @@ from difflib import unified_diff
 import msgspec
 
 from induction import yamlfile
+from induction.wrapper.file import STATISTICS
 from induction.wrapper.model import Wrapper
 
 # These differ between any two versions, and have no effect on rows.
@@ -21,7 +22,7 @@ def _lines(wrapper: Wrapper | None) -> list[str]:
         return []
     data = {key: value for key, value in msgspec.to_builtins(wrapper).items() if key not in _BOOKKEEPING}
     data["templates"] = [{k: v for k, v in t.items() if k != "baseline"} for t in data["templates"]]
-    return yamlfile.dump(data).splitlines()
+    return yamlfile.dump(data, STATISTICS).splitlines()
 
 
 def _label(wrapper: Wrapper | None) -> str:

@@ -7,10 +7,12 @@ from induction.errors import InductionError
 from induction.wrapper.model import Wrapper
 
 FORMAT = 1
+# People read a wrapper for its rules, so each of these is kept to one line.
+STATISTICS = ("profile", "format", "look", "setting", "symptoms", "known", "settings", "check", "sample")
 
 
 def dump_wrapper(wrapper: Wrapper) -> str:
-    return f"format: {FORMAT}\n{yamlfile.dump(wrapper)}"
+    return f"format: {FORMAT}\n{yamlfile.dump(wrapper, STATISTICS)}"
 
 
 def load_wrapper(path: Path) -> Wrapper:

@@ -27,3 +27,8 @@ def test_a_shared_name_gets_an_anchor():
         f"<div id=a><div class=x>{n}</div></div><div id=b><div class=x>{n}</div></div>" for n in range(3)
     )
     assert locate(tree, node(tree, "div#b").children[0]) == '//div[@id="b"]//div[has-class("x")]'
+
+
+def test_stripes_and_numbered_ids_do_not_split_a_list():
+    items = "".join(f'<li id="hit_{n}" class="hit bg{n % 2 + 1}">{n}</li>' for n in range(6))
+    assert [found.label for found in tree_of([f"<ul>{items}</ul>"] * 2).nodes] == ["body", "ul", "li.hit"]
