@@ -109,7 +109,7 @@ def run_rows(
 
     started = time.monotonic()
     folder = output_folder(options["output"])
-    file = None if folder or options["output"] in (None, "-") else Path(options["output"])
+    file = None if folder or options["output"] in (None, "-", "/dev/stdout") else Path(options["output"])
     unit = options["rows"].removesuffix("s")
     writer = Writer(choose_format(file, options["format"]), unit, wrappers)
     on_screen = not (file or folder) and sys.stdout.isatty()

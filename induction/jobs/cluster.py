@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from importlib.metadata import version
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -74,11 +75,11 @@ class ClusterPool(parallel.Pool[T, R]):
             ) from error
         local = [Path(s).absolute() for s in sources if s != STANDARD_INPUT and not is_remote(s)]
         shared = [path for path in local if path.is_file() or path.is_dir()]
-        for worker, missing in self._client.run(_missing, shared, on_error="return").items():
-            if isinstance(missing, Exception):
-                raise InductionError(
-                    f"{worker}: {missing}. Install this release of induction on every worker."
-                )
+        release = version("induction")
+        for worker, found in self._client.run(version, "induction", on_error="return").items():
+            if found != release:
+                raise InductionError(f"{worker}: this worker lacks induction {release}. Install it there.")
+        for worker, missing in self._client.run(_missing, shared).items():
             if missing:
                 raise InductionError(
                     f"{missing[0]}: the worker {worker} does not see it. Mount the input at the same path "

@@ -1,9 +1,11 @@
 """Running any extractor over the parts of the input, in order: here, in worker processes or on a cluster."""
 
 import time
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import TypeGuard
 
 from induction.errors import require_extra
 from induction.jobs.parallel import Died, Pool, cores
@@ -52,31 +54,29 @@ class Runner:
                 self._pool.close()
 
     def _results(self, parts: Iterator[Part]) -> Iterator[tuple[Part, Done]]:
-        execution = self._execution
-        if not execution.scheduler:
-            few = _SMALL_JOB_PARTS if execution.jobs is None else 1
-            first = list(islice(parts, few + 1))
-            deadline = time.monotonic() + _SMALL_JOB_SECONDS if len(first) <= few else 0
-            parts = chain(iter(first), parts)
-            del first
-            for part in parts:
-                if time.monotonic() > deadline and self._has_several_workers():
-                    parts = chain([part], parts)
-                    break
-                yield part, self._run_here(part)
-            else:
-                return
+        few = 0 if self._execution.scheduler else 1 if self._execution.jobs else _SMALL_JOB_PARTS
+        ahead = deque(islice(parts, few + 1))
+        deadline = time.monotonic() + (_SMALL_JOB_SECONDS if len(ahead) <= few else 0)
+        while ahead and (time.monotonic() < deadline or self._has_one_process()):
+            part = ahead.popleft()
+            yield part, self._run_here(part)
+            ahead.extend(islice(parts, 1))
+        if ahead:
+            yield from self._run_in_workers(chain(ahead, parts))
+
+    def _run_in_workers(self, parts: Iterator[Part]) -> Iterator[tuple[Part, Done]]:
         for part, done in self._workers().map(parts):
             if isinstance(done, Died):
                 yield part, self._run_here(part, isolated=True)
-            elif self._is_continuation(part) and done.reading.began != self._next_record:
+            elif _goes_on(part) and done.reading.began != self._next_record:
+                # The worker guessed wrong where its stretch's first record is.
                 yield part, self._run_here(part)
             else:
                 yield part, done
 
     def _run_here(self, part: Part, *, isolated: bool = False) -> Done:
         """Read the part in this process. If `isolated`, each page goes to a worker on its own."""
-        if isinstance(part, Stretch) and self._is_continuation(part):
+        if _goes_on(part):
             part = part.starting_at(self._next_record)
         done = Done()
         with alarms_handled():
@@ -96,12 +96,8 @@ class Runner:
             done.rows += alone.rows
             done.reading.tally.add(alone.reading.tally)
 
-    @staticmethod
-    def _is_continuation(part: Part) -> bool:
-        return isinstance(part, Stretch) and part.start > 0
-
-    def _has_several_workers(self) -> bool:
-        return (self._execution.jobs or cores()) > 1
+    def _has_one_process(self) -> bool:
+        return not self._execution.scheduler and (self._execution.jobs or cores()) == 1
 
     def _workers(self) -> Pool[Part, Done]:
         if self._pool is None and self._execution.scheduler:
@@ -112,6 +108,11 @@ class Runner:
         elif self._pool is None:
             self._pool = Pool(self._worker, self._execution.jobs or cores())
         return self._pool
+
+
+def _goes_on(part: Part) -> TypeGuard[Stretch]:
+    """Whether the part continues the archive of the part before it."""
+    return isinstance(part, Stretch) and part.start > 0
 
 
 def count(done: Done, summary: Summary) -> None:

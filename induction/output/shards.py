@@ -47,6 +47,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     damage: list[str] = []
     damaged: int = 0
 
+    @property
+    def has_results(self) -> bool:
+        """A run that failed before its first shard binds the next one to nothing."""
+        return self.complete or self.shards > 0
+
     def summary(self) -> Summary:
         return Summary(Counter(self.statuses), Tally(Counter(self.skipped), list(self.damage), self.damaged))
 
@@ -68,7 +73,11 @@ def pins(wrappers: Sequence[Wrapper]) -> dict[str, Pin]:
 def pinned_versions(folder: Path) -> dict[str, int]:
     """The version of each site's wrapper that the run in `folder` began with, if there is such a run."""
     manifest = ShardFolder(folder).manifest()
-    return {site: pin.version for site, pin in manifest.wrappers.items()} if manifest else {}
+    return (
+        {site: pin.version for site, pin in manifest.wrappers.items()}
+        if manifest and manifest.has_results
+        else {}
+    )
 
 
 class ShardFolder:
@@ -99,15 +108,16 @@ class ShardFolder:
             raise InductionError(f"{self.path}: another run is writing here. Wait for it to end.") from error
         with lock:
             found = self.manifest()
-            if found:
-                self._check_same_job(found, fresh, suffix)
-            elif any(not entry.name.startswith(".") for entry in self.path.iterdir()):
+            if not found and any(not entry.name.startswith(".") for entry in self.path.iterdir()):
                 raise InductionError(f"{self.path}: holds other files. Give a new or empty folder.")
+            if found and found.has_results:
+                self._check_same_job(found, fresh, suffix)
             else:
-                self.save(fresh)
-            for draft in self.path.glob(".*.part"):
-                draft.unlink()
-            yield found or fresh
+                self.save(found := fresh)
+            uncounted = self._shard(found.shards, "*").name
+            for leftover in (*self.path.glob(".*.part"), *self.path.glob(uncounted)):
+                leftover.unlink()
+            yield found
 
     def write_shard(self, number: int, rows: Iterable[Extraction], writer: Writer) -> None:
         with replacing(self._shard(number, writer.format)) as stream:

@@ -1,5 +1,6 @@
 """The files inside zip (and so WACZ) and tar archives."""
 
+import io
 import re
 import shutil
 import struct
@@ -10,6 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from lzma import LZMAError
+from typing import Any
 
 from induction.sources.kinds import is_hidden, saved_page_names
 from induction.sources.streams import Rewindable, Stream, checked, failure_of, matches, read_at
@@ -22,6 +24,8 @@ _ZIP_HEADER = re.compile(b"PK\x03\x04")
 _ZIP_HEADER_FIELDS = struct.Struct("<6xHH4xII4xHH")
 _ZIP_DESCRIPTOR = re.compile(b"PK\x07\x08")
 _ENCRYPTED, _SIZES_FOLLOW = 1, 8
+# Members are read in smaller pieces, and real headers are a few hundred bytes.
+_MAX_TAR_READ_BYTES = 2**20
 _END_OF_TAR = bytes(tarfile.BLOCKSIZE)
 
 
@@ -38,14 +42,24 @@ def zip_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
             if info.is_dir() or _is_passed_over(info.filename, names):
                 continue
             try:
-                yield _zip_member(info, archive.open(info))
+                yield _zip_member(info, archive.open(_with_bzip2_kept(info)))
             except _ZIP_ERRORS as error:
                 cause = "it is encrypted" if info.flag_bits & _ENCRYPTED else str(error)
                 tally.note_damage(f"{name}/{info.filename}", cause)
 
 
-def _zip_member(info: zipfile.ZipInfo, content: Stream) -> Member:
-    read = checked(content.read1, zipfile.BadZipFile, LZMAError)  # type: ignore[union-attr]
+def _with_bzip2_kept(info: zipfile.ZipInfo) -> zipfile.ZipInfo:
+    """zipfile expands bzip2 without a bound. Left packed, the member is read like any .bz2 file."""
+    if info.compress_type == zipfile.ZIP_BZIP2:
+        info.compress_type, info.file_size = zipfile.ZIP_STORED, info.compress_size
+        del info.CRC
+    return info
+
+
+def _zip_member(info: zipfile.ZipInfo, content: Any) -> Member:
+    # Except for deflate, the size that `read1` is given bounds its input, not its output.
+    is_bounded = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    read = checked(lambda size: content.read1(size if is_bounded else 1024), zipfile.BadZipFile, LZMAError)
     return info.filename, Rewindable(read, lambda: info.compress_size)
 
 
@@ -85,7 +99,7 @@ def tar_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
     stream.seek(0)
     expected = 0
     try:
-        archive = tarfile.TarFile(fileobj=stream, ignore_zeros=True)
+        archive = tarfile.TarFile(fileobj=_TarInput(stream), ignore_zeros=True)
         at_end = False
         while info := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]
@@ -105,6 +119,24 @@ def tar_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
         at_end = False
     if not at_end and not failure_of(stream):
         tally.note_damage(f"{name}: bytes {expected} to the end", "the tar file is cut short or corrupt")
+
+
+class _TarInput(io.BufferedIOBase):
+    """tarfile reads an extended header in one go, however long it claims to be."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    def seek(self, position: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(position, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or not 0 <= size <= _MAX_TAR_READ_BYTES:
+            raise tarfile.ReadError("a header is too long")
+        return self._stream.read(size)
 
 
 @contextmanager

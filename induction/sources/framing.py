@@ -27,6 +27,8 @@ from induction.sources.streams import (
 
 # Servers and browsers refuse headers long before this.
 MAX_HEADER_BYTES = 2**18
+# After so many starts that lead to no record, the rest of the file is given up as damaged.
+MAX_FAILURES_IN_A_ROW = 1000
 _USUAL_HEADER_BYTES = 4096
 _NO_MORE = sys.maxsize
 # A file that is gzipped by record starts with a small one: its description, or one page.
@@ -114,6 +116,7 @@ class Records:
         self.position = self._find(position, self._end)
 
     def __iter__(self) -> Iterator[Record | Gap]:
+        failures = 0
         while self._skip_padding() < self._end:
             start = self.position
             try:
@@ -121,8 +124,11 @@ class Records:
                     yield from self._read_member()
                 else:
                     yield self._read_record()
+                failures = 0
             except DamagedDataError as error:
-                self.position = self._find(start + 1, _NO_MORE)
+                failures += 1
+                is_ruined = failures >= MAX_FAILURES_IN_A_ROW
+                self.position = _NO_MORE if is_ruined else self._find(start + 1, _NO_MORE)
                 yield Gap(start, None if self.position == _NO_MORE else self.position, str(error))
 
     def _read_member(self) -> Iterator[Record | Gap]:

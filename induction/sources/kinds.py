@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias
 
 Wanted: TypeAlias = Callable[[str, str | None, bytes], bool]
@@ -26,6 +27,7 @@ _OPENING_TAGS = frozenset(
 )
 
 
+@lru_cache(maxsize=1)
 def suffix_of(name: str) -> str:
     """The suffix of a file name as wget saves it, without its query and compression."""
     last = _COMPRESSION_SUFFIX.sub("", name.rpartition("/")[2].lower())

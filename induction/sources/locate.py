@@ -37,7 +37,7 @@ class File:
             from induction.sources.remote import open_remote
 
             return open_remote(self)
-        file = Path(self.address).open("rb")  # noqa: SIM115
+        file = open(self.address, "rb")  # noqa: PTH123, SIM115
         return Rewindable(file.read) if self.size is None else file
 
 

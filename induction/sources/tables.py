@@ -1,10 +1,11 @@
 """Pages in the `url` and `html` columns of JSON Lines and Parquet."""
 
-import codecs
 import io
+import json
 from collections.abc import Iterable, Iterator, Mapping
-
-import msgspec
+from dataclasses import replace
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 from induction.errors import InductionError, require_extra
 from induction.page.model import MAX_PAGE_BYTES, Page
@@ -14,8 +15,17 @@ from induction.sources.tally import Tally
 
 # JSON's escapes can double a page.
 MAX_LINE_BYTES = 2 * MAX_PAGE_BYTES
+# Some writers leave out null cells, so the first row alone does not show the columns.
+_OPENING_ROWS = 20
 _PARQUET_BATCH_ROWS = 16
 _PIECE_BYTES = 2**20
+
+
+class _JsonRow(NamedTuple):
+    source: str
+    offset: int
+    cells: dict[str, object] | None
+    """None for a line past the limit."""
 
 
 class NoPagesInTableError(InductionError):
@@ -27,17 +37,21 @@ class NoPagesInTableError(InductionError):
 
 
 def json_lines_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
-    is_first = True
-    for number, offset, line in _lines(stream):
-        if line is None:
-            yield Page(b"", f"{name}#{number}", offset=offset, problem=TOO_LARGE)
-        elif (row := _json_object(line)) is None:
-            tally.note_damage(f"{name}: line {number}", "not a JSON object in UTF-8")
-        elif is_first and "html" not in map(_column_name, row):
-            raise NoPagesInTableError(name, row)
-        else:
-            is_first = False
-            yield _page(row, f"{name}#{number}", offset)
+    rows = _json_rows(stream, name, tally)
+    opening: list[_JsonRow] = []
+    for row in islice(rows, _OPENING_ROWS):
+        opening.append(row)
+        if row.cells is None or "html" in map(_column_name, row.cells):
+            break
+    else:
+        if opening:
+            raise NoPagesInTableError(name, opening[0].cells or ())
+    for source, offset, cells in chain(opening, rows):
+        yield (
+            Page(b"", source, offset=offset, problem=TOO_LARGE)
+            if cells is None
+            else _page(cells, source, offset)
+        )
 
 
 def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
@@ -52,7 +66,7 @@ def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
     except (pyarrow.ArrowException, OSError) as error:
         tally.note_damage(name, f"the Parquet file is cut short or corrupt ({error})")
         return
-    columns = [c for c in file.schema_arrow.names if _column_name(c) in ("url", "html", "captured")]
+    columns = [c for c in file.schema_arrow.names if _column_name(c) in ("url", "html")]
     if "html" not in map(_column_name, columns):
         raise NoPagesInTableError(name, file.schema_arrow.names)
     first = 0
@@ -74,27 +88,31 @@ def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
         first += group.num_rows
 
 
-def _lines(stream: Stream) -> Iterator[tuple[int, int, bytes | None]]:
-    """Each filled line with its number and offset; None for one past the limit."""
+def _json_rows(stream: Stream, name: str, tally: Tally) -> Iterator[_JsonRow]:
     stream.seek(0)
     # The buffer closes what it wraps, so it gets a stream of its own.
     lines = io.BufferedReader(Rewindable(stream.read))
-    number = 0
-    while (offset := lines.tell(), line := lines.readline(MAX_LINE_BYTES))[1]:
-        number += 1
+    for number in count(1):
+        offset, line = lines.tell(), lines.readline(MAX_LINE_BYTES)
+        if not line:
+            return
         if len(line) == MAX_LINE_BYTES:
             while line and not line.endswith(b"\n"):
                 line = lines.readline(_PIECE_BYTES)
-            yield number, offset, None
+            yield _JsonRow(f"{name}#{number}", offset, None)
+        elif (cells := _json_object(line)) is not None:
+            yield _JsonRow(f"{name}#{number}", offset, cells)
         elif not line.isspace():
-            yield number, offset, line.removeprefix(codecs.BOM_UTF8)
+            tally.note_damage(f"{name}: line {number}", "not one JSON object in UTF-8")
 
 
 def _json_object(line: bytes) -> dict[str, object] | None:
+    # Unlike faster parsers, json takes the NaN and the lone surrogates that Python's own writer leaves.
     try:
-        return msgspec.json.decode(line, type=dict[str, object])
+        value = json.loads(line)
     except (ValueError, RecursionError):
         return None
+    return value if isinstance(value, dict) else None
 
 
 def _column_name(name: str) -> str:
@@ -103,15 +121,12 @@ def _column_name(name: str) -> str:
 
 def _page(row: Mapping[str, object], source: str, offset: int) -> Page:
     cells = {_column_name(name): value for name, value in row.items()}
-    html, url, captured = cells.get("html"), cells.get("url"), cells.get("captured")
-    is_text = isinstance(html, str)
-    return Page(
-        html.encode() if isinstance(html, str) else html if isinstance(html, bytes) else b"",
-        source,
-        url.strip() or None if isinstance(url, str) else None,
+    html, url = cells.get("html"), cells.get("url")
+    address = url.strip().encode(errors="replace").decode() if isinstance(url, str) else None
+    page = Page(b"", source, address or None, offset=offset)
+    if isinstance(html, str):
         # Text has been decoded already, so the charset that the page declares is out of date.
-        "text/html; charset=utf-8" if is_text else None,
-        offset,
-        str(captured).replace(" ", "T", 1) if captured else None,
-        None if isinstance(html, str | bytes) else "the 'html' column holds no text",
-    )
+        return replace(page, body=html.encode(errors="replace")).read_as("utf-8")
+    if isinstance(html, bytes):
+        return replace(page, body=html)
+    return replace(page, problem="the 'html' column holds no text")

@@ -82,6 +82,13 @@ def test_a_folder_that_no_longer_fits_is_refused_and_left_alone(source, tmp_path
     assert contents(out) == before
 
 
+def test_a_run_that_wrote_nothing_does_not_bind_the_folder(source, tmp_path):
+    with pytest.raises(InductionError, match="found no HTML pages"):
+        new_run(put(tmp_path / "a.png", b"")).to_folder(tmp_path / "out", {"content": "html"})
+    new_run(source).to_folder(tmp_path / "out", {})
+    assert ShardFolder(tmp_path / "out").manifest().statuses == {"ok": 30}
+
+
 def test_two_runs_cannot_share_a_folder(source, tmp_path):
     first = new_run(source)
     first.on_progress = lambda *_: new_run(source).to_folder(tmp_path / "out", {})

@@ -3,6 +3,8 @@ import io
 import json
 import random
 import sys
+import tarfile
+import tracemalloc
 import zipfile
 
 import pyarrow
@@ -96,6 +98,25 @@ def test_a_corrupt_zip_member_costs_one_file(tmp_path):
     assert "a.zip/site/1.html" in tally.damage[0]
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_zip_methods_read_right_and_within_bounds(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as archive:
+        archive.writestr("a.html", html(1))
+        archive.writestr("b.bin", bytes(16 * 2**20))
+    tracemalloc.start()
+    pages, tally = read(tmp_path / "a.zip")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (bodies(pages), tally.damage) == ([html(1)], [])
+    assert method == zipfile.ZIP_LZMA or peak < 8 * 2**20
+
+
+def test_an_endless_tar_header_is_damage(tmp_path):
+    header = tarfile.TarInfo("a")
+    header.type, header.size = tarfile.XHDTYPE, 2**32
+    assert "corrupt" in read(put(tmp_path / "a.tar", header.tobuf(tarfile.USTAR_FORMAT)))[1].damage[0]
+
+
 class Pipe(io.BytesIO):
     def seek(self, *_):
         raise OSError
@@ -120,6 +141,11 @@ def test_json_lines_as_people_save_them(tmp_path):
     assert pages[1].url == "https://a.example/1"
 
 
+def test_json_lines_as_spark_and_python_write_them(tmp_path):
+    pages, _ = read(put(tmp_path / "a.jsonl", b'{"url": "a"}\n{"url": NaN, "html": "<p>\\ud83d"}'))
+    assert [(page.url, page.body) for page in pages] == [("a", b""), (None, b"<p>?")]
+
+
 def test_text_is_not_decoded_again_by_the_charset_that_it_declares(tmp_path):
     [page], _ = read(put(tmp_path / "a.jsonl", json_lines(["<meta charset=gbk><p>Привет".encode()])))
     assert parse(page).body.findtext("p") == "Привет"
@@ -135,7 +161,7 @@ def test_a_bad_line_costs_only_itself(tmp_path, monkeypatch):
         "the page is larger than the limit of 32 MB",
         html(1),
     ]
-    assert tally.damage == [f"{tmp_path}/a.jsonl: line 2: not a JSON object in UTF-8"]
+    assert tally.damage == [f"{tmp_path}/a.jsonl: line 2: not one JSON object in UTF-8"]
 
 
 @pytest.mark.parametrize(

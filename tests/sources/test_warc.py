@@ -9,7 +9,7 @@ import pytest
 from warcio import StatusAndHeaders, WARCWriter
 
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.framing import MAX_HEADER_BYTES
+from induction.sources.framing import MAX_FAILURES_IN_A_ROW, MAX_HEADER_BYTES
 from tests.archives import DATE, bodies, by_record, html, http, page_records, put, read, record
 from tests.sources.codecs import zstd
 
@@ -153,6 +153,12 @@ def test_an_endless_header_is_damage(tmp_path):
     endless = b"WARC/1.1\r\nWARC-Type: " + b"x" * MAX_HEADER_BYTES + b"\r\nContent-Length: 0\r\n\r\n"
     pages, tally = read(put(tmp_path / "a.warc", endless + page_records(1)[0]))
     assert (bodies(pages), tally.damaged) == ([html(0)], 1)
+
+
+def test_a_file_of_nothing_but_false_starts_is_given_up(tmp_path):
+    _, tally = read(put(tmp_path / "a.warc", b"WARC/1.1\r\n\r\n" * 5 * MAX_FAILURES_IN_A_ROW))
+    assert tally.damaged == MAX_FAILURES_IN_A_ROW
+    assert "to the end" in tally.damage[-1]
 
 
 def test_changed_bytes_in_a_plain_file_are_found_by_the_digest(tmp_path):
