@@ -16,8 +16,8 @@ from induction.learn.teach.groups import inner_study
 from induction.learn.traces import Surroundings, caption_words, cell_of, look_of, setting_of
 from induction.page.model import Document, Page
 from induction.page.tokens import text_size, tokens
-from induction.wrapper.baseline import SEPARATOR, Baseline, Trace
-from induction.wrapper.fields import Field, Rule
+from induction.wrapper.baseline import SEPARATOR, Baseline, Look, Trace
+from induction.wrapper.fields import Field, Rule, containers
 from induction.wrapper.model import Template
 from induction.wrapper.teaching import RECORDS
 
@@ -117,8 +117,9 @@ def _traces(
     for field in fields:
         name = prefix + field.name
         if field.members:
-            filled = sum(any(scope.elements(rule.xpath) for rule in field.rules) for scope in study.scopes)
-            yield name, Trace(replace(look_of(()), pages=len(study), filled=filled))
+            sizes = [size for scope in study.scopes if (size := len(containers(field, scope)))]
+            trace = Trace(Look(len(study), len(sizes), count=median_low(sizes or [1])))
+            yield name, trace if sizes else earlier.get(name, trace)
             yield from _traces(field.members, container_study(field, study), (), earlier, f"{name}.")
         else:
             trace = _trace(field, study, pages, keys)

@@ -1,0 +1,156 @@
+"""The nightly run: check every site, store what is proven, and write the summary and the dashboard."""
+
+import heapq
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+from msgspec.structs import replace
+
+from induction.errors import InductionError
+from induction.jobs.induce import own_pages
+from induction.jobs.parallel import Died, Pool, cores
+from induction.learn.baseline import page_key
+from induction.maintain.night import Night, known_keys, run_night
+from induction.maintain.verdict import Verdict
+from induction.page.model import Page
+from induction.report.dashboard import NightlySummary, write_dashboard
+from induction.sources.read import timed_pages
+from induction.sources.tally import Tally
+from induction.store.workspace import Site, sites_with_wrappers
+from induction.wrapper.model import Wrapper
+
+_SHOWN_DAMAGE = 3
+
+
+def nightly(
+    sites: Sequence[str] = (),
+    *,
+    dry_run: bool = False,
+    jobs: int | None = None,
+    workspace: Path = Path(),
+    announce: Callable[[Verdict], None] = lambda verdict: None,
+) -> NightlySummary:
+    """Check `sites`, by default all that have a wrapper. With `dry_run`, no file is written."""
+    places = [Site(name, workspace) for name in dict.fromkeys(sites)] or sites_with_wrappers(workspace)
+    if not places:
+        raise InductionError(
+            f"{workspace / 'wrappers'}: no site has a wrapper. Run `induction induce SITE` first, "
+            "or go to the folder that holds wrappers/."
+        )
+    started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    verdicts = []
+    for verdict in _verdicts(_Visitor(dry_run), places, jobs):
+        announce(verdict)
+        verdicts.append(verdict)
+    summary = NightlySummary.of(started, verdicts, dry_run=dry_run)
+    if not dry_run:
+        write_dashboard(workspace / "reports", summary, [site.name for site in sites_with_wrappers(workspace)])
+    return summary
+
+
+def fresh_pages(site: Site, wrapper: Wrapper, tally: Tally) -> tuple[list[Page], list[Page]]:
+    """The newest pages, newest first, and the other pages whose values the baselines hold.
+
+    Of several captures of one address only the newest counts. Memory is bounded by the sample's size.
+    """
+    size, keys = site.config().settings.sample_size, known_keys(wrapper)
+    newest: dict[str, tuple[float, Page]] = {}
+    known: dict[str, tuple[float, Page]] = {}
+    for moment, page in timed_pages(site.sources(), tally):
+        if page.problem or not any(own_pages(site, [page], tally)):
+            continue
+        _keep_newer(newest, page.url or page.source, moment, page)
+        if page_key(page) in keys:
+            _keep_newer(known, page_key(page), moment, page)
+        if len(newest) > 2 * size:
+            newest = dict(heapq.nlargest(size, newest.items(), key=lambda entry: entry[1][0]))
+    pages = [page for _, page in heapq.nlargest(size, newest.values(), key=lambda entry: entry[0])]
+    return pages, [page for _, page in known.values() if page not in pages]
+
+
+def _keep_newer(kept: dict[str, tuple[float, Page]], key: str, moment: float, page: Page) -> None:
+    if key not in kept or moment >= kept[key][0]:
+        kept[key] = moment, page
+
+
+@dataclass(frozen=True, slots=True)
+class _Visitor:
+    """Does one site's night. It pickles, and whatever goes wrong becomes that site's verdict."""
+
+    dry_run: bool
+
+    def __call__(self, site: Site) -> Verdict:
+        start = time.monotonic()
+        try:
+            site.store.load()
+            with self._alone(site):
+                verdict = self._visit(site)
+        except InductionError as error:
+            verdict = _failed(site, str(error))
+        except Exception as error:
+            verdict = _failed(site, f"{type(error).__name__}: {error}")
+        return replace(verdict, seconds=round(time.monotonic() - start, 2))
+
+    def _visit(self, site: Site) -> Verdict:
+        warnings = [] if self.dry_run else _refreshed(site)
+        current, tally = site.store.load(), Tally()
+        night = run_night(current, *fresh_pages(site, current, tally))
+        verdict = self._stored(site, current, night)
+        warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
+        return replace(verdict, reasons=verdict.reasons + warnings, needs_person=verdict.needs_person or bool(warnings))
+
+    def _stored(self, site: Site, current: Wrapper, night: Night) -> Verdict:
+        verdict, store = night.verdict, site.store
+        if night.candidate is None:
+            if verdict.verdict == "healthy" and not self.dry_run:
+                store.discard_candidate()
+            return verdict
+        if verdict.verdict == "repaired" and store.is_pinned():
+            reason = f"Version {current.version} is pinned, or was rolled back to, so the repair waits."
+            verdict = replace(verdict, verdict="held", needs_person=True, has_candidate=True, reasons=[reason])
+        if self.dry_run:
+            return verdict
+        if verdict.verdict == "held":
+            store.hold(current.version, night.candidate)
+            return replace(verdict, reasons=[*verdict.reasons, f"To accept it: `induction wrappers promote {site.name}`."])
+        if saved := store.succeed(current.version, night.candidate):
+            return replace(verdict, version=saved.version)
+        reason = "Another command changed the current version during the check. Run `induction nightly` again."
+        return replace(verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason])
+
+    @contextmanager
+    def _alone(self, site: Site) -> Iterator[None]:
+        """A second run waits, and then checks what the first has left. The lock dies with its process."""
+        if self.dry_run:
+            yield
+            return
+        with FileLock(site.store.folder / ".nightly.lock"):
+            yield
+
+
+def _verdicts(visit: _Visitor, sites: Sequence[Site], jobs: int | None) -> Iterator[Verdict]:
+    workers = min(jobs or cores(), len(sites)) if len(sites) > 1 else 1
+    if workers == 1:
+        yield from map(visit, sites)
+        return
+    for site, verdict in Pool(visit, workers).map(sites):
+        died = "its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
+        yield _failed(site, died) if isinstance(verdict, Died) else verdict
+
+
+def _refreshed(site: Site) -> list[str]:
+    """Crawl for fresh pages if site.yaml says how, and return what went wrong."""
+    if not site.config().crawl:
+        return []
+    from induction.jobs.crawl import refresh
+
+    return refresh(site).warnings
+
+
+def _failed(site: Site, reason: str) -> Verdict:
+    return Verdict(site=site.name, verdict="failed", needs_person=True, reasons=[reason])

@@ -1,0 +1,179 @@
+"""How well a column fits what is remembered of a field.
+
+Each clue adds or takes away points, which are meant as rough log odds. No single clue is needed,
+because a redesign may change any of them.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from statistics import fmean
+
+from induction.learn.fields.locate import match_key
+from induction.learn.records.dates import is_dateline
+from induction.learn.traces import value_words
+from induction.maintain.columns import Column
+from induction.maintain.concepts import concepts, share_in
+from induction.page.hints import Role, name_words, roles_of_names
+from induction.page.tokens import tokens
+from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
+from induction.wrapper.fields import Field
+
+_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
+_PLAIN_SHAPES = ("a", "9")
+_DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compile(r"\d+")
+# Values that are mostly digits are figures, whose exact pattern tells a rating from a page count.
+_FIGURE_DIGITS = 0.3
+# Agreement on this many different known values is as good as proof.
+_PROVING_VALUES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Wanted:
+    """A field that is being looked for."""
+
+    field: Field
+    trace: Trace
+    known: Mapping[int, Sequence[str]]
+    """Its old values on the fresh pages that seem to be pages of the old sample."""
+    other_captions: frozenset[str]
+    """The captions that the old pages had for other things."""
+
+    @cached_property
+    def patterns(self) -> set[str]:
+        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
+        return set(map(_pattern, [*known, *(self.field.profile.samples if self.field.profile else ())]))
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(self.trace.look.words.split())
+
+    @cached_property
+    def name(self) -> frozenset[str]:
+        return concepts(" ".join(name_words(self.field.name) or tokens(self.field.name)))
+
+
+def value_points(wanted: Wanted, column: Column) -> float:
+    """From the values alone, which is cheap enough for every column."""
+    old, new = wanted.trace.look, column.look
+    points = _form_points(old, new) + _spread_points(old, new) + _known_points(wanted, column)
+    cells = column.cells.values()
+    if old.digits > _FIGURE_DIGITS:
+        points += fmean(_pattern(cell.values[0]) in wanted.patterns for cell in cells)
+    if wanted.words and not old.dates:
+        usual = 1 - wanted.trace.symptoms.get("words", 0) / old.filled
+        familiar = fmean(not wanted.words.isdisjoint(value_words(cell.values)) for cell in cells)
+        is_category = 2 * old.distinct <= old.filled
+        points += usual * (3.5 * familiar - 1.0 if is_category else 1.5 * familiar)
+    return points - 0.3 * column.is_cut - min(1.5, 0.5 * log(column.crowd))
+
+
+def setting_points(wanted: Wanted, column: Column, aliases: frozenset[str]) -> float:
+    """`aliases` are the names under which the page gives the same values elsewhere, as in its JSON-LD."""
+    old, new = wanted.trace.setting, column.setting
+    points = _caption_points(wanted, new) + _markup_points(old, new) + _place_points(old, new)
+    points += 1.2 * (old.suffix == new.suffix != "")
+    own = concepts(f"{new.caption} {new.names} {new.suffix if column.is_cut else ''}")
+    points += max(2.0 * share_in(wanted.name, own), 1.5 * share_in(wanted.name, aliases))
+    return points
+
+
+def neighbour_points(old: Setting, new: Setting, settled: Sequence[tuple[Setting, Setting]]) -> float:
+    """Whether the column stands beside a field that is already found, as the old values did."""
+    if old.offset is None or new.offset is None:
+        return 0.0
+    gaps = [
+        (old.offset - was.offset, new.offset - now.offset)
+        for was, now in settled
+        if was.offset is not None and now.offset is not None and was.offset != old.offset
+    ]
+    nearest = sorted(gaps, key=lambda gap: abs(gap[0]))[:2]
+    return sum(1.0 if a == b else 0.5 if a * b > 0 and abs(a - b) <= 2 else 0.0 for a, b in nearest if abs(a) <= 12)
+
+
+def agrees(known: Sequence[str], values: Sequence[str]) -> bool:
+    """Whether these are the known values, in any order and letter case, or the same date written anew."""
+    keys = [match_key(value) for value in values]
+    is_start = (any(key == own or (len(own) > 50 and key.startswith(own)) for key in keys) for own in map(match_key, known))
+    if all(is_start):
+        return True
+    if not (is_dateline(known[0]) and is_dateline(values[0])):
+        return False
+    fewer, more = sorted((set(map(int, _NUMBER.findall(text))) for text in (known[0], values[0])), key=len)
+    return bool(fewer) and fewer <= more
+
+
+def _form_points(old: Look, new: Look) -> float:
+    stretch = abs(log(max(1, new.length) / max(1, old.length)))
+    if min(old.dates, new.dates) > 0.5:
+        return 2.5 + 0.5 * _shape_overlap(old, new) - 0.5 * stretch
+    is_telling = next(iter(old.shapes), "a") not in _PLAIN_SHAPES and old.digits > 0.1
+    points = (2.5 if is_telling else 1.5) * _shape_overlap(old, new)
+    points -= 5.0 * max(0.0, abs(old.digits - new.digits) - 0.1) + 2.0 * abs(old.dates - new.dates)
+    return points - 2.0 * max(0.0, stretch - (0.15 if old.digits > _FIGURE_DIGITS else 0.4))
+
+
+def _shape_overlap(old: Look, new: Look) -> float:
+    """Free text has a new shape on each page, and is like other free text."""
+    shared = sum(min(pages / old.filled, new.shapes.get(shape, 0) / new.filled) for shape, pages in old.shapes.items())
+    free = min(1 - sum(pages for pages in look.shapes.values() if pages > 1) / look.filled for look in (old, new))
+    return min(1.0, shared + 0.7 * free)
+
+
+def _spread_points(old: Look, new: Look) -> float:
+    """How often values are there, how much they vary, and how many a page has."""
+    points = -2.5 * max(0.0, abs(old.filled / old.pages - new.filled / new.pages) - 0.2)
+    pages = min(old.filled, new.filled)
+    was, now = ((min(look.distinct, pages) - 1) / max(1, pages - 1) for look in (old, new))
+    points -= 3.0 * max(0.0, abs(was - now) - 0.3) + 3.0 * (new.distinct == 1 and was > 0.5)
+    return points - abs(log(new.count / old.count)) + (min(old.count, new.count) > 2)
+
+
+def _known_points(wanted: Wanted, column: Column) -> float:
+    if not wanted.known:
+        return 0.0
+    cells = column.cells
+    same = [tuple(own) for page, own in wanted.known.items() if page in cells and agrees(own, cells[page].values)]
+    share = len(same) / len(wanted.known)
+    # Prices and counts change from one capture to the next; names do not.
+    doubt = 1.0 if wanted.trace.look.digits > _FIGURE_DIGITS else 3.0
+    return 6.0 * share * min(1.0, len(set(same)) / _PROVING_VALUES) - doubt * (1 - share)
+
+
+def _caption_points(wanted: Wanted, new: Setting) -> float:
+    old = wanted.trace.setting
+    if old.caption and old.caption == new.caption:
+        return 4.0
+    if new.caption in wanted.other_captions:
+        return -4.0
+    was, now = concepts(old.caption), concepts(new.caption)
+    return 1.5 * (share_in(was, now) + share_in(now, was)) or 1.0 * share_in(was, concepts(new.names))
+
+
+def _markup_points(old: Setting, new: Setting) -> float:
+    was, now = old.tags.split() or [""], new.tags.split() or [""]
+    points = (1.5 if was[0] in ("h1", "time") else 0.5) * (was[0] == now[0]) + 0.3 * (was == now)
+    if was[0] != now[0] and {was[0], now[0]} & {"@href", "@src"}:
+        points -= 4.0
+    for weight, ours, theirs in ((1.0, old.names, new.names), (0.4, old.region, new.region)):
+        a, b = concepts(ours), concepts(theirs)
+        points += weight * (share_in(a, b) + share_in(b, a))
+    return points - 1.0 * (_is_aside(new) and not _is_aside(old))
+
+
+def _place_points(old: Setting, new: Setting) -> float:
+    points = 2.0 * min(old.echo, new.echo) - 2.0 * max(0.0, abs(old.echo - new.echo) - 0.3)
+    if old.offset is None or new.offset is None:
+        return points - 2.0 * (old.offset != new.offset)
+    distance = abs(log(3 + abs(old.offset)) - log(3 + abs(new.offset)))
+    return points + 1.0 * (old.offset == new.offset == 0) + 0.5 - min(2.5, 0.7 * distance)
+
+
+def _is_aside(setting: Setting) -> bool:
+    return bool(roles_of_names("", f"{setting.names} {setting.region}") & _ASIDE_ROLES)
+
+
+def _pattern(text: str) -> str:
+    return _LETTERS.sub("a", _DIGIT.sub("9", text))

@@ -1,0 +1,75 @@
+"""The gate: a candidate must beat the current version on pages that it was not built from.
+
+There are no labels, so the two are compared where they differ. A value counts for its wrapper, unless it
+shows a symptom that drifted, in which case it counts against; null counts for nothing.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from induction.maintain.health import Drift, find_drifts, usual_rate
+from induction.maintain.reading import TEXT, TITLE, Reading, Signal
+from induction.wrapper.model import Wrapper
+
+# A symptom that the candidate's own sample showed more often than this says nothing against a value.
+_RARE_SHARE = 0.2
+# One page in twenty may be odd, and read worse for reasons of its own.
+_TOLERATED_SHARE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """How a candidate did against the current version, in pages."""
+
+    held_out: int
+    """The changed pages that it was not built from."""
+    better: int
+    worse: int
+    """Among those, and among the pages that had not changed."""
+    passed: bool
+
+
+def try_candidate(
+    candidate: Wrapper,
+    drifts: Sequence[Drift],
+    held_out: Sequence[tuple[Reading, Reading]],
+    unchanged: Sequence[tuple[Reading, Reading]],
+) -> Trial:
+    """Each pair is one page, as the current version and as the candidate read it."""
+    drifted = {drift.signal for drift in drifts}
+    gains = [gain(before, after, drifted) for before, after in held_out]
+    better = sum(points > 0 for points in gains)
+    worse = sum(points < 0 for points in gains) + sum(_is_harmed(*pair, drifted) for pair in unchanged)
+    read = [after for _, after in held_out if after.template]
+    is_steady = not any(d.is_alarming and not d.is_lost for d in find_drifts(candidate, read))
+    is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))
+    return Trial(len(held_out), better, worse, 2 * better >= len(gains) > 0 and is_safe and is_steady)
+
+
+def gain(before: Reading, after: Reading, drifted: Collection[Signal]) -> int:
+    """By how many values the page is better read."""
+    points = (after.template is not None) - (before.template is not None)
+    ours, theirs = _cells(before), _cells(after)
+    for subject in ours.keys() | theirs.keys():
+        old, new = ours.get(subject), theirs.get(subject)
+        if old != new:
+            is_suspect = any(signal.subject == subject and signal in drifted for signal in before.signals)
+            points += (bool(new) and not _is_odd(after, subject)) - (0 if not old else -1 if is_suspect else 1)
+    return points
+
+
+def _is_harmed(before: Reading, after: Reading, drifted: Collection[Signal]) -> bool:
+    """Whether a page that was read well loses a value, or gets another in its place."""
+    suspects = {signal.subject for signal in before.signals if signal in drifted}
+    kept = (after.values.get(name) == values for name, values in before.values.items() if values and name not in suspects)
+    return gain(before, after, drifted) < 0 or not all(kept)
+
+
+def _is_odd(reading: Reading, subject: str) -> bool:
+    baseline = reading.template.baseline if reading.template else None
+    rates = (usual_rate(baseline, s) for s in reading.signals if baseline and s.subject == subject)
+    return any(rate and rate.seen + 1 <= _RARE_SHARE * rate.pages for rate in rates)
+
+
+def _cells(reading: Reading) -> dict[str, object]:
+    return {TITLE: reading.title, TEXT: reading.text, **reading.values}

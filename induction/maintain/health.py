@@ -1,0 +1,154 @@
+"""The health check: which symptoms fresh pages show more often than chance and the baseline allow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from induction.learn.baseline import traced_fields
+from induction.maintain.chance import Rate, onset
+from induction.maintain.reading import PAGE, TITLE, Reading, Signal
+from induction.wrapper.baseline import Baseline, Trace
+from induction.wrapper.fields import Field
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.teaching import RECORDS
+
+NO_LIST = "/*[false()]"
+"""The rule of a main list that was lost. It keeps the columns, and every row reports that none was found."""
+
+# Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
+SUSPECT_P_VALUE = 0.015
+# The chance, over all of a template's fields, of calling a person for nothing.
+_ALARM_P_VALUE = 0.05
+# A symptom on fewer of the pages than this may only mean that tonight's pages are of another sort.
+_ALARM_SHARE = 0.8
+# Pages with no template give no fields at all, so fewer of them are enough.
+_UNMATCHED_ALARM_SHARE = 0.4
+# What is assumed of a wrapper that was written by hand, with no baseline.
+_ASSUMED_MATCH = (10, 10)
+
+_WORDING = {
+    "unmatched": "fits no template",
+    "missing": "is missing or refused",
+    "shape": "has a new shape",
+    "length": "has an unusual length",
+    "words": "has unfamiliar words",
+    "count": "has too few items",
+    "repeats": "is the same",
+    "caption": "follows another caption",
+    "short": "is much shorter",
+    "long": "is much longer",
+    "boilerplate": "holds new boilerplate",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Drift:
+    """A symptom that is too common to be chance."""
+
+    template: Template | None
+    signal: Signal
+    before: Rate
+    now: Rate
+    p_value: float
+    readings: list[Reading]
+    """The pages that show it."""
+
+    @property
+    def is_alarming(self) -> bool:
+        """Whether it calls for a person if nothing can be repaired."""
+        fields = len(self.template.baseline.fields) if self.template and self.template.baseline else 0
+        if self.signal.subject == PAGE:
+            return self.now.share >= _UNMATCHED_ALARM_SHARE
+        return self.now.share >= _ALARM_SHARE and self.p_value * max(1, fields) <= _ALARM_P_VALUE
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it is about a field that an earlier night left without a rule."""
+        return self.template is not None and self.signal.subject in lost_fields(self.template)
+
+    def __str__(self) -> str:
+        subject, symptom = self.signal
+        place = f"{self.template.name}: " if self.template else ""
+        return (
+            f"{place}{subject.strip('()')} {_WORDING[symptom]} on {self.now.seen} of the newest "
+            f"{self.now.pages} pages (before: {self.before.seen} of {self.before.pages}; p = {self.p_value:.1g})"
+        )
+
+
+def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
+    """`readings` are newest first."""
+    matched, sampled = match_rate(wrapper)
+    drifts = list(_tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings))
+    for template in wrapper.templates:
+        own = [reading for reading in readings if reading.template is template]
+        for signal in sorted({signal for reading in own for signal in reading.signals}):
+            if template.baseline and (before := usual_rate(template.baseline, signal)):
+                drifts += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
+    return drifts
+
+
+def fill_share(readings: Sequence[Reading]) -> float | None:
+    """The values that were found, as a share of those that the baselines promise; None with no fields."""
+    found = promised = 0.0
+    for reading in readings:
+        traces = reading.template.baseline.fields if reading.template and reading.template.baseline else {}
+        for name in reading.values.keys() & traces.keys():
+            found += bool(reading.values[name])
+            promised += Rate(traces[name].look.filled, traces[name].look.pages).share
+    return round(min(1.0, found / promised), 3) if promised else None
+
+
+def lost_fields(template: Template) -> list[str]:
+    """The traced names of the fields that have no rule."""
+    lost = [name for name, field in named_fields(traced_fields(template)) if not field.rules]
+    return lost + [RECORDS for layout in template.records if layout.each == NO_LIST]
+
+
+def named_fields(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    for field in fields:
+        yield prefix + field.name, field
+        yield from named_fields(field.members, f"{prefix}{field.name}.")
+
+
+def match_rate(wrapper: Wrapper) -> tuple[int, int]:
+    """How many pages of the wrapper's latest sample had a template, and how many there were."""
+    return next((t.baseline.matched for t in wrapper.templates if t.baseline), _ASSUMED_MATCH)
+
+
+def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:
+    """How often the baseline's pages showed the symptom; None if it says nothing of this subject."""
+    if trace := baseline.fields.get(signal.subject):
+        rate = _field_rate(trace, signal.symptom)
+        if rate and rate.pages > baseline.pages:
+            return Rate(round(rate.share * baseline.pages), baseline.pages)
+        return rate
+    if signal.subject == TITLE and 2 * baseline.titles <= baseline.pages + 1:
+        return None
+    return Rate(0, baseline.pages)
+
+
+def _field_rate(trace: Trace, symptom: str) -> Rate | None:
+    look = trace.look
+    if symptom == "missing":
+        return Rate(look.pages - look.filled, look.pages)
+    is_category = 2 * look.distinct <= look.filled
+    is_unique = 5 * look.distinct >= 4 * look.filled
+    if (symptom == "words" and not is_category) or (symptom == "repeats" and not is_unique):
+        return None
+    return Rate(next((pages for name, pages in trace.symptoms.items() if name == symptom), 0), look.filled)
+
+
+def _could_show(reading: Reading, signal: Signal) -> bool:
+    if signal.subject.startswith("("):
+        return True
+    return signal.subject in reading.values and (signal.symptom == "missing" or bool(reading.values[signal.subject]))
+
+
+def _tested(
+    template: Template | None, signal: Signal, before: Rate, readings: Sequence[Reading]
+) -> Iterator[Drift]:
+    p_value, now = onset(before, [signal in reading.signals for reading in readings])
+    # A wrapper induced from two or three pages can never reach significance, even when nothing fits.
+    is_total = signal.symptom in ("unmatched", "missing") and not before.seen and now.seen == now.pages > 3
+    if p_value <= SUSPECT_P_VALUE or is_total:
+        shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
+        yield Drift(template, signal, before, now, p_value, shown)

@@ -1,0 +1,101 @@
+"""Which old template a newly induced one succeeds, if any, and whether its pages are real pages at all."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from statistics import median_low
+
+from induction.learn.baseline import address_words, own_text, traced_fields
+from induction.learn.fields.study import Study
+from induction.learn.sample import TemplateSample
+from induction.maintain.repair import Repair, Repairer
+from induction.wrapper.baseline import Baseline
+from induction.wrapper.model import Template
+from induction.wrapper.routing import fit
+
+# An error, consent or login page has a line or two of its own: an address, a request number.
+_MIN_OWN_TEXT = 200
+# A redesign may drop comments and teasers, but not four fifths of what a page says.
+_MIN_OWN_SHARE = 0.2
+_FOUND_SHARE = 0.6
+# Field search is the surest test and the slowest, so only the likeliest templates get it.
+_MAX_TRIED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A template that was induced tonight, and its pages."""
+
+    template: Template
+    sample: TemplateSample
+
+    @cached_property
+    def repairer(self) -> Repairer:
+        return Repairer(self.sample)
+
+    @cached_property
+    def own_text(self) -> int:
+        return own_text(Study.of(self.sample.documents, self.sample.vocabulary))
+
+    @property
+    def has_one_title(self) -> bool:
+        return len(set(self.sample.titles)) == 1
+
+    @property
+    def is_substantial(self) -> bool:
+        """Whether its pages say enough of their own to be worth a new template."""
+        return self.own_text >= _MIN_OWN_TEXT and not self.has_one_title
+
+    def measures_up_to(self, old: Baseline) -> bool:
+        """Whether its pages say about as much of their own as an old template's did."""
+        lost_titles = self.has_one_title and 2 * old.titles > old.pages + 1
+        return self.own_text >= _MIN_OWN_SHARE * old.own_text and not lost_titles
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Descent:
+    old: Template
+    repair: Repair
+    points: float
+    is_sure: bool
+    """Whether the evidence would do even if the old template were still in use."""
+
+
+def descent_of(layout: Layout, templates: Sequence[Template], vanished: Collection[str]) -> Descent | None:
+    """`vanished` names the templates whose pages no longer come, so that a successor is to be expected."""
+    newest = {template.name: template for template in reversed(templates) if template.baseline}
+    likeness = {name: _likeness(layout, template) for name, template in newest.items()}
+    tried = sorted(newest, key=lambda name: -likeness[name])[:_MAX_TRIED]
+    descents = (_descent(layout, newest[name], likeness[name]) for name in tried)
+    possible = [d for d in descents if d and (d.is_sure or d.old.name in vanished)]
+    return max(possible, key=lambda descent: descent.points, default=None)
+
+
+def _descent(layout: Layout, old: Template, likeness: float) -> Descent | None:
+    assert old.baseline
+    repair = layout.repairer.repair(old)
+    found = len(repair.found)
+    share = found / max(1, found + len(repair.lost))
+    has_its_fields = share >= _FOUND_SHARE and found > 1
+    if not has_its_fields and not layout.measures_up_to(old.baseline):
+        return None
+    if not found and any(field.rules for field in traced_fields(old)):
+        return None
+    is_known = len(layout.repairer.known_pages(old.baseline)) > 1
+    return Descent(old, repair, likeness + 3 * share, has_its_fields or is_known)
+
+
+def _likeness(layout: Layout, old: Template) -> float:
+    """From what is known without a search: the same pages, marks, addresses and amount of text."""
+    assert old.baseline
+    documents, baseline = layout.sample.documents, old.baseline
+    ours, theirs = set(address_words(documents).split()), set(baseline.address.split())
+    length = median_low(len(content.text) for content in layout.sample.contents)
+    return (
+        min(2, len(layout.repairer.known_pages(baseline)))
+        + sum(fit(old, document.root) is not None for document in documents) / len(documents)
+        + 2 * len(ours & theirs) / max(1, len(ours | theirs))
+        - abs(log((length + _MIN_OWN_TEXT) / (baseline.text_length[1] + _MIN_OWN_TEXT)))
+        + baseline.pages / baseline.matched[1]
+    )

@@ -1,0 +1,132 @@
+"""Running a wrapper on sampled pages, and noting on each what departs from the baseline."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from induction.learn.baseline import line_checksums, traced_fields
+from induction.learn.symptoms import accepted_texts, symptoms
+from induction.page.model import Document
+from induction.page.parse import base_url
+from induction.wrapper.baseline import Baseline
+from induction.wrapper.content import read_content
+from induction.wrapper.executor import read_title
+from induction.wrapper.fields import Field, containers
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.records import read_passage
+from induction.wrapper.routing import route
+from induction.wrapper.scope import Scope
+
+# Subjects that are not fields. No field's name can clash with one, as these are in brackets.
+PAGE, TITLE, TEXT, POSTS = "(page)", "(title)", "(text)", "(posts)"
+
+# A text is odd if it is this many times shorter, or longer, than the baseline's median and range allow.
+_LENGTH_FACTOR = 3
+# A line in the main text of most pages is the template's, not the author's.
+_BOILERPLATE_SHARE = 0.6
+_MIN_REPEATS = 3
+
+
+class Signal(NamedTuple):
+    """One thing that can be wrong with a page."""
+
+    subject: str
+    symptom: str
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """What a wrapper made of one page."""
+
+    document: Document
+    template: Template | None = None
+    title: str | None = None
+    text: str = ""
+    values: dict[str, list[str]] = field(default_factory=dict)
+    """By traced name. A member's values are those of one container, and a group has its size."""
+    signals: set[Signal] = field(default_factory=set)
+
+
+def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading]:
+    readings = [_read_page(wrapper, document) for document in documents]
+    for template in wrapper.templates:
+        own = [reading for reading in readings if reading.template is template]
+        if own and template.baseline:
+            places = [(r, Scope(r.document.root), base_url(r.document)) for r in own]
+            _read_fields(traced_fields(template), template.baseline, places, "")
+            _note_titles(own)
+            _note_posts(template, own)
+            if template.content:
+                _note_texts(template.baseline, own)
+    return readings
+
+
+def _read_page(wrapper: Wrapper, document: Document) -> Reading:
+    if not (fit := route(wrapper.templates, document.root)):
+        return Reading(document, signals={Signal(PAGE, "unmatched")})
+    template = fit.template
+    title = read_title(template.title, document)
+    text = read_content(template.content, fit.roots, title).text if template.content else ""
+    return Reading(document, template, title, text)
+
+
+def _read_fields(
+    fields: Sequence[Field], baseline: Baseline, places: Sequence[tuple[Reading, Scope, str]], prefix: str
+) -> None:
+    for member in fields:
+        name = prefix + member.name
+        if member.members:
+            inner = list(_enter(member, name, places))
+            _read_fields(member.members, baseline, inner, f"{name}.")
+        elif trace := baseline.fields.get(name):
+            column = [accepted_texts(member, scope, base) for _, scope, base in places]
+            found = symptoms(member, trace, column, [scope for _, scope, _ in places])
+            for (reading, _, _), values, own in zip(places, column, found, strict=True):
+                reading.values[name] = values
+                reading.signals.update(Signal(name, symptom) for symptom in own)
+
+
+def _enter(
+    group: Field, name: str, places: Sequence[tuple[Reading, Scope, str]]
+) -> Iterator[tuple[Reading, Scope, str]]:
+    """One container of each page: those of one page are alike, and would count as many observations."""
+    for reading, scope, base in places:
+        found = containers(group, scope)
+        reading.values[name] = [f"{len(found)} found"] if found else []
+        if found:
+            yield reading, Scope(found[len(found) // 2]), base
+        else:
+            reading.signals.add(Signal(name, "missing"))
+
+
+def _note_titles(readings: Sequence[Reading]) -> None:
+    titles = Counter(reading.title for reading in readings)
+    for reading in readings:
+        if titles[reading.title] >= max(_MIN_REPEATS, _BOILERPLATE_SHARE * len(readings)):
+            reading.signals.add(Signal(TITLE, "repeats"))
+
+
+def _note_posts(template: Template, readings: Sequence[Reading]) -> None:
+    for layout in template.records[:1]:
+        for reading in readings:
+            posts = Scope(reading.document.root).elements(layout.each) if layout.text else []
+            if layout.text and posts and not any(read_passage(layout.text, post) for post in posts):
+                reading.signals.add(Signal(POSTS, "missing"))
+
+
+def _note_texts(baseline: Baseline, readings: Sequence[Reading]) -> None:
+    shortest, median, longest = baseline.text_length
+    stock = set(baseline.stock.split())
+    lines = [line_checksums(reading.text).keys() - stock for reading in readings]
+    pages = Counter(line for own in lines for line in own)
+    # Counted among the newest pages too, or old captures would hide a line that came last night.
+    recent = Counter(line for own in lines[: 2 * _MIN_REPEATS] for line in own)
+    floor = max(_MIN_REPEATS, _BOILERPLATE_SHARE * len(readings))
+    for reading, own in zip(readings, lines, strict=True):
+        seen = {
+            "short": len(reading.text) < min(shortest, median / _LENGTH_FACTOR),
+            "long": len(reading.text) > max(longest, median * _LENGTH_FACTOR),
+            "boilerplate": any(pages[line] >= floor or recent[line] == 2 * _MIN_REPEATS for line in own),
+        }
+        reading.signals.update(Signal(TEXT, symptom) for symptom, is_seen in seen.items() if is_seen)

@@ -1,0 +1,214 @@
+"""Finding a template's fields, groups and main list again on pages that have changed."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from math import log
+
+from msgspec.structs import replace
+
+from induction.learn.baseline import KNOWN_CHARS, container_study, page_key
+from induction.learn.fields.study import Study
+from induction.learn.records.discover import discover_records
+from induction.learn.records.kinds import Kinds
+from induction.learn.records.outline import Outline
+from induction.learn.records.regions import find_regions
+from induction.learn.sample import TemplateSample
+from induction.maintain.columns import Column, Columns
+from induction.maintain.evidence import Wanted
+from induction.maintain.health import NO_LIST
+from induction.maintain.reading import POSTS
+from induction.maintain.rewrite import rewritten, without_rules
+from induction.maintain.search import Match, find_columns
+from induction.page.tokens import fold
+from induction.wrapper.baseline import SEPARATOR, Baseline
+from induction.wrapper.fields import Field, Rule, containers
+from induction.wrapper.model import Template
+from induction.wrapper.records import Records
+from induction.wrapper.teaching import RECORDS
+
+# More pages make the search slower and no surer.
+_SEARCH_PAGES = 20
+_REGION_PAGES = 6
+_MAX_REGIONS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    """What the health check said of a template whose pages keep their layout."""
+
+    suspect: Collection[str] = ()
+    """The subjects that drifted."""
+    broken: Collection[str] = ()
+    """Those of them whose rules cannot be left as they are."""
+
+
+@dataclass(slots=True)
+class Repair:
+    fields: tuple[Field, ...] = ()
+    records: tuple[Records, ...] = ()
+    found: dict[str, float] = field(default_factory=dict)
+    """The points of each field that was searched for and found."""
+    lost: list[str] = field(default_factory=list)
+
+
+class Repairer:
+    """Looks for the fields of old templates in one sample."""
+
+    def __init__(self, sample: TemplateSample) -> None:
+        self._sample = sample
+        self._columns = Columns(Study.of(sample.documents[:_SEARCH_PAGES], sample.vocabulary))
+
+    def repair(self, old: Template, doubts: Doubts | None = None) -> Repair:
+        """With no `doubts` the layout is new, and no rule is trusted for having worked before."""
+        if old.baseline is None:
+            return Repair(old.fields, old.records)
+        search = _Search(old.baseline, doubts, self)
+        repair = search.fields(old.fields, self._columns, "", self.known_pages(old.baseline))
+        repair.records = search.records(old.records, self._columns, repair)
+        return repair
+
+    def known_pages(self, baseline: Baseline) -> dict[int, str]:
+        """The keys of the old sample's pages that are here too, by their places here."""
+        titles = [fold((title or "")[:KNOWN_CHARS]) for title in self._sample.titles]
+        found = {}
+        for page, document in enumerate(self._sample.documents[:_SEARCH_PAGES]):
+            for key, title in baseline.known.items():
+                # Files are often numbered anew with each capture, so a name alone proves nothing.
+                has_title = bool(title) and (fold(title) in titles[page] or titles[page] in fold(title))
+                is_named = key == page_key(document.page) and (has_title or bool(document.page.url))
+                if is_named or (fold(title) == titles[page] and titles.count(titles[page]) == 1):
+                    found[page] = key
+        return found
+
+    @cached_property
+    def discovered(self) -> tuple[Records, ...]:
+        return discover_records(self._sample)
+
+    @cached_property
+    def regions(self) -> list[Rule]:
+        """Rules for the sample's repeated parts, of which one may be a group's containers."""
+        outline = Outline(self._sample.documents[:_REGION_PAGES])
+        found = [*self.discovered[:1], *islice(find_regions(outline, Kinds(outline)), _MAX_REGIONS)]
+        return [Rule(each) for each in dict.fromkeys(region.each for region in found)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    baseline: Baseline
+    doubts: Doubts | None
+    repairer: Repairer
+
+    def fields(self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]) -> Repair:
+        wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
+        current = {w: columns.of_field(w.field) for w in wanted}
+        kept = [(w, column) for w, column in current.items() if column.cells and self._trusts(prefix + w.field.name)]
+        sought = [w for w in wanted if w not in dict(kept)]
+        matches = find_columns(sought, kept, columns) if sought else {}
+        repair, in_doubt = Repair(), {w.field.name: (w, current[w]) for w in sought}
+        for old in fields:
+            if old.members:
+                new = self._group(old, columns, prefix, repair)
+            elif old.name in in_doubt:
+                new = self._field(*in_doubt[old.name], matches.get(old.name), columns.study, prefix, repair)
+            else:
+                new = old
+            repair.fields += (new,)
+        return repair
+
+    def records(self, layouts: tuple[Records, ...], columns: Columns, repair: Repair) -> tuple[Records, ...]:
+        if not layouts or self._trusts_all(RECORDS):
+            return layouts
+        first = layouts[0]
+        if first.text:
+            if any(layout.text for layout in self.repairer.discovered):
+                repair.found[RECORDS] = 0.0
+                return tuple(_with_keys_of(first, new, repair) for new in self.repairer.discovered)
+            repair.lost.append(RECORDS)
+        else:
+            group = self._group(Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), columns, "", repair)
+            if group.rules:
+                each = " | ".join(rule.xpath for rule in group.rules)
+                return (replace(first, each=each, fields=group.members, only=first.only and each == first.each),)
+        return (replace(first, each=NO_LIST, always=True),)
+
+    def _field(
+        self, wanted: Wanted, current: Column, match: Match | None, study: Study, prefix: str, repair: Repair
+    ) -> Field:
+        old, name = wanted.field, prefix + wanted.field.name
+        if match and (new := rewritten(old, match.column, study)):
+            repair.found[name] = match.points
+            return new
+        is_misplaced = current.setting.caption in wanted.other_captions
+        if self.doubts and old.rules and name not in self.doubts.broken and not is_misplaced:
+            return old
+        repair.lost.append(name)
+        return without_rules(old)
+
+    def _group(self, old: Field, columns: Columns, prefix: str, repair: Repair) -> Field:
+        """The group in those containers in which its members are found best."""
+        name = prefix + old.name
+        if self._trusts_all(name):
+            return old
+        best: tuple[float, Field, Repair] | None = None
+        for group in self._placings(old, columns.study):
+            inner = container_study(group, columns.study)
+            search = self if group is old else _Search(self.baseline, None, self.repairer)
+            members = search.fields(old.members, Columns(inner), f"{name}.", {})
+            if 2 * len(members.lost) > len(old.members):
+                continue
+            if group is old and (self.doubts or not members.lost):
+                best = 0.0, group, members
+                break
+            points = sum(members.found.values()) - self._size_change(name, group, columns.study)
+            if best is None or points > best[0]:
+                best = points, group, members
+        if best is None:
+            repair.lost.append(name)
+            return without_rules(old)
+        repair.found |= best[2].found
+        repair.lost += best[2].lost
+        return replace(best[1], members=best[2].fields)
+
+    def _placings(self, old: Field, study: Study) -> Iterator[Field]:
+        def selects(group: Field) -> bool:
+            return any(containers(group, scope) for scope in study.scopes)
+
+        if selects(old):
+            yield old
+        rules = [Rule(".")] if not old.many else [] if study.relative else self.repairer.regions
+        yield from filter(selects, (replace(old, rules=(rule,)) for rule in rules))
+
+    def _size_change(self, name: str, group: Field, study: Study) -> float:
+        """A row of three teasers has the members of a list of twenty products, but not its length."""
+        sizes = sorted(filter(None, (len(containers(group, scope)) for scope in study.scopes)))
+        trace = self.baseline.fields.get(name)
+        return len(group.members) * abs(log(sizes[len(sizes) // 2] / trace.look.count)) if trace else 0.0
+
+    def _wanted(self, old: Field, prefix: str, known: Mapping[int, str]) -> Wanted:
+        trace = self.baseline.fields[prefix + old.name]
+        values = {page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known}
+        others = frozenset(self.baseline.captions.split(SEPARATOR)) - {trace.setting.caption, ""}
+        return Wanted(old, trace, values, others)
+
+    def _is_traced(self, old: Field, prefix: str) -> bool:
+        trace = self.baseline.fields.get(prefix + old.name)
+        return not old.members and trace is not None and trace.look.filled > 0
+
+    def _trusts(self, name: str) -> bool:
+        return self.doubts is not None and name not in self.doubts.suspect
+
+    def _trusts_all(self, group: str) -> bool:
+        subjects = (group, POSTS) if group == RECORDS else (group,)
+        return self.doubts is not None and not any(
+            name in subjects or name.startswith(f"{group}.") for name in self.doubts.suspect
+        )
+
+
+def _with_keys_of(old: Records, new: Records, repair: Repair) -> Records:
+    """Posts that were discovered anew, with the keys that the old ones had."""
+    found = {member.name: member for member in new.fields}
+    lost = (f"{RECORDS}.{member.name}" for member in old.fields if member.name not in found)
+    repair.lost += [name for name in lost if name not in repair.lost]
+    return replace(new, fields=tuple(found.get(member.name) or without_rules(member) for member in old.fields))

@@ -1,0 +1,63 @@
+"""Writing a field's new rules from the column that was found for it. The rule learner does the work."""
+
+from msgspec.structs import replace
+
+from induction.learn.fields.choose import Effort
+from induction.learn.fields.goals import Goal
+from induction.learn.fields.learn import column as read_column
+from induction.learn.fields.learn import learn_field, profiled
+from induction.learn.fields.locate import spots_in
+from induction.learn.fields.nodes import Cut, Spot
+from induction.learn.fields.seeds import list_readings
+from induction.learn.fields.study import Study
+from induction.learn.teach.settle import settle_format
+from induction.learn.traces import Cell
+from induction.maintain.columns import Column
+from induction.wrapper.fields import Field
+from induction.wrapper.teaching import Spec
+
+# A column is a program's guess, so a rule may differ from it on a page in seven.
+_EFFORT = Effort(tolerance=0.15)
+# A column that is this much emptier than the field was has probably missed pages that have the value.
+_FILL_SLACK = 0.15
+
+
+def rewritten(old: Field, column: Column, study: Study) -> Field | None:
+    """The field, with its name and type, reading the column; None if no rule does."""
+    learned = column.field or _learned(old, column, study)
+    if learned is None:
+        return None
+    blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
+    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile)
+    if column.field:
+        field = profiled(field, study)
+    if old.format and old.format.type not in ("url", "text"):
+        # The site may write dates and numbers in a new way; consumers get them as before.
+        texts = [text for values in read_column(field, study) for text in values]
+        locale = study.roots[0].getroottree().getroot().get("lang", "").lower().replace("_", "-")
+        try:
+            field = replace(field, format=settle_format(Spec(old.format.type), texts, locale))
+        except ValueError:
+            return None
+    return field
+
+
+def without_rules(field: Field) -> Field:
+    """The field as a column that is null on every row, and says why."""
+    return replace(field, rules=())
+
+
+def _learned(old: Field, column: Column, study: Study) -> Field | None:
+    goals = [Goal(page, cell.values, _spots(cell, many=old.many)) for page, cell in column.cells.items()]
+    absent = [Goal(page, ()) for page in range(len(study)) if page not in column.cells]
+    is_short = old.profile is not None and len(goals) / len(study) < old.profile.fill - _FILL_SLACK
+    attempts = [goals, goals + absent] if is_short else [goals + absent, goals]
+    fields = (learn_field(old.name, own, study, many=old.many, effort=_EFFORT) for own in attempts[: 1 + bool(absent)])
+    return next(filter(None, fields), None)
+
+
+def _spots(cell: Cell, *, many: bool) -> tuple[Spot, ...]:
+    if cell.json:
+        return (Spot(cell.node, Cut(json=cell.json)),)
+    spots = spots_in(cell.node, cell.values[0])
+    return tuple(list_readings(spots, cell.values[0]) if many else spots)

@@ -1,0 +1,51 @@
+"""What a night found for one site, as it is reported."""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+Outcome: TypeAlias = Literal["healthy", "repaired", "held", "too few pages", "failed"]
+
+
+class Sighting(msgspec.Struct, frozen=True):
+    """One page's value under the old version and under the new."""
+
+    source: str
+    before: str | None
+    after: str | None
+
+
+class Change(msgspec.Struct, frozen=True):
+    """What became of one field, or of a template's title or text."""
+
+    template: str
+    name: str
+    is_lost: bool
+    sightings: list[Sighting]
+
+
+class Verdict(msgspec.Struct, frozen=True, kw_only=True):
+    site: str
+    verdict: Outcome
+    needs_person: bool = False
+    reasons: list[str] = []
+    """What happened and what to do about it, in sentences."""
+    checked: int | None = None
+    """The version that was checked."""
+    version: int | None = None
+    """The version that is current now."""
+    has_candidate: bool = False
+    """Whether there is a candidate that was not promoted."""
+    pages: int = 0
+    matched: float | None = None
+    """The share of the pages that the checked version has a template for."""
+    filled: float | None = None
+    """The values that it found, as a share of those that its baselines promise."""
+    drifts: list[str] = []
+    lost: list[str] = []
+    """The fields that have no rule, and are null on every new page."""
+    gate: dict[str, int] = {}
+    """How many pages were held out, and on how many the candidate was better and worse."""
+    changes: list[Change] = []
+    diff: list[str] = []
+    seconds: float = 0.0
