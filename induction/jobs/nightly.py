@@ -49,7 +49,9 @@ def nightly(
         verdicts.append(verdict)
     summary = NightlySummary.of(started, verdicts, dry_run=dry_run)
     if not dry_run:
-        write_dashboard(workspace / "reports", summary, [site.name for site in sites_with_wrappers(workspace)])
+        write_dashboard(
+            workspace / "reports", summary, [site.name for site in sites_with_wrappers(workspace)]
+        )
     return summary
 
 
@@ -61,9 +63,15 @@ def fresh_pages(site: Site, wrapper: Wrapper, tally: Tally) -> tuple[list[Page],
     size, keys = site.config().settings.sample_size, known_keys(wrapper)
     newest: dict[str, tuple[float, Page]] = {}
     known: dict[str, tuple[float, Page]] = {}
-    for moment, page in timed_pages(site.sources(), tally):
-        if page.problem or not any(own_pages(site, [page], tally)):
-            continue
+    moment = 0.0
+
+    def readable() -> Iterator[Page]:
+        nonlocal moment
+        for moment, page in timed_pages(site.sources(), tally):  # noqa: B007
+            if not page.problem:
+                yield page
+
+    for page in own_pages(site, readable(), tally):
         _keep_newer(newest, page.url or page.source, moment, page)
         if page_key(page) in keys:
             _keep_newer(known, page_key(page), moment, page)
@@ -102,7 +110,9 @@ class _Visitor:
         night = run_night(current, *fresh_pages(site, current, tally))
         verdict = self._stored(site, current, night)
         warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
-        return replace(verdict, reasons=verdict.reasons + warnings, needs_person=verdict.needs_person or bool(warnings))
+        return replace(
+            verdict, reasons=verdict.reasons + warnings, needs_person=verdict.needs_person or bool(warnings)
+        )
 
     def _stored(self, site: Site, current: Wrapper, night: Night) -> Verdict:
         verdict, store = night.verdict, site.store
@@ -112,16 +122,25 @@ class _Visitor:
             return verdict
         if verdict.verdict == "repaired" and store.is_pinned():
             reason = f"Version {current.version} is pinned, or was rolled back to, so the repair waits."
-            verdict = replace(verdict, verdict="held", needs_person=True, has_candidate=True, reasons=[reason])
+            verdict = replace(
+                verdict, verdict="held", needs_person=True, has_candidate=True, reasons=[reason]
+            )
         if self.dry_run:
             return verdict
         if verdict.verdict == "held":
             store.hold(current.version, night.candidate)
-            return replace(verdict, reasons=[*verdict.reasons, f"To accept it: `induction wrappers promote {site.name}`."])
+            return replace(
+                verdict,
+                reasons=[*verdict.reasons, f"To accept it: `induction wrappers promote {site.name}`."],
+            )
         if saved := store.succeed(current.version, night.candidate):
             return replace(verdict, version=saved.version)
-        reason = "Another command changed the current version during the check. Run `induction nightly` again."
-        return replace(verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason])
+        reason = (
+            "Another command changed the current version during the check. Run `induction nightly` again."
+        )
+        return replace(
+            verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason]
+        )
 
     @contextmanager
     def _alone(self, site: Site) -> Iterator[None]:

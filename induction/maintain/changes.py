@@ -10,7 +10,9 @@ _SHOWN_PAGES = 3
 _SHOWN_CHARS = 160
 
 
-def describe_changes(successions: Sequence[Succession], pairs: Sequence[tuple[Reading, Reading]]) -> list[Change]:
+def describe_changes(
+    successions: Sequence[Succession], pairs: Sequence[tuple[Reading, Reading]]
+) -> list[Change]:
     """Each pair is one page, as the current version and as the candidate read it."""
     return [
         change

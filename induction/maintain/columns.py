@@ -49,11 +49,15 @@ class Column:
 
     @cached_property
     def look(self) -> Look:
-        return look_of([self.cells[page].values if page in self.cells else () for page in range(len(self.pages))])
+        return look_of(
+            [self.cells[page].values if page in self.cells else () for page in range(len(self.pages))]
+        )
 
     @cached_property
     def setting(self) -> Setting:
-        return setting_of([(cell, self.pages[page]) for page, cell in islice(self.cells.items(), _SETTING_PAGES)])
+        return setting_of(
+            [(cell, self.pages[page]) for page, cell in islice(self.cells.items(), _SETTING_PAGES)]
+        )
 
     @cached_property
     def answers(self) -> tuple[tuple[int, tuple[str, ...]], ...]:
@@ -99,7 +103,9 @@ class Columns:
             runs = {page: self._run(page, leaf) for page, leaf in leaves}
             if all(runs.values()):
                 cells = {
-                    page: Cell(tuple(v for leaf in run for v in self._values(page, leaf)), run[0].node, run[0].json)
+                    page: Cell(
+                        tuple(v for leaf in run for v in self._values(page, leaf)), run[0].node, run[0].json
+                    )
                     for page, run in runs.items()
                 }
                 found += self._with_trims(cells, 1, cuts, many=True)
@@ -188,13 +194,18 @@ class Columns:
             self._texts[leaf.node] = leaf.node.text
         return (self._texts[leaf.node],)
 
-    def _with_trims(self, cells: dict[int, Cell], crowd: int, cuts: Sequence[Rule], *, many: bool) -> list[Column]:
+    def _with_trims(
+        self, cells: dict[int, Cell], crowd: int, cuts: Sequence[Rule], *, many: bool
+    ) -> list[Column]:
         found = [Column(_filled(cells), self.pages, crowd)]
         texts = [cell.values[0] for cell in cells.values()]
         is_link = next(iter(cells.values())).node.place in ("@href", "@src")
         seen = {found[0].answers}
         for trim in () if is_link or len(set(texts)) < 2 else trims_for(texts, cuts, many=many):
-            cut = {p: c._replace(values=tuple(v for text in c.values for v in trim(text))) for p, c in cells.items()}
+            cut = {
+                p: c._replace(values=tuple(v for text in c.values for v in trim(text)))
+                for p, c in cells.items()
+            }
             column = Column(_filled(cut), self.pages, crowd, is_cut=True)
             if 2 * len(column.cells) >= len(cells) and column.answers not in seen:
                 seen.add(column.answers)

@@ -41,7 +41,10 @@ _MIN_PREFIX = 4
 
 @lru_cache(maxsize=16384)
 def concepts(words: str) -> frozenset[str]:
-    singular = (word if word in _CONCEPTS or len(word) < _MIN_PREFIX else word.removesuffix("s") for word in words.split())
+    singular = (
+        word if word in _CONCEPTS or len(word) < _MIN_PREFIX else word.removesuffix("s")
+        for word in words.split()
+    )
     return frozenset(_CONCEPTS.get(word, word) for word in singular if word not in _LAYOUT_WORDS)
 
 

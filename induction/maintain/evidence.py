@@ -90,13 +90,18 @@ def neighbour_points(old: Setting, new: Setting, settled: Sequence[tuple[Setting
         if was.offset is not None and now.offset is not None and was.offset != old.offset
     ]
     nearest = sorted(gaps, key=lambda gap: abs(gap[0]))[:2]
-    return sum(1.0 if a == b else 0.5 if a * b > 0 and abs(a - b) <= 2 else 0.0 for a, b in nearest if abs(a) <= 12)
+    return sum(
+        1.0 if a == b else 0.5 if a * b > 0 and abs(a - b) <= 2 else 0.0 for a, b in nearest if abs(a) <= 12
+    )
 
 
 def agrees(known: Sequence[str], values: Sequence[str]) -> bool:
     """Whether these are the known values, in any order and letter case, or the same date written anew."""
     keys = [match_key(value) for value in values]
-    is_start = (any(key == own or (len(own) > 50 and key.startswith(own)) for key in keys) for own in map(match_key, known))
+    is_start = (
+        any(key == own or (len(own) > 50 and key.startswith(own)) for key in keys)
+        for own in map(match_key, known)
+    )
     if all(is_start):
         return True
     if not (is_dateline(known[0]) and is_dateline(values[0])):
@@ -117,8 +122,12 @@ def _form_points(old: Look, new: Look) -> float:
 
 def _shape_overlap(old: Look, new: Look) -> float:
     """Free text has a new shape on each page, and is like other free text."""
-    shared = sum(min(pages / old.filled, new.shapes.get(shape, 0) / new.filled) for shape, pages in old.shapes.items())
-    free = min(1 - sum(pages for pages in look.shapes.values() if pages > 1) / look.filled for look in (old, new))
+    shared = sum(
+        min(pages / old.filled, new.shapes.get(shape, 0) / new.filled) for shape, pages in old.shapes.items()
+    )
+    free = min(
+        1 - sum(pages for pages in look.shapes.values() if pages > 1) / look.filled for look in (old, new)
+    )
     return min(1.0, shared + 0.7 * free)
 
 
@@ -135,7 +144,9 @@ def _known_points(wanted: Wanted, column: Column) -> float:
     if not wanted.known:
         return 0.0
     cells = column.cells
-    same = [tuple(own) for page, own in wanted.known.items() if page in cells and agrees(own, cells[page].values)]
+    same = [
+        tuple(own) for page, own in wanted.known.items() if page in cells and agrees(own, cells[page].values)
+    ]
     share = len(same) / len(wanted.known)
     # Prices and counts change from one capture to the next; names do not.
     doubt = 1.0 if wanted.trace.look.digits > _FIGURE_DIGITS else 3.0

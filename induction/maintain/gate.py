@@ -54,14 +54,20 @@ def gain(before: Reading, after: Reading, drifted: Collection[Signal]) -> int:
         old, new = ours.get(subject), theirs.get(subject)
         if old != new:
             is_suspect = any(signal.subject == subject and signal in drifted for signal in before.signals)
-            points += (bool(new) and not _is_odd(after, subject)) - (0 if not old else -1 if is_suspect else 1)
+            points += (bool(new) and not _is_odd(after, subject)) - (
+                0 if not old else -1 if is_suspect else 1
+            )
     return points
 
 
 def _is_harmed(before: Reading, after: Reading, drifted: Collection[Signal]) -> bool:
     """Whether a page that was read well loses a value, or gets another in its place."""
     suspects = {signal.subject for signal in before.signals if signal in drifted}
-    kept = (after.values.get(name) == values for name, values in before.values.items() if values and name not in suspects)
+    kept = (
+        after.values.get(name) == values
+        for name, values in before.values.items()
+        if values and name not in suspects
+    )
     return gain(before, after, drifted) < 0 or not all(kept)
 
 

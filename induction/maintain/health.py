@@ -140,7 +140,9 @@ def _field_rate(trace: Trace, symptom: str) -> Rate | None:
 def _could_show(reading: Reading, signal: Signal) -> bool:
     if signal.subject.startswith("("):
         return True
-    return signal.subject in reading.values and (signal.symptom == "missing" or bool(reading.values[signal.subject]))
+    return signal.subject in reading.values and (
+        signal.symptom == "missing" or bool(reading.values[signal.subject])
+    )
 
 
 def _tested(

@@ -65,7 +65,9 @@ def run_night(current: Wrapper, pages: Sequence[Page], known: Sequence[Page] = (
     if not (drifts := find_drifts(current, readings)):
         return Night(verdict)
     verdict = replace(verdict, drifts=[str(drift) for drift in drifts if not drift.is_lost])
-    changed = _changed(readings, drifts) + _changed_too(read_sample(current, list(_parsed(known, current))), drifts)
+    changed = _changed(readings, drifts) + _changed_too(
+        read_sample(current, list(_parsed(known, current))), drifts
+    )
     return _judged(verdict, current, drifts, _best_attempt(current, drifts, readings, changed))
 
 
@@ -105,7 +107,11 @@ def _vanished(current: Wrapper, readings: Sequence[Reading], changed: Sequence[R
         t.name
         for t in current.templates
         if is_whole_site
-        or (t.baseline and t.name not in in_use and len(since) * t.baseline.pages >= _EXPECTED_PAGES * t.baseline.matched[1])
+        or (
+            t.baseline
+            and t.name not in in_use
+            and len(since) * t.baseline.pages >= _EXPECTED_PAGES * t.baseline.matched[1]
+        )
     }
 
 
@@ -151,9 +157,15 @@ def _has_gaps(attempt: _Attempt) -> bool:
 
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> Night:
     candidate, trial = attempt.candidate, attempt.trial
-    lost = list(dict.fromkeys(name for succession in candidate.successions for name in succession.repair.lost))
+    lost = list(
+        dict.fromkeys(name for succession in candidate.successions for name in succession.repair.lost)
+    )
     newly_lost = [name for name in lost if name not in verdict.lost]
-    alarms = [d for d in drifts if d.is_alarming and not d.is_lost and (d.signal.symptom in _LOSSES or d.signal.subject in lost)]
+    alarms = [
+        d
+        for d in drifts
+        if d.is_alarming and not d.is_lost and (d.signal.symptom in _LOSSES or d.signal.subject in lost)
+    ]
     if not trial.passed and not alarms:
         return Night(verdict)
     reasons = [f"{refusal}." for refusal in candidate.refusals]
@@ -178,8 +190,13 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         unread = [d for d in alarms if d.signal.subject == PAGE] and candidate.refusals
         reasons[:0] = [*_news(candidate), f"The new version is {score}."]
         needs_person = bool(newly_lost or unread)
-        return Night(replace(verdict, verdict="repaired", needs_person=needs_person, reasons=reasons, lost=lost), wrapper)
-    return Night(replace(verdict, verdict="held", needs_person=True, reasons=reasons, has_candidate=True), wrapper)
+        return Night(
+            replace(verdict, verdict="repaired", needs_person=needs_person, reasons=reasons, lost=lost),
+            wrapper,
+        )
+    return Night(
+        replace(verdict, verdict="held", needs_person=True, reasons=reasons, has_candidate=True), wrapper
+    )
 
 
 def _is_takeover(attempt: _Attempt, alarms: Sequence[Drift]) -> bool:

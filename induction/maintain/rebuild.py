@@ -101,7 +101,9 @@ class Rebuilder:
                 found[layout] = self._succession(descent.old, layout, descent.repair)
             elif layout.is_substantial:
                 names.add(name := unique(layout.template.name, names))
-                [new] = add_tables([replace(layout.template, name=name)], {name: layout.sample}, None, self.current)
+                [new] = add_tables(
+                    [replace(layout.template, name=name)], {name: layout.sample}, None, self.current
+                )
                 found[layout] = Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
             else:
                 refusals.append(f"{len(layout.sample.documents)} pages {_NOT_REAL}")
@@ -112,7 +114,11 @@ class Rebuilder:
         drifts = [drift for drift in self.drifts if drift.template is old]
         doubts = Doubts(
             {drift.signal.subject for drift in drifts},
-            {d.signal.subject for d in drifts if d.now.share >= _BROKEN_SHARE and d.signal.symptom != "caption"},
+            {
+                d.signal.subject
+                for d in drifts
+                if d.now.share >= _BROKEN_SHARE and d.signal.symptom != "caption"
+            },
         )
         pages = distinct([SampledPage.of(document) for document in documents])
         new = old
@@ -126,7 +132,13 @@ class Rebuilder:
             refusals.append(f"{len(documents)} pages of the template {old.name} {_NOT_REAL}")
 
     def _succession(self, old: Template, layout: Layout, repair: Repair) -> Succession:
-        new = replace(layout.template, name=old.name, fields=repair.fields, records=repair.records, baseline=old.baseline)
+        new = replace(
+            layout.template,
+            name=old.name,
+            fields=repair.fields,
+            records=repair.records,
+            baseline=old.baseline,
+        )
         documents = layout.sample.documents
         # Where the new marks are not on old pages, signs are spare; but which marks those had is not known.
         new = replace(new, unless=tuple(dict.fromkeys((*old_signs(old, new, documents), *new.unless))))
@@ -149,7 +161,9 @@ class Rebuilder:
 
 def succeeded(templates: Sequence[Template], successions: Sequence[Succession]) -> tuple[Template, ...]:
     """The new templates, then the old ones that a page can still reach."""
-    shadowed = [s.old for s in successions if s.old and (s.old.marks, s.old.unless) == (s.new.marks, s.new.unless)]
+    shadowed = [
+        s.old for s in successions if s.old and (s.old.marks, s.old.unless) == (s.new.marks, s.new.unless)
+    ]
     fresh = [s.new for s in successions if not s.old or s.old.marks != s.new.marks]
     # An amended template takes its old one's rank, since the first of equal fits wins.
     for template in templates:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from math import log
 
 from msgspec.structs import replace
@@ -90,8 +89,8 @@ class Repairer:
     def regions(self) -> list[Rule]:
         """Rules for the sample's repeated parts, of which one may be a group's containers."""
         outline = Outline(self._sample.documents[:_REGION_PAGES])
-        found = [*self.discovered[:1], *islice(find_regions(outline, Kinds(outline)), _MAX_REGIONS)]
-        return [Rule(each) for each in dict.fromkeys(region.each for region in found)]
+        regions = [region.each for region in find_regions(outline, Kinds(outline))[:_MAX_REGIONS]]
+        return list(map(Rule, dict.fromkeys([*(layout.each for layout in self.discovered[:1]), *regions])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,10 +99,16 @@ class _Search:
     doubts: Doubts | None
     repairer: Repairer
 
-    def fields(self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]) -> Repair:
+    def fields(
+        self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]
+    ) -> Repair:
         wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
         current = {w: columns.of_field(w.field) for w in wanted}
-        kept = [(w, column) for w, column in current.items() if column.cells and self._trusts(prefix + w.field.name)]
+        kept = [
+            (w, column)
+            for w, column in current.items()
+            if column.cells and self._trusts(prefix + w.field.name)
+        ]
         sought = [w for w in wanted if w not in dict(kept)]
         matches = find_columns(sought, kept, columns) if sought else {}
         repair, in_doubt = Repair(), {w.field.name: (w, current[w]) for w in sought}
@@ -127,10 +132,14 @@ class _Search:
                 return tuple(_with_keys_of(first, new, repair) for new in self.repairer.discovered)
             repair.lost.append(RECORDS)
         else:
-            group = self._group(Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), columns, "", repair)
+            group = self._group(
+                Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), columns, "", repair
+            )
             if group.rules:
                 each = " | ".join(rule.xpath for rule in group.rules)
-                return (replace(first, each=each, fields=group.members, only=first.only and each == first.each),)
+                return (
+                    replace(first, each=each, fields=group.members, only=first.only and each == first.each),
+                )
         return (replace(first, each=NO_LIST, always=True),)
 
     def _field(
@@ -188,7 +197,9 @@ class _Search:
 
     def _wanted(self, old: Field, prefix: str, known: Mapping[int, str]) -> Wanted:
         trace = self.baseline.fields[prefix + old.name]
-        values = {page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known}
+        values = {
+            page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known
+        }
         others = frozenset(self.baseline.captions.split(SEPARATOR)) - {trace.setting.caption, ""}
         return Wanted(old, trace, values, others)
 
@@ -211,4 +222,6 @@ def _with_keys_of(old: Records, new: Records, repair: Repair) -> Records:
     found = {member.name: member for member in new.fields}
     lost = (f"{RECORDS}.{member.name}" for member in old.fields if member.name not in found)
     repair.lost += [name for name in lost if name not in repair.lost]
-    return replace(new, fields=tuple(found.get(member.name) or without_rules(member) for member in old.fields))
+    return replace(
+        new, fields=tuple(found.get(member.name) or without_rules(member) for member in old.fields)
+    )

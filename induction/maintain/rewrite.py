@@ -52,7 +52,10 @@ def _learned(old: Field, column: Column, study: Study) -> Field | None:
     absent = [Goal(page, ()) for page in range(len(study)) if page not in column.cells]
     is_short = old.profile is not None and len(goals) / len(study) < old.profile.fill - _FILL_SLACK
     attempts = [goals, goals + absent] if is_short else [goals + absent, goals]
-    fields = (learn_field(old.name, own, study, many=old.many, effort=_EFFORT) for own in attempts[: 1 + bool(absent)])
+    fields = (
+        learn_field(old.name, own, study, many=old.many, effort=_EFFORT)
+        for own in attempts[: 1 + bool(absent)]
+    )
     return next(filter(None, fields), None)
 
 

@@ -41,7 +41,9 @@ def find_columns(
     rankings = {w: _ranking(w, offers[w.field.many], columns) for w in wanted}
     settled = list(kept)
     found: dict[str, Match] = {}
-    while winners := [(w, match) for w, ranking in rankings.items() if (match := _winner(w, ranking, settled))]:
+    while winners := [
+        (w, match) for w, ranking in rankings.items() if (match := _winner(w, ranking, settled))
+    ]:
         surest, match = max(winners, key=lambda pair: pair[1].points)
         found[surest.field.name] = match
         settled.append((surest, match.column))
@@ -84,20 +86,27 @@ def _from_known(wanted: Wanted, columns: Columns) -> list[Field]:
     return [field] if field else []
 
 
-def _winner(wanted: Wanted, ranking: Sequence[Match], settled: Sequence[tuple[Wanted, Column]]) -> Match | None:
+def _winner(
+    wanted: Wanted, ranking: Sequence[Match], settled: Sequence[tuple[Wanted, Column]]
+) -> Match | None:
     places: list[tuple[Setting, Setting]] = [(w.trace.setting, column.setting) for w, column in settled]
     taken = [column for w, column in settled if not _were_twins(w, wanted)]
     hopeful = (match for match in ranking if match.points > MIN_POINTS - _MIN_LEAD - 2)
     matches = [
         Match(m.column, m.points + neighbour_points(wanted.trace.setting, m.column.setting, places))
         for m in hopeful
-        if not any(_agree(m.column, other) and m.column.look.distinct > 1 or _is_same(m.column, other) for other in taken)
+        if not any(
+            _agree(m.column, other) and m.column.look.distinct > 1 or _is_same(m.column, other)
+            for other in taken
+        )
     ]
     best = max(matches, key=lambda match: match.points, default=None)
     if best is None or best.points < MIN_POINTS:
         return None
     close = (match.column for match in matches if match.points > best.points - _MIN_LEAD)
-    return best if all(_agree(best.column, other) or _is_recut(best.column, other) for other in close) else None
+    return (
+        best if all(_agree(best.column, other) or _is_recut(best.column, other) for other in close) else None
+    )
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
@@ -112,7 +121,9 @@ def _agree(a: Column, b: Column) -> bool:
 
 
 def _is_same(a: Column, b: Column) -> bool:
-    return _agree(a, b) and any(b.cells[page].node == c.node for page, c in a.cells.items() if page in b.cells)
+    return _agree(a, b) and any(
+        b.cells[page].node == c.node for page, c in a.cells.items() if page in b.cells
+    )
 
 
 def _is_recut(a: Column, b: Column) -> bool:

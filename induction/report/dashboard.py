@@ -51,7 +51,9 @@ class History(msgspec.Struct, frozen=True):
             "pages matched": [night.matched for night in self.nights],
             "values found": [night.filled for night in self.nights],
         }
-        points = {name: [(float(x), y) for x, y in enumerate(ys) if y is not None] for name, ys in lines.items()}
+        points = {
+            name: [(float(x), y) for x, y in enumerate(ys) if y is not None] for name, ys in lines.items()
+        }
         return {name: line for name, line in points.items() if line}
 
 
