@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+import msgspec
+
 from induction.errors import InductionError
 from induction.page.model import Page, UnreadablePageError
 from induction.page.row import Extraction, blank_row
@@ -72,7 +74,10 @@ class Worker:
         try:
             try:
                 _set_alarm(self.page_seconds)
-                return self.extract(page)
+                row = self.extract(page)
+                # A lone surrogate in a value must fail its own page, not the writer.
+                msgspec.json.encode(row)
+                return row
             finally:
                 _set_alarm(0)
         except _OutOfTime:

@@ -24,6 +24,8 @@ def obey(page):
             raise ValueError("as told")
         case [b"refuse"]:
             raise InductionError("no browser")
+        case [b"surrogate"]:
+            return replace(echo(page), title="\ud83d")
         case [b"sleep"]:
             time.sleep(60)
         case [b"spin", *_]:

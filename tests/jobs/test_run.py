@@ -79,6 +79,10 @@ def test_an_error_or_a_slow_page_costs_that_page(tmp_path, jobs):
     }
 
 
+def test_a_row_that_cannot_be_written_costs_that_page(tmp_path):
+    assert [row.status for row in rows_of(tmp_path, [b"surrogate", b"x"], jobs=1)] == ["failed", "ok"]
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_error_for_the_user_stops_the_run(tmp_path, jobs):
     with pytest.raises(InductionError, match="no browser"):
