@@ -63,7 +63,7 @@ def read_model(path: Path, model: type[T]) -> T:
 
 
 def dump(model: object, one_line: Collection[str] = ()) -> str:
-    """YAML with keys in the model's order and no line folded. The values of `one_line` keys take a line each."""
+    """YAML in the model's order, with no line folded. The values of `one_line` keys take a line each."""
     node = _Dumper(StringIO(), sort_keys=False).represent_data(
         msgspec.json.decode(msgspec.json.encode(model))
     )

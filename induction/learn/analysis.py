@@ -47,7 +47,7 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
     if "weights" in settings.without:
         final = list(queues[0].parts) if queues else []
     else:
-        final = final_queue(tree, evidence, queues)
+        final = final_queue(tree, evidence, entropy, queues)
     title = title_place(tree)
     if title and final and "entropy" not in settings.without:
         final = [*standfirsts(tree, title, final, entropy), *final]
@@ -55,7 +55,7 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
         name="list" if _is_list(final, entropy) else "page",
         marks=choose_marks(tree, entropy, evidence, strangers),
         title=(Rule(locate(tree, title)),) if title else (),
-        content=content_rule(tree, final, evidence, noise),
+        content=content_rule(tree, final, title, evidence, entropy, noise),
     )
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)
 

@@ -27,8 +27,8 @@ _NOISY_SHARE = 0.7
 class NoiseSet:
     nodes: frozenset[SiteNode] = frozenset()
     """Places whose text, with all below them, is template."""
-    stock_lines: frozenset[Line] = frozenset()
-    """Lines that repeat in a place whose other text does not, such as a stock sentence in an article."""
+    lines: frozenset[Line] = frozenset()
+    """Every line that repeats in its place, also a stock sentence in an article."""
 
     def covers(self, tree: SiteTree, block: Block) -> bool:
         return tree.node_of[block.holder] in self.nodes
@@ -67,4 +67,4 @@ def confirm_by_place(tree: SiteTree, repeated: set[Line]) -> NoiseSet:
             holds_content[node.parent] = True
         else:
             noisy.add(node)
-    return NoiseSet(frozenset(noisy), frozenset(line for line in repeated if line[0] not in noisy))
+    return NoiseSet(frozenset(noisy), frozenset(repeated))

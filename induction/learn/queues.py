@@ -1,10 +1,11 @@
 """Prefix-expression queues: each page proposes where the content is, and the heaviest proposal wins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode, SiteTree
 
@@ -40,7 +41,9 @@ def page_queues(tree: SiteTree, evidence: Evidence) -> list[Queue]:
     return [_weigh(tree, evidence, parts) for parts in proposals if parts]
 
 
-def final_queue(tree: SiteTree, evidence: Evidence, queues: Sequence[Queue]) -> list[SiteNode]:
+def final_queue(
+    tree: SiteTree, evidence: Evidence, entropy: Mapping[SiteNode, Entropy], queues: Sequence[Queue]
+) -> list[SiteNode]:
     """The heaviest queue, merged with the optional parts and other layouts that the rest propose."""
     final: list[SiteNode] = []
     for queue in sorted(queues, key=lambda queue: -queue.weight):
@@ -55,8 +58,17 @@ def final_queue(tree: SiteTree, evidence: Evidence, queues: Sequence[Queue]) -> 
             confirmed = len(evidence.gain[part]) > 1 and evidence.vote(part) > _MAJORITY
             if only_content or confirmed:
                 final.append(part)
-    widened = {_widened(part, evidence) for part in final}
+    widened = {_widened(_with_other_columns(part, entropy), evidence) for part in final}
     return [node for node in tree.nodes if node in widened and widened.isdisjoint(node.ancestors())]
+
+
+def _with_other_columns(part: SiteNode, entropy: Mapping[SiteNode, Entropy]) -> SiteNode:
+    """An index set in columns is one list, though each page proposes only its longest column."""
+    if part.parent and part.step.tag == "td":
+        columns = [entropy[cell] for cell in part.parent.children]
+        if all(min(column.content, column.link_density) > _MAJORITY for column in columns):
+            return part.parent
+    return part
 
 
 def _widened(part: SiteNode, evidence: Evidence) -> SiteNode:

@@ -20,6 +20,7 @@ BLOCK_TAGS = frozenset(
 )
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELL_TAGS = frozenset({"td", "th"})
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
 
 Slot: TypeAlias = tuple[Element, bool]
 """Where a text node lives: an element, and whether the text is its tail."""
@@ -70,7 +71,7 @@ def text_blocks(root: Element, skip: Collection[Element] = ()) -> list[Block]:
     for event, element in walk:
         tag = element.tag
         if event == "start":
-            if tag in INVISIBLE_TAGS or element in skip:
+            if tag in INVISIBLE_TAGS or element in skip or (tag == "a" and _is_permalink(element)):
                 if tag in BLOCK_TAGS:
                     line.finish()
                 hidden = element
@@ -115,6 +116,11 @@ def shown_text(element: Element, skip: Collection[Element] = ()) -> str:
 def link_density(blocks: Collection[Block]) -> float:
     """The share of the text that is inside links."""
     return sum(block.link_size for block in blocks) / max(1, sum(block.size for block in blocks))
+
+
+def _is_permalink(link: Element) -> bool:
+    """The sign that documentation puts after a heading, and shows only under the pointer."""
+    return link.text in _PERMALINK_SIGNS and not len(link) and link.get("href", "").startswith("#")
 
 
 class _Line:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from induction.content.pointers import without_pointers
-from induction.page.blocks import Block, Content, shown_text, text_blocks
+from induction.page.blocks import BLOCK_TAGS, Block, Content, shown_text, text_blocks
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.wrapper.model import ContentRule
@@ -46,10 +46,14 @@ def _dropped(rule: ContentRule, roots: Sequence[Element]) -> list[Element]:
 
 
 def _read(rule: ContentRule, roots: Sequence[Element], dropped: list[Element], title: str | None) -> Content:
-    skip = set(dropped)
+    skip = {element for element in dropped if element.tag in BLOCK_TAGS}
+    # An inline element goes only where it is a whole line, so that no sentence loses words.
+    inline = {below for element in dropped if element not in skip for below in element.iter()}
     blocks: list[Block] = []
     for root in roots:
         found = text_blocks(root, skip)
+        if inline:
+            found = [block for block in found if block.holder not in inline]
         if blocks and rule.most:
             earlier = {block.text for block in blocks if len(block.text) > _COPY_LENGTH}
             found = [block for block in found if block.text not in earlier]

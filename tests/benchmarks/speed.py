@@ -31,7 +31,8 @@ PEERS = {
     "resiliparse": (
         "from resiliparse.extract.html2text import extract_plain_text\n"
         "from resiliparse.parse.encoding import bytes_to_str, detect_encoding",
-        "extract_plain_text(bytes_to_str(body, detect_encoding(body, from_html_meta=True)), main_content=True)",
+        "extract_plain_text(bytes_to_str(body, detect_encoding(body, from_html_meta=True)), "
+        "main_content=True)",
     ),
     "trafilatura": ("import trafilatura", "trafilatura.extract(body)"),
 }

@@ -26,4 +26,4 @@ def test_a_stock_sentence_in_an_article_is_not_noise():
     tree = tree_of(framed(n, body.format(paragraphs(n), STOCK, paragraphs(-n - 1))) for n in range(5))
     noise, place = noise_set(tree, 0), node(tree, "p")
     assert place not in noise.nodes
-    assert noise.stock_lines == {(place, STOCK)}
+    assert (place, STOCK) in noise.lines
