@@ -56,14 +56,27 @@ class Archive:
         """Keep a page in place of any earlier capture of `url`."""
         record = _response_record(url, response)
         self.count += not self._outdate(url)
-        validators = [_ascii_header(response, name) for name in ("etag", "last-modified")]
+        self._db.execute("INSERT OR IGNORE INTO captures (url, host) VALUES (?, ?)", (url, host_of(url)))
         self._db.execute(
-            "REPLACE INTO captures "
-            "VALUES ((SELECT id FROM captures WHERE url = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (url, url, host_of(url), self._file, *digests, _body_digest(response), *validators, on_topic),
+            "UPDATE captures SET (file, fingerprint, wording, body, on_topic) = (?, ?, ?, ?, ?) "
+            "WHERE url = ?",
+            (self._file, *digests, _body_digest(response), on_topic, url),
         )
+        self.confirm(url, response)
         self._db.execute("REPLACE INTO unsealed VALUES (?, ?, ?)", (url, self._file, record))
         self._unsealed_bytes += len(record)
+
+    def confirm(self, url: str, response: Response) -> None:
+        """Note that the capture is up to date, and how to ask next time. A 304 need not say that again."""
+        validators = [_ascii_header(response, name) for name in ("etag", "last-modified")]
+        self._db.execute("UPDATE captures SET confirmed = ? WHERE url = ?", (time.time(), url))
+        if response.status == 200:
+            self._db.execute("UPDATE captures SET etag = ?, modified = ? WHERE url = ?", (*validators, url))
+
+    def confirmed_since(self, moment: float) -> list[str]:
+        return [
+            url for (url,) in self._db.execute("SELECT url FROM captures WHERE confirmed >= ?", (moment,))
+        ]
 
     def remove(self, url: str) -> None:
         self.count -= self._outdate(url)

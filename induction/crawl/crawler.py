@@ -170,8 +170,12 @@ class Crawler:
             self._archive.seal()
 
     def _fail(self, entry: Entry, error: FetchError) -> None:
-        self.links.frontier.close(entry, error.outcome, error.kind)
-        self._errors += error.outcome != "skipped"
+        is_error = error.outcome != "skipped"
+        # A sitemap that may not be read is often only the crawler's own guess at one.
+        self.links.frontier.close(
+            entry, error.outcome, error.kind if is_error or not entry.is_sitemap else None
+        )
+        self._errors += is_error
         if entry.is_seed and error.kind != COPY:
             self._failed_seeds[entry.url] = str(error)
 

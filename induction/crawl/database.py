@@ -24,7 +24,7 @@ CREATE INDEX by_priority ON links (host, priority DESC, id) WHERE state = 'queue
 CREATE INDEX by_age ON links (id) WHERE state = 'queued';
 CREATE TABLE captures (
     id INTEGER PRIMARY KEY, url TEXT UNIQUE, host TEXT, file INTEGER, fingerprint BLOB, wording BLOB,
-    body BLOB, etag TEXT, modified TEXT, on_topic INTEGER
+    body BLOB, etag TEXT, modified TEXT, on_topic INTEGER, confirmed REAL
 );
 CREATE INDEX by_fingerprint ON captures (fingerprint);
 CREATE INDEX by_wording ON captures (wording);

@@ -23,6 +23,8 @@ FIRST_BACKOFF = 1.0
 MAX_FAILURES_IN_A_ROW = 4
 # A host that asks for a longer wait, in seconds, is left for a later run.
 MAX_WAIT = 600
+# A wait is stored, so a mistyped Retry-After would otherwise shut a host out for good.
+_LONGEST_REST = 7 * 24 * 3600
 
 
 class HostClosedError(Exception):
@@ -118,4 +120,4 @@ class Host:
         await asyncio.sleep(max(0, wait))
 
     def _rest(self, seconds: float) -> None:
-        self.not_before = max(self.not_before, time.time() + seconds)
+        self.not_before = max(self.not_before, time.time() + min(seconds, _LONGEST_REST))

@@ -86,19 +86,21 @@ class Links:
         target = normalise(location)
         if not target:
             raise FetchError("redirect to no web address")
-        if location in entry.redirects or len(entry.redirects) >= MAX_REDIRECTS:
+        chain = entry.redirects or (entry.url,)
+        if location in chain or len(chain) > MAX_REDIRECTS:
             raise FetchError("redirect loop")
         if entry.is_seed:
             self.scope.add(host_of(target))
         elif host_of(target) not in self.scope:
             raise FetchError("redirect to another host", outcome="skipped")
         known = self.frontier.find(target)
-        is_in_chain = target in (entry.url, *map(normalise, entry.redirects))
+        is_in_chain = target in map(normalise, chain)
         # A seed stays open to the next run, which finds out again where its site is.
         self.frontier.close(entry, "skipped" if entry.is_seed else "done")
         if is_in_chain or not known or known[0] != "done" or entry.is_seed:
-            redirects = (*(entry.redirects or [entry.url]), location)
-            self.queue(replace(entry, url=target, redirects=redirects, private_ok=response.is_private))
+            self.queue(
+                replace(entry, url=target, redirects=(*chain, location), private_ok=response.is_private)
+            )
 
     def reweigh(self, host: str) -> None:
         entries = self.frontier.best(host, _REWEIGH_BEST) + self.frontier.in_turn(_REWEIGH_IN_TURN)

@@ -104,7 +104,9 @@ class Reading:
         )
 
     def segment_text(self, number: int) -> str:
-        return join_blocks(self._segments[number])[:_TOPIC_TEXT]
+        """With the line before it, which is often the heading that says what its links are."""
+        before = self._segments[number - 1][-1:] if number else []
+        return join_blocks([*before, *self._segments[number]])[:_TOPIC_TEXT]
 
     @cached_property
     def links(self) -> list[Link]:

@@ -32,7 +32,8 @@ _LAYER_HANDICAP = 0.7
 # A learned exclusive term is a hint, where the user's is a verdict.
 _EXCLUSIVE_WEIGHT = 0.2
 # A sibling's pages must be this much more relevant than the rest.
-_MIN_SIBLING_LIFT = 0.05
+_MIN_SIBLING_LIFT = 0.1
+_SIBLINGS_WEIGHED = 50
 # A term that is not found again keeps this share of its weight, and is gone after about three renewals.
 _FADE = 0.5
 _MIN_WEIGHT = 0.05
@@ -43,7 +44,9 @@ def renewed(graph: Graph, visits: Sequence[Visit]) -> Graph:
     taken = {" ".join(parts_of(node.term)) for node in given.nodes()}
     pulls = {term: pull for term, pull in _pulls(visits, Judge(given)).items() if term not in taken}
     deeper = _deeper(given.concepts, pulls, visits)
-    wider = [node for node in _wider([*given.concepts, *deeper], visits) if node.term not in taken]
+    wider = [node for node in _wider([*given.concepts, *deeper], visits) if node.term not in taken][
+        :_MAX_WIDER
+    ]
     concepts = _merged(graph.concepts, [*deeper, *wider])
     taken |= {concept.term for concept in concepts}
     forecast = _merged(graph.forecast, [node for node in _leads(concepts, visits) if node.term not in taken])
@@ -97,7 +100,7 @@ def _deeper(given: Sequence[Concept], pulls: Mapping[str, float], visits: Sequen
 
 
 def _wider(concepts: Sequence[Concept], visits: Sequence[Visit]) -> Iterator[Concept]:
-    """A sibling stands beside a concept in the lists of several on-topic pages, and joins its layer."""
+    """A sibling stands beside a concept in a list on an on-topic page, and joins its layer."""
     known = {" ".join(parts_of(concept.term)): concept for concept in concepts}
     pages: Counter[str] = Counter()
     beside: dict[str, Concept] = {}
@@ -108,9 +111,9 @@ def _wider(concepts: Sequence[Concept], visits: Sequence[Visit]) -> Iterator[Con
         pages.update(here.keys())
         beside = here | beside
     mean = fmean(visit.relevance for visit in visits)
-    for item, count in pages.most_common(_MAX_WIDER):
+    for item, _ in pages.most_common(_SIBLINGS_WEIGHED):
         relevances = [visits[index].relevance for index in _pages_with(item, visits)]
-        if count > 1 and fmean(relevances or [0]) > mean + _MIN_SIBLING_LIFT:
+        if len(relevances) >= _MIN_PAGES and fmean(relevances) > mean + _MIN_SIBLING_LIFT:
             yield Concept(item, max(1, beside[item].layer), _MIN_PULL, (beside[item].term,), "wider")
 
 

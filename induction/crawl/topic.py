@@ -38,6 +38,8 @@ def read_topic(words: str = "", path: Path | None = None, exclude: str = "") -> 
     theme = [*_nodes(words), *_nodes(written.concepts)]
     excluded = {parts_of(node.term) for node in exclusive if node.origin == "given"}
     concepts = _distinct(node for node in [*theme, *_parts(theme)] if parts_of(node.term) not in excluded)
+    wanted = {parts_of(node.term) for node in concepts}
+    exclusive = tuple(node for node in exclusive if parts_of(node.term) not in wanted)
     graph = Graph(concepts, exclusive, _distinct(_nodes(written.forecast)))
     place = path or "--topic"
     if not any(concept.weight for concept in graph.given().concepts):

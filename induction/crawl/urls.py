@@ -24,7 +24,8 @@ _SESSION = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE)
-_ESCAPE = re.compile("%[0-9a-fA-F]{2}")
+# Not after a stray `%`, which decoding would turn into a new escape.
+_ESCAPE = re.compile("(?<!%)(?<!%[0-9a-f])%[0-9a-f]{2}", re.IGNORECASE)
 _UNRESERVED = re.compile("[A-Za-z0-9_~-]")
 _NOT_A_PAGE = re.compile(
     r"\.(?:7z|apk|avi|avif|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|m4a|mkv|mov"

@@ -1,6 +1,8 @@
 """What is done with each response: the page is kept, and its links are offered to the frontier."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from induction.crawl.archive import Archive
 from induction.crawl.evidence import Evidence
@@ -18,6 +20,7 @@ from induction.page.parse import parse
 
 COPY = "copy of another page"
 _GONE = (404, 410)
+_MOVED = (301, 308)
 
 
 class Visits:
@@ -32,8 +35,6 @@ class Visits:
         self.outcomes: Counter[str] = Counter()
         """This run's pages: new, changed, unchanged or gone."""
         self.on_topic = 0
-        self.current: set[str] = set()
-        """The addresses whose capture this run made or confirmed."""
         self._links = links
         self._archive = archive
         self._strategy = strategy
@@ -43,8 +44,7 @@ class Visits:
 
     def take(self, entry: Entry, response: Response) -> None:
         """Raises FetchError if the response gives nothing to keep."""
-        has_moved = response.redirect and normalise(response.redirect) != entry.url
-        if (has_moved or response.status in _GONE) and entry.url in self._archive:
+        if entry.url in self._archive and self._has_gone(entry, response):
             self._archive.remove(entry.url)
             self.outcomes["gone"] += 1
         if response.redirect:
@@ -54,12 +54,18 @@ class Visits:
             self._take_sitemap(response)
         elif self._archive.is_current(entry.url, response):
             self.outcomes["unchanged"] += 1
-            self.current.add(entry.url)
+            self._archive.confirm(entry.url, response)
         elif response.status == 200:
             self._take_page(entry, response)
         else:
             raise FetchError(f"HTTP {response.status}")
         self._links.frontier.close(entry)
+
+    def _has_gone(self, entry: Entry, response: Response) -> bool:
+        """A 404 is believed only once another page has answered: a broken site gives it for every page."""
+        if response.status in _MOVED:
+            return normalise(response.redirect or entry.url) != entry.url
+        return response.status in _GONE and self.outcomes.total() > self.outcomes["gone"]
 
     def _take_sitemap(self, response: Response) -> None:
         sitemap = read_sitemap(response.body)
@@ -69,25 +75,37 @@ class Visits:
             self._links.offer(url, Evidence(depth=1), response)
 
     def _take_page(self, entry: Entry, response: Response) -> None:
-        host = host_of(entry.url)
-        try:
-            document = parse(
-                Page(response.body, entry.url, response.url, response.headers.get("content-type"))
-            )
-        except UnreadablePageError as error:
-            raise FetchError("unreadable page", str(error)) from error
-        may_follow = not any(map(forbids_following, response.headers.get_list("x-robots-tag")))
-        noise = self._navigation.noise(host) if self._navigation else ()
-        page = Reading(entry.url, document, noise, may_follow=may_follow)
-        is_new = entry.url not in self._archive
-        if is_new and self._archive.has_copy(entry.url, page.digests):
+        url, is_new = entry.url, entry.url not in self._archive
+        noise = self._navigation.noise(host_of(url)) if self._navigation else ()
+        with _reading_faults():
+            page = _read(url, response, noise)
+            digests = page.digests
+        if is_new and self._archive.has_copy(url, digests):
             raise FetchError(COPY, outcome="skipped")
-        barren = entry.barren + 1 if self._archive.has_wording(entry.url, page.digests) else 0
-        on_topic = self._yardstick is not None and self._yardstick.page(page.words) >= ON_TOPIC
-        self._archive.add(entry.url, response, page.digests, on_topic)
+        with _reading_faults():
+            on_topic = self._yardstick is not None and self._yardstick.page(page.words) >= ON_TOPIC
+            sightings = self._strategy.learn(entry, page)
+        barren = entry.barren + 1 if self._archive.has_wording(url, digests) else 0
+        self._archive.add(url, response, digests, on_topic)
         self.outcomes["new" if is_new else "changed"] += 1
-        self.current.add(entry.url)
         self.on_topic += on_topic
-        for link, evidence in zip(page.links, self._strategy.learn(entry, page), strict=True):
+        for link, evidence in zip(page.links, sightings, strict=True):
             self._links.offer(link.url, evidence, response, barren)
-        self._links.reweigh(host)
+        self._links.reweigh(host_of(url))
+
+
+def _read(url: str, response: Response, noise: Sequence[str]) -> Reading:
+    document = parse(Page(response.body, url, response.url, response.headers.get("content-type")))
+    may_follow = not any(map(forbids_following, response.headers.get_list("x-robots-tag")))
+    return Reading(url, document, noise, may_follow=may_follow)
+
+
+@contextmanager
+def _reading_faults() -> Iterator[None]:
+    """Whatever goes wrong in one page is that page's failure, or it would end every resumed run too."""
+    try:
+        yield
+    except UnreadablePageError as error:
+        raise FetchError("unreadable page", str(error)) from error
+    except Exception as error:
+        raise FetchError(f"{type(error).__name__} while reading the page", str(error)) from error

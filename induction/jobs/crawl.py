@@ -83,6 +83,7 @@ def refresh(site: Site) -> Refresh:
     if not section:
         raise InductionError(f"{site.corpus / 'site.yaml'}: no crawl section. Add one that lists `seeds`.")
     plan = Plan(seeds=section.seeds, max_pages=section.max_pages, delay=section.delay)
+    started = time.time()
     with _opened(site, plan) as (database, archive):
         # With no tallies, links that are new tonight rank first in their patterns.
         crawler = Crawler(site, plan, database, archive, Spread())
@@ -91,8 +92,8 @@ def refresh(site: Site) -> Refresh:
         if stop is Stop.FULL:
             newly_linked = min(crawler.links.found, int(_NEW_SHARE * plan.max_pages))
             stop = asyncio.run(crawler.run(max(plan.max_pages, archive.count + newly_linked)))
+        current = frozenset(archive.confirmed_since(started))
     seen = crawler.visits.outcomes
-    current = frozenset(crawler.visits.current)
     return Refresh(
         current, seen["unchanged"], seen["changed"], seen["gone"], seen["new"], stop.value, crawler.warnings()
     )

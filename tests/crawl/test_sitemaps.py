@@ -1,0 +1,50 @@
+import gzip
+import random
+
+import pytest
+
+from induction.crawl.sitemaps import MAX_ADDRESSES, read_sitemap
+from tests.crawl.web import Reply, crawl_site, kept_paths, page
+
+
+def sitemap(tag, *addresses):
+    entries = "".join(f"<{tag}><loc> {address} </loc></{tag}>" for address in addresses)
+    return f'<?xml version="1.0"?><set xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</set>'
+
+
+def test_unlinked_pages_are_found_through_an_index_that_robots_names(web, other_web, site):
+    web.routes |= {"/": page("Home"), "/a": page("A"), "/robots.txt": f"Sitemap: {web.url('/index.xml')}"}
+    web.routes["/index.xml"] = sitemap("sitemap", web.url("/index.xml"), web.url("/part.xml.gz"))
+    web.routes["/part.xml.gz"] = Reply(gzip.compress(sitemap("url", web.url("/a"), other_web.url()).encode()))
+    crawl_site(site, web.url())
+    assert kept_paths(site) == ["/", "/a"]
+    assert other_web.requests == []
+
+
+def test_the_usual_place_is_tried_when_robots_names_none(web, site):
+    web.routes |= {"/": page("Home"), "/a": page("A"), "/sitemap.xml": sitemap("url", web.url("/a"))}
+    assert crawl_site(site, web.url()).pages == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["\ufeff\n" + sitemap("url", "http://a.test/"), "\ufeffhttp://a.test/\r\n\r\n"]
+)
+def test_forms_of_a_sitemap(text):
+    assert read_sitemap(text.encode()).pages == ["http://a.test/"]
+
+
+def test_entities_read_no_file(tmp_path):
+    (tmp_path / "secret").write_text("http://a.test/secret")
+    doctype = f'<!DOCTYPE s [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
+    assert read_sitemap(f"{doctype}<s><url><loc>&e;</loc></url></s>".encode()).pages == []
+
+
+def test_addresses_past_the_limit_are_not_read():
+    assert len(read_sitemap(b"http://a.test/\n" * (MAX_ADDRESSES + 1)).pages) == MAX_ADDRESSES
+
+
+def test_a_damaged_sitemap_gives_what_it_can():
+    whole, chance = sitemap("url", *(f"http://a.test/{n}" for n in range(9))).encode(), random.Random(0)
+    for _ in range(200):
+        cut = chance.randrange(len(whole))
+        assert len(read_sitemap(whole[:cut] + chance.randbytes(3)).pages) >= whole[:cut].count(b"</url>")
