@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from statistics import mean
 
 from induction.learn.records.columns import Column, walk
-from induction.learn.records.dates import DATELINE_CHARS, is_dateline
+from induction.learn.records.dates import DATELINE_CHARS, is_dateline, is_edit_note
 from induction.learn.records.outline import TEXT_TAG, Node, Outline
 from induction.learn.records.siblings import Mark
-from induction.page.blocks import text_blocks
+from induction.page.blocks import HEADING_TAGS, text_blocks
 from induction.wrapper.records import Passage
 
 # What posters themselves write with. The template's parts are other tags, or have names.
@@ -17,7 +17,7 @@ _FREE_TAGS = frozenset(
     {TEXT_TAG, *"p br a b i u s em strong span font ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split()}
 )
 _NOT_TEXT = re.compile(
-    r"\b(?:sig|signatur\w*|\w*signature|last ?edit\w*|edit(?:ed)?(?: ?by)?|modified|pstatus|reactions?|likes?"
+    r"\b(?:sig|signatur\w*|\w*signature|last ?edit\w*|edit(?:ed)?(?: ?by)?|modified|revision|pstatus|reactions?|likes?"
     r"|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b"
 )
 _USER_BOX = re.compile(r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b")
@@ -28,32 +28,47 @@ _BODY_COVERAGE = 0.85
 _STRAY_SHARE = 0.1
 # Text that is this much the template's is a button or a notice.
 _STOCK_SHARE = 0.8
+# A small sample may have had no signature.
+_SIGNATURE = 'div[contains(@class, "signature")]'
 # Boards draw a line of underscores above a signature.
 _SIGNATURE_RULE = re.compile(r"_{8,}|-{8,}")
 _PHPBB_RULE = "_" * 17
 
 
-def find_body(tops: list[Column], count: int, others: Iterable[Node] = ()) -> Column:
-    """The column that holds the text of `count` posts. `others` are posts of another layout."""
+def find_body(tops: list[Column], count: int, others: Iterable[Node] = ()) -> Column | None:
+    """The column that holds all the text of `count` posts. `others` are posts of another layout."""
     prose = _Prose(tops, others)
-    body = column = max(tops, key=prose.share)
-    while column.children:
-        best = max(column.children, key=prose.share)
-        stray = sum(prose.share(other) for other in column.children if other is not best and _is_free(other))
-        if _is_free(best) or stray >= _STRAY_SHARE * prose.share(best):
+    # Paragraphs that are rows of their own may run on further than any did in the sample.
+    if any(len(top.cells) < count and _is_free(top) and prose.share(top) for top in tops):
+        return None
+    body, choices = None, tops
+    while choices:
+        best = max(choices, key=prose.share)
+        # A heading beside a named part is the post's subject.
+        beside = [c for c in choices if c is not best and not (best.words and c.tag in HEADING_TAGS)]
+        stray = sum(prose.share(column) for column in beside if _is_free(column) and not _is_byline(column))
+        if (body and _is_free(best)) or stray >= _STRAY_SHARE * prose.share(best):
             break
-        column = best
-        if column.is_single and len(column.cells) >= _BODY_COVERAGE * count:
-            body = column
+        if best.is_single and len(best.cells) >= _BODY_COVERAGE * count:
+            body = best
+        choices = best.children
     return body
 
 
-def passage(body: Column, byline: Iterable[Column]) -> Passage:
-    """The rule for the text in `body`, less the template's parts and the columns of author and date."""
+def passage(body: Column, byline: Iterable[Column], replies: str = "") -> Passage:
+    """The rule for the text in `body`, less the template's parts. `replies` selects posts nested in it."""
     inside = [column for column in byline if body in column.lineage[:-1]]
     dropped = [*(_own_line(column, body) for column in inside), *_furniture(body)]
     drop = [column.xpath(body) for column in dropped if column.tag != TEXT_TAG]
-    return Passage(body.xpath(), tuple(dict.fromkeys(drop)), _signature_rule(body))
+    return Passage(
+        body.xpath(), tuple(dict.fromkeys(filter(None, [*drop, replies, _SIGNATURE]))), _signature_rule(body)
+    )
+
+
+def _is_byline(column: Column) -> bool:
+    """Whether the column is one of a record's own rows, and a short line in every post."""
+    is_row = not column.parent and len(column.cells) == len(column.origins)
+    return is_row and all(len(text) <= DATELINE_CHARS for text in column.values.values())
 
 
 class _Prose:
@@ -102,7 +117,7 @@ def _is_free(column: Column) -> bool:
         return column.step.mark is Mark.NOTHING and column.tag in _FREE_TAGS
     if column.tag in ("font", "span", "blockquote"):
         return not column.is_single
-    return column.tag in _FREE_TAGS
+    return any(node.tag in _FREE_TAGS for node in column.nodes)
 
 
 def _own_line(column: Column, body: Column) -> Column:
@@ -123,7 +138,8 @@ def _furniture(body: Column) -> Iterator[Column]:
     def is_furniture(column: Column) -> bool:
         if not column.words or column.step.mark is not Mark.NAME or _QUOTATION.search(column.words):
             return False
-        return bool(_NOT_TEXT.search(column.words)) or _is_stock(column)
+        is_note = bool(column.values) and all(map(is_edit_note, column.values.values()))
+        return is_note or bool(_NOT_TEXT.search(column.words)) or _is_stock(column)
 
     def is_wrapper(column: Column) -> bool:
         is_usual = column.is_single and len(column.cells) >= _BODY_COVERAGE * len(body.cells)

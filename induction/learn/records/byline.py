@@ -14,7 +14,7 @@ from statistics import mean
 from induction.learn.fields.profiles import take_profile
 from induction.learn.records.columns import Column, walk
 from induction.learn.records.cuts import Cut, Line, learn_cut, stock_words
-from induction.learn.records.dates import MAX_DATELINE, date_span
+from induction.learn.records.dates import EDITED, MAX_DATELINE, date_span
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.siblings import Mark
 from induction.page.blocks import text_blocks
@@ -25,6 +25,7 @@ _PERSON = re.compile(
     r"author|auteur|autor|user|poster|nick|creator|member|pseudo|name\b|\bby\b|\bfn\b|\bvcard"
 )
 _NAME = re.compile(r"name\b|nick|pseudo")
+_BY = re.compile(r"\b(?:by|von|par|por|door|przez|av|от)\b", re.IGNORECASE)
 _NOT_NAME = re.compile(
     r"title|rank|role|status|badge|banner|group|level|location|count|avatar|subject|edit|like|reaction|quote"
     r"|thank|reply to|sig\b|signatur"
@@ -32,13 +33,14 @@ _NOT_NAME = re.compile(
 _PROFILE_LINK = re.compile(r"profil|member|user|people|author|/u/|/~|uid[=-]|[?&]u=", re.IGNORECASE)
 _WHEN = re.compile(r"date|time|posted|created|published|submitted|\bago\b|permalink")
 _OTHER_DATE = re.compile(
-    r"join|regist|since|seit|anmeld|inscri|iscri|edit|modif|updated|bearbeit|geändert|last|seen|регистр|注册|登録",
+    r"join|regist|since|seit|anmeld|inscri|iscri|updated|last|seen|регистр|注册|登録|" + EDITED.pattern,
     re.IGNORECASE,
 )
 _EMPHASIS = frozenset({"a", "b", "strong", "h2", "h3", "h4", "h5", "cite"})
 # Boards allow names of 25 to 50 characters, and few people use half of that.
 _MAX_NAME = 50
 _MAX_NAME_WORDS = 5
+_USUAL_NAME_WORDS = 3
 # A column must look like a name or a date in this share of its values, and of the posts.
 _FITTING_SHARE = 0.7
 _MIN_COVERAGE = 0.4
@@ -55,10 +57,11 @@ class Reading:
     column: Column
     cut: Cut
     values: dict[int, str]
+    attribute: str = ""
 
     @property
     def rule(self) -> Rule:
-        xpath = self.column.xpath()
+        xpath = self.column.xpath() + (f"/@{self.attribute}" if self.attribute else "")
         return Rule(
             xpath if self.column.is_single else f"({xpath})[1]", after=self.cut.after, before=self.cut.before
         )
@@ -74,6 +77,12 @@ class Byline:
     def fields(self, count: int) -> tuple[Field, Field]:
         """The fields of `count` posts. One that was not found has no rule, and so is null."""
         return _field("author", self.authors, count), _field("date", self.dates, count)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether the markup itself calls the first reading an author or a date."""
+        patterns = ((self.authors, _PERSON), (self.dates, _WHEN))
+        return any(words.search(_context(found[0].column, 3)) for found, words in patterns if found)
 
     @property
     def columns(self) -> list[Column]:
@@ -96,7 +105,24 @@ def find_byline(
         authors = []
     by = authors[0].values if authors else {}
     dates.sort(key=lambda date: -_date_score(date, by, count) - _is_known(date, parts))
-    return Byline(authors, _with_fallbacks(dates, count))
+    return Byline(authors + _guests(authors), _with_fallbacks(dates, count) or _unshown_dates(tops, count))
+
+
+def _guests(authors: list[Reading]) -> list[Reading]:
+    """A guest's name stands where a member's link would, though the sample may have had no guest."""
+    if len(authors) != 1 or not (around := authors[0].column.parent) or authors[0].cut != Cut():
+        return []
+    is_wrapper = around.is_single and around.values == authors[0].values and authors[0].column.tag != TEXT_TAG
+    return [_reading(around, Cut())] if is_wrapper else []
+
+
+def _unshown_dates(tops: list[Column], count: int) -> list[Reading]:
+    """Where a script writes the date in, the markup still has it."""
+    for column in walk(tops, lambda column: len(column.cells) >= _FITTING_SHARE * count):
+        values = {n: text for n, nodes in column.cells.items() if (text := nodes[0].element.get("datetime"))}
+        if column.tag != TEXT_TAG and len(values) >= _FITTING_SHARE * count:
+            return [Reading(column, Cut(), values, "datetime")]
+    return []
 
 
 def _is_known(reading: Reading, parts: Collection[str]) -> bool:
@@ -216,6 +242,7 @@ def _date_score(date: Reading, authors: dict[int, str], count: int) -> float:
         + min(2, mean(end - start for start, end in spans) / 10)
         + (column.tag == "time")
         + 0.5 * bool(_WHEN.search(_context(column, 2)))
+        + 0.2 * (date.cut == Cut())
         + _steadiness(column)
     )
 
@@ -269,6 +296,8 @@ def _author_score(name: Reading, rivals: list[Reading], count: int, known: Colle
         + 0.5 * any(node.tag in _EMPHASIS for node in _inline_chain(column))
         + 2 * mean(value in known for value in values.values())
         - 2.5 * bool(_NOT_NAME.search(own if _NAME.search(own) else near))
+        + 1.5 * bool(_BY.search(name.cut.after))
+        - 2 * mean(len(value.split()) > _USUAL_NAME_WORDS for value in values.values())
         - 3 * is_stock
         - 3 * _is_subject(name)
         - 2 * (column.step.mark is Mark.CAPTION and not _PERSON.search(column.step.caption.lower()))
@@ -287,11 +316,11 @@ def _inline_chain(column: Column) -> list[Column]:
 
 
 def _link(column: Column, number: int) -> str:
-    """The address of the link around a record's value, or inside it."""
-    node = column.cells[number][0]
-    text = column.outline.texts[min(node.start, len(column.outline.texts) - 1)]
-    links = (outer.element.get("href", "") for outer in text.ancestors() if outer.tag == "a")
-    return next(links, "") if text.in_link else ""
+    """The address of the link around a record's value, or of the first inside it."""
+    linked = next((text for text in column.outline.texts_of(column.cells[number][0]) if text.in_link), None)
+    return (
+        next(node.element.get("href", "") for node in linked.ancestors() if node.tag == "a") if linked else ""
+    )
 
 
 def _is_subject(name: Reading) -> bool:

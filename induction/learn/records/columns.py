@@ -1,7 +1,7 @@
 """Aligning records into a tree of columns, after Zhai and Liu's partial tree alignment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,8 @@ from induction.wrapper.xpath import select
 
 # Real records are under 15 levels deep; below that are unclosed tags.
 _MAX_DEPTH = 24
+# An element with more text nodes is no value: an unclosed tag has swallowed the records after it.
+_MAX_TEXT_NODES = 80
 
 
 @dataclass(eq=False)
@@ -25,7 +27,7 @@ class Column:
     parent: "Column | None"
     cells: Cells
     outline: Outline
-    origins: list[Element]
+    origins: frozenset[Element]
     """The elements of all the records."""
     is_row: bool = False
     """Whether each node is a whole record and a row of a table."""
@@ -43,6 +45,10 @@ class Column:
         """Whether no record has two."""
         return len(self.nodes) == len(self.cells)
 
+    @property
+    def has_text(self) -> bool:
+        return any(node.start < node.end for node in self.nodes)
+
     @cached_property
     def lineage(self) -> list["Column"]:
         """The columns from the record's element, or one of its other rows, down to this one."""
@@ -57,7 +63,9 @@ class Column:
     @cached_property
     def values(self) -> dict[int, str]:
         """The first text of each record that has one."""
-        texts = {number: next(filter(None, map(text_of, nodes)), "") for number, nodes in self.cells.items()}
+        texts = {
+            number: next(filter(None, map(self.text_of, nodes)), "") for number, nodes in self.cells.items()
+        }
         return {number: text for number, text in texts.items() if text}
 
     @cached_property
@@ -65,11 +73,21 @@ class Column:
         if len(self.lineage) >= _MAX_DEPTH:
             return []
         families = [(number, node.children) for number, nodes in self.cells.items() for node in nodes]
-        columns = [
-            Column(step, self, cells, self.outline, self.origins)
-            for step, cells in deal(families, self.outline, is_row=self.is_row)
-        ]
+        columns = []
+        for step, cells in deal(families, self.outline, is_row=self.is_row):
+            own = {n: [node for node in nodes if not self._is_record(node)] for n, nodes in cells.items()}
+            if cells := {number: nodes for number, nodes in own.items() if nodes}:
+                columns.append(Column(step, self, cells, self.outline, self.origins))
         return sorted(columns, key=lambda column: sum(n.place for n in column.nodes) / len(column.nodes))
+
+    def _is_record(self, node: Node) -> bool:
+        """A record nested in another is a reply, or follows an unclosed tag; it is no part of the outer one."""
+        return node.tag != TEXT_TAG and node.element in self.origins
+
+    def text_of(self, node: Node) -> str:
+        if node.tag == TEXT_TAG:
+            return node.text
+        return "" if node.end - node.start > _MAX_TEXT_NODES else shown_text(node.element)
 
     def xpath(self, start: "Column | None" = None) -> str:
         """The path from the record's element, or from a column above.
@@ -92,19 +110,15 @@ def _joined(steps: list[str]) -> str:
     return "/".join(step for step in steps if step != ".") or "."
 
 
-def _count(steps: list[str], origins: list[Element]) -> int:
+def _count(steps: list[str], origins: Collection[Element]) -> int:
     xpath = _joined(steps)
     return sum(len(select(origin, xpath)) for origin in origins)
-
-
-def text_of(node: Node) -> str:
-    return node.text if node.tag == TEXT_TAG else shown_text(node.element)
 
 
 def align(records: list[Record], outline: Outline, region: Region | None = None) -> list[Column]:
     """A column for the records' own elements, and one for each of their other rows, in page order."""
     cells = {number: [record.node] for number, record in enumerate(records)}
-    origins = [record.node.element for record in records]
+    origins = frozenset(record.node.element for record in records)
     is_row = not any(record.rows for record in records)
     tops = {0: Column(Step(".", "", Mark.TAG), None, cells, outline, origins, is_row)}
     for offset in {offset for record in records for offset in record.rows} if region else ():

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 # A word in this share of the lines is the template's.
 _STOCK_SHARE = 0.6
-_PIECE = re.compile(r"[^\W\d]+[:：]?|[^\w\s]")
+# A word, or a sign that is not inside a number.
+_PIECE = re.compile(r"[^\W\d]+[:：]?|(?<!\d)[^\w\s]|[^\w\s](?!\d)")
 # The template's words stand next to the value, or beyond a weekday or a time zone.
 _REACH = 4
 # Lines enough to tell stock words from chance.

@@ -15,6 +15,8 @@ _MONTH = (
 _ANY_MONTH = rf"(?:{_MONTH}|{_WORD}{{3,12}}\.?)"
 _OF = r"(?: de| of)?"
 _CALENDAR = (
+    r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?",
+    r"\d\d?[./-]\d\d?\.?(?=,? \d\d?:\d\d)",
     r"\d{4}(?:[./-] ?\d\d?){2}\.?",
     r"\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)",
     r"\d\d?\. \d\d?\. \d{4}",
@@ -25,7 +27,7 @@ _CALENDAR = (
     rf"{_DAY}{_OF}[ /-]{_MONTH}(?:,?[ /-]\d\d(?![:.h]\d))?",
     rf"{_MONTH},? (?:{_YEAR}|{_DAY})",
 )
-_CLOCK = r"\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\d\d? ?[ap]m"
+_CLOCK = r"(?<=\d{4} )\d\d?\.\d\d|\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\d\d? ?[ap]m"
 _AMOUNT = rf"(?:\d+ ?|an? |one |eine[mr] |une?a? ){_WORD}+\.?"
 _RELATIVE = (
     rf"(?:{_AMOUNT},? )+(?:ago|назад|тому|temu|geleden|fa|sedan|siden|sitten|önce|atrás|lalu|trước)",
@@ -44,6 +46,9 @@ _PART = re.compile(
     rf"(?<![\d{_LATIN}])(?<!\d[.,])(?:(?:{_WEEKDAY})\.?,? (?:{_WORD}{{1,2}} )?)??"
     rf"(?:{'|'.join((*_CALENDAR, _CLOCK, *_RELATIVE))})(?![\d{_LATIN}])",
     re.IGNORECASE,
+)
+EDITED = re.compile(
+    r"edit|édit|modif|bearbeit|geändert|bewerkt|edytow|редакт|изменен|编辑|編集|수정", re.IGNORECASE
 )
 # What may stand between a date and its time: ", ", " at ", "(土) ".
 _MAX_JOINT = 7
@@ -67,4 +72,11 @@ def date_span(text: str) -> tuple[int, int] | None:
 
 
 def is_dateline(text: str) -> bool:
-    return len(text) <= DATELINE_CHARS and date_span(text) is not None
+    """Whether the text is there to give a date, unlike a sentence that has "today" in it."""
+    if len(text) > DATELINE_CHARS or not (span := date_span(text)):
+        return False
+    return any(map(str.isdigit, text[span[0] : span[1]])) or span[1] - span[0] > len(text) / 3
+
+
+def is_edit_note(text: str) -> bool:
+    return bool(EDITED.search(text) and date_span(text))

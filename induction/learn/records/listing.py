@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from induction.learn.fields.names import unique
 from induction.learn.fields.profiles import take_profile
-from induction.learn.records.columns import Column, text_of
+from induction.learn.records.columns import Column
 from induction.learn.records.cuts import Cut, stock_words
 from induction.learn.records.headings import column_name
 from induction.learn.records.outline import CAPTION, TEXT_TAG, Node
@@ -118,7 +118,7 @@ def _is_table(columns: list[_Values], count: int) -> bool:
 
 
 def _first_texts(column: Column) -> list[Node]:
-    return [text for node in column.nodes for text in column.outline.texts_of(node)[:1]]
+    return [column.outline.texts[node.start] for node in column.nodes if node.start < node.end]
 
 
 def _field(name: str, values: _Values, count: int) -> Field:
@@ -153,12 +153,12 @@ def _is_one_value(column: Column) -> bool:
     """Whether the column's text is a single value, and not several parts side by side."""
     if column.tag == TEXT_TAG:
         return True
-    parts = [child for child in column.children if child.values]
+    parts = [child for child in column.children if child.has_text]
     elements = [part for part in parts if part.tag != TEXT_TAG]
     if not elements:
         return bool(parts) and (len(parts) == 1 or all(child.tag != "br" for child in column.children))
     if any(map(_has_block, elements)):
-        return False
+        return bool(column.parent and column.words) and all(_is_paragraphs(part) for part in parts)
     is_item = column.step.mark is Mark.NOTHING and column.tag not in BLOCK_TAGS - {"li", "p"}
     if (
         is_item
@@ -170,6 +170,10 @@ def _is_one_value(column: Column) -> bool:
     return bool(own) and all(map(_is_highlight, elements))
 
 
+def _is_paragraphs(column: Column) -> bool:
+    return column.tag == "p" and column.step.mark is Mark.NOTHING and not column.words
+
+
 def _is_split_price(column: Column, parts: list[Column]) -> bool:
     """Whether the units and the cents of one price are set apart."""
     figures = sum(all(map(has_digit, part.values.values())) for part in parts)
@@ -177,7 +181,7 @@ def _is_split_price(column: Column, parts: list[Column]) -> bool:
 
 
 def _has_block(column: Column) -> bool:
-    return column.tag in BLOCK_TAGS or any(_has_block(child) for child in column.children if child.values)
+    return column.tag in BLOCK_TAGS or any(_has_block(child) for child in column.children if child.has_text)
 
 
 def _is_highlight(column: Column) -> bool:
@@ -186,7 +190,7 @@ def _is_highlight(column: Column) -> bool:
         return True
     by_page = defaultdict(set)
     for node in column.nodes:
-        by_page[node.page].add(fold(text_of(node)))
+        by_page[node.page].add(fold(column.text_of(node)))
     is_term = sum(map(len, by_page.values())) < len(column.nodes) / 4 and len(set(column.values.values())) > 1
     return is_term or (column.tag in _HIGHLIGHT_TAGS and not column.words and not _is_caption(column))
 
@@ -196,7 +200,7 @@ def _is_caption(column: Column) -> bool:
 
 
 def _text_values(column: Column) -> _Values:
-    texts = {number: list(filter(None, map(text_of, nodes))) for number, nodes in column.cells.items()}
+    texts = {number: list(filter(None, map(column.text_of, nodes))) for number, nodes in column.cells.items()}
     cut = Cut(_caption_in([text for found in texts.values() for text in found]))
     stock = _stock_items(list(texts.values()))
     kept = {

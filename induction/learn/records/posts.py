@@ -1,6 +1,5 @@
 """Reading a list as a thread of posts, each with an author, a date and a text."""
 
-from collections import Counter
 from dataclasses import dataclass
 from statistics import mean
 
@@ -20,6 +19,8 @@ from induction.wrapper.records import Records
 # Most of a teaser's titles differ and lead elsewhere; a post's subject repeats, or leads to the post.
 _DISTINCT_SHARE = 0.7
 _TITLE_SIZE = 18
+# Names are longer than this only now and then, so such an author is a headline.
+_NAME_SIZE = 28
 # Posts average far more than this, even in a thread of thanks; the cells of a table do not.
 _MIN_POST_SIZE = 25
 # People write in several lines now and then; a table's cells and a search's snippets hardly ever do.
@@ -35,27 +36,45 @@ class Posts:
     records: list[Record]
     body: Column
     byline: Byline
+    nested: str = ""
+    """XPath of the replies inside a post's text, where a thread nests them there."""
 
-    def layout(self, *, always: bool = False, only: bool = False) -> Records:
-        fields = self.byline.fields(len(self.records))
-        return Records(self.each, fields, passage(self.body, self.byline.columns), always, only)
+    def layout(self, *, always: bool, only: bool = False) -> Records:
+        text = passage(self.body, self.byline.columns, self.nested)
+        return Records(self.each, self.byline.fields(len(self.records)), text, always, only)
+
+    def is_like(self, other: "Posts") -> bool:
+        """Whether the two layouts give their text, or their author and date, the same names."""
+        if self.body.words and self.body.words == other.body.words:
+            return True
+        mine, theirs = ({column.words for column in posts.byline.columns} - {""} for posts in (self, other))
+        return not mine.isdisjoint(theirs)
 
 
 def as_posts(region: Region, tops: list[Column], is_forum: bool) -> Posts | None:
     """The region as posts, unless it has no byline or is a list of teasers."""
     body = find_body(tops, len(region.records))
+    if body is None:
+        return None
     said = [
         sum(text_size(t.text) for t in body.outline.texts_of(node) if not t.in_link) for node in body.nodes
     ]
     if mean(said) < _MIN_POST_SIZE or body.tag == "tr":
         return None
     byline = find_byline(tops, body)
-    signs = bool(byline.authors) + bool(byline.dates) + (is_forum or _is_multiline(body))
-    if signs < 3 and not (signs == 2 and is_forum and _is_multiline(body)):
+    if byline.authors and byline.dates:
+        if not (is_forum or _is_multiline(body)):
+            return None
+    elif not (is_forum and _is_multiline(body) and byline.is_marked):
         return None
     if any(_is_title(column, len(region.records)) for column in _links(tops, body, byline)):
         return None
-    return Posts(region.each, region.records, body, byline)
+    has_replies = any(
+        record.end < body.cells[n][0].end for n, record in enumerate(region.records) if n in body.cells
+    )
+    return Posts(
+        region.each, region.records, body, byline, f".//*[{region.start_test}]" if has_replies else ""
+    )
 
 
 def opening_posts(replies: Posts, outline: Outline, kinds: Kinds) -> Posts | None:
@@ -67,11 +86,11 @@ def opening_posts(replies: Posts, outline: Outline, kinds: Kinds) -> Posts | Non
     tops = align(records, outline)
     taken = [record.node for record in replies.records]
     body = find_body(tops, len(records), taken)
-    if any(node.holds(reply) for node in body.nodes for reply in taken):
+    if body is None or any(node.holds(reply) for node in body.nodes for reply in taken):
         return None
     known = {name for reading in replies.byline.authors for name in reading.values.values()}
     byline = find_byline(tops, body, known, {column.words for column in replies.byline.columns})
-    return Posts("//" + "/".join(found.route), records, body, byline)
+    return Posts("//" + "/".join(found.route), records, body, byline) if byline.authors else None
 
 
 def _is_multiline(body: Column) -> bool:
@@ -87,12 +106,16 @@ def _links(tops: list[Column], body: Column, byline: Byline) -> list[Column]:
         is_free = body in column.lineage[:-1] and not column.words and column.tag not in ("a", *HEADING_TAGS)
         return column not in byline.columns and not (is_free and not column.is_single)
 
-    named = {outer for column in byline.columns for outer in column.lineage}
+    named = {outer for column in byline.columns for outer in column.lineage if _is_brief(outer)}
     return [column for column in walk(tops, is_template) if column.tag == "a" and column not in named]
+
+
+def _is_brief(column: Column) -> bool:
+    return mean(map(text_size, column.values.values() or [""])) < _NAME_SIZE
 
 
 def _is_title(link: Column, count: int) -> bool:
     texts = [text for text in link.values.values() if not is_dateline(text)]
-    addresses = Counter(node.element.get("href", "").partition("#")[0] for node in link.nodes)
+    addresses = {href for node in link.nodes if "#" not in (href := node.element.get("href", ""))}
     is_distinct = min(len(set(texts)), len(addresses)) >= _DISTINCT_SHARE * count
     return is_distinct and mean(map(text_size, texts)) >= _TITLE_SIZE

@@ -12,19 +12,23 @@ from typing import NamedTuple
 from induction.learn.records.outline import Node, Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
-from induction.page.blocks import HEADING_TAGS
+from induction.page.blocks import HEADING_TAGS, shown_text
 from induction.page.hints import name_words
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document
+from induction.wrapper.xpath import select_elements
 
 _FORUM = re.compile(
     r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
     r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
     re.IGNORECASE,
 )
-_FORUM_PART = re.compile(r"forum|\btopic\b")
+_BREADCRUMBS = '(descendant::*[@class[contains(., "readcrumb")]])[1]'
+_FORUM_PART = re.compile(r"forum|\btopic\b|\banswers?\b")
 # The columns of a page's layout have few parts in common; records have most.
 _MIN_LIKENESS = 0.6
+# What posters write adds parts of its own to each post.
+_MIN_POST_LIKENESS = 0.45
 # Two like things on a page are as often two halves of an article.
 _MIN_RECORDS = 3
 # A list's own pages say little ahead of it: a count, a search's terms, a line of introduction.
@@ -49,6 +53,13 @@ class _Sizes(NamedTuple):
     """The same, anywhere outside the records."""
 
 
+def is_layout(region: Region, outline: Outline) -> bool:
+    """Whether the records are only the two or three panels that every page is divided into."""
+    counts = set(map(len, _by_page(region.records).values()))
+    is_fixed = len(counts) == 1 and counts.pop() <= _MIN_RECORDS
+    return is_fixed and (region.likeness < _MIN_LIKENESS or _holds_headline(region.records, outline))
+
+
 def is_main_list(region: Region, outline: Outline) -> bool:
     records = region.records
     sizes = _usual_sizes(records, outline)
@@ -63,23 +74,26 @@ def is_main_list(region: Region, outline: Outline) -> bool:
     )
 
 
-def is_whole_thread(region: Region, outline: Outline) -> bool:
-    """Whether posts are all that their pages say: no article or product stands ahead of them."""
+def is_thread(region: Region, outline: Outline, *, after_opening: bool = False) -> bool:
+    """Whether posts are what their pages are about: nothing stands ahead of them, or one more post at most."""
+    limit = _MAX_RECORD_SIZE if after_opening else _INTRODUCTION_SIZE
     sizes = _usual_sizes(region.records, outline)
     return (
-        region.likeness >= _MIN_LIKENESS
-        and sizes.ahead <= _INTRODUCTION_SIZE
-        and sizes.records >= _LIST_SHARE * sizes.page
-        and not _holds_headline(region.records, outline)
+        region.likeness >= _MIN_POST_LIKENESS
+        and sizes.ahead <= limit
+        and sizes.records + sizes.ahead >= _LIST_SHARE * sizes.page
     )
 
 
-def is_forum(region: Region, outline: Outline) -> bool:
-    """Whether the pages call themselves a forum's: by address, title, or the markup around the records."""
+def is_inside_forum(region: Region) -> bool:
+    """Whether the markup around the records calls them a forum's."""
     first = region.records[0].node
-    if any(_FORUM_PART.search(node.words) for node in (first, *first.ancestors())):
-        return True
-    return mean(bool(_FORUM.search(_self_description(document))) for document in outline.documents) > 0.5
+    return any(_FORUM_PART.search(node.words) for node in (first, *first.ancestors()))
+
+
+def is_forum(documents: Sequence[Document]) -> bool:
+    """Whether most pages call themselves a forum's, in their address, title or breadcrumbs."""
+    return mean(bool(_FORUM.search(_self_description(document))) for document in documents) > 0.5
 
 
 def _self_description(document: Document) -> str:
@@ -89,7 +103,8 @@ def _self_description(document: Document) -> str:
         kind for element in document.root.iter("html", "div", "main") if (kind := element.get("itemtype"))
     )
     site = meta_content(document, "og:site_name", "application-name", "generator")
-    return " ".join(filter(None, (document.url, window_title(document), site, *names, *types)))
+    trail = map(shown_text, select_elements(document.body, _BREADCRUMBS))
+    return " ".join(filter(None, (document.url, window_title(document), site, *names, *types, *trail)))
 
 
 def _by_page(records: Sequence[Record]) -> dict[int, list[Record]]:

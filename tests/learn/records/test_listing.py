@@ -1,0 +1,193 @@
+import random
+
+import pytest
+
+from induction.learn.records.listing import MAX_COLUMNS
+from induction.page.parse import parse, parse_html
+from tests.learn.records.boards import MEMBERS, sentence
+from tests.learn.records.helpers import learn, read
+from tests.sites import bookshop, news
+
+URL = "https://shop.example/list/"
+
+
+def items(seed, count=8):
+    rng = random.Random(seed)
+    return [
+        {
+            "title": sentence(rng, 4)[:-1],
+            "price": f"${rng.randint(3, 90)}.{rng.randint(10, 99)}",
+            "maker": rng.choice(MEMBERS),
+            "year": str(rng.randint(1950, 2020)),
+            "about": sentence(rng, 14),
+            "id": seed * 100 + number,
+        }
+        for number in range(count)
+    ]
+
+
+def page(body):
+    menu = "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Sale", "Help", "Basket"))
+    return parse_html(f'<ul class="menu">{menu}</ul><div id="main"><h1>Results</h1>{body}</div>', URL)
+
+
+def listing(row, things, around="{}"):
+    return page(around.format("".join(row.format(**thing) for thing in things)))
+
+
+def learn_listing(row, around="{}"):
+    return learn([listing(row, items(seed), around) for seed in (1, 2)])
+
+
+def columns(records):
+    return {key: [record[key] for record in records] for key in records[0]}
+
+
+CARD = (
+    '<div class="card"><img src="/i/{id}.jpg"><h3><a href="{id}.html">{title}</a></h3>'
+    '<span class="brand">{maker}</span><span class="price">{price}</span><button>Add to basket</button></div>'
+)
+TABLE = "<table><thead><tr><th>Name</th><th>Maker</th><th>Year</th><th>Price</th></tr></thead><tbody>{}</tbody></table>"
+ROW = "<tr><td>{title}</td><td>{maker}</td><td>{year}</td><td>{price}</td></tr>"
+LAYOUTS = {
+    "cards": (CARD, "{}", {"title": "title", "brand": "maker", "price": "price"}),
+    "table": (ROW, TABLE, {"name": "title", "maker": "maker", "year": "year", "price": "price"}),
+    "table with no headings": (
+        ROW,
+        "<table>{}</table>",
+        {"value": "title", "value_2": "maker", "value_3": "year", "price": "price"},
+    ),
+    "two rows and a spacer": (
+        '<tr class="thing"><td><a href="/{id}">{title}</a></td></tr>'
+        '<tr><td class="sub"><span class="price">{price}</span> by <a class="author" href="/u">{maker}</a></td></tr>'
+        '<tr class="spacer"></tr>',
+        "<table>{}</table>",
+        {"title": "title", "price": "price", "author": "maker"},
+    ),
+    "definition list": (
+        '<dt><a href="/{id}">{title}</a></dt><dd class="summary">{about}</dd>',
+        "<dl>{}</dl>",
+        {"title": "title", "summary": "about"},
+    ),
+    "captions between breaks": (
+        '<p><a href="/{id}">{title}</a><br><b>Made by:</b> {maker}<br><b>Baujahr:</b> {year}<br>Cost: {price}</p>',
+        "{}",
+        {"title": "title", "made_by": "maker", "baujahr": "year", "cost": "price"},
+    ),
+    "teasers with a byline": (
+        '<article><h2><a href="/{id}">{title}</a></h2><span class="author">{maker}</span>'
+        '<time>3 May {year}</time><div class="excerpt"><p>{about}</p></div></article>',
+        "{}",
+        {"title": "title", "author": "maker", "excerpt": "about"},
+    ),
+    "bare links": ('<li><a href="/{id}">{title}</a></li>', '<ul class="archive">{}</ul>', {"title": "title"}),
+}
+
+
+@pytest.mark.parametrize("count", [1, 11])
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_layout_gives_named_columns_on_an_unseen_page(name, count):
+    row, around, names = LAYOUTS[name]
+    things = items(9, count)
+    records, problems = read(learn_listing(row, around), listing(row, things, around))
+    found = columns(records)
+    assert {name: found.get(name) for name in names} == {
+        n: [t[key] for t in things] for n, key in names.items()
+    }
+    assert problems == []
+
+
+def test_links_and_pictures_are_absolute_and_buttons_are_left_out():
+    (thing,) = items(9, 1)
+    records, _ = read(learn_listing(CARD), listing(CARD, [thing]))
+    assert records == [
+        {
+            "title": thing["title"],
+            "brand": thing["maker"],
+            "price": thing["price"],
+            "url": f"{URL}900.html",
+            "image": "https://shop.example/i/900.jpg",
+        }
+    ]
+
+
+def test_cards_in_the_rows_of_a_grid_are_the_records():
+    def grid(seed):
+        cards = [CARD.format(**thing) for thing in items(seed, 12)]
+        return page("".join(f'<div class="row">{"".join(cards[n : n + 3])}</div>' for n in range(0, 12, 3)))
+
+    records, _ = read(learn([grid(1), grid(2)]), grid(9))
+    assert columns(records)["title"] == [thing["title"] for thing in items(9, 12)]
+
+
+@pytest.mark.parametrize("name", sorted(LAYOUTS.keys() - {"bare links"}))
+@pytest.mark.parametrize("seed", range(4))
+def test_with_any_element_removed_no_value_lands_in_another_column_or_record(name, seed):
+    row, around, names = LAYOUTS[name]
+    things, rng = items(9, 4), random.Random(seed)
+    damaged = listing(row, things, around)
+    victim = rng.choice(
+        damaged.root.xpath('//div[@id="main"]//*[not(*) and not(self::h1 or self::th or self::br)]')
+    )
+    victim.getparent().remove(victim)
+    records, _ = read(learn_listing(row, around), damaged)
+    assert len(records) >= len(things) - 1
+    for record in records:
+        assert any(all(record[n] in (thing[key], None) for n, key in names.items()) for thing in things)
+
+
+def test_a_table_whose_columns_have_moved_gives_null_with_a_reason():
+    moved = TABLE.replace("<th>Maker</th><th>Year</th>", "<th>Year</th><th>Maker</th>")
+    row = ROW.replace("<td>{maker}</td><td>{year}</td>", "<td>{year}</td><td>{maker}</td>")
+    (thing,) = items(9, 1)
+    records, problems = read(learn_listing(ROW, TABLE), listing(row, [thing], moved))
+    assert records == [{"name": thing["title"], "maker": None, "year": None, "price": thing["price"]}]
+    assert [problem.partition(":")[0] for problem in problems] == ["records[1].maker", "records[1].year"]
+
+
+def test_search_terms_marked_in_a_title_do_not_split_it():
+    row = '<li><a href="/{id}">{title} <b>pump</b> {maker}</a><p class="snippet">{about}</p></li>'
+    (thing,) = items(9, 1)
+    records, _ = read(learn_listing(row, "<ol>{}</ol>"), listing(row, [thing], "<ol>{}</ol>"))
+    assert records[0]["title"] == f"{thing['title']} pump {thing['maker']}"
+
+
+def test_a_price_whose_cents_are_set_apart_is_one_value():
+    row = CARD.replace("{price}", "<span>$</span><span>{year}</span><sup>{cents}</sup>")
+    things = [[thing | {"cents": thing["price"][-2:]} for thing in items(seed)] for seed in (1, 2)]
+    records, _ = read(learn([listing(row, each) for each in things]), listing(row, things[0]))
+    assert records[0]["price"] == f"${things[0][0]['year']}{things[0][0]['cents']}"
+
+
+def test_a_very_wide_table_keeps_a_bounded_number_of_columns():
+    def table(seed):
+        rng = random.Random(seed)
+        rows = ("".join(f"<td>{rng.randrange(10**6)}</td>" for _ in range(MAX_COLUMNS + 9)) for _ in range(6))
+        return page(f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>")
+
+    assert len(learn([table(1), table(2)])[0].fields) == MAX_COLUMNS
+
+
+@pytest.mark.parametrize(("site", "kind"), [(news, "article"), (bookshop, "book")])
+def test_teasers_menus_and_specification_rows_are_not_records(site, kind):
+    documents = [parse(sample.page) for sample in site.pages() if sample.kind == kind]
+    assert len(documents) > 10
+    assert learn(documents) == ()
+
+
+def test_the_sections_of_an_article_are_not_records():
+    def article(seed):
+        rng = random.Random(seed)
+        paragraphs = (
+            "".join(f"<p>{sentence(rng, 30)}</p>" for _ in range(rng.randint(1, 4))) for _ in range(5)
+        )
+        return page("".join(f"<section><h2>{sentence(rng, 3)}</h2>{text}</section>" for text in paragraphs))
+
+    assert learn([article(seed) for seed in range(3)]) == ()
+
+
+def test_unclosed_tags_two_thousand_deep_are_no_trouble():
+    row = '<div class="card"><a href="/{id}">{title}</a> <span class="price">{price}</span>'
+    things = items(9, 1900)
+    records, _ = read(learn([listing(row, items(seed, 1900)) for seed in (1, 2)]), listing(row, things))
+    assert columns(records)["price"] == [thing["price"] for thing in things]

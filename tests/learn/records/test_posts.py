@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import pytest
+from lxml import etree
+
+from induction.page.parse import parse, parse_html
+from tests.learn.records.boards import BOARDS, Board, thread
+from tests.learn.records.helpers import learn, read
+from tests.sites import forum
+
+
+def learn_board(board, sizes=(6, 5)):
+    return learn([thread(board, seed, size)[0] for seed, size in enumerate(sizes)])
+
+
+def edited(document, old, new):
+    html = etree.tostring(document.root, encoding="unicode", method="html")
+    assert old in html
+    return parse_html(html.replace(old, new, 1))
+
+
+@pytest.mark.parametrize("sizes", [(6, 5), (3, 2), (9, 1, 4)])
+@pytest.mark.parametrize("name", BOARDS)
+def test_each_layout_is_read_exactly_on_unseen_threads(name, sizes):
+    board = BOARDS[name]
+    layouts = learn_board(board, sizes)
+    for seed, size in ((70, 9), (71, 2), (72, 1)):
+        page, posts = thread(board, seed, size)
+        assert read(layouts, page) == (posts, [])
+
+
+def test_the_bundled_forum():
+    threads = [sample for sample in forum.pages() if sample.kind == "thread"]
+    layouts = learn([parse(sample.page) for sample in threads[:10]])
+    for sample in threads[10:]:
+        assert read(layouts, parse(sample.page)) == (sample.records, [])
+
+
+def test_a_post_that_lacks_its_first_row_does_not_borrow_one():
+    board = BOARDS["definition_list"]
+    page, posts = thread(board, 70, 3)
+    second = page.root.xpath("//dt")[1]
+    second.getparent().remove(second)
+    records, problems = read(learn_board(board), page)
+    assert records == [posts[0], {"author": None, "date": None, "text": posts[1]["text"]}, posts[2]]
+    assert problems[0].startswith("records[2].author: missing")
+
+
+def test_a_quoted_author_and_date_stay_in_the_text():
+    board = BOARDS["woltlab"]
+    page, posts = thread(board, 70, 2)
+    quote = '<blockquote><a class="username">someone</a> <time>1. Mai 2001</time></blockquote>'
+    records, _ = read(
+        learn_board(board), edited(page, '<div class="messageText">', f'<div class="messageText">{quote}')
+    )
+    assert records[0] == posts[0] | {"text": f"someone 1. Mai 2001\n{posts[0]['text']}"}
+
+
+def test_replies_nested_in_the_text_are_not_part_of_it():
+    board = Board(
+        '<div class="msg"><div class="top"><b class="nick">{name}</b> <i>{date}</i></div>{text}',
+        closing="</div>",
+        paragraphs=True,
+    )
+    page, posts = thread(board, 70, 7)
+    assert read(learn_board(board), page) == (posts, [])
+
+
+def test_a_date_that_a_script_writes_in_comes_from_the_markup():
+    board = Board(
+        '<div class="post"><div class="by">{who} <time datetime="{date}"></time></div><div class="body">{text}</div></div>',
+        date="{year}-{mm}-{dd}T09:00:00Z",
+    )
+    page, posts = thread(board, 70, 3)
+    assert read(learn_board(board), page) == (posts, [])
+
+
+def test_with_only_join_dates_the_date_is_null():
+    board = Board(
+        '<div class="post"><div class="user"><b class="username">{name}</b><p>Joined: {joined}</p></div>'
+        '<div class="body">{text}</div></div>'
+    )
+    page, posts = thread(board, 70, 3)
+    assert read(learn_board(board), page) == ([post | {"date": None} for post in posts], [])
+
+
+def test_a_thread_with_no_posts_is_reported():
+    board = BOARDS["phpbb3"]
+    assert read(learn_board(board), thread(board, 70, 0)[0]) == (
+        [],
+        ["records: none found, though every sampled page had some"],
+    )
+
+
+def test_comments_under_an_article_are_not_records():
+    board = replace(
+        BOARDS["drupal"],
+        first='<article><p class="byline">By {name}, {date}</p><div class="story">'
+        + "{text}" * 9
+        + "</div></article>",
+        title="The Workshop Times",
+    )
+    assert learn_board(board) == ()
+
+
+def test_text_spread_over_a_varying_number_of_rows_is_not_cut_short():
+    board = Board('<h4 class="author">{name}</h4><div class="date">{date}</div>{text}<hr>', paragraphs=True)
+    assert not any(layout.text for layout in learn_board(board, (9, 8)))
