@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from induction.cli.options import content_option, row_options, run_rows
+from induction.cli.options import content_option, encoding_option, row_options, run_rows
 
 _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 
@@ -33,6 +33,7 @@ _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 @click.option("--keep", multiple=True, metavar="FILTER,...", help="Filters: switch these off.")
 @click.option("--set", "tunings", multiple=True, metavar="FILTER.SETTING=VALUE", help="Filters: tune one.")
 @click.option("--site", metavar="SITE", help="Filters: also remove the noise set of this site's wrapper.")
+@encoding_option
 @row_options
 def command(
     sources: tuple[str, ...],
@@ -69,6 +70,7 @@ def command(
         save=options.pop("save"),
         filters=load_filters(preset, filters, flags),
         site=site,
+        encoding=options.pop("encoding"),
     )
     run_rows(extract, sources, **options)
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
+from induction.cli.options import encoding_option
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -52,6 +53,7 @@ _POSITIVE = click.IntRange(min=1)
 @click.option(
     "--min-height", type=_POSITIVE, metavar="PIXELS", help="separators: cut no lower block.  [default: 72]"
 )
+@encoding_option
 def command(
     page: str,
     method: str,
@@ -60,6 +62,7 @@ def command(
     url: str | None,
     assets: tuple[str, ...],
     coherence: int | None,
+    encoding: str | None,
     **limits: Any,
 ) -> None:
     """Divide one page into visual blocks, and give the block tree as JSON and as a picture.
@@ -78,7 +81,7 @@ def command(
         raise click.UsageError(f"One of these options is not for --method {method}.")
     if picture and picture.suffix.lower() != ".svg":
         raise click.UsageError("The picture is an SVG file. End its name with .svg.")
-    document = the_page(page, url)
+    document = the_page(page, url, encoding)
     if method == "vips":
         tree = segment_by_vision(document, [*assets, page], coherence)
     else:

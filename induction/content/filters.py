@@ -13,7 +13,7 @@ from induction.content.filter_settings import Adverts, Empty, Filters, Forms, Li
 from induction.content.importance import Prominence, find_core
 from induction.content.outline import Node, Outline, outline
 from induction.page.blocks import INVISIBLE_TAGS, Content, text_blocks
-from induction.page.hints import Role, is_hidden, roles
+from induction.page.hints import Role, describe
 from induction.page.model import Document, Element
 from induction.page.paths import classes_of
 from induction.wrapper.xpath import select_elements
@@ -91,8 +91,7 @@ def _named(elements: list[Element], filters: Filters) -> Iterator[Element]:
     }
     unwanted = {role for role, setting in by_role.items() if setting.remove}
     for element in elements:
-        is_named = element.tag not in _CONTROL_TAGS and not unwanted.isdisjoint(roles(element))
-        if is_named or (filters.hidden.remove and is_hidden(element)):
+        if element.tag not in _CONTROL_TAGS and not unwanted.isdisjoint(describe(element)[1]):
             yield element
 
 

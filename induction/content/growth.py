@@ -55,15 +55,22 @@ def _over_like_paragraphs(page: Outline, core: Node) -> Node:
 
 def _settings(page: Outline, core: Node) -> list[Hashable]:
     """How each block is set: the look of its box and of those around it. None for a block in clutter."""
-    settings: dict[Element, Hashable] = {}
-    clean: dict[Node | None, bool] = {None: True}
+    around_core = set(core.lineage())
+    in_clutter = [False] * len(page.blocks)
+    clear_from = 0
     for node in page.nodes:
-        clean[node] = node.holds(core.start) or (clean[node.parent] and not node.is_clutter)
-        parent = node.parent or node
-        grandparent = parent.parent or parent
-        settings[node.element] = node.look, parent.look, None if parent.look[1] else grandparent.look
-    pairs = zip(page.blocks, page.holders, strict=True)
-    return [settings[block.box] if clean[holder] else None for block, holder in pairs]
+        if node.roles and node.start >= clear_from and node.is_clutter and node not in around_core:
+            in_clutter[node.start : node.end] = [True] * node.count
+            clear_from = node.end
+    triples = zip(page.blocks, page.holders, in_clutter, strict=True)
+    return [None if is_out else _setting(holder, block.box) for block, holder, is_out in triples]
+
+
+def _setting(node: Node, box: Element) -> Hashable:
+    while node.element is not box and node.parent:
+        node = node.parent
+    parent = node.parent or node
+    return node.look, parent.look, None if parent.look[1] else (parent.parent or parent).look
 
 
 def _is_section(node: Node, parent: Node, page: Outline) -> bool:

@@ -39,8 +39,11 @@ class Prominence:
         self._headline = page.headline
         self._before = [0, *accumulate(page.sizes)]
         self._trust: dict[Node | None, float] = {None: 1.0}
+        self.factors = {node: _role_factor(node, page) for node in page.nodes if node.roles}
+        """How far each node's own names speak against it; 1 where it has none."""
         for node in page.nodes:
-            self._trust[node] = min(self._trust[node.parent], _role_factor(node, page))
+            inherited = self._trust[node.parent]
+            self._trust[node] = min(inherited, self.factors[node]) if node.roles else inherited
 
     def of(self, node: Node) -> float:
         return self._trust[node] * self.nearness(node.start, node.end)
@@ -61,11 +64,10 @@ class Prominence:
 def find_core(page: Outline, prominence: Prominence) -> Node:
     """The element in which the page's prose is most concentrated; the innermost of equals."""
     best, best_score = page.nodes[0], 0.0
-    for node, score in _importance(page).items():
-        if Role.CONTENT in node.roles:
-            score *= _CONTENT_FACTOR
-        if score >= best_score:
+    for node, score in _importance(page, prominence.factors).items():
+        if score and score * _CONTENT_FACTOR >= best_score:
             score *= prominence.of(node) * (1 - node.link_share)
+            score *= _CONTENT_FACTOR if Role.CONTENT in node.roles else 1
             if score and score >= best_score:
                 best, best_score = node, score
     return best
@@ -73,22 +75,22 @@ def find_core(page: Outline, prominence: Prominence) -> Node:
 
 def _role_factor(node: Node, page: Outline) -> float:
     """How far the node's names speak against it: 1 for not at all."""
-    if not node.roles or node.holds(page.headline):
+    if node.holds(page.headline):
         return 1.0
     if node.roles == {Role.CONTENT, Role.CHROME} and node.size > _FRAME_SHARE * page.nodes[0].size:
         return 1.0
     return min(_ROLE_FACTORS.get(role, 1.0) for role in node.roles)
 
 
-def _importance(page: Outline) -> dict[Node, float]:
+def _importance(page: Outline, factors: dict[Node, float]) -> dict[Node, float]:
     importance = {node: node.own_prose for node in page.nodes}
     for index, node in enumerate(page.holders):
         if index != page.headline:
             importance[node] += _PLAIN_TEXT_WEIGHT * (page.sizes[index] - page.link_sizes[index])
     for node in reversed(page.nodes):
-        if parent := node.parent:
+        if importance[node] and (parent := node.parent):
             share = 1 if node.count in (1, parent.count) or _flows(node) else _BOX_SHARE
-            importance[parent] += importance[node] * share * _role_factor(node, page)
+            importance[parent] += importance[node] * share * factors.get(node, 1)
     return importance
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+import msgspec
 
 from induction.content.prose import prose_weight
 from induction.page.blocks import HEADING_TAGS, Block, text_blocks
-from induction.page.hints import Role, is_hidden, roles
+from induction.page.hints import Role, describe
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document, Element
 from induction.page.tokens import fold, text_size
@@ -14,13 +16,14 @@ from induction.page.tokens import fold, text_size
 # A line that is a smaller part of the title than this is the site's or the section's name.
 _HEADLINE_SHARE = 0.4
 _LONGEST_HEADLINE = 300
+# Most lines differ from the title within this many characters.
+_GLANCE = 8
 _FIRST_NAME = re.compile(r"[^\s\d]+")
 _NOT_LETTERS = re.compile(r"\W+")
 _CLUTTER = frozenset(Role) - {Role.CONTENT}
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(msgspec.Struct, eq=False):
     """An element that holds text. Its blocks are `blocks[start:end]` of the outline."""
 
     element: Element
@@ -31,7 +34,7 @@ class Node:
     roles: frozenset[Role]
     start: int
     end: int = 0
-    children: list["Node"] = field(default_factory=list)
+    children: list["Node"] = []
     size: int = 0
     link_size: int = 0
     prose: float = 0.0
@@ -101,40 +104,47 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
     if blocks is None:
         blocks = text_blocks(document.body)
     sizes = [text_size(block.text) for block in blocks]
-    link_sizes = [text_size(block.link_text) for block in blocks]
+    link_sizes = [text_size(block.link_text) if block.link_text else 0 for block in blocks]
     prose = list(map(prose_weight, blocks, sizes, link_sizes))
-    known = {document.body: Node(document.body, "body", ("body", ""), None, frozenset(), 0)}
-    holders = [_node_for(block.holder, index, known) for index, block in enumerate(blocks)]
+    nodes, holders = _nodes(document.body, blocks)
     for index, node in enumerate(holders):
         node.end = index + 1
         node.size += sizes[index]
         node.link_size += link_sizes[index]
         node.own_prose += prose[index]
-    nodes = list(known.values())
     _add_up(nodes)
-    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, _headline(document, blocks, prose))
+    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, _headline(document, blocks))
 
 
-def _node_for(element: Element, index: int, known: dict[Element, Node]) -> Node:
-    new = []
-    while element not in known and (parent := element.getparent()) is not None:
-        new.append(element)
-        element = parent
-    node = known[element]
-    for element in reversed(new):
-        hinted = roles(element) | {Role.HIDDEN} if is_hidden(element) else roles(element)
-        tag = str(element.tag)
-        known[element] = child = Node(element, tag, (tag, element.get("class", "")), node, hinted, index)
-        node.children.append(child)
-        node = child
-    return node
+def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[Node], list[Node]]:
+    """Every node in document order, and the innermost node of each block."""
+    known = {body: Node(body, "body", ("body", ""), None, frozenset(), 0)}
+    holders = []
+    for index, block in enumerate(blocks):
+        element = block.holder
+        # Half of a page's blocks are one link in a box, and the box says all there is to say.
+        if element.tag == "a" and len(block.box) == 1 and element.getparent() is block.box:
+            element = block.box
+        new = []
+        while element not in known and (parent := element.getparent()) is not None:
+            new.append(element)
+            element = parent
+        node = known[element]
+        for element in reversed(new):
+            look, roles = describe(element)
+            known[element] = child = Node(element, look[0], look, node, roles, index)
+            node.children.append(child)
+            node = child
+        holders.append(node)
+    return list(known.values()), holders
 
 
 def _add_up(nodes: list[Node]) -> None:
     for node in reversed(nodes):
         node.prose += node.own_prose
         if parent := node.parent:
-            parent.end = max(parent.end, node.end)
+            if node.end > parent.end:
+                parent.end = node.end
             parent.size += node.size
             parent.link_size += node.link_size
             parent.prose += node.prose
@@ -145,16 +155,17 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", fold(text))
 
 
-def _headline(document: Document, blocks: Sequence[Block], prose: list[float]) -> int | None:
+def _headline(document: Document, blocks: Sequence[Block]) -> int | None:
     """The line that repeats the page's title, a heading for choice; else the first `h1`."""
     titles = [_letters(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
     shortest = _HEADLINE_SHARE * min(map(len, titles), default=0)
     longest = 2 * max(map(len, titles), default=0)
+    letters = "".join(titles)
     best, best_rank = None, 0.0
     for index, block in enumerate(blocks):
         tag = block.box.tag
         rank = 1.0 if tag == "h1" and not block.link_text else 0.0
-        if shortest <= len(block.text) <= longest:
+        if shortest <= len(block.text) <= longest and _letters(block.text[:_GLANCE]) in letters:
             text = _letters(block.text)
             if len(text) >= shortest and any(text in title for title in titles):
                 rank += 2 + (tag in HEADING_TAGS) * 2 + (tag == "h1") - 0.5 * bool(block.link_text)

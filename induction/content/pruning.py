@@ -1,9 +1,9 @@
 """Leaving out the headline and the clutter inside a region that holds the content."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from induction.content.outline import Node, Outline
+from induction.content.pointers import without_pointers
 from induction.page.blocks import HEADING_TAGS, Content
 from induction.page.hints import Role
 
@@ -13,16 +13,6 @@ _MISNAMED_SHARE = 0.5
 _BOX_TAGS = frozenset({"div", "form", "header", "center", "span"})
 _LINK_BOX_SHARE = 0.5
 _TEXT_TAGS = frozenset({"p", "li", "td", "th", "dd", "dt", "pre", "blockquote"})
-# What introduces links to other stories, in the web's most used languages.
-_POINTER = re.compile(
-    r"\W*(?:related|read (?:more|also|next)|also (?:read|on)|more (?:on|from|stories)|recommended|don.t miss"
-    r"|you (?:may|might) (?:also )?like|(?:most )?popular|share|tags|filed under|posted in|lesen sie auch"
-    r"|mehr zum thema|(?:[àa] )?lire aussi|le[ei]a? tambi?[ée][mn]|leggi anche|czytaj (?:też|także)"
-    r"|читайте (?:также|ещ[её])|по теме)\b|\W*(?:相[关關]|推[荐薦]|延伸|関連|관련)",
-    re.IGNORECASE,
-)
-# A longer line that starts with such a word is a sentence.
-_POINTER_SIZE = 40
 # Text above the headline is the page's furniture, unless it is this much of the prose.
 _ABOVE_HEADLINE_SHARE = 0.25
 
@@ -32,7 +22,8 @@ def prune(page: Outline, root: Node, chosen: Iterable[int] | None = None) -> Con
     clutter = _clutter(page, root)
     dropped = {index for node in clutter for index in node.indexes}
     indexes = [index for index in (root.indexes if chosen is None else chosen) if index not in dropped]
-    indexes = _trim(page, _without_pointers(page, _below_headline(page, indexes)))
+    places = {page.blocks[index]: index for index in _below_headline(page, indexes)}
+    indexes = _trim(page, [places[block] for block in without_pointers(list(places))])
     return Content([page.blocks[i] for i in indexes], [root.element], {node.element for node in clutter})
 
 
@@ -94,25 +85,6 @@ def _below_headline(page: Outline, indexes: list[int]) -> list[int]:
     if above <= _ABOVE_HEADLINE_SHARE * sum(page.prose[i] for i in indexes):
         return [i for i in indexes if i > headline]
     return [i for i in indexes if i != headline]
-
-
-def _without_pointers(page: Outline, indexes: list[int]) -> list[int]:
-    """Drop "Related:" and its like, with the links that follow."""
-    kept = []
-    pointing = False
-    for index in indexes:
-        pointing = _is_pointer(page, index) or (pointing and page.is_link(index))
-        if not pointing:
-            kept.append(index)
-    return kept
-
-
-def _is_pointer(page: Outline, index: int) -> bool:
-    return (
-        page.sizes[index] - page.link_sizes[index] < _POINTER_SIZE
-        and _POINTER.match(page.blocks[index].text) is not None
-        and any(map(page.is_link, range(len(page.blocks))[index : index + 2]))
-    )
 
 
 def _trim(page: Outline, indexes: list[int]) -> list[int]:

@@ -22,6 +22,7 @@ from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.jobs.run import extract_rows
 from induction.page.blocks import Content
+from induction.page.garble import garble_problems
 from induction.page.markup import ContentFormat, render
 from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
@@ -58,26 +59,34 @@ class Cleaner:
     wrapper: Wrapper | None = None
     """Its noise set is one more filter."""
     read_sheet: ReadSheet = no_sheets
+    encoding: str | None = None
+    """Outranks what the pages declare."""
 
     def __post_init__(self) -> None:
         """Refuse an unknown method or a missing browser before any page is read."""
         if self.method not in methods.NAMES:
-            raise InductionError(f"No method is called '{self.method}'. Use one of: {', '.join(methods.NAMES)}.")
+            raise InductionError(
+                f"No method is called '{self.method}'. Use one of: {', '.join(methods.NAMES)}."
+            )
         if self.method == "vips":
             find_chromium()
 
     def __call__(self, page: Page) -> Extraction:
         try:
-            row = self._row(parse(page))
+            row = self._row(parse(page.read_as(self.encoding)))
         except UnreadablePageError as error:
             row = replace(blank_row(page, "failed", str(error)), content=None if self.content else UNSET)
         return replace(row, site=self.wrapper.site, wrapper=self.wrapper.version) if self.wrapper else row
 
     def _row(self, document: Document) -> Extraction:
         content, write_page = self._clean(document)
-        problems = [*document.problems, *([] if content.blocks else ["text: no main text was found"])]
+        text = content.text
+        problems = [
+            *document.problems,
+            *(garble_problems(text) if text else ["text: no main text was found"]),
+        ]
         row = blank_row(document.page, "partial" if problems else "ok", *problems)
-        row = replace(row, url=document.url, title=headline(document), text=content.text or None)
+        row = replace(row, url=document.url, title=headline(document), text=text or None)
         if self.content == "html" and self.method == "filters":
             row = replace(row, content=write_page(None))
         elif self.content:
@@ -110,13 +119,15 @@ def cleaner(
     save: Path | None = None,
     filters: Filters = DEFAULT_FILTERS,
     site: str | None = None,
+    encoding: str | None = None,
     workspace: Path = Path(),
 ) -> Cleaner:
     """A Cleaner for the pages of `sources`. `filters` and `site` belong to the `filters` method."""
     if method != "filters" and (site or filters != DEFAULT_FILTERS):
         raise InductionError(f"The {method} method takes no filters and no site. Use the filters method.")
     wrapper = Site(site, workspace).store.load() if site else None
-    return Cleaner(method, content, save, filters, wrapper, SourceSheets(Assets(sources)))
+    encoding = encoding or (wrapper.encoding if wrapper else None)
+    return Cleaner(method, content, save, filters, wrapper, SourceSheets(Assets(sources)), encoding)
 
 
 def clean(sources: Sequence[str], *, jobs: int | None = 1, **settings: Any) -> Iterator[Extraction]:

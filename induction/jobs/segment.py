@@ -14,7 +14,7 @@ from induction.sources.assets import Assets
 from induction.sources.read import read_pages
 
 
-def the_page(source: str, url: str | None = None) -> Document:
+def the_page(source: str, url: str | None = None, encoding: str | None = None) -> Document:
     """The only page of `source`, or its first with this URL."""
     pages = (page for page in read_pages([source]) if url in (None, page.url))
     found = list(islice(pages, 1 if url else 2))
@@ -26,7 +26,7 @@ def the_page(source: str, url: str | None = None) -> Document:
     if len(found) > 1:
         raise InductionError(f"{source}: it holds several pages. Name one file, or pick a page with --url.")
     try:
-        return parse(found[0])
+        return parse(found[0].read_as(encoding))
     except UnreadablePageError as error:
         raise InductionError(f"{source}: {error}. Name an HTML page.") from error
 

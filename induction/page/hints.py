@@ -4,13 +4,13 @@ These are the web's shared conventions, never one site's names, and they are evi
 """
 
 import re
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 
 from induction.page.model import Element
 
 
-class Role(Enum):
+class Role(StrEnum):
     CONTENT = "content"
     COMMENTS = "comments"
     CHROME = "chrome"
@@ -35,7 +35,7 @@ _WORDS = {
     Role.META: r"\w*byline\w*|authors?|bio|date\w*|time|timestamp|published|updated|posted|\w*meta|metadata"
     r"|tags?|categories|keywords",
     Role.HIDDEN: r"tooltip|offscreen|visuallyhidden|screenreader|headerlink|editsection",
-    Role.CAPTION: r"\w*caption\w*|credits?|gallery|slideshow|carousel",
+    Role.CAPTION: r"\w*caption\w*|\w*credits?|gallery|slideshow|carousel",
 }
 _PATTERNS = {role: re.compile(words) for role, words in _WORDS.items()}
 _TAG_ROLES = {
@@ -53,11 +53,16 @@ _TAG_ROLES = {
 _NOTE_WORDS = frozenset("admonition callout caution footnote footnotes note tip warning".split())
 _ANCHOR_TAGS = frozenset("h1 h2 h3 h4 h5 h6 dt".split())
 _SECTION_CLASS = re.compile(r"section|(?:ref)?sect\d|chapter|refentry")
+_NAMING_ATTRIBUTES = ("id", "role", "itemprop")
+_TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "style", "hidden"})
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-# Blog engines copy a post's subjects and states into its classes, where they say nothing of its role.
-_SUBJECT_CLASS = re.compile(r"(?<!\S)(?:tag|category|is|format|status|js)-\S+")
-# "page--withSidebar" and "no-ads" name what is near the element, not the element.
-_NEIGHBOUR = re.compile(r"(?<![a-zA-Z])(?:has|with|without|no)(?=[-_A-Z])\S+")
+# Names that say nothing of the element's role: the subjects and states that blog engines copy into a
+# post's classes, hooks for scripts, and what is near it ("page--withSidebar", "no-ads").
+_NOT_ITS_OWN = re.compile(
+    r"(?<!\S)(?:tag|category|is|format|status|js)-\S+|(?<![a-zA-Z])(?:has|with|without|no)(?=[-_A-Z])\S+"
+)
+# A site uses some thousands of class names.
+_REMEMBERED = 16384
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -67,12 +72,33 @@ def name_words(names: str) -> list[str]:
 
 
 def roles(element: Element) -> frozenset[Role]:
-    get = element.get
-    name = get("id", "")
-    if name and _is_anchor(element):
-        name = ""
-    names = f"{name} {get('class', '')} {get('role', '')} {get('itemprop', '')}"
-    return roles_of_names(str(element.tag), names)
+    found = roles_of_names(str(element.tag), element.get("class", ""))
+    return _with_other_names(found, element, element.keys())
+
+
+def describe(element: Element) -> tuple[tuple[str, str], frozenset[Role]]:
+    """The tag with the classes, and the roles with HIDDEN if `is_hidden`."""
+    attributes = element.keys()
+    described = _by_class(element.tag, element.get("class") if "class" in attributes else "")
+    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
+        return described
+    found = _with_other_names(described[1], element, attributes)
+    if ("style" in attributes or "hidden" in attributes) and is_hidden(element):
+        found |= {Role.HIDDEN}
+    return described[0], found
+
+
+def _with_other_names(found: frozenset[Role], element: Element, attributes: list[str]) -> frozenset[Role]:
+    for attribute in attributes:
+        more = attribute in _NAMING_ATTRIBUTES and _roles_of_words(element.get(attribute))
+        if more and not (attribute == "id" and _is_anchor(element)):
+            found |= more
+    return found
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _by_class(tag: str, classes: str) -> tuple[tuple[str, str], frozenset[Role]]:
+    return (tag, classes), roles_of_names(tag, classes)
 
 
 def _is_anchor(element: Element) -> bool:
@@ -88,13 +114,23 @@ def _is_section(element: Element) -> bool:
     return element.tag == "section" if classes is None else bool(_SECTION_CLASS.fullmatch(classes))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_REMEMBERED)
 def roles_of_names(tag: str, names: str) -> frozenset[Role]:
-    words = name_words(_NEIGHBOUR.sub("", _SUBJECT_CLASS.sub("", names)))
-    found = {role for role, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words))}
-    if tag in _TAG_ROLES and not (tag == "aside" and _NOTE_WORDS.intersection(words)):
-        found.add(_TAG_ROLES[tag])
-    return frozenset(found)
+    found = _roles_of_words(names)
+    if tag not in _TAG_ROLES or (tag == "aside" and _NOTE_WORDS.intersection(name_words(names))):
+        return found
+    return found | {_TAG_ROLES[tag]}
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _roles_of_words(names: str) -> frozenset[Role]:
+    words = name_words(_NOT_ITS_OWN.sub("", names))
+    return frozenset().union(*map(_roles_of_word, words))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _roles_of_word(word: str) -> frozenset[Role]:
+    return frozenset(role for role, pattern in _PATTERNS.items() if pattern.fullmatch(word))
 
 
 def is_hidden(element: Element) -> bool:
