@@ -1,4 +1,4 @@
-"""Writing files so that a reader, or a crash, sees the old one or the whole new one."""
+"""Reading a user's file within a limit, and writing so that even a crash leaves a whole file."""
 
 import os
 from collections.abc import Iterator
@@ -7,6 +7,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from induction.errors import InductionError
+
+
+def read_at_most(path: Path, limit: int, advice: str = "Check the path.") -> bytes:
+    """The file's bytes. A larger file is refused without being read whole."""
+    try:
+        with path.open("rb") as stream:
+            raw = stream.read(limit + 1)
+    except OSError as error:
+        raise InductionError(f"{path}: cannot read: {error.strerror}. {advice}") from error
+    if len(raw) > limit:
+        raise InductionError(f"{path}: larger than the limit of {limit >> 20} MB. {advice}")
+    return raw
 
 
 @contextmanager

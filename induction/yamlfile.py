@@ -15,6 +15,7 @@ import msgspec
 import yaml
 
 from induction.errors import InductionError
+from induction.files import read_at_most
 
 T = TypeVar("T")
 
@@ -30,13 +31,7 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 def read_data(path: Path) -> Any:
     """The file as dicts, lists, strings and None."""
-    try:
-        with path.open("rb") as stream:
-            raw = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InductionError(f"{path}: cannot read: {error.strerror}. Check the path.") from error
-    if len(raw) > MAX_FILE_BYTES:
-        raise InductionError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB. Check the path.")
+    raw = read_at_most(path, MAX_FILE_BYTES)
     try:
         return _from_json(raw) if path.suffix.lower() == ".json" else _from_yaml(raw)
     except (yaml.reader.ReaderError, UnicodeError) as error:

@@ -11,6 +11,7 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from induction.errors import InductionError
+from induction.files import read_at_most
 from induction.page.tokens import fold, squeeze
 
 # A million rows of long addresses.
@@ -71,13 +72,7 @@ def require_two_classes(path: Path, labels: list[str]) -> None:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            raw = stream.read(MAX_LABELS_BYTES + 1)
-    except OSError as error:
-        raise InductionError(f"{path}: cannot read: {error.strerror}. Check the path.") from error
-    if len(raw) > MAX_LABELS_BYTES:
-        raise InductionError(f"{path}: larger than the limit of {MAX_LABELS_BYTES >> 20} MB. Check the path.")
+    raw = read_at_most(path, MAX_LABELS_BYTES)
     if raw.startswith(_WORKBOOK_STARTS):
         raise InductionError(f"{path}: a workbook, not CSV. In the spreadsheet, save it as CSV.")
     return html_to_unicode(None, raw)[1].replace("\0", "")  # fixed-width exports pad with NUL

@@ -12,7 +12,7 @@ import numpy as np
 from induction.classify.weighting import Numbers, Weighting
 from induction.classify.zones import Features
 from induction.errors import InductionError
-from induction.files import write_atomically
+from induction.files import read_at_most, write_atomically
 
 Method: TypeAlias = Literal["svm", "bayes"]
 
@@ -101,13 +101,7 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: Path) -> Model:
     advice = "Make one with `induction classify train`."
-    try:
-        with path.open("rb") as stream:
-            raw = stream.read(MAX_MODEL_BYTES + 1)
-    except OSError as error:
-        raise InductionError(f"{path}: cannot read the model: {error.strerror}. {advice}") from error
-    if len(raw) > MAX_MODEL_BYTES:
-        raise InductionError(f"{path}: larger than a model's limit of {MAX_MODEL_BYTES >> 20} MB. {advice}")
+    raw = read_at_most(path, MAX_MODEL_BYTES, advice)
     try:
         if (stated := msgspec.json.decode(raw, type=_Header).format) != FORMAT:
             raise InductionError(

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.induce import encoding_option
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import row_options, run_rows
+from induction.cli.options import encoding_option, row_options, run_rows
 from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:

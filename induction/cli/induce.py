@@ -6,29 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import jobs_option
+from induction.cli.options import encoding_option, jobs_option
 from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:
     from induction.jobs.induce import Induced
-
-
-def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
-    from induction.page.parse import check_encoding
-
-    try:
-        check_encoding(name)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from error
-    return name
-
-
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_known_encoding,
-    help="Read pages in this encoding, such as utf-8, whatever they declare.",
-)
 
 
 @click.command("induce")

@@ -17,7 +17,7 @@ MINORITY = 0.4
 # What a template writes is on at least this share of its pages.
 _STEADY_SHARE = 0.5
 _LINK_BOX_DENSITY = 0.5
-_AUTHORED_TAGS = frozenset("pre code thead tr th dt caption".split()) | HEADING_TAGS
+_DATA_TAGS = frozenset({"pre", "th", "caption"})
 _CONTENTS_WORDS = frozenset({"toc", "toctree", "contents"})
 _FOREIGN_ROLES = frozenset({Role.COMMENTS, Role.PROMO})
 
@@ -29,39 +29,40 @@ def clutter(
     stack = part.children[::-1]
     while stack:
         node = stack.pop()
-        if node is title or (_is_outvoted(node, part, evidence) and _has_reason(node, part, entropy[node])):
+        if node is title:
             yield node
-        else:
+        elif not _is_outvoted(node, part, evidence) or not _has_reason(node, part, entropy[node]):
             stack += node.children[::-1]
+        elif _roles(node) & _FOREIGN_ROLES or not _carries_a_page(node, part, evidence):
+            yield node
 
 
 def _is_outvoted(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:
-    if evidence.vote(node) >= MINORITY or 2 * evidence.total(node) >= evidence.total(part):
-        return False
-    # A table of contents is clutter beside a chapter, and all there is on the chapter's own page.
+    return evidence.vote(node) < MINORITY and 2 * evidence.total(node) < evidence.total(part)
+
+
+def _carries_a_page(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:
+    """A table of contents is clutter beside a chapter, and all there is on the chapter's own page."""
     amounts = evidence.size if _CONTENTS_WORDS.intersection(name_words(str(node.step))) else evidence.gain
-    carries_a_page = any(2 * amount > amounts[part][page] for page, amount in amounts[node].items())
-    return not carries_a_page or bool(_roles(node) & _FOREIGN_ROLES)
+    return any(2 * amount > amounts[part][page] for page, amount in amounts[node].items())
 
 
 def _has_reason(node: SiteNode, part: SiteNode, entropy: Entropy) -> bool:
-    named = _roles(node)
-    if named & _FOREIGN_ROLES:
+    named, tags = _roles(node), {below.step.tag for below in node.walk()}
+    if named & _FOREIGN_ROLES or (named and "pre" not in tags):
         return True
-    if any(below.step.tag == "pre" for below in node.walk()):
+    if tags & _DATA_TAGS or _is_authored(node):
         return False
-    if named:
-        return True
-    is_bare_prose = node.is_prose and not node.step.classes
-    is_in_list = node.is_prose and node.parent is not None and node.parent.step.tag in ("li", "dd")
-    if is_bare_prose or is_in_list or node.step.tag in _AUTHORED_TAGS:
-        return False
-    if entropy.link_density > _LINK_BOX_DENSITY:
+    if entropy.link_density > _LINK_BOX_DENSITY and node.step.tag not in ("a", "span"):
         return True
     is_once_a_page = all(len(elements) == 1 for elements in node.elements.values())
-    is_steady = len(node.elements) >= _STEADY_SHARE * len(part.elements)
-    is_label = entropy.content == 0 and not any(below.step.tag in _AUTHORED_TAGS for below in node.walk())
-    return is_steady and (is_once_a_page or is_label)
+    is_label = entropy.content == 0 and not tags & HEADING_TAGS
+    return len(node.elements) >= _STEADY_SHARE * len(part.elements) and (is_once_a_page or is_label)
+
+
+def _is_authored(node: SiteNode) -> bool:
+    is_in_list = node.parent is not None and node.parent.step.tag in ("li", "dt", "dd")
+    return node.step.tag in HEADING_TAGS or (node.is_prose and (is_in_list or not node.step.classes))
 
 
 def _roles(node: SiteNode) -> frozenset[Role]:
