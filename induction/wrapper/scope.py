@@ -1,6 +1,7 @@
 """Running many rules in one place of a page, at the price of one search for each anchor that they share."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -39,8 +40,7 @@ class Scope:
         return found
 
     def joined(self, xpath: str) -> str:
-        """The selected nodes as one text, spaced as the page spaces them."""
-        return squeeze("".join(map(_spaced_text, self.nodes(xpath))))
+        return joined_text(self.nodes(xpath))
 
     def scripts(self, xpath: str) -> list[str]:
         """Each selected node's text, untouched."""
@@ -55,6 +55,11 @@ class Scope:
             return anchors
         result: Any = compiled(rest)(self.element, anchors=anchors)  # type: ignore[arg-type]
         return result if isinstance(result, list) else []
+
+
+def joined_text(nodes: Iterable[Element | str]) -> str:
+    """The nodes as one text, spaced as the page spaces them."""
+    return squeeze("".join(map(_spaced_text, nodes)))
 
 
 @lru_cache(maxsize=16384)

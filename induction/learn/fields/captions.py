@@ -14,6 +14,7 @@ from induction.page.paths import literal
 
 _MAX_CAPTION_CHARS = 60
 _CAPTION_TAGS = frozenset({"th", "dt", "label"})
+_TITLE_TAGS = frozenset({"caption", "legend", "header", "thead", "summary", "div", "p"})
 _CAPTION_CLASS = re.compile(r"label|(?<![a-z])(?:key|term)(?![a-z])", re.IGNORECASE)
 # A heading can stand above nested layout tables, with a note or two in between.
 _MAX_CLIMB = 10
@@ -34,6 +35,14 @@ class CaptionPath(NamedTuple):
     join: bool = False
 
 
+class _Caption(NamedTuple):
+    node: Node
+    step: str
+    """Selects the node by its text."""
+    marked: bool
+    is_heading: bool
+
+
 def is_marked_caption(node: Node, text: str) -> bool:
     """Whether a colon, a tag, a class or a two-cell row says that this text node names what follows."""
     if len(text) > _MAX_CAPTION_CHARS or not any(map(str.isalpha, text)):
@@ -50,7 +59,7 @@ def is_marked_caption(node: Node, text: str) -> bool:
             or _CAPTION_CLASS.search(element.get("class", ""))
             or _opens_pair(element)
         ):
-            return Node(element).text == text
+            return sum(any(map(str.isalnum, own)) for _, own in _first_texts(Node(element))) == 1
     return False
 
 
@@ -61,16 +70,18 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
     is_first = True
     for _ in range(_MAX_CLIMB):
         parent = branch.parent
-        if parent is None or branch.element is top and not branch.is_text:
+        if parent is None or branch == Node(top):
             return
         for gap, sibling in enumerate(islice(nodes_before(branch), _MAX_GAP), 1):
-            if caption := _caption(sibling, study):
-                test, marked = caption
-                cost = (0.0 if marked else _PHRASE_COST) if is_first else _SECTION_COST + 0.1 * gap
-                for path, join in _onward(node, chain, branch, sibling, test, gap, study, many):
-                    sure = marked and is_first and not path.positional
-                    yield CaptionPath(parent, Path(test, cost).then("/", path), sure, join)
-            is_first = is_first and not any(map(str.isalnum, sibling.raw))
+            inside = _first_texts(sibling)
+            caption = _caption(sibling, inside, study)
+            # Past other text, only a heading still speaks of the value: another row's caption is a position.
+            if caption and (is_first or caption.is_heading):
+                cost = (0.0 if caption.marked else _PHRASE_COST) if is_first else _SECTION_COST + 0.1 * gap
+                for path, join in _onward(node, chain, branch, caption, gap, study, many):
+                    sure = caption.marked and is_first and not path.positional
+                    yield CaptionPath(parent, Path(caption.step, cost).then("/", path), sure, join)
+            is_first = is_first and not any(char.isalnum() for _, text in inside for char in text)
         if not branch.is_text:
             chain.insert(0, branch.element)
         branch = Node(parent)
@@ -81,96 +92,88 @@ def _opens_pair(element: Element) -> bool:
     return element.tag == "td" and row is not None and len(row) == 2 and row[0] is element
 
 
-def _caption(sibling: Node, study: Study) -> tuple[str, bool] | None:
-    """The step that selects this sibling by its caption, if it has one, and whether that is marked."""
-    inside = (
-        [(sibling, sibling.text)]
-        if sibling.is_text
-        else list(islice(text_nodes(sibling.element), _MAX_CAPTION_NODES + 1))
-    )
-    worded = [(node, text) for node, text in inside if any(map(str.isalpha, text))]
+def _first_texts(node: Node) -> list[tuple[Node, str]]:
+    return [(node, node.text)] if node.is_text else list(islice(text_nodes(node.element), _MAX_CAPTION_NODES + 1))
+
+
+def _caption(sibling: Node, inside: list[tuple[Node, str]], study: Study) -> _Caption | None:
+    """The sibling as a caption, if it holds one and no value of its own."""
+    worded = [(node, text) for node, text in inside if any(map(str.isalnum, text))]
     if not worded or len(inside) > _MAX_CAPTION_NODES:
         return None
-    node, text = next((pair for pair in worded if pair[0].holder.tag in HEADING_TAGS), worded[-1])
-    marked = is_marked_caption(node, text) and (
-        text[-1] in COLONS or study.census[text] > 1 or len(study) < 3
-    )
-    if len(text) > _MAX_CAPTION_CHARS or not (marked or study.is_template_text(text)):
+    headings = [pair for pair in worded if _is_heading(pair[0])]
+    node, text = (headings or worded)[-1]
+    marked = is_marked_caption(node, text) and (text[-1] in COLONS or study.census[text] > 1 or len(study) < 3)
+    if not (marked or _is_phrase(node, text, sibling, study)):
         return None
-    own = normalize_space(node.raw)
-    whole = normalize_space(sibling.raw)
-    template = whole if len(worded) == 1 and len(inside) < 3 and not _has_digit_beside(whole, own) else own
-    forms = [template.replace(text, spelling) for spelling in study.spellings(text)]
-    test = " or ".join(f"normalize-space()={literal(form)}" for form in dict.fromkeys(forms))
-    if sibling.is_text:
-        return f"text()[{test}]", marked
-    step = bare(sibling.element)
-    return (f"{step}[{test}]" if template == whole else f"{step}[.//text()[{test}]]"), marked
+    if not headings and not all(study.is_template_text(other) for _, other in worded[:-1]):
+        return None
+    is_alone = len(worded) == 1
+    written = normalize_space((sibling if is_alone else node).raw)
+    forms = dict.fromkeys(written.replace(text, spelling) for spelling in study.spellings(text))
+    test = " or ".join(f"normalize-space()={literal(form)}" for form in forms)
+    step = "text()" if sibling.is_text else bare(sibling.element)
+    is_heading = bool(headings) or (is_alone and not sibling.is_text and sibling.element.tag in _TITLE_TAGS and not marked)
+    return _Caption(sibling, f"{step}[{test}]" if is_alone else f"{step}[.//text()[{test}]]", marked, is_heading)
 
 
-def _has_digit_beside(whole: str, own: str) -> bool:
-    return any(map(str.isdigit, whole.replace(own, "")))
+def _is_heading(node: Node) -> bool:
+    return any(element.tag in HEADING_TAGS for element in (node.holder, *islice(node.holder.iterancestors(), 1)))
+
+
+def _is_phrase(node: Node, text: str, sibling: Node, study: Study) -> bool:
+    """Whether the text is stock words, not a value, a link or a list item that many pages happen to share."""
+    if text[0].isdigit() or len(text) > _MAX_CAPTION_CHARS or not study.is_template_text(text):
+        return False
+    return _is_heading(node) or (node.holder.tag != "a" and (sibling.is_text or sibling.element.tag != "li"))
 
 
 def _onward(
-    node: Node,
-    chain: list[Element],
-    branch: Node,
-    caption: Node,
-    test: str,
-    gap: int,
-    study: Study,
-    many: bool,
+    node: Node, chain: list[Element], branch: Node, caption: _Caption, gap: int, study: Study, many: bool
 ) -> Iterator[tuple[Path, bool]]:
     """Paths from a caption, across to its sibling `branch` and down `chain` to the node."""
     inline = branch.is_text or branch.element.tag not in BLOCK_TAGS
-    if inline and not chain and gap == 1 and not many:
-        yield Path(_rest_of_line(caption, test), 0.35), True
-    if branch.is_text:
-        yield (
-            Path(
-                f"following-sibling::{_SOLID}[{gap}][self::text()]"
-                if gap > 1
-                else "following-sibling::node()[1][self::text()]",
-                0.1 * gap - 0.1,
-            ),
-            False,
-        )
-        if many:
-            yield Path(f"following-sibling::text()[{_since(caption, test)}]", 0.2), False
-        return
-    tag = bare(branch.element)
-    if inline:
-        steps = [Path(f"following-sibling::{_SOLID}[{gap}][self::{tag}]", 0.1 * gap)]
+    if inline and len(chain) < 2 and gap == 1 and not many:
+        yield Path(_rest_of_line(caption), 0.35), True
+    for step in _across(branch, caption, gap, inline=inline, repeats=many and not chain):
+        if branch.is_text:
+            yield step, False
+            continue
+        for descent in descents(chain, study.vocabulary, many=many):
+            # The first link after a caption cannot be a neighbour's value.
+            if descent.xpath == "a[1]":
+                descent = Path("a[1]", 0.3)
+            for last in last_steps(node):
+                yield step.then("/", descent).then("/", last), False
+
+
+def _across(branch: Node, caption: _Caption, gap: int, *, inline: bool, repeats: bool) -> Iterator[Path]:
+    test = "text()" if branch.is_text else bare(branch.element)
+    if branch.is_text and gap == 1:
+        yield Path("following-sibling::node()[1][self::text()]")
+    elif inline:
+        yield Path(f"following-sibling::{_SOLID}[{gap}][self::{test}]", 0.1 * gap)
     else:
         elements = 1 + sum(not other.is_text for other in islice(nodes_before(branch), gap - 1))
-        steps = [Path(f"following-sibling::*[{elements}][self::{tag}]", 0.1 * gap - 0.1)]
+        yield Path(f"following-sibling::*[{elements}][self::{test}]", 0.1 * gap - 0.1)
     # Every sibling up to the next caption: the only way to a list of bare links, or of several <dd>.
-    repeats = many and not chain and branch.element.tag != "td"
-    steps.append(Path(f"following-sibling::{tag}[{_since(caption, test)}]", -0.1 if repeats else 0.4))
-    for step in steps:
-        for descent in descents(chain, study.vocabulary, many=many):
-            for last in last_steps(node):
-                # The first link after a caption cannot be a neighbour's value.
-                first_link = descent.xpath.endswith("[1]") and len(chain) == 1 and descent.cost < 1
-                yield (
-                    step.then("/", descent._replace(positional=descent.positional and not first_link)).then(
-                        "/", last
-                    ),
-                    False,
-                )
+    cost = -0.15 if repeats and test not in ("td", "text()") else 0.4
+    yield Path(f"following-sibling::{test}[{_since(caption)}]", cost)
 
 
-def _since(caption: Node, test: str) -> str:
+def _since(caption: _Caption) -> str:
     """A predicate: no other caption stands between this one and the node."""
-    if caption.is_text:
-        return f"preceding-sibling::node()[self::br or self::{test}][1][self::text()]"
-    return f"preceding-sibling::{bare(caption.element)}[1][self::{test}]"
+    if caption.node.is_text:
+        return f"preceding-sibling::node()[self::br or self::{caption.step}][1][self::text()]"
+    return f"preceding-sibling::{bare(caption.node.element)}[1][self::{caption.step}]"
 
 
-def _rest_of_line(caption: Node, test: str) -> str:
-    blocks = (bare(n.element) for n in nodes_after(caption) if not n.place and n.element.tag in BLOCK_TAGS)
-    stops = dict.fromkeys(["br", *islice(blocks, 1), *([] if caption.is_text else [bare(caption.element)])])
+def _rest_of_line(caption: _Caption) -> str:
+    """The nodes from the caption to the next line break or caption."""
+    node = caption.node
+    later = (other.element for other in islice(nodes_after(node), 20) if not other.is_text)
+    blocks = (bare(element) for element in later if element.tag in BLOCK_TAGS)
+    stops = dict.fromkeys(["br", *islice(blocks, 1), *([] if node.is_text else [bare(node.element)])])
     stop = " or ".join(f"self::{tag}" for tag in stops)
-    nearest = f"node()[{stop} or self::{test}]" if caption.is_text else f"*[{stop}]"
-    return f"following-sibling::node()[not({stop})][preceding-sibling::{nearest}[1][self::{test}]]"
+    nearest = f"node()[{stop} or self::{caption.step}]" if node.is_text else f"*[{stop}]"
+    return f"following-sibling::node()[not({stop})][preceding-sibling::{nearest}[1][self::{caption.step}]]"

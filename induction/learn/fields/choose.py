@@ -4,16 +4,19 @@ Many rules fit a few examples. Each is scored by how often it gives one plausibl
 pages, less the cost of what it relies on. Where no rule fits every example, several share them out.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import NamedTuple
 
-from induction.learn.fields.candidates import Footing, candidates
+from induction.learn.fields.candidates import Candidate, Footing, candidates
 from induction.learn.fields.goals import Goal, Likeness, Outcome
 from induction.learn.fields.locate import LINK_PLACES
-from induction.learn.fields.nodes import Spot
+from induction.learn.fields.nodes import Cut, Node, Spot
 from induction.learn.fields.seeds import seed_spots
-from induction.learn.fields.study import Study
+from induction.learn.fields.study import COLONS, Study
 from induction.wrapper.fields import Rule, rule_texts
 from induction.wrapper.linked_data import SCRIPTS
 
@@ -24,6 +27,11 @@ _AMBIGUOUS_CREDIT = 0.5
 _CONSTANT_COST = 0.8
 # When lists were typed whole, a rule that gives more than was typed loses to any that does not.
 _SURPLUS_COST = 4.0
+# Whoever types this many items has most likely typed them all.
+_WHOLE_LIST_ITEMS = 5
+# Blank or repeated nodes that a good rule may select beside its values.
+_SPARE_NODES = 12
+_LITERAL = re.compile(r'"([^"]*)"')
 _MAX_RULES = 3
 # A spare rule has to have been seen agreeing with the first; once or twice can be chance.
 _MIN_AGREEMENTS = 3
@@ -33,12 +41,23 @@ _MIN_AGREEMENTS = 3
 class Effort:
     """How hard to search, and how exactly the goals must be met."""
 
-    tries: int = 600
-    """The most candidates that are tried on the goals."""
+    tries: int = 400
+    """The most paths that are tried on the goals."""
     fits: int = 16
-    """The most candidates that meet the goals and are then run on every page."""
+    """How many rules that meet the goals are enough to choose from."""
     tolerance: float = 0.0
     """The share of goals that a rule may miss, for goals that a program found rather than a person."""
+    whole_lists: bool = False
+    """Whether the goals give every item of their lists."""
+
+
+class Option(NamedTuple):
+    """A candidate rule."""
+
+    cost: float
+    rule: Rule
+    footing: Footing
+    is_link: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +74,9 @@ class Choice:
 
 def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Effort) -> list[Choice]:
     """The ranked rules that meet the goals; none if there are none."""
+    if many and not effort.whole_lists and any(len(goal.values or ()) >= _WHOLE_LIST_ITEMS for goal in goals):
+        if exact := choose_rules(goals, study, many=True, effort=replace(effort, whole_lists=True)):
+            return exact
     pages = list(range(len(study)))
     chosen: list[Choice] = []
     while len(chosen) < _MAX_RULES and any(goal.values for goal in goals):
@@ -71,85 +93,86 @@ def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Eff
 
 
 class _Search:
-    def __init__(
-        self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort
-    ) -> None:
+    def __init__(self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort) -> None:
         self._goals, self._study, self._many, self._effort = goals, study, many, effort
         known = {goal.page for goal in goals if goal.values is not None}
         self._unlabelled = [page for page in pages if page not in known]
         self._likeness = Likeness([value for goal in goals for value in goal.values or ()])
-        self._allowed = int(effort.tolerance * sum(bool(goal.values) for goal in goals))
+        self._wanted = sum(bool(goal.values) for goal in goals)
+        self._allowed = int(effort.tolerance * self._wanted)
 
     def run(self) -> tuple[list[Choice], Choice | None]:
-        """The rules that meet the goals, and the best of those that meet some and are silent on the rest."""
+        """The rules that meet the goals, or else the best of those that meet some and are silent on the rest."""
         fits: list[Choice] = []
-        partial: tuple[float, float, Rule, Footing, bool] | None = None
-        for cost, rule, footing, is_link in self._candidates():
-            outcomes = self._outcomes(rule, is_link)
-            if outcomes is None:
+        partial: list[tuple[float, Option]] = []
+        progress = 0.0
+        for option in self._options():
+            outcomes = self._outcomes(option)
+            misses = outcomes[Outcome.EMPTY] + outcomes[Outcome.WRONG]
+            if outcomes[Outcome.WRONG] > self._allowed or misses >= self._wanted:
                 continue
-            misses = len(outcomes) - outcomes.count(Outcome.RIGHT)
-            if misses <= self._allowed:
-                fits.append(
-                    self._choice(rule, footing, is_link, cost + _QUALITY_WEIGHT * misses / len(outcomes))
-                )
-                if len(fits) >= self._effort.fits and (misses == 0 or len(fits) >= 3 * self._effort.fits):
-                    break
-            elif outcomes.count(Outcome.EMPTY) < sum(bool(g.values) for g in self._goals) - outcomes.count(
-                Outcome.WRONG
-            ):
-                if partial is None or misses + cost < partial[0]:
-                    partial = (misses + cost, cost, rule, footing, is_link)
-        return fits, None if fits or partial is None else self._choice(*partial[2:], partial[1])
-
-    def _candidates(self) -> Iterator[tuple[float, Rule, Footing, bool]]:
-        study = self._study
-        costs: dict[tuple[str, bool, Spot], tuple[float, Footing]] = {}
-        paths = {}
-        for page, spot in seed_spots(self._goals, study, many=self._many):
-            if spot.cut.json:
-                costs[SCRIPTS, False, spot] = spot.cost, Footing.NAME
+            if misses > self._allowed:
+                partial.append((misses + option.cost, option))
                 continue
-            if spot.node not in paths:
-                paths[spot.node] = candidates(spot.node, study.roots[page], study, many=self._many)
-            for cost, xpath, footing, join in paths[spot.node]:
-                costs.setdefault((xpath, join, spot), (cost + spot.cost, footing))
-        seen: set[tuple[object, ...]] = set()
-        tried: set[str] = set()
-        for (xpath, join, spot), (cost, footing) in sorted(costs.items(), key=lambda item: item[1]):
-            if (xpath, join, spot.cut) not in seen:
-                seen.add((xpath, join, spot.cut))
-                tried.add(xpath)
-                if len(tried) > self._effort.tries:
-                    return
-                yield (
-                    cost,
-                    Rule(xpath, join=join, **spot.cut._asdict()),
-                    footing,
-                    spot.node.place in LINK_PLACES,
-                )
+            fits.append(self._choice(option, misses))
+            # A rule that leaves pages out is a reason to look further.
+            progress += 1 if not misses and all(fits[-1].found[p] for p in self._unlabelled) else 0.4
+            if progress >= self._effort.fits:
+                break
+        if fits or not partial:
+            return fits, None
+        return [], self._choice(min(partial, key=lambda pair: pair[0])[1], 0)
 
-    def _outcomes(self, rule: Rule, is_link: bool) -> list[Outcome] | None:
-        """The rule's outcome for each goal; None as soon as it is wrong too often."""
-        outcomes, wrong = [], 0
+    def _options(self) -> Iterator[Option]:
+        """Each candidate path with each cut of its node, cheapest first."""
+        readings: dict[tuple[int, Node], list[Spot]] = {}
+        for page, spot in seed_spots(self._goals, self._study, many=self._many):
+            readings.setdefault((page, spot.node), []).append(spot)
+        priced: list[tuple[float, Candidate, Spot]] = []
+        for (page, node), spots in readings.items():
+            paths = [Candidate(0.0, SCRIPTS, Footing.NAME)]
+            if not spots[0].cut.json:
+                paths = candidates(node, self._study.roots[page], self._study, many=self._many)
+            priced += ((path.cost + spot.cost, path, spot) for path in paths for spot in spots)
+        priced.sort(key=lambda item: item[0])
+        tried: dict[str, set[tuple[bool, Cut]]] = {}
+        for cost, path, spot in priced:
+            cuts = tried.setdefault(path.xpath, set())
+            if len(tried) > self._effort.tries:
+                return
+            if (path.join, spot.cut) not in cuts:
+                cuts.add((path.join, spot.cut))
+                rule = Rule(path.xpath, join=path.join, **spot.cut._asdict())
+                footing = Footing.CAPTION if _cuts_at_caption(rule) and path.footing < Footing.POSITION else path.footing
+                yield Option(cost, rule, footing, spot.node.place in LINK_PLACES)
+
+    def _outcomes(self, option: Option) -> Counter[Outcome]:
+        """How the rule does on the goals, counted until it has been wrong too often."""
+        outcomes: Counter[Outcome] = Counter()
         for goal in self._goals:
-            found = rule_texts(rule, self._study.scopes[goal.page])
-            base = self._study.bases[goal.page] if is_link else None
-            outcome = goal.judge(found, many=self._many, base=base)
-            if self._effort.tolerance and self._many and len(found) > len(goal.values or found):
-                outcome = Outcome.WRONG
-            wrong += outcome is Outcome.WRONG
-            if wrong > self._allowed:
-                return None
-            outcomes.append(outcome)
+            outcomes[self._outcome(option, goal)] += 1
+            if outcomes[Outcome.WRONG] > self._allowed:
+                break
         return outcomes
 
-    def _choice(self, rule: Rule, footing: Footing, is_link: bool, cost: float) -> Choice:
-        found = [rule_texts(rule, scope) for scope in self._study.scopes]
-        quality = fmean([1.0, *(self._credit(found[page]) for page in self._unlabelled)])
-        if len(found) > 2 and all(texts == found[0] for texts in found):
-            cost += _CONSTANT_COST
-        return Choice(rule, footing, is_link, _QUALITY_WEIGHT * quality - cost - self._surplus(found), found)
+    def _outcome(self, option: Option, goal: Goal) -> Outcome:
+        scope, rule = self._study.scopes[goal.page], option.rule
+        if goal.values and not (rule.join or rule.json or rule.after or rule.split):
+            # Counting nodes is far cheaper than reading them.
+            selected, wanted = len(scope.nodes(rule.xpath)), len(goal.values)
+            if selected > wanted + _SPARE_NODES and (self._effort.whole_lists or not self._many):
+                return Outcome.WRONG
+        found = rule_texts(rule, scope)
+        if self._many and self._effort.whole_lists and len(found) > len(goal.values or found):
+            return Outcome.WRONG
+        return goal.judge(found, many=self._many, base=self._study.bases[goal.page] if option.is_link else None)
+
+    def _choice(self, option: Option, misses: int) -> Choice:
+        found = [rule_texts(option.rule, scope) for scope in self._study.scopes]
+        quality = fmean([1.0, *(self._credit(found[page]) for page in self._unlabelled)]) - misses / self._wanted
+        is_constant = len(found) > 2 and all(texts == found[0] for texts in found)
+        score = _QUALITY_WEIGHT * quality - option.cost - _CONSTANT_COST * is_constant - self._surplus(found)
+        return Choice(option.rule, option.footing, option.is_link, score, found)
 
     def _credit(self, texts: list[str]) -> float:
         if not texts:
@@ -168,6 +191,10 @@ class _Search:
         return _SURPLUS_COST + 2 * share
 
 
+def _cuts_at_caption(rule: Rule) -> bool:
+    return len(rule.after) > 2 and rule.after[-1] in COLONS
+
+
 def _best(fits: list[Choice]) -> Choice:
     # A captioned value is absent where its caption is; whatever a position finds there is a neighbour.
     if any(choice.footing is Footing.CAPTION for choice in fits):
@@ -176,21 +203,15 @@ def _best(fits: list[Choice]) -> Choice:
 
 
 def _spares(best: Choice, fits: list[Choice], many: bool) -> list[Choice]:
-    """Rules on another footing that give the same values, for pages on which the best finds nothing."""
+    """Rules that rely on something else and give the same values, for pages on which the best finds nothing."""
     chosen = [best]
     for choice in sorted(fits, key=lambda choice: -choice.score):
         if len(chosen) == _MAX_RULES or choice.footing > Footing.NAME:
             continue
-        agreements = sum(
-            bool(texts) and _same(texts, own, many)
-            for texts, own in zip(choice.found, best.found, strict=True)
-        )
+        pairs = zip(choice.found, best.found, strict=True)
+        agreements = sum(bool(texts) and _same(texts, own, many) for texts, own in pairs)
         sound = many or all(len(set(texts)) < 2 for texts in choice.found)
-        if (
-            sound
-            and agreements >= _MIN_AGREEMENTS
-            and all(_complements(choice, other, many) for other in chosen)
-        ):
+        if sound and agreements >= _MIN_AGREEMENTS and all(_complements(choice, own, many) for own in chosen):
             chosen.append(choice)
     return chosen[1:]
 
@@ -203,13 +224,13 @@ def _complements(choice: Choice, other: Choice, many: bool) -> bool:
     if any(texts and not own for texts, own in pairs):
         return True
     # With nothing gained in the sample, a spare for an optional field would only slow its absent pages.
-    different = choice.footing != other.footing or _last_step(choice) != _last_step(other)
-    return different and all(own for _, own in pairs)
+    return all(own for _, own in pairs) and not _names(choice) >= _names(other)
 
 
 def _same(texts: list[str], others: list[str], many: bool) -> bool:
     return texts == others if many else set(texts) == set(others)
 
 
-def _last_step(choice: Choice) -> str:
-    return choice.rule.xpath.rpartition("/")[2].partition("[")[0]
+def _names(choice: Choice) -> set[str]:
+    """The captions, ids and classes that the rule relies on."""
+    return {word for name in _LITERAL.findall(choice.rule.xpath) for word in name.split()}

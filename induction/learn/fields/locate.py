@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate, islice
 
 from induction.learn.fields.cuts import cuts_for
@@ -22,16 +23,18 @@ LINK_PLACES = frozenset({"@href", "@src", "@data-src", "@data-original", "@poste
 _MAX_OCCURRENCES = 300
 # A value is cut from a line or a short paragraph, not from a page.
 _MAX_SURROUNDING_CHARS = 600
+_MAX_LINE_CHILDREN = 30
 _NEAREST_CHARS = 200
 _ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 _ASIDE_COST = 0.5
-_UNSEEN_COST = 1.0
+_UNSEEN_COST = 1.3
 _RESPELT_COST = 0.3
 _PLAIN = str.maketrans(
     "‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 )
 
 
+@lru_cache(maxsize=8192)
 def match_key(text: str) -> str:
     """The form in which a typed value and a page's text are compared."""
     if "&" in text and ";" in text:
@@ -50,6 +53,7 @@ class PageText:
     def __init__(self, root: Element, texts: Sequence[tuple[Node, str]], base: str) -> None:
         self._root, self._texts, self._base = root, texts, base
         self._keys = [match_key(text) for _, text in texts]
+        self._distinct = set(self._keys)
         self._starts = [0, *accumulate(map(len, self._keys))]
         self._whole = "".join(self._keys)
 
@@ -57,16 +61,15 @@ class PageText:
         """Every reading of the value, likeliest first: in the visible text, or failing that in the markup."""
         if not (key := match_key(value)):
             return []
-        nodes = dict.fromkeys(node for run in self._runs(key) for node in _around(run))
-        spots = [spot for node in nodes for spot in spots_in(node, value)]
+        nodes = dict(pair for run in self._runs(key) for pair in _around(run))
+        spots = [spot.dearer(cost) for node, cost in nodes.items() for spot in spots_in(node, value)]
         if not any(spot.cut == Cut() for spot in spots):
             spots += self.find_unseen(value)
         return sorted(spots, key=lambda spot: spot.cost)
 
     def holds(self, value: str) -> bool:
         """A quicker `find`, for the items of a long list."""
-        key = match_key(value)
-        return key in self._keys or bool(self.find(value))
+        return match_key(value) in self._distinct or bool(self.find(value))
 
     def find_unseen(self, value: str) -> list[Spot]:
         """The value in attributes, the window's title and JSON-LD."""
@@ -84,7 +87,7 @@ class PageText:
                     found.append(Spot(node, cost=_region_cost(element)))
                 elif name != "style" and key in match_key(text):
                     found += spots_in(node, value)
-        return [spot._replace(cost=spot.cost + _UNSEEN_COST) for spot in found[:_MAX_OCCURRENCES]]
+        return [spot.dearer(_UNSEEN_COST) for spot in found[:_MAX_OCCURRENCES]]
 
     def nearest(self, value: str) -> str:
         """The text on the page that is most like the value."""
@@ -124,14 +127,17 @@ def spots_in(node: Node, value: str) -> list[Spot]:
     return [Spot(node, cut, cost + _region_cost(node.holder)) for cut, cost in cuts_for(text, *span)]
 
 
-def _around(run: Sequence[Node]) -> Iterator[Node]:
-    """The nodes from which an occurrence could be read: its text node, its element and its line."""
+def _around(run: Sequence[Node]) -> Iterator[tuple[Node, float]]:
+    """The nodes from which an occurrence could be read, with their costs: its text node, element and line."""
     holder = common_ancestor(node.holder for node in run)
     if len(run) == 1 and len(holder):
-        yield run[0]
-    yield Node(holder)
-    if holder.tag not in BLOCK_TAGS and (parent := holder.getparent()) is not None:
-        yield Node(parent)
+        yield run[0], 0.0
+    if len(holder) > _MAX_LINE_CHILDREN + len(run):
+        return
+    yield Node(holder), 0.0
+    parent = holder.getparent()
+    if holder.tag not in BLOCK_TAGS and parent is not None and len(parent) <= _MAX_LINE_CHILDREN:
+        yield Node(parent), 0.1
 
 
 def _span(text: str, key: str) -> tuple[int, int] | None:

@@ -62,6 +62,9 @@ class Spot(NamedTuple):
     cost: float = 0.0
     """How much less likely than a plain, visible occurrence this reading is to be the one meant."""
 
+    def dearer(self, cost: float) -> "Spot":
+        return Spot(self.node, self.cut, self.cost + cost)
+
 
 def normalize_space(text: str) -> str:
     """XPath's function, which leaves no-break spaces alone."""
@@ -107,3 +110,8 @@ def text_nodes(root: Element) -> Iterator[tuple[Node, str]]:
             if (text := element.text) and not text.isspace():
                 yield Node(element, "text"), squeeze(text)
             pending += [(child, False) for child in reversed(element)]
+
+
+def tightest(node: Node) -> Node:
+    """The element, where the text node is all that it holds."""
+    return Node(node.element) if node.place == "text" and not len(node.element) else node

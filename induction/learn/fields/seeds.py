@@ -1,6 +1,6 @@
 """Which occurrences of the known values candidate rules are written from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from induction.learn.fields.cuts import SEPARATORS
 from induction.learn.fields.goals import Goal
@@ -11,7 +11,7 @@ from induction.page.paths import lineage
 
 # Three pages show most of a field's variety, and a value seldom has more than a few likely places.
 _SEED_PAGES = 3
-_NODES_PER_PAGE = 6
+_NODES_PER_PAGE = 8
 # A place that holds the value on one example page only is most likely a coincidence.
 _UNSHARED_COST = 1.0
 
@@ -26,10 +26,10 @@ def seed_spots(goals: Sequence[Goal], study: Study, *, many: bool) -> list[tuple
     found: list[tuple[int, Spot]] = []
     for goal, spots in zip(seeds, readings, strict=True):
         priced = [
-            _dearer(spot, _UNSHARED_COST * any(_place(spot.node) not in p for p in places)) for spot in spots
+            spot.dearer(_UNSHARED_COST * any(_place(spot.node) not in p for p in places)) for spot in spots
         ]
         priced.sort(key=lambda spot: spot.cost)
-        nodes = list(dict.fromkeys(spot.node for spot in priced))[:_NODES_PER_PAGE]
+        nodes = _unlike(dict.fromkeys(spot.node for spot in priced))[:_NODES_PER_PAGE]
         found += ((goal.page, spot) for spot in priced if spot.node in nodes)
     return found
 
@@ -62,12 +62,16 @@ def _search(goal: Goal, study: Study, many: bool) -> list[Spot]:
         return spots
     # The occurrence that is meant has the list's next item in a place like its own.
     places = {_place(spot.node) for spot in page.find(values[1])}
-    return [_dearer(spot, _UNSHARED_COST * (_place(spot.node) not in places)) for spot in spots]
+    return [spot.dearer(_UNSHARED_COST * (_place(spot.node) not in places)) for spot in spots]
+
+
+def _unlike(nodes: Iterable[Node]) -> list[Node]:
+    """At most two nodes of each kind, so that a row of teasers does not crowd out the rest."""
+    kinds: dict[object, list[Node]] = {}
+    for node in nodes:
+        kinds.setdefault((_place(node), node.is_text, node.holder.get("class")), []).append(node)
+    return [node for kind in kinds.values() for node in kind[:2]]
 
 
 def _place(node: Node) -> tuple[object, ...]:
     return tuple(element.tag for element in lineage(node.holder)[-4:])
-
-
-def _dearer(spot: Spot, cost: float) -> Spot:
-    return spot._replace(cost=spot.cost + cost)

@@ -54,7 +54,7 @@ def named_steps(element: Element, vocabulary: Vocabulary) -> list[Path]:
     ranked = sorted(telling or step.classes, key=lambda name: (name not in step.classes, -len(name)))
     found += (Path(f"{tag}[{class_test(name)}]", 0.4 if telling else 0.9) for name in ranked[:2])
     if element.tag in _TELLING_TAGS:
-        found.append(Path(tag, 0.35))
+        found.append(Path(tag, 0.5))
     if element.tag == "a" and (folder := _LINK_FOLDER.match(element.get("href", ""))):
         found.append(Path(f"a[contains(@href, {literal(folder[1] or folder[2])})]", 0.5))
     return sorted(found, key=lambda path: path.cost)
@@ -84,7 +84,8 @@ def descents(chain: Sequence[Element], vocabulary: Vocabulary, *, many: bool) ->
         steps[0].xpath if steps and steps[0].cost < 0.8 else tag
         for steps, tag in zip(options, tags, strict=True)
     ]
-    cost = 0.08 * len(chain)
+    # An element with no name of its own may be joined by others like it.
+    cost = 0.08 * len(chain) + 0.15 * (not options[-1])
     yield from _positioned(chain, names, cost, many)
     if names != tags:
         yield from _positioned(chain, tags, cost + 0.3, many)

@@ -1,0 +1,188 @@
+"""Columns of values that follow a caption, wherever their row stands on the page."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from induction.learn.fields.captions import is_marked_caption
+from induction.learn.fields.columns import Cell, Column, Source
+from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
+from induction.learn.fields.places import Places
+from induction.learn.fields.study import COLONS, Study, stem
+from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
+from induction.page.tokens import text_size
+from induction.wrapper.scope import joined_text
+
+_INLINE_CAPTION = re.compile(r"([^\W\d][^:：]{0,35}?) ?(?:: |：)\s*(.+)")
+_EDGES = f"{COLONS}|,;·•› "
+_MAX_PHRASE_SIZE = 30
+# A cell with more text nodes than this is a section of the page, not a value.
+_MAX_VALUE_NODES = 60
+_MAX_MIXED_NODES = 12
+# A slot holds captions if nearly all of its texts come back on other pages.
+_RECURRING_SHARE = 0.8
+# A caption that often has several different values on a page belongs to a list of teasers or records.
+_REPEATED_SHARE = 0.3
+# "and", "und", "et", "y".
+_MAX_JOINER_CHARS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Value:
+    """What follows one caption on one page."""
+
+    siblings: Sequence[Node]
+    texts: Sequence[tuple[Node, str]]
+
+
+class CaptionedColumns:
+    def __init__(self, study: Study, places: Places) -> None:
+        self._study, self._places = study, places
+        self.used: set[Node] = set()
+        """The text nodes that are captions, or values of the columns."""
+        self._marked = {
+            node for page in study.texts for node, text in page if self._recurs(text) and is_marked_caption(node, text)
+        }
+        self._phrases = self._find_phrases()
+
+    def columns(self) -> list[Column]:
+        found: dict[tuple[str, object], tuple[Column, dict[int, list[_Value]]]] = {}
+        for page, texts in enumerate(self._study.texts):
+            for node, caption, source, value in self._pairs(texts):
+                place = self._places.of(node)
+                column = Column(source, caption, row=place.trunk)
+                key = stem(caption), (place.aside, place.hidden, node.holder.tag, place.steps[-1:])
+                found.setdefault(key, (column, {}))[1].setdefault(page, []).append(value)
+        return [column for column, values in found.values() if self._fill(column, values)]
+
+    def _recurs(self, text: str) -> bool:
+        census = self._study.census
+        return census[text] > 1 or (text[-1] in COLONS and len(self._study.spellings(text)) > 1)
+
+    def _find_phrases(self) -> set[Node]:
+        """Captions that nothing marks: the texts of a slot that holds one phrase, or the same few."""
+        slots: dict[object, list[tuple[Node, str]]] = defaultdict(list)
+        for page in self._study.texts:
+            for node, text in page:
+                place = self._places.of(node)
+                if place.link is None and node.holder.tag not in HEADING_TAGS and not place.aside:
+                    slots[place.key, node.place, node.holder.getprevious() is None].append((node, text))
+        found: set[Node] = set()
+        for texts in slots.values():
+            counts = Counter(text for _, text in texts)
+            phrases = {text for text, count in counts.items() if count > 1 and _is_phrase(text)}
+            recurring = sum(counts[text] for text in phrases) >= _RECURRING_SHARE * len(texts)
+            is_slot = recurring and (len(counts) == 1 or len(texts) >= 2 * len(self._study))
+            found.update(n for n, t in texts if t in phrases and (is_slot or counts[t] == len(self._study) > 3))
+        return found
+
+    def _pairs(self, texts: Sequence[tuple[Node, str]]) -> Iterator[tuple[Node, str, Source, _Value]]:
+        taken: set[Node] = set()
+        for node, text in texts:
+            if node in taken:
+                continue
+            marked = node in self._marked
+            if (marked or node in self._phrases) and (value := self._value_after(node, marked)):
+                taken.update(own for own, _ in value.texts)
+                self.used.add(node)
+                yield node, text, Source.CAPTION if marked else Source.PHRASE, value
+            elif (inline := _INLINE_CAPTION.fullmatch(text)) and self._places.of(node).link is None:
+                if node.holder.tag not in HEADING_TAGS:
+                    yield node, f"{inline[1]}:", Source.CAPTION, _Value([node], [(node, inline[2])])
+
+    def _value_after(self, caption: Node, marked: bool) -> _Value | None:
+        top = _top_of(caption)
+        siblings: list[Node] = []
+        texts: list[tuple[Node, str]] = []
+        for sibling in islice(nodes_after(top), _MAX_VALUE_NODES):
+            tag = None if sibling.is_text else sibling.element.tag
+            inside = [(sibling, sibling.text)] if sibling.is_text else list(islice(text_nodes(sibling.element), _MAX_VALUE_NODES + 1))
+            has_value = any(text.strip(_EDGES) for _, text in texts)
+            if has_value and (tag == "sup" or tag in BLOCK_TAGS - {"dd"}):
+                break
+            if any(node in self._marked for node, _ in inside) or (not marked and inside and inside[0][0] in self._phrases):
+                break
+            siblings.append(sibling)
+            texts += (pair for pair in inside if pair[0].holder.tag != "sup")
+            if tag in BLOCK_TAGS - {"br", "dd"}:
+                break
+        texts = self._trimmed(texts)
+        if not texts or len(texts) > _MAX_VALUE_NODES or (not marked and not self._is_pair(top, caption, siblings, texts)):
+            return None
+        return _Value(siblings, texts)
+
+    def _is_pair(self, top: Node, caption: Node, siblings: list[Node], texts: list[tuple[Node, str]]) -> bool:
+        """Whether an unmarked phrase and what follows it are a caption and its value, not two neighbours."""
+        if top.is_text or top.element.tag not in BLOCK_TAGS:
+            return siblings[0].is_text or siblings[0].element.tag not in BLOCK_TAGS or len(texts) == 1
+        twins = self._places.of(caption).key == self._places.of(texts[0][0]).key
+        row = top.parent
+        return top.element.tag not in ("li", "tr") and row is not None and (len(row) == 2 or (not twins and len(texts) == 1))
+
+    def _trimmed(self, texts: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
+        """Without the punctuation at its ends, and the stock links, such as "edit", that follow it."""
+        worded = [index for index, (_, text) in enumerate(texts) if text.strip(f"{_EDGES}()[]")]
+        while len(worded) > 1 and self._is_stock(*texts[worded[-1]]):
+            worded.pop()
+        return texts[worded[0] : worded[-1] + 1] if worded else []
+
+    def _is_stock(self, node: Node, text: str) -> bool:
+        return self._study.census[text] >= max(3, 0.9 * len(self._study)) and (self._places.of(node).link is not None or len(text) > 12)
+
+    def _fill(self, column: Column, values: dict[int, list[_Value]]) -> bool:
+        repeated = sum(len({value.texts[0][1] for value in own}) > 1 for own in values.values())
+        is_inline = all(own[0].siblings == [own[0].texts[0][0]] and own[0].texts[0][1] != own[0].siblings[0].text for own in values.values())
+        if len(values) < (max(2, len(self._study) // 4) if is_inline else 2) or repeated > _REPEATED_SHARE * len(values):
+            return False
+        firsts = {page: own[0] for page, own in values.items()}
+        items = {page: self._items(value) for page, value in firsts.items()}
+        several = [found for page, found in items.items() if len(firsts[page].texts) > 1]
+        column.many = bool(several) and 2 * sum(map(bool, several)) > len(several)
+        for page, value in firsts.items():
+            if cells := items[page] if column.many else _whole(value):
+                column.cells[page] = cells
+                if column.many or len(value.texts) == 1:
+                    self.used.update(node for own in values[page] for node, _ in own.texts)
+        return len(column.cells) > 1
+
+    def _items(self, value: _Value) -> list[Cell]:
+        """The value's items, if it is a list: texts in like places, with only separators between them."""
+        shown = [(node, text) for node, text in value.texts if not self._places.of(node).hidden] or value.texts
+        first = self._places.of(shown[0][0]).key
+        items = [(node, text) for node, text in shown if self._places.of(node).key == first and text.strip(_EDGES)]
+        rest = [text for node, text in shown if (node, text) not in items]
+        if any(len(text.strip(_EDGES)) > _MAX_JOINER_CHARS for text in rest) or (rest and len(items) == 1):
+            return []
+        if len(items) > 1 and any(len(node.holder) and node.holder.find("br") is None for node, _ in items[1:]):
+            return []
+        return [Cell(text.strip(_EDGES), tightest(node)) for node, text in items]
+
+
+def _is_phrase(text: str) -> bool:
+    return text_size(text) <= _MAX_PHRASE_SIZE and any(map(str.isalpha, text)) and not text[0].isdigit() and text[-1] not in ".!?"
+
+
+def _top_of(caption: Node) -> Node:
+    """The largest node that holds the caption and no other words."""
+    top, text = caption, caption.text.strip(_EDGES)
+    for element in (caption.holder, *islice(caption.holder.iterancestors(), 4)):
+        words = (own.strip(_EDGES) for _, own in islice(text_nodes(element), 3))
+        if [word for word in words if word] != [text] or element.tag == "tr":
+            break
+        top = Node(element)
+        if element.tag in ("td", "th", "dt"):
+            break
+    return top
+
+
+def _whole(value: _Value) -> list[Cell]:
+    first, text = value.texts[0]
+    if len(value.texts) == 1:
+        return [Cell(text.strip(_EDGES), tightest(first))]
+    if len(value.texts) > _MAX_MIXED_NODES:
+        return []
+    solid = [node for node in value.siblings if node.text.strip(_EDGES)]
+    text = joined_text(node.raw if node.is_text else node.element for node in value.siblings)
+    return [Cell(text.strip(_EDGES), solid[0])]

@@ -1,0 +1,38 @@
+"""Several values in one text: "street, city, postcode", or a list with commas between its items."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from induction.learn.fields.bylines import is_date
+from induction.learn.fields.cuts import SEPARATORS
+from induction.wrapper.fields import Field
+
+_MAX_PARTS = 6
+_MAX_PART_CHARS = 45
+# A separator that nearly every value has is the template's; one that few have is part of a name.
+_SEPARATED_SHARE = 0.9
+_STEADY_SHARE = 0.7
+
+
+def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
+    """A field for each part of these values, if they come in a steady number of parts."""
+    if field.many or field.format or any(rule.split for rule in field.rules) or is_date(texts[0]):
+        return
+    for separator in SEPARATORS:
+        separator = ", " if separator == "," else separator
+        counts = Counter(text.count(separator) + 1 for text in texts)
+        count, frequency = counts.most_common(1)[0]
+        enough = sum(pages for own, pages in counts.items() if own >= count)
+        if not 1 < count <= _MAX_PARTS or enough < _SEPARATED_SHARE * len(texts) or frequency < _STEADY_SHARE * len(texts):
+            continue
+        if fmean(map(len, texts)) > _MAX_PART_CHARS * count:
+            return
+        # Extra commas fall in the first part, as in an address, so the others are counted from the end.
+        spans = [(1, -count), *((part, 0) for part in range(1 - count, 0))]
+        for number, (part, through) in enumerate(spans, 1):
+            rules = tuple(replace(rule, split=separator, part=part, through=through) for rule in field.rules)
+            yield Field(f"{field.name}_part_{number}", rules)
+        return

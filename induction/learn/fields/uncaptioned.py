@@ -1,0 +1,163 @@
+"""Columns of values that only their place in the template identifies: single texts, lists and prose."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from os.path import commonprefix
+
+from induction.learn.fields.columns import Cell, Column, Source
+from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
+from induction.learn.fields.places import Places
+from induction.learn.fields.study import Study
+from induction.page.blocks import HEADING_TAGS
+from induction.page.model import Element
+from induction.page.paths import outermost
+from induction.page.tokens import text_size
+from induction.wrapper.profile import has_digit
+
+# A text node this long is part of a paragraph, whose links and emphasis are not values.
+_PROSE_SIZE = 110
+_PARAGRAPH_SHARE = 0.6
+# A few unlike values in like elements come in the same number on nearly every page; a list does not.
+_MAX_FIXED = 6
+_STEADY_SHARE = 0.75
+# A price set as "$", "12" and ".99".
+_MAX_FIGURE_CHARS = 16
+_PUNCTUATION = " :：|,;·•›»>/-–—"
+
+Key = tuple[object, ...]
+
+
+def uncaptioned_columns(study: Study, places: Places, used: Collection[Node]) -> list[Column]:
+    """`used` holds the text nodes that belong to captioned columns."""
+    found: dict[Key, Column] = {}
+    for page, texts in enumerate(study.texts):
+        for key, heading, source, cell in _cells(texts, study, places, used):
+            if (column := found.get(key)) is None:
+                column = found[key] = Column(source, heading, row=key)
+            column.cells.setdefault(page, []).append(cell)
+    return [_without_stock_words(own) for column in found.values() if len(column.cells) > 1 for own in _resolve(column)]
+
+
+def _cells(texts: Sequence[tuple[Node, str]], study: Study, places: Places, used: Collection[Node]) -> Iterator[tuple[Key, str, Source, Cell]]:
+    prose = {node: root for root in _prose_roots(texts, places) for node, _ in text_nodes(root)}
+    sections = _sections(texts, study)
+    done: set[Element] = set()
+    for node, text in texts:
+        whole = prose.get(node)
+        source = Source.PLACE if whole is None else Source.PROSE
+        if whole is None and len(text) <= _MAX_FIGURE_CHARS:
+            whole = _figure_around(node, used)
+        if whole is not None:
+            if whole in done:
+                continue
+            done.add(whole)
+            node, text = Node(whole), Node(whole).text
+        if node not in used and text.strip(f"{_PUNCTUATION}()[]") and not places.of(node).aside:
+            heading = next((sections[e] for e in islice(_upward(node), 12) if e in sections), "")
+            yield (places.of(node).key, heading), heading, source, Cell(text, tightest(node))
+
+
+def _upward(node: Node) -> Iterator[Element]:
+    yield node.holder
+    yield from node.holder.iterancestors()
+
+
+def _sections(texts: Sequence[tuple[Node, str]], study: Study) -> dict[Element, str]:
+    """For each element that follows one of the template's headings, that heading."""
+    found: dict[Element, str] = {}
+    for node, text in texts:
+        heading = next((e for e in islice(_upward(node), 2) if e.tag in HEADING_TAGS), None)
+        if heading is None or not study.is_template_text(text) or text_size(text) > 40:
+            continue
+        # A heading often shares a bar with a link or two.
+        for element in (heading, *islice(heading.iterancestors(), 2)):
+            if len(list(islice(text_nodes(element), 4))) > 3:
+                break
+            later = [sibling.element for sibling in islice(nodes_after(Node(element)), 8) if not sibling.is_text]
+            found.update(dict.fromkeys(later, text))
+    return found
+
+
+def _prose_roots(texts: Sequence[tuple[Node, str]], places: Places) -> list[Element]:
+    boxes = dict.fromkeys(
+        node.holder if node.holder.get("itemprop") or node.holder.get("id") else place.box
+        for node, text in texts
+        if len(text) * 3 >= _PROSE_SIZE and text_size(text) >= _PROSE_SIZE and not (place := places.of(node)).aside
+    )
+    shares: dict[Element, bool] = {}
+    roots = []
+    for box in boxes:
+        parent = box.getparent()
+        if box.tag == "p" and not box.attrib and parent is not None:
+            if parent not in shares:
+                shares[parent] = parent.find("h1") is None and len(parent.findall("p")) >= _PARAGRAPH_SHARE * len(parent)
+            roots.append(parent if shares[parent] else box)
+        elif box.find(".//h1") is None:
+            roots.append(box)
+    return outermost(roots)
+
+
+def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
+    """The element, if it holds one short figure that markup cuts into pieces."""
+    for element in islice(_upward(node), 2):
+        if 0 < len(element) < 5 and (node.raw == node.raw.strip() or element is node.holder):
+            pieces = list(islice(text_nodes(element), 5))
+            glued = "".join(text for _, text in pieces)
+            if len(pieces) > 1 and len(glued) <= _MAX_FIGURE_CHARS and has_digit(glued):
+                if Node(element).text == glued and not any(map(str.isalpha, glued)) and pieces[0][0] not in used:
+                    return element
+    return None
+
+
+def _resolve(column: Column) -> list[Column]:
+    """One place as one value, as a fixed number of values, or as a list."""
+    pages = column.cells
+    steady = _STEADY_SHARE * len(pages)
+    if sum(len({cell.text for cell in cells}) == 1 for cells in pages.values()) >= steady + (len(pages) - steady) / 2:
+        if column.first.node.holder.tag not in ("a", "li") or all(len(cells) == 1 or cells[0].text == cells[1].text for cells in pages.values()):
+            column.cells = {page: cells[:1] for page, cells in pages.items()}
+            return [column]
+    if column.source is Source.PROSE:
+        return []
+    count, frequency = Counter(map(len, pages.values())).most_common(1)[0]
+    if frequency >= steady and count > 1:
+        # The same number of links on every page are teasers or a menu.
+        if count > _MAX_FIXED or not _share_a_parent(column) or column.first.node.holder.tag == "a":
+            return []
+        return [
+            Column(Source.PLACE, column.caption, {p: [cells[index]] for p, cells in pages.items() if len(cells) == count}, row=column.row)
+            for index in range(count)
+        ]
+    column.many = True
+    return [column]
+
+
+def _share_a_parent(column: Column) -> bool:
+    """Whether the values stand close together, unlike the like parts of several cards."""
+    cells = next(cells for cells in column.cells.values() if len(cells) > 1)
+    parents: dict[Element, int] = defaultdict(int)
+    for cell in cells:
+        for element in islice(_upward(cell.node), 3):
+            parents[element] += 1
+    return max(parents.values()) > 1
+
+
+def _without_stock_words(column: Column) -> Column:
+    """ "on 3 May in" as "3 May": words that open or close every value are the template's."""
+    if column.source is Source.PROSE:
+        return column
+    texts = [text.strip(_PUNCTUATION if not text[1:2].isdigit() else " ") for text in column.texts]
+    varied = len(set(texts)) > 2 and not column.many
+    lead = commonprefix(texts).rpartition(" ")[0] if varied else ""
+    if has_digit(lead) or not (lead.islower() or lead.endswith((" on", " by")) or lead in ("By", "Posted", "Published")):
+        lead = ""
+    # A closing word is a unit, unless it introduces the link that follows it.
+    end = commonprefix([text[::-1] for text in texts]).partition(" ")[0][::-1] if varied and column.first.node.is_text else ""
+    if not (end.islower() and len(end) < 4 and next(nodes_after(column.first.node), None) and all(t.endswith(f" {end}") for t in texts)):
+        end = ""
+    trimmed = iter(text.removeprefix(lead).removesuffix(end).strip() or text for text in texts)
+    column.cells = {page: [Cell(next(trimmed), cell.node) for cell in cells] for page, cells in column.cells.items()}
+    if lead:
+        column.caption, column.source = lead, Source.PHRASE
+    return column
