@@ -10,8 +10,12 @@ from induction.page.model import Element
 from induction.page.tokens import squeeze
 from induction.wrapper.xpath import compiled, select
 
-# A first step that searches the whole page for a name: //div[@id="main"], //ul[has-class("x")].
-_ANCHORED = re.compile(r'//([\w-]+\[(?:@[\w-]+="[^"]*"|has-class\("[^"]*"\))\])(/.*)?', re.DOTALL)
+_LITERAL = re.compile(r"""\"[^"]*"|'[^']*'""")
+_INNERMOST_PREDICATE = re.compile(r"\[[^\[\]]*\]")
+# In an outline, each predicate is a run of ~ if it could be a position, else of %.
+_NO_POSITION = re.compile(r"\[(?:@[\w-]+=|contains\(|has-class\(|normalize-space\(\)=|[\w/-]+(?:\(\))?%+\]$)")
+_PLAIN_PATH = re.compile(r"/(?:[\w/:@*.~%-]|(?<=text|node)\(\))*")
+_SEARCH = re.compile(r"//[A-Za-z][\w-]*%*(?=/|$)")
 
 
 class Scope:
@@ -47,14 +51,14 @@ class Scope:
         return [node if isinstance(node, str) else node.text or "" for node in self.nodes(xpath)]
 
     def _select(self, xpath: str) -> list[Element | str]:
-        anchor, rest = _split(xpath)
-        if not anchor:
-            return select(self.element, xpath)
-        anchors = self.nodes(anchor)
-        if not rest:
-            return anchors
-        result: Any = compiled(rest)(self.element, anchors=anchors)  # type: ignore[arg-type]
-        return result if isinstance(result, list) else []
+        start, rest = _split(xpath)
+        if not start:
+            return select(self.element, rest)
+        found = self.nodes(start)
+        if len(found) == 1 and isinstance(found[0], Element):
+            return select(found[0], rest)
+        result: Any = compiled(f"$found/{rest}")(self.element, found=self.elements(start)) if found else []
+        return list(result)
 
 
 def joined_text(nodes: Iterable[Element | str]) -> str:
@@ -64,11 +68,31 @@ def joined_text(nodes: Iterable[Element | str]) -> str:
 
 @lru_cache(maxsize=16384)
 def _split(xpath: str) -> tuple[str, str]:
-    """The anchor in the form that libxml2 searches fastest, and the rest of the path."""
-    match = _ANCHORED.fullmatch(xpath)
-    if not match:
-        return "", ""
-    return f"/descendant::{match[1]}", f"$anchors{match[2]}" if match[2] else ""
+    """The path up to its last search, which other rules may share, and the rest, relative to that.
+
+    `//p[…]` is written `descendant::p[…]`, which means the same unless the predicate is a position.
+    libxml2 runs the first form node by node, and from several starting points in quadratic time.
+    """
+    outline = _outline(xpath)
+    searches = list(_SEARCH.finditer(outline)) if _PLAIN_PATH.fullmatch(outline) else []
+    if not searches:
+        return "", xpath
+    start, end = searches[-1].span()
+    if end < len(xpath):
+        return xpath[:end], f".{xpath[end:]}"
+    return xpath[:start], f"{'' if start else '/'}descendant::{xpath[start + 2 :]}"
+
+
+def _outline(xpath: str) -> str:
+    """The path with its predicates blanked out, and of the same length."""
+    outline, count = _LITERAL.sub(lambda match: "_" * len(match[0]), xpath), 1
+    while count:
+        outline, count = _INNERMOST_PREDICATE.subn(_blanked, outline)
+    return outline
+
+
+def _blanked(predicate: re.Match[str]) -> str:
+    return ("%" if _NO_POSITION.match(predicate[0]) else "~") * len(predicate[0])
 
 
 def _spaced_text(node: Element | str) -> str:

@@ -1,5 +1,6 @@
 """Columns of values that attributes hold: the page's own picture, its links outward, times and microdata."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from induction.page.tokens import squeeze
 # Icons, stars and flags are a few pictures that many pages share.
 _DISTINCT_SHARE = 0.6
 _MIN_PICTURE_PIXELS = 60
+_ADVERT = re.compile(r"[/.](?:ads?|adserv\w*|banners?|pixel|track\w*)[/.]")
 
 
 def attribute_columns(study: Study, places: Places) -> list[Column]:
@@ -32,14 +34,17 @@ def _attributes(body: Element, host: str) -> Iterator[tuple[str, Node]]:
         tag, get = element.tag, element.get
         if tag == "img":
             width = get("width", "")
-            if not (width.isdecimal() and len(width) < 5 and int(width) < _MIN_PICTURE_PIXELS):
+            is_icon = width.isdecimal() and len(width) < 5 and int(width) < _MIN_PICTURE_PIXELS
+            if not is_icon and not _ADVERT.search(get("src", "")):
                 yield "image", Node(element, "@data-src" if get("data-src") else "@src")
         elif tag == "time":
             yield get("itemprop") or "datetime", Node(element, "@datetime")
         elif tag != "a":
             if name := get("itemprop"):
                 yield name, Node(element, "@content" if tag == "meta" else "@href")
-        elif (link := get("href", "")).startswith("http") and "?" not in link and host and _host(link) != host:
+        elif (
+            (link := get("href", "")).startswith("http") and "?" not in link and host and _host(link) != host
+        ):
             yield "link", Node(element, "@href")
 
 
@@ -51,7 +56,11 @@ def _host(url: str) -> str:
 
 
 def _is_own(column: Column) -> bool:
-    if len(column.cells) < 2 or any(len({cell.text for cell in cells}) > 1 for cells in column.cells.values()):
+    if len(column.cells) < 2 or any(
+        len({cell.text for cell in cells}) > 1 for cells in column.cells.values()
+    ):
         return False
     column.cells = {page: cells[:1] for page, cells in column.cells.items()}
-    return column.first.node.place == "@content" or len(set(column.texts)) >= _DISTINCT_SHARE * len(column.cells)
+    return column.first.node.place == "@content" or len(set(column.texts)) >= _DISTINCT_SHARE * len(
+        column.cells
+    )

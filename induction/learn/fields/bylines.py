@@ -17,7 +17,9 @@ _DATE = re.compile(
 _AUTHOR = re.compile(
     r"(?:^|_)(?:authors?|autore?s?|auteur|byline|by|von|par|por|writer|reporter|creator|автор|作者|著者|记者|撰文)(?:_|$)"
 )
-_NOT_A_NAME = re.compile(r"bio|desc|image|avatar|url|link|twitter|job|title|role|review|photo|comment|post_count")
+_NOT_A_NAME = re.compile(
+    r"bio|desc|image|avatar|url|link|twitter|job|title|role|review|photo|comment|post_count"
+)
 _LATER = re.compile(r"modif|updat|edit|revis|review|comment|更新")
 # A date line may add a weekday, a time and a zone; a name, a co-author or two.
 _MAX_DATE_SIZE = 60
@@ -37,14 +39,26 @@ def find_date(fields: Sequence[Found]) -> Found | None:
         return 4 * found.fill + found.is_shown + found.nearness - extra - 2 * bool(_LATER.search(found.hints))
 
     dated = [f for f in fields if not f.field.many and fmean(map(is_date, f.values)) >= _USUAL_SHARE]
-    return max((found for found in dated if found.fill >= 0.5 and len(set(found.values)) > 1), key=merit, default=None)
+    return max(
+        (found for found in dated if found.fill >= 0.5 and len(set(found.values)) > 1),
+        key=merit,
+        default=None,
+    )
 
 
 def find_author(fields: Sequence[Found]) -> Found | None:
     def merit(found: Found) -> float:
-        return 3 * found.fill + found.is_shown + found.nearness + (len(set(found.values)) > 1) + bool(_AUTHOR.search(found.field.name))
+        return (
+            3 * found.fill
+            + found.is_shown
+            + found.nearness
+            + (len(set(found.values)) > 1)
+            + bool(_AUTHOR.search(found.field.name))
+        )
 
-    named = (found for found in fields if names_author(found.hints) and not _NOT_A_NAME.search(found.field.name))
+    named = (
+        found for found in fields if names_author(found.hints) and not _NOT_A_NAME.search(found.field.name)
+    )
     return max((f for f in named if fmean(map(_is_name, f.values)) >= _USUAL_SHARE), key=merit, default=None)
 
 
@@ -53,4 +67,9 @@ def names_author(hints: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    return text_size(text) <= _MAX_NAME_SIZE and not text.startswith("http") and not (has_digit(text) and " " in text) and any(map(str.isalpha, text))
+    return (
+        text_size(text) <= _MAX_NAME_SIZE
+        and not text.startswith("http")
+        and not (has_digit(text) and " " in text)
+        and any(map(str.isalpha, text))
+    )

@@ -8,6 +8,7 @@ from itertools import islice
 
 from induction.learn.fields.captions import is_marked_caption
 from induction.learn.fields.columns import Cell, Column, Source
+from induction.learn.fields.goals import is_placeholder
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.places import Places
 from induction.learn.fields.study import COLONS, Study, stem
@@ -18,6 +19,8 @@ from induction.wrapper.scope import joined_text
 _INLINE_CAPTION = re.compile(r"([^\W\d][^:：]{0,35}?) ?(?:: |：)\s*(.+)")
 _EDGES = f"{COLONS}|,;·•› "
 _MAX_PHRASE_SIZE = 30
+# A longer text with a colon in it is a sentence.
+_MAX_INLINE_CHARS = 160
 # A cell with more text nodes than this is a section of the page, not a value.
 _MAX_VALUE_NODES = 60
 _MAX_MIXED_NODES = 12
@@ -25,6 +28,7 @@ _MAX_MIXED_NODES = 12
 _RECURRING_SHARE = 0.8
 # A caption that often has several different values on a page belongs to a list of teasers or records.
 _REPEATED_SHARE = 0.3
+_STOCK_SHARE = 0.9
 # "and", "und", "et", "y".
 _MAX_JOINER_CHARS = 3
 
@@ -43,7 +47,10 @@ class CaptionedColumns:
         self.used: set[Node] = set()
         """The text nodes that are captions, or values of the columns."""
         self._marked = {
-            node for page in study.texts for node, text in page if self._recurs(text) and is_marked_caption(node, text)
+            node
+            for page in study.texts
+            for node, text in page
+            if self._recurs(text) and is_marked_caption(node, text)
         }
         self._phrases = self._find_phrases()
 
@@ -67,7 +74,8 @@ class CaptionedColumns:
         for page in self._study.texts:
             for node, text in page:
                 place = self._places.of(node)
-                if place.link is None and node.holder.tag not in HEADING_TAGS and not place.aside:
+                is_heading = place.box.tag in HEADING_TAGS and not len(node.holder)
+                if place.link is None and not is_heading and not place.aside:
                     slots[place.key, node.place, node.holder.getprevious() is None].append((node, text))
         found: set[Node] = set()
         for texts in slots.values():
@@ -75,7 +83,9 @@ class CaptionedColumns:
             phrases = {text for text, count in counts.items() if count > 1 and _is_phrase(text)}
             recurring = sum(counts[text] for text in phrases) >= _RECURRING_SHARE * len(texts)
             is_slot = recurring and (len(counts) == 1 or len(texts) >= 2 * len(self._study))
-            found.update(n for n, t in texts if t in phrases and (is_slot or counts[t] == len(self._study) > 3))
+            found.update(
+                n for n, t in texts if t in phrases and (is_slot or counts[t] == len(self._study) > 3)
+            )
         return found
 
     def _pairs(self, texts: Sequence[tuple[Node, str]]) -> Iterator[tuple[Node, str, Source, _Value]]:
@@ -89,7 +99,7 @@ class CaptionedColumns:
                 self.used.add(node)
                 yield node, text, Source.CAPTION if marked else Source.PHRASE, value
             elif (inline := _INLINE_CAPTION.fullmatch(text)) and self._places.of(node).link is None:
-                if node.holder.tag not in HEADING_TAGS:
+                if node.holder.tag not in HEADING_TAGS and len(text) <= _MAX_INLINE_CHARS:
                     yield node, f"{inline[1]}:", Source.CAPTION, _Value([node], [(node, inline[2])])
 
     def _value_after(self, caption: Node, marked: bool) -> _Value | None:
@@ -98,20 +108,32 @@ class CaptionedColumns:
         texts: list[tuple[Node, str]] = []
         for sibling in islice(nodes_after(top), _MAX_VALUE_NODES):
             tag = None if sibling.is_text else sibling.element.tag
-            inside = [(sibling, sibling.text)] if sibling.is_text else list(islice(text_nodes(sibling.element), _MAX_VALUE_NODES + 1))
+            inside = (
+                [(sibling, sibling.text)]
+                if sibling.is_text
+                else list(islice(text_nodes(sibling.element), _MAX_VALUE_NODES + 1))
+            )
             has_value = any(text.strip(_EDGES) for _, text in texts)
             if has_value and (tag == "sup" or tag in BLOCK_TAGS - {"dd"}):
                 break
-            if any(node in self._marked for node, _ in inside) or (not marked and inside and inside[0][0] in self._phrases):
+            if any(node in self._marked for node, _ in inside) or (
+                not marked and inside and inside[0][0] in self._phrases
+            ):
                 break
             siblings.append(sibling)
             texts += (pair for pair in inside if pair[0].holder.tag != "sup")
             if tag in BLOCK_TAGS - {"br", "dd"}:
                 break
         texts = self._trimmed(texts)
-        if not texts or len(texts) > _MAX_VALUE_NODES or (not marked and not self._is_pair(top, caption, siblings, texts)):
+        if (
+            not texts
+            or len(texts) > _MAX_VALUE_NODES
+            or (not marked and not self._is_pair(top, caption, siblings, texts))
+        ):
             return None
-        return _Value(siblings, texts)
+        last = {texts[-1][0], *map(Node, texts[-1][0].holder.iterancestors()), Node(texts[-1][0].holder)}
+        end = next(index for index, sibling in enumerate(siblings) if sibling in last)
+        return _Value(siblings[: end + 1], texts)
 
     def _is_pair(self, top: Node, caption: Node, siblings: list[Node], texts: list[tuple[Node, str]]) -> bool:
         """Whether an unmarked phrase and what follows it are a caption and its value, not two neighbours."""
@@ -119,27 +141,41 @@ class CaptionedColumns:
             return siblings[0].is_text or siblings[0].element.tag not in BLOCK_TAGS or len(texts) == 1
         twins = self._places.of(caption).key == self._places.of(texts[0][0]).key
         row = top.parent
-        return top.element.tag not in ("li", "tr") and row is not None and (len(row) == 2 or (not twins and len(texts) == 1))
+        return (
+            top.element.tag not in ("li", "tr")
+            and row is not None
+            and (len(row) == 2 or (not twins and len(texts) == 1))
+        )
 
     def _trimmed(self, texts: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
         """Without the punctuation at its ends, and the stock links, such as "edit", that follow it."""
         worded = [index for index, (_, text) in enumerate(texts) if text.strip(f"{_EDGES}()[]")]
-        while len(worded) > 1 and self._is_stock(*texts[worded[-1]]):
+        while len(worded) > 1 and self._is_stock(texts[: worded[-1] + 1]):
             worded.pop()
         return texts[worded[0] : worded[-1] + 1] if worded else []
 
-    def _is_stock(self, node: Node, text: str) -> bool:
-        return self._study.census[text] >= max(3, 0.9 * len(self._study)) and (self._places.of(node).link is not None or len(text) > 12)
+    def _is_stock(self, texts: list[tuple[Node, str]]) -> bool:
+        """Whether the last of these texts is the template's."""
+        node, text = texts[-1]
+        pages, is_link = self._study.census[text], self._places.of(node).link is not None
+        if is_link and pages > 1 and texts[-2][1].endswith(("|", "(", "[")):
+            return self._places.of(node).key != self._places.of(texts[0][0]).key
+        return pages >= max(3, _STOCK_SHARE * len(self._study)) and (is_link or " " in text)
 
     def _fill(self, column: Column, values: dict[int, list[_Value]]) -> bool:
         repeated = sum(len({value.texts[0][1] for value in own}) > 1 for own in values.values())
-        is_inline = all(own[0].siblings == [own[0].texts[0][0]] and own[0].texts[0][1] != own[0].siblings[0].text for own in values.values())
-        if len(values) < (max(2, len(self._study) // 4) if is_inline else 2) or repeated > _REPEATED_SHARE * len(values):
+        is_inline = all(
+            own[0].siblings == [own[0].texts[0][0]] and own[0].texts[0][1] != own[0].siblings[0].text
+            for own in values.values()
+        )
+        if len(values) < (
+            max(2, len(self._study) // 4) if is_inline else 2
+        ) or repeated > _REPEATED_SHARE * len(values):
             return False
         firsts = {page: own[0] for page, own in values.items()}
         items = {page: self._items(value) for page, value in firsts.items()}
         several = [found for page, found in items.items() if len(firsts[page].texts) > 1]
-        column.many = bool(several) and 2 * sum(map(bool, several)) > len(several)
+        column.many = bool(several) and 4 * sum(map(bool, several)) > len(several)
         for page, value in firsts.items():
             if cells := items[page] if column.many else _whole(value):
                 column.cells[page] = cells
@@ -149,19 +185,30 @@ class CaptionedColumns:
 
     def _items(self, value: _Value) -> list[Cell]:
         """The value's items, if it is a list: texts in like places, with only separators between them."""
-        shown = [(node, text) for node, text in value.texts if not self._places.of(node).hidden] or value.texts
+        shown = [
+            (node, text) for node, text in value.texts if not self._places.of(node).hidden
+        ] or value.texts
         first = self._places.of(shown[0][0]).key
-        items = [(node, text) for node, text in shown if self._places.of(node).key == first and text.strip(_EDGES)]
+        items = [
+            (node, text) for node, text in shown if self._places.of(node).key == first and text.strip(_EDGES)
+        ]
         rest = [text for node, text in shown if (node, text) not in items]
         if any(len(text.strip(_EDGES)) > _MAX_JOINER_CHARS for text in rest) or (rest and len(items) == 1):
             return []
-        if len(items) > 1 and any(len(node.holder) and node.holder.find("br") is None for node, _ in items[1:]):
+        if len(items) > 1 and any(
+            len(node.holder) and node.holder.find("br") is None for node, _ in items[1:]
+        ):
             return []
         return [Cell(text.strip(_EDGES), tightest(node)) for node, text in items]
 
 
 def _is_phrase(text: str) -> bool:
-    return text_size(text) <= _MAX_PHRASE_SIZE and any(map(str.isalpha, text)) and not text[0].isdigit() and text[-1] not in ".!?"
+    return (
+        text_size(text) <= _MAX_PHRASE_SIZE
+        and text[0].isalpha()
+        and text[-1] not in ".!?"
+        and not is_placeholder(text)
+    )
 
 
 def _top_of(caption: Node) -> Node:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from induction.learn.fields.nodes import Node, nodes_after, nodes_before, normalize_space, text_nodes
@@ -93,7 +93,11 @@ def _opens_pair(element: Element) -> bool:
 
 
 def _first_texts(node: Node) -> list[tuple[Node, str]]:
-    return [(node, node.text)] if node.is_text else list(islice(text_nodes(node.element), _MAX_CAPTION_NODES + 1))
+    return (
+        [(node, node.text)]
+        if node.is_text
+        else list(islice(text_nodes(node.element), _MAX_CAPTION_NODES + 1))
+    )
 
 
 def _caption(sibling: Node, inside: list[tuple[Node, str]], study: Study) -> _Caption | None:
@@ -103,7 +107,9 @@ def _caption(sibling: Node, inside: list[tuple[Node, str]], study: Study) -> _Ca
         return None
     headings = [pair for pair in worded if _is_heading(pair[0])]
     node, text = (headings or worded)[-1]
-    marked = is_marked_caption(node, text) and (text[-1] in COLONS or study.census[text] > 1 or len(study) < 3)
+    marked = is_marked_caption(node, text) and (
+        text[-1] in COLONS or study.census[text] > 1 or len(study) < 3
+    )
     if not (marked or _is_phrase(node, text, sibling, study)):
         return None
     if not headings and not all(study.is_template_text(other) for _, other in worded[:-1]):
@@ -113,12 +119,21 @@ def _caption(sibling: Node, inside: list[tuple[Node, str]], study: Study) -> _Ca
     forms = dict.fromkeys(written.replace(text, spelling) for spelling in study.spellings(text))
     test = " or ".join(f"normalize-space()={literal(form)}" for form in forms)
     step = "text()" if sibling.is_text else bare(sibling.element)
-    is_heading = bool(headings) or (is_alone and not sibling.is_text and sibling.element.tag in _TITLE_TAGS and not marked)
-    return _Caption(sibling, f"{step}[{test}]" if is_alone else f"{step}[.//text()[{test}]]", marked, is_heading)
+    is_heading = bool(headings) or (
+        is_alone and not sibling.is_text and sibling.element.tag in _TITLE_TAGS and not marked
+    )
+    if not is_alone:
+        inner = takewhile(
+            lambda element: element is not sibling.element, (node.holder, *node.holder.iterancestors())
+        )
+        test = "/".join([*reversed(list(map(bare, inner))), f"text()[{test}]"])
+    return _Caption(sibling, f"{step}[{test}]", marked, is_heading)
 
 
 def _is_heading(node: Node) -> bool:
-    return any(element.tag in HEADING_TAGS for element in (node.holder, *islice(node.holder.iterancestors(), 1)))
+    return any(
+        element.tag in HEADING_TAGS for element in (node.holder, *islice(node.holder.iterancestors(), 1))
+    )
 
 
 def _is_phrase(node: Node, text: str, sibling: Node, study: Study) -> bool:

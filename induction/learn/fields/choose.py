@@ -93,7 +93,9 @@ def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Eff
 
 
 class _Search:
-    def __init__(self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort) -> None:
+    def __init__(
+        self, goals: Sequence[Goal], pages: list[int], study: Study, many: bool, effort: Effort
+    ) -> None:
         self._goals, self._study, self._many, self._effort = goals, study, many, effort
         known = {goal.page for goal in goals if goal.values is not None}
         self._unlabelled = [page for page in pages if page not in known]
@@ -143,8 +145,7 @@ class _Search:
             if (path.join, spot.cut) not in cuts:
                 cuts.add((path.join, spot.cut))
                 rule = Rule(path.xpath, join=path.join, **spot.cut._asdict())
-                footing = Footing.CAPTION if _cuts_at_caption(rule) and path.footing < Footing.POSITION else path.footing
-                yield Option(cost, rule, footing, spot.node.place in LINK_PLACES)
+                yield Option(cost, rule, _footing(rule, path.footing), spot.node.place in LINK_PLACES)
 
     def _outcomes(self, option: Option) -> Counter[Outcome]:
         """How the rule does on the goals, counted until it has been wrong too often."""
@@ -153,6 +154,11 @@ class _Search:
             outcomes[self._outcome(option, goal)] += 1
             if outcomes[Outcome.WRONG] > self._allowed:
                 break
+            # Found goals are many, and a rule has to meet at least the one that it was written from.
+            if self._effort.tolerance and outcomes.total() - outcomes[Outcome.RIGHT] > min(
+                self._allowed, outcomes[Outcome.RIGHT] + 1
+            ):
+                return Counter({Outcome.WRONG: len(self._goals)})
         return outcomes
 
     def _outcome(self, option: Option, goal: Goal) -> Outcome:
@@ -165,11 +171,15 @@ class _Search:
         found = rule_texts(rule, scope)
         if self._many and self._effort.whole_lists and len(found) > len(goal.values or found):
             return Outcome.WRONG
-        return goal.judge(found, many=self._many, base=self._study.bases[goal.page] if option.is_link else None)
+        return goal.judge(
+            found, many=self._many, base=self._study.bases[goal.page] if option.is_link else None
+        )
 
     def _choice(self, option: Option, misses: int) -> Choice:
         found = [rule_texts(option.rule, scope) for scope in self._study.scopes]
-        quality = fmean([1.0, *(self._credit(found[page]) for page in self._unlabelled)]) - misses / self._wanted
+        quality = (
+            fmean([1.0, *(self._credit(found[page]) for page in self._unlabelled)]) - misses / self._wanted
+        )
         is_constant = len(found) > 2 and all(texts == found[0] for texts in found)
         score = _QUALITY_WEIGHT * quality - option.cost - _CONSTANT_COST * is_constant - self._surplus(found)
         return Choice(option.rule, option.footing, option.is_link, score, found)
@@ -191,8 +201,13 @@ class _Search:
         return _SURPLUS_COST + 2 * share
 
 
-def _cuts_at_caption(rule: Rule) -> bool:
-    return len(rule.after) > 2 and rule.after[-1] in COLONS
+def _footing(rule: Rule, of_path: Footing) -> Footing:
+    """A cut at a caption is as sure as a path from one; a cut at other words is not."""
+    if not any(map(str.isalpha, rule.after)):
+        return of_path
+    if rule.after[-1] in COLONS and of_path < Footing.POSITION:
+        return Footing.CAPTION
+    return max(of_path, Footing.NAME)
 
 
 def _best(fits: list[Choice]) -> Choice:
@@ -203,28 +218,26 @@ def _best(fits: list[Choice]) -> Choice:
 
 
 def _spares(best: Choice, fits: list[Choice], many: bool) -> list[Choice]:
-    """Rules that rely on something else and give the same values, for pages on which the best finds nothing."""
+    """Rules that never contradict the best: those that fill its gaps, or else one that relies on other names."""
+    sound = [choice for choice in fits if choice.footing <= Footing.NAME and _confirms(choice, best, many)]
     chosen = [best]
-    for choice in sorted(fits, key=lambda choice: -choice.score):
-        if len(chosen) == _MAX_RULES or choice.footing > Footing.NAME:
-            continue
-        pairs = zip(choice.found, best.found, strict=True)
-        agreements = sum(bool(texts) and _same(texts, own, many) for texts, own in pairs)
-        sound = many or all(len(set(texts)) < 2 for texts in choice.found)
-        if sound and agreements >= _MIN_AGREEMENTS and all(_complements(choice, own, many) for own in chosen):
+    for choice in sorted(sound, key=lambda choice: -choice.score):
+        fills_gap = any(
+            texts and not any(own.found[page] for own in chosen) for page, texts in enumerate(choice.found)
+        )
+        if fills_gap and len(chosen) < _MAX_RULES and all(_confirms(choice, own, many) for own in chosen):
             chosen.append(choice)
+    # A spare that gains nothing in the sample would only slow the pages that lack an optional field.
+    if len(chosen) == 1 and all(best.found):
+        others = [c for c in sound if not _names(c) >= _names(best) or c.rule.join != best.rule.join]
+        chosen += sorted(others, key=lambda choice: len(_names(choice) & _names(best)) - choice.score)[:1]
     return chosen[1:]
 
 
-def _complements(choice: Choice, other: Choice, many: bool) -> bool:
-    """Whether a rule never contradicts another, and can find a value where the other cannot."""
-    pairs = list(zip(choice.found, other.found, strict=True))
-    if any(texts and own and not _same(texts, own, many) for texts, own in pairs):
-        return False
-    if any(texts and not own for texts, own in pairs):
-        return True
-    # With nothing gained in the sample, a spare for an optional field would only slow its absent pages.
-    return all(own for _, own in pairs) and not _names(choice) >= _names(other)
+def _confirms(choice: Choice, other: Choice, many: bool) -> bool:
+    both = [(texts, own) for texts, own in zip(choice.found, other.found, strict=True) if texts and own]
+    is_clear = many or all(len(set(texts)) < 2 for texts in choice.found)
+    return is_clear and len(both) >= _MIN_AGREEMENTS and all(_same(texts, own, many) for texts, own in both)
 
 
 def _same(texts: list[str], others: list[str], many: bool) -> bool:

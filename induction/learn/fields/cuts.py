@@ -8,12 +8,13 @@ from induction.learn.fields.nodes import Cut
 SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ",")
 """What sites put between the values in one text, the least ambiguous first."""
 
-_CUT_COST = 0.4
+_CUT_COST = 0.5
 # Counting parts is a kind of position; counting words is the weakest kind.
 _PART_COST = 0.7
 _WORD_COST = 1.2
 # Digits and capitals beside a value are more often other data than template.
 _DATA_COST = 0.4
+_UNMARKED_COST = 0.3
 _TOKEN = re.compile(r"[^\W\d_\u3040-\u9fff]+|\d+|\S")
 _MAX_CAPTION_CHARS = 60
 
@@ -47,7 +48,11 @@ def _afters(text: str, start: int) -> Iterator[tuple[str, float]]:
         if after[-1].isalpha() and text[len(lead)] == " ":
             after += " "
         if len(text.partition(after)[2].lstrip()) == len(text) - start:
-            yield after, 0.05 * rank + (0 if captioned else _DATA_COST * _looks_like_data(after))
+            yield (
+                after,
+                0.05 * rank
+                + (0 if lead[-1] in ":：" else _UNMARKED_COST + _DATA_COST * _looks_like_data(after)),
+            )
 
 
 def _befores(text: str, start: int, end: int) -> Iterator[tuple[str, float]]:

@@ -12,7 +12,7 @@ from induction.wrapper.formats import Format
 from induction.wrapper.linked_data import SCRIPTS, linked_data
 
 _META_NAME = re.compile(
-    r"(?:og|article|book|product|music|video|profile|place|dc|dcterms|citation)[:._].+|author|date|pubdate|keywords|description",
+    r"(?:og|article|book|product|music|video|profile|place|dc|dcterms|citation)[:._].+|author|date|pubdate|keywords",
     re.IGNORECASE,
 )
 # What describes the site, the page's furniture or a picture's file, rather than the page's subject.
@@ -34,7 +34,9 @@ def declared_fields(study: Study) -> Iterator[Field]:
 
 
 def _linked(study: Study) -> Iterator[tuple[str, Rule]]:
-    paths = dict.fromkeys(p for scope in study.scopes for script in scope.scripts(SCRIPTS) for p in linked_data(script))
+    paths = dict.fromkeys(
+        p for scope in study.scopes for script in scope.scripts(SCRIPTS) for p in linked_data(script)
+    )
     for path in paths:
         if not _FURNITURE.search(path) and (name := _path_name(path.split(".")[1:])):
             yield name, Rule(SCRIPTS, json=path)

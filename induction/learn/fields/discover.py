@@ -5,8 +5,10 @@ as examples to the learner that teaching uses. What the site declares for machin
 are dropped, and the best come first.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as evolve
+from itertools import islice, zip_longest
 
 from msgspec.structs import replace
 
@@ -37,7 +39,8 @@ MAX_FIELDS = 36
 _EFFORT = Effort(tries=80, fits=3, tolerance=0.15, whole_lists=True)
 _SEEDS = 2
 _SAME_SHARE = 0.8
-_DECLARED_MERIT = 0.6
+_DECLARED_MERIT = 0.2
+_PART_DISCOUNT = 0.4
 _MIN_DECLARED_FILL = 0.3
 
 
@@ -46,15 +49,18 @@ def discover_fields(sample: TemplateSample, study: Study) -> tuple[Field, ...]:
     if len(study) < 2:
         return ()
     ranking = Ranking(sample, study)
+    captioned = CaptionedColumns(study, ranking.places)
+    columns = captioned.columns()
+    columns += uncaptioned_columns(study, ranking.places, captioned.used)
+    columns += attribute_columns(study, ranking.places)
     seen = _Seen(sample)
-    shown = list(_shown_fields(study, ranking, seen))
+    shown = list(_shown_fields(ranking.ranked(columns), study, ranking, seen))
+    parts = [part for whole in shown for part in _parts(whole, study) if seen.add(part.texts)]
     declared = list(_declared_fields(study))
-    found = [*shown, *(own for whole in shown for own in _parts(whole, study))]
-    found = [_named_as_declared(own, declared) for own in found]
-    bylines = _bylines([*found, *declared]) if ranking.is_article else {}
-    for own in found:
-        seen.add(own.texts)
-    found += [own for own in declared if seen.add(own.texts)]
+    found = [_named_as_declared(own, declared) for own in (*shown, *parts)]
+    bylines = _bylines([*found, *declared]) if ranking.is_article(columns) else {}
+    taken = {own.field.name for own in found} | bylines.keys()
+    found += [own for own in declared if seen.add(own.texts) and own.field.name not in taken]
     rest = sorted((own for own in found if own not in bylines.values()), key=lambda own: -own.merit)
     fields: dict[str, Field] = {name: replace(own.field, name=name) for name, own in bylines.items()}
     for own in rest[: MAX_FIELDS - len(fields)]:
@@ -88,40 +94,48 @@ def _keys(texts: Iterable[Sequence[str]]) -> list[str]:
     return ["".join(map(match_key, dict.fromkeys(page))) for page in texts]
 
 
-def _shown_fields(study: Study, ranking: Ranking, seen: _Seen) -> Iterator[Found]:
-    captioned = CaptionedColumns(study, ranking.places)
-    columns = captioned.columns()
-    columns += uncaptioned_columns(study, ranking.places, captioned.used)
-    columns += attribute_columns(study, ranking.places)
-    varied_rows = {column.row for column in columns if column.variety}
-    merits = {column: ranking.merit(column, varied_rows) for column in columns}
-    kept = 0
-    for column in sorted(columns, key=lambda column: -merits[column]):
-        if merits[column] <= 0 or kept == MAX_FIELDS:
-            return
+def _shown_fields(
+    merits: Mapping[Column, float], study: Study, ranking: Ranking, seen: _Seen
+) -> Iterator[Found]:
+    kept: Counter[str] = Counter()
+    for column in islice(merits, 2 * MAX_FIELDS):
+        name, is_named = ranking.name(column)
+        is_shown = column.source is not Source.ATTRIBUTE
         cells = [[cell.text for cell in column.cells.get(page, ())] for page in range(len(study))]
         # Two captions say two things, even if a small sample gives them the same few values.
-        if not seen.is_new(cells) and not (column.source is Source.CAPTION and len(set(column.texts)) < 3):
+        is_new = seen.is_new(cells) or (
+            column.source is Source.CAPTION and len(set(column.texts)) < 3 and not kept[name]
+        )
+        if not is_new or kept.total() == MAX_FIELDS or (kept[name] and not is_shown):
             continue
-        name, is_named = ranking.name(column)
         field = learn_field(name, _goals(column, len(study)), study, many=column.many, effort=_EFFORT)
-        if field and any(texts := texts_of(field, study)):
-            kept += 1
+        texts = texts_of(field, study) if field else []
+        if field and len({tuple(own) for own in texts if own}) > (column.variety > 0):
+            kept[name] += 1
             seen.add(cells)
-            is_shown = column.source is not Source.ATTRIBUTE
-            yield Found(field, texts, merits[column], ranking.hints(column), ranking.nearness(column), is_shown, is_named)
+            yield Found(
+                field,
+                texts,
+                merits[column],
+                ranking.hints(column),
+                ranking.nearness(column),
+                is_shown,
+                is_named,
+            )
 
 
 def _goals(column: Column, pages: int) -> list[Goal]:
     real = {page: cells for page, cells in column.cells.items() if not is_placeholder(cells[0].text)}
     by_size = sorted(real, key=lambda page: len(real[page]))
     seeds = by_size[-1:] + by_size[: _SEEDS - 1]
-    goals = [Goal(page, ()) for page in range(pages) if page not in real]
-    for page, cells in real.items():
+    goals = []
+    for page, cells in sorted(real.items(), key=lambda pair: pair[0] not in seeds):
         text, node = cells[0]
         spots = (spots_in(node, text) or [Spot(node)]) if page in seeds else []
-        goals.insert(0, Goal(page, tuple(cell.text for cell in cells), tuple(spots)))
-    return goals
+        goals.append(Goal(page, tuple(cell.text for cell in cells), tuple(spots)))
+    absent = [Goal(page, ()) for page in range(pages) if page not in real]
+    # Mixed, so that a bad rule fails early, whether it finds too little or too much.
+    return [goal for pair in zip_longest(goals, absent) for goal in pair if goal]
 
 
 def _declared_fields(study: Study) -> Iterator[Found]:
@@ -131,21 +145,35 @@ def _declared_fields(study: Study) -> Iterator[Found]:
         if found.fill >= _MIN_DECLARED_FILL:
             varies = len({tuple(texts) for texts in found.texts if texts}) > 1
             if varies or field.name == "author":
-                yield evolve(found, field=profiled(field, study), merit=_DECLARED_MERIT + found.fill / 2 - 0.5 * field.many)
+                yield evolve(
+                    found,
+                    field=profiled(field, study),
+                    merit=_DECLARED_MERIT + found.fill / 2 - 0.5 * field.many,
+                )
 
 
 def _parts(whole: Found, study: Study) -> Iterator[Found]:
-    for field in part_fields(whole.field, whole.values):
+    for field in part_fields(whole.field, whole.values) if whole.fill > 0.5 else ():
         texts = texts_of(field, study)
         if len({tuple(own) for own in texts}) > 1:
-            yield evolve(whole, field=profiled(field, study, positional=True), texts=texts, merit=whole.merit - 0.01, is_named=False)
+            yield evolve(
+                whole,
+                field=profiled(field, study, positional=True),
+                texts=texts,
+                merit=whole.merit - _PART_DISCOUNT,
+                is_named=False,
+            )
 
 
 def _named_as_declared(found: Found, declared: Sequence[Found]) -> Found:
     """A value that the page does not name takes the name under which its markup declares it."""
     for other in () if found.is_named else declared:
-        if sum(bool(a) and a == b for a, b in zip(found.texts, other.texts, strict=True)) >= _SAME_SHARE * sum(map(bool, found.texts)):
-            return evolve(found, field=replace(found.field, name=other.field.name), hints=f"{found.hints}_{other.hints}")
+        if sum(
+            bool(a) and a == b for a, b in zip(found.texts, other.texts, strict=True)
+        ) >= _SAME_SHARE * sum(map(bool, found.texts)):
+            return evolve(
+                found, field=replace(found.field, name=other.field.name), hints=f"{found.hints}_{other.hints}"
+            )
     return found
 
 

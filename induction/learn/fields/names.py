@@ -11,12 +11,11 @@ from induction.page.paths import classes_of
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_WORDS = 5
-_NAMING_LEVELS = 3
 _LAYOUT_WORDS = frozenset(
     "align big black block blue body bold border bottom box btn cell center class clear clearfix col column "
     "container content ctl dark data div entry field fill first flex float font gray green grey grid hidden "
     "holder inline inner item items large last lbl left light link list main medium mid middle module normal "
-    "outer pad page panel red right row section small span strong style table text top txt val value white "
+    "outer pad page panel primary quiet red right row secondary section small sub span strong style table text top txt val value white "
     "wrap wrapper".split()
 )
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte)-|\d[a-zA-Z]+\d")
@@ -34,15 +33,17 @@ def unique(name: str, taken: Container[str]) -> str:
     return name if name not in taken else next(f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
 
 
-def markup_names(node: Node) -> list[str]:
+def markup_names(node: Node, levels: int = 3) -> list[str]:
     """What the itemprops, classes and ids on and just above a node call it, the nearest first."""
     found = []
-    for element in (node.holder, *islice(node.holder.iterancestors(), _NAMING_LEVELS)):
+    for element in (node.holder, *islice(node.holder.iterancestors(), levels)):
         given = (element.get(name, "") for name in ("itemprop", "data-testid", "data-field"))
         link = ["author"] if element.get("rel") == "author" or "/author/" in element.get("href", "") else []
         for name in (*given, *link, *classes_of(element), element.get("id", "")):
             # In block__element--modifier and in generated ids, the last piece is the one that says most.
-            words = [word for word in name_words(name.partition("--")[0].rpartition("__")[2]) if len(word) > 2]
+            words = [
+                word for word in name_words(name.partition("--")[0].rpartition("__")[2]) if len(word) > 2
+            ]
             telling = [word for word in words if word not in _LAYOUT_WORDS]
             if telling and not _GENERATED.search(name):
                 found.append("_".join(telling[-3:]))

@@ -26,7 +26,11 @@ def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
         counts = Counter(text.count(separator) + 1 for text in texts)
         count, frequency = counts.most_common(1)[0]
         enough = sum(pages for own, pages in counts.items() if own >= count)
-        if not 1 < count <= _MAX_PARTS or enough < _SEPARATED_SHARE * len(texts) or frequency < _STEADY_SHARE * len(texts):
+        if (
+            not 1 < count <= _MAX_PARTS
+            or enough < _SEPARATED_SHARE * len(texts)
+            or frequency < _STEADY_SHARE * len(texts)
+        ):
             continue
         if fmean(map(len, texts)) > _MAX_PART_CHARS * count:
             return

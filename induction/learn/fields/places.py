@@ -61,7 +61,9 @@ class Places:
         trunk = self._trunks.setdefault((above.trunk, tag, name), len(self._trunks) + 1)
         step = element.get("itemprop") or ".".join(c for c in classes if not _DIGIT.search(c))
         attributed = bool(element.attrib)
-        aside = tag in _CONTROL_TAGS or (element not in self._central and not _ASIDE_ROLES.isdisjoint(roles(element)))
+        aside = tag in _CONTROL_TAGS or (
+            element not in self._central and not _ASIDE_ROLES.isdisjoint(roles(element))
+        )
         return Place(
             trunk,
             (*above.steps[1 - _NAMED_LEVELS :], step),

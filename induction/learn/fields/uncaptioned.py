@@ -36,10 +36,17 @@ def uncaptioned_columns(study: Study, places: Places, used: Collection[Node]) ->
             if (column := found.get(key)) is None:
                 column = found[key] = Column(source, heading, row=key)
             column.cells.setdefault(page, []).append(cell)
-    return [_without_stock_words(own) for column in found.values() if len(column.cells) > 1 for own in _resolve(column)]
+    return [
+        _without_stock_words(own)
+        for column in found.values()
+        if len(column.cells) > 1
+        for own in _resolve(column)
+    ]
 
 
-def _cells(texts: Sequence[tuple[Node, str]], study: Study, places: Places, used: Collection[Node]) -> Iterator[tuple[Key, str, Source, Cell]]:
+def _cells(
+    texts: Sequence[tuple[Node, str]], study: Study, places: Places, used: Collection[Node]
+) -> Iterator[tuple[Key, str, Source, Cell]]:
     prose = {node: root for root in _prose_roots(texts, places) for node, _ in text_nodes(root)}
     sections = _sections(texts, study)
     done: set[Element] = set()
@@ -74,7 +81,9 @@ def _sections(texts: Sequence[tuple[Node, str]], study: Study) -> dict[Element, 
         for element in (heading, *islice(heading.iterancestors(), 2)):
             if len(list(islice(text_nodes(element), 4))) > 3:
                 break
-            later = [sibling.element for sibling in islice(nodes_after(Node(element)), 8) if not sibling.is_text]
+            later = [
+                sibling.element for sibling in islice(nodes_after(Node(element)), 8) if not sibling.is_text
+            ]
             found.update(dict.fromkeys(later, text))
     return found
 
@@ -83,7 +92,9 @@ def _prose_roots(texts: Sequence[tuple[Node, str]], places: Places) -> list[Elem
     boxes = dict.fromkeys(
         node.holder if node.holder.get("itemprop") or node.holder.get("id") else place.box
         for node, text in texts
-        if len(text) * 3 >= _PROSE_SIZE and text_size(text) >= _PROSE_SIZE and not (place := places.of(node)).aside
+        if len(text) * 3 >= _PROSE_SIZE
+        and text_size(text) >= _PROSE_SIZE
+        and not (place := places.of(node)).aside
     )
     shares: dict[Element, bool] = {}
     roots = []
@@ -91,7 +102,9 @@ def _prose_roots(texts: Sequence[tuple[Node, str]], places: Places) -> list[Elem
         parent = box.getparent()
         if box.tag == "p" and not box.attrib and parent is not None:
             if parent not in shares:
-                shares[parent] = parent.find("h1") is None and len(parent.findall("p")) >= _PARAGRAPH_SHARE * len(parent)
+                shares[parent] = parent.find("h1") is None and len(
+                    parent.findall("p")
+                ) >= _PARAGRAPH_SHARE * len(parent)
             roots.append(parent if shares[parent] else box)
         elif box.find(".//h1") is None:
             roots.append(box)
@@ -105,7 +118,11 @@ def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
             pieces = list(islice(text_nodes(element), 5))
             glued = "".join(text for _, text in pieces)
             if len(pieces) > 1 and len(glued) <= _MAX_FIGURE_CHARS and has_digit(glued):
-                if Node(element).text == glued and not any(map(str.isalpha, glued)) and pieces[0][0] not in used:
+                if (
+                    Node(element).text == glued
+                    and not any(map(str.isalpha, glued))
+                    and pieces[0][0] not in used
+                ):
                     return element
     return None
 
@@ -114,8 +131,13 @@ def _resolve(column: Column) -> list[Column]:
     """One place as one value, as a fixed number of values, or as a list."""
     pages = column.cells
     steady = _STEADY_SHARE * len(pages)
-    if sum(len({cell.text for cell in cells}) == 1 for cells in pages.values()) >= steady + (len(pages) - steady) / 2:
-        if column.first.node.holder.tag not in ("a", "li") or all(len(cells) == 1 or cells[0].text == cells[1].text for cells in pages.values()):
+    if (
+        sum(len({cell.text for cell in cells}) == 1 for cells in pages.values())
+        >= steady + (len(pages) - steady) / 2
+    ):
+        if column.first.node.holder.tag not in ("a", "li") or all(
+            len(cells) == 1 or cells[0].text == cells[1].text for cells in pages.values()
+        ):
             column.cells = {page: cells[:1] for page, cells in pages.items()}
             return [column]
     if column.source is Source.PROSE:
@@ -126,7 +148,12 @@ def _resolve(column: Column) -> list[Column]:
         if count > _MAX_FIXED or not _share_a_parent(column) or column.first.node.holder.tag == "a":
             return []
         return [
-            Column(Source.PLACE, column.caption, {p: [cells[index]] for p, cells in pages.items() if len(cells) == count}, row=column.row)
+            Column(
+                Source.PLACE,
+                column.caption,
+                {p: [cells[index]] for p, cells in pages.items() if len(cells) == count},
+                row=column.row,
+            )
             for index in range(count)
         ]
     column.many = True
@@ -150,14 +177,27 @@ def _without_stock_words(column: Column) -> Column:
     texts = [text.strip(_PUNCTUATION if not text[1:2].isdigit() else " ") for text in column.texts]
     varied = len(set(texts)) > 2 and not column.many
     lead = commonprefix(texts).rpartition(" ")[0] if varied else ""
-    if has_digit(lead) or not (lead.islower() or lead.endswith((" on", " by")) or lead in ("By", "Posted", "Published")):
+    if has_digit(lead) or not (
+        lead.islower() or lead.endswith((" on", " by")) or lead in ("By", "Posted", "Published")
+    ):
         lead = ""
     # A closing word is a unit, unless it introduces the link that follows it.
-    end = commonprefix([text[::-1] for text in texts]).partition(" ")[0][::-1] if varied and column.first.node.is_text else ""
-    if not (end.islower() and len(end) < 4 and next(nodes_after(column.first.node), None) and all(t.endswith(f" {end}") for t in texts)):
+    end = (
+        commonprefix([text[::-1] for text in texts]).partition(" ")[0][::-1]
+        if varied and column.first.node.is_text
+        else ""
+    )
+    if not (
+        end.islower()
+        and len(end) < 4
+        and next(nodes_after(column.first.node), None)
+        and all(t.endswith(f" {end}") for t in texts)
+    ):
         end = ""
     trimmed = iter(text.removeprefix(lead).removesuffix(end).strip() or text for text in texts)
-    column.cells = {page: [Cell(next(trimmed), cell.node) for cell in cells] for page, cells in column.cells.items()}
+    column.cells = {
+        page: [Cell(next(trimmed), cell.node) for cell in cells] for page, cells in column.cells.items()
+    }
     if lead:
         column.caption, column.source = lead, Source.PHRASE
     return column
