@@ -10,13 +10,13 @@ from induction.learn.fields.discover import discover_fields
 from induction.learn.records.discover import discover_records
 from induction.learn.sample import TemplateSample
 from induction.learn.teach.classroom import Classroom, part_about
-from induction.learn.teach.replay import replay
+from induction.learn.teach.history import is_taught, taught_fields, with_edits
+from induction.learn.teach.main_list import as_group, as_records, is_main_list
+from induction.learn.teach.replay import replay_wrapper
 from induction.learn.teach.schema import full_schema
-from induction.page.model import Document
-from induction.wrapper.fields import Field, Rule
+from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
-from induction.wrapper.routing import route
 from induction.wrapper.teaching import RECORDS, Example, Teaching
 
 
@@ -51,38 +51,24 @@ class Tables:
     ) -> tuple[Template, ...]:
         """Raises InductionError, with a line for each field, unless every example is reproduced."""
         places = [(example, *self.classroom.find(example)) for example in teaching.examples]
+        pages = [(example, document) for example, _, document in places]
         taught = self.classroom.teach(self.with_kept_rules(teaching))
         if taught.errors:
             raise InductionError("\n".join(taught.errors.values()))
-        fields = _with_edits(taught.fields, teaching, previous, [(e, page) for e, _, page in places])
+        fields = with_edits(taught.fields, teaching, previous, pages)
         finished = []
         for template in templates:
             if template.name in self._samples:
                 examples = [example for example, home, _ in places if home == template.name]
                 own = self._share(fields, template.name, examples, teaching)
-                template = self._filled(
-                    template, own, teaching, None if own else _namesake(template, previous)
-                )
+                template = self._filled(template, own, teaching, _untaught_part(template, previous))
             finished.append(template)
-        for example, _, document in places:
-            _replay(example, finished, document)
+        replay_wrapper(finished, pages, {field.name: field for field in fields})
         return tuple(finished)
 
     def keep(self, templates: Sequence[Template], previous: Wrapper | None) -> tuple[Template, ...]:
         """Fields found with no labels, under the names, and with the edits, of the last version."""
-        teaching = (previous and previous.teaching) or Teaching()
-        names = full_schema(teaching)
-        taught: dict[str, Field] = {}
-        for old in previous.templates if previous else ():
-            for field in _all_fields(old):
-                if field.name in names and _is_taught(old, teaching):
-                    taught.setdefault(field.name, field)
-        return tuple(
-            self._kept(template, _namesake(template, previous), list(taught.values()), teaching)
-            if template.name in self._samples
-            else template
-            for template in templates
-        )
+        return tuple(self._kept(t, previous) if t.name in self._samples else t for t in templates)
 
     def with_kept_rules(self, teaching: Teaching) -> Teaching:
         """The teaching, with the rules of the found fields that its schema keeps written into it."""
@@ -103,62 +89,66 @@ class Tables:
                 )
         return replace(teaching, schema=schema)
 
-    def _kept(
-        self, template: Template, old: Template | None, taught: list[Field], teaching: Teaching
-    ) -> Template:
-        if old is None or not _is_taught(old, teaching):
-            return self._filled(
-                template, [] if old else self._share(taught, template.name, [], teaching), teaching, old
-            )
-        study = self.classroom.study(template.name)
-        fields = old.fields
+    def _kept(self, template: Template, previous: Wrapper | None) -> Template:
+        teaching = (previous and previous.teaching) or Teaching()
+        old = _namesake(template, previous)
+        if old is None:
+            own = self._share(list(taught_fields(previous).values()), template.name, [], teaching)
+            return self._filled(template, own, teaching, None)
+        if not is_taught(old, teaching):
+            return self._filled(template, [], teaching, old)
+        study, fields = self.classroom.study(template.name), old.fields
         if not all(works(field, study) for field in fields):
             # Examples whose pages are gone or changed teach nothing, and are no error now.
             fields = renewed(fields, self.classroom.teach(teaching).fields, study)
+        if RECORDS in full_schema(teaching):
+            return replace(template, fields=fields, records=old.records)
         return self._filled(template, fields, teaching, replace(old, fields=()))
 
     def _share(
         self, fields: Sequence[Field], template: str, examples: list[Example], teaching: Teaching
     ) -> list[Field]:
-        """The taught fields of a template: those that its examples name, or all if most of them work on it."""
+        """A template's taught fields: those that its examples name, and others that work on it.
+
+        A page of another kind may share a heading with the example pages, so a template with no example
+        takes learned fields only if most of them work, and then takes them all, to have the same columns.
+        """
         study = self.classroom.study(template)
+        learned = {name for example in teaching.examples for name in example.fields}
         named = {
             field.name for field in fields if any(part_about(field.name, example) for example in examples)
         }
         working = named | {field.name for field in fields if field.name not in named and works(field, study)}
-        if not named and 2 * len(working) <= len(fields):
-            return []
-        elsewhere = {name for example in teaching.examples for name in example.fields} if named else set()
+        if named:
+            working |= {field.name for field in fields if field.required and field.name not in learned}
+        else:
+            is_sibling = 2 * len(working & learned) > len(learned)
+            working = working | learned if is_sibling else working - learned
         return [
             field if field.name in named else for_sibling(field, study)
             for field in fields
-            if field.name in working or field.name not in elsewhere
+            if field.name in working
         ]
 
     def _filled(
         self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None
     ) -> Template:
         name, study = template.name, self.classroom.study(template.name)
-        main_list = next((f for f in taught if f.name == RECORDS and f.many and f.members), None)
-        fields = tuple(field for field in taught if field is not main_list)
+        fields = tuple(field for field in taught if not is_main_list(field))
         if teaching.discover or not taught:
             found = [field for field in self.found(name) if field.name not in teaching.drop]
-            kept = [field for field in old.fields if field.name not in teaching.drop] if old else []
+            gone = {*teaching.drop, *(field.name for field in taught)}
+            kept = [field for field in old.fields if field.name not in gone] if old else []
             fields = merge_fields([*fields, *renewed(kept, found, study)], found, study)
-        if main_list:
-            records: tuple[Records, ...] = (
-                Records(" | ".join(rule.xpath for rule in main_list.rules), main_list.members),
-            )
-        else:
-            records = (
-                old.records if old and self._lists_work(old.records, name) else self._found_records(name)
-            )
+        records = () if RECORDS in teaching.drop else self._main_list(name, old)
+        if group := next(filter(is_main_list, taught), None):
+            records = (as_records(group, self._main_list(name, old), study),)
         return replace(template, fields=fields, records=records)
 
-    def _lists_work(self, layouts: Sequence[Records], template: str) -> bool:
-        return any(works(_as_group(layout), self.classroom.study(template)) for layout in layouts)
-
-    def _found_records(self, template: str) -> tuple[Records, ...]:
+    def _main_list(self, template: str, old: Template | None) -> tuple[Records, ...]:
+        study = self.classroom.study(template)
+        if old and any(works(as_group(layout), study) for layout in old.records):
+            return old.records
         if template not in self._records:
             self._records[template] = discover_records(self._samples[template])
         return self._records[template]
@@ -168,55 +158,11 @@ def _namesake(template: Template, previous: Wrapper | None) -> Template | None:
     return next((old for old in previous.templates if old.name == template.name), None) if previous else None
 
 
-def _is_taught(template: Template, teaching: Teaching) -> bool:
-    """Whether its fields are the schema's, not found ones of which one or two share a name with those."""
-    names, own = full_schema(teaching), [field.name for field in _all_fields(template)]
-    shared = sum(name in names for name in own)
-    return shared > 0 and 2 * shared >= min(len(names), len(own))
-
-
-def _all_fields(template: Template) -> list[Field]:
-    return [*template.fields, *map(_as_group, template.records[:1])]
-
-
-def _as_group(layout: Records) -> Field:
-    return Field(RECORDS, (Rule(layout.each),), many=True, members=layout.fields)
-
-
-def _with_edits(
-    fields: Sequence[Field],
-    teaching: Teaching,
-    previous: Wrapper | None,
-    pages: list[tuple[Example, Document]],
-) -> list[Field]:
-    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples."""
-    if previous is None or previous.teaching is None:
-        return list(fields)
-    before = previous.teaching
-    old = {f.name: f for t in reversed(previous.templates) if _is_taught(t, before) for f in t.fields}
-
-    def stands(name: str) -> bool:
-        parts = [(t.schema.get(name), [part_about(name, e) for e in t.examples]) for t in (teaching, before)]
-        if name not in old or parts[0] != parts[1]:
-            return False
-        try:
-            for example, document in pages:
-                replay(example, [old[name]], document)
-        except InductionError:
-            return False
-        return True
-
-    return [old[field.name] if stands(field.name) else field for field in fields]
-
-
-def _replay(example: Example, templates: Sequence[Template], document: Document) -> None:
-    fit = route(templates, document.root)
-    fields = _all_fields(fit.template) if fit else []
-    if missing := [
-        name for name, value in example.fields.items() if value and name not in {f.name for f in fields}
-    ]:
-        raise InductionError(
-            f"example page {example.page}, field {missing[0]}: the page fits no template that has this field. "
-            "Add more pages like it to the source, or take the example from a more typical page."
-        )
-    replay(example, fields, document)
+def _untaught_part(template: Template, previous: Wrapper | None) -> Template | None:
+    """The template's last version, without what an earlier examples file put there."""
+    old = _namesake(template, previous)
+    if old is None or previous is None or previous.teaching is None or not is_taught(old, previous.teaching):
+        return old
+    names = full_schema(previous.teaching)
+    fields = tuple(field for field in old.fields if field.name not in names)
+    return replace(old, fields=fields, records=() if RECORDS in names else old.records)

@@ -81,7 +81,9 @@ def read_field(field: Field, scope: Scope, base: str, problems: list[str]) -> Va
         return None
     if values:
         return values if field.many else values[0]
-    if field.required:
+    if not field.rules:
+        problems.append(f"{field.name}: has no rule since the site changed; teach it again")
+    elif field.required:
         problems.append(f"{field.name}: missing, but required")
     elif field.profile and field.profile.always and not _says_blank(field, scope):
         problems.append(f"{field.name}: missing, though every sampled page had it")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from induction.learn.fields.goals import is_placeholder
 from induction.learn.fields.nodes import Node, nodes_after, nodes_before, normalize_space, text_nodes
 from induction.learn.fields.steps import Path, bare, descents, last_steps
 from induction.learn.fields.study import COLONS, Study
@@ -45,7 +46,7 @@ class _Caption(NamedTuple):
 
 def is_marked_caption(node: Node, text: str) -> bool:
     """Whether a colon, a tag, a class or a two-cell row says that this text node names what follows."""
-    if len(text) > _MAX_CAPTION_CHARS or not any(map(str.isalpha, text)):
+    if len(text) > _MAX_CAPTION_CHARS or not any(map(str.isalpha, text)) or is_placeholder(text):
         return False
     if text[-1] in COLONS:
         return True

@@ -74,7 +74,11 @@ class Choice:
 
 def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Effort) -> list[Choice]:
     """The ranked rules that meet the goals; none if there are none."""
-    if many and not effort.whole_lists and any(len(goal.values or ()) >= _WHOLE_LIST_ITEMS for goal in goals):
+    if (
+        many
+        and not effort.whole_lists
+        and any(len(goal.values or ()) >= _WHOLE_LIST_ITEMS and not goal.in_part for goal in goals)
+    ):
         if exact := choose_rules(goals, study, many=True, effort=replace(effort, whole_lists=True)):
             return exact
     pages = list(range(len(study)))
@@ -137,11 +141,13 @@ class _Search:
                 paths = candidates(node, self._study.roots[page], self._study, many=self._many)
             priced += ((path.cost + spot.cost, path, spot) for path in paths for spot in spots)
         priced.sort(key=lambda item: item[0])
+        likeliest = min((spot.cost for _, _, spot in priced), default=0.0) + 0.1
         tried: dict[str, set[tuple[bool, Cut]]] = {}
         for cost, path, spot in priced:
+            # Cheap paths to unlikely places must not crowd out a position at the likeliest.
+            if len(tried) > self._effort.tries * (2 if spot.cost <= likeliest else 1):
+                continue
             cuts = tried.setdefault(path.xpath, set())
-            if len(tried) > self._effort.tries:
-                return
             if (path.join, spot.cut) not in cuts:
                 cuts.add((path.join, spot.cut))
                 rule = Rule(path.xpath, join=path.join, **spot.cut._asdict())
@@ -196,7 +202,7 @@ class _Search:
             return 0.0
         typed = [(len(goal.values), len(found[goal.page])) for goal in self._goals if goal.values]
         share = fmean(max(0.0, 1 - given / max(1, count)) for given, count in typed)
-        if not share or max(given for given, _ in typed) == 1:
+        if not share or max(given for given, _ in typed) == 1 or any(goal.in_part for goal in self._goals):
             return share / 2
         return _SURPLUS_COST + 2 * share
 

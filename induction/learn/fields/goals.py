@@ -34,6 +34,8 @@ class Goal:
     """Where the first value is. If none is given, the page is searched for it."""
     wrong: tuple[str, ...] = ()
     """Texts that are not this field's."""
+    in_part: bool = False
+    """Whether the list is known to be only a few of its items, as clicked ones are."""
 
     @cached_property
     def _keys(self) -> Counter[str]:

@@ -19,7 +19,7 @@ _LAYOUT_CLASS = re.compile(
     r"\d|^(?:col|row|container|clear|flex|grid|left|right|wrap|js|d|[mp][tblrxy]?)(?:$|[-_])"
 )
 # The folder that a link leads into says what the link is: /author/, /tag/, /people/.
-_LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{3,20}/)|(tel:|mailto:)")
+_LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{1,20}/)|(tel:|mailto:)")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _UNIT = re.compile(r"\d ?([a-z]{2,10})\b")
 # Trying one position at each level in turn is for paths as deep as layouts really are.

@@ -177,7 +177,7 @@ def _widened(item: Item, fullest: Item) -> Item:
 
 def _goals(by_page: Mapping[int, list[Element]]) -> list[Goal]:
     return [
-        Goal(page, tuple(Node(element).text for element in found), (Spot(Node(found[0])),))
+        Goal(page, tuple(Node(element).text for element in found), (Spot(Node(found[0])),), in_part=True)
         for page, found in by_page.items()
     ]
 

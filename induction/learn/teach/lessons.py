@@ -46,7 +46,7 @@ class Lesson:
         spots = pinned[0] if pinned else []
         if many and values:
             spots = list_readings(spots, values[0])
-        return Goal(self.index, values, tuple(spots), self.wrong.get(name, ()))
+        return Goal(self.index, values, tuple(spots), self.wrong.get(name, ()), in_part=bool(spots))
 
     def pinned(self, name: str, number: int, value: str) -> list[Spot]:
         """The value's readings at the node that was picked; none if the page has changed since."""

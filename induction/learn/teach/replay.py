@@ -10,7 +10,26 @@ from induction.learn.teach.schema import listed
 from induction.page.model import Document
 from induction.page.parse import base_url
 from induction.wrapper.fields import Field, read_fields
-from induction.wrapper.teaching import Example
+from induction.wrapper.model import Template
+from induction.wrapper.routing import route
+from induction.wrapper.teaching import RECORDS, Example
+
+
+def replay_wrapper(
+    templates: Sequence[Template], pages: Sequence[tuple[Example, Document]], taught: Mapping[str, Field]
+) -> None:
+    """Raise InductionError unless each example page goes to a template that gives its values."""
+    for example, document in pages:
+        fit = route(templates, document.root)
+        fields = {field.name: field for field in fit.template.fields} if fit else {}
+        if fit and fit.template.records and RECORDS in taught:
+            fields.setdefault(RECORDS, taught[RECORDS])
+        if missing := [name for name, value in example.fields.items() if value and name not in fields]:
+            raise InductionError(
+                f"example page {example.page}, field {missing[0]}: the page fits no template that has this "
+                "field. Add more pages like it to the source, or take the example from a more typical page."
+            )
+        replay(example, list(fields.values()), document)
 
 
 def replay(example: Example, fields: Sequence[Field], document: Document) -> None:
