@@ -5,25 +5,24 @@ large arguments so that they are lost with their worker, and waits for ever for 
 """
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+from uuid import uuid4
 
 from distributed import Client, KilledWorker, WorkerPlugin
 from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
-from joblib import ParallelBackendBase
+from joblib import Parallel, ParallelBackendBase, delayed
 
 from induction.errors import InductionError
-from induction.jobs import parallel
+from induction.jobs.pool import MIN_WORKERS, BasePool, Died, R, T
 from induction.sources.locate import STANDARD_INPUT, is_remote
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # Time for a cluster that was started a moment ago to come up.
 CONNECT_SECONDS = 30
@@ -31,23 +30,28 @@ CONNECT_SECONDS = 30
 _ROUND_ITEMS = 100
 
 
-class ClusterPool(parallel.Pool[T, R]):
+# In a worker: the function of each pool that is open.
+_functions: dict[str, Callable[[Any], Any]] = {}
+
+
+class ClusterPool(BasePool[T, R]):
     def __init__(self, function: Callable[[T], R], scheduler: str, sources: Sequence[str]) -> None:
-        super().__init__(function, 0)
+        super().__init__(MIN_WORKERS, KilledWorker)
+        self._key = f"induction-{uuid4().hex}"
         self._client = _connect(scheduler)
         try:
             self._check_workers(scheduler, sources)
-            self._client.register_plugin(_Install(self.key, self.pickled), name=self.key)
+            self._client.register_plugin(_Install(self._key, function), name=self._key)
         except BaseException:
             self._client.close()
             raise
 
-    def map(self, items: Iterable[T]) -> Iterator[tuple[T, R | parallel.Died]]:
+    def map(self, items: Iterable[T]) -> Iterator[tuple[T, R | Died]]:
         rest = iter(items)
         try:
             for first in rest:
-                self.workers = max(len(self._client.nthreads()), parallel.MIN_WORKERS)
-                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self.workers)))
+                self._workers = max(len(self._client.nthreads()), MIN_WORKERS)
+                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self._workers)))
         except (CancelledError, CommClosedError, ClosedClientError) as error:
             raise InductionError(
                 "The Dask scheduler was lost. Start it again and repeat the command; "
@@ -57,14 +61,18 @@ class ClusterPool(parallel.Pool[T, R]):
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError):
-                self._client.unregister_worker_plugin(self.key)
+                self._client.unregister_worker_plugin(self._key)
         self._client.close()
 
-    def worker_death(self) -> type[Exception]:
-        return KilledWorker
+    def _start(self, items: Iterable[T]) -> Generator[Any]:
+        parallel = Parallel(
+            self._workers, backend=_Backend(self._client), return_as="generator", batch_size=1
+        )
+        answers: Generator[Any] = parallel(delayed(_run)(self._key, item) for item in items)
+        return answers
 
-    def backend_options(self) -> dict[str, Any]:
-        return {"backend": _Backend(self._client)}
+    def _result(self, answer: R) -> R:
+        return answer
 
     def _check_workers(self, scheduler: str, sources: Sequence[str]) -> None:
         try:
@@ -112,15 +120,19 @@ class _Backend(ParallelBackendBase):  # type: ignore[misc]
 class _Install(WorkerPlugin):
     """Gives the function to every worker, also to one that joins or restarts later."""
 
-    def __init__(self, key: str, pickled: bytes) -> None:
+    def __init__(self, key: str, function: Callable[[Any], Any]) -> None:
         self._key = key
-        self._pickled = pickled
+        self._pickled = pickle.dumps(function)
 
     def setup(self, worker: object) -> None:
-        parallel.installed[self._key] = self._pickled
+        _functions[self._key] = pickle.loads(self._pickled)
 
     def teardown(self, worker: object) -> None:
-        parallel.installed.pop(self._key, None)
+        _functions.pop(self._key, None)
+
+
+def _run(key: str, item: object) -> object:
+    return _functions[key](item)
 
 
 def _connect(scheduler: str) -> Any:

@@ -1,116 +1,62 @@
-"""An ordered map over worker processes, with bounded memory, that outlives a dead worker.
-
-joblib takes its input as fast as workers free up, however slowly results are used. So it is fed from a
-short queue that only the consumer refills; when that runs dry the call ends, and another starts.
-"""
+"""Worker processes on this machine, through joblib's loky backend."""
 
 import os
 import pickle
+import shutil
 import signal
+import tempfile
 import threading
 import time
-import warnings
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import lru_cache
-from itertools import islice
-from typing import Any, Generic, TypeVar
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from induction.errors import InductionError
+from induction.jobs.pool import BasePool, Died, R, T
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-# With one worker, joblib would run the function in this process.
-MIN_WORKERS = 2
-# Items in hand for each worker. joblib takes three at once; the rest cover a slow item.
-_AHEAD = 6
+_FUNCTION_FILE = "function"
 _ORPHAN_CHECK_SECONDS = 0.5
 
-# In a worker: each pool's pickled function, which is sent once rather than with every item.
-installed: dict[str, bytes] = {}
 
-
-class Died:
-    """Stands for the result of an item whose worker died."""
-
-
-class Pool(Generic[T, R]):
-    """Runs one function in `workers` processes on this machine."""
+class Pool(BasePool[T, R]):
+    """Results come back as files, since loky waits for ever for a long message whose sender was killed."""
 
     def __init__(self, function: Callable[[T], R], workers: int) -> None:
-        self.workers = max(workers, MIN_WORKERS)
-        self.key = os.urandom(8).hex()
-        self.pickled = pickle.dumps(function)
-
-    def map(self, items: Iterable[T]) -> Iterator[tuple[T, R | Died]]:
-        """Each item with its result, or with Died if it kills its worker even when run alone."""
-        rest = iter(items)
-        waiting: deque[T] = deque()
-        running: deque[T] = deque()
-
-        def refill() -> bool:
-            waiting.extend(islice(rest, max(_AHEAD * self.workers - len(waiting) - len(running), 0)))
-            return bool(waiting)
-
-        def feed() -> Iterator[T]:
-            while waiting:
-                running.append(waiting[0])
-                yield waiting.popleft()
-
-        while refill():
-            try:
-                with self._results(feed()) as results:
-                    for result in results:
-                        item = running.popleft()
-                        refill()
-                        yield item, result
-            except self.worker_death():
-                while running:
-                    yield running[0], self.call(running.popleft())
-
-    def call(self, item: T) -> R | Died:
-        """The result for one item, or Died if its worker does."""
-        try:
-            with self._results([item]) as results:
-                [result] = results
-                return result
-        except self.worker_death():
-            return Died()
+        super().__init__(workers, BrokenProcessPool)
+        self._scratch = tempfile.TemporaryDirectory(prefix="induction-", ignore_cleanup_errors=True)
+        self._folder = Path(self._scratch.name)
+        (self._folder / _FUNCTION_FILE).write_bytes(pickle.dumps(function))
 
     def close(self) -> None:
-        """Local workers stay for the next pool, and end with this process."""
+        self._scratch.cleanup()
 
-    def worker_death(self) -> type[Exception]:
-        from joblib.externals.loky.process_executor import BrokenProcessPool
-
-        error: type[Exception] = BrokenProcessPool
-        return error
-
-    def backend_options(self) -> dict[str, Any]:
-        start = (self.key, self.pickled, os.getpid())
-        return {"backend": "loky", "max_nbytes": None, "initializer": _start_worker, "initargs": start}
-
-    @contextmanager
-    def _results(self, items: Iterable[T]) -> Iterator[Iterator[R]]:
-        from joblib import Parallel, delayed
-
-        parallel = Parallel(self.workers, return_as="generator", batch_size=1, **self.backend_options())
+    def _start(self, items: Iterable[T]) -> Generator[Any]:
+        parallel = Parallel(
+            self._workers,
+            backend="loky",
+            return_as="generator",
+            batch_size=1,
+            max_nbytes=None,
+            initializer=_start_worker,
+            initargs=(self._folder, os.getpid()),
+        )
         with _interrupts_ignored(), _tracker_silenced():
-            results = parallel(delayed(_run)(self.key, item) for item in items)
-        try:
-            yield results
-        finally:
-            # joblib warns when a reader stops early, as `head` does.
-            with warnings.catch_warnings(action="ignore"):
-                results.close()
+            answers: Generator[Any] = parallel(delayed(_run)(self._folder, item) for item in items)
+        return answers
+
+    def _result(self, answer: Path) -> R:
+        result: R = pickle.loads(answer.read_bytes())
+        answer.unlink()
+        return result
 
 
 def cores() -> int:
     """The cores that this process may use, also inside a container."""
-    from joblib import cpu_count
-
     return int(cpu_count())
 
 
@@ -120,12 +66,11 @@ def ordered_map(function: Callable[[T], R], items: Sequence[T], jobs: int | None
     if workers == 1:
         yield from map(function, items)
         return
-    for item, result in Pool(function, workers).map(items):
-        if isinstance(result, Died):
-            raise InductionError(
-                f"{item}: the worker process died twice, perhaps out of memory. Try --jobs 1."
-            )
-        yield result
+    with closing(Pool(function, workers)) as pool:
+        for item, result in pool.map(items):
+            if isinstance(result, Died):
+                raise InductionError(f"{item}: its worker died twice, perhaps out of memory. Try --jobs 1.")
+            yield result
 
 
 @contextmanager
@@ -153,24 +98,26 @@ def _tracker_silenced() -> Iterator[None]:
         os.environ.update({} if before is None else {"PYTHONWARNINGS": before})
 
 
-def _start_worker(key: str, pickled: bytes, parent: int) -> None:
-    installed[key] = pickled
+def _start_worker(folder: Path, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_after, args=(folder, parent), daemon=True).start()
 
 
-def _exit_after(parent: int) -> None:
+def _exit_after(folder: Path, parent: int) -> None:
     """loky's workers would outlive a killed parent by minutes, and hold its output open."""
     while os.getppid() == parent:
         time.sleep(_ORPHAN_CHECK_SECONDS)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
-def _run(key: str, item: object) -> object:
-    return _function(key)(item)
+def _run(folder: Path, item: object) -> Path:
+    answer = folder / os.urandom(8).hex()
+    answer.write_bytes(pickle.dumps(_function(folder)(item)))
+    return answer
 
 
-@lru_cache(maxsize=4)
-def _function(key: str) -> Callable[[object], object]:
-    function: Callable[[object], object] = pickle.loads(installed[key])
+@lru_cache(maxsize=1)
+def _function(folder: Path) -> Callable[[object], object]:
+    function: Callable[[object], object] = pickle.loads((folder / _FUNCTION_FILE).read_bytes())
     return function

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import TypeGuard
 
 from induction.errors import require_extra
-from induction.jobs.parallel import Died, Pool, cores
+from induction.jobs.pool import BasePool, Died
 from induction.jobs.worker import PAGE_SECONDS, Done, Extract, Worker, alarms_handled
 from induction.output.summary import Summary
 from induction.page.model import Page
@@ -39,7 +39,7 @@ class Runner:
         self._worker = Worker(extract, execution.page_seconds)
         self._sources = sources
         self._execution = execution
-        self._pool: Pool[Part, Done] | None = None
+        self._pool: BasePool[Part, Done] | None = None
         self._next_record = 0
 
     def run(self, parts: Iterable[Part], next_record: int = 0) -> Generator[tuple[Part, Done]]:
@@ -97,16 +97,25 @@ class Runner:
             done.reading.tally.add(alone.reading.tally)
 
     def _has_one_process(self) -> bool:
-        return not self._execution.scheduler and (self._execution.jobs or cores()) == 1
+        return not self._execution.scheduler and self._jobs() == 1
 
-    def _workers(self) -> Pool[Part, Done]:
+    def _jobs(self) -> int:
+        if self._execution.jobs:
+            return self._execution.jobs
+        from induction.jobs.parallel import cores
+
+        return cores()
+
+    def _workers(self) -> BasePool[Part, Done]:
         if self._pool is None and self._execution.scheduler:
             require_extra("distributed", "dask", "--scheduler")
             from induction.jobs.cluster import ClusterPool
 
             self._pool = ClusterPool(self._worker, self._execution.scheduler, self._sources)
         elif self._pool is None:
-            self._pool = Pool(self._worker, self._execution.jobs or cores())
+            from induction.jobs.parallel import Pool
+
+            self._pool = Pool(self._worker, self._jobs())
         return self._pool
 
 

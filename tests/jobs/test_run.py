@@ -1,13 +1,11 @@
 import gzip
 import os
 import random
-from itertools import count, islice
 
 import pytest
 
 from induction.errors import InductionError
 from induction.jobs import run
-from induction.jobs.parallel import Pool, ordered_map
 from induction.jobs.run import Execution, Runner, extract_rows
 from induction.output.summary import Summary
 from induction.sources.parts import Stretch, plan
@@ -105,16 +103,3 @@ def test_a_heavy_page_that_hangs_in_lxml_is_stopped_even_with_one_job(tmp_path, 
     monkeypatch.setattr(run, "_HEAVY_PAGE_BYTES", 10)
     rows = rows_of(tmp_path, [b"x", b"spin for ever", b"heavy but sound"], jobs=1, page_seconds=0.3)
     assert (len(rows), problems(rows)) == (3, {1: ["the page ran past 0.3 s or killed its worker"]})
-
-
-def test_a_slow_reader_holds_back_the_input():
-    source = count()
-    results = Pool(abs, 2).map(source)
-    assert [result for _, result in islice(results, 100)] == list(range(100))
-    assert next(source) <= 100 + 2 * 6
-    results.close()
-
-
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_ordered_map(jobs):
-    assert list(ordered_map({1: "a", 3: "c"}.get, [3, 2, 1], jobs)) == ["c", None, "a"]

@@ -1,0 +1,32 @@
+import multiprocessing
+import os
+import signal
+from contextlib import closing
+from itertools import count, islice
+
+import pytest
+
+from induction.jobs.parallel import Pool, ordered_map
+from induction.jobs.pool import ITEMS_AHEAD
+
+
+def test_a_slow_reader_holds_back_the_input():
+    source = count()
+    with closing(Pool(abs, 2)) as pool, closing(pool.map(source)) as results:
+        assert [result for _, result in islice(results, 100)] == list(range(100))
+        assert next(source) <= 100 + 2 * ITEMS_AHEAD
+
+
+def test_workers_killed_while_they_hand_back_large_results():
+    sizes, lengths = [4_000_000] * 60, []
+    with closing(Pool(bytes, 2)) as pool:
+        for _, result in pool.map(sizes):
+            lengths.append(len(result))
+            if len(lengths) in (5, 35):
+                os.kill(multiprocessing.active_children()[0].pid, signal.SIGKILL)
+    assert lengths == sizes
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ordered_map(jobs):
+    assert list(ordered_map({1: "a", 3: "c"}.get, [3, 2, 1], jobs)) == ["c", None, "a"]
