@@ -60,8 +60,8 @@ def symptoms(
 
 
 def _has_other_caption(field: Field, trace: Trace, values: Sequence[str], scope: Scope) -> bool:
-    # A rule that looks for a caption cannot find a value under another.
-    if not trace.setting.caption or "normalize-space()=" in field.rules[0].xpath:
+    # A headline has no caption, and a rule that looks for one cannot find a value under another.
+    if not trace.setting.caption or trace.setting.offset == 0 or "normalize-space()=" in field.rules[0].xpath:
         return False
     cell = cell_of(field, values, scope)
     return cell is not None and caption_of(cell, scope.element) != trace.setting.caption

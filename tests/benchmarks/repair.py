@@ -1,0 +1,169 @@
+"""Repair after seeded redesigns: python -m tests.benchmarks.repair FOLDER [--peer] [--same-pages].
+
+Each labelled site is taught from three examples. Other pages of it are then redesigned, a night is run on
+them, and the current version reads them. Counted are the fields that the first wrapper got right on
+those pages before the change. A field is recovered if it is right on at least 90% as many pages as it
+was; a value is wrong if it shares nothing with the label.
+
+`removed` takes one field's values out of the pages, as well as renaming classes; that field is
+recovered if it is null, since any value would be a guess.
+"""
+
+import argparse
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from lxml import etree
+
+from induction.jobs.parallel import ordered_map
+from induction.learn.fields.study import Study
+from induction.maintain.night import run_night
+from induction.page.parse import parse
+from induction.wrapper.executor import Extractor
+from tests.benchmarks.labelled import Labelled, read_site, split, taught_wrapper, value_set
+from tests.sites.redesigns import KINDS, Redesign, redated
+
+CHANGES = {**{kind: (kind,) for kind in KINDS}, "all": KINDS, "removed": ("classes",)}
+MAX_PAGES = 24
+# Scrapling compares every element of a page with the saved one, which takes up to seconds a field.
+PEER_PAGES = 5
+WORKING_SHARE = 0.8
+RECOVERED_SHARE = 0.9
+
+
+def measure(folder, options):
+    """The counts for each change and each tool, and a line for each field that was not recovered."""
+    learned, unseen = split(read_site(folder))
+    wrapper = taught_wrapper(learned, lists="swde" not in folder.name)
+    pages = (learned if options.same_pages else unseen)[: PEER_PAGES if options.peer else MAX_PAGES]
+    right_before = {name: right for name, (right, _) in score(extracted(wrapper, pages), pages).items()}
+    names = [n for n, right in right_before.items() if right >= WORKING_SHARE * labelled(pages, n) > 0]
+    values = {value.strip() for item in pages for own in item.fields.values() for value in own}
+    redesign = Redesign.of([item.page for item in pages], values, options.seed)
+    counts, notes = {}, []
+    for change in options.changes if names else ():
+        gone = names[options.seed % len(names)] if change == "removed" else None
+        changed = [redesigned(item, redesign, CHANGES[change], gone) for item in pages]
+        if options.peer:
+            found, verdict = scrapling_values(learned, changed, names), "scrapling"
+        else:
+            night = run_night(wrapper, [item.page for item in changed])
+            verdict = night.verdict.verdict
+            found = extracted(night.candidate if verdict == "repaired" else wrapper, changed)
+        scores = score(found, changed)
+        counts[change] = count = Counter()
+        for name in [gone] if gone else names:
+            right, wrong = scores[name]
+            is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
+            count.update(fields=1, recovered=is_recovered, cells=len(pages), wrong=wrong)
+            if wrong or not is_recovered:
+                notes.append(f"{folder.name} {change} {name}: {right} right, {wrong} wrong of {len(pages)} ({verdict})")
+    return counts, notes
+
+
+def redesigned(item, redesign, kinds, gone):
+    fields = {name: list(map(redated, own)) if "dates" in kinds else own for name, own in item.fields.items()}
+    page = without(item.page, item.fields[gone]) if gone else item.page
+    # A page's name would give away which old page it is; the title and address may still do so.
+    return Labelled(redesign.apply(page, kinds), fields | ({gone: []} if gone else {}))
+
+
+def without(page, values):
+    """The page with these values taken out of its texts and attributes."""
+    root = parse(page).root
+    pattern = [value.strip(":| ") for value in values]
+    for element in root.iter():
+        for value in filter(None, pattern):
+            element.text, element.tail = (t and " ".join(t.split(" ")).replace(value, "") for t in (element.text, element.tail))
+            for name in ("content", "title", "alt"):
+                if value in element.get(name, ""):
+                    del element.attrib[name]
+    body = etree.tostring(root, method="html", encoding="utf-8")
+    return replace(page, body=body, content_type="text/html; charset=utf-8")
+
+
+def extracted(wrapper, pages):
+    return [Extractor(wrapper)(item.page).fields for item in pages]
+
+
+def labelled(pages, name):
+    return sum(bool(value_set(item.fields[name])) for item in pages)
+
+
+def score(found, pages):
+    """For each field, on how many pages it is right, and on how many it has a wrong value."""
+    scores = {}
+    for name in pages[0].fields:
+        cells = [(value_set(row.get(name)), value_set(item.fields[name])) for row, item in zip(found, pages, strict=True)]
+        scores[name] = sum(bool(a & b) for a, b in cells), sum(bool(a) and not a & b for a, b in cells)
+    return scores
+
+
+def scrapling_values(learned, changed, names):
+    """Scrapling's own selector for each value's element on an example page, with adaptive=True.
+
+    It finds elements and cuts nothing from them, so it is given the label wherever the element holds that.
+    """
+    from scrapling.parser import Selector
+
+    with tempfile.TemporaryDirectory() as folder:
+
+        def load(page):
+            html = etree.tostring(parse(page).root, method="html", encoding="unicode")
+            storage = {"storage_file": f"{folder}/elements.db", "url": ""}
+            return Selector(html, adaptive=True, storage_args=storage)
+
+        selectors = {}
+        for name in names:
+            example = next(item for item in learned if item.fields[name])
+            document = parse(example.page)
+            spot = Study.of([document]).page_text(0).find(example.fields[name][0].lstrip(": "))[0]
+            page = load(example.page)
+            for element in page.xpath(document.root.getroottree().getpath(spot.node.holder))[:1]:
+                selectors[name] = element.generate_xpath_selector
+                page.save(element, name)
+        rows = []
+        for item in changed:
+            page, row = load(item.page), {}
+            for name, selector in selectors.items():
+                for element in page.xpath(selector, identifier=name, adaptive=True)[:1]:
+                    row[name] = _generously(str(element.get_all_text()), item.fields[name])
+            rows.append(row)
+        return rows
+
+
+def _generously(text, labels):
+    whole = "".join(value_set(text))
+    held = (label for label in labels for key in value_set(label) if key in whole and len(whole) < len(key) + 200)
+    return next(held, text)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--sites", default="*", help="a glob of the sites to use")
+    parser.add_argument("--changes", nargs="+", choices=CHANGES, default=list(CHANGES))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--same-pages", action="store_true", help="redesign the pages that were learned from")
+    parser.add_argument("--peer", action="store_true", help="measure Scrapling's adaptive mode instead")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    totals = {change: Counter() for change in options.changes}
+    from tests.benchmarks import repair  # Workers cannot import a function of __main__.
+
+    folders = sorted(options.folder.glob(options.sites))
+    for counts, notes in ordered_map(partial(repair.measure, options=options), folders, options.jobs):
+        print(*notes, sep="\n", end="\n" * bool(notes), flush=True)
+        for change, count in counts.items():
+            totals[change].update(count)
+    totals["total"] = sum((count for change, count in totals.items() if change != "removed"), Counter())
+    for change, c in totals.items():
+        recovered, wrong = c["recovered"] / max(1, c["fields"]), c["wrong"] / max(1, c["cells"])
+        print(f"{change:10} {c['recovered']:4}/{c['fields']:<4} recovered {recovered:6.1%}   wrong {wrong:6.2%}")
+
+
+if __name__ == "__main__":
+    main()
