@@ -1,6 +1,7 @@
 """Finding where a template puts its headline."""
 
 from collections import Counter
+from os.path import commonprefix
 
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.blocks import HEADING_TAGS
@@ -11,6 +12,9 @@ from induction.page.tokens import fold
 _ECHO_SHARE = 0.25
 # The place must give one headline on this share of the pages.
 _MIN_SUPPORT = 0.6
+# Fewer letters in common at the start are chance.
+_OPENING_LENGTH = 8
+_OPENING_SCORE = 1.4
 _TAG_SCORES = {"h1": 1.0, **dict.fromkeys(HEADING_TAGS - {"h1"}, 0.4)}
 
 
@@ -39,8 +43,17 @@ def _score(place: SiteNode, lines: dict[int, list[str]], declared: list[list[str
     for index, text in single.items():
         if repeats[text] > max(1, len(single) / 2):
             continue
-        folded = fold(text)
-        shares = [len(folded) / len(title) for title in declared[index] if folded in title]
-        echo = 1 + max(shares) / 2 if shares and max(shares) >= _ECHO_SHARE else 0
-        total += echo + _TAG_SCORES.get(place.step.tag, 0)
+        echo = max((_echo(fold(text), title) for title in declared[index]), default=0.0)
+        # A heading that repeats and that the title does not echo names a section of the site.
+        if echo or repeats[text] == 1:
+            total += echo + _TAG_SCORES.get(place.step.tag, 0)
     return total / len(declared)
+
+
+def _echo(line: str, title: str) -> float:
+    """A declared title opens with the headline, or its first words; the author and the site come later."""
+    share = len(line) / len(title) if line in title else 0.0
+    opening = len(commonprefix((line, title)))
+    opens = opening >= min(len(line), _OPENING_LENGTH) and opening >= _ECHO_SHARE * len(line)
+    base = _OPENING_SCORE if opens else 1.0 if share >= _ECHO_SHARE else 0.0
+    return base and base + share / 2

@@ -7,6 +7,7 @@ import nh3
 from lxml import etree
 
 from induction.page.blocks import BLOCK_TAGS, CELL_TAGS, INVISIBLE_TAGS, Content, Slot, text_blocks
+from induction.page.hints import Role, roles
 from induction.page.model import Document, Element
 from induction.page.parse import absolute_url, base_url
 from induction.page.paths import common_ancestor, tag_of
@@ -87,7 +88,11 @@ class _Writer:
     def _is_left_out(self, element: Element, with_text: set[Element]) -> bool:
         if element in self._with_kept_text:
             return False
-        if element.tag in INVISIBLE_TAGS or element in self._skip:
+        if element.tag in INVISIBLE_TAGS:
+            return True
+        if _is_picture(element):
+            return False
+        if element in self._skip:
             return True
         if element.tag in _EMPTY_TAGS or element.tag in _TABLE_PARTS:
             return False
@@ -110,6 +115,11 @@ class _Writer:
             if value
         )
         return f"<{tag}{attributes}>", "" if tag in _EMPTY_TAGS else f"</{tag}>"
+
+
+def _is_picture(element: Element) -> bool:
+    """A picture with its caption, whose text may be left out while the image stays."""
+    return (element.tag == "figure" or Role.CAPTION in roles(element)) and element.find(".//img") is not None
 
 
 def _holders(slots: set[Slot]) -> set[Element]:

@@ -22,6 +22,9 @@ _CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
 # Void in browsers, but libxml2 nests whatever follows inside them.
 _VOID_TAGS = ("wbr", "source", "embed", "track", "keygen", "bgsound")
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
+# A request to turn scripts on is shorter than this.
+_NOTICE_LENGTH = 400
+_SHOWN_TEXTS = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 
 
 def parse(page: Page) -> Document:
@@ -37,6 +40,7 @@ def parse(page: Page) -> Document:
     body = _gather_body(root)
     _close_void_elements(root)
     _unwrap_implied_tbodies(body)
+    _show_scriptless_page(body)
     return Document(page, root, body, page.url or _declared_url(root), problems[:1])
 
 
@@ -134,6 +138,21 @@ def _unwrap_implied_tbodies(body: Element) -> None:
 
 def _has_twin(element: Element, *, preceding: bool) -> bool:
     return next(element.itersiblings("tbody", preceding=preceding), None) is not None
+
+
+def _show_scriptless_page(body: Element) -> None:
+    """No script runs here, so a `noscript` that holds most of the text is the page, not a notice."""
+    largest = max(body.iterchildren("noscript"), key=_text_length, default=None)
+    if (
+        largest is not None
+        and (size := _text_length(largest)) > _NOTICE_LENGTH
+        and 2 * size > _text_length(body)
+    ):
+        largest.tag = "div"
+
+
+def _text_length(element: Element) -> int:
+    return sum(len(text.strip()) for text in _SHOWN_TEXTS(element))
 
 
 def _unwrap(root: Element, elements: list[Element]) -> None:

@@ -7,7 +7,7 @@ from lxml import etree
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from induction.content import auto
+from induction.content import methods
 from induction.page.blocks import Content
 from induction.page.garble import garble_problems
 from induction.page.markup import ContentFormat, render
@@ -93,7 +93,7 @@ def _content(document: Document, fit: Fit, title: str | None, problems: list[str
         return content
     if not fit.roots:
         problems.append("text: the template's content is missing, so it comes from single-page extraction")
-        return auto.extract(document)
+        return methods.extract(document)
     content = rescue_content(rule, fit.roots, title)
     found = "is in a part that the template leaves out" if content.blocks else "is empty"
     problems.append(f"text: the content {found}")
@@ -103,4 +103,4 @@ def _content(document: Document, fit: Fit, title: str | None, problems: list[str
 def _unmatched(document: Document) -> tuple[Extraction, Content]:
     reason = "no template fits; the text comes from single-page extraction"
     row = blank_row(document.page, "unmatched", reason, *document.problems)
-    return replace(row, title=headline(document)), auto.extract(document)
+    return replace(row, title=headline(document)), methods.extract(document)

@@ -100,3 +100,14 @@ def test_a_wrong_charset_is_reported_and_can_be_overridden():
 def test_too_little_to_learn_from(htmls, message):
     with pytest.raises(InductionError, match=message):
         induce("s", pages(htmls))
+
+
+def test_the_title_is_the_line_that_opens_the_declared_one():
+    def page(n):
+        head = f"<title>Volume {n} by Writer Number {n}: Shop</title>"
+        return (
+            head
+            + f"<div id=b><h2>Volume {n} - A Novel</h2><h3>by Writer Number {n}</h3>{paragraphs(n)}</div>"
+        )
+
+    assert unseen_row(page).title == "Volume 99 - A Novel"

@@ -105,3 +105,9 @@ def test_utf8_read_in_another_encoding_looks_garbled(codec):
     text = "Die Fähre fährt früh. Паром ходит по расписанию. 渡轮今天恢复了。" * 3
     assert garble_problems(text.encode().decode(codec, "replace"))
     assert not garble_problems(text + "NÃO")
+
+
+def test_a_picture_outlives_its_dropped_caption():
+    body = (document := parse_html("<p>a</p><figure><img src=i.png><figcaption>b</figcaption></figure>")).body
+    skip = {body.find("figure")}
+    assert render(document, Content(text_blocks(body, skip), [body], skip), "markdown") == "a\n\n![](i.png)"

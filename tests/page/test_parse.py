@@ -121,3 +121,9 @@ def test_tag_soup_keeps_every_word():
         words = [f"w{n}" for n in range(12)]
         soup = "".join(f"<{rng.choice(['', '', '/'])}{rng.choice(tags)}> {word} " for word in words)
         assert sorted(text_of(soup).split()) == sorted(words), soup
+
+
+def test_noscript_is_read_only_when_it_is_the_page():
+    post = "<p>A post that a script would have drawn.</p>" * 20
+    assert text_of(f"<body><p>Menu</p><noscript>{post}</noscript>").count("A post") == 20
+    assert text_of("<body><p>Menu</p><noscript><p>Turn scripts on.</p></noscript>") == "Menu"
