@@ -1,6 +1,7 @@
 """Reading a list as a thread of posts, each with an author, a date and a text."""
 
 from dataclasses import dataclass
+from itertools import islice
 from statistics import mean
 
 from induction.learn.records.body import find_body, passage
@@ -25,6 +26,8 @@ _NAME_SIZE = 28
 _MIN_POST_SIZE = 25
 # People write in several lines now and then; a table's cells and a search's snippets hardly ever do.
 _MULTILINE_SHARE = 0.15
+# Lines beyond these say nothing more about that.
+_MAX_LINES = 50
 _LINE_TAGS = ("br", "p", "div", "li", "blockquote", "pre")
 
 
@@ -56,10 +59,7 @@ def as_posts(region: Region, tops: list[Column], is_forum: bool) -> Posts | None
     body = find_body(tops, len(region.records))
     if body is None:
         return None
-    said = [
-        sum(text_size(t.text) for t in body.outline.texts_of(node) if not t.in_link) for node in body.nodes
-    ]
-    if mean(said) < _MIN_POST_SIZE or body.tag == "tr":
+    if body.tag == "tr" or _usual_size(body, region.records) < _MIN_POST_SIZE:
         return None
     byline = find_byline(tops, body)
     if byline.authors and byline.dates:
@@ -93,8 +93,15 @@ def opening_posts(replies: Posts, outline: Outline, kinds: Kinds) -> Posts | Non
     return Posts("//" + "/".join(found.route), records, body, byline) if byline.authors else None
 
 
+def _usual_size(body: Column, records: list[Record]) -> float:
+    """How much a post says outside links, and outside the replies nested in it."""
+    spans = ((node.start, min(node.end, records[number].end)) for number, (node,) in body.cells.items())
+    texts = (text for start, end in spans for text in body.outline.texts[start:end])
+    return sum(text_size(text.text) for text in texts if not text.in_link) / len(body.cells)
+
+
 def _is_multiline(body: Column) -> bool:
-    counts = [sum(1 for _ in node.element.iterdescendants(*_LINE_TAGS)) for node in body.nodes]
+    counts = [len(list(islice(node.element.iterdescendants(*_LINE_TAGS), _MAX_LINES))) for node in body.nodes]
     usual = min(counts)
     return mean(count > usual for count in counts) >= _MULTILINE_SHARE
 

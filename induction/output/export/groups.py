@@ -1,0 +1,22 @@
+"""The names by which a stylesheet and a page's notes refer to the same template, group or field."""
+
+from collections.abc import Iterator, Sequence
+
+from induction.wrapper.fields import Field
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.records import Records
+
+NOTES = "urn:induction:page:1"
+"""The namespace of what a page's XML holds besides the page. It ends with the format's version."""
+
+
+def numbered_templates(wrapper: Wrapper) -> Iterator[tuple[str, Template]]:
+    return ((f"template-{number}", template) for number, template in enumerate(wrapper.templates, 1))
+
+
+def numbered_layouts(owner: str, template: Template) -> Iterator[tuple[str, Records]]:
+    return ((f"{owner}.record-{number}", layout) for number, layout in enumerate(template.records, 1))
+
+
+def numbered_fields(owner: str, fields: Sequence[Field]) -> Iterator[tuple[str, Field]]:
+    return ((f"{owner}.{number}", field) for number, field in enumerate(fields, 1))

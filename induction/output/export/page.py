@@ -1,0 +1,130 @@
+"""A page as well-formed XML: the tree that a wrapper's rules run on, with notes for its stylesheet.
+
+XSLT 1.0 has no regular expressions and no parser for JSON, dates or addresses. The stylesheet finds every
+value itself, and looks up in the notes what those would have made of it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from xml.sax.saxutils import escape, quoteattr
+
+from lxml import etree
+
+from induction.output.export.groups import NOTES, numbered_fields, numbered_layouts, numbered_templates
+from induction.output.xml import writable
+from induction.page.blocks import text_blocks
+from induction.page.metadata import headline
+from induction.page.model import Document, Element
+from induction.page.parse import base_url, host_in
+from induction.wrapper.content import read_content
+from induction.wrapper.executor import read_title
+from induction.wrapper.fields import Field, containers, field_texts
+from induction.wrapper.linked_data import linked_data
+from induction.wrapper.model import Wrapper
+from induction.wrapper.routing import Fit, route
+from induction.wrapper.scope import Scope
+from induction.wrapper.xpath import select_elements
+
+_NAME = re.compile(r"(?!xmlns)(?:(?!xml:)([a-z_][\w.-]*):)?[a-z_][\w.-]*|xml:lang", re.ASCII | re.IGNORECASE)
+_NAMELESS = "_"
+
+
+def page_xml(document: Document, wrapper: Wrapper) -> str:
+    prefixes: set[str] = set()
+    parts: list[str] = []
+    for event, element in etree.iterwalk(document.root, events=("start", "end")):
+        tag = str(element.tag) if _is_name(str(element.tag), prefixes) else _NAMELESS
+        if event == "start":
+            attributes = {name: value for name, value in element.items() if _is_name(name, prefixes)}
+            parts += (f"<{tag}{_attributes(attributes)}", ">", _text(element.text), *_json_notes(element))
+        elif element is document.root:
+            parts += (_notes(document, wrapper), f"</{tag}>\n")
+        else:
+            parts += (f"</{tag}>", _text(element.tail))
+    # Rules find `<fb:like>` by its name, which XML allows only if the prefix is declared.
+    parts[0] += _attributes(
+        {f"xmlns:{prefix}": f"urn:induction:prefix:{prefix}" for prefix in sorted(prefixes)}
+    )
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + "".join(parts)
+
+
+def _is_name(name: str, prefixes: set[str]) -> bool:
+    """Whether XML can write the name; its prefix is added to `prefixes`."""
+    if (match := _NAME.fullmatch(name)) and match[1]:
+        prefixes.add(match[1])
+    return match is not None
+
+
+def _text(text: str | None) -> str:
+    return escape(writable(text), {"\r": "&#13;"}) if text else ""
+
+
+def _attributes(attributes: dict[str, str]) -> str:
+    return "".join(f" {name}={quoteattr(writable(value))}" for name, value in attributes.items())
+
+
+def _note(kind: str, inside: str = "", **attributes: str) -> str:
+    """Notes hold no text, so that they change no element's string value."""
+    return f"<{kind}{_attributes({'xmlns': NOTES, **attributes})}>{inside}</{kind}>"
+
+
+def _json_notes(element: Element) -> Iterator[str]:
+    if element.tag == "script" and "json" in element.get("type", "").lower():
+        for path, values in linked_data(element.text or "").items():
+            yield from (_note("json", path=path, value=value) for value in values)
+
+
+def _notes(document: Document, wrapper: Wrapper) -> str:
+    facts = {
+        "source": document.page.source,
+        "url": document.url or "",
+        "host": host_in(document.url or "") or "",
+        "headline": headline(document) or "",
+        "wrapper": f"{wrapper.site} {wrapper.version}",
+    }
+    if not (fit := route(wrapper.templates, document.root)):
+        return _note("notes", **facts)
+    owner = next(owner for owner, template in numbered_templates(wrapper) if template is fit.template)
+    base = base_url(document)
+    values = list(_value_notes(owner, fit.template.fields, document.root, base))
+    for name, layout in numbered_layouts(owner, fit.template):
+        for record in select_elements(document.root, layout.each):
+            values += _value_notes(name, layout.fields, record, base)
+    return _note("notes", "".join(dict.fromkeys(values)), omit=_omitted_lines(document, fit), **facts)
+
+
+def _value_notes(owner: str, fields: Sequence[Field], context: Element, base: str) -> Iterator[str]:
+    """A note for each text that a field's profile refuses or its type converts."""
+    scope = Scope(context)
+    for name, field in numbered_fields(owner, fields):
+        if field.members:
+            for container in containers(field, scope):
+                yield from _value_notes(name, field.members, container, base)
+            continue
+        try:
+            texts = field_texts(field, scope)
+        except ValueError:
+            continue  # The stylesheet sees for itself that the rules are ambiguous.
+        for text in texts:
+            if outcome := _outcome(field, text, base):
+                yield _note("value", field=name, text=text, **outcome)
+
+
+def _outcome(field: Field, text: str, base: str) -> dict[str, str]:
+    try:
+        if field.profile:
+            field.profile.check(text)
+        value = field.format.convert(text, base) if field.format else text
+    except ValueError as reason:
+        return {"refused": str(reason)}
+    return {} if value == text else {"value": value}
+
+
+def _omitted_lines(document: Document, fit: Fit) -> str:
+    """The numbers of the content's lines that are left out for what they say: the headline, "Read more"."""
+    if not (rule := fit.template.content):
+        return ""
+    content = read_content(rule, fit.roots, read_title(fit.template.title, document))
+    kept = {block.slots[0] for block in content.blocks}
+    lines = (block for root in fit.roots for block in text_blocks(root, content.skip))
+    return " ".join(str(number) for number, block in enumerate(lines, 1) if block.slots[0] not in kept)

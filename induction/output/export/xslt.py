@@ -1,0 +1,236 @@
+"""A wrapper as one XSLT 1.0 stylesheet, with a template for each page layout, group and record layout."""
+
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+
+from lxml import etree
+from lxml.builder import ElementMaker
+
+from induction.output.export.groups import numbered_fields, numbered_layouts, numbered_templates
+from induction.output.xml import is_element_name
+from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS
+from induction.page.model import Element
+from induction.page.paths import literal
+from induction.wrapper.fields import Field, Rule
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.records import TEXT_KEY, Records, record_keys
+from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE
+from induction.wrapper.xpath import compiled, standard_xpath
+
+_xsl = ElementMaker(namespace="http://www.w3.org/1999/XSL/Transform")
+_PROBE = "$probe"
+# The ideographic space is the last of the characters that Python counts as white space.
+_LAST_SPACE = 0x3000
+
+
+def stylesheet(wrapper: Wrapper) -> str:
+    """It turns the XML of a page, as `page_xml` writes it, into that page's element of `apply --format xml`."""
+    sheet = _library("values.xsl")
+    groups = [group for owner, template in numbered_templates(wrapper) for group in _groups(owner, template)]
+    layouts = [_layout(owner, template) for owner, template in numbered_templates(wrapper)]
+    first_shared = next(index for index, node in enumerate(sheet) if node.tag is etree.Comment)
+    sheet[first_shared:first_shared] = [*_constants(), _root(wrapper), *layouts, *groups, _dispatch(groups)]
+    sheet.extend(_library("text.xsl"))
+    etree.indent(sheet)
+    return etree.tostring(sheet.getroottree(), encoding="UTF-8", xml_declaration=True).decode() + "\n"
+
+
+def _library(name: str) -> Element:
+    return etree.fromstring(files(__package__).joinpath(name).read_bytes())
+
+
+def _constants() -> Iterator[Element]:
+    spaces = "".join(char for char in map(chr, range(0x80, _LAST_SPACE + 1)) if char.isspace())
+    yield _variable("spaces", literal(spaces))
+    yield _variable("blanks", literal(" " * len(spaces)))
+    yield _variable("block-tags", literal(f" {' '.join(sorted(BLOCK_TAGS))} "))
+    yield _variable("invisible-tags", literal(f" {' '.join(sorted(INVISIBLE_TAGS))} "))
+
+
+def _root(wrapper: Wrapper) -> Element:
+    """Chooses the template as `routing.route` does."""
+    version = f"{wrapper.site} {wrapper.version}"
+    advice = (
+        f"Write the page's XML with: induction wrappers export {wrapper.site} --version {wrapper.version}"
+    )
+    stop = _xsl("message", f"{advice} --format page PAGE", terminate="yes")
+    known = " or ".join(f"$notes/@host = {literal(host)}" for host in ("", *wrapper.hosts))
+    body = [_xsl("if", stop, test=f"not($notes/@wrapper = {literal(version)})")]
+    body.append(_variable("own-host", known if wrapper.hosts else "true()"))
+    owners = [owner for owner, _ in numbered_templates(wrapper)]
+    choices = []
+    for owner, template in numbered_templates(wrapper):
+        body += _fit(owner, template)
+        tests = [f"${owner} > 0", f"($own-host or ${owner} >= {STRICT_MARK_SHARE})"]
+        tests += (f"${owner} >= ${other}" for other in owners if other != owner)
+        name = _xsl("attribute", template.name, name="template")
+        choices.append(_xsl("when", name, _call(owner, roots=f"${owner}.roots"), test=" and ".join(tests)))
+    unmatched = _xsl("otherwise", _xsl("attribute", "unmatched", name="status"))
+    page = etree.Element("page", site=wrapper.site, source="{$notes/@source}", wrapper=str(wrapper.version))
+    url = _xsl("attribute", _xsl("value-of", select="$notes/@url"), name="url")
+    page.extend([_xsl("if", url, test="string($notes/@url)"), _xsl("choose", *choices, unmatched)])
+    return _xsl("template", *body, page, match="/*")
+
+
+def _fit(owner: str, template: Template) -> Iterator[Element]:
+    """Variables for the template's content elements, and for its share of marks, which is 0 if it does not fit."""
+    rule = template.content
+    yield from _outermost(f"{owner}.roots", rule.keep if rule else ())
+    missing = " + ".join(f"not({standard_xpath(mark)})" for mark in template.marks) or "0"
+    total = max(1, len(template.marks))
+    yield _variable(f"{owner}.marks", f"{total} - ({missing})")
+    tests = [f"${owner}.marks >= {MIN_MARK_SHARE * total}"]
+    tests += (f"not({standard_xpath(sign)})" for sign in template.unless)
+    if rule and not rule.optional:
+        tests.append(f"(${owner}.roots or ${owner}.marks >= {STRICT_MARK_SHARE} * {total})")
+    if rule and rule.most is not None:
+        tests.append(f"count(${owner}.roots) <= {rule.most}")
+    yield _variable(owner, f"${owner}.marks div {total} * ({' and '.join(tests)})")
+
+
+def _layout(owner: str, template: Template) -> Element:
+    titles = _xsl("variable", *map(_rule, template.title), name="titles")
+    title = _call("write", name="'title'", list="concat(substring-before($title, $END), $END)")
+    drop = _union(template.content.drop if template.content else ())
+    blocks = f"({drop})[contains($block-tags, concat(' ', name(), ' '))]"
+    fields, records = etree.Element("fields"), etree.Element("records")
+    fields.append(_call(f"{owner}.fields"))
+    records.extend(_records(owner, template))
+    return _xsl(
+        "template",
+        _xsl("param", name="roots"),
+        titles,
+        _variable("title", "concat($titles, $notes/@headline, $END)"),
+        title,
+        _call("passage", _runs("$roots", blocks), omit="$notes/@omit"),
+        fields,
+        records,
+        name=owner,
+    )
+
+
+def _records(owner: str, template: Template) -> Iterator[Element]:
+    """Each record in document order, read with the first layout that selects it."""
+    layouts = dict(numbered_layouts(owner, template))
+    yield from (_variable(name, _union([layout.each])) for name, layout in layouts.items())
+    choices = [
+        _xsl(
+            "when",
+            _call("item", name="'record'", id=literal(name)),
+            test="true()" if place == len(layouts) else f"count(. | ${name}) = count(${name})",
+        )
+        for place, name in enumerate(layouts, 1)
+    ]
+    if layouts:
+        yield _xsl("for-each", _xsl("choose", *choices), select=" | ".join(f"${name}" for name in layouts))
+
+
+def _groups(owner: str, template: Template) -> Iterator[Element]:
+    """A named template for the page's fields, for each record layout, and for each group in either."""
+    yield _members(f"{owner}.fields", [_field(*named) for named in numbered_fields(owner, template.fields)])
+    yield from _nested_groups(owner, template.fields)
+    for name, layout in numbered_layouts(owner, template):
+        yield _members(name, list(_record_values(name, layout, record_keys(template.records))))
+        yield from _nested_groups(name, layout.fields)
+
+
+def _nested_groups(owner: str, fields: Sequence[Field]) -> Iterator[Element]:
+    for name, group in numbered_fields(owner, fields):
+        if group.members:
+            yield _members(name, [_field(*named) for named in numbered_fields(name, group.members)])
+            yield from _nested_groups(name, group.members)
+
+
+def _members(name: str, calls: list[Element]) -> Element:
+    return _xsl("template", _xsl("param", name="probe", select="false()"), *calls, name=name)
+
+
+def _dispatch(groups: list[Element]) -> Element:
+    """XSLT calls templates only by fixed names, so shared code reaches a group's through this one."""
+    names = [group.get("name", "") for group in groups]
+    calls = [_xsl("if", _call(name, probe=_PROBE), test=f"$id = {literal(name)}") for name in names]
+    return _members("members", [_xsl("param", name="id"), *calls])
+
+
+def _record_values(owner: str, layout: Records, keys: list[str]) -> Iterator[Element]:
+    fields = {field.name: _field(name, field) for name, field in numbered_fields(owner, layout.fields)}
+    for key in keys:
+        if key == TEXT_KEY and (text := layout.text):
+            yield from _outermost("holders", [text.keep])
+            yield _call(
+                "passage", _runs("$holders", _union(text.drop)), until=literal(text.until), probe=_PROBE
+            )
+        else:
+            yield fields[key] if key in fields else _call("field", **_naming(key), probe=_PROBE)
+
+
+def _field(name: str, field: Field) -> Element:
+    flags = {
+        "many": field.many,
+        "required": field.required or not field.rules,
+        "always": field.profile and field.profile.always,
+    }
+    options = {**_naming(field.name), "id": literal(name), "probe": _PROBE}
+    options |= {flag: "true()" for flag, is_set in flags.items() if is_set}
+    if field.members:
+        # The containers are those of the first rule that selects any.
+        found = [_union([rule.xpath]) for rule in field.rules]
+        firsts = [
+            f"({xpath})" + "".join(f"[not(current()[{e}])]" for e in found[:n])
+            for n, xpath in enumerate(found)
+        ]
+        return _call("group", **options, containers=" | ".join(firsts) or "/..")
+    if field.blanks:
+        options["no-values"] = f"concat({', '.join(f'{literal(blank)}, $END' for blank in field.blanks)})"
+    lists = [_xsl("with-param", *map(_rule, field.rules[:1]), name="first")]
+    if spares := [
+        part for rule in field.rules[1:] for part in (_rule(rule), _xsl("value-of", select="$NEXT"))
+    ]:
+        lists.append(_xsl("with-param", *spares, name="spares"))
+    return _call("field", *lists, **options)
+
+
+def _naming(name: str) -> dict[str, str]:
+    return {"name": literal(name)} | ({} if is_element_name(name) else {"element": "'field'"})
+
+
+def _rule(rule: Rule) -> Element:
+    texts = {"json": rule.json, "after": rule.after, "before": rule.before, "split": rule.split}
+    options = {name: literal(text) for name, text in texts.items() if text}
+    options |= {
+        name: str(number) for name, number in (("part", rule.part), ("through", rule.through)) if number
+    }
+    if rule.join:
+        options["join"] = "true()"
+    kind = {list: "nodes", str: "string"}.get(_result_type(rule.xpath))
+    return _call("rule", **({kind: standard_xpath(rule.xpath)} if kind else {}), **options)
+
+
+def _result_type(xpath: str) -> type:
+    return type(compiled(xpath)(etree.Element("html")))
+
+
+def _union(xpaths: Sequence[str]) -> str:
+    """The elements that any of them selects."""
+    paths = [standard_xpath(xpath) for xpath in xpaths if _result_type(xpath) is list]
+    return f"({' | '.join(paths)})[self::*]" if paths else "/.."
+
+
+def _outermost(name: str, xpaths: Sequence[str]) -> Iterator[Element]:
+    found = f"${name}.all"
+    yield _variable(f"{name}.all", _union(xpaths))
+    yield _variable(name, f"{found}[not(ancestor::*[count(. | {found}) = count({found})])]")
+
+
+def _runs(holders: str, skip: str) -> Element:
+    runs = _xsl("apply-templates", _xsl("with-param", name="skip", select=skip), select=".", mode="runs")
+    return _xsl("with-param", _xsl("for-each", runs, select=holders), name="runs")
+
+
+def _variable(name: str, xpath: str) -> Element:
+    return _xsl("variable", name=name, select=xpath)
+
+
+def _call(template: str, /, *contents: Element, **xpaths: str) -> Element:
+    options = (_xsl("with-param", name=name, select=xpath) for name, xpath in xpaths.items())
+    return _xsl("call-template", *options, *contents, name=template)
