@@ -11,6 +11,7 @@ from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.xpath import check_xpath, select_elements
 
 TEXT_KEY = "text"
+_POST_KEYS = ("author", "date", TEXT_KEY)
 
 
 class Passage(Stored, frozen=True):
@@ -47,9 +48,10 @@ class Records(Stored, frozen=True):
 
 
 def record_keys(layouts: tuple[Records, ...]) -> list[str]:
-    """The keys that every record has, whichever layout it is in."""
+    """The keys that every record has, whichever layout it is in. A post has its three even with no rule."""
     keys = [field.name for layout in layouts for field in layout.fields]
-    return list(dict.fromkeys(keys + [TEXT_KEY for layout in layouts if layout.text]))
+    is_thread = any(layout.text for layout in layouts)
+    return list(dict.fromkeys([*_POST_KEYS, *keys] if is_thread else keys))
 
 
 def read_records(

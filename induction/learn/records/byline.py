@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean
 
-from induction.learn.fields.profiles import take_profile
 from induction.learn.records.columns import Column, walk
 from induction.learn.records.cuts import Cut, Line, learn_cut, stock_words
 from induction.learn.records.dates import EDITED, MAX_DATELINE, date_span
@@ -74,9 +73,12 @@ class Byline:
     authors: list[Reading]
     dates: list[Reading]
 
-    def fields(self, count: int) -> tuple[Field, Field]:
-        """The fields of `count` posts. One that was not found has no rule, and so is null."""
-        return _field("author", self.authors, count), _field("date", self.dates, count)
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        found = {"author": self.authors, "date": self.dates}
+        return tuple(
+            Field(name, tuple(r.rule for r in readings)) for name, readings in found.items() if readings
+        )
 
     @property
     def is_marked(self) -> bool:
@@ -127,13 +129,6 @@ def _unshown_dates(tops: list[Column], count: int) -> list[Reading]:
 
 def _is_known(reading: Reading, parts: Collection[str]) -> bool:
     return bool(reading.column.words) and reading.column.words in parts
-
-
-def _field(name: str, readings: list[Reading], count: int) -> Field:
-    values = {number: value for reading in reversed(readings) for number, value in reading.values.items()}
-    texts = [[values[number]] if number in values else [] for number in range(count)]
-    # A name may be all digits and a date a single word, so no trait of either is firm.
-    return Field(name, tuple(reading.rule for reading in readings), profile=take_profile(texts, free=True))
 
 
 def _short_columns(tops: list[Column], body: Column) -> Iterator[Column]:

@@ -41,7 +41,7 @@ def column_name(column: Column, attribute: str, opening: str, samples: list[str]
         return "image_text"
     if len(set(samples)) == 1:
         return slug(samples[0]) or "value"
-    near = [outer for outer in column.lineage[::-1][:_NAMING_LEVELS] if outer.step.select != "."]
+    near = [outer for outer in column.lineage[::-1][:_NAMING_LEVELS] if outer.parent or not outer.is_row]
     captions = [outer.step.caption for outer in column.lineage[::-1]] + [
         opening if CAPTION.match(opening) else ""
     ]

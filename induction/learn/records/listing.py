@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from induction.learn.fields.names import unique
-from induction.learn.fields.profiles import take_profile
 from induction.learn.records.columns import Column
 from induction.learn.records.cuts import Cut, stock_words
 from induction.learn.records.headings import column_name
@@ -28,6 +27,8 @@ _REGULAR_SHARE = 0.6
 _PARAGRAPH_CHARS = 80
 # A constant text in fewer of the records than this is a flag, such as "Sponsored".
 _FLAG_COVERAGE = 0.9
+# A longer one is a notice.
+_FLAG_CHARS = 30
 # A table wider than this is no longer read by its column names; the fullest columns are kept.
 MAX_COLUMNS = 30
 # Two columns that agree in this share of the sparser one's records say the same.
@@ -80,7 +81,9 @@ class _Values:
 
 
 def list_fields(tops: list[Column], count: int) -> tuple[Field, ...]:
-    """The fields of `count` records: texts in page order, then links. None if they make no table."""
+    """The fields of `count` records: texts in page order, links, then sparse columns.
+
+    None if they make no table."""
     found = _merged([values for top in tops for values in _values_under(top) if values.texts])
     useful = _distinct([values for values in found if _is_data(values, count)])
     if not _is_table([values for values in useful if not values.attribute], count):
@@ -96,7 +99,8 @@ def list_fields(tops: list[Column], count: int) -> tuple[Field, ...]:
         )
         names[values] = unique(name, names.values())
     in_order = [values for values in useful if values in texts] + links
-    return tuple(_field(names[values], values, count) for values in in_order)
+    in_order.sort(key=lambda values: len(values.texts) < _REGULAR_SHARE * count)
+    return tuple(_field(names[values], values) for values in in_order)
 
 
 def _is_table(columns: list[_Values], count: int) -> bool:
@@ -121,19 +125,13 @@ def _first_texts(column: Column) -> list[Node]:
     return [column.outline.texts[node.start] for node in column.nodes if node.start < node.end]
 
 
-def _field(name: str, values: _Values, count: int) -> Field:
-    is_positional = values.column.step.mark is Mark.POSITION
-    # Names and titles may be anything, so only a value found by position must prove itself.
-    profile = take_profile(
-        [values.texts.get(number, []) for number in range(count)], positional=True, free=not is_positional
-    )
+def _field(name: str, values: _Values) -> Field:
     return Field(
         name,
         (Rule(values.xpath, after=values.after),),
         many=values.is_many,
         blanks=values.stock,
         format=Format("url") if values.is_link else None,
-        profile=profile,
     )
 
 
@@ -163,7 +161,7 @@ def _is_one_value(column: Column) -> bool:
     if (
         is_item
         or _is_split_price(column, parts)
-        or len(column.values) < _RARE_SHARE * len(column.lineage[0].cells)
+        or len(column.cells) < _RARE_SHARE * len(column.lineage[0].cells)
     ):
         return True
     own = [part for part in parts if part.tag == TEXT_TAG and len(set(part.values.values())) > 2]
@@ -284,7 +282,8 @@ def _is_data(values: _Values, count: int) -> bool:
         is_control = values.column.tag in ("dt", TEXT_TAG) or any(
             text.in_link for text in _first_texts(values.column)
         )
-        return len(values.texts) < _FLAG_COVERAGE * count and not is_control and not texts[0].islower()
+        is_label = len(texts[0]) <= _FLAG_CHARS and not texts[0].islower()
+        return len(values.texts) < _FLAG_COVERAGE * count and is_label and not is_control
     return True
 
 

@@ -42,9 +42,9 @@ class Posts:
     nested: str = ""
     """XPath of the replies inside a post's text, where a thread nests them there."""
 
-    def layout(self, *, always: bool, only: bool = False) -> Records:
-        text = passage(self.body, self.byline.columns, self.nested)
-        return Records(self.each, self.byline.fields(len(self.records)), text, always, only)
+    @property
+    def layout(self) -> Records:
+        return Records(self.each, self.byline.fields, passage(self.body, self.byline.columns, self.nested))
 
     def is_like(self, other: "Posts") -> bool:
         """Whether the two layouts give their text, or their author and date, the same names."""

@@ -51,8 +51,6 @@ class Region:
     records: list[Record]
     likeness: float
     """How much the records have the same parts, from 0 to 1."""
-    is_pure: bool
-    """Whether the XPath selects nothing with text but the records."""
     score: float
 
     @property
@@ -212,4 +210,4 @@ def _judge(route: Route, anchor: str, members: list[Node], outline: Outline) -> 
         / len(records)
         * (1 - _NESTING_PENALTY * nesting)
     )
-    return Region(route, anchor, regular, median(likenesses), len(regular) == len(records), score)
+    return Region(route, anchor, regular, median(likenesses), score)

@@ -28,7 +28,7 @@
   <xsl:template match="*" mode="spaced">
     <xsl:if test="not(contains($invisible-tags, concat(' ', name(), ' ')))">
       <xsl:variable name="line">
-        <xsl:apply-templates select="." mode="line"/>
+        <xsl:apply-templates select="." mode="shown"/>
       </xsl:variable>
       <xsl:variable name="whole" select="translate(., $spaces, $blanks)"/>
       <xsl:variable name="block" select="contains($block-tags, concat(' ', name(), ' '))"/>

@@ -36,7 +36,9 @@ def transformed(wrapper, documents, folder):
     names = [f"{number}.xml" for number in range(len(documents))]
     for name, document in zip(names, documents, strict=True):
         (folder / name).write_bytes(page_xml(document, wrapper).encode())
-    done = subprocess.run(["xsltproc", "--nonet", "--huge", "site.xsl", *names], cwd=folder, capture_output=True)
+    done = subprocess.run(
+        ["xsltproc", "--nonet", "--huge", "site.xsl", *names], cwd=folder, capture_output=True
+    )
     assert done.returncode == 0, done.stderr.decode()
     outputs = done.stdout.split(b'<?xml version="1.0" encoding="UTF-8"?>\n')[1:]
     return [values_in(etree.fromstring(output)) for output in outputs]
