@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from induction.cli import pin, promote
+from induction.cli import export, pin, promote
 from induction.cli.messages import say
 
 if TYPE_CHECKING:
@@ -86,5 +86,5 @@ def rollback(site: str, version: int | None) -> None:
         say(f"It is pinned; `induction wrappers unpin {site}` lets nightly replace it.")
 
 
-for _other in (promote.command, pin.pin, pin.unpin):
+for _other in (export.command, promote.command, pin.pin, pin.unpin):
     command.add_command(_other)

@@ -1,7 +1,6 @@
 """Finding where a template puts its headline."""
 
 from collections import Counter
-from os.path import commonprefix
 
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.blocks import HEADING_TAGS
@@ -53,7 +52,6 @@ def _score(place: SiteNode, lines: dict[int, list[str]], declared: list[list[str
 def _echo(line: str, title: str) -> float:
     """A declared title opens with the headline, or its first words; the author and the site come later."""
     share = len(line) / len(title) if line in title else 0.0
-    opening = len(commonprefix((line, title)))
-    opens = opening >= min(len(line), _OPENING_LENGTH) and opening >= _ECHO_SHARE * len(line)
+    opens = title.startswith(line[: max(_OPENING_LENGTH, int(_ECHO_SHARE * len(line)))])
     base = _OPENING_SCORE if opens else 1.0 if share >= _ECHO_SHARE else 0.0
     return base and base + share / 2

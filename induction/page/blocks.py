@@ -20,6 +20,8 @@ BLOCK_TAGS = frozenset(
 )
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELL_TAGS = frozenset({"td", "th"})
+# These neither hide text nor break a line.
+_PLAIN_TAGS = frozenset("b strong i em span font small u sub sup img".split())
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
 
 Slot: TypeAlias = tuple[Element, bool]
@@ -70,21 +72,20 @@ def text_blocks(root: Element, skip: Collection[Element] = ()) -> list[Block]:
     hidden = None
     for event, element in walk:
         tag = element.tag
-        if event == "start":
-            if tag in INVISIBLE_TAGS or element in skip or (tag == "a" and _is_permalink(element)):
-                if tag in BLOCK_TAGS:
-                    line.finish()
-                hidden = element
-                walk.skip_subtree()
-                continue
+        if event == "end":
+            if element is not hidden:
+                line.leave(element, tag)
+            if (text := element.tail) and element is not root:
+                line.add(text, element, True)
+        elif tag in INVISIBLE_TAGS or element in skip or (tag == "a" and _is_permalink(element)):
+            if tag in BLOCK_TAGS:
+                line.finish()
+            hidden = element
+            walk.skip_subtree()
+        else:
             line.enter(element, tag)
             if text := element.text:
                 line.add(text, element, False)
-        else:
-            if element is not hidden:
-                line.leave(element, tag)
-            if element is not root and (text := element.tail):
-                line.add(text, element, True)
     line.finish()
     return line.blocks
 
@@ -110,6 +111,12 @@ def shown_text(element: Element, skip: Collection[Element] = ()) -> str:
     """An element's text on one line."""
     if not len(element):
         return squeeze(element.text or "")
+    if (
+        not skip
+        and all(child.tag in _PLAIN_TAGS for child in element.iterdescendants())
+        and element.tag not in INVISIBLE_TAGS
+    ):
+        return squeeze(etree.tostring(element, method="text", encoding=str, with_tail=False))
     return squeeze(" ".join(block.text for block in text_blocks(element, skip)))
 
 
@@ -131,7 +138,7 @@ class _Line:
         self._open: list[Element] = []
         self._boxes = [root]
         self._links: list[Element] = []
-        self._pre_depth = sum(1 for _ in root.iterancestors("pre"))
+        self._pre_depth = len(list(root.iterancestors("pre")))
         self._parts: list[str] = []
         self._link_parts: list[str] = []
         self._slots: list[Slot] = []
@@ -142,7 +149,7 @@ class _Line:
         if tag in BLOCK_TAGS:
             if self._pre_depth and tag == "br":
                 self._parts.append("\n")
-            else:
+            elif self._parts:
                 self.finish()
             self._boxes.append(element)
             self._pre_depth += tag == "pre"
@@ -152,7 +159,7 @@ class _Line:
 
     def leave(self, element: Element, tag: object) -> None:
         if tag in BLOCK_TAGS:
-            if tag != "br":
+            if self._parts and tag != "br":
                 self.finish()
             self._boxes.pop()
             self._pre_depth -= tag == "pre"
@@ -163,9 +170,11 @@ class _Line:
             self._shallowest = len(self._open)
 
     def add(self, text: str, element: Element, is_tail: bool) -> None:
-        self._parts.append(text)
         if text.isspace():
+            if self._slots or self._pre_depth:
+                self._parts.append(text)
             return
+        self._parts.append(text)
         if not self._slots:
             self._shallowest = len(self._open)
         self._holder = self._open[self._shallowest - 1]

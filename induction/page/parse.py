@@ -1,6 +1,7 @@
 """Bytes to a tree, with libxml2's departures from browsers settled once."""
 
 import re
+import threading
 from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
@@ -27,9 +28,21 @@ _NOTICE_LENGTH = 400
 _SHOWN_TEXTS = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 
 
+class _Parsers(threading.local):
+    """A parser is costly to set up, and keeps its last errors, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.html = etree.HTMLParser(
+            encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+        )
+
+
+_PARSERS = _Parsers()
+
+
 def parse(page: Page) -> Document:
     """Raises UnreadablePageError for an empty, binary or oversized page."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    parser = _PARSERS.html
     root: Element | None = etree.fromstring(_utf8(page), parser)
     if root is None:
         raise UnreadablePageError("the page is empty")

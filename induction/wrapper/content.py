@@ -7,6 +7,7 @@ from induction.page.blocks import BLOCK_TAGS, Block, Content, shown_text, text_b
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.wrapper.model import ContentRule
+from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import select_elements
 
 # Shorter lines, such as headings, may repeat for a reason; a longer one is a copy for another screen size.
@@ -19,9 +20,11 @@ _SENTENCE_SIZE = 60
 _LIST_TAGS = frozenset({"li", "dt", "dd", "td", "th", "pre"})
 
 
-def content_roots(rule: ContentRule, root: Element) -> list[Element]:
+def content_roots(rule: ContentRule, page: Element | Scope) -> list[Element]:
     """The kept elements, in document order."""
-    return outermost(select_elements(root, " | ".join(rule.keep))) if rule.keep else []
+    scope = Scope.of(page)
+    fitting = [xpath for xpath in rule.keep if scope.has(xpath)]
+    return outermost(scope.elements(" | ".join(fitting))) if fitting else []
 
 
 def read_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:

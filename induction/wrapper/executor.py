@@ -16,10 +16,11 @@ from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import base_url, host_in, parse
 from induction.page.row import Extraction, blank_row
 from induction.wrapper.content import read_content, rescue_content
-from induction.wrapper.fields import Rule, read_fields, rule_values
+from induction.wrapper.fields import Rule, read_field, rule_texts
 from induction.wrapper.model import Wrapper
 from induction.wrapper.records import read_records
 from induction.wrapper.routing import STRICT_MARK_SHARE, Fit, route
+from induction.wrapper.scope import Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +47,11 @@ class Extractor:
 
     def extract(self, document: Document) -> Extraction:
         """The row for a page that is already parsed."""
-        fit = route(self.wrapper.templates, document.root)
+        scope = Scope(document.root)
+        fit = route(self.wrapper.templates, scope)
         if fit and fit.share < STRICT_MARK_SHARE and self._is_foreign(document):
             fit = None
-        row, content = _matched(document, fit) if fit else _unmatched(document)
+        row, content = _matched(document, scope, fit) if fit else _unmatched(document)
         text = content.text
         problems = row.problems + garble_problems(text)
         return replace(
@@ -68,17 +70,18 @@ class Extractor:
         return bool(host and self.wrapper.hosts and host not in self.wrapper.hosts)
 
 
-def read_title(rules: Sequence[Rule], document: Document) -> str | None:
-    found = next((values[0] for rule in rules if (values := rule_values(rule, document.root))), None)
+def read_title(rules: Sequence[Rule], document: Document, scope: Scope | None = None) -> str | None:
+    scope = scope or Scope(document.root)
+    found = next((values[0] for rule in rules if (values := rule_texts(rule, scope))), None)
     return found or headline(document)
 
 
-def _matched(document: Document, fit: Fit) -> tuple[Extraction, Content]:
+def _matched(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Content]:
     template, problems = fit.template, list(document.problems)
-    title = read_title(template.title, document)
+    title = read_title(template.title, document, scope)
     content = _content(document, fit, title, problems)
     base = base_url(document)
-    fields = read_fields(template.fields, document.root, base, problems)
+    fields = {field.name: read_field(field, scope, base, problems) for field in template.fields}
     records = read_records(template.records, document.root, base, problems)
     row = blank_row(document.page, "ok", *problems)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content

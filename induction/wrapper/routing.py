@@ -6,7 +6,7 @@ from typing import NamedTuple
 from induction.page.model import Element
 from induction.wrapper.content import content_roots
 from induction.wrapper.model import Template
-from induction.wrapper.xpath import exists
+from induction.wrapper.scope import Scope
 
 # A few sampled pages share some marks by chance, so the next page may lack up to half.
 MIN_MARK_SHARE = 0.5
@@ -22,11 +22,12 @@ class Fit(NamedTuple):
     """The share of the template's marks that the page has."""
 
 
-def route(templates: Sequence[Template], root: Element) -> Fit | None:
+def route(templates: Sequence[Template], page: Element | Scope) -> Fit | None:
     """The template with the largest share of its marks on the page; of equals, the first."""
     best: Fit | None = None
+    scope = Scope.of(page)
     for template in templates:
-        found = fit(template, root)
+        found = fit(template, scope)
         if found and (best is None or found.share > best.share):
             best = found
             if best.share == 1:
@@ -34,17 +35,18 @@ def route(templates: Sequence[Template], root: Element) -> Fit | None:
     return best
 
 
-def fit(template: Template, root: Element) -> Fit | None:
-    if any(exists(root, sign) for sign in template.unless):
+def fit(template: Template, page: Element | Scope) -> Fit | None:
+    scope = Scope.of(page)
+    if any(scope.has(sign) for sign in template.unless):
         return None
     rule = template.content
-    roots = content_roots(rule, root) if rule else []
+    roots = content_roots(rule, scope) if rule else []
     if rule and rule.most is not None and len(roots) > rule.most:
         return None
     needed = MIN_MARK_SHARE if roots or not rule or rule.optional else STRICT_MARK_SHARE
     missing, total = 0, max(1, len(template.marks))
     for mark in template.marks:
-        missing += not exists(root, mark)
+        missing += not scope.has(mark)
         if total - missing < needed * total:
             return None
     return Fit(template, roots, 1 - missing / total)

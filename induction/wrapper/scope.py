@@ -7,6 +7,7 @@ from typing import Any
 
 from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS, shown_text
 from induction.page.model import Element
+from induction.page.paths import classes_of
 from induction.page.tokens import squeeze
 from induction.wrapper.xpath import compiled, select
 
@@ -16,17 +17,23 @@ _INNERMOST_PREDICATE = re.compile(r"\[[^\[\]]*\]")
 _NO_POSITION = re.compile(r"\[(?:@[\w-]+=|contains\(|has-class\(|normalize-space\(\)=|[\w/-]+(?:\(\))?%+\]$)")
 _PLAIN_PATH = re.compile(r"/(?:[\w/:@*.~%-]|(?<=text|node)\(\))*")
 _SEARCH = re.compile(r"//[A-Za-z][\w-]*%*(?=/|$)")
+_NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
 
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_selected", "_texts", "element")
+    __slots__ = ("_attributes", "_selected", "_texts", "element")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self._selected: dict[str, list[Element | str]] = {}
         self._texts: dict[str, list[str]] = {}
+        self._attributes: dict[tuple[str, str], list[tuple[Element, str]]] = {}
+
+    @classmethod
+    def of(cls, place: "Element | Scope") -> "Scope":
+        return place if isinstance(place, Scope) else cls(place)
 
     def nodes(self, xpath: str) -> list[Element | str]:
         if (found := self._selected.get(xpath)) is None:
@@ -35,6 +42,9 @@ class Scope:
 
     def elements(self, xpath: str) -> list[Element]:
         return [node for node in self.nodes(xpath) if isinstance(node, Element)]
+
+    def has(self, xpath: str) -> bool:
+        return bool(self.nodes(xpath))
 
     def texts(self, xpath: str) -> list[str]:
         """Each selected node's text as a reader sees it."""
@@ -52,18 +62,40 @@ class Scope:
 
     def _select(self, xpath: str) -> list[Element | str]:
         start, rest = _split(xpath)
-        if not start:
-            return select(self.element, rest)
-        found = self.nodes(start)
-        if len(found) == 1 and isinstance(found[0], Element):
-            return select(found[0], rest)
-        result: Any = compiled(f"$found/{rest}")(self.element, found=self.elements(start)) if found else []
-        return list(result)
+        if start:
+            found = self.nodes(start)
+            if len(found) == 1 and isinstance(found[0], Element):
+                return select(found[0], rest)
+            return _select_from_each(self.elements(start), rest) if found else []
+        if (search := _name_search(xpath)) and self.element.getparent() is None:
+            return self._named(*search)
+        return select(self.element, rest)
+
+    def _named(self, tag: str, attribute: str, value: str, is_word: bool) -> list[Element | str]:
+        """One pass over a tag's elements serves every search for that tag, ten times as fast as XPath."""
+        if (pairs := self._attributes.get((tag, attribute))) is None:
+            pairs = [(e, found) for e in self.element.iter(tag) if (found := e.get(attribute))]
+            self._attributes[tag, attribute] = pairs
+        if is_word:
+            return [e for e, found in pairs if value in found and (found == value or value in classes_of(e))]
+        return [e for e, found in pairs if found == value]
 
 
 def joined_text(nodes: Iterable[Element | str]) -> str:
     """The nodes as one text, spaced as the page spaces them."""
     return squeeze("".join(map(_spaced_text, nodes)))
+
+
+def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
+    result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []  # type: ignore[arg-type]
+    return list(result)
+
+
+@lru_cache(maxsize=16384)
+def _name_search(xpath: str) -> tuple[str, str, str, bool] | None:
+    """For `//tag[@name="value"]` or `//tag[has-class("value")]`: the three, and which it is."""
+    match = _NAME_SEARCH.fullmatch(xpath)
+    return match and (match[1], match[2] or "class", match[3] or match[4], not match[2])
 
 
 @lru_cache(maxsize=16384)
