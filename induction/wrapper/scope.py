@@ -87,7 +87,7 @@ def joined_text(nodes: Iterable[Element | str]) -> str:
 
 
 def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
-    result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []  # type: ignore[arg-type]
+    result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []
     return list(result)
 
 

@@ -10,12 +10,12 @@ TEMPLATE = Template(
     "story",
     marks=tuple(f'//*[@id="{name}"]' for name in "abcde"),
     title=(Rule("//h1"),),
-    content=ContentRule(keep=('//div[has-class("body")]',), most=3, drop=(".//span",)),
+    content=ContentRule(keep=('//div[has-class("body")]',), most=3, drop=(".//aside",)),
 )
 WRAPPER = Wrapper(
     site="s", version=2, hosts=("a.example",), templates=(TEMPLATE,), provenance=Provenance("induced")
 )
-BODY = f'<div class="body"><p>{TEXT}<span>Share</span></p></div>'
+BODY = f'<div class="body"><p>{TEXT}</p><aside>Share</aside></div>'
 
 
 def row(main=BODY, marks="abcde", url=None, content=None):
@@ -54,7 +54,7 @@ def test_a_page_of_the_site_may_lack_some_marks():
     [
         (f"<p>{TEXT}</p>", TEXT, "single-page"),
         ('<div class="body"></div>', None, "is empty"),
-        (f'<div class="body"><span>{TEXT}</span><span>Share</span></div>', TEXT, "leaves out"),
+        (f'<div class="body"><aside>{TEXT}</aside><aside>Share</aside></div>', TEXT, "leaves out"),
         (BODY + "<div>" * 3000, TEXT, "cut short"),
     ],
     ids=["missing", "empty", "dropped", "too deep"],
