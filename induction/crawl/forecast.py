@@ -49,23 +49,23 @@ class Signals(NamedTuple):
 # Fitted by logistic regression on crawls of an encyclopedia, and rounded. It has no navigation and one
 # URL pattern, so those two weights are set by judgement.
 STARTING_WEIGHTS = Signals(
-    bias=-2.6,
-    anchor=2.0,
+    bias=-3.4,
+    anchor=1.6,
     address=2.0,
-    context=1.3,
+    context=1.0,
     block=0.3,
-    parents=2.5,
+    parents=3.5,
     forecast_nodes=0.5,
     common_noun=0.5,
     detour=-0.6,
     navigation=-2.0,
     anchor_in_texts=3.5,
-    like_blocks=1.5,
-    like_pieces=2.8,
+    like_blocks=3.0,
+    like_pieces=3.5,
     like_ending=5.0,
-    like_shape=4.0,
+    like_shape=3.5,
     like_context=2.2,
-    like_place=4.0,
+    like_place=3.0,
 )
 
 

@@ -15,14 +15,16 @@ LAYER_DECAY = 0.4
 # A page this relevant is on topic.
 ON_TOPIC = 0.5
 # The main content says most; the other fields are short, and repeat one another.
-_TITLE, _HEADINGS, _DESCRIPTION, _CONTENT = 0.3, 0.1, 0.2, 1.0
+_TITLE, _HEADINGS, _DESCRIPTION, _CONTENT = 0.45, 0.1, 0.3, 1.0
 # A term earns half its weight with this many mentions in a text of ordinary length, in words.
 _HALF_MENTIONS = 1.5
 _ORDINARY_LENGTH = 300
 # A page is on topic with this much support for a theme of one word: two mentions, or one and the title.
-_ENOUGH = 0.5
-# One exclusive term in the title and the text cancels about nine tenths of a page's support.
+_ENOUGH = 0.55
+# One exclusive term in the title and the text cancels about four fifths of a page's support.
 _EXCLUSION = 2
+# Twice enough support gives a relevance of 0.89, and half 0.11: most pages are clearly on topic or off.
+_STEEPNESS = 3
 
 
 class Concept(Stored, frozen=True, omit_defaults=False):
@@ -110,5 +112,5 @@ class Judge:
         return self._squash(self.concepts.in_label(words), self.exclusive.in_label(words))
 
     def _squash(self, support: float, against: float) -> float:
-        ratio = (support / self._enough * math.exp(-_EXCLUSION * against)) ** 2
+        ratio = (support / self._enough * math.exp(-_EXCLUSION * against)) ** _STEEPNESS
         return ratio / (1 + ratio)
