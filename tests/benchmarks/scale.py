@@ -125,10 +125,10 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         workspace, count = Path(name), 2 * options.pages
         induction(workspace, "induce", "site", options.folder.absolute())
-        compare_start(workspace)
         compare_workers(workspace, "folder", as_folder(workspace, bodies, count), count)
         compare_workers(workspace, "one .warc.gz", as_warc(workspace, bodies, count), count)
         compare_sizes(workspace, bodies, options.pages)
+        compare_start(workspace)
 
 
 if __name__ == "__main__":
