@@ -46,12 +46,14 @@ class ClusterPool(BasePool[T, R]):
             self._client.close()
             raise
 
-    def map(self, items: Iterable[T]) -> Iterator[tuple[T, R | Died]]:
+    def map(
+        self, items: Iterable[T], weigh: Callable[[T], int] = lambda _: 0
+    ) -> Iterator[tuple[T, R | Died]]:
         rest = iter(items)
         try:
             for first in rest:
                 self._workers = max(len(self._client.nthreads()), MIN_WORKERS)
-                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self._workers)))
+                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self._workers)), weigh)
         except (CancelledError, CommClosedError, ClosedClientError) as error:
             raise InductionError(
                 "The Dask scheduler was lost. Start it again and repeat the command; "

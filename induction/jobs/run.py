@@ -13,7 +13,7 @@ from induction.jobs.worker import PAGE_SECONDS, Done, Extract, Worker, alarms_ha
 from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.page.row import Extraction
-from induction.sources.parts import Batch, Part, Stretch, plan
+from induction.sources.parts import Batch, Part, Stretch, held_bytes, plan
 from induction.sources.tally import Tally
 
 # Workers take half a second to start, so a job of a few parts stays here for as long as it is quick.
@@ -65,7 +65,7 @@ class Runner:
             yield from self._run_in_workers(chain(ahead, parts))
 
     def _run_in_workers(self, parts: Iterator[Part]) -> Iterator[tuple[Part, Done]]:
-        for part, done in self._workers().map(parts):
+        for part, done in self._workers().map(parts, held_bytes):
             if isinstance(done, Died):
                 yield part, self._run_here(part, isolated=True)
             elif _goes_on(part) and done.reading.began != self._next_record:

@@ -21,6 +21,8 @@ from induction.sources.warc import record_pages
 # About a tenth of a second of work: long beside the cost of a task, short beside that of a run.
 PART_BYTES = 8 * 2**20
 PART_PAGES = 128
+# Pages that travel to a worker are copied on the way, so they go in smaller lots.
+_BATCHES_PER_PART = 4
 # Pages shrink about this much in gzip.
 _GZIP_RATIO = 5
 # A smaller archive is not worth cutting, and goes to a worker along with its neighbours.
@@ -119,6 +121,11 @@ def plan(sources: Sequence[str]) -> Iterator[Part]:
     return (part for small, files in groups for part in (_grouped(files) if small else _cut(files)))
 
 
+def held_bytes(part: Part) -> int:
+    """How much memory the part's pages take before it is read."""
+    return sum(len(page.body) for page in part.read) if isinstance(part, Batch) else 0
+
+
 def _identity(file: File) -> str:
     return f"{file.name} {file.size} {file.stamp}\n"
 
@@ -168,7 +175,7 @@ def _batches(file: File, stream: Stream) -> Iterator[Part]:
     for page in Unpacker(tally).stream_pages(stream, file):
         pages.append(page)
         held += len(page.body)
-        if held >= PART_BYTES or len(pages) >= PART_PAGES:
+        if held >= PART_BYTES // _BATCHES_PER_PART or len(pages) >= PART_PAGES:
             position = max(stream.tell(), passed)
             yield Batch(tuple(pages), Tally(), position - passed)
             pages, held, passed = [], 0, position

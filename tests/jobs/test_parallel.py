@@ -7,14 +7,15 @@ from itertools import count, islice
 import pytest
 
 from induction.jobs.parallel import Pool, ordered_map
-from induction.jobs.pool import ITEMS_AHEAD
+from induction.jobs.pool import BYTES_AHEAD, ITEMS_AHEAD
 
 
-def test_a_slow_reader_holds_back_the_input():
+@pytest.mark.parametrize(("weight", "ahead"), [(0, 2 * ITEMS_AHEAD), (BYTES_AHEAD // 2, 2)])
+def test_a_slow_reader_holds_back_the_input(weight, ahead):
     source = count()
-    with closing(Pool(abs, 2)) as pool, closing(pool.map(source)) as results:
+    with closing(Pool(abs, 2)) as pool, closing(pool.map(source, lambda _: weight)) as results:
         assert [result for _, result in islice(results, 100)] == list(range(100))
-        assert next(source) <= 100 + 2 * ITEMS_AHEAD
+        assert next(source) == 100 + ahead
 
 
 def test_workers_killed_while_they_hand_back_large_results():
