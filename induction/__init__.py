@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from induction.errors import InductionError
     from induction.jobs.apply import apply, apply_all
+    from induction.jobs.clean import clean
     from induction.jobs.induce import Induced, induce
     from induction.page.model import Page
     from induction.page.row import Extraction
@@ -26,6 +27,7 @@ __all__ = [
     "Wrapper",
     "apply",
     "apply_all",
+    "clean",
     "induce",
     "load_wrapper",
 ]
@@ -40,6 +42,7 @@ _HOMES = {
     "Wrapper": "wrapper.model",
     "apply": "jobs.apply",
     "apply_all": "jobs.apply",
+    "clean": "jobs.clean",
     "induce": "jobs.induce",
     "load_wrapper": "wrapper.file",
 }
