@@ -40,6 +40,10 @@ class Usage:
     worker_rss: int
 
     @property
+    def cpu(self):
+        return self.own_cpu + self.worker_cpu
+
+    @property
     def memory(self):
         return (
             f"{self.own_rss // RSS_UNITS_PER_MB} MB, largest worker {self.worker_rss // RSS_UNITS_PER_MB} MB"
@@ -87,7 +91,8 @@ def compare_workers(workspace, name, source, count):
     one, two = (induction(workspace, "apply", "site", source, "--jobs", jobs) for jobs in (1, 2))
     print(
         f"{name}, {count:,} pages: {count / one.seconds:,.0f} pages/s with one worker, "
-        f"{count / two.seconds:,.0f} with two: {one.seconds / two.seconds:.2f} times (target: 1.7 or more)"
+        f"{count / two.seconds:,.0f} with two: {one.seconds / two.seconds:.2f} times (target: 1.7 or more), "
+        f"for {two.cpu / one.cpu:.2f} times the processor time"
     )
 
 
@@ -100,7 +105,10 @@ def compare_sizes(workspace, bodies, count):
     )
     print(f"{count:,} pages: {small.seconds:.1f} s, {small.memory}")
     print(f"{10 * count:,} pages: {large.seconds:.1f} s, {large.memory} (target: the same, under 300 MB)")
-    print(f"ten times the pages: {large.seconds / small.seconds:.1f} times as long (target: 11 or less)")
+    print(
+        f"ten times the pages: {large.seconds / small.seconds:.1f} times as long (target: 11 or less), "
+        f"for {large.cpu / small.cpu:.1f} times the processor time"
+    )
     page_ms, row_bytes = 1000 / (10 * count), (workspace / "rows.jsonl").stat().st_size / (10 * count)
     print(
         f"a page: {large.worker_cpu * page_ms:.2f} ms in workers, {large.own_cpu * page_ms:.3f} ms in the "

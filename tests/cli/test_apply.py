@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import pty
@@ -13,6 +14,7 @@ from pathlib import Path
 import pandas
 import psutil
 import pytest
+from lxml import etree
 
 from induction.page.model import MAX_PAGE_BYTES
 from tests.archives import by_record, put, sample_records
@@ -116,6 +118,12 @@ def test_a_folder_of_shards_loads_as_one_table(run):
     )
     assert len(list(Path("out").glob("part-*.parquet"))) > 1
     assert len(pandas.read_parquet("out")) == 320
+
+
+def test_the_name_of_the_output_chooses_its_format(run):
+    run("apply", "news", "-o", "rows.xml.gz")
+    with gzip.open("rows.xml.gz") as stream:
+        assert len(etree.parse(stream).getroot()) == 32
 
 
 def test_posts_become_rows(run):
