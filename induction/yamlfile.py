@@ -25,6 +25,12 @@ MAX_NESTING = 64
 
 # A list of plain words or numbers up to this long reads best on one line.
 _INLINE_LENGTH = 60
+_CURES = {
+    b"```": "Remove the ``` lines around the file's content.",
+    b"\t": "Indent with spaces, not tabs.",
+    "\u00a0".encode(): "Replace the no-break space there with a plain space.",
+}
+_USUAL_CURE = "Check the indentation, and quote values that hold ': ' or start with a sign."
 _NULL = re.compile(r"~|null|Null|NULL|")
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -38,9 +44,7 @@ def read_data(path: Path) -> Any:
         raise InductionError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InductionError(
-            f"{path}: line {line}: {error.problem}. Indent with spaces, and quote values that hold ': '."
-        ) from error
+        raise InductionError(f"{path}: line {line}: {error.problem}. {_likely_cure(raw, line)}") from error
     except (ValueError, RecursionError) as error:
         raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
 
@@ -93,6 +97,12 @@ class _Dumper(yaml.SafeDumper):
 
 _Dumper.add_representer(str, _Dumper.represent_str)
 _Dumper.add_representer(list, _Dumper.represent_list)
+
+
+def _likely_cure(raw: bytes, line: int) -> str:
+    """The parser notices a fault on the line after it at the latest."""
+    lines = b"\n".join(raw.splitlines()[max(0, line - 2) : line])
+    return next((cure for sign, cure in _CURES.items() if sign in lines), _USUAL_CURE)
 
 
 def _from_json(raw: bytes) -> Any:

@@ -1,11 +1,15 @@
 """A site's optional `site.yaml`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from msgspec import Meta
 
+from induction import yamlfile
 from induction.wrapper.base import Stored
 from induction.wrapper.model import Settings
+
+_LISTS = frozenset({"hosts", "sources", "seeds", "without"})
 
 
 class CrawlSection(Stored, frozen=True):
@@ -23,3 +27,21 @@ class SiteFile(Stored, frozen=True):
     """Where the pages are, relative to the site's folder; by default the folder itself."""
     settings: Settings = Settings()
     crawl: CrawlSection | None = None
+
+
+def read_site_file(path: Path) -> SiteFile:
+    return yamlfile.convert(_as_meant(yamlfile.read_data(path) or {}), SiteFile, path)
+
+
+def _as_meant(data: Any) -> Any:
+    """Keys may be spelt as flags are, an empty one has its default, and one value may stand for a list."""
+    if not isinstance(data, dict):
+        return data
+    spelt = {key.lower().replace("-", "_"): value for key, value in data.items()}
+    if len(spelt) < len(data):
+        return data
+    return {
+        key: [value] if key in _LISTS and isinstance(value, str) else _as_meant(value)
+        for key, value in spelt.items()
+        if value is not None
+    }

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from induction import yamlfile
 from induction.errors import InductionError
-from induction.store.site_file import SiteFile
+from induction.store.site_file import SiteFile, read_site_file
 from induction.store.versions import WrapperStore
 
 _SITE_NAME = re.compile(r"\w[\w.-]{0,199}")
@@ -40,7 +39,7 @@ class Site:
 
     def config(self) -> SiteFile:
         path = self.corpus / "site.yaml"
-        return yamlfile.read_model(path, SiteFile) if path.exists() else SiteFile()
+        return read_site_file(path) if path.exists() else SiteFile()
 
     def sources(self) -> list[str]:
         """Where the site's pages are when a command names no source."""
