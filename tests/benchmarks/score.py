@@ -11,6 +11,7 @@ import json
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from random import Random
 from statistics import fmean
 
 from induction.errors import InductionError
@@ -88,7 +89,9 @@ def score_site(labelled):
 
 def bundled_sites():
     def labelled(site, kind, label):
-        return [(sample.page, label(sample)) for sample in site.pages() if sample.kind == kind]
+        pages = [(sample.page, label(sample)) for sample in site.pages() if sample.kind == kind]
+        # The generators give optional parts to every other page, which the split would follow.
+        return Random(0).sample(pages, len(pages))
 
     yield "news", labelled(news, "article", lambda sample: {"text": sample.text, "fields": sample.fields})
     yield (
