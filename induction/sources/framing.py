@@ -41,6 +41,8 @@ _ARC_START = re.compile(_ARC_LINE)
 _GZIP_START = re.compile(re.escape(GZIP_MAGIC))
 _GZIP_SUFFIX = re.compile(r"\.gz(?:\.\w+)?$", re.IGNORECASE)
 _HEADER_END = re.compile(rb"\n\r?\n")
+# Under a terabyte: file systems refuse to seek much further.
+_LENGTH = re.compile(r"0*[0-9]{1,12}")
 _PADDING = b"\r\n"
 
 
@@ -148,7 +150,7 @@ class Records:
     def _read_record(self) -> Record:
         headers, block_start = self._read_headers()
         stated = headers.get("content-length", "")
-        if not (stated.isascii() and stated.isdigit() and len(stated) < 16):
+        if not _LENGTH.fullmatch(stated):
             raise DamagedDataError("the record has no valid length")
         length = int(stated)
         oversized = length > MAX_PAGE_BYTES + MAX_HEADER_BYTES

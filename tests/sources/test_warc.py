@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import re
 import zlib
 from itertools import accumulate
 
@@ -147,6 +148,13 @@ def test_an_oversized_record_costs_only_itself(tmp_path):
     pages, tally = read(put(tmp_path / "a.warc.gz", by_record(records)))
     assert "larger than the limit" in pages[0].problem
     assert (pages[1].body, tally.damage) == (html(0), [])
+
+
+@pytest.mark.parametrize("length", ["", "-1", "x", "5", "9" * 12, "9" * 15])
+def test_a_wrong_length_costs_one_record(tmp_path, length):
+    wrong = re.sub(rb"(?<=Content-Length: )\d+", length.encode(), record(http(PAGE)))
+    pages, tally = read(put(tmp_path / "a.warc", wrong + page_records(1)[0]))
+    assert (bodies(pages), tally.damaged) == ([html(0)], 1)
 
 
 def test_an_endless_header_is_damage(tmp_path):
