@@ -35,7 +35,7 @@ class Digests(NamedTuple):
     fingerprint: bytes
     """The same for copies of a page."""
     wording: bytes
-    """The same for pages that differ only in their numbers."""
+    """The same for pages that differ only in a few numbers."""
 
 
 class Archive:

@@ -1,6 +1,7 @@
 """The loop: one request in flight for each host that is ready, and one transaction for each answer."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,7 +25,6 @@ from induction.store.workspace import Site
 MAX_HOSTS_AT_ONCE = 8
 # With a topic, a host waits while its best link is worth less than this share of another host's.
 _WORTH_A_TURN = 0.25
-_LONGEST_SLEEP = 60
 # This many requests in a row without a page mean that the site has turned the crawler away.
 MAX_FRUITLESS = 500
 
@@ -76,7 +76,7 @@ class Crawler:
 
     async def run(self, max_pages: int, on_answer: Callable[[Progress], None] = lambda _: None) -> Stop:
         """Fetch until the archive holds `max_pages` and no recheck is waiting."""
-        deadline = time.monotonic() + 60 * (self._plan.max_minutes or float("inf"))
+        deadline = time.monotonic() + 60 * (self._plan.max_minutes or math.inf)
         try:
             while self._fruitless < MAX_FRUITLESS:
                 if (time_left := deadline - time.monotonic()) <= 0:
@@ -84,16 +84,14 @@ class Crawler:
                 wait = self._start_requests(max_pages)
                 if wait is None and not self._in_flight:
                     return self._why_idle(max_pages)
-                for task in await self._answers(min(time_left, wait or _LONGEST_SLEEP)):
+                for task in await self._answers(min(time_left, wait or math.inf)):
                     self._settle(self._in_flight.pop(task), task)
-                    visits = self.visits
-                    on_answer(
-                        Progress(self._archive.count, visits.outcomes["new"], visits.on_topic, self._errors)
-                    )
+                    on_answer(self._progress())
             return Stop.FRUITLESS
         finally:
-            for task in self._in_flight:
+            for task, entry in self._in_flight.items():
                 task.cancel()
+                self._keep_rest(host_of(entry.url))
             await asyncio.gather(*self._in_flight, return_exceptions=True)
 
     def warnings(self) -> list[str]:
@@ -145,6 +143,7 @@ class Crawler:
         return await host.get(entry.address, wanted, private_ok=entry.private_ok, headers=conditions)
 
     async def _answers(self, timeout: float) -> set[asyncio.Task[Response]]:
+        """The requests that end first; none, if the time runs out."""
         if not self._in_flight:
             await asyncio.sleep(timeout)
             return set()
@@ -153,7 +152,6 @@ class Crawler:
 
     def _settle(self, entry: Entry, answer: asyncio.Task[Response]) -> None:
         name = host_of(entry.url)
-        host = self._host(name)
         pages_before = self.visits.outcomes.total()
         with self._db:
             try:
@@ -162,9 +160,9 @@ class Crawler:
                 self._closed_hosts[name] = str(error)
             except FetchError as error:
                 self._fail(entry, error)
-            for sitemap in host.take_sitemaps():
+            for sitemap in self._host(name).take_sitemaps():
                 self.links.offer_sitemap(*sitemap)
-            self._db.keep_note(f"rest {name}", host.not_before)
+            self._keep_rest(name)
         self._fruitless = 0 if self.visits.outcomes.total() > pages_before else self._fruitless + 1
         if self._archive.is_due:
             self._archive.seal()
@@ -172,9 +170,8 @@ class Crawler:
     def _fail(self, entry: Entry, error: FetchError) -> None:
         is_error = error.outcome != "skipped"
         # A sitemap that may not be read is often only the crawler's own guess at one.
-        self.links.frontier.close(
-            entry, error.outcome, error.kind if is_error or not entry.is_sitemap else None
-        )
+        problem = error.kind if is_error or not entry.is_sitemap else None
+        self.links.frontier.close(entry, error.outcome, problem)
         self._errors += is_error
         if entry.is_seed and error.kind != COPY:
             self._failed_seeds[entry.url] = str(error)
@@ -188,7 +185,13 @@ class Crawler:
 
     def _host(self, name: str) -> Host:
         if name not in self._hosts:
-            self._hosts[name] = Host(
-                self._fetcher, self._plan.delay, self._db.note(f"rest {name}", float) or 0
-            )
+            not_before = self._db.note(f"rest {name}", float) or 0
+            self._hosts[name] = Host(self._fetcher, self._plan.delay, not_before)
         return self._hosts[name]
+
+    def _keep_rest(self, name: str) -> None:
+        """The wait that a host is owed binds the next run too."""
+        self._db.keep_note(f"rest {name}", self._host(name).not_before)
+
+    def _progress(self) -> Progress:
+        return Progress(self._archive.count, self.visits.outcomes["new"], self.visits.on_topic, self._errors)

@@ -10,7 +10,7 @@ from induction.crawl.fetch import FetchError, Response
 from induction.crawl.frontier import Entry, Frontier
 from induction.crawl.plan import Plan
 from induction.crawl.strategies import Strategy
-from induction.crawl.urls import Scope, could_be_page, host_of, looks_endless, normalise
+from induction.crawl.urls import Scope, could_be_page, host_of, looks_endless, normalise, url_pattern
 
 # Strategies give priorities from 0 to 1. These go before them all.
 RECHECK, _SEED, _REDIRECT, _SITEMAP = 5, 4, 3, 2
@@ -18,8 +18,9 @@ RECHECK, _SEED, _REDIRECT, _SITEMAP = 5, 4, 3, 2
 _EARLY_SITEMAPS = 5
 # Browsers follow 20; real chains have two or three.
 MAX_REDIRECTS = 10
-# Pages in a row that differ from earlier ones only in their numbers, as the months of an empty calendar do.
-MAX_BARREN = 8
+# Barren pages differ from earlier ones only in a few numbers, as the months of an empty calendar do. This
+# many of their links are followed, at a falling priority, for each URL pattern.
+MAX_BARREN_LINKS = 100
 # After each page, the best links and the next few of the rest are weighed again by what it taught.
 _REWEIGH_BEST, _REWEIGH_IN_TURN = 30, 60
 
@@ -30,6 +31,7 @@ class Links:
         self.scope = Scope(plan.host_patterns)
         self.found = 0
         """How many new addresses of pages this run has queued."""
+        self._db = database
         self._strategy = strategy
         self._sitemaps = 0
 
@@ -57,20 +59,14 @@ class Links:
         if host_of(url) not in self.scope or not could_be_page(url):
             return
         entry = Entry(url, private_ok=source.is_private, barren=barren, evidence=evidence)
-        known = self.frontier.find(url)
-        if known and known[0] == "queued":
-            old = known[1]
-            entry = replace(
-                old, private_ok=old.private_ok or entry.private_ok, barren=min(old.barren, barren)
+        state, known = self.frontier.find(url) or (None, entry)
+        if state == "queued":
+            known = replace(known, private_ok=known.private_ok or entry.private_ok)
+            self.queue(
+                replace(known, barren=min(known.barren, barren), evidence=combined(known.evidence, evidence))
             )
-            self.queue(replace(entry, evidence=combined(old.evidence, evidence)))
-        elif known and not (known[0] == "barred" and entry.private_ok):
-            return
-        elif barren > MAX_BARREN or looks_endless(url):
-            self.frontier.close(entry, "skipped", "link trap")
-        else:
-            self.found += 1
-            self.queue(replace(entry, evidence=replace(evidence, rank=self._strategy.rank(url))))
+        elif state is None or (state == "barred" and entry.private_ok):
+            self._admit(entry)
 
     def offer_sitemap(self, address: str, private_ok: bool) -> None:
         url = normalise(address)
@@ -109,6 +105,19 @@ class Links:
     def reweigh_all(self) -> None:
         for _ in range(self.frontier.queued_count() // _REWEIGH_IN_TURN + 1):
             self.frontier.reorder(self.frontier.in_turn(_REWEIGH_IN_TURN), self._priority)
+
+    def _admit(self, entry: Entry) -> None:
+        if looks_endless(entry.url) or (entry.barren and self._count_barren(entry.url) > MAX_BARREN_LINKS):
+            self.frontier.close(entry, "skipped", "link trap")
+        else:
+            self.found += 1
+            self.queue(replace(entry, evidence=replace(entry.evidence, rank=self._strategy.rank(entry.url))))
+
+    def _count_barren(self, url: str) -> int:
+        name = f"barren {url_pattern(url)}"
+        count = (self._db.note(name, int) or 0) + 1
+        self._db.keep_note(name, count)
+        return count
 
     def _priority(self, entry: Entry) -> float:
         if entry.is_recheck:

@@ -20,6 +20,7 @@ from induction.page.blocks import HEADING_TAGS, Block, join_blocks, shown_text, 
 from induction.page.metadata import headline, meta_content
 from induction.page.model import Document, Element
 from induction.page.parse import absolute_url, base_url
+from induction.page.tokens import squeeze
 from induction.wrapper.xpath import select_elements
 
 # A book's index has about 15,000 links.
@@ -28,8 +29,12 @@ MAX_LINKS = 50_000
 _CONTEXT = 80
 # The subject of a page shows long before this many characters, and each is kept while it is learned from.
 _TOPIC_TEXT = 20_000
+_DESCRIPTION = 500
 _ITEM_SEPARATOR = re.compile(r"\n|[,，、] ?(?:and |or )?| and | or |[和与或]")
 _ITEM = re.compile(r"[^\W\d_]{2,20}(?: [^\W\d_]{2,20})?")
+# A calendar has days, weeks and a few years; a page of data has this many longer numbers.
+_FIGURE = re.compile(r"\d[\d.,]+\d")
+_DATA_FIGURES = 10
 _REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 
 
@@ -82,7 +87,7 @@ class Reading:
             shown = [text, *(image.get("src", "") for image in self._document.body.iter("img"))]
         else:
             shown = [self.url]
-        return Digests(_digest("\n".join(shown)), _digest(" ".join(re.sub(r"\d", "", text).split())))
+        return Digests(_digest("\n".join(shown)), _digest(_wording(text)))
 
     @cached_property
     def is_index(self) -> bool:
@@ -98,7 +103,9 @@ class Reading:
         return PageWords(
             title=bag_of(headline(self._document) or ""),
             headings=bag_of("\n".join(headings)[:_TOPIC_TEXT]),
-            description=bag_of((meta_content(self._document, "description", "og:description") or "")[:500]),
+            description=bag_of(
+                (meta_content(self._document, "description", "og:description") or "")[:_DESCRIPTION]
+            ),
             content=bag_of(text),
             neighbours=[(left, right) for left, right in pairwise(items) if left and right],
         )
@@ -204,6 +211,12 @@ def _target(element: Element) -> str | None:
 
 def _label(element: Element) -> str:
     return element.get("title") or " ".join(image.get("alt", "") for image in element.iter("img", "area"))
+
+
+def _wording(text: str) -> str:
+    """The text less its numbers, unless they are its point, as in a table of prices."""
+    is_data = len(set(_FIGURE.findall(text))) >= _DATA_FIGURES
+    return text if is_data else squeeze(re.sub(r"\d", "", text))
 
 
 def _digest(text: str) -> bytes:

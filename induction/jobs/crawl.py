@@ -46,12 +46,12 @@ def crawl(
     with _opened(site, plan) as (database, archive):
         strategy = _resumed_strategy(plan, database)
         crawler = Crawler(site, plan, database, archive, strategy, fetcher)
-        if database.note("order", tuple[str, Graph | None]) != (plan.strategy_name, plan.topic):
+        if _has_new_aim(plan, database):
             crawler.links.reweigh_all()
         answers = count(1)
 
         def checkpoint() -> None:
-            database.keep_note("order", (plan.strategy_name, plan.topic))
+            database.keep_note("aim", (plan.strategy_name, plan.topic))
             database.keep_note(plan.strategy_name, strategy.state())
 
         def on_answer(so_far: Progress) -> None:
@@ -62,9 +62,8 @@ def crawl(
 
         def finish(stop: Stop) -> Crawled:
             checkpoint()
-            return _save(
-                site, summarise(site.name, plan, crawler, archive, strategy, stop, time.monotonic() - started)
-            )
+            seconds = time.monotonic() - started
+            return _save(site, summarise(site.name, plan, crawler, archive, strategy, stop, seconds))
 
         try:
             stop = asyncio.run(crawler.run(plan.max_pages, on_answer))
@@ -109,6 +108,11 @@ def _opened(site: Site, plan: Plan) -> Iterator[tuple[Database, Archive]]:
             archive.seal()
 
 
+def _has_new_aim(plan: Plan, database: Database) -> bool:
+    """Whether the last run had another strategy or topic."""
+    return database.note("aim", tuple[str, Graph | None]) != (plan.strategy_name, plan.topic)
+
+
 def _resumed_strategy(plan: Plan, database: Database) -> Strategy:
     name = plan.strategy_name
     if name == "sample":
@@ -118,7 +122,7 @@ def _resumed_strategy(plan: Plan, database: Database) -> Strategy:
     if name == "best":
         return BestFirst(plan.topic)
     learned = database.note(name, Learned) or Learned(plan.topic)
-    if plan.frozen or database.note("order", tuple[str, Graph | None]) != (name, plan.topic):
+    if plan.frozen or _has_new_aim(plan, database):
         learned = replace(learned, graph=plan.topic)
     return ConceptGuided(learned, frozen=plan.frozen)
 

@@ -109,7 +109,7 @@ def test_an_endless_calendar_is_left_and_the_rest_is_fetched(web, site):
     web.routes |= {"/": page("Home", "/calendar?m=24000", "/story/0"), "*": calendar}
     summary = crawl_site(site, web.url(), max_pages=500)
     assert (summary.stop, problems(summary)) == ("no link is left to follow", {"link trap": 2})
-    assert summary.pages == 1 + 30 + len(MONTHS) + 2 * (links.MAX_BARREN + 1)
+    assert summary.pages == 1 + 30 + len(MONTHS) + 2 + links.MAX_BARREN_LINKS
 
 
 def test_a_path_that_grows_is_left(web, site):
@@ -121,3 +121,11 @@ def test_numbered_pages_that_an_index_lists_are_no_trap(web, site):
     web.routes = {f"/{n}": page(f"Reading {n}") for n in range(30)}
     web.routes["/"] = page("Readings", *web.routes)
     assert crawl_site(site, web.url()).pages == 31
+
+
+def test_a_series_of_data_tables_is_no_trap(web, site, monkeypatch):
+    monkeypatch.setattr(links, "MAX_BARREN_LINKS", 2)
+    for day in range(9):
+        levels = " ".join(f"{day}.{hour}" for hour in range(24))
+        web.routes[f"/{day}"] = page("Tides", f"/{(day + 1) % 9}", text=levels)
+    assert crawl_site(site, web.url("/0")).pages == 9

@@ -99,3 +99,9 @@ def test_the_users_wrapper_is_never_replaced(web, site):
     sail(site, web, max_pages=ENOUGH_PAGES + 2)
     assert (site.store.versions(), site.store.load()) == ([1], own)
     assert list(site.store.folder.glob("hosts/*/v0001.yaml"))
+
+
+def test_a_host_with_poor_links_does_not_share_the_budget_equally(web, other_web, site):
+    web.routes["*"], other_web.routes["*"] = library(), tree
+    crawl_site(site, web.url("/0"), other_web.url("/1"), topic=read_topic("sail boat"), max_pages=20)
+    assert len(other_web.paths) <= 3
