@@ -1,75 +1,131 @@
-"""Telling which of an article's fields are its author and its date."""
+"""An article's author and date: which columns could be those, cut down to the name or the date alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
-from induction.learn.fields.found import Found
+from induction.learn.fields.columns import Cell, Column, Source
+from induction.learn.fields.kinds import DATE, is_date
+from induction.learn.fields.landmarks import Landmarks
+from induction.learn.fields.names import markup_names, slug
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit
 
-_DATE = re.compile(
-    r"(?<!\d)(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d"
-    r"|(?<![\d.])\d\d?[-/.]\d\d?[-/.](?:19|20)?\d\d(?![\d.])"
-    r"|\b\d\d?(?:\.|st|nd|rd|th)?[ -](?:de |of )?[^\W\d]{3,}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
-    r"|\b[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d\b"
-)
 _AUTHOR = re.compile(
     r"(?:^|_)(?:authors?|autore?s?|auteur|byline|by|von|par|por|writer|reporter|creator|автор|作者|著者|记者|撰文)(?:_|$)"
 )
-_NOT_A_NAME = re.compile(
-    r"bio|desc|image|avatar|url|link|twitter|job|title|role|review|photo|comment|post_count"
+_NOT_THE_AUTHOR = re.compile(
+    r"bio|desc|image|avatar|twitter|follow|job|role|title|review|photo|comment|powered|designed|sort"
 )
-_LATER = re.compile(r"modif|updat|edit|revis|review|comment|更新")
-# A date line may add a weekday, a time and a zone; a name, a co-author or two.
-_MAX_DATE_SIZE = 60
-_MAX_NAME_SIZE = 45
+_LATER = re.compile(r"modif|updat|edit|revis|review|comment|expir|更新")
+_BY = re.compile(r"(?:(?:posted|written|published)\b.{0,40}?)?\b(?:by|von|par|por)\b:? ", re.IGNORECASE)
+_AFTER_NAME = re.compile(r" (?:on|in|at|am|le) |\s*[|·•/(]| [-–—] |\.$|,$")
+# A name, or two or three co-authors.
+_MAX_NAME_SIZE = 60
+_MAX_LINE_SIZE = 140
 _USUAL_SHARE = 0.8
+# In text nodes. A byline stands by the headline or at the foot of the text, past a share box at most.
+_MAX_DISTANCE = 25
 
 
-def is_date(text: str) -> bool:
-    return text_size(text) <= _MAX_DATE_SIZE and _DATE.search(text) is not None
+def author_columns(columns: Sequence[Column], landmarks: Landmarks) -> list[Column]:
+    """The likeliest first."""
+
+    def is_byline(column: Column) -> bool:
+        hints = _hints(column)
+        opens_with_by = all(_BY.match(text) for text in column.texts)
+        return opens_with_by or (_AUTHOR.search(hints) is not None and not _NOT_THE_AUTHOR.search(hints))
+
+    bylines = [
+        column
+        for column in columns
+        if column.source not in (Source.PROSE, Source.ATTRIBUTE) and is_byline(column)
+    ]
+    return _ranked((_cut(column, _name_in) for column in bylines), landmarks)
 
 
-def find_date(fields: Sequence[Found]) -> Found | None:
-    """The date of publication: as the page shows it, unless its markup has it far more often."""
-
-    def merit(found: Found) -> float:
-        extra = fmean(max(0, text_size(text) - 30) for text in found.values) / 30
-        return 4 * found.fill + found.is_shown + found.nearness - extra - 2 * bool(_LATER.search(found.hints))
-
-    dated = [f for f in fields if not f.field.many and fmean(map(is_date, f.values)) >= _USUAL_SHARE]
-    return max(
-        (found for found in dated if found.fill >= 0.5 and len(set(found.values)) > 1),
-        key=merit,
-        default=None,
-    )
+def date_columns(columns: Sequence[Column], landmarks: Landmarks) -> list[Column]:
+    """The likeliest to be the date of publication first."""
+    dated = [
+        c
+        for c in columns
+        if not c.many and c.caption not in ("image", "link") and any(map(DATE.search, c.texts[:2]))
+    ]
+    return _ranked((_cut(column, _date_reader(column)) for column in dated), landmarks)
 
 
-def find_author(fields: Sequence[Found]) -> Found | None:
-    def merit(found: Found) -> float:
+def is_declared_author(name: str, texts: Sequence[str]) -> bool:
+    return name in ("author", "creator") and fmean(map(_is_name, texts)) >= _USUAL_SHARE
+
+
+def is_declared_date(name: str, texts: Sequence[str]) -> bool:
+    return not _LATER.search(name) and fmean(map(is_date, texts)) >= _USUAL_SHARE
+
+
+def _ranked(columns: Iterable[Column], landmarks: Landmarks) -> list[Column]:
+    def demerit(column: Column) -> float:
+        distance = min(landmarks.from_headline(column), 8 + landmarks.from_article(column)) / 8
+        unseen = column.source is Source.ATTRIBUTE
         return (
-            3 * found.fill
-            + found.is_shown
-            + found.nearness
-            + (len(set(found.values)) > 1)
-            + bool(_AUTHOR.search(found.field.name))
+            distance
+            + unseen
+            + 1.5 * (not column.variety)
+            + 1.5 * bool(_LATER.search(_hints(column)))
+            - 4 * len(column.cells) / most
         )
 
-    named = (
-        found for found in fields if names_author(found.hints) and not _NOT_A_NAME.search(found.field.name)
+    near = [c for c in columns if len(c.cells) > 1 and landmarks.from_article(c) <= _MAX_DISTANCE]
+    most = max((len(column.cells) for column in near), default=1)
+    return sorted(near, key=demerit)
+
+
+def _hints(column: Column) -> str:
+    caption = slug(column.caption) if column.source is not Source.PLACE else ""
+    return "_".join([caption, *markup_names(column.first.node, levels=2)[:3]])
+
+
+def _cut(column: Column, read: Callable[[str], str]) -> Column:
+    """The column of what `read` finds in its texts; an empty one unless that is nearly all of them."""
+    cells = {
+        page: found
+        for page, own in column.cells.items()
+        if (
+            found := [
+                Cell(text, cell.node)
+                for cell in own
+                if text_size(cell.text) <= _MAX_LINE_SIZE and (text := read(cell.text))
+            ]
+        )
+    }
+    return Column(
+        column.source,
+        column.caption,
+        cells if len(cells) >= _USUAL_SHARE * len(column.cells) else {},
+        column.many,
     )
-    return max((f for f in named if fmean(map(_is_name, f.values)) >= _USUAL_SHARE), key=merit, default=None)
 
 
-def names_author(hints: str) -> bool:
-    return _AUTHOR.search(hints) is not None
+def _name_in(text: str) -> str:
+    rest = text[by.end() :] if (by := _BY.match(text)) else text
+    name = _AFTER_NAME.split(rest, maxsplit=1)[0].strip()
+    return name if _is_name(name) else ""
 
 
 def _is_name(text: str) -> bool:
-    return (
-        text_size(text) <= _MAX_NAME_SIZE
-        and not text.startswith("http")
-        and not (has_digit(text) and " " in text)
-        and any(map(str.isalpha, text))
+    if text.startswith("http") or _AUTHOR.search(slug(text)) or (has_digit(text) and " " in text):
+        return False
+    return text_size(text) <= _MAX_NAME_SIZE and text[:1].isalpha() and not (" " in text and text.islower())
+
+
+def _date_reader(column: Column) -> Callable[[str], str]:
+    # One word that changes before the date is its weekday.
+    leads = {text[: match.start()] for text in column.texts if (match := DATE.search(text))}
+    has_weekday = all(len(lead.split()) == 1 for lead in leads) and (
+        len(leads) > 1 or "".join(leads).endswith(", ")
     )
+
+    def read(text: str) -> str:
+        match = DATE.search(text)
+        return text[0 if has_weekday else match.start() : match.end()] if match else ""
+
+    return read

@@ -9,6 +9,7 @@ from itertools import islice
 from induction.learn.fields.captions import is_marked_caption
 from induction.learn.fields.columns import Cell, Column, Source
 from induction.learn.fields.goals import is_placeholder
+from induction.learn.fields.kinds import is_date
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.places import Places
 from induction.learn.fields.study import COLONS, Study, stem
@@ -158,7 +159,7 @@ class CaptionedColumns:
         """Whether the last of these texts is the template's."""
         node, text = texts[-1]
         pages, is_link = self._study.census[text], self._places.of(node).link is not None
-        if is_link and pages > 1 and texts[-2][1].endswith(("|", "(", "[")):
+        if is_link and texts[-2][1].endswith(("|", "(", "[") if pages > 1 else "|"):
             return self._places.of(node).key != self._places.of(texts[0][0]).key
         return pages >= max(3, _STOCK_SHARE * len(self._study)) and (is_link or " " in text)
 
@@ -175,7 +176,7 @@ class CaptionedColumns:
         firsts = {page: own[0] for page, own in values.items()}
         items = {page: self._items(value) for page, value in firsts.items()}
         several = [found for page, found in items.items() if len(firsts[page].texts) > 1]
-        column.many = bool(several) and 4 * sum(map(bool, several)) > len(several)
+        column.many = bool(several) and sum(map(bool, several)) >= _RECURRING_SHARE * len(several)
         for page, value in firsts.items():
             if cells := items[page] if column.many else _whole(value):
                 column.cells[page] = cells
@@ -207,7 +208,7 @@ def _is_phrase(text: str) -> bool:
         text_size(text) <= _MAX_PHRASE_SIZE
         and text[0].isalpha()
         and text[-1] not in ".!?"
-        and not is_placeholder(text)
+        and not (is_placeholder(text) or is_date(text))
     )
 
 

@@ -6,10 +6,12 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from induction.learn.fields.goals import is_placeholder
+from induction.learn.fields.kinds import is_date
 from induction.learn.fields.nodes import Node, nodes_after, nodes_before, normalize_space, text_nodes
 from induction.learn.fields.steps import Path, bare, descents, last_steps
 from induction.learn.fields.study import COLONS, Study
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
+from induction.page.hints import is_hidden
 from induction.page.model import Element
 from induction.page.paths import literal
 
@@ -46,7 +48,12 @@ class _Caption(NamedTuple):
 
 def is_marked_caption(node: Node, text: str) -> bool:
     """Whether a colon, a tag, a class or a two-cell row says that this text node names what follows."""
-    if len(text) > _MAX_CAPTION_CHARS or not any(map(str.isalpha, text)) or is_placeholder(text):
+    if (
+        len(text) > _MAX_CAPTION_CHARS
+        or not any(map(str.isalpha, text))
+        or is_placeholder(text)
+        or is_date(text)
+    ):
         return False
     if text[-1] in COLONS:
         return True
@@ -82,7 +89,10 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
                 for path, join in _onward(node, chain, branch, caption, gap, study, many):
                     sure = caption.marked and is_first and not path.positional
                     yield CaptionPath(parent, Path(caption.step, cost).then("/", path), sure, join)
-            is_first = is_first and not any(char.isalnum() for _, text in inside for char in text)
+            is_shown = sibling.is_text or not is_hidden(sibling.element)
+            is_first = is_first and not (
+                is_shown and any(char.isalnum() for _, text in inside for char in text)
+            )
         if not branch.is_text:
             chain.insert(0, branch.element)
         branch = Node(parent)
@@ -181,7 +191,13 @@ def _since(caption: _Caption) -> str:
     """A predicate: no other caption stands between this one and the node."""
     if caption.node.is_text:
         return f"preceding-sibling::node()[self::br or self::{caption.step}][1][self::text()]"
-    return f"preceding-sibling::{bare(caption.node.element)}[1][self::{caption.step}]"
+    return f"preceding-sibling::{_like(caption.node.element)}[1][self::{caption.step}]"
+
+
+def _like(caption: Element) -> str:
+    """A step for the captions beside this one. Where values are in a <span> too, the class tells them apart."""
+    name = caption.get("class")
+    return f"span[@class={literal(name)}]" if name and caption.tag == "span" else bare(caption)
 
 
 def _rest_of_line(caption: _Caption) -> str:
@@ -189,7 +205,7 @@ def _rest_of_line(caption: _Caption) -> str:
     node = caption.node
     later = (other.element for other in islice(nodes_after(node), 20) if not other.is_text)
     blocks = (bare(element) for element in later if element.tag in BLOCK_TAGS)
-    stops = dict.fromkeys(["br", *islice(blocks, 1), *([] if node.is_text else [bare(node.element)])])
+    stops = dict.fromkeys(["br", *islice(blocks, 1), *([] if node.is_text else [_like(node.element)])])
     stop = " or ".join(f"self::{tag}" for tag in stops)
     nearest = f"node()[{stop} or self::{caption.step}]" if node.is_text else f"*[{stop}]"
     return f"following-sibling::node()[not({stop})][preceding-sibling::{nearest}[1][self::{caption.step}]]"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from induction.learn.fields.duplicates import says_the_same
 from induction.learn.fields.learn import column
 from induction.learn.fields.names import unique
 from induction.learn.fields.study import Study
@@ -11,8 +12,6 @@ from induction.wrapper.fields import Field, read_field
 
 # A rule that still gives good values on half as many pages as it did is doing its job.
 _WORKING_SHARE = 0.5
-# Columns that agree on this share of pages are one column.
-_SAME_SHARE = 0.8
 
 
 def fill_rate(field: Field, study: Study) -> float:
@@ -40,7 +39,7 @@ def merge_fields(kept: Sequence[Field], found: Sequence[Field], study: Study) ->
     columns = [column(field, study) for field in kept if not field.members]
     for field in found:
         texts = column(field, study) if columns else []
-        if not any(_is_same(texts, other) for other in columns):
+        if not any(says_the_same(texts, other) for other in columns):
             fields.append(replace(field, name=unique(field.name, {other.name for other in fields})))
     return tuple(fields)
 
@@ -49,8 +48,3 @@ def renewed(kept: Sequence[Field], found: Sequence[Field], study: Study) -> tupl
     """`kept`, each that has stopped working replaced by its namesake in `found`."""
     fresh = {field.name: field for field in found}
     return tuple(fresh[f.name] if f.name in fresh and not works(f, study) else f for f in kept)
-
-
-def _is_same(texts: list[list[str]], others: list[list[str]]) -> bool:
-    pairs = [(own, other) for own, other in zip(texts, others, strict=True) if own]
-    return sum(own == other for own, other in pairs) >= _SAME_SHARE * len(pairs)

@@ -32,6 +32,8 @@ _WHOLE_LIST_ITEMS = 5
 # Blank or repeated nodes that a good rule may select beside its values.
 _SPARE_NODES = 12
 _LITERAL = re.compile(r'"([^"]*)"')
+_JUDGED_ITEMS = 30
+_FURNITURE_SHARE = 0.9
 _MAX_RULES = 3
 # A spare rule has to have been seen agreeing with the first; once or twice can be chance.
 _MIN_AGREEMENTS = 3
@@ -103,7 +105,8 @@ class _Search:
         self._goals, self._study, self._many, self._effort = goals, study, many, effort
         known = {goal.page for goal in goals if goal.values is not None}
         self._unlabelled = [page for page in pages if page not in known]
-        self._likeness = Likeness([value for goal in goals for value in goal.values or ()])
+        self._given = {value for goal in goals for value in goal.values or ()}
+        self._likeness = Likeness(self._given)
         self._wanted = sum(bool(goal.values) for goal in goals)
         self._allowed = int(effort.tolerance * self._wanted)
 
@@ -194,8 +197,15 @@ class _Search:
         if not texts:
             return 0.0
         if self._many:
-            return fmean(map(self._likeness, texts[:10]))
+            spread = texts[:: 1 + len(texts) // _JUDGED_ITEMS]
+            return fmean(0.0 if self._is_furniture(text) else self._likeness(text) for text in spread)
         return self._likeness(texts[0]) * (_AMBIGUOUS_CREDIT if len(set(texts)) > 1 else 1.0)
+
+    def _is_furniture(self, text: str) -> bool:
+        """Whether an item that nobody gave is on nearly every page, as a side bar's are."""
+        return text not in self._given and self._study.census[text] > max(
+            3, _FURNITURE_SHARE * len(self._study)
+        )
 
     def _surplus(self, found: list[list[str]]) -> float:
         if not self._many:

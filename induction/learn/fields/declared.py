@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from induction.learn.fields.learn import column
+from msgspec.structs import replace
+
+from induction.learn.fields.learn import column, profiled, with_blanks
 from induction.learn.fields.names import slug
 from induction.learn.fields.study import Study
 from induction.page.paths import literal
@@ -21,16 +23,23 @@ _FURNITURE = re.compile(
     r"|[.:](?:logo|potentialAction|mainEntityOfPage|isPartOf|breadcrumb|sameAs|articleBody|comment|width|height"
     r"|secure_url|site_name|locale|type|alt|caption|title|headline)\b|^[^.:]+[.:]url$|\.(?:author|publisher)\.(?!name)",
 )
+# Markup on fewer pages than this describes some other thing on them.
+_MIN_FILL = 0.3
 _GENERIC_KEYS = frozenset({"name", "url", "value", "amount"})
 _LINK_NAMES = ("image", "url")
 
 
 def declared_fields(study: Study) -> Iterator[Field]:
-    """Without profiles, JSON-LD first."""
+    """JSON-LD first."""
     for name, rule in dict.fromkeys([*_linked(study), *_meta(study)]):
-        field = Field(name, (rule,), many=True, format=Format("url") if name.endswith(_LINK_NAMES) else None)
-        many = any(len(set(texts)) > 1 for texts in column(field, study))
-        yield field if many else Field(name, field.rules, format=field.format)
+        form = Format("url") if name.endswith(_LINK_NAMES) else None
+        found = [set(texts) for texts in column(Field(name, (rule,), many=True), study) if texts]
+        if len(found) >= _MIN_FILL * len(study):
+            field = Field(name, (rule,), many=any(len(texts) > 1 for texts in found), format=form)
+            if name.endswith("keywords") and not field.many:
+                field = Field(name, (replace(rule, split=","),), many=True)
+            if any(column(field := with_blanks(field, (), study), study)):
+                yield profiled(field, study)
 
 
 def _linked(study: Study) -> Iterator[tuple[str, Rule]]:

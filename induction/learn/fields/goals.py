@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -63,7 +63,7 @@ class Goal:
 class Likeness:
     """How much a text looks like some known values, from 0 to 1."""
 
-    def __init__(self, values: Sequence[str]) -> None:
+    def __init__(self, values: Collection[str]) -> None:
         self._shapes = set(map(shape_of, values))
         self._digits = set(map(has_digit, values))
         self._lengths = min(map(len, values)) / _LENGTH_FACTOR, max(map(len, values)) * _LENGTH_FACTOR

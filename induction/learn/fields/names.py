@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Container
 from itertools import count, islice
 
+from induction.learn.fields.columns import Column, Source
+from induction.learn.fields.kinds import kind_of
 from induction.learn.fields.nodes import Node
 from induction.page.hints import name_words
 from induction.page.paths import classes_of
@@ -48,3 +50,23 @@ def markup_names(node: Node, levels: int = 3) -> list[str]:
             if telling and not _GENERATED.search(name):
                 found.append("_".join(telling[-3:]))
     return found
+
+
+def column_name(column: Column) -> tuple[str, bool]:
+    """The column's name, and whether the page gave it to this very value."""
+    node, caption = column.first.node, slug(column.caption)
+    if column.source in (Source.ATTRIBUTE, Source.CAPTION) and caption:
+        return caption, True
+    if column.source is Source.PHRASE and caption.rpartition("_")[2] == "by":
+        return ("author" if caption in ("by", "posted_by", "written_by") else caption), True
+    telling = [caption] if len(caption) > 3 or not caption.isascii() else []
+    given = [
+        *(telling if column.source is Source.PHRASE or column.many else []),
+        *markup_names(node, levels=0),
+    ]
+    if given:
+        return given[0], True
+    kind = "description" if column.source is Source.PROSE else kind_of(column.first.text)
+    return next(
+        filter(None, [kind, *markup_names(node), *telling]), "items" if column.many else "field"
+    ), False

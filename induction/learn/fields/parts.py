@@ -6,7 +6,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from induction.learn.fields.bylines import is_date
+from induction.learn.fields.kinds import is_date
 from induction.learn.fields.cuts import SEPARATORS
 from induction.wrapper.fields import Field
 

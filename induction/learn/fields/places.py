@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from induction.learn.fields.nodes import Node
+from induction.learn.fields.steps import link_folder
 from induction.learn.vocabulary import Vocabulary
 from induction.page.blocks import BLOCK_TAGS
 from induction.page.hints import Role, is_hidden, roles
@@ -60,6 +61,8 @@ class Places:
             return Place(0, (), element, None, False, False)
         trunk = self._trunks.setdefault((above.trunk, tag, name), len(self._trunks) + 1)
         step = element.get("itemprop") or ".".join(c for c in classes if not _DIGIT.search(c))
+        if tag == "a":
+            step += link_folder(element)
         attributed = bool(element.attrib)
         aside = tag in _CONTROL_TAGS or (
             element not in self._central and not _ASIDE_ROLES.isdisjoint(roles(element))

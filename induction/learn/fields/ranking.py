@@ -1,140 +1,144 @@
-"""How likely a column is to be something that users want, and what to call it."""
+"""Which columns users are likely to want, and in what order."""
 
 import re
 from collections.abc import Sequence
 from os.path import commonprefix
 from statistics import fmean, median
 
-from induction.learn.fields.bylines import is_date, names_author
 from induction.learn.fields.columns import Column, Source
+from induction.learn.fields.kinds import kind_of
+from induction.learn.fields.landmarks import Landmarks
 from induction.learn.fields.names import markup_names, slug
 from induction.learn.fields.nodes import Node
-from induction.learn.fields.places import Places
+from induction.learn.fields.places import Place, Places
 from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles_of_names
-from induction.page.model import Element
 from induction.page.paths import common_ancestor
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit, is_figure
 
 # A value this many text nodes from the headline is half as likely to be about the page's subject.
 _HALF_DISTANCE = 40
-_ARTICLE_SIZE = 400
-# A page with this many captioned values describes a thing, however much text it has.
-_DETAIL_ROWS = 5
-_TEASER_SHARE = 0.3
-_TEASER_WORDS = frozenset(
-    "also more other others similar nearby latest recent top next previous prev".split()
+# What belongs to an article is in it or beside it; the rest of the page is the site's.
+_ARTICLE_MARGIN = 12
+_PARAGRAPH_SIZE = 80
+_ARTICLE_SIZE = 200
+_UNSIGNED_ARTICLE_SIZE = 2000
+_ARTICLE_PARTS = re.compile(
+    r"tag|categor|section|topic|keyword|label|kicker|subtitle|subhead|standfirst|dek|source|updated"
 )
+# A page with this many short captioned values or figures describes a thing, however much text it has.
+_DETAIL_ROWS = 4
+_TEASER_SHARE = 0.3
+_TEASER_WORDS = frozenset("also more others similar nearby latest recent top next previous prev".split())
+_TEASER_ROLES = frozenset({Role.PROMO, Role.COMMENTS})
 _RARE_SHARE = 0.35
-_MAX_ITEM_SIZE = 40
+# Names and tags are shorter than this; other pages' headlines are longer.
+_MAX_ITEM_SIZE = 35
 # In a sample this small, a real value may well be the same on every page.
 _SMALL_SAMPLE = 10
-_CURRENCIES = frozenset("$€£¥₹")
-_PHONE = re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}")
 
 
 class Ranking:
-    def __init__(self, sample: TemplateSample, study: Study) -> None:
-        self._study = study
-        self._titles = sample.titles
-        self._order = [{node: index for index, (node, _) in enumerate(page)} for page in study.texts]
-        self._headlines = [
-            _headline(page, title) for page, title in zip(study.texts, sample.titles, strict=False)
-        ]
-        self._content = {
-            Node(element, "tail" if is_tail else "text")
-            for content in sample.contents[: len(study)]
-            for block in content.blocks
-            for element, is_tail in block.slots
-        }
-        self._has_text = median(text_size(content.text) for content in sample.contents) >= _ARTICLE_SIZE
-        central: set[Element] = set()
-        for node in [*self._headlines, *(Node(c.blocks[0].box) for c in sample.contents if c.blocks)]:
-            central.update((node.holder, *node.holder.iterancestors()) if node else ())
-        self.places = Places(sample.vocabulary, central)
-
-    def is_article(self, columns: Sequence[Column]) -> bool:
-        details = [c for c in columns if c.source is Source.CAPTION and c.variety and self._fill(c) > 0.7]
-        return self._has_text and sum(not self.places.of(c.first.node).aside for c in details) < _DETAIL_ROWS
-
-    def ranked(self, columns: Sequence[Column]) -> dict[Column, float]:
-        """The columns worth keeping, best first, each with its merit."""
-        tables = {column.row for column in columns if column.variety and self._fill(column) > 0.5}
-        kept = (
-            c for c in columns if self._varies(c, tables) and not self._is_teaser(c) and not self._is_stock(c)
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        sample: TemplateSample,
+        study: Study,
+        places: Places,
+        landmarks: Landmarks,
+        *,
+        is_signed: bool,
+    ) -> None:
+        """`is_signed` says that the pages have something like a byline or a date."""
+        self._titles, self._study, self._places, self._landmarks = sample.titles, study, places, landmarks
+        self._tables = {column.row for column in columns if column.variety and self._fill(column) > 0.5}
+        size = median(
+            sum(b.size for b in content.blocks if b.size >= _PARAGRAPH_SIZE) for content in sample.contents
         )
-        merits = {column: self._merit(column, column.row in tables) for column in kept}
+        self._has_text = size >= _ARTICLE_SIZE
+        self._columns = [
+            c for c in columns if self._varies(c) and not self._is_teaser(c) and not self._is_stock(c)
+        ]
+        is_written = size >= _UNSIGNED_ARTICLE_SIZE or (self._has_text and is_signed)
+        self.is_article = is_written and sum(map(self._detail_weight, self._columns)) < _DETAIL_ROWS
+
+    def merits(self) -> dict[Column, float]:
+        """The columns worth keeping, best first."""
+        merits = {c: self._merit(c) for c in self._columns if not self.is_article or self._is_of_article(c)}
         return {
             column: merit for column, merit in sorted(merits.items(), key=lambda pair: -pair[1]) if merit > 0
         }
 
+    def _merit(self, column: Column) -> float:
+        place, fill = self._place(column), self._fill(column)
+        captioned = column.source is Source.CAPTION
+        nearness = _HALF_DISTANCE / (_HALF_DISTANCE + self._landmarks.from_headline(column))
+        merit = column.source.value + 2 * fill + nearness + min(0.5, column.variety) - 3
+        merit += 0.5 * bool(markup_names(column.first.node, levels=0))
+        if column.source is not Source.ATTRIBUTE and not column.many:
+            merit += (
+                1.2 if kind_of(column.first.text) and not captioned else 0.4 * is_figure(column.first.text)
+            )
+        merit -= 2.5 * place.aside + 1.0 * place.hidden + 2 * self._echoes_headline(column)
+        merit -= 1.5 * (fill < _RARE_SHARE and not (captioned and column.row in self._tables))
+        if not captioned and column.source is not Source.PROSE:
+            merit += 0.8 * (column.many and bool(column.caption))
+            merit -= 1.0 * (self._has_text and self._landmarks.is_in_text(column))
+        return merit
+
     def _fill(self, column: Column) -> float:
         return len(column.cells) / len(self._study)
 
-    def _varies(self, column: Column, tables: set[object]) -> bool:
-        """A constant is the template's, unless it is a byline, or a row among details that vary."""
-        if column.variety:
-            return True
-        if column.row in tables and column.source is Source.PLACE:
+    def _place(self, column: Column) -> Place:
+        return self._places.of(column.first.node)
+
+    def _detail_weight(self, column: Column) -> float:
+        """How much the column says that the page describes a thing: a price or a telephone number does."""
+        text, distance = column.first.text, self._landmarks.from_headline(column)
+        if column.many or self._fill(column) < 0.7 or self._place(column).aside or not column.variety:
+            return 0
+        if (kind := kind_of(text)) in ("price", "phone") and distance < _HALF_DISTANCE:
+            return _DETAIL_ROWS
+        if kind or text_size(text) > _MAX_ITEM_SIZE:
+            return 0
+        is_measure = is_figure(text) and column.first.node.holder.get("itemprop") is not None
+        return 2 if is_measure else column.source is Source.CAPTION and self._place(column).link is None
+
+    def _is_of_article(self, column: Column) -> bool:
+        if self._landmarks.from_article(column) > _ARTICLE_MARGIN or column.source is Source.PROSE:
+            return False
+        if column.source is Source.ATTRIBUTE:
+            return column.caption == "image"
+        if column.source is Source.CAPTION:
+            return fmean(map(text_size, column.texts)) <= 2 * _MAX_ITEM_SIZE
+        if self._landmarks.is_in_text(column):
+            return False
+        node, text = column.first.node, column.first.text
+        is_measure = (
+            is_figure(text) and not kind_of(text) and self._landmarks.from_headline(column) <= _ARTICLE_MARGIN
+        )
+        names = [slug(column.caption), *markup_names(node, levels=2)]
+        return any(map(_ARTICLE_PARTS.search, names)) or (is_measure and bool(markup_names(node, levels=0)))
+
+    def _varies(self, column: Column) -> bool:
+        """A constant is the template's, unless it is a row among details that vary."""
+        if column.variety or column.row not in self._tables:
+            return bool(column.variety)
+        if column.source is Source.PLACE:
             return len(self._study) < _SMALL_SAMPLE and has_digit(column.first.text)
-        if column.row in tables and column.source is Source.CAPTION:
-            return True
-        is_byline = names_author(self.hints(column)) and not names_author(slug(column.first.text))
-        return is_byline and column.source is not Source.ATTRIBUTE and self.nearness(column) > 0.8
-
-    def _merit(self, column: Column, in_table: bool) -> float:
-        place, fill, node = self.places.of(column.first.node), self._fill(column), column.first.node
-        captioned = column.source is Source.CAPTION
-        merit = column.source.value + 2 * fill + self.nearness(column) + min(0.5, column.variety) - 3
-        merit += 0.5 * bool(markup_names(node, levels=0)) + 0.5 * self._is_data(column)
-        merit -= 2.5 * place.aside + 1.0 * place.hidden + 2 * self._echoes_headline(column)
-        merit -= 1.5 * (fill < _RARE_SHARE and not (captioned and in_table))
-        if not captioned:
-            merit += 0.8 * (column.many and bool(column.caption)) - 1.2 * self._is_in_text(column)
-        return merit
-
-    def nearness(self, column: Column) -> float:
-        distances = []
-        for page, cells in list(column.cells.items())[:5]:
-            order, headline = self._order[page], self._headlines[page]
-            if (index := _index(cells[0].node, order)) is not None:
-                distances.append(abs(index - (order[headline] if headline else 0)))
-        return _HALF_DISTANCE / (_HALF_DISTANCE + median(distances)) if distances else 0.3
-
-    def hints(self, column: Column) -> str:
-        return "_".join([slug(column.caption), *markup_names(column.first.node)[:3]])
-
-    def name(self, column: Column) -> tuple[str, bool]:
-        """The column's name, and whether the page gave it."""
-        node, caption = column.first.node, slug(column.caption)
-        if column.source in (Source.ATTRIBUTE, Source.CAPTION):
-            return caption, True
-        if column.source is Source.PHRASE and names_author(caption):
-            return "author", True
-        telling = [caption] if len(caption) > 3 or not caption.isascii() else []
-        given = [
-            *(telling if column.source is Source.PHRASE or column.many else []),
-            *markup_names(node, levels=0),
-        ]
-        if given:
-            return given[0], True
-        return next(
-            iter([*_kind(column), *markup_names(node), *telling]), "items" if column.many else "field"
-        ), False
+        return column.source is Source.CAPTION
 
     def _is_teaser(self, column: Column) -> bool:
         """Whether it speaks of other pages, or is one column of a list of records."""
-        if column.source is not Source.CAPTION:
-            words = slug(column.caption).split("_")
-            if _TEASER_WORDS.intersection(words) or roles_of_names("", " ".join(words)) & {
-                Role.PROMO,
-                Role.COMMENTS,
-            }:
-                return True
-        if column.many and column.source is Source.PLACE and not self._is_own_list(column):
+        words = slug(column.caption).split("_")
+        offers = _TEASER_WORDS.intersection(words) or roles_of_names("", " ".join(words)) & _TEASER_ROLES
+        is_linked = self._place(column).link is not None or column.first.node.holder.find(".//a") is not None
+        if offers and (column.source is not Source.CAPTION or is_linked):
+            return True
+        if column.many and not self._is_own_list(column):
             return True
         titles = set(self._titles)
         others = [
@@ -146,90 +150,32 @@ class Ranking:
 
     def _is_own_list(self, column: Column) -> bool:
         """Short items that fill their container, as tags do, or linked names under a heading, as a cast is."""
-        if fmean(map(text_size, column.texts)) > _MAX_ITEM_SIZE:
+        is_linked = self._place(column).link is not None
+        if is_linked and fmean(map(text_size, column.texts)) > _MAX_ITEM_SIZE:
             return False
+        if column.source is not Source.PLACE:
+            return True
         cells = max(column.cells.values(), key=len)
         around = common_ancestor(cell.node.holder for cell in cells)
         if 2 * sum(len(cell.text) + 2 for cell in cells) > len(Node(around).text):
-            return True
-        is_linked = self.places.of(cells[0].node).link is not None
-        return (
-            is_linked
-            and bool(column.caption)
-            and "review" not in slug(column.caption)
-            and not all(map(has_digit, column.texts))
-        )
+            return not (self._has_text and self._landmarks.is_in_text(column) and not column.caption)
+        is_headed = bool(column.caption) and "review" not in slug(column.caption)
+        return is_linked and is_headed and not all(map(has_digit, column.texts))
 
     def _is_stock(self, column: Column) -> bool:
         """Whether it is the template's own words, at most with another value set into them."""
-        if column.source not in (Source.PLACE, Source.PHRASE):
-            return False
-        texts, place = column.texts, self.places.of(column.first.node)
-        is_control = place.link is not None or place.box.tag in HEADING_TAGS - {"h1"}
+        texts, place = column.texts, self._place(column)
         if column.many:
-            return fmean(self._study.census[text] == len(self._study) for text in texts) > 0.5
-        if not column.variety or place.box.tag == "h1":
+            return fmean(self._study.census[text] == len(self._study) for text in texts) > 0.6
+        if column.source not in (Source.PLACE, Source.PHRASE) or not column.variety or place.box.tag == "h1":
             return False
+        is_control = place.link is not None or place.box.tag in HEADING_TAGS
         opening = commonprefix([text.split() for text in texts])
         return sum(not has_digit(word) for word in opening) >= (2 if is_control else 4)
 
     def _echoes_headline(self, column: Column) -> bool:
         """Whether it is the headline again, inside stock words."""
-        if (
-            column.source in (Source.PROSE, Source.ATTRIBUTE, Source.CAPTION)
-            or self.places.of(column.first.node).box.tag == "h1"
-        ):
+        if column.source not in (Source.PLACE, Source.PHRASE) or self._place(column).box.tag == "h1":
             return False
-        echoes = [
-            bool(title := self._titles[page]) and str(title) in cells[0].text
-            for page, cells in column.cells.items()
-        ]
-        return fmean(echoes) > 0.5
-
-    def _is_data(self, column: Column) -> bool:
-        return (
-            column.source is not Source.ATTRIBUTE
-            and not column.many
-            and all(map(is_figure, column.texts[:5]))
-        )
-
-    def _is_in_text(self, column: Column) -> bool:
-        node = column.first.node
-        own = node if node.is_text else Node(node.element, "text")
-        return self._has_text and column.source is not Source.PROSE and own in self._content
-
-
-def _headline(texts: Sequence[tuple[Node, str]], title: str | None) -> Node | None:
-    echoes = [
-        node
-        for node, text in texts
-        if title and 2 * len(text) > len(title) and (text in title or title in text)
-    ]
-    for tag in ("h1", "h2", "h3"):
-        for node in echoes:
-            if node.holder.tag == tag or next(node.holder.iterancestors(tag), None) is not None:
-                return node
-    return next(iter(echoes), None)
-
-
-def _index(node: Node, order: dict[Node, int]) -> int | None:
-    if node.is_text:
-        return order.get(node)
-    for element in (node.element, *list(node.element.iterancestors())[:3]):
-        for inner in element.iter():
-            for place in ("text", "tail"):
-                if (index := order.get(Node(inner, place))) is not None:
-                    return index
-    return None
-
-
-def _kind(column: Column) -> list[str]:
-    """What the values themselves say that they are, if anything."""
-    text = column.first.text
-    kinds = {
-        "description": column.source is Source.PROSE,
-        "date": is_date(text),
-        "price": is_figure(text) and not _CURRENCIES.isdisjoint(text),
-        "phone": _PHONE.fullmatch(text) is not None,
-    }
-    return [kind for kind, applies in kinds.items() if applies]
+        pairs = ((self._titles[page], cells[0].text) for page, cells in column.cells.items())
+        return fmean(title is not None and title in text for title, text in pairs) > 0.5

@@ -18,7 +18,6 @@ _TELLING_TAGS = frozenset({"h1", "article", "main", "time", "address", "title", 
 _LAYOUT_CLASS = re.compile(
     r"\d|^(?:col|row|container|clear|flex|grid|left|right|wrap|js|d|[mp][tblrxy]?)(?:$|[-_])"
 )
-# The folder that a link leads into says what the link is: /author/, /tag/, /people/.
 _LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{1,20}/)|(tel:|mailto:)")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _UNIT = re.compile(r"\d ?([a-z]{2,10})\b")
@@ -40,6 +39,12 @@ def bare(element: Element) -> str:
     return tag_test(tag_of(element))
 
 
+def link_folder(link: Element) -> str:
+    """The folder that a link leads into, which says what the link is: /author/, /tag/, /people/."""
+    match = _LINK_FOLDER.match(link.get("href", ""))
+    return match[1] or match[2] if match else ""
+
+
 def named_steps(element: Element, vocabulary: Vocabulary) -> list[Path]:
     """Steps that select the element by a name of its own, the most telling first."""
     tag, step = bare(element), vocabulary.step(element)
@@ -55,8 +60,8 @@ def named_steps(element: Element, vocabulary: Vocabulary) -> list[Path]:
     found += (Path(f"{tag}[{class_test(name)}]", 0.4 if telling else 0.9) for name in ranked[:2])
     if element.tag in _TELLING_TAGS:
         found.append(Path(tag, 0.5))
-    if element.tag == "a" and (folder := _LINK_FOLDER.match(element.get("href", ""))):
-        found.append(Path(f"a[contains(@href, {literal(folder[1] or folder[2])})]", 0.5))
+    if element.tag == "a" and (folder := link_folder(element)):
+        found.append(Path(f"a[contains(@href, {literal(folder)})]", 0.5))
     return sorted(found, key=lambda path: path.cost)
 
 

@@ -1,8 +1,8 @@
 """Columns of values that only their place in the template identifies: single texts, lists and prose."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from os.path import commonprefix
 
 from induction.learn.fields.columns import Cell, Column, Source
@@ -10,6 +10,7 @@ from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.places import Places
 from induction.learn.fields.study import Study
 from induction.page.blocks import HEADING_TAGS
+from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.page.tokens import text_size
@@ -21,6 +22,7 @@ _PARAGRAPH_SHARE = 0.6
 # A few unlike values in like elements come in the same number on nearly every page; a list does not.
 _MAX_FIXED = 6
 _STEADY_SHARE = 0.75
+_SINGLE_SHARE = 0.87
 # A price set as "$", "12" and ".99".
 _MAX_FIGURE_CHARS = 16
 _PUNCTUATION = " :：|,;·•›»>/-–—"
@@ -47,7 +49,12 @@ def uncaptioned_columns(study: Study, places: Places, used: Collection[Node]) ->
 def _cells(
     texts: Sequence[tuple[Node, str]], study: Study, places: Places, used: Collection[Node]
 ) -> Iterator[tuple[Key, str, Source, Cell]]:
-    prose = {node: root for root in _prose_roots(texts, places) for node, _ in text_nodes(root)}
+    prose = {
+        node: root
+        for root in _prose_roots(texts, places)
+        for node, text in text_nodes(root)
+        if not _stands_out(node, text, root)
+    }
     sections = _sections(texts, study)
     done: set[Element] = set()
     for node, text in texts:
@@ -63,6 +70,12 @@ def _cells(
         if node not in used and text.strip(f"{_PUNCTUATION}()[]") and not places.of(node).aside:
             heading = next((sections[e] for e in islice(_upward(node), 12) if e in sections), "")
             yield (places.of(node).key, heading), heading, source, Cell(text, tightest(node))
+
+
+def _stands_out(node: Node, text: str, root: Element) -> bool:
+    """Whether a short text has a name of its own among the paragraphs, as a byline may."""
+    inner = takewhile(lambda element: element is not root, islice(_upward(node), 3))
+    return len(text) < _PROSE_SIZE and any(e.get("itemprop") or Role.META in roles(e) for e in inner)
 
 
 def _upward(node: Node) -> Iterator[Element]:
@@ -129,45 +142,48 @@ def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
 
 def _resolve(column: Column) -> list[Column]:
     """One place as one value, as a fixed number of values, or as a list."""
-    pages = column.cells
-    steady = _STEADY_SHARE * len(pages)
-    if (
-        sum(len({cell.text for cell in cells}) == 1 for cells in pages.values())
-        >= steady + (len(pages) - steady) / 2
-    ):
-        if column.first.node.holder.tag not in ("a", "li") or all(
-            len(cells) == 1 or cells[0].text == cells[1].text for cells in pages.values()
-        ):
-            column.cells = {page: cells[:1] for page, cells in pages.items()}
-            return [column]
+    # A page may hold its details twice, once for small screens.
+    pages = {page: _distinct(cells) for page, cells in column.cells.items()}
+    counts = Counter(map(len, pages.values()))
+    is_listable = column.first.node.holder.tag in ("a", "li")
+    if counts[1] >= len(pages) * (1 if is_listable else _SINGLE_SHARE):
+        column.cells = {page: cells[:1] for page, cells in pages.items()}
+        return [column]
     if column.source is Source.PROSE:
         return []
-    count, frequency = Counter(map(len, pages.values())).most_common(1)[0]
-    if frequency >= steady and count > 1:
-        # The same number of links on every page are teasers or a menu.
-        if count > _MAX_FIXED or not _share_a_parent(column) or column.first.node.holder.tag == "a":
-            return []
-        return [
-            Column(
-                Source.PLACE,
-                column.caption,
-                {p: [cells[index]] for p, cells in pages.items() if len(cells) == count},
-                row=column.row,
-            )
-            for index in range(count)
-        ]
-    column.many = True
-    return [column]
+    count, frequency = counts.most_common(1)[0]
+    if count == 1 or frequency < _STEADY_SHARE * len(pages):
+        column.many = True
+        return [column]
+    # The same number of links on every page are teasers or a menu.
+    steady = {page: cells for page, cells in pages.items() if len(cells) == count}
+    if (
+        count > _MAX_FIXED
+        or column.first.node.holder.tag == "a"
+        or not _are_close(next(iter(steady.values())))
+    ):
+        return []
+    return [
+        Column(
+            Source.PLACE,
+            column.caption,
+            {page: [cells[index]] for page, cells in steady.items()},
+            row=column.row,
+        )
+        for index in range(count)
+    ]
 
 
-def _share_a_parent(column: Column) -> bool:
-    """Whether the values stand close together, unlike the like parts of several cards."""
-    cells = next(cells for cells in column.cells.values() if len(cells) > 1)
-    parents: dict[Element, int] = defaultdict(int)
+def _distinct(cells: list[Cell]) -> list[Cell]:
+    firsts: dict[str, Cell] = {}
     for cell in cells:
-        for element in islice(_upward(cell.node), 3):
-            parents[element] += 1
-    return max(parents.values()) > 1
+        firsts.setdefault(cell.text, cell)
+    return list(firsts.values())
+
+
+def _are_close(cells: list[Cell]) -> bool:
+    """Whether the values stand together, unlike the like parts of several cards."""
+    return bool(set.intersection(*(set(islice(_upward(cell.node), 3)) for cell in cells)))
 
 
 def _without_stock_words(column: Column) -> Column:
