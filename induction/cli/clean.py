@@ -57,7 +57,10 @@ def command(
     from induction.content.filter_settings import load_filters
     from induction.jobs.clean import cleaner
 
-    flags = [*_switches(remove, "on"), *_switches(keep, "off"), *tunings]
+    on, off = _names(remove), _names(keep)
+    if both := set(on) & set(off):
+        raise click.UsageError(f"{min(both)} is given to both --remove and --keep.")
+    flags = [*(f"{name}=on" for name in on), *(f"{name}=off" for name in off), *tunings]
     is_filtering = bool(preset or filters or flags or site)
     if is_filtering and method not in (None, "filters"):
         raise click.UsageError(
@@ -75,5 +78,5 @@ def command(
     run_rows(extract, sources, **options)
 
 
-def _switches(lists: tuple[str, ...], state: str) -> list[str]:
-    return [f"{name}={state}" for names in lists for name in names.split(",") if name.strip()]
+def _names(lists: tuple[str, ...]) -> list[str]:
+    return " ".join(lists).lower().replace(",", " ").replace("_", "-").split()

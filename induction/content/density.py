@@ -6,25 +6,17 @@ element whose blocks earn most between them.
 
 from itertools import accumulate
 
-from induction.content.importance import Prominence
 from induction.content.outline import outline
 from induction.content.pruning import prune
-from induction.content.signal import markup_before
+from induction.content.signal import text_signal
 from induction.page.blocks import Content
 from induction.page.model import Document
-
-# Articles have some hundreds of letters to a tag, and menus under ten.
-_LETTERS_PER_TAG = 15
 
 
 def extract(document: Document) -> Content:
     page = outline(document)
-    trust = Prominence(page).trust
-    earnings = (
-        (size - links) * trust(holder) - links - _LETTERS_PER_TAG * tags
-        for size, links, holder, tags in zip(
-            page.sizes, page.link_sizes, page.holders, markup_before(page), strict=True
-        )
-    )
-    before = [0.0, *accumulate(earnings)]
-    return prune(page, max(page.nodes, key=lambda node: before[node.end] - before[node.start]))
+    if not page.blocks:
+        return Content([])
+    before = [0.0, *accumulate(text_signal(page))]
+    # The tags that lead up to an element are not its own.
+    return prune(page, max(page.nodes, key=lambda node: before[2 * node.end] - before[2 * node.start + 1]))

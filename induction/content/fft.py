@@ -8,15 +8,12 @@ content, whose two ends are then moved to the best block boundaries nearby.
 import numpy as np
 from numpy.typing import NDArray
 
-from induction.content.importance import Prominence
-from induction.content.outline import Outline, outline
+from induction.content.outline import outline
 from induction.content.pruning import prune_chosen
-from induction.content.signal import best_run, markup_before
+from induction.content.signal import best_run, text_signal
 from induction.page.blocks import Content
 from induction.page.model import Document
 
-# A tag cancels this many letters: articles have some hundreds to a tag, and menus under ten.
-_LETTERS_PER_TAG = 15
 # Each box is this much wider than the last, so one of them is within a fifth of the content's width.
 _WIDTH_STEP = 1.4
 
@@ -25,22 +22,13 @@ def extract(document: Document) -> Content:
     page = outline(document)
     if not page.blocks:
         return Content([])
-    signal = _signal(page)
-    start, end = best_window(signal)
-    slack = (end - start) // 2 + 1
+    signal = text_signal(page)
+    start, end = best_window(np.array(signal))
+    slack = (end - start) // 2 + 2
     offset = max(0, start - slack)
-    first, last = best_run(signal[offset : end + slack].tolist())
-    return prune_chosen(page, range(offset + first, offset + last) or range(len(page.blocks)))
-
-
-def _signal(page: Outline) -> NDArray[np.float64]:
-    """One sample for each block."""
-    trust = np.array(list(map(Prominence(page).trust, page.holders)))
-    sizes, links = np.array(page.sizes), np.array(page.link_sizes)
-    signal: NDArray[np.float64] = (
-        (sizes - links) * trust - links - _LETTERS_PER_TAG * np.array(markup_before(page))
-    )
-    return signal
+    first, last = best_run(signal[offset : end + slack])
+    chosen = range((offset + first) // 2, (offset + last) // 2)
+    return prune_chosen(page, chosen or range(len(page.blocks)))
 
 
 def best_window(signal: NDArray[np.float64]) -> tuple[int, int]:

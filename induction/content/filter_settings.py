@@ -1,8 +1,10 @@
 """Which filters are on, and how each is tuned: a preset, then a YAML file, then flags."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Any, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -69,7 +71,6 @@ class Attributes(Filter, frozen=True):
 
 
 class Filters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    version: Literal[1] = 1
     scripts: Scripts = Scripts()
     styles: Styles = Styles()
     adverts: Adverts = Adverts()
@@ -97,17 +98,16 @@ PRESETS: dict[str, dict[str, Any]] = {
         "forms": {"keep_search": True},
     },
 }
-_FILTERS: dict[str, type[Filter]] = {
-    f.name: f.type for f in msgspec.structs.fields(Filters) if f.name != "version"
-}
+_FILTERS: dict[str, type[Filter]] = {f.name: f.type for f in msgspec.structs.fields(Filters)}
+_SHARE = re.compile(r"(\d*[.,]?\d+) ?(%?)")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def load_filters(preset: str | None = None, file: Path | None = None, flags: Iterable[str] = ()) -> Filters:
     """Each of `flags` is `FILTER=on|off` or `FILTER.SETTING=VALUE`."""
     typed = _mapping(read_data(file) or {}, str(file)) if file else {}
-    named = _key(typed.pop("preset", None) or "default")
-    chosen = (preset or named).replace("_", "-")
+    named = typed.pop("preset", "default")
+    chosen = _key(preset or named).replace("_", "-")
     if chosen not in PRESETS:
         raise InductionError(
             f"{file or '--preset'}: no preset is called '{chosen}'. Use one of: {', '.join(PRESETS)}."
@@ -142,22 +142,36 @@ def _value(name: str, setting: str, value: object, origin: str) -> object:
     types = {field.name: field.type for field in msgspec.structs.fields(_FILTERS[name])}
     if setting not in types:
         raise InductionError(f"{origin}: {name} has no setting '{setting}'. Use one of: {', '.join(types)}.")
-    if isinstance(value, str) and types[setting] is bool:
-        value = _SWITCHES.get(value.strip().lower(), value)
-    elif isinstance(value, str | None) and get_origin(types[setting]) is tuple:
-        value = (value or "").replace(",", " ").split()
     try:
-        return msgspec.convert(value, types[setting], strict=False)
+        return msgspec.convert(
+            _as_meant(value, types[setting]) if isinstance(value, str) else value,
+            types[setting],
+            strict=False,
+        )
     except msgspec.ValidationError as error:
         raise InductionError(
             f"{origin}: {name}.{setting} cannot be '{value}': {error}. Correct it and run again."
         ) from error
 
 
+def _as_meant(text: str, kind: object) -> object:
+    """Switches, lists and shares as people type them: `on`, `a, b`, `70%`."""
+    if kind is bool:
+        return _SWITCHES.get(text.strip().lower(), text)
+    if get_origin(kind) is tuple:
+        return text.replace(",", " ").split()
+    if share := _SHARE.fullmatch(text):
+        return float(share[1].replace(",", ".")) / (100 if share[2] else 1)
+    return text
+
+
 def _mapping(data: object, origin: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InductionError(f"{origin}: not a set of filters. Write one a line, like 'images: on'.")
-    return {_key(key): value for key, value in data.items()}
+    keys = [_key(key) for key in data]
+    if twice := [key for key, count in Counter(keys).items() if count > 1]:
+        raise InductionError(f"{origin}: '{twice[0]}' is given twice. Remove one.")
+    return {key: value for key, value in zip(keys, data.values(), strict=True) if value is not None}
 
 
 def _key(name: object) -> str:

@@ -1,8 +1,8 @@
 """Growing the core over the rest of the content, which templates often set in boxes beside it."""
 
 from collections import Counter
-from collections.abc import Hashable
 from itertools import accumulate
+from typing import TypeAlias
 
 from induction.content.outline import Node, Outline
 from induction.page.blocks import HEADING_TAGS
@@ -15,6 +15,8 @@ _GAIN_SHARE = 0.1
 _GAIN_TO_LOSS = 0.7
 # These are parts of a text, never the whole of it.
 _PART_TAGS = frozenset("p pre code ul ol li dl dd blockquote span".split())
+
+_Setting: TypeAlias = tuple[tuple[str, str], ...]
 
 
 def grow(page: Outline, core: Node) -> Node:
@@ -34,10 +36,10 @@ def grow(page: Outline, core: Node) -> Node:
 
 def _over_like_paragraphs(page: Outline, core: Node) -> Node:
     settings = _settings(page, core)
-    weights: Counter[Hashable] = Counter()
+    weights: Counter[_Setting] = Counter()
     for index in range(core.start, core.end):
-        if settings[index]:
-            weights[settings[index]] += int(page.prose[index])
+        if setting := settings[index]:
+            weights[setting] += int(page.prose[index])
     if not weights:
         return core
     [(usual, _)] = weights.most_common(1)
@@ -50,10 +52,13 @@ def _over_like_paragraphs(page: Outline, core: Node) -> Node:
         loss = other[ancestor.end] - other[ancestor.start] - (other[best.end] - other[best.start])
         if gain > _GAIN_SHARE * held and gain > _GAIN_TO_LOSS * loss:
             best = ancestor
+        # Beyond the headline's box, only a class shows that paragraphs are of the same text.
+        if ancestor.holds(page.headline) and not any(classes for _, classes in usual):
+            break
     return best
 
 
-def _settings(page: Outline, core: Node) -> list[Hashable]:
+def _settings(page: Outline, core: Node) -> list[_Setting | None]:
     """How each block is set: the look of its box and of those around it. None for a block in clutter."""
     around_core = set(core.lineage())
     in_clutter = [False] * len(page.blocks)
@@ -66,11 +71,11 @@ def _settings(page: Outline, core: Node) -> list[Hashable]:
     return [None if is_out else _setting(holder, block.box) for block, holder, is_out in triples]
 
 
-def _setting(node: Node, box: Element) -> Hashable:
+def _setting(node: Node, box: Element) -> _Setting:
     while node.element is not box and node.parent:
         node = node.parent
     parent = node.parent or node
-    return node.look, parent.look, None if parent.look[1] else (parent.parent or parent).look
+    return node.look, parent.look, ("", "") if parent.look[1] else (parent.parent or parent).look
 
 
 def _is_section(node: Node, parent: Node, page: Outline) -> bool:

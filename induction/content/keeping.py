@@ -17,10 +17,8 @@ from induction.page.blocks import Content
 _MAIN_COLUMN = 0.4 * WINDOW_WIDTH
 # Text that does not reach the middle of the window counts for this much.
 _OFF_CENTRE = 0.5
-# Text under this share of the main text's font size is small print,
-_SMALL_PRINT = 0.9
-# which counts for this much.
-_SMALL_PRINT_WEIGHT = 0.3
+# Text under this share of the main text's font size is small print, and not prose, unless it is code.
+_SMALL_PRINT = 0.85
 # Type smaller than this many pixels is seldom an article's.
 _READING_SIZE = 13
 # A letter of a link or of clutter costs a run of blocks this many letters of prose,
@@ -78,8 +76,8 @@ def _worth(page: Outline, text: Visual, model: Visual, prominence: Prominence) -
     trust = prominence.trust(page.holders[index])
     if trust < prominence.trust(page.holders[model.first]):
         return -_FURNITURE_COST * size * (1 - trust)
-    if text.font.size < _SMALL_PRINT * model.font.size:
-        prose *= _SMALL_PRINT_WEIGHT
+    if text.font.size < _SMALL_PRINT * model.font.size and page.blocks[index].box.tag != "pre":
+        prose = 0
     links = page.link_sizes[index] * page.is_link(index)
     return prose - _FURNITURE_COST * links - _LABEL_COST * (size - links - prose)
 

@@ -28,7 +28,7 @@ _RULE_BAR = 3
 _BOX_BAR = 2
 _LINKS_BAR = 1
 _HEADING_BAR = 1
-# A letter that is not prose costs a run of blocks this many that are.
+# A letter that is not prose costs a run of blocks this many that are; a line of links costs double.
 _FURNITURE_COST = 0.5
 
 
@@ -115,4 +115,6 @@ def _main_run(page: Outline, leaves: list[Segment], prominence: Prominence) -> C
 
 def _worth(page: Outline, leaf: Segment, prominence: Prominence) -> float:
     prose = sum(page.prose[i] * prominence.trust(page.holders[i]) for i in leaf.indexes)
-    return prose - _FURNITURE_COST * (sum(page.sizes[i] for i in leaf.indexes) - prose)
+    furniture = sum(page.sizes[i] for i in leaf.indexes) - prose
+    links = sum(page.link_sizes[i] for i in leaf.indexes if page.is_link(i))
+    return prose - _FURNITURE_COST * (furniture + links)

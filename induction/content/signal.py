@@ -4,11 +4,27 @@ from collections.abc import Iterable
 
 from lxml import etree
 
+from induction.content.importance import Prominence
 from induction.content.outline import Outline
 from induction.page.blocks import INVISIBLE_TAGS
 
+# A tag cancels this many letters: articles have some hundreds to a tag, and menus under ten.
+_LETTERS_PER_TAG = 15
 # Tags that authors write inside their text say nothing against it.
 _TEXT_TAGS = frozenset("p br b i em strong code pre blockquote sub sup font u var kbd".split())
+
+
+def text_signal(page: Outline) -> list[float]:
+    """Two samples for each block: one below zero for the tags before it, and one for its own text.
+
+    Unlinked letters raise a block's sample, as far as the names around them are trusted, and links lower it.
+    """
+    trust = Prominence(page).trust
+    signal: list[float] = []
+    for index, tags in enumerate(markup_before(page)):
+        links = page.link_sizes[index]
+        signal += (-_LETTERS_PER_TAG * tags, (page.sizes[index] - links) * trust(page.holders[index]) - links)
+    return signal
 
 
 def markup_before(page: Outline) -> list[int]:

@@ -84,13 +84,13 @@ def _sealed_tab(browser: "Browser") -> "Tab":
         accept_downloads=False,
     )
     tab.route("**/*", lambda route: route.abort())
-    tab.set_default_timeout(1000 * MAX_LAYOUT_SECONDS)
     return tab
 
 
 def _lay_out(tab: "Tab", html: str) -> str:
     from playwright.sync_api import Error
 
+    tab.set_default_timeout(1000 * MAX_LAYOUT_SECONDS)
     try:
         tab.set_content(html)
         # Unlike evaluate, this gives up when the time is over.
