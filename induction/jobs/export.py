@@ -32,7 +32,7 @@ def one_page_xml(wrapper: Wrapper, sources: Sequence[str], tally: Tally) -> str:
 def write_page_xml(
     wrapper: Wrapper, sources: Sequence[str], folder: Path, tally: Tally
 ) -> Iterator[str | None]:
-    """Write a file for each page, numbered in input order. Yields None, or why a page could not be written."""
+    """Write a file for each page, numbered in input order. Yields None, or why a page was not written."""
     for number, page in enumerate(read_pages(sources, tally), 1):
         name = re.sub(r"[^\w.-]", "_", page.source.rpartition("/")[2])[-_NAME_CHARS:]
         try:

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from induction.page.blocks import join_blocks, shown_text, text_blocks
 from induction.page.model import Element
-from induction.page.paths import outermost
+from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Field, read_fields
@@ -65,7 +65,9 @@ def read_records(
         record = blank | read_fields(layout.fields, element, base, doubts)
         if layout.text:
             record[TEXT_KEY] = read_passage(layout.text, element)
-        if doubts or any(record.values()):
+            if not record[TEXT_KEY] and not select_elements(element, layout.text.keep):
+                doubts.append(f"{TEXT_KEY}: its element is missing")
+        if any(record.values()):
             records.append(record)
             problems += (f"records[{len(records)}].{doubt}" for doubt in doubts)
         elif layout.only and shown_text(element):
@@ -91,5 +93,5 @@ def _find(layouts: tuple[Records, ...], root: Element) -> list[tuple[Element, Re
             found.setdefault(element, layout)
     if len(layouts) < 2 or not found:
         return list(found.items())
-    in_order = root.iter(*{element.tag for element in found})
+    in_order = root.iter(*{tag_of(element) for element in found})
     return [(element, found[element]) for element in in_order if element in found]

@@ -9,7 +9,7 @@ from induction.learn.records.columns import Column, walk
 from induction.learn.records.dates import DATELINE_CHARS, is_dateline, is_edit_note
 from induction.learn.records.outline import TEXT_TAG, Node, Outline
 from induction.learn.records.siblings import Mark
-from induction.page.blocks import HEADING_TAGS, text_blocks
+from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS, text_blocks
 from induction.wrapper.records import Passage
 
 # What posters themselves write with. The template's parts are other tags, or have names.
@@ -17,8 +17,8 @@ _FREE_TAGS = frozenset(
     {TEXT_TAG, *"p br a b i u s em strong span font ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split()}
 )
 _NOT_TEXT = re.compile(
-    r"\b(?:sig|signatur\w*|\w*signature|last ?edit\w*|edit(?:ed)?(?: ?by)?|modified|revision|pstatus|reactions?|likes?"
-    r"|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b"
+    r"\b(?:sig|signatur\w*|\w*signature|last ?edit\w*|edit(?:ed)?(?: ?by)?|modified|revision|reactions?"
+    r"|likes?|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b"
 )
 _USER_BOX = re.compile(r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b")
 _QUOTATION = re.compile(r"quot|code|spoiler|cite|zitat")
@@ -35,13 +35,13 @@ _SIGNATURE_RULE = re.compile(r"_{8,}|-{8,}")
 _PHPBB_RULE = "_" * 17
 
 
-def find_body(tops: list[Column], count: int, others: Iterable[Node] = ()) -> Column | None:
-    """The column that holds all the text of `count` posts. `others` are posts of another layout."""
-    prose = _Prose(tops, others)
+def find_body(tops: list[Column], count: int) -> Column | None:
+    """The column that holds all the text of `count` posts."""
+    prose = _Prose(tops)
     # Paragraphs that are rows of their own may run on further than any did in the sample.
     if any(len(top.cells) < count and _is_free(top) and prose.share(top) for top in tops):
         return None
-    body, choices = None, tops
+    body, choices, is_narrower = None, tops, True
     while choices:
         best = max(choices, key=prose.share)
         # A heading beside a named part is the post's subject.
@@ -49,8 +49,11 @@ def find_body(tops: list[Column], count: int, others: Iterable[Node] = ()) -> Co
         stray = sum(prose.share(column) for column in beside if _is_free(column) and not _is_byline(column))
         if (body and _is_free(best)) or stray >= _STRAY_SHARE * prose.share(best):
             break
-        if best.is_single and len(best.cells) >= _BODY_COVERAGE * count:
-            body = best
+        # A nameless part may be a poster's own wrapper, so it is taken only to leave other text out.
+        is_narrower = is_narrower or any(column.has_text for column in choices if column is not best)
+        is_named = bool(best.words) and best.tag in BLOCK_TAGS
+        if (is_narrower or is_named) and best.is_single and len(best.cells) >= _BODY_COVERAGE * count:
+            body, is_narrower = best, False
         choices = best.children
     return body
 
@@ -74,11 +77,11 @@ def _is_byline(column: Column) -> bool:
 class _Prose:
     """How much of each post's free text a column holds, averaged so that one long post does not decide."""
 
-    def __init__(self, tops: list[Column], others: Iterable[Node]) -> None:
+    def __init__(self, tops: list[Column]) -> None:
         self._outline = tops[0].outline
         self._sizes: dict[Node, float] = {}
         self._totals: dict[int, float] = defaultdict(float)
-        self._records = {node for top in tops for node in top.nodes}.union(others)
+        self._records = tops[0].records
         for top in tops:
             for number, (node,) in top.cells.items():
                 self._weigh(node)
@@ -95,13 +98,17 @@ class _Prose:
     def _weigh(self, top: Node) -> None:
         nodes = [top]
         for node in nodes:
-            nodes += (child for child in node.children if child not in self._records)
+            nodes += (
+                child
+                for child in node.children
+                if child.tag == TEXT_TAG or child.element not in self._records
+            )
         for node in reversed(nodes):
             if node.text:
                 self._sizes[node] = _prose_size(node, self._outline)
             else:
                 is_aside = node is not top and (_NOT_TEXT.search(node.words) or _USER_BOX.search(node.words))
-                size = sum(self._sizes[child] for child in node.children if child not in self._records)
+                size = sum(self._sizes.get(child, 0) for child in node.children)
                 self._sizes[node] = size * (_STRAY_SHARE if is_aside else 1)
 
 

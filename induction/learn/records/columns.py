@@ -1,7 +1,7 @@
 """Aligning records into a tree of columns, after Zhai and Liu's partial tree alignment."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,7 +28,9 @@ class Column:
     cells: Cells
     outline: Outline
     origins: frozenset[Element]
-    """The elements of all the records."""
+    """The elements of the aligned records."""
+    records: frozenset[Element]
+    """Those, and the elements of any records of another layout."""
     is_row: bool = False
     """Whether each node is a whole record and a row of a table."""
 
@@ -77,12 +79,12 @@ class Column:
         for step, cells in deal(families, self.outline, is_row=self.is_row):
             own = {n: [node for node in nodes if not self._is_record(node)] for n, nodes in cells.items()}
             if cells := {number: nodes for number, nodes in own.items() if nodes}:
-                columns.append(Column(step, self, cells, self.outline, self.origins))
+                columns.append(Column(step, self, cells, self.outline, self.origins, self.records))
         return sorted(columns, key=lambda column: sum(n.place for n in column.nodes) / len(column.nodes))
 
     def _is_record(self, node: Node) -> bool:
-        """A record nested in another is a reply, or follows an unclosed tag; it is no part of the outer one."""
-        return node.tag != TEXT_TAG and node.element in self.origins
+        """A record inside another is a reply, or follows an unclosed tag; it is no part of the outer one."""
+        return node.tag != TEXT_TAG and node.element in self.records
 
     def text_of(self, node: Node) -> str:
         if node.tag == TEXT_TAG:
@@ -115,19 +117,22 @@ def _count(steps: list[str], origins: Collection[Element]) -> int:
     return sum(len(select(origin, xpath)) for origin in origins)
 
 
-def align(records: list[Record], outline: Outline, region: Region | None = None) -> list[Column]:
+def align(
+    records: list[Record], outline: Outline, region: Region | None = None, others: Iterable[Record] = ()
+) -> list[Column]:
     """A column for the records' own elements, and one for each of their other rows, in page order."""
     cells = {number: [record.node] for number, record in enumerate(records)}
     origins = frozenset(record.node.element for record in records)
+    known = origins.union(record.node.element for record in others)
     is_row = not any(record.rows for record in records)
-    tops = {0: Column(Step(".", "", Mark.TAG), None, cells, outline, origins, is_row)}
+    tops = {0: Column(Step(".", "", Mark.TAG), None, cells, outline, origins, known, is_row)}
     for offset in {offset for record in records for offset in record.rows} if region else ():
         # Each hop stops at the next record, so a record that lacks a row never gets its neighbour's.
         axis = "following" if offset > 0 else "preceding"
         hop = f"{axis}-sibling::*[1]/self::*[not({region and region.start_test})]"
         path = "/".join([hop] * abs(offset))
         cells = {n: [record.rows[offset]] for n, record in enumerate(records) if offset in record.rows}
-        tops[offset] = Column(Step(path, "", Mark.POSITION), None, cells, outline, origins)
+        tops[offset] = Column(Step(path, "", Mark.POSITION), None, cells, outline, origins, known)
     return [tops[offset] for offset in sorted(tops)]
 
 

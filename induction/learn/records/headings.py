@@ -1,4 +1,4 @@
-"""Naming a list's columns: by a caption or table heading, else by markup, else by what the values look like."""
+"""Naming a list's columns: by a caption or table heading, else by markup, else by the values' looks."""
 
 import re
 from statistics import mean

@@ -24,6 +24,8 @@ _TITLE_SIZE = 18
 _NAME_SIZE = 28
 # Posts average far more than this, even in a thread of thanks; the cells of a table do not.
 _MIN_POST_SIZE = 25
+# More than an index of threads says about each.
+_SURE_POST_SIZE = 150
 # People write in several lines now and then; a table's cells and a search's snippets hardly ever do.
 _MULTILINE_SHARE = 0.15
 # Lines beyond these say nothing more about that.
@@ -67,7 +69,9 @@ def as_posts(region: Region, tops: list[Column], is_forum: bool) -> Posts | None
             return None
     elif not (is_forum and _is_multiline(body) and byline.is_marked):
         return None
-    if any(_is_title(column, len(region.records)) for column in _links(tops, body, byline)):
+    # Some boards give each post a subject and a page of its own; an index has no such texts.
+    is_sure = is_forum and _is_multiline(body) and _usual_size(body, region.records) >= _SURE_POST_SIZE
+    if not is_sure and any(_is_title(link, body) for link in _links(tops, body, byline)):
         return None
     has_replies = any(
         record.end < body.cells[n][0].end for n, record in enumerate(region.records) if n in body.cells
@@ -83,14 +87,26 @@ def opening_posts(replies: Posts, outline: Outline, kinds: Kinds) -> Posts | Non
     if not found:
         return None
     records = [Record(node, {}, node.start, node.end) for node in found.nodes]
-    tops = align(records, outline)
-    taken = [record.node for record in replies.records]
-    body = find_body(tops, len(records), taken)
-    if body is None or any(node.holds(reply) for node in body.nodes for reply in taken):
+    tops = align(records, outline, others=replies.records)
+    body = find_body(tops, len(records))
+    firsts = {
+        record.node.page: (number, record) for number, record in reversed([*enumerate(replies.records)])
+    }
+    if body is None or any(
+        node.page in firsts and node.end > firsts[node.page][1].start for node in body.nodes
+    ):
         return None
     known = {name for reading in replies.byline.authors for name in reading.values.values()}
     byline = find_byline(tops, body, known, {column.words for column in replies.byline.columns})
-    return Posts("//" + "/".join(found.route), records, body, byline) if byline.authors else None
+    opening = Posts("//" + "/".join(found.route), records, body, byline)
+    # A thread's heading repeats the byline of its first post.
+    echoes = sum(
+        byline.of(number) == replies.byline.of(firsts[record.node.page][0])
+        for number, record in enumerate(records)
+        if record.node.page in firsts
+    )
+    is_heading = echoes > len(records) / 2 and body.words != replies.body.words
+    return opening if byline.authors and not is_heading else None
 
 
 def _usual_size(body: Column, records: list[Record]) -> float:
@@ -121,8 +137,12 @@ def _is_brief(column: Column) -> bool:
     return mean(map(text_size, column.values.values() or [""])) < _NAME_SIZE
 
 
-def _is_title(link: Column, count: int) -> bool:
-    texts = [text for text in link.values.values() if not is_dateline(text)]
+def _is_title(link: Column, body: Column) -> bool:
+    """Whether the column is a teaser's headline: ahead of its text, and different in each record."""
+    leading = [
+        n for n, nodes in link.cells.items() if n in body.cells and nodes[0].start <= body.cells[n][0].start
+    ]
+    texts = {text for number in leading if (text := link.values.get(number)) and not is_dateline(text)}
     addresses = {href for node in link.nodes if "#" not in (href := node.element.get("href", ""))}
-    is_distinct = min(len(set(texts)), len(addresses)) >= _DISTINCT_SHARE * count
+    is_distinct = min(len(texts), len(addresses)) >= _DISTINCT_SHARE * len(body.cells)
     return is_distinct and mean(map(text_size, texts)) >= _TITLE_SIZE

@@ -157,7 +157,7 @@ class _PathStep(NamedTuple):
 
 
 def _anchor_path(roots: dict[Node, Node]) -> list[_PathStep]:
-    """The steps that lead from every root towards its anchor; the last one that has a name is tested for it."""
+    """The steps from every root towards its anchor; the last one that has a name is tested for it."""
     path: list[_PathStep] = []
     nodes = [anchor for root, anchor in roots.items() if root is not anchor]
     while nodes:

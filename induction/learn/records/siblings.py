@@ -159,7 +159,7 @@ def _says(element: Element) -> str:
 
 
 def _caption(node: Node, siblings: list[Node], outline: Outline) -> tuple[str, str] | None:
-    """For a node with no name: the caption in the element before it or at its own start, and a test for it."""
+    """A nameless node's caption, in the element before it or at its own start, and a test for it."""
     if node.start == node.end or any(name.word for name in node.names):
         return None
     before = siblings[node.place - 1] if node.place else None

@@ -19,7 +19,8 @@ from induction.page.model import Document
 from induction.wrapper.xpath import select_elements
 
 _FORUM = re.compile(
-    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
+    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board"
+    r"|viewtopic|showthread|discourse"
     r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
     re.IGNORECASE,
 )
@@ -36,6 +37,8 @@ _INTRODUCTION_SIZE = 150
 # On a long list, a longer introduction or a note beneath is still small beside it.
 _AHEAD_SHARE = 0.15
 _ELSEWHERE_SHARE = 0.45
+# Ahead of posts there must be less, for a short article may have many comments.
+_NOTICE_SHARE = 0.03
 # Side bars and filters change from page to page too, but hold less than twice the list's text.
 _LIST_SHARE = 0.35
 # A record longer than this is a section of an article.
@@ -75,12 +78,12 @@ def is_main_list(region: Region, outline: Outline) -> bool:
 
 
 def is_thread(region: Region, outline: Outline, *, after_opening: bool = False) -> bool:
-    """Whether posts are what their pages are about: nothing stands ahead of them, or one more post at most."""
-    limit = _MAX_RECORD_SIZE if after_opening else _INTRODUCTION_SIZE
+    """Whether posts are what their pages are about: nothing stands ahead of them, or just one more post."""
     sizes = _usual_sizes(region.records, outline)
     return (
         region.likeness >= _MIN_POST_LIKENESS
-        and sizes.ahead <= limit
+        and sizes.ahead
+        <= (_MAX_RECORD_SIZE if after_opening else _INTRODUCTION_SIZE + _NOTICE_SHARE * sizes.records)
         and sizes.records + sizes.ahead >= _LIST_SHARE * sizes.page
     )
 

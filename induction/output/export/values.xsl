@@ -350,18 +350,19 @@
     </xsl:choose>
   </xsl:template>
 
-  <!-- The element for one container or record, unless it holds nothing. -->
+  <!-- The element for one container or record, unless it holds nothing but what is $ignored. -->
   <xsl:template name="item">
     <xsl:param name="name"/>
     <xsl:param name="element" select="$name"/>
     <xsl:param name="id"/>
+    <xsl:param name="ignored" select="''"/>
     <xsl:variable name="members">
       <xsl:call-template name="members">
         <xsl:with-param name="id" select="$id"/>
         <xsl:with-param name="probe" select="true()"/>
       </xsl:call-template>
     </xsl:variable>
-    <xsl:if test="string($members)">
+    <xsl:if test="translate($members, $ignored, '')">
       <xsl:element name="{$element}">
         <xsl:if test="$element != $name">
           <xsl:attribute name="name"><xsl:value-of select="$name"/></xsl:attribute>

@@ -19,16 +19,17 @@ from induction.wrapper.xpath import compiled, standard_xpath
 
 _xsl = ElementMaker(namespace="http://www.w3.org/1999/XSL/Transform")
 _PROBE = "$probe"
+_RULE_PARAMETERS: dict[type, str] = {list: "nodes", str: "string"}
 # The ideographic space is the last of the characters that Python counts as white space.
 _LAST_SPACE = 0x3000
 
 
 def stylesheet(wrapper: Wrapper) -> str:
-    """It turns the XML of a page, as `page_xml` writes it, into that page's element of `apply --format xml`."""
+    """It turns what `page_xml` writes into that page's element of `apply --format xml`."""
     sheet = _library("values.xsl")
     groups = [group for owner, template in numbered_templates(wrapper) for group in _groups(owner, template)]
     layouts = [_layout(owner, template) for owner, template in numbered_templates(wrapper)]
-    first_shared = next(index for index, node in enumerate(sheet) if node.tag is etree.Comment)
+    first_shared = next(index for index, node in enumerate(sheet) if isinstance(node, etree._Comment))
     sheet[first_shared:first_shared] = [*_constants(), _root(wrapper), *layouts, *groups, _dispatch(groups)]
     sheet.extend(_library("text.xsl"))
     etree.indent(sheet)
@@ -73,7 +74,7 @@ def _root(wrapper: Wrapper) -> Element:
 
 
 def _fit(owner: str, template: Template) -> Iterator[Element]:
-    """Variables for the template's content elements, and for its share of marks, which is 0 if it does not fit."""
+    """Variables for the template's content, and for its share of marks, which is 0 if it does not fit."""
     rule = template.content
     yield from _outermost(f"{owner}.roots", rule.keep if rule else ())
     missing = " + ".join(f"not({standard_xpath(mark)})" for mark in template.marks) or "0"
@@ -116,7 +117,7 @@ def _records(owner: str, template: Template) -> Iterator[Element]:
     choices = [
         _xsl(
             "when",
-            _call("item", name="'record'", id=literal(name)),
+            _call("item", name="'record'", id=literal(name), ignored="$DOUBT"),
             test="true()" if place == len(layouts) else f"count(. | ${name}) = count(${name})",
         )
         for place, name in enumerate(layouts, 1)
@@ -202,7 +203,7 @@ def _rule(rule: Rule) -> Element:
     }
     if rule.join:
         options["join"] = "true()"
-    kind = {list: "nodes", str: "string"}.get(_result_type(rule.xpath))
+    kind = _RULE_PARAMETERS.get(_result_type(rule.xpath))
     return _call("rule", **({kind: standard_xpath(rule.xpath)} if kind else {}), **options)
 
 

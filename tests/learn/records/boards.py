@@ -35,24 +35,25 @@ class Board:
 
 BOARDS = {
     "phpbb2": Board(
-        '<tr><td width="150" valign="top" class="row{stripe}"><span class="name"><a name="{id}"></a><b>{name}</b>'
-        '</span><br><span class="postdetails">{rank}<br><br>Joined: {joined}<br>Posts: {count}</span></td>'
-        '<td class="row{stripe}" valign="top"><table width="100%"><tr><td width="100%"><span class="postdetails">'
-        'Posted: {date}<span class="gen">&nbsp;</span>&nbsp; Post subject: {subject}</span></td><td></td></tr>'
-        '<tr><td colspan="2"><hr></td></tr><tr><td colspan="2"><span class="postbody">{text}{signature}</span>'
-        '<span class="gensmall">{edit}</span></td></tr></table></td></tr>'
-        '<tr><td class="row{stripe}"><a href="#top" class="nav">Back to top</a></td><td class="row{stripe}"></td></tr>'
-        '<tr><td class="spaceRow" colspan="2"></td></tr>',
+        '<tr><td width="150" valign="top" class="row{stripe}"><span class="name"><a name="{id}"></a>'
+        '<b>{name}</b></span><br><span class="postdetails">{rank}<br>'
+        '<br>Joined: {joined}<br>Posts: {count}</span></td><td class="row{stripe}" valign="top">'
+        '<table width="100%"><tr><td width="100%"><span class="postdetails">'
+        'Posted: {date}<span class="gen">&nbsp;</span>&nbsp; Post subject: {subject}</span></td><td></td>'
+        '</tr><tr><td colspan="2"><hr></td></tr><tr><td colspan="2">'
+        '<span class="postbody">{text}{signature}</span><span class="gensmall">{edit}</span></td></tr>'
+        '</table></td></tr><tr><td class="row{stripe}"><a href="#top" class="nav">Back to top</a></td>'
+        '<td class="row{stripe}"></td></tr><tr><td class="spaceRow" colspan="2"></td></tr>',
         '<table class="forumline"><tr><th>Author</th><th>Message</th></tr>{posts}</table>',
         signature="<br>_________________<br>{}",
         edit="<br><br>Last edited by {name} on {later}; edited 1 time in total",
     ),
     "phpbb3": Board(
-        '<div id="p{id}" class="post bg{stripe}"><div class="inner"><div class="postbody">'
-        '<h3><a href="#p{id}">{subject}</a></h3><p class="author">by <strong>{who}</strong> » {date}</p>'
+        '<div id="p{id}" class="post bg{stripe}"><div class="inner"><div class="postbody"><h3>'
+        '<a href="#p{id}">{subject}</a></h3><p class="author">by <strong>{who}</strong> » {date}</p>'
         '<div class="content">{text}</div>{edit}{signature}</div><dl class="postprofile"><dt>{who}</dt>'
-        "<dd>{rank}</dd><dd><strong>Posts:</strong> {count}</dd><dd><strong>Joined:</strong> {joined} 9:15 am</dd>"
-        '</dl></div></div><hr class="divider">',
+        "<dd>{rank}</dd><dd><strong>Posts:</strong> {count}</dd><dd>"
+        '<strong>Joined:</strong> {joined} 9:15 am</dd></dl></div></div><hr class="divider">',
         guest="{name}",
         signature='<div id="sig{id}" class="signature">{}</div>',
         edit='<div class="notice">Last edited by {who} on {later}, edited 1 time in total.</div>',
@@ -72,34 +73,40 @@ BOARDS = {
         edit='<div class="smallfont"><hr><em>Last edited by {name}; {later}.</em></div>',
     ),
     "vbulletin5": Board(
-        '<li class="b-post js-post"><div class="l-row"><div class="b-userinfo"><div class="author h-text-size--14">'
-        '<strong>{who}</strong></div><div class="usertitle">{rank}</div><ul class="b-userinfo__additional-info">'
-        "<li><label>Join Date:</label> <span>{joined}</span></li><li><label>Posts:</label> <span>{count}</span></li>"
-        '</ul></div><div class="b-post__body"><a class="b-post__count" href="#post{id}">#{number}</a>'
-        '<div class="b-post__timestamp"><time>{date}</time></div><div class="js-post__content-text restore">{text}'
-        "</div>{edit}{signature}</div></div></li>",
+        '<li class="b-post js-post"><div class="l-row"><div class="b-userinfo">'
+        '<div class="author h-text-size--14"><strong>{who}</strong></div>'
+        '<div class="usertitle">{rank}</div><ul class="b-userinfo__additional-info"><li>'
+        "<label>Join Date:</label> <span>{joined}</span></li><li>"
+        '<label>Posts:</label> <span>{count}</span></li></ul></div><div class="b-post__body">'
+        '<a class="b-post__count" href="#post{id}">#{number}</a><div class="b-post__timestamp">'
+        "<time>{date}</time></div>"
+        '<div class="js-post__content-text restore">{text}</div>{edit}{signature}</div></div></li>',
         '<ul class="conversation-list">{posts}</ul>',
         guest="{name}",
         signature='<div class="post-signature restore">{}</div>',
         edit='<div class="b-post__edit">Last edited by {who}; <time>{later}</time>.</div>',
     ),
     "smf": Board(
-        '<div class="windowbg{blank_stripe}"><div class="post_wrapper"><div class="poster"><h4>{who}</h4><ul>'
-        '<li class="postgroup">{rank}</li><li class="postcount">Posts: {count}</li></ul></div><div class="postarea">'
-        '<div class="keyinfo"><h5 id="subject_{id}"><a href="?topic=1.msg{id}#msg{id}">{subject}</a></h5>'
+        '<div class="windowbg{blank_stripe}"><div class="post_wrapper"><div class="poster"><h4>{who}</h4>'
+        '<ul><li class="postgroup">{rank}</li><li class="postcount">Posts: {count}</li></ul></div>'
+        '<div class="postarea"><div class="keyinfo"><h5 id="subject_{id}">'
+        '<a href="?topic=1.msg{id}#msg{id}">{subject}</a></h5>'
         '<div class="smalltext">« <strong>Reply #{number} on:</strong> {date} »</div></div>'
         '<div class="post"><div class="inner" id="msg_{id}">{text}</div></div></div>'
-        '<div class="moderatorbar">{edit}<div class="smalltext">Logged</div>{signature}</div></div></div><hr>',
+        '<div class="moderatorbar">{edit}<div class="smalltext">Logged</div>{signature}</div></div></div>'
+        "<hr>",
         '<form id="quickModForm">{posts}</form>',
         guest="{name}",
         signature='<div class="signature">{}</div>',
         edit='<div class="smalltext modified">« <em>Last Edit: {later} by {name}</em> »</div>',
     ),
     "mybb": Board(
-        '<a name="pid{id}"></a><div class="post" id="post_{id}"><div class="post_author"><div class="author_information">'
-        '<strong><span class="largetext">{who}</span></strong><br><span class="smalltext">{rank}</span></div>'
-        '<div class="author_statistics">Posts: {count}<br>Joined: {joined}</div></div><div class="post_content">'
-        '<div class="post_head"><div class="float_right"><a href="#pid{id}">#{number}</a></div>'
+        '<a name="pid{id}"></a><div class="post" id="post_{id}"><div class="post_author">'
+        '<div class="author_information"><strong><span class="largetext">{who}</span></strong><br>'
+        '<span class="smalltext">{rank}</span></div>'
+        '<div class="author_statistics">Posts: {count}<br>Joined: {joined}</div></div>'
+        '<div class="post_content"><div class="post_head"><div class="float_right">'
+        '<a href="#pid{id}">#{number}</a></div>'
         '<span class="post_date">{date} <span class="post_edit">{edit}</span></span></div>'
         '<div class="post_body scaleimages" id="pid_{id}">{text}</div>{signature}</div></div>',
         guest="{name}",
@@ -107,28 +114,36 @@ BOARDS = {
         edit='<span class="edited_post">(This post was last modified: {later} by {who}.)</span>',
     ),
     "invision": Board(
-        '<article id="elComment_{id}" class="cPost ipsBox ipsComment"><aside class="ipsComment_author cAuthorPane">'
-        '<h3 class="cAuthorPane_author"><strong>{who}</strong></h3><ul><li>{rank}</li><li>{count} posts</li></ul>'
-        '</aside><div class="ipsColumn"><div class="ipsComment_meta"><a href="?do=findComment&comment={id}">Posted '
-        '<time>{date}</time></a></div><div class="cPost_contentWrap"><div data-role="commentContent" '
-        'class="ipsType_richText">{text}{edit}</div><ul class="ipsComment_controls"><li><a href="#">Quote</a></li>'
-        "</ul>{signature}</div></div></article>",
+        '<article id="elComment_{id}" class="cPost ipsBox ipsComment">'
+        '<aside class="ipsComment_author cAuthorPane"><h3 class="cAuthorPane_author">'
+        "<strong>{who}</strong></h3><ul><li>{rank}</li><li>{count} posts</li></ul></aside>"
+        '<div class="ipsColumn"><div class="ipsComment_meta">'
+        '<a href="?do=findComment&comment={id}">Posted <time>{date}</time></a></div>'
+        '<div class="cPost_contentWrap">'
+        '<div data-role="commentContent" class="ipsType_richText">{text}{edit}</div>'
+        '<ul class="ipsComment_controls"><li><a href="#">Quote</a></li></ul>{signature}</div></div>'
+        "</article>",
         paragraphs=True,
         guest="{name}",
         signature='<div data-role="memberSignature"><hr><div class="ipsType_richText"><p>{}</p></div></div>',
-        edit='<span class="ipsType_light" data-excludequote><strong>Edited <time>{later}</time> by {name}</strong></span>',
+        edit='<span class="ipsType_light" data-excludequote>'
+        "<strong>Edited <time>{later}</time> by {name}</strong></span>",
     ),
     "bbpress": Board(
-        '<div id="post-{id}" class="bbp-reply-header"><div class="bbp-meta"><span class="bbp-reply-post-date">{date}'
-        '</span><a href="#post-{id}" class="bbp-reply-permalink">#{id}</a></div></div>'
-        '<div class="loop-item-{number} post-{id} reply type-reply hentry"><div class="bbp-reply-author">{who}'
-        '<div class="bbp-author-role">{rank}</div></div><div class="bbp-reply-content">{text}{edit}{signature}</div></div>',
-        '<ul><li class="bbp-header"><div class="bbp-reply-author">Author</div><div class="bbp-reply-content">Posts'
-        '</div></li><li class="bbp-body">{posts}</li></ul>',
-        first='<div id="post-{id}" class="bbp-reply-header"><div class="bbp-meta"><span class="bbp-reply-post-date">'
-        '{date}</span><a href="#post-{id}" class="bbp-reply-permalink">#{id}</a></div></div>'
-        '<div class="loop-item-0 post-{id} topic type-topic hentry"><div class="bbp-reply-author">{who}'
-        '<div class="bbp-author-role">{rank}</div></div><div class="bbp-reply-content">{text}</div></div>',
+        '<div id="post-{id}" class="bbp-reply-header"><div class="bbp-meta">'
+        '<span class="bbp-reply-post-date">{date}</span>'
+        '<a href="#post-{id}" class="bbp-reply-permalink">#{id}</a></div></div>'
+        '<div class="loop-item-{number} post-{id} reply type-reply hentry">'
+        '<div class="bbp-reply-author">{who}<div class="bbp-author-role">{rank}</div></div>'
+        '<div class="bbp-reply-content">{text}{edit}{signature}</div></div>',
+        '<ul><li class="bbp-header"><div class="bbp-reply-author">Author</div>'
+        '<div class="bbp-reply-content">Posts</div></li><li class="bbp-body">{posts}</li></ul>',
+        first='<div id="post-{id}" class="bbp-reply-header"><div class="bbp-meta">'
+        '<span class="bbp-reply-post-date">{date}</span>'
+        '<a href="#post-{id}" class="bbp-reply-permalink">#{id}</a></div></div>'
+        '<div class="loop-item-0 post-{id} topic type-topic hentry">'
+        '<div class="bbp-reply-author">{who}<div class="bbp-author-role">{rank}</div></div>'
+        '<div class="bbp-reply-content">{text}</div></div>',
         date="{month} {day}, {year} at {clock} pm",
         member='<a href="/users/{uid}/" class="bbp-author-name">{name}</a>',
         paragraphs=True,
@@ -136,11 +151,13 @@ BOARDS = {
         edit='<ul class="bbp-reply-revision-log"><li>This reply was modified {later} by {name}.</li></ul>',
     ),
     "woltlab": Board(
-        '<li id="post{id}"><article class="wbbPost message"><aside class="messageSidebar"><div class="messageAuthor">'
-        '<div class="messageAuthorContainer">{who}</div><div class="userTitle">{rank}</div></div><dl><dt>Beiträge</dt>'
-        '<dd>{count}</dd><dt>Dabei seit</dt><dd>{joined}</dd></dl></aside><div class="messageContent"><header>'
-        '<a href="?postID={id}#post{id}" class="permalink"><time>{date}</time></a></header><div class="messageBody">'
-        '<div class="messageText">{text}</div></div><footer>{signature}{edit}</footer></div></article></li>',
+        '<li id="post{id}"><article class="wbbPost message"><aside class="messageSidebar">'
+        '<div class="messageAuthor"><div class="messageAuthorContainer">{who}</div>'
+        '<div class="userTitle">{rank}</div></div><dl><dt>Beiträge</dt><dd>{count}</dd>'
+        '<dt>Dabei seit</dt><dd>{joined}</dd></dl></aside><div class="messageContent"><header>'
+        '<a href="?postID={id}#post{id}" class="permalink"><time>{date}</time></a></header>'
+        '<div class="messageBody"><div class="messageText">{text}</div></div>'
+        "<footer>{signature}{edit}</footer></div></article></li>",
         '<ul class="wbbThreadPostList">{posts}</ul>',
         date="{day}. März {year}",
         member='<a href="/user/{uid}/" class="username"><span itemprop="name">{name}</span></a>',
@@ -150,13 +167,14 @@ BOARDS = {
         edit='<p class="wbbPostEditNote">Einmal editiert, zuletzt von {who} (<time>{later}</time>)</p>',
     ),
     "discuz": Board(
-        '<div id="post_{id}"><table id="pid{id}" class="plhin"><tr><td class="pls" rowspan="2"><div class="pi">'
-        '<div class="authi">{who}</div></div><p><em><a href="?gid=1">{rank}</a></em></p><dl class="pil"><dt>积分</dt>'
-        '<dd>{count}</dd><dt>注册时间</dt><dd>{joined}</dd></dl></td><td class="plc"><div class="pi"><strong>'
-        '<a href="?pid={id}"><em>{number}</em><sup>#</sup></a></strong><div class="authi"><em id="authorposton{id}">'
-        '发表于 {date}</em><span class="pipe">|</span><a href="?authorid={uid}">只看该作者</a></div></div>'
-        '<div class="pct"><div class="t_fsz"><table><tr><td class="t_f" id="postmessage_{id}">{edit}{text}</td></tr>'
-        '</table></div></div></td></tr><tr><td class="plc plm">{signature}</td></tr></table></div>',
+        '<div id="post_{id}"><table id="pid{id}" class="plhin"><tr><td class="pls" rowspan="2">'
+        '<div class="pi"><div class="authi">{who}</div></div><p><em><a href="?gid=1">{rank}</a></em></p>'
+        '<dl class="pil"><dt>积分</dt><dd>{count}</dd><dt>注册时间</dt><dd>{joined}</dd></dl></td>'
+        '<td class="plc"><div class="pi"><strong><a href="?pid={id}"><em>{number}</em><sup>#</sup></a>'
+        '</strong><div class="authi"><em id="authorposton{id}">发表于 {date}</em><span class="pipe">|</span>'
+        '<a href="?authorid={uid}">只看该作者</a></div></div><div class="pct"><div class="t_fsz"><table><tr>'
+        '<td class="t_f" id="postmessage_{id}">{edit}{text}</td></tr></table></div></div></td></tr><tr>'
+        '<td class="plc plm">{signature}</td></tr></table></div>',
         date="{year}-{mm}-{dd} {clock}:07",
         member='<a href="space-uid-{uid}.html" class="xw1">{name}</a>',
         signature='<div class="sign">{}</div>',
@@ -164,7 +182,8 @@ BOARDS = {
         title="工坊论坛",
     ),
     "drupal": Board(
-        '<a id="comment-{id}"></a><div class="comment"><h3><a href="/comment/{id}#comment-{id}">{gist}</a></h3>'
+        '<a id="comment-{id}"></a><div class="comment"><h3>'
+        '<a href="/comment/{id}#comment-{id}">{gist}</a></h3>'
         '<div class="submitted">Submitted by {who} on {date}</div><div class="content">{text}</div>'
         '<ul class="links"><li><a href="/login">Log in</a> to post comments</li></ul></div>',
         '{first}<div id="comments"><h2>Comments</h2>{posts}</div>',
@@ -175,21 +194,24 @@ BOARDS = {
         paragraphs=True,
     ),
     "questions": Board(
-        '<div id="answer-{id}" class="answer"><div class="votes">{count}</div><div class="cell"><div class="prose">'
-        '{text}</div><div class="post-menu"><a href="/a/{id}">Share</a></div><div class="post-signature">'
+        '<div id="answer-{id}" class="answer"><div class="votes">{count}</div><div class="cell">'
+        '<div class="prose">{text}</div><div class="post-menu"><a href="/a/{id}">Share</a></div>'
+        '<div class="post-signature">'
         '<div class="user-action-time">answered <span class="relativetime">{date}</span></div>'
         '<div class="user-details">{who}<span class="reputation">{count}</span></div></div></div></div>',
         '{first}<div id="answers"><h2>Answers</h2>{posts}</div>',
-        first='<div id="question" class="question"><div class="votes">{count}</div><div class="cell"><div class="prose">'
-        '{text}</div><div class="post-signature owner"><div class="user-action-time">asked <span class="relativetime">'
-        '{date}</span></div><div class="user-details">{who}<span class="reputation">{count}</span></div></div></div></div>',
+        first='<div id="question" class="question"><div class="votes">{count}</div><div class="cell">'
+        '<div class="prose">{text}</div><div class="post-signature owner">'
+        '<div class="user-action-time">asked <span class="relativetime">{date}</span></div>'
+        '<div class="user-details">{who}<span class="reputation">{count}</span></div></div></div></div>',
         paragraphs=True,
         title="Workshop Questions and Answers",
     ),
     "discourse": Board(
-        '<div itemscope class="topic-body crawler-post"><div class="crawler-post-meta"><span class="creator" '
-        'itemprop="author">{who}</span> <time class="post-time">{date}</time> <span itemprop="position">{number}</span>'
-        '</div><div class="post" itemprop="text">{text}</div></div>',
+        '<div itemscope class="topic-body crawler-post"><div class="crawler-post-meta">'
+        '<span class="creator" itemprop="author">{who}</span> <time class="post-time">{date}</time>'
+        ' <span itemprop="position">{number}</span></div><div class="post" itemprop="text">{text}</div>'
+        "</div>",
         '<noscript><div id="main-outlet">{posts}</div></noscript>',
         paragraphs=True,
         title="Workshop",
@@ -219,15 +241,17 @@ BOARDS = {
         title="Workshop",
     ),
     "two_rows": Board(
-        '<tr><td class="bold l"><a href="/t/1#{id}">{subject}</a> by {who}: <span class="s"><b>{clock}pm</b> On '
-        '<b>{month} {day}</b>, <b>{year}</b></span></td></tr><tr><td id="pb{id}" class="l w"><div class="narrow">{text}'
-        '</div><p class="s"><b>{count} Likes</b></p></td></tr>',
+        '<tr><td class="bold l"><a href="/t/1#{id}">{subject}</a> by {who}: <span class="s">'
+        "<b>{clock}pm</b> On <b>{month} {day}</b>, <b>{year}</b></span></td></tr><tr>"
+        '<td id="pb{id}" class="l w"><div class="narrow">{text}</div><p class="s"><b>{count} Likes</b>'
+        "</p></td></tr>",
         "<table>{posts}</table>",
         date="{clock}pm On {month} {day}, {year}",
         member='<a href="/{uid}" class="user">{name}</a>',
     ),
     "definition_list": Board(
-        '<dt>{number} ：<font color="green"><b>{name}</b></font>：{date} ID:x{id}</dt><dd>{text}<br><br></dd>',
+        '<dt>{number} ：<font color="green"><b>{name}</b></font>：{date} ID:x{id}</dt><dd>{text}<br><br>'
+        "</dd>",
         '<dl class="thread">{posts}</dl>',
         date="{year}/{mm}/{dd}(火) {clock}:33",
         title="工房掲示板",

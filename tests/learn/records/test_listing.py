@@ -45,9 +45,13 @@ def columns(records):
 
 CARD = (
     '<div class="card"><img src="/i/{id}.jpg"><h3><a href="{id}.html">{title}</a></h3>'
-    '<span class="brand">{maker}</span><span class="price">{price}</span><button>Add to basket</button></div>'
+    '<span class="brand">{maker}</span><span class="price">{price}</span>'
+    "<button>Add to basket</button></div>"
 )
-TABLE = "<table><thead><tr><th>Name</th><th>Maker</th><th>Year</th><th>Price</th></tr></thead><tbody>{}</tbody></table>"
+TABLE = (
+    "<table><thead><tr><th>Name</th><th>Maker</th><th>Year</th><th>Price</th></tr></thead>"
+    "<tbody>{}</tbody></table>"
+)
 ROW = "<tr><td>{title}</td><td>{maker}</td><td>{year}</td><td>{price}</td></tr>"
 LAYOUTS = {
     "cards": (CARD, "{}", {"title": "title", "brand": "maker", "price": "price"}),
@@ -58,8 +62,8 @@ LAYOUTS = {
         {"value": "title", "value_2": "maker", "value_3": "year", "price": "price"},
     ),
     "two rows and a spacer": (
-        '<tr class="thing"><td><a href="/{id}">{title}</a></td></tr>'
-        '<tr><td class="sub"><span class="price">{price}</span> by <a class="author" href="/u">{maker}</a></td></tr>'
+        '<tr class="thing"><td><a href="/{id}">{title}</a></td></tr><tr><td class="sub">'
+        '<span class="price">{price}</span> by <a class="author" href="/u">{maker}</a></td></tr>'
         '<tr class="spacer"></tr>',
         "<table>{}</table>",
         {"title": "title", "price": "price", "author": "maker"},
@@ -70,7 +74,8 @@ LAYOUTS = {
         {"title": "title", "summary": "about"},
     ),
     "captions between breaks": (
-        '<p><a href="/{id}">{title}</a><br><b>Made by:</b> {maker}<br><b>Baujahr:</b> {year}<br>Cost: {price}</p>',
+        '<p><a href="/{id}">{title}</a><br><b>Made by:</b> {maker}<br>'
+        "<b>Baujahr:</b> {year}<br>Cost: {price}</p>",
         "{}",
         {"title": "title", "made_by": "maker", "baujahr": "year", "cost": "price"},
     ),

@@ -68,7 +68,8 @@ def test_replies_nested_in_the_text_are_not_part_of_it():
 
 def test_a_date_that_a_script_writes_in_comes_from_the_markup():
     board = Board(
-        '<div class="post"><div class="by">{who} <time datetime="{date}"></time></div><div class="body">{text}</div></div>',
+        '<div class="post"><div class="by">{who} <time datetime="{date}"></time></div>'
+        '<div class="body">{text}</div></div>',
         date="{year}-{mm}-{dd}T09:00:00Z",
     )
     page, posts = thread(board, 70, 3)
@@ -82,6 +83,17 @@ def test_with_only_join_dates_the_date_is_null():
     )
     page, posts = thread(board, 70, 3)
     assert read(learn_board(board), page) == ([post | {"date": None} for post in posts], [])
+
+
+def test_a_heading_that_repeats_the_first_byline_is_not_a_post():
+    board = BOARDS["woltlab"]
+    pages = []
+    for seed in range(3):
+        page, posts = thread(board, seed, 5)
+        byline = f'<a class="username" href="/u">{posts[0]["author"]}</a> <time>{posts[0]["date"]}</time>'
+        heading = f'<header class="thread"><div>{byline}</div><p>Tagged as kind number {seed}</p></header>'
+        pages.append(edited(page, "</h1>", f"</h1>{heading}"))
+    assert read(learn(pages[:2]), pages[2]) == (posts, [])
 
 
 def test_a_thread_with_no_posts_is_reported():

@@ -50,8 +50,10 @@ def test_posts_give_the_values_of_apply(name, tmp_path):
 
 
 SHOP = """<html xmlns="http://www.w3.org/1999/xhtml" xmlns:fb="x"><title>Dune</title>
-<script type="application/ld+json">{"@type": "Book", "isbn": "12", "author": [{"name": "A"}, {"name": "B"}]}</script>
-<body @click="x" a:b:c="1"><fb:like data-n="7">liked</fb:like><p id="at">1 High St,&nbsp;Flat 2, Leeds, LS1</p>
+<script type="application/ld+json">{"@type": "Book", "isbn": "12", 
+"author": [{"name": "A"}, {"name": "B"}]}</script>
+<body @click="x" a:b:c="1"><fb:like data-n="7">liked</fb:like>
+<p id="at">1 High St,&nbsp;Flat 2, Leeds, LS1</p>
 <p id="price">Price: 1.234,50 € (was "9" or 'so')</p><p id="day">3 May 2020</p><a href="../b?x=1&y=2">b</a>
 <p id="bare">by <b>Ann</b> Lee<br>next</p><i>x</i><i>y</i><u>same</u><u>same</u><s>N/A</s>
 <div class="offer"><b>9</b><p class="seller"><span>S</span></p></div><div class="offer"></div>
