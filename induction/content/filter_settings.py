@@ -105,13 +105,12 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def load_filters(preset: str | None = None, file: Path | None = None, flags: Iterable[str] = ()) -> Filters:
     """Each of `flags` is `FILTER=on|off` or `FILTER.SETTING=VALUE`."""
-    typed = _mapping(read_data(file) or {}, str(file)) if file else {}
+    typed = _mapping(read_data(file), str(file)) if file else {}
     named = typed.pop("preset", "default")
     chosen = _key(preset or named).replace("_", "-")
     if chosen not in PRESETS:
-        raise InductionError(
-            f"{file or '--preset'}: no preset is called '{chosen}'. Use one of: {', '.join(PRESETS)}."
-        )
+        origin = "--preset" if preset else file
+        raise InductionError(f"{origin}: no preset is called '{chosen}'. Use one of: {', '.join(PRESETS)}.")
     if str(typed.pop("version", 1)) != "1":
         raise InductionError(f"{file}: only version 1 of the filter file is known. Upgrade induction.")
     filters = _apply(_apply(Filters(), PRESETS[chosen], "--preset"), typed, str(file))
@@ -167,11 +166,13 @@ def _as_meant(text: str, kind: object) -> object:
 
 def _mapping(data: object, origin: str) -> dict[str, Any]:
     if not isinstance(data, dict):
-        raise InductionError(f"{origin}: not a set of filters. Write one a line, like 'images: on'.")
+        raise InductionError(f"{origin}: it holds no set of filters. Write one a line, like 'images: on'.")
     keys = [_key(key) for key in data]
     if twice := [key for key, count in Counter(keys).items() if count > 1]:
         raise InductionError(f"{origin}: '{twice[0]}' is given twice. Remove one.")
-    return {key: value for key, value in zip(keys, data.values(), strict=True) if value is not None}
+    if blank := [key for key, value in data.items() if value is None]:
+        raise InductionError(f"{origin}: '{blank[0]}' has no value. Give one, or remove the line.")
+    return dict(zip(keys, data.values(), strict=True))
 
 
 def _key(name: object) -> str:

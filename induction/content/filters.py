@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from induction.content.filter_settings import Adverts, Empty, Filters, Forms, LinkLists
 from induction.content.importance import Prominence, find_core
 from induction.content.outline import Node, Outline, outline
-from induction.page.blocks import INVISIBLE_TAGS, Content, text_blocks
-from induction.page.hints import Role, describe
+from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS, Content, text_blocks
+from induction.page.hints import Role, describe, is_hidden
 from induction.page.model import Document, Element
 from induction.page.paths import classes_of
 from induction.wrapper.xpath import select_elements
@@ -51,7 +51,7 @@ def apply_filters(
     anchors = [core] if page.headline is None else [core, page.holders[page.headline]]
     spared = {node.element for anchor in anchors for node in anchor.lineage()}
     elements = list(_outside_code(document.body))
-    removed = set(_named(elements, filters))
+    removed = set(_named(elements, filters)) - _words_of_sentences(page)
     if filters.adverts.remove:
         removed.update(_adverts(elements, filters.adverts))
     if filters.link_lists.remove:
@@ -93,6 +93,17 @@ def _named(elements: list[Element], filters: Filters) -> Iterator[Element]:
     for element in elements:
         if element.tag not in _CONTROL_TAGS and not unwanted.isdisjoint(describe(element)[1]):
             yield element
+
+
+def _words_of_sentences(page: Outline) -> set[Element]:
+    """Visible inline elements in prose. Whatever they are called, their sentence needs them."""
+    return {
+        element
+        for block, weight in zip(page.blocks, page.prose, strict=True)
+        if weight
+        for element, _ in block.slots
+        if element is not block.holder and element.tag not in BLOCK_TAGS and not is_hidden(element)
+    }
 
 
 def _adverts(elements: list[Element], adverts: Adverts) -> Iterator[Element]:

@@ -1,4 +1,4 @@
-"""Words inside a line that a reader never sees: hidden spans, and the permalink sign after a heading."""
+"""Words inside a line that a reader never sees: short spans that are hidden or for screen readers."""
 
 import re
 
@@ -8,7 +8,6 @@ from induction.page.model import Document, Element
 
 # A longer hidden span is the rest of the text, which a "read more" button shows.
 _MAX_LETTERS = 100
-_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗"})
 _UNSEEN_CLASS = re.compile(r"sr-only|visually-?hidden|screen-reader-text|editsection")
 
 
@@ -23,8 +22,6 @@ def without_unseen_spans(document: Document, content: Content) -> Content:
 
 
 def _is_unseen(span: Element) -> bool:
-    if span.tag == "a" and span.text in _PERMALINK_SIGNS:
-        return "#" in span.get("href", "")
     if is_hidden(span) or _UNSEEN_CLASS.search(span.get("class", "")):
         return sum(map(len, span.itertext())) <= _MAX_LETTERS
     return False

@@ -79,7 +79,7 @@ def roles(element: Element) -> frozenset[Role]:
 def describe(element: Element) -> tuple[tuple[str, str], frozenset[Role]]:
     """The tag with the classes, and the roles with HIDDEN if `is_hidden`."""
     attributes = element.keys()
-    described = _by_class(element.tag, element.get("class") if "class" in attributes else "")
+    described = _by_class(str(element.tag), element.get("class") if "class" in attributes else "")
     if _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return described
     found = _with_other_names(described[1], element, attributes)

@@ -29,8 +29,8 @@ SENTENCE = "The harbour board met on Tuesday, and agreed to mend the sea wall be
 SHAPES = {
     "article": f"<h2>Part</h2><p>{SENTENCE * 3}<a href='/a'>More</a></p>",
     "lines": f"{SENTENCE}<br>",
-    "thread": f"<div class='post'><p><a href='/u/1'>Ann</a> 3 May</p><div class='body'>{SENTENCE * 2}</div></div>",
-    "index": f"<div class='hit'><h3><a href='/a'>The sea wall is to be mended</a></h3><p>{SENTENCE}</p></div>",
+    "thread": f"<div><p><a href='/u/1'>Ann</a> 3 May</p><div class='body'>{SENTENCE * 2}</div></div>",
+    "index": f"<div><h3><a href='/a'>The sea wall is to be mended</a></h3><p>{SENTENCE}</p></div>",
     "deep": f"<div><p>{SENTENCE}</p>" * 200 + "</div>" * 200,
 }
 

@@ -48,7 +48,7 @@ def test_rows_that_are_not_ok_say_why(workspace):
 
 def test_a_saved_page_looks_like_the_original(run):
     [row] = run("clean", PAGE, "--method", "filters", "--save", "out").rows
-    look = """() => [document.querySelector("h1"), document.querySelector("figure img, figure svg")].map(e => {
+    look = """() => [...document.querySelectorAll("h1, figure img, figure svg")].map(e => {
         const box = e.getBoundingClientRect();
         return [box.left, box.width, box.height, getComputedStyle(e).font];
     })"""
@@ -80,7 +80,8 @@ def test_a_sites_noise_set_removes_what_one_page_cannot_tell(run):
 
 def test_vips_reads_style_sheets_from_the_archive_and_not_from_outside_the_source(run):
     story, other = prose("the wall"), prose("the ferry")
-    page = f'<link rel="stylesheet" href="../a.css"><div id="a">{paragraphs(other)}</div><div>{paragraphs(story)}</div>'
+    boxes = f'<div id="a">{paragraphs(other)}</div><div>{paragraphs(story)}</div>'
+    page = f'<link rel="stylesheet" href="../a.css">{boxes}'
     with zipfile.ZipFile("site.zip", "w") as archive:
         archive.writestr("pages/1.html", page)
         archive.writestr("a.css", "#a {display: none}")

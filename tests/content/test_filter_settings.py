@@ -18,7 +18,7 @@ def load(tmp_path):
     [
         "version: 1\nimages: true\nlink_lists: {link_ratio: 0.7}",
         "\ufeffImages: Yes\r\nLink Lists:\r\n  link-ratio: '0.7'\r\n",
-        "images: {remove: ON}\nlink-lists: {link_ratio: .7}\nforms:\n",
+        "images: {remove: ON}\nlink-lists: {link_ratio: .7}",
         "images: on\nlink-lists: {link_ratio: 70%}",
     ],
 )
@@ -40,7 +40,9 @@ def test_flags_outrank_the_file_which_outranks_the_preset(load):
         ("link_lists: {link_ratio: 7}", "link_lists.link_ratio cannot be '7'"),
         ("preset: tiny", "no preset is called 'tiny'"),
         ("version: 2", "only version 1"),
-        ("- images", "not a set of filters"),
+        ("- images", "no set of filters"),
+        ("", "no set of filters"),
+        ("forms:", "'forms' has no value"),
         ("images: on\nImages: off", "'images' is given twice"),
     ],
 )

@@ -117,6 +117,11 @@ def test_no_filter_takes_the_main_text():
     assert "<input" not in result
 
 
+def test_a_name_takes_no_word_out_of_a_sentence():
+    story = STORY.replace("the wall", '<a class="related tooltip" href="/wall">the wall</a>')
+    assert story in written(article(story))
+
+
 def test_the_noise_set_is_a_filter():
     document = article(STORY, '<p id="x">Printed on the quay.</p>')
     assert "Printed" not in written(document, noise=['//p[@id="x"]'])

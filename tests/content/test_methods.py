@@ -91,5 +91,6 @@ def test_the_command_offers_every_method():
 
 
 def test_cleaning_needs_no_heavy_package():
-    code = "import sys, induction.jobs.clean, induction.content.auto; print({'numpy', 'playwright'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    code = "import sys, induction.jobs.clean, induction.content.auto; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "playwright"} & set(loaded)

@@ -17,7 +17,7 @@ TWO_BOXES = f'<div id="row"><div id="a">{paragraphs(OTHER)}</div><div id="b">{pa
 
 @pytest.fixture
 def listener():
-    """A port of our own, and whether anything has connected to it."""
+    """A port of our own, to see whether anything connects to it."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(0.2)
         yield server
@@ -96,7 +96,8 @@ def test_no_script_runs_and_nothing_is_fetched(listener, tmp_path):
         f'<link rel="stylesheet" href="{here}/a.css"><style>@import "{here}/b.css";'
         f'@import "{(tmp_path / "hide.css").as_uri()}"; body {{background: url({here}/a.png)}}</style>'
     )
-    after = f'<iframe src="{here}/"></iframe><svg onload="{hide}"><image href="{here}/b.png"/></svg><script>{hide}</script>'
+    after = f'<iframe src="{here}/"></iframe><svg onload="{hide}"><image href="{here}/b.png"/></svg>'
+    after += f"<script>{hide}</script>"
     assert lines(vips.extract(article(paragraphs(STORY), after, head))) == STORY
     assert_never_called(listener)
 
