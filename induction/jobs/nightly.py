@@ -3,7 +3,7 @@
 import heapq
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.jobs.induce import own_pages
-from induction.jobs.parallel import Died, Pool, cores
+from induction.jobs.parallel import Pool, cores
+from induction.jobs.pool import Died
 from induction.learn.baseline import page_key
 from induction.maintain.night import Night, known_keys, run_night
 from induction.maintain.verdict import Verdict
@@ -157,9 +158,10 @@ def _verdicts(visit: _Visitor, sites: Sequence[Site], jobs: int | None) -> Itera
     if workers == 1:
         yield from map(visit, sites)
         return
-    for site, verdict in Pool(visit, workers).map(sites):
-        died = "its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
-        yield _failed(site, died) if isinstance(verdict, Died) else verdict
+    died = "Its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
+    with closing(Pool(visit, workers)) as pool:
+        for site, verdict in pool.map(sites):
+            yield _failed(site, died) if isinstance(verdict, Died) else verdict
 
 
 def _refreshed(site: Site) -> list[str]:

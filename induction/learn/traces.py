@@ -110,7 +110,7 @@ def look_of(column: Sequence[Sequence[str]]) -> Look:
         length=median_low(map(len, texts)),
         count=median_low(map(len, filled)),
         shapes=dict(Counter(map(usual_shape, filled)).most_common(_MAX_SHAPES)),
-        digits=round(fmean(map(_digit_share, texts)), 2),
+        digits=round(median_low(map(_digit_share, texts)), 2),
         dates=round(fmean(map(_is_date, texts)), 2),
         words=" ".join(word for word, pages in words.most_common(_MAX_WORDS) if pages > 1),
     )

@@ -136,7 +136,7 @@ class Columns:
         for index, (text_node, text) in enumerate(texts):
             for rank, node in enumerate(_climb(text_node, index, spans)):
                 path = self._path(node)
-                keys: list[Hashable] = [path, (path, trails.of(node.holder))]
+                keys: list[Hashable] = [path, (path, trails.of(node.holder)), (self._step(node), node.is_text)]
                 if caption:
                     keys += [(caption, rank), (caption, path)]
                 yield _Leaf(node, path, caption), keys
@@ -156,6 +156,9 @@ class Columns:
         for script in () if self.study.relative else self.study.scopes[page].elements(SCRIPTS):
             for json in linked_data(script.text or ""):
                 yield _Leaf(Node(script), json, json=json), [json]
+
+    def _step(self, node: Node) -> Hashable:
+        return self.study.vocabulary.step(node.holder), node.holder.get("itemprop")
 
     def _path(self, node: Node) -> Hashable:
         root_relative = (node.holder, *islice(node.holder.iterancestors(), _PATH_STEPS - 1))

@@ -28,6 +28,8 @@ _DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compi
 _FIGURE_DIGITS = 0.3
 # Agreement on this many different known values is as good as proof.
 _PROVING_VALUES = 3
+# Names are listed from the inside out, and about this many are the value's own element's.
+_OWN_NAMES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,8 @@ def value_points(wanted: Wanted, column: Column) -> float:
     points = _form_points(old, new) + _spread_points(old, new) + _known_points(wanted, column)
     cells = column.cells.values()
     if old.digits > _FIGURE_DIGITS:
-        points += fmean(_pattern(cell.values[0]) in wanted.patterns for cell in cells)
+        same = fmean(_pattern(cell.values[0]) in wanted.patterns for cell in cells)
+        points += 2.5 * same - 1.0 if len(wanted.patterns) == 1 and not old.dates else same
     if wanted.words and not old.dates:
         usual = 1 - wanted.trace.symptoms.get("words", 0) / old.filled
         familiar = fmean(not wanted.words.isdisjoint(value_words(cell.values)) for cell in cells)
@@ -75,9 +78,9 @@ def setting_points(wanted: Wanted, column: Column, aliases: frozenset[str]) -> f
     old, new = wanted.trace.setting, column.setting
     points = _caption_points(wanted, new) + _markup_points(old, new) + _place_points(old, new)
     points += 1.2 * (old.suffix == new.suffix != "")
-    own = concepts(f"{new.caption} {new.names} {new.suffix if column.is_cut else ''}")
-    points += max(2.0 * share_in(wanted.name, own), 1.5 * share_in(wanted.name, aliases))
-    return points
+    nearest = " ".join([new.caption, *new.names.split()[:_OWN_NAMES], new.suffix if column.is_cut else ""])
+    named = ((2.0, concepts(nearest)), (1.5, aliases), (1.0, concepts(new.names)))
+    return points + max(weight * share_in(wanted.name, words) for weight, words in named)
 
 
 def neighbour_points(old: Setting, new: Setting, settled: Sequence[tuple[Setting, Setting]]) -> float:

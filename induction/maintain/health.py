@@ -22,6 +22,8 @@ _ALARM_P_VALUE = 0.05
 _ALARM_SHARE = 0.8
 # Pages with no template give no fields at all, so fewer of them are enough.
 _UNMATCHED_ALARM_SHARE = 0.4
+# In a small sample, a page or two often share a template with no other.
+_FEW_STRAYS = 0.5
 # What is assumed of a wrapper that was written by hand, with no baseline.
 _ASSUMED_MATCH = (10, 10)
 
@@ -149,8 +151,9 @@ def _tested(
     template: Template | None, signal: Signal, before: Rate, readings: Sequence[Reading]
 ) -> Iterator[Drift]:
     p_value, now = onset(before, [signal in reading.signals for reading in readings])
-    # A wrapper induced from two or three pages can never reach significance, even when nothing fits.
-    is_total = signal.symptom in ("unmatched", "missing") and not before.seen and now.seen == now.pages > 3
+    # A wrapper induced from a few pages can never reach significance, even when nothing fits.
+    usual = _FEW_STRAYS if signal.subject == PAGE else 0
+    is_total = signal.symptom in ("unmatched", "missing") and before.share <= usual and now.seen == now.pages > 3
     if p_value <= SUSPECT_P_VALUE or is_total:
         shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
         yield Drift(template, signal, before, now, p_value, shown)

@@ -7,9 +7,12 @@ from math import log
 from statistics import median_low
 
 from induction.learn.baseline import address_words, own_text, traced_fields
+from induction.learn.check import title_and_content
 from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
+from induction.learn.vocabulary import Vocabulary
 from induction.maintain.repair import Repair, Repairer
+from induction.page.model import Document
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.model import Template
 from induction.wrapper.routing import fit
@@ -29,6 +32,12 @@ class Layout:
 
     template: Template
     sample: TemplateSample
+
+    @classmethod
+    def of(cls, template: Template, documents: list[Document]) -> "Layout":
+        found = [title_and_content(template, document) for document in documents]
+        contents, titles = [content for _, content in found], [title for title, _ in found]
+        return cls(template, TemplateSample(documents, Vocabulary(documents), contents, titles))
 
     @cached_property
     def repairer(self) -> Repairer:
@@ -58,44 +67,48 @@ class Descent:
     old: Template
     repair: Repair
     points: float
+    has_its_fields: bool
     is_sure: bool
     """Whether the evidence would do even if the old template were still in use."""
 
 
 def descent_of(layout: Layout, templates: Sequence[Template], vanished: Collection[str]) -> Descent | None:
     """`vanished` names the templates whose pages no longer come, so that a successor is to be expected."""
-    newest = {template.name: template for template in reversed(templates) if template.baseline}
-    likeness = {name: _likeness(layout, template) for name, template in newest.items()}
-    tried = sorted(newest, key=lambda name: -likeness[name])[:_MAX_TRIED]
-    descents = (_descent(layout, newest[name], likeness[name]) for name in tried)
-    possible = [d for d in descents if d and (d.is_sure or d.old.name in vanished)]
+    newest = {t.name: (t, t.baseline) for t in reversed(templates) if t.baseline}.values()
+    ranked = sorted(((_likeness(layout, *old), *old) for old in newest), key=lambda entry: -entry[0])
+    possible = []
+    for likeness, old, baseline in ranked[:_MAX_TRIED]:
+        descent = _descent(layout, old, baseline, likeness)
+        if descent and (descent.is_sure or old.name in vanished):
+            possible.append(descent)
+            if descent.has_its_fields:
+                break
     return max(possible, key=lambda descent: descent.points, default=None)
 
 
-def _descent(layout: Layout, old: Template, likeness: float) -> Descent | None:
-    assert old.baseline
+def _descent(layout: Layout, old: Template, baseline: Baseline, likeness: float) -> Descent | None:
     repair = layout.repairer.repair(old)
     found = len(repair.found)
     share = found / max(1, found + len(repair.lost))
     has_its_fields = share >= _FOUND_SHARE and found > 1
-    if not has_its_fields and not layout.measures_up_to(old.baseline):
+    if not has_its_fields and not layout.measures_up_to(baseline):
         return None
     if not found and any(field.rules for field in traced_fields(old)):
         return None
-    is_known = len(layout.repairer.known_pages(old.baseline)) > 1
-    return Descent(old, repair, likeness + 3 * share, has_its_fields or is_known)
+    is_known = len(layout.repairer.known_pages(baseline)) > 1
+    return Descent(old, repair, likeness + 3 * share, has_its_fields, has_its_fields or is_known)
 
 
-def _likeness(layout: Layout, old: Template) -> float:
+def _likeness(layout: Layout, old: Template, baseline: Baseline) -> float:
     """From what is known without a search: the same pages, marks, addresses and amount of text."""
-    assert old.baseline
-    documents, baseline = layout.sample.documents, old.baseline
+    documents = layout.sample.documents
     ours, theirs = set(address_words(documents).split()), set(baseline.address.split())
     length = median_low(len(content.text) for content in layout.sample.contents)
+    stretch = abs(log((length + _MIN_OWN_TEXT) / (baseline.text_length[1] + _MIN_OWN_TEXT)))
     return (
         min(2, len(layout.repairer.known_pages(baseline)))
         + sum(fit(old, document.root) is not None for document in documents) / len(documents)
         + 2 * len(ours & theirs) / max(1, len(ours | theirs))
-        - abs(log((length + _MIN_OWN_TEXT) / (baseline.text_length[1] + _MIN_OWN_TEXT)))
-        + baseline.pages / baseline.matched[1]
+        - min(1.0, stretch / 2)
+        + 2 * baseline.pages / baseline.matched[1]
     )

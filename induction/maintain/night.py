@@ -1,7 +1,8 @@
 """One site's night, from its pages to a verdict and perhaps a candidate. Nothing here writes a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from induction.maintain.changes import describe_changes
 from induction.maintain.gate import Trial, gain, try_candidate
 from induction.maintain.health import Drift, fill_share, find_drifts, lost_fields
 from induction.maintain.reading import PAGE, Reading, read_sample
-from induction.maintain.rebuild import Candidate, Rebuilder
+from induction.maintain.rebuild import Candidate, rebuild
 from induction.maintain.verdict import Verdict
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
@@ -119,27 +120,27 @@ def _best_attempt(
     current: Wrapper, drifts: Sequence[Drift], readings: Sequence[Reading], changed: Sequence[Reading]
 ) -> _Attempt:
     """A held-out page may be the only one of its kind, so a candidate that misses one gets a second try."""
-    rebuilder = Rebuilder(current, drifts, _vanished(current, readings, changed))
+    build = partial(rebuild, current, drifts, vanished=_vanished(current, readings, changed))
     keys = known_keys(current)
     # Pages with known values come first, where the search looks, and are the last to be held out.
     ordered = sorted(changed, key=lambda reading: page_key(reading.document.page) not in keys)
     unchanged = [reading for reading in readings if reading not in changed]
-    first = _attempt(rebuilder, ordered, unchanged, 0)
+    first = _attempt(build, drifts, ordered, unchanged, 0)
     if not first.candidate.successions or (first.trial.passed and not _has_gaps(first)):
         return first
-    second = _attempt(rebuilder, ordered, unchanged, 1)
+    second = _attempt(build, drifts, ordered, unchanged, 1)
     return max(first, second, key=lambda attempt: (attempt.trial.passed, sum(attempt.gains)))
 
 
-def _attempt(rebuilder: Rebuilder, changed: list[Reading], unchanged: list[Reading], fold: int) -> _Attempt:
+def _attempt(build: Callable[[list[Reading]], Candidate], drifts: Sequence[Drift], changed: list[Reading], unchanged: list[Reading], fold: int) -> _Attempt:
     held = changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
     used = [reading for reading in changed if reading not in held]
-    candidate = rebuilder.build(used)
+    candidate = build(used)
     before = held + used + unchanged
     after = read_sample(candidate.wrapper, [reading.document for reading in before])
     pairs = list(zip(before, after, strict=True))
-    trial = try_candidate(candidate.wrapper, rebuilder.drifts, pairs[: len(held)], pairs[len(changed) :])
-    drifted = {drift.signal for drift in rebuilder.drifts}
+    trial = try_candidate(candidate.wrapper, drifts, pairs[: len(held)], pairs[len(changed) :])
+    drifted = {drift.signal for drift in drifts}
     pairs = pairs[: len(changed)]
     return _Attempt(candidate, trial, pairs, [gain(*pair, drifted) for pair in pairs])
 

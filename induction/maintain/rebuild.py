@@ -5,7 +5,7 @@ and each template that comes out takes the name and columns of the one it succee
 behind the new ones, so that older captures are still read.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -14,20 +14,18 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.learn.analysis import analyse
 from induction.learn.baseline import with_baseline
-from induction.learn.check import title_and_content
 from induction.learn.fields.names import unique
-from induction.learn.induce import Induction, induce_layout
+from induction.learn.induce import induce_layout
 from induction.learn.pages import SampledPage, distinct
-from induction.learn.sample import TemplateSample
 from induction.learn.sampling import digest
 from induction.learn.tables import add_tables
-from induction.learn.vocabulary import Vocabulary
 from induction.maintain.health import Drift, match_rate
-from induction.maintain.lineage import Layout, descent_of
+from induction.maintain.lineage import Descent, Layout, descent_of
 from induction.maintain.reading import TEXT, TITLE, Reading
 from induction.maintain.repair import Doubts, Repair
 from induction.maintain.signs import old_signs
 from induction.page.model import Document
+from induction.wrapper.fields import read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit
 
@@ -35,6 +33,8 @@ from induction.wrapper.routing import fit
 _SAME_LAYOUT_SHARE = 0.9
 # A rule that fails on this share of the newest pages cannot be left in place.
 _BROKEN_SHARE = 0.8
+# So few pages are easily split by their optional parts, into groups too small to search.
+_FEW_PAGES = 16
 _NOT_REAL = "look like error, consent or login pages: they say almost nothing of their own"
 
 
@@ -55,122 +55,139 @@ class Candidate:
     """Why some of the changed pages got no template."""
 
 
-@dataclass(frozen=True, eq=False)
-class Rebuilder:
-    current: Wrapper
-    drifts: Sequence[Drift]
-    vanished: Collection[str]
-    """The names of the templates whose pages no longer come."""
-
-    def build(self, changed: Sequence[Reading]) -> Candidate:
-        successions: list[Succession] = []
-        refusals: list[str] = []
-        strangers = [reading.document for reading in changed if reading.template is None]
-        for template in self.current.templates:
-            documents = [reading.document for reading in changed if reading.template is template]
-            if documents and not _keeps_layout(template, documents):
-                strangers += documents
-            elif documents:
-                successions += self._amended(template, documents, refusals)
-        induction = self._induced(strangers, refusals)
-        if induction:
-            successions += self.successors(induction, refusals)
-        provenance = Provenance(
+def rebuild(
+    current: Wrapper, drifts: Sequence[Drift], changed: Sequence[Reading], vanished: Collection[str]
+) -> Candidate:
+    """`vanished` names the templates whose pages no longer come."""
+    draft = _Draft(current, set(vanished))
+    strangers = [reading.document for reading in changed if reading.template is None]
+    for template in current.templates:
+        documents = [reading.document for reading in changed if reading.template is template]
+        if documents and _keeps_layout(template, documents):
+            draft.amend(template, documents, _doubts([d for d in drifts if d.template is template]))
+        else:
+            strangers += documents
+    ranks = {reading.document: rank for rank, reading in enumerate(changed)}
+    draft.induce(draft.gather(sorted(strangers, key=ranks.__getitem__)))
+    wrapper = replace(
+        current,
+        hosts=tuple(sorted({*current.hosts, *draft.hosts})),
+        templates=_succeeded(current.templates, draft.successions),
+        noise=tuple(dict.fromkeys((*draft.noise, *current.noise))),
+        provenance=Provenance(
             "repaired",
-            settings=self.current.provenance.settings,
+            settings=current.provenance.settings,
             sample=tuple(sorted(digest(reading.document.page) for reading in changed)),
-        )
-        layout = induction.wrapper if induction else self.current
-        wrapper = replace(
-            self.current,
-            hosts=tuple(sorted({*self.current.hosts, *layout.hosts})),
-            templates=succeeded(self.current.templates, successions),
-            noise=tuple(dict.fromkeys((*layout.noise, *self.current.noise))),
-            provenance=provenance,
-        )
-        return Candidate(wrapper, successions, refusals)
+        ),
+    )
+    return Candidate(wrapper, draft.successions, draft.refusals)
 
-    def successors(self, induction: Induction, refusals: list[str]) -> Iterator[Succession]:
-        """The largest group has first claim on a name that is free; later ones must prove their descent."""
-        layouts = [Layout(t, induction.samples[t.name]) for t in induction.wrapper.templates]
-        names, free = {template.name for template in self.current.templates}, set(self.vanished)
-        found: dict[Layout, Succession] = {}
-        for layout in sorted(layouts, key=lambda layout: -len(layout.sample.documents)):
-            if descent := descent_of(layout, self.current.templates, free):
-                free.discard(descent.old.name)
-                found[layout] = self._succession(descent.old, layout, descent.repair)
-            elif layout.is_substantial:
-                names.add(name := unique(layout.template.name, names))
-                [new] = add_tables(
-                    [replace(layout.template, name=name)], {name: layout.sample}, None, self.current
-                )
-                found[layout] = Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
-            else:
-                refusals.append(f"{len(layout.sample.documents)} pages {_NOT_REAL}")
-        return (found[layout] for layout in layouts if layout in found)
 
-    def _amended(self, old: Template, documents: list[Document], refusals: list[str]) -> Iterator[Succession]:
-        assert old.baseline
-        drifts = [drift for drift in self.drifts if drift.template is old]
-        doubts = Doubts(
-            {drift.signal.subject for drift in drifts},
-            {
-                d.signal.subject
-                for d in drifts
-                if d.now.share >= _BROKEN_SHARE and d.signal.symptom != "caption"
-            },
-        )
-        pages = distinct([SampledPage.of(document) for document in documents])
-        new = old
+def succession(old: Template, layout: Layout, repair: Repair, matched: tuple[int, int]) -> Succession:
+    new = replace(layout.template, name=old.name, fields=repair.fields, records=repair.records, baseline=old.baseline)
+    signs = old_signs(old, new, layout.sample.documents)
+    new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
+    return Succession(old, with_baseline(new, layout.sample, matched), repair)
+
+
+@dataclass(eq=False)
+class _Draft:
+    current: Wrapper
+    heirless: set[str]
+    """The names of the vanished templates that have no successor yet."""
+    successions: list[Succession] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    noise: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+
+    def amend(self, old: Template, documents: list[Document], doubts: Doubts) -> None:
+        """New rules for what has drifted in a template whose layout stands."""
+        pages, new = _distinct(documents), old
         if len(pages) > 1 and (TEXT in doubts.suspect or TITLE in doubts.suspect):
             fresh = analyse(pages, (), self._settings).template
             new = replace(old, title=fresh.title, content=fresh.content)
-        layout = Layout(new, _sample(new, [page.document for page in pages]))
-        if len(pages) > 1 and layout.measures_up_to(old.baseline):
-            yield self._succession(old, layout, layout.repairer.repair(old, doubts))
+        layout = Layout.of(new, [page.document for page in pages])
+        if len(pages) > 1 and old.baseline and layout.measures_up_to(old.baseline):
+            self.successions.append(self._succession(old, layout, layout.repairer.repair(old, doubts)))
         elif len(documents) > 1:
-            refusals.append(f"{len(documents)} pages of the template {old.name} {_NOT_REAL}")
+            self.refusals.append(f"{len(documents)} pages of the template {old.name} {_NOT_REAL}")
+
+    def gather(self, documents: list[Document]) -> list[Document]:
+        """Give one template to those of a few pages that hold an old template's fields; return the rest."""
+        own = documents
+        while 1 < len(pages := _distinct(own)) <= _FEW_PAGES and 2 * len(own) > len(documents):
+            others = [document for document in documents if document not in own]
+            layout = Layout.of(analyse(pages, others, self._settings).template, [p.document for p in pages])
+            descent = descent_of(layout, self.current.templates, self.heirless)
+            if not descent or not descent.has_its_fields:
+                break
+            holders = [document for document in own if _holds_fields(document, descent.repair)]
+            if len(holders) == len(own):
+                self.successions.append(self._heir(layout, descent))
+                return others
+            own = holders
+        return documents
+
+    def induce(self, documents: list[Document]) -> None:
+        """Templates for pages that fit none. The largest group has first claim on a vanished name."""
+        if len(documents) < 2:
+            return
+        try:
+            induction = induce_layout(self.current.site, [d.page for d in documents], self._settings)
+        except InductionError:
+            are_copies = len(_distinct(documents)) < len(documents)
+            self.refusals.append(f"{len(documents)} pages {_NOT_REAL if are_copies else 'share no template'}")
+            return
+        self.noise, self.hosts = induction.wrapper.noise, induction.wrapper.hosts
+        layouts = [Layout(t, induction.samples[t.name]) for t in induction.wrapper.templates]
+        found: dict[Layout, Succession] = {}
+        for layout in sorted(layouts, key=lambda layout: -len(layout.sample.documents)):
+            if placed := self._placed(layout, [*self.successions, *found.values()]):
+                found[layout] = placed
+            else:
+                self.refusals.append(f"{len(layout.sample.documents)} pages {_NOT_REAL}")
+        self.successions += (found[layout] for layout in layouts if layout in found)
+
+    def _placed(self, layout: Layout, siblings: Sequence[Succession]) -> Succession | None:
+        for sibling in siblings:
+            # Rules that were proven on a larger group are surer than a new search of a small one.
+            holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
+            if sibling.old and len(sibling.repair.found) > 1 and all(holders):
+                return self._succession(sibling.old, layout, sibling.repair)
+        if descent := descent_of(layout, self.current.templates, self.heirless):
+            return self._heir(layout, descent)
+        if not layout.is_substantial:
+            return None
+        name = unique(layout.template.name, {t.name for t in (*self.current.templates, *(s.new for s in siblings))})
+        [new] = add_tables([replace(layout.template, name=name)], {name: layout.sample}, None, self.current)
+        return Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
+
+    def _heir(self, layout: Layout, descent: Descent) -> Succession:
+        self.heirless.discard(descent.old.name)
+        return self._succession(descent.old, layout, descent.repair)
 
     def _succession(self, old: Template, layout: Layout, repair: Repair) -> Succession:
-        new = replace(
-            layout.template,
-            name=old.name,
-            fields=repair.fields,
-            records=repair.records,
-            baseline=old.baseline,
-        )
-        documents = layout.sample.documents
-        # Where the new marks are not on old pages, signs are spare; but which marks those had is not known.
-        new = replace(new, unless=tuple(dict.fromkeys((*old_signs(old, new, documents), *new.unless))))
-        return Succession(old, with_baseline(new, layout.sample, match_rate(self.current)), repair)
-
-    def _induced(self, documents: Sequence[Document], refusals: list[str]) -> Induction | None:
-        if len(documents) < 2:
-            return None
-        try:
-            return induce_layout(self.current.site, [document.page for document in documents], self._settings)
-        except InductionError:
-            is_one_page = len(distinct([SampledPage.of(document) for document in documents])) < len(documents)
-            refusals.append(f"{len(documents)} pages {_NOT_REAL if is_one_page else 'share no template'}")
-            return None
+        return succession(old, layout, repair, match_rate(self.current))
 
     @property
     def _settings(self) -> Settings:
         return replace(self.current.provenance.settings or Settings(), encoding=self.current.encoding)
 
 
-def succeeded(templates: Sequence[Template], successions: Sequence[Succession]) -> tuple[Template, ...]:
+def _succeeded(templates: Sequence[Template], successions: Sequence[Succession]) -> tuple[Template, ...]:
     """The new templates, then the old ones that a page can still reach."""
-    shadowed = [
-        s.old for s in successions if s.old and (s.old.marks, s.old.unless) == (s.new.marks, s.new.unless)
-    ]
-    fresh = [s.new for s in successions if not s.old or s.old.marks != s.new.marks]
-    # An amended template takes its old one's rank, since the first of equal fits wins.
-    for template in templates:
-        fresh += (s.new for s in successions if s.old is template and s.old.marks == s.new.marks)
-        if not any(template is old for old in shadowed):
-            fresh.append(template)
-    return tuple(fresh)
+    ranked = [s.new for s in successions if not s.old or s.old.marks != s.new.marks]
+    for old in templates:
+        # An amended template takes its old one's rank, since the first of equal fits wins.
+        amended = [s.new for s in successions if s.old is old and s.new.marks == old.marks]
+        ranked += amended if any(new.unless == old.unless for new in amended) else [*amended, old]
+    return tuple(ranked)
+
+
+def _doubts(drifts: Sequence[Drift]) -> Doubts:
+    # A caption that is merely reworded leaves the rule right.
+    broken = (d for d in drifts if d.now.share >= _BROKEN_SHARE and d.signal.symptom != "caption")
+    return Doubts({drift.signal.subject for drift in drifts}, {drift.signal.subject for drift in broken})
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:
@@ -178,6 +195,12 @@ def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:
     return fmean(found.share if found else 0.0 for found in fits) >= _SAME_LAYOUT_SHARE
 
 
-def _sample(template: Template, documents: list[Document]) -> TemplateSample:
-    found = [title_and_content(template, document) for document in documents]
-    return TemplateSample(documents, Vocabulary(documents), [c for _, c in found], [t for t, _ in found])
+def _holds_fields(document: Document, repair: Repair) -> bool:
+    """Whether the page has most of the values that a page of the template is expected to."""
+    fields = [f for f in repair.fields if f.rules and f.profile]
+    found = sum(value is not None for value in read_fields(fields, document.root, "", []).values())
+    return found > max(1, sum(f.profile.fill for f in fields if f.profile) / 2)
+
+
+def _distinct(documents: Sequence[Document]) -> list[SampledPage]:
+    return distinct([SampledPage.of(document) for document in documents])

@@ -17,7 +17,7 @@ from induction.wrapper.fields import Field
 from induction.wrapper.teaching import Spec
 
 # A column is a program's guess, so a rule may differ from it on a page in seven.
-_EFFORT = Effort(tolerance=0.15)
+_EFFORT = Effort(tolerance=0.15, whole_lists=True)
 # A column that is this much emptier than the field was has probably missed pages that have the value.
 _FILL_SLACK = 0.15
 

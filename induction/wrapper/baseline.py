@@ -29,7 +29,7 @@ class Look(Stored, frozen=True):
     shapes: dict[str, int] = {}
     """The commonest shapes, and on how many pages each was the commonest."""
     digits: float = 0.0
-    """The share of digits among the letters and digits."""
+    """The median value's share of digits among its letters and digits."""
     dates: float = 0.0
     """The share of values that are dates."""
     words: str = ""
