@@ -5,7 +5,7 @@ way, so that the two can be compared.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -35,8 +35,12 @@ _MAX_WORDS = 20
 _CAPTION_WORDS = 4
 # A caption is a few nodes from its value, with a colon, an icon or an empty cell between them.
 _CAPTION_STEPS = 30
+# A shorter value, such as a count, turns up elsewhere on a page by chance.
+_DISTINCTIVE_CHARS = 5
 _NEAR_LEVELS, _FAR_LEVELS = 3, 7
 _NAMING_ATTRIBUTES = ("id", "class", "itemprop", "property", "name", "rel", "data-testid", "data-field")
+_LOOSE_NUMBER = re.compile(r"(?<![\w-])\d[\d.,:/-]*")
+_MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
 _LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?[./]*([A-Za-z_-]{3,20})[/?]|(tel|mailto):")
 
 
@@ -56,7 +60,7 @@ class Surroundings:
         self.texts = study.texts[page]
         self.root = study.roots[page]
         self.title = "" if study.relative else fold(self.root.findtext("head/title") or "")
-        self._relative = study.relative
+        self._study = study
 
     @cached_property
     def spans(self) -> dict[Node, tuple[int, int]]:
@@ -75,21 +79,36 @@ class Surroundings:
 
     @cached_property
     def origin(self) -> int:
-        """The index of the headline: the longest text in the window's title, in an `h1` for choice."""
-        if self._relative:
-            return 0
+        """The index of the headline: the page's own text that the window's title repeats most tellingly."""
         ranks = [
-            (fold(text) in self.title, _is_in_h1(node), len(text), -index)
+            (folded in self.title, _is_in_h1(node), self.title.startswith(folded), len(text), -index)
             for index, (node, text) in enumerate(self.texts)
-            if len(text) <= len(self.title) or node.holder.tag == "h1"
+            if (len(text) <= len(self.title) or node.holder.tag == "h1")
+            and not self._study.is_template_text(text)
+            and len(folded := fold(text)) > 1
         ]
-        return -max(ranks)[-1] if ranks else 0
+        return -max(ranks)[-1] if ranks and not self._study.relative else 0
 
-    def offset(self, node: Node) -> int | None:
-        span = self.spans.get(node)
-        return span[0] - self.origin if span else None
+    def offset(self, cell: Cell) -> int | None:
+        """How far from the headline the value is. Of its repetitions, the nearest is the telling one."""
+        value, span = cell.values[0], self.spans.get(cell.node)
+        places = [span[0]] if span else []
+        if len(value) >= _DISTINCTIVE_CHARS:
+            places += self._places.get(value, ())
+            if not places and not cell.node.place.startswith(("@href", "@src")):
+                places = [index for index, (_, text) in enumerate(self.texts) if value in text]
+        return min((place - self.origin for place in places), key=abs, default=None)
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for index, (_, text) in enumerate(self.texts):
+            places[text].append(index)
+        return places
 
     def suffix(self, cell: Cell) -> str:
+        if cell.json:
+            return ""
         rest = cell.node.text.partition(cell.values[0])[2]
         if not rest and (span := self.spans.get(cell.node)) and span[1] + 1 < len(self.texts):
             rest = self.texts[span[1] + 1][1]
@@ -120,7 +139,7 @@ def setting_of(cells: Sequence[tuple[Cell, Surroundings]]) -> Setting:
     if not cells:
         return Setting()
     lines = [[c.node.holder, *islice(c.node.holder.iterancestors(), _FAR_LEVELS - 1)] for c, _ in cells]
-    offsets = [offset for cell, page in cells if (offset := page.offset(cell.node)) is not None]
+    offsets = [offset for cell, page in cells if (offset := page.offset(cell)) is not None]
     first = cells[0][0]
     place = ["json"] if first.json else [first.node.place] if first.node.place.startswith("@") else []
     return Setting(
@@ -154,7 +173,8 @@ def caption_of(cell: Cell, root: Element) -> str:
 
 
 def caption_words(text: str) -> str:
-    return " ".join([word for word in tokens(text[-_VALUE_CHARS:]) if word.isalpha()][-_CAPTION_WORDS:])
+    """Its last words. A number counts only where it is part of a word, as in ISBN-13."""
+    return " ".join(tokens(_LOOSE_NUMBER.sub("", text[-_VALUE_CHARS:]))[-_CAPTION_WORDS:])
 
 
 def usual_shape(values: Sequence[str]) -> str:
@@ -182,6 +202,8 @@ def _digit_share(text: str) -> float:
 
 
 def _is_date(text: str) -> bool:
+    if _MONTH_AND_YEAR.fullmatch(text):
+        return True
     span = date_span(text) if _digit_share(text) else None
     return span is not None and 3 * (span[1] - span[0]) >= 2 * len(text)
 

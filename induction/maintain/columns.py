@@ -92,24 +92,27 @@ class Columns:
         """Columns of one value a page."""
         found = []
         for leaves, crowd in self._aligned:
-            cells = {page: Cell(self._values(page, leaf)[:1], leaf.node, leaf.json) for page, leaf in leaves}
+            cells = {page: Cell(self._values(leaf)[:1], leaf.node, leaf.json) for page, leaf in leaves}
             found += self._with_trims(cells, crowd, cuts, many=False)
         return found
 
     def lists(self, cuts: Sequence[Rule]) -> list[Column]:
-        """Columns of a list a page: like nodes that stand together, or the parts of one text."""
+        """Columns of a list a page: like nodes that stand together, all like nodes, or a text's parts."""
         found = []
         for leaves, _ in self._aligned:
             runs = {page: self._run(page, leaf) for page, leaf in leaves}
+            every = {page: self._like[page, leaf.path] for page, leaf in leaves}
             if all(runs.values()):
-                cells = {
-                    page: Cell(
-                        tuple(v for leaf in run for v in self._values(page, leaf)), run[0].node, run[0].json
-                    )
-                    for page, run in runs.items()
-                }
-                found += self._with_trims(cells, 1, cuts, many=True)
+                found += self._with_trims(self._listed(runs), 1, cuts, many=True)
+            if runs != every and all(every[page][0] == leaf for page, leaf in leaves):
+                found += self._with_trims(self._listed(every), 2, cuts, many=True)
         return found
+
+    def _listed(self, runs: dict[int, list[_Leaf]]) -> dict[int, Cell]:
+        return {
+            page: Cell(tuple(value for leaf in run for value in self._values(leaf)), run[0].node, run[0].json)
+            for page, run in runs.items()
+        }
 
     @cached_property
     def _aligned(self) -> list[tuple[tuple[tuple[int, _Leaf], ...], int]]:
@@ -136,7 +139,11 @@ class Columns:
         for index, (text_node, text) in enumerate(texts):
             for rank, node in enumerate(_climb(text_node, index, spans)):
                 path = self._path(node)
-                keys: list[Hashable] = [path, (path, trails.of(node.holder)), (self._step(node), node.is_text)]
+                keys: list[Hashable] = [
+                    path,
+                    (path, trails.of(node.holder)),
+                    (self._step(node), node.is_text),
+                ]
                 if caption:
                     keys += [(caption, rank), (caption, path)]
                 yield _Leaf(node, path, caption), keys
@@ -182,7 +189,7 @@ class Columns:
 
     def _follows(self, page: int, last: _Leaf, leaf: _Leaf) -> bool:
         has_own_caption = len(leaf.caption) > len("and") and self._captions[page][leaf.caption] == 1
-        is_item = has_own_caption and stem(self._values(page, last)[0]) == leaf.caption
+        is_item = has_own_caption and stem(self._values(last)[0]) == leaf.caption
         is_near = not _around(last.node.holder).isdisjoint(_around(leaf.node.holder))
         return is_near and (is_item or not has_own_caption)
 
@@ -190,7 +197,7 @@ class Columns:
     def _captions(self) -> list[Counter[str]]:
         return [Counter(stem(text) for _, text in page.texts) for page in self.pages]
 
-    def _values(self, page: int, leaf: _Leaf) -> tuple[str, ...]:
+    def _values(self, leaf: _Leaf) -> tuple[str, ...]:
         if leaf.json:
             return tuple(linked_data(leaf.node.element.text or "")[leaf.json])
         if leaf.node not in self._texts:

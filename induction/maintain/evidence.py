@@ -7,13 +7,14 @@ because a redesign may change any of them.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from math import log
 from statistics import fmean
 
 from induction.learn.fields.locate import match_key
 from induction.learn.records.dates import is_dateline
-from induction.learn.traces import value_words
+from induction.learn.traces import Cell, caption_words, value_words
 from induction.maintain.columns import Column
 from induction.maintain.concepts import concepts, share_in
 from induction.page.hints import Role, name_words, roles_of_names
@@ -30,6 +31,10 @@ _FIGURE_DIGITS = 0.3
 _PROVING_VALUES = 3
 # Names are listed from the inside out, and about this many are the value's own element's.
 _OWN_NAMES = 4
+# No wording or setting makes up for values that are this unlike the old ones.
+_HOPELESS_POINTS = -6.0
+_COMPARED_CELLS = 8
+_PROSE_CHARS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +45,29 @@ class Wanted:
     trace: Trace
     known: Mapping[int, Sequence[str]]
     """Its old values on the fresh pages that seem to be pages of the old sample."""
-    other_captions: frozenset[str]
-    """The captions that the old pages had for other things."""
+    captions: frozenset[str]
+    """The captions that the old pages had, for this field or for anything else."""
+
+    @property
+    def had_caption(self) -> bool:
+        return self.trace.setting.caption in self.captions
+
+    @cached_property
+    def other_captions(self) -> frozenset[str]:
+        return self.captions - {self.trace.setting.caption}
+
+    @cached_property
+    def samples(self) -> list[str]:
+        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
+        return [*known, *(self.field.profile.samples if self.field.profile else ())]
 
     @cached_property
     def patterns(self) -> set[str]:
-        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
-        return set(map(_pattern, [*known, *(self.field.profile.samples if self.field.profile else ())]))
+        return set(map(_pattern, self.samples))
+
+    @cached_property
+    def trigrams(self) -> frozenset[str]:
+        return frozenset().union(*map(_trigrams, self.samples))
 
     @cached_property
     def words(self) -> set[str]:
@@ -60,17 +81,32 @@ class Wanted:
 def value_points(wanted: Wanted, column: Column) -> float:
     """From the values alone, which is cheap enough for every column."""
     old, new = wanted.trace.look, column.look
-    points = _form_points(old, new) + _spread_points(old, new) + _known_points(wanted, column)
-    cells = column.cells.values()
-    if old.digits > _FIGURE_DIGITS:
+    points = _form_points(old, new) + _spread_points(old, new) - min(1.5, 0.5 * log(column.crowd))
+    points += _known_points(wanted, column) - 0.3 * column.is_cut
+    if points < _HOPELESS_POINTS:
+        return points
+    cells = list(islice(column.cells.values(), _COMPARED_CELLS))
+    if not old.dates:
+        points += _wording_points(wanted, cells)
+    if old.digits > _FIGURE_DIGITS and not min(old.dates, new.dates):
         same = fmean(_pattern(cell.values[0]) in wanted.patterns for cell in cells)
-        points += 2.5 * same - 1.0 if len(wanted.patterns) == 1 and not old.dates else same
-    if wanted.words and not old.dates:
-        usual = 1 - wanted.trace.symptoms.get("words", 0) / old.filled
+        points += 3.5 * same - 2.0 if len(wanted.patterns) == 1 else same
+    is_fragment = old.length > _PROSE_CHARS and cells[0].node.is_text
+    caption, colon, _ = cells[0].values[0].partition(":")
+    return points - 1.0 * is_fragment - 3.0 * bool(colon and caption_words(caption) in wanted.other_captions)
+
+
+def _wording_points(wanted: Wanted, cells: Sequence[Cell]) -> float:
+    """Whether the values are spelt like the old ones, and use their words."""
+    look = wanted.trace.look
+    spellings = [_trigrams(cell.values[0]) for cell in cells]
+    points = 3.0 * fmean(len(own & wanted.trigrams) / len(own) for own in spellings)
+    if wanted.words:
+        usual = 1 - wanted.trace.symptoms.get("words", 0) / look.filled
         familiar = fmean(not wanted.words.isdisjoint(value_words(cell.values)) for cell in cells)
-        is_category = 2 * old.distinct <= old.filled
-        points += usual * (3.5 * familiar - 1.0 if is_category else 1.5 * familiar)
-    return points - 0.3 * column.is_cut - min(1.5, 0.5 * log(column.crowd))
+        points += usual * (2.5 * familiar - 1.0 if 2 * look.distinct <= look.filled else familiar)
+    # Prose shares many trigrams with any other prose.
+    return points / 2 if look.length > _PROSE_CHARS else points
 
 
 def setting_points(wanted: Wanted, column: Column, aliases: frozenset[str]) -> float:
@@ -117,8 +153,9 @@ def _form_points(old: Look, new: Look) -> float:
     stretch = abs(log(max(1, new.length) / max(1, old.length)))
     if min(old.dates, new.dates) > 0.5:
         return 2.5 + 0.5 * _shape_overlap(old, new) - 0.5 * stretch
-    is_telling = next(iter(old.shapes), "a") not in _PLAIN_SHAPES and old.digits > 0.1
-    points = (2.5 if is_telling else 1.5) * _shape_overlap(old, new)
+    shape = next(iter(old.shapes), "a")
+    is_telling = shape not in _PLAIN_SHAPES and (old.digits > 0.1 or "a" not in shape)
+    points = (min(3.5, 2.0 + len(shape) / 4) if is_telling else 1.5) * _shape_overlap(old, new)
     points -= 5.0 * max(0.0, abs(old.digits - new.digits) - 0.1) + 2.0 * abs(old.dates - new.dates)
     return points - 2.0 * max(0.0, stretch - (0.15 if old.digits > _FIGURE_DIGITS else 0.4))
 
@@ -136,10 +173,11 @@ def _shape_overlap(old: Look, new: Look) -> float:
 
 def _spread_points(old: Look, new: Look) -> float:
     """How often values are there, how much they vary, and how many a page has."""
-    points = -2.5 * max(0.0, abs(old.filled / old.pages - new.filled / new.pages) - 0.2)
+    points = -4.0 * max(0.0, abs(old.filled / old.pages - new.filled / new.pages) - 0.25)
     pages = min(old.filled, new.filled)
     was, now = ((min(look.distinct, pages) - 1) / max(1, pages - 1) for look in (old, new))
-    points -= 3.0 * max(0.0, abs(was - now) - 0.3) + 3.0 * (new.distinct == 1 and was > 0.5)
+    is_stock = was > 0.5 and new.distinct <= max(1, new.filled / 5)
+    points -= 3.0 * max(0.0, abs(was - now) - 0.3) + 3.0 * is_stock
     return points - abs(log(new.count / old.count)) + (min(old.count, new.count) > 2)
 
 
@@ -163,7 +201,9 @@ def _caption_points(wanted: Wanted, new: Setting) -> float:
     if new.caption in wanted.other_captions:
         return -4.0
     was, now = concepts(old.caption), concepts(new.caption)
-    return 1.5 * (share_in(was, now) + share_in(now, was)) or 1.0 * share_in(was, concepts(new.names))
+    points = 1.5 * (share_in(was, now) + share_in(now, was)) or 1.0 * share_in(was, concepts(new.names))
+    # A value that had a caption is likely to have one still, however it is worded.
+    return points + (0.5 if new.caption else -0.5) * wanted.had_caption
 
 
 def _markup_points(old: Setting, new: Setting) -> float:
@@ -171,6 +211,7 @@ def _markup_points(old: Setting, new: Setting) -> float:
     points = (1.5 if was[0] in ("h1", "time") else 0.5) * (was[0] == now[0]) + 0.3 * (was == now)
     if was[0] != now[0] and {was[0], now[0]} & {"@href", "@src"}:
         points -= 4.0
+    points -= 1.0 * (now[0].startswith(("@", "json")) and was[0] != now[0])
     for weight, ours, theirs in ((1.0, old.names, new.names), (0.4, old.region, new.region)):
         a, b = concepts(ours), concepts(theirs)
         points += weight * (share_in(a, b) + share_in(b, a))
@@ -180,13 +221,20 @@ def _markup_points(old: Setting, new: Setting) -> float:
 def _place_points(old: Setting, new: Setting) -> float:
     points = 2.0 * min(old.echo, new.echo) - 2.0 * max(0.0, abs(old.echo - new.echo) - 0.3)
     if old.offset is None or new.offset is None:
-        return points - 2.0 * (old.offset != new.offset)
-    distance = abs(log(3 + abs(old.offset)) - log(3 + abs(new.offset)))
-    return points + 1.0 * (old.offset == new.offset == 0) + 0.5 - min(2.5, 0.7 * distance)
+        return points - 1.5 * (old.offset is not None)
+    distance = abs(log(3 + abs(old.offset)) - log(3 + abs(new.offset))) + (old.offset * new.offset < 0)
+    is_in_place = abs(old.offset - new.offset) <= min(abs(old.offset) / 4, 2 + abs(old.offset) / 20)
+    return points + 1.0 * is_in_place + 1.0 * (old.offset == new.offset == 0) + 0.5 - min(2.0, 0.7 * distance)
 
 
 def _is_aside(setting: Setting) -> bool:
     return bool(roles_of_names("", f"{setting.names} {setting.region}") & _ASIDE_ROLES)
+
+
+@lru_cache(maxsize=16384)
+def _trigrams(text: str) -> frozenset[str]:
+    padded = f" {text[:_PROSE_CHARS].casefold()} "
+    return frozenset(padded[at : at + 3] for at in range(len(padded) - 2))
 
 
 def _pattern(text: str) -> str:

@@ -153,7 +153,9 @@ def _tested(
     p_value, now = onset(before, [signal in reading.signals for reading in readings])
     # A wrapper induced from a few pages can never reach significance, even when nothing fits.
     usual = _FEW_STRAYS if signal.subject == PAGE else 0
-    is_total = signal.symptom in ("unmatched", "missing") and before.share <= usual and now.seen == now.pages > 3
+    is_total = (
+        signal.symptom in ("unmatched", "missing") and before.share <= usual and now.seen == now.pages > 3
+    )
     if p_value <= SUSPECT_P_VALUE or is_total:
         shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
         yield Drift(template, signal, before, now, p_value, shown)

@@ -132,7 +132,13 @@ def _best_attempt(
     return max(first, second, key=lambda attempt: (attempt.trial.passed, sum(attempt.gains)))
 
 
-def _attempt(build: Callable[[list[Reading]], Candidate], drifts: Sequence[Drift], changed: list[Reading], unchanged: list[Reading], fold: int) -> _Attempt:
+def _attempt(
+    build: Callable[[list[Reading]], Candidate],
+    drifts: Sequence[Drift],
+    changed: list[Reading],
+    unchanged: list[Reading],
+    fold: int,
+) -> _Attempt:
     held = changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
     used = [reading for reading in changed if reading not in held]
     candidate = build(used)

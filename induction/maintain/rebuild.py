@@ -84,7 +84,9 @@ def rebuild(
 
 
 def succession(old: Template, layout: Layout, repair: Repair, matched: tuple[int, int]) -> Succession:
-    new = replace(layout.template, name=old.name, fields=repair.fields, records=repair.records, baseline=old.baseline)
+    new = replace(
+        layout.template, name=old.name, fields=repair.fields, records=repair.records, baseline=old.baseline
+    )
     signs = old_signs(old, new, layout.sample.documents)
     new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
     return Succession(old, with_baseline(new, layout.sample, matched), repair)
@@ -158,7 +160,9 @@ class _Draft:
             return self._heir(layout, descent)
         if not layout.is_substantial:
             return None
-        name = unique(layout.template.name, {t.name for t in (*self.current.templates, *(s.new for s in siblings))})
+        name = unique(
+            layout.template.name, {t.name for t in (*self.current.templates, *(s.new for s in siblings))}
+        )
         [new] = add_tables([replace(layout.template, name=name)], {name: layout.sample}, None, self.current)
         return Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
 

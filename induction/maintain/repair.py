@@ -31,6 +31,8 @@ from induction.wrapper.teaching import RECORDS
 _SEARCH_PAGES = 20
 _REGION_PAGES = 6
 _MAX_REGIONS = 6
+# Teasers share a few members with the main list, but not this many.
+_MANY_MEMBERS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +175,8 @@ class _Search:
             points = sum(members.found.values()) - self._size_change(name, group, columns.study)
             if best is None or points > best[0]:
                 best = points, group, members
+            if len(members.found) >= _MANY_MEMBERS:
+                break
         if best is None:
             repair.lost.append(name)
             return without_rules(old)
@@ -200,8 +204,7 @@ class _Search:
         values = {
             page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known
         }
-        others = frozenset(self.baseline.captions.split(SEPARATOR)) - {trace.setting.caption, ""}
-        return Wanted(old, trace, values, others)
+        return Wanted(old, trace, values, frozenset(self.baseline.captions.split(SEPARATOR)) - {""})
 
     def _is_traced(self, old: Field, prefix: str) -> bool:
         trace = self.baseline.fields.get(prefix + old.name)

@@ -24,7 +24,7 @@ _MIN_LEAD = 1.0
 # The rule that is in place, if it still finds something, is right more often than not.
 _INCUMBENT_POINTS = 1.5
 # Settings are costly to work out, so only the columns whose values fit best get one.
-_SHORTLIST = 150
+_SHORTLIST = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -22,8 +22,13 @@ class Labelled:
 
 
 def read_site(folder):
-    lines = sorted(map(json.loads, (folder / "gold.jsonl").read_text("utf-8").splitlines()), key=lambda g: g["page"])
-    return [Labelled(Page((folder / "pages" / g["page"]).read_bytes(), g["page"]), g.get("fields", {})) for g in lines]
+    lines = sorted(
+        map(json.loads, (folder / "gold.jsonl").read_text("utf-8").splitlines()), key=lambda g: g["page"]
+    )
+    return [
+        Labelled(Page((folder / "pages" / g["page"]).read_bytes(), g["page"]), g.get("fields", {}))
+        for g in lines
+    ]
 
 
 def split(pages):
@@ -46,7 +51,9 @@ def taught_wrapper(learned, *, lists):
         values = [value.lstrip(": ") for value in values]
         return values if name in many else next(iter(values), None)
 
-    examples = [Example(c.page.source, {name: typed(name, c.fields[name]) for name in sorted(shown)}) for c in chosen]
+    examples = [
+        Example(c.page.source, {name: typed(name, c.fields[name]) for name in sorted(shown)}) for c in chosen
+    ]
     pages = [item.page for item in learned]
     teaching = Teaching(examples=tuple(examples))
     return induce("site", pages, teaching=teaching, examples=[item.page for item in chosen]).wrapper
@@ -54,5 +61,9 @@ def taught_wrapper(learned, *, lists):
 
 def value_set(value):
     """Values as they are compared: letter case, spacing and punctuation at the edges do not count."""
-    texts = (unicodedata.normalize("NFKC", v).casefold() for v in (value if isinstance(value, list) else [value]) if v)
+    texts = (
+        unicodedata.normalize("NFKC", v).casefold()
+        for v in (value if isinstance(value, list) else [value])
+        if v
+    )
     return {"".join(text.split()).strip(":;,.|-()[]#") for text in texts} - {""}

@@ -10,6 +10,7 @@ recovered if it is null, since any value would be a guess.
 """
 
 import argparse
+import re
 import tempfile
 from collections import Counter
 from dataclasses import replace
@@ -26,7 +27,7 @@ from induction.wrapper.executor import Extractor
 from tests.benchmarks.labelled import Labelled, read_site, split, taught_wrapper, value_set
 from tests.sites.redesigns import KINDS, Redesign, redated
 
-CHANGES = {**{kind: (kind,) for kind in KINDS}, "all": KINDS, "removed": ("classes",)}
+CHANGES = {"none": (), **{kind: (kind,) for kind in KINDS}, "all": KINDS, "removed": ("classes",)}
 MAX_PAGES = 24
 # Scrapling compares every element of a page with the saved one, which takes up to seconds a field.
 PEER_PAGES = 5
@@ -47,6 +48,8 @@ def measure(folder, options):
     for change in options.changes if names else ():
         gone = names[options.seed % len(names)] if change == "removed" else None
         changed = [redesigned(item, redesign, CHANGES[change], gone) for item in pages]
+        if gone and any(_shows(new, old.fields[gone]) for new, old in zip(changed, pages, strict=True)):
+            continue
         if options.peer:
             found, verdict = scrapling_values(learned, changed, names), "scrapling"
         else:
@@ -60,29 +63,36 @@ def measure(folder, options):
             is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
             count.update(fields=1, recovered=is_recovered, cells=len(pages), wrong=wrong)
             if wrong or not is_recovered:
-                notes.append(f"{folder.name} {change} {name}: {right} right, {wrong} wrong of {len(pages)} ({verdict})")
+                notes.append(
+                    f"{folder.name} {change} {name}: {right} right, {wrong} wrong of {len(pages)} ({verdict})"
+                )
     return counts, notes
 
 
 def redesigned(item, redesign, kinds, gone):
     fields = {name: list(map(redated, own)) if "dates" in kinds else own for name, own in item.fields.items()}
     page = without(item.page, item.fields[gone]) if gone else item.page
-    # A page's name would give away which old page it is; the title and address may still do so.
     return Labelled(redesign.apply(page, kinds), fields | ({gone: []} if gone else {}))
 
 
 def without(page, values):
     """The page with these values taken out of its texts and attributes."""
     root = parse(page).root
-    pattern = [value.strip(":| ") for value in values]
-    for element in root.iter():
-        for value in filter(None, pattern):
-            element.text, element.tail = (t and " ".join(t.split(" ")).replace(value, "") for t in (element.text, element.tail))
+    for value in filter(None, (value.strip(":| ") for value in values)):
+        pattern = re.compile(r"\s+".join(map(re.escape, value.split())))
+        for element in root.iter():
+            element.text, element.tail = (t and pattern.sub("", t) for t in (element.text, element.tail))
             for name in ("content", "title", "alt"):
                 if value in element.get(name, ""):
                     del element.attrib[name]
     body = etree.tostring(root, method="html", encoding="utf-8")
     return replace(page, body=body, content_type="text/html; charset=utf-8")
+
+
+def _shows(item, values):
+    """Whether a removal left a value in place, as it does with one that spans several elements."""
+    text = "".join(value_set("".join(parse(item.page).body.itertext())))
+    return any(value in text for value in value_set(values))
 
 
 def extracted(wrapper, pages):
@@ -97,7 +107,10 @@ def score(found, pages):
     """For each field, on how many pages it is right, and on how many it has a wrong value."""
     scores = {}
     for name in pages[0].fields:
-        cells = [(value_set(row.get(name)), value_set(item.fields[name])) for row, item in zip(found, pages, strict=True)]
+        cells = [
+            (value_set(row.get(name)), value_set(item.fields[name]))
+            for row, item in zip(found, pages, strict=True)
+        ]
         scores[name] = sum(bool(a & b) for a, b in cells), sum(bool(a) and not a & b for a, b in cells)
     return scores
 
@@ -137,12 +150,16 @@ def scrapling_values(learned, changed, names):
 
 def _generously(text, labels):
     whole = "".join(value_set(text))
-    held = (label for label in labels for key in value_set(label) if key in whole and len(whole) < len(key) + 200)
+    held = (
+        label for label in labels for key in value_set(label) if key in whole and len(whole) < len(key) + 200
+    )
     return next(held, text)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sites", default="*", help="a glob of the sites to use")
     parser.add_argument("--changes", nargs="+", choices=CHANGES, default=list(CHANGES))
@@ -159,10 +176,14 @@ def main():
         print(*notes, sep="\n", end="\n" * bool(notes), flush=True)
         for change, count in counts.items():
             totals[change].update(count)
-    totals["total"] = sum((count for change, count in totals.items() if change != "removed"), Counter())
+    totals["total"] = sum(
+        (count for change, count in totals.items() if change not in ("none", "removed")), Counter()
+    )
     for change, c in totals.items():
         recovered, wrong = c["recovered"] / max(1, c["fields"]), c["wrong"] / max(1, c["cells"])
-        print(f"{change:10} {c['recovered']:4}/{c['fields']:<4} recovered {recovered:6.1%}   wrong {wrong:6.2%}")
+        print(
+            f"{change:10} {c['recovered']:4}/{c['fields']:<4} recovered {recovered:6.1%}   wrong {wrong:6.2%}"
+        )
 
 
 if __name__ == "__main__":

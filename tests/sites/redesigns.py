@@ -15,7 +15,16 @@ _MONTHS = {name: number for number, name in enumerate(month_name) if name}
 _DATE = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})(?: (\d\d?),)? (\d{{4}})")
 _TABLE_TAGS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th", "dl", "dt", "dd")
 _MOVABLE_TAGS = {"div", "section", "table", "tr", "ul", "aside", "article"}
-_NEW_TAGS = {"b": "strong", "strong": "b", "i": "em", "font": "span", "h2": "h3", "h3": "h4", "ul": "div", "li": "div"}
+_NEW_TAGS = {
+    "b": "strong",
+    "strong": "b",
+    "i": "em",
+    "font": "span",
+    "h2": "h3",
+    "h3": "h4",
+    "ul": "div",
+    "li": "div",
+}
 _FRAME = """<div><header><a href="/">Home</a><nav><a href="/new">What is new</a> <a href="/help">Help</a></nav>
 <p>Join 12,000 readers. Offers from $4.99, until March 3, 2031.</p></header><main/>
 <footer><p>Call us on (555) 010-0199</p><p>All rights reserved.</p></footer></div>"""
@@ -24,13 +33,17 @@ _FRAME = """<div><header><a href="/">Home</a><nav><a href="/new">What is new</a>
 @dataclass(frozen=True)
 class Redesign:
     seed: int
-    template_texts: frozenset
-    """The texts that at least half of the site's pages have, less those that are values."""
+    captions_seen: frozenset
+    """The short texts, and openings before a colon, that half of the site's pages have, less any value."""
 
     @classmethod
     def of(cls, pages, values=(), seed=0):
-        texts = Counter(text for page in pages for text in {t.strip() for t in parse(page).body.itertext()})
-        return cls(seed, frozenset(t for t, n in texts.items() if 2 * n >= len(pages)) - set(values))
+        seen = Counter(text for page in pages for text in set(map(_opening, parse(page).body.itertext())))
+        known = " | ".join(" ".join(value.split()) for value in values)
+        stock = (text for text, count in seen.items() if 2 * count >= len(pages) and len(text) <= 30)
+        return cls(
+            seed, frozenset(t for t in stock if re.search("[A-Za-z]{2}", t) and not _is_value(t, known))
+        )
 
     def apply(self, page, kinds):
         root = parse(page).root
@@ -73,13 +86,11 @@ class Redesign:
     def captions(self, body):
         """Half of the template's short texts gain a word, and the others become words with no relation."""
         for element, place in _text_places(body):
-            text = getattr(element, place).strip()
-            caption, colon, _ = text.partition(":")
-            is_caption = text in self.template_texts or (colon and re.fullmatch(r"[A-Za-z][A-Za-z ]{2,25}", caption) and element.tag != "h1" and text.count(" ") < 6)
-            if is_caption and re.search("[A-Za-z]{2}", caption) and len(caption) <= 30:
+            text = getattr(element, place)
+            if (caption := _opening(text)) in self.captions_seen:
                 word = self._word(caption).capitalize()
                 new = f"{word} {caption.lower()}" if self._number(caption) % 2 else word
-                setattr(element, place, getattr(element, place).replace(caption, new, 1))
+                setattr(element, place, text.replace(caption, new, 1))
 
     def dates(self, body):
         for element, place in _text_places(body):
@@ -106,7 +117,9 @@ class Redesign:
 
     def _word(self, text):
         number = self._number(text)
-        return "".join("bdfgklmnprstvz"[(number >> 8 * n) % 14] + "aeiou"[(number >> 8 * n + 4) % 5] for n in range(4))
+        return "".join(
+            "bdfgklmnprstvz"[(number >> 8 * n) % 14] + "aeiou"[(number >> 8 * n + 4) % 5] for n in range(4)
+        )
 
 
 KINDS = ("classes", "wrappers", "moves", "tables", "captions", "dates", "theme")
@@ -120,6 +133,14 @@ def redated(text):
         return f"{date[4]}-{month:02}-{int(day):02}" if day else f"{month:02}/{date[4]}"
 
     return _DATE.sub(rewrite, text)
+
+
+def _opening(text):
+    return " ".join(text.partition(":")[0].split())
+
+
+def _is_value(text, values):
+    return f"| {text} |" in f"| {values} |"
 
 
 def _kind(element):
