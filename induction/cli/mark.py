@@ -1,0 +1,58 @@
+"""`induction mark`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from induction.cli.messages import say
+from induction.cli.progress import say_tally
+
+
+@click.command("mark")
+@click.argument("site")
+@click.argument("sources", nargs=-1)
+@click.option(
+    "--examples",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The examples file to open and save.  [default: corpora/SITE/examples.yaml]",
+)
+@click.option("--field", metavar="NAME", help="Open at this field, on the page where it does worst.")
+@click.option("--page", metavar="NAME", help="Open at this page: a path under the source, or a URL in it.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Listen here, not on any free port.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(
+    site: str,
+    sources: tuple[str, ...],
+    examples: Path | None,
+    field: str | None,
+    page: str | None,
+    port: int,
+    no_browser: bool,
+) -> None:
+    """Teach or correct a wrapper by clicking values in a browser.
+
+    Serves a page on this machine only, until Ctrl-C. Saving there writes the examples file and a new
+    version of the wrapper. Unsaved marks are kept for the next run.
+
+    \b
+    induction mark shop
+    induction mark shop --field price
+    """
+    import threading
+    import webbrowser
+
+    from induction.jobs.mark import marking_page
+    from induction.sources.tally import Tally
+    from induction.store.workspace import Site
+
+    place, tally = Site(site), Tally()
+    say(f"{site}: sampling the pages…")
+    opened = marking_page(place, sources, examples=examples, field=field, page=page, port=port, tally=tally)
+    with opened as address, suppress(KeyboardInterrupt):
+        say_tally(tally)
+        say("Open this address in a browser, and press Ctrl-C here when you are done.")
+        click.echo(address)
+        if not no_browser:
+            webbrowser.open(address)
+        threading.Event().wait()

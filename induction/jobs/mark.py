@@ -1,0 +1,111 @@
+"""Opening a site's marking page."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from filelock import FileLock, Timeout
+from msgspec.structs import replace
+
+from induction.errors import InductionError, require_extra
+from induction.jobs.induce import induce, learn_wrapper, own_pages, sample_pages
+from induction.learn.induce import Induction, induce_layout
+from induction.marking.desk import Desk
+from induction.marking.opening import Start
+from induction.marking.saving import Saver
+from induction.marking.view import page_to_fix
+from induction.page.model import Page
+from induction.sources.assets import Assets
+from induction.sources.locate import STANDARD_INPUT
+from induction.sources.read import read_pages
+from induction.sources.tally import Tally
+from induction.store.workspace import Site
+from induction.wrapper.teaching import Example, Teaching
+
+
+@contextmanager
+def marking_page(
+    site: Site,
+    sources: Sequence[str] = (),
+    *,
+    examples: Path | None = None,
+    field: str | None = None,
+    page: str | None = None,
+    port: int = 0,
+    tally: Tally | None = None,
+) -> Iterator[str]:
+    """Serve the page while the block runs, and give its address. It opens at `field` and `page`."""
+    require_extra("flask", "mark", "The marking page")
+    from induction.marking.server import serving
+
+    assets = Assets(sources or site.sources())
+    with _alone(site):
+        desk = open_desk(site, sources, examples=examples, page=page, tally=tally)
+        place = _opening_place(desk, field, page)
+        with serving(desk, assets, port) as address:
+            yield address + place
+
+
+def open_desk(
+    site: Site,
+    sources: Sequence[str] = (),
+    *,
+    examples: Path | None = None,
+    page: str | None = None,
+    tally: Tally | None = None,
+) -> Desk:
+    """Sample the site as `induce` does, with the marked pages and `page` added."""
+    if STANDARD_INPUT in sources:
+        raise InductionError(
+            "The pages are read again to save, so they cannot come from a pipe. Name a file."
+        )
+    path = examples or site.corpus / "examples.yaml"
+    start = Start.read(path, site.store.folder / ".marks.json", site.store.current())
+    layout = _layout(site, sources, [*start.page_names, *filter(None, [page])], tally or Tally())
+    saver = Saver(
+        site,
+        path,
+        shlex.join(["induction", "induce", site.name, *sources, "--examples", str(path)]),
+        rehearse=lambda teaching: learn_wrapper(site, _pages(site, sources, Tally()), teaching).wrapper,
+        induce=lambda: induce(site.name, sources, examples=path, workspace=site.workspace).wrapper,
+    )
+    return Desk(layout, sources or site.sources(), saver, start)
+
+
+def _layout(site: Site, sources: Sequence[str], names: Sequence[str], tally: Tally) -> Induction:
+    settings, previous = site.config().settings, site.store.current()
+    if previous and not settings.encoding:
+        settings = replace(settings, encoding=previous.encoding)
+    wanted = Teaching(examples=tuple(map(Example, names)))
+    sample, named = sample_pages(site, _pages(site, sources, tally), settings, wanted)
+    return induce_layout(site.name, sample, settings, examples=named, previous=previous)
+
+
+def _pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
+    return own_pages(site, read_pages(sources or site.sources(), tally), tally)
+
+
+def _opening_place(desk: Desk, field: str | None, name: str | None) -> str:
+    """The address's fragment."""
+    page = page_to_fix(desk, field) if field else None
+    if name and (page := desk.page_called(name)) is None:
+        raise InductionError(
+            f"{name}: not among the site's readable pages. Give a URL in the source or a path "
+            f"under it, such as {desk.pages[0].name}."
+        )
+    return f"#{urlencode({'page': page.name, **({'field': field} if field else {})})}" if page else ""
+
+
+@contextmanager
+def _alone(site: Site) -> Iterator[None]:
+    """Two servers for one site would overwrite each other's unsaved marks."""
+    try:
+        lock = FileLock(site.store.folder / ".marks.lock").acquire(timeout=0)
+    except Timeout as error:
+        raise InductionError(
+            f"{site.name}: its marking page is open already. Use the address that it printed, or stop it."
+        ) from error
+    with lock:
+        yield

@@ -1,0 +1,124 @@
+"""The sampled pages, with a number for each node, by which the browser and the learner speak of it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from induction.errors import InductionError
+from induction.learn.fields.locate import PageText
+from induction.learn.fields.nodes import Node
+from induction.learn.fields.study import Study
+from induction.learn.teach.classroom import Classroom
+from induction.page.model import Document, Element, Page
+from induction.wrapper.scope import Scope
+from induction.wrapper.teaching import Example
+from induction.wrapper.xpath import standard_xpath
+
+
+@dataclass(frozen=True, eq=False)
+class MarkablePage:
+    number: int
+    name: str
+    """What the examples file calls it."""
+    template: str
+    document: Document
+    study: Study
+    """The pages of its template, among which it stands at `index`."""
+    index: int
+
+    @property
+    def scope(self) -> Scope:
+        return self.study.scopes[self.index]
+
+    @property
+    def base(self) -> str:
+        return self.study.bases[self.index]
+
+    @property
+    def text(self) -> PageText:
+        return self.study.page_text(self.index)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Elements and text nodes in document order. A node's place here is its number."""
+        return list(_walk(self.document.root))
+
+    @cached_property
+    def _numbers(self) -> dict[Node, int]:
+        return {node: number for number, node in enumerate(self.nodes)}
+
+    def number_of(self, node: Node) -> int:
+        """An attribute has the number of its element."""
+        return self._numbers[node if node.is_text else Node(node.element)]
+
+    def node(self, number: int, attribute: str = "") -> Node:
+        if not 0 <= number < len(self.nodes):
+            raise InductionError(f"{self.name} has no node {number}. Reload the page.")
+        node = self.nodes[number]
+        return Node(node.holder, f"@{attribute}") if attribute else node
+
+
+def markable_pages(
+    documents: Mapping[str, Sequence[Document]],
+    classroom: Classroom,
+    sources: Sequence[str],
+    given_names: Sequence[str],
+) -> list[MarkablePage]:
+    """Each template's pages by name, the commonest template first. A page keeps a name it was given."""
+    given = {find_document(classroom, name): name for name in reversed(given_names)}
+    captures = Counter(document.page.url for group in documents.values() for document in group)
+    pages: list[MarkablePage] = []
+    for template, group in sorted(documents.items(), key=lambda item: -len(item[1])):
+        names = [given.get(d) or _name(d.page, sources, captures[d.page.url]) for d in group]
+        for index in sorted(range(len(group)), key=names.__getitem__):
+            study = classroom.study(template)
+            pages.append(MarkablePage(len(pages), names[index], template, group[index], study, index))
+    return pages
+
+
+def find_document(classroom: Classroom, name: str) -> Document | None:
+    try:
+        return classroom.find(Example(name))[1]
+    except InductionError:
+        return None
+
+
+def select_nodes(context: Element, xpath: str) -> list[Node]:
+    """The nodes that `xpath` selects; none if it computes a value instead."""
+    found: Any = etree.XPath(standard_xpath(xpath), regexp=False)(context)
+    return [_node(item) for item in found] if isinstance(found, list) else []
+
+
+def _node(item: Any) -> Node:
+    if isinstance(item, Element):
+        return Node(item)
+    if isinstance(item, tuple):
+        raise etree.XPathEvalError("a namespace holds no value")
+    place = f"@{item.attrname}" if item.is_attribute else "tail" if item.is_tail else "text"
+    return Node(item.getparent(), place)
+
+
+def _name(page: Page, sources: Sequence[str], captures: int) -> str:
+    """A URL outlasts a new crawl, so it is preferred wherever it means one page."""
+    if page.url and captures == 1:
+        return page.url
+    for source in sources:
+        for folder in (Path(source), Path(source).parent):
+            if page.source.startswith(f"{folder}/"):
+                return page.source.removeprefix(f"{folder}/")
+    return page.source
+
+
+def _walk(root: Element) -> Iterator[Node]:
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            yield Node(element)
+            if element.text:
+                yield Node(element, "text")
+        elif element.tail and element is not root:
+            yield Node(element, "tail")

@@ -1,0 +1,140 @@
+"""An archived page as the browser gets it: lxml's own tree as data, with a harmless look for each node.
+
+The browser builds the tree node by node and never parses the page's markup, so it cannot build another
+tree than the one that rules run on. Only listed attributes are set, and every address is rewritten to
+the corpus. The frame's sandbox and content policy would each stop a script or a request as well.
+"""
+
+import re
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from induction.content.styles import Styles, is_style
+from induction.errors import InductionError
+from induction.learn.analysis import Analysis
+from induction.learn.fields.nodes import Node
+from induction.marking.pages import MarkablePage
+from induction.page.model import Element, Page
+from induction.page.paths import tag_of
+from induction.sources.assets import Assets
+
+# The largest real pages have some 50,000 nodes; with more than this a browser tab crawls.
+MAX_NODES = 300_000
+
+_UNSHOWN_TAGS = frozenset(
+    "script noscript template meta base link title iframe frame frameset object embed applet param audio "
+    "video source track noembed noframes portal fencedframe".split()
+)
+_SHOWN_ATTRIBUTE = re.compile(
+    "class|id|lang|dir|role|hidden|open|media|alt|type|value|placeholder|checked|selected|start|width|height"
+    "|v?align|bgcolor|color|face|size|border|cellpadding|cellspacing|colspan|rowspan|nowrap|clear|[hv]space"
+    "|d|points|viewbox|transform|fill|stroke|c?[xy]|r|(?:data|aria)-[a-z0-9-]+"
+)
+_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_URL = re.compile(r"""url\(\s*["']?(?!#|data:)([^"')]{1,2000})["']?\s*\)""", re.IGNORECASE)
+_IMPORT = re.compile(r"@import[^;]{0,2500};", re.IGNORECASE)
+
+
+class Copy(Struct, frozen=True, omit_defaults=True):
+    """One node. Its place in the list is its number."""
+
+    parent: int
+    tag: str = ""
+    """Empty for a text node."""
+    text: str = ""
+    attributes: dict[str, str] = {}
+    look: str = ""
+    """The tag that stands for it in the frame; empty if it is not shown there."""
+    shown: dict[str, str] = {}
+    """The attributes that it has in the frame."""
+    css: str = ""
+    noise: bool = False
+    entropy: float | None = None
+    """These two are given for the elements that hold a line of text."""
+
+
+def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Copy]:
+    if len(page.nodes) > MAX_NODES:
+        raise InductionError(
+            f"{page.name} has more than the limit of {MAX_NODES:,} nodes. Mark another page."
+        )
+
+    def read_sheet(source: Page, link: str) -> bytes | None:
+        asset = assets.get(source, link)
+        return asset.body if asset else None
+
+    styles, evidence = Styles(page.document, read_sheet), _evidence(page, analysis)
+    copies = []
+    for node in page.nodes:
+        element = node.element
+        parent = -1 if node.parent is None else page.number_of(Node(node.parent))
+        if node.is_text:
+            copies.append(Copy(parent, text=node.raw))
+        else:
+            css = _local(_IMPORT.sub("", styles.css(element) or "")) if is_style(element) else ""
+            noise, entropy = evidence.get(element, (False, None))
+            described = tag_of(element), "", dict(element.attrib)
+            copies.append(Copy(parent, *described, _look(element), _shown(element), css, noise, entropy))
+    return copies
+
+
+def doctype(page: Page) -> str:
+    """The frame's, which decides whether old pages are laid out with the quirks that they count on."""
+    return "<!doctype html>" if b"<!doctype" in page.body[:1024].lower() else ""
+
+
+def _look(element: Element) -> str:
+    tag = tag_of(element)
+    if is_style(element):
+        return "style"
+    if tag in _UNSHOWN_TAGS:
+        return ""
+    return "div" if tag == "form" else tag if _PLAIN_TAG.fullmatch(tag) else "span"
+
+
+def _shown(element: Element) -> dict[str, str]:
+    shown = {name: value for name, value in element.items() if _SHOWN_ATTRIBUTE.fullmatch(name)}
+    if style := element.get("style"):
+        shown["style"] = _local(style)
+    if element.tag == "a" and "href" in element.attrib:
+        shown["href"] = "#"
+    if element.tag == "img" and (link := element.get("data-src") or element.get("src")):
+        shown["src"] = link if link.startswith("data:image/") else f"{_asset_address(link)}&placeholder"
+    return shown
+
+
+def _local(css: str) -> str:
+    return _URL.sub(lambda match: f'url("{_asset_address(match[1])}")', css)
+
+
+def _asset_address(link: str) -> str:
+    """Relative to the frame, whose own address says which page asks."""
+    return f"asset?link={quote(link.strip(), safe='')}"
+
+
+def _evidence(page: MarkablePage, analysis: Analysis) -> dict[Element, tuple[bool, float]]:
+    """A page that was held back from the site tree is laid over it, step by step."""
+    tree = analysis.tree
+    homes = {page.document.body: tree.root}
+    for element in page.document.body.iterdescendants():
+        home, parent = tree.node_of.get(element), homes.get(next(element.iterancestors()))
+        if home is None and parent is not None:
+            step = tree.vocabulary.step(element)
+            alike = [child for child in parent.children if child.step.tag == step.tag]
+            alike = [child for child in alike if child.step == step] or [
+                child for child in alike if set(child.step.classes) & set(step.classes)
+            ]
+            position = (
+                1 + sum(1 for _ in element.itersiblings(step.tag, preceding=True)) if len(alike) > 1 else 0
+            )
+            home = next(
+                (child for child in alike if not position or child.position in (None, position)), None
+            )
+        if home is not None:
+            homes[element] = home
+    return {
+        element: (home in analysis.noise.nodes, round(analysis.entropy[home].content, 2))
+        for element, home in homes.items()
+        if home.blocks
+    }

@@ -1,0 +1,140 @@
+"""The table of results on the sampled pages, with the cells that a person should look at flagged."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from statistics import median
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from induction.learn.teach.schema import listed
+from induction.marking.pages import MarkablePage
+from induction.marking.sheet import FieldPath, dotted
+from induction.wrapper.fields import read_field
+from induction.wrapper.model import Template
+from induction.wrapper.profile import is_figure, shape_of
+from induction.wrapper.records import read_records
+from induction.wrapper.teaching import RECORDS
+
+Flag: TypeAlias = Literal["", "empty", "odd", "refused"]
+
+# A cell has room for a line; the JSON tab has the rest.
+_SHOWN_VALUES = 4
+_SHOWN_CHARS = 120
+# A column has a habit when this share of at least this many values agree.
+_HABIT_SHARE = 0.8
+_HABIT_VALUES = 5
+# Titles and names vary threefold; beyond this, the rule has most likely taken in a neighbour.
+_LENGTH_FACTOR = 5
+_LENGTH_SLACK = 40
+
+
+class Cell(Struct, frozen=True, omit_defaults=True):
+    texts: tuple[str, ...] = ()
+    """The first few values, shortened."""
+    count: int = 0
+    flag: Flag = ""
+    why: str = ""
+    suspect: str = ""
+    """The value that is odd."""
+
+
+def read_column(
+    template: Template, path: FieldPath, pages: Sequence[MarkablePage], read: "Reader"
+) -> list[Cell]:
+    """One cell for each of the template's pages."""
+    readings = [read(template, path[0], page) for page in pages]
+    values = [_values(value, path[1:]) for value, _ in readings]
+    oddity = _oddity(
+        [text for own in values for text in own if text], _stock(values) if len(path) == 1 else set()
+    )
+    return [
+        _cell(own, _doubt(problems, path), oddity)
+        for own, (_, problems) in zip(values, readings, strict=True)
+    ]
+
+
+class Reader:
+    """Runs one field or list on one page, once: a mark changes one column and leaves the rest."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[object, int], tuple[Any, list[str]]] = {}
+
+    def __call__(self, template: Template, name: str, page: MarkablePage) -> tuple[Any, list[str]]:
+        """The value, and the problems that its row would have."""
+        field = next((field for field in template.fields if field.name == name), None)
+        layouts = template.records if name == RECORDS else ()
+        key = (field or layouts, page.number)
+        if key not in self._read:
+            problems: list[str] = []
+            if field:
+                self._read[key] = read_field(field, page.scope, page.base, problems), problems
+            else:
+                self._read[key] = read_records(layouts, page.document.root, page.base, problems), problems
+        return self._read[key]
+
+
+def _values(value: Any, members: FieldPath) -> list[str | None]:
+    """A member's texts in all of a group's items, with None for each item that lacks it."""
+    items = listed(value)
+    for name in members:
+        items = [inner for item in items for inner in (item and listed(item.get(name))) or [None]]
+    return items
+
+
+def _doubt(problems: Sequence[str], path: FieldPath) -> str:
+    """The first problem that is about this column, or about a group around it."""
+    for problem in problems:
+        place, _, reason = problem.partition(": ")
+        about = ".".join(step.partition("[")[0] for step in place.split("."))
+        if f"{dotted(path)}.".startswith(f"{about}.") and not reason.startswith("missing"):
+            return reason
+    return ""
+
+
+def _cell(values: Sequence[str | None], doubt: str, oddity: Callable[[str], str]) -> Cell:
+    texts = [text for text in values if text is not None]
+    cell = Cell(tuple(text[:_SHOWN_CHARS] for text in texts[:_SHOWN_VALUES]), len(texts))
+    if doubt:
+        return replace(cell, flag="refused", why=doubt)
+    if not texts:
+        return replace(cell, flag="empty", why="no value")
+    if suspect := next(filter(oddity, texts), None):
+        return replace(cell, flag="odd", why=f"“{suspect:.40}” {oddity(suspect)}", suspect=suspect)
+    if len(texts) < len(values):
+        return replace(cell, flag="odd", why=f"empty in {len(values) - len(texts)} of {len(values)} items")
+    return cell
+
+
+def _stock(lists: Sequence[Sequence[str | None]]) -> set[str]:
+    """Items that every page's list has among others that vary: the rule has most likely caught a menu too."""
+    pages = Counter(text for own in lists for text in set(own) if text)
+    stock = {text for text, count in pages.items() if count == len(lists) >= _HABIT_VALUES}
+    return stock if len(stock) < len(pages) else set()
+
+
+def _oddity(texts: Sequence[str], stock: Container[str]) -> Callable[[str], str]:
+    """A function that says how a value breaks the column's habits, if it does."""
+    if len(texts) < _HABIT_VALUES:
+        return lambda text: ""
+    longest = _LENGTH_FACTOR * median(map(len, texts)) + _LENGTH_SLACK
+    forms = {text: _form(text) for text in texts}
+    usual, count = Counter(forms[text] for text in texts).most_common(1)[0]
+    example = next(text for text in texts if forms[text] == usual)
+
+    def describe(text: str) -> str:
+        if text in stock:
+            return "is on every page, so it may be from a menu"
+        if len(text) > longest:
+            return "is much longer than the other values"
+        if count >= _HABIT_SHARE * len(texts) and forms[text] != usual:
+            return f"is unlike the other values, such as “{example:.40}”"
+        return ""
+
+    return describe
+
+
+def _form(text: str) -> str:
+    """Figures are written to a pattern; words are not."""
+    return shape_of(text) if len(text) <= _SHOWN_CHARS and is_figure(text) else ""
