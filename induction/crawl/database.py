@@ -15,6 +15,9 @@ T = TypeVar("T")
 
 STATE_FOLDER = ".crawl"
 _FORMAT = 1
+# A commit survives a killed process without waiting for the disk. The cache is in kB, and holds the
+# indexes of about 100,000 links.
+_SETTINGS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE links (
@@ -56,7 +59,7 @@ def open_database(corpus: Path) -> Iterator[Database]:
             FileLock(path.with_name("lock"), timeout=0),
             closing(sqlite3.connect(path, factory=Database)) as database,
         ):
-            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            database.executescript(_SETTINGS)
             (found,) = database.execute("PRAGMA user_version").fetchone()
             if not found:
                 database.executescript(_SCHEMA)

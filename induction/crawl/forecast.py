@@ -4,7 +4,6 @@ Some signals compare the link with the graph. The others ask how links like it h
 """
 
 import math
-import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from operator import mul
@@ -144,7 +143,7 @@ def _pieces(label: tuple[str, ...]) -> list[str]:
 @lru_cache(maxsize=8192)
 def _places(url: str) -> list[str]:
     """The link's URL pattern, which names its host, and its folder."""
-    return [url_pattern(url), re.sub(r"[^/]*/?(?:\?.*)?$", "", url, count=1)]
+    return [url_pattern(url), url.partition("?")[0].rstrip("/").rpartition("/")[0]]
 
 
 @lru_cache(maxsize=8192)
