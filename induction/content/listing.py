@@ -44,17 +44,28 @@ def index_content(page: Outline, prominence: Prominence, article: Node) -> Conte
     holder = page.around(entries[0].start, entries[-1].end - 1)
     if article in holder.lineage():
         return whole(page, [article if article.parent else holder])
-    introduces = article.end <= holder.start and prominence.of(article) > _INTRODUCTION
-    return whole(page, [article, holder] if introduces else [holder])
+    lists = [node for node in page.twins(holder) if node is holder or _is_more(node, page, prominence)]
+    introduces = article.end <= lists[0].start and prominence.of(article) > _INTRODUCTION
+    return whole(page, [article, *lists] if introduces else lists)
+
+
+def _is_more(twin: Node, page: Outline, prominence: Prominence) -> bool:
+    """Whether a box like the main list is another column or section of the index."""
+    return bool(twin.children) and _may_be_main(twin, prominence) and bool(_entries(twin, page))
+
+
+def _may_be_main(node: Node, prominence: Prominence) -> bool:
+    """A table of contents is navigation on any page but its own."""
+    return prominence.trust(node) == 1 or "toc" in node.look[1].split()
 
 
 def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]]:
     """The weight and the entries of the weightiest list that is not named as clutter."""
     best_weight, best = 0.0, []
     for node in page.nodes:
-        if len(node.children) >= _MIN_ENTRIES and prominence.trust(node) == 1 and node.size > best_weight:
+        if len(node.children) >= _MIN_ENTRIES and node.size > best_weight and _may_be_main(node, prominence):
             entries = _entries(node, page)
-            weight = _size(entries) * prominence.of(node)
+            weight = _size(entries) * prominence.nearness(node.start, node.end)
             if weight > best_weight:
                 best_weight, best = weight, entries
     return best_weight, best

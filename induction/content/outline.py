@@ -94,9 +94,21 @@ class Outline:
         """The innermost node that holds these two blocks."""
         return next(node for node in self.holders[first].lineage() if node.holds(last))
 
+    def twins(self, model: Node) -> list[Node]:
+        """The nodes of its kind at the end of the same path of tags, itself among them."""
+        level = self.nodes[:1]
+        for step in reversed(list(model.lineage())[:-1]):
+            level = [child for node in level for child in node.children if child.tag == step.tag]
+        kind = _named_kind(model)
+        return [node for node in level if _named_kind(node) == kind]
+
     def is_link(self, index: int) -> bool:
         """Whether most of the block is linked."""
         return 2 * self.link_sizes[index] > self.sizes[index]
+
+
+def _named_kind(node: Node) -> tuple[str, str]:
+    return node.kind if node.kind[1] or not node.parent else node.parent.kind
 
 
 def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outline:

@@ -32,4 +32,9 @@ def without_pointers(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _is_pointer(block: Block) -> bool:
-    return len(block.text) - len(block.link_text) < _POINTER_LENGTH and bool(_POINTER.match(block.text))
+    words = len(block.text) - len(block.link_text) < _POINTER_LENGTH and _POINTER.match(block.text)
+    if not words:
+        return False
+    # A link's own title may start with such a word: "Popular songs", "share()".
+    rest = block.text[words.end() :].strip(" .…»›→>")
+    return not block.link_text.startswith(words[0]) or not rest or rest.startswith((":", "："))

@@ -13,6 +13,7 @@ _MISNAMED_SHARE = 0.5
 _BOX_TAGS = frozenset({"div", "form", "header", "center", "span"})
 _LINK_BOX_SHARE = 0.5
 _TEXT_TAGS = frozenset({"p", "li", "td", "th", "dd", "dt", "pre", "blockquote"})
+_LIST_TAGS = frozenset({"p", "ul", "ol", "li", "dl", "dt", "dd"})
 # Text above the headline is the page's furniture, unless it is this much of the prose.
 _ABOVE_HEADLINE_SHARE = 0.25
 
@@ -67,7 +68,7 @@ def _is_clutter(node: Node, root: Node, page: Outline) -> bool:
 
 def _is_contents(node: Node) -> bool:
     """Whether the node could be a chapter's table of contents."""
-    return node.roles <= {Role.CHROME} and all(n.tag in ("p", "ul", "ol", "dl") for n in node.children)
+    return node.roles <= {Role.CHROME} and all(child.tag in _LIST_TAGS for child in node.children)
 
 
 def _is_link_box(node: Node) -> bool:
@@ -88,13 +89,19 @@ def _below_headline(page: Outline, indexes: list[int]) -> list[int]:
 
 
 def _trim(page: Outline, indexes: list[int]) -> list[int]:
-    """Drop the labels and links before the first piece of text and after the last, unless they are most."""
+    """Drop the labels and links before the first piece of text and after the last.
+
+    A closing list stays if a colon announces it, or if it is most of the text.
+    """
     solid = [place for place, index in enumerate(indexes) if _is_solid(page, index)]
     if not solid:
         return indexes
     first, end = solid[0], solid[-1] + 1
     while first and page.blocks[indexes[first - 1]].box.tag in HEADING_TAGS:
         first -= 1
+    if page.blocks[indexes[end - 1]].text.endswith((":", "：")):
+        while end < len(indexes) and page.blocks[indexes[end]].box.tag in _TEXT_TAGS:
+            end += 1
     tail = [index for index in indexes[end:] if page.blocks[index].box.tag in _TEXT_TAGS]
     if sum(page.sizes[i] for i in tail) > sum(page.sizes[i] for i in indexes[first:end]):
         return indexes[first:]

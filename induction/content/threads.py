@@ -20,24 +20,11 @@ def post_bodies(page: Outline, core: Node) -> list[Node]:
     longest = max(range(core.start, core.end), key=page.prose.__getitem__)
     boxes = (node for node in page.holders[longest].lineage() if node.tag in _BODY_TAGS)
     for box in islice(boxes, _BOXES_TRIED):
-        bodies = _twins(page, box)
+        bodies = page.twins(box)
         # Any two columns of a layout look alike; two posts are no bigger than the core.
         if len(bodies) > (1 if box.count <= core.count else 2) and _is_thread(page, bodies, core):
             return bodies
     return []
-
-
-def _twins(page: Outline, box: Node) -> list[Node]:
-    """The nodes of the same kind at the end of the same path of tags."""
-    level = [page.nodes[0]]
-    for step in reversed(list(box.lineage())[:-1]):
-        level = [child for node in level for child in node.children if child.tag == step.tag]
-    kinds = _kinds(box)
-    return [node for node in level if _kinds(node) == kinds]
-
-
-def _kinds(node: Node) -> object:
-    return node.kind if node.kind[1] or not node.parent else node.parent.kind
 
 
 def _is_thread(page: Outline, bodies: list[Node], core: Node) -> bool:

@@ -66,6 +66,24 @@ def test_a_table_of_contents_is_the_content_of_its_page():
     assert len(found) == 13
 
 
+def test_a_list_that_a_colon_announces_stays():
+    found = lines(extract(article(paragraphs([*STORY, "The papers are:"]) + f"<ul>{links(2)}</ul>")))
+    assert len(found) == len(STORY) + 3
+
+
+def test_a_link_whose_title_starts_like_a_pointer_stays():
+    body = paragraphs(
+        [*STORY[:2], '<a href="/a">Popular songs</a>', '<a href="/b">Read more »</a>', *STORY[2:]]
+    )
+    assert lines(extract(article(body))) == [*STORY[:2], "Popular songs", *STORY[2:]]
+
+
+@pytest.mark.parametrize("name", ["toc", "letter"])
+def test_an_index_in_several_lists(name):
+    lists = f'<ul class="{name}">{links(9)}</ul><ul class="{name}">{links(5)}</ul>'
+    assert len(lines(extract(page(f"<h1>{HEADLINE}</h1>{lists}")))) == 14
+
+
 def test_an_index_gives_its_entries():
     found = lines(extract(results(8)))
     assert found[::2] == [f"Story number {n} about the quay" for n in range(8)]
