@@ -102,3 +102,10 @@ def test_a_host_that_is_down_is_left_alone(web, site):
     web.routes |= {f"/{n}": Reply(status=502) for n in range(20)}
     assert "in a row failed" in crawl_site(site, web.url()).warnings[0]
     assert len(web.paths) == 1 + hosts.MAX_FAILURES_IN_A_ROW * hosts.ATTEMPTS
+
+
+def test_robots_is_read_again_when_it_has_aged(web, site, monkeypatch):
+    monkeypatch.setattr(hosts, "_ROBOTS_LIFETIME", -1)
+    web.routes["/robots.txt"] = in_turn("", FORBID_A)
+    crawl_site(site, web.url())
+    assert web.paths == ["/", "/b"]

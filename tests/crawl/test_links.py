@@ -2,7 +2,7 @@
 
 import pytest
 
-from induction.crawl import links
+from induction.crawl import links, reading
 from tests.crawl.web import Reply, crawl_site, kept_paths, name_of, page, problems, redirect
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -129,3 +129,10 @@ def test_a_series_of_data_tables_is_no_trap(web, site, monkeypatch):
         levels = " ".join(f"{day}.{hour}" for hour in range(24))
         web.routes[f"/{day}"] = page("Tides", f"/{(day + 1) % 9}", text=levels)
     assert crawl_site(site, web.url("/0")).pages == 9
+
+
+def test_links_past_the_limit_are_not_read(web, site, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_LINKS", 2)
+    web.routes["/"] = '<a href="/a">A</a> <a href="/b">B</a> <a href="/c">C</a>'
+    crawl_site(site, web.url())
+    assert web.paths == ["/", "/a", "/b"]
