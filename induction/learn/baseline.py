@@ -23,11 +23,11 @@ from induction.wrapper.teaching import RECORDS
 
 # Agreement on a few pages is no accident, and each costs a line for every field.
 _KNOWN_PAGES = 4
-KNOWN_ITEMS = 5
+_KNOWN_ITEMS = 5
 KNOWN_CHARS = 80
 _SETTING_PAGES = 8
-MAX_CONTAINERS = 60
-_MAX_STOCK = 60
+_MAX_CONTAINERS = 60
+MAX_STOCK = 60
 _MAX_CAPTIONS = 60
 
 
@@ -61,7 +61,7 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         own_text=own_text(study),
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
-        stock=" ".join(sorted(line for line, pages in lines.most_common(_MAX_STOCK) if pages > 1)),
+        stock=" ".join(sorted(line for line, pages in lines.most_common(MAX_STOCK) if pages > 1)),
         captions=SEPARATOR.join(_captions(study)),
         address=address_words(sample.documents),
         known={key: (title or "")[:KNOWN_CHARS] for key, title in zip(keys, sample.titles, strict=False)},
@@ -82,7 +82,7 @@ def page_key(page: Page) -> str:
 
 
 def known_text(values: Sequence[str]) -> str:
-    return SEPARATOR.join(text[:KNOWN_CHARS] for text in values[:KNOWN_ITEMS])
+    return SEPARATOR.join(text[:KNOWN_CHARS] for text in values[:_KNOWN_ITEMS])
 
 
 def line_checksums(text: str) -> dict[str, str]:
@@ -106,7 +106,7 @@ def address_words(documents: Sequence[Document]) -> str:
 def container_study(group: Field, study: Study) -> Study:
     """A group's containers, thinned evenly to a number that is quick to read."""
     inner = inner_study(group, study)
-    step = len(inner) // MAX_CONTAINERS + 1
+    step = len(inner) // _MAX_CONTAINERS + 1
     return Study(inner.roots[::step], inner.bases[::step], study.vocabulary, relative=True)
 
 

@@ -17,7 +17,7 @@ from induction.learn.fields.goals import is_placeholder
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study, stem
 from induction.learn.symptoms import accepted_texts
-from induction.learn.traces import Cell, Surroundings, cell_of, look_of, setting_of
+from induction.learn.traces import Cell, Surroundings, caption_of, cell_of, look_of, setting_of
 from induction.maintain.trims import trims_for
 from induction.page.model import Element
 from induction.page.paths import common_ancestor
@@ -58,6 +58,12 @@ class Column:
         return setting_of(
             [(cell, self.pages[page]) for page, cell in islice(self.cells.items(), _SETTING_PAGES)]
         )
+
+    @cached_property
+    def captioned(self) -> int:
+        """The number of its pages, if one caption precedes its value on them all."""
+        captions = {caption_of(cell, self.pages[page].root) for page, cell in self.cells.items()}
+        return len(self.cells) if len(captions) == 1 and all(captions) else 0
 
     @cached_property
     def answers(self) -> tuple[tuple[int, tuple[str, ...]], ...]:

@@ -32,8 +32,9 @@ director directed
 _CONCEPTS = {word: line.split()[0] for line in _SYNONYMS.strip().splitlines() for word in line.split()}
 # Words of layout, which say nothing of what a value is.
 _LAYOUT_WORDS = frozenset(
-    "the of a an and in on at to for this our col row container wrapper wrap inner outer content main box "
-    "block item list text value data info detail left right clear clearfix div span link body cell field".split()
+    """the of a an and in on at to for this our col row container wrapper wrap inner outer content main box
+    block item list text value data info detail left right clear clearfix div span link body cell field
+    """.split()
 )
 # "Vert." and "vertical" are one word; "pub" and "public" are not.
 _MIN_PREFIX = 4

@@ -34,6 +34,8 @@ _OWN_NAMES = 4
 # No wording or setting makes up for values that are this unlike the old ones.
 _HOPELESS_POINTS = -6.0
 _COMPARED_CELLS = 8
+# The two nearest fields give up to a point each.
+MAX_NEIGHBOUR_POINTS = 2
 _PROSE_CHARS = 100
 
 
@@ -93,7 +95,8 @@ def value_points(wanted: Wanted, column: Column) -> float:
         points += 3.5 * same - 2.0 if len(wanted.patterns) == 1 else same
     is_fragment = old.length > _PROSE_CHARS and cells[0].node.is_text
     caption, colon, _ = cells[0].values[0].partition(":")
-    return points - 1.0 * is_fragment - 3.0 * bool(colon and caption_words(caption) in wanted.other_captions)
+    holds_caption = bool(colon) and caption_words(caption) in wanted.captions
+    return points - 1.0 * is_fragment - 3.0 * holds_caption
 
 
 def _wording_points(wanted: Wanted, cells: Sequence[Cell]) -> float:
@@ -128,7 +131,7 @@ def neighbour_points(old: Setting, new: Setting, settled: Sequence[tuple[Setting
         for was, now in settled
         if was.offset is not None and now.offset is not None and was.offset != old.offset
     ]
-    nearest = sorted(gaps, key=lambda gap: abs(gap[0]))[:2]
+    nearest = sorted(gaps, key=lambda gap: abs(gap[0]))[:MAX_NEIGHBOUR_POINTS]
     return sum(
         1.0 if a == b else 0.5 if a * b > 0 and abs(a - b) <= 2 else 0.0 for a, b in nearest if abs(a) <= 12
     )
@@ -197,7 +200,7 @@ def _known_points(wanted: Wanted, column: Column) -> float:
 def _caption_points(wanted: Wanted, new: Setting) -> float:
     old = wanted.trace.setting
     if old.caption and old.caption == new.caption:
-        return 4.0
+        return 4.0 if wanted.had_caption else 2.5
     if new.caption in wanted.other_captions:
         return -4.0
     was, now = concepts(old.caption), concepts(new.caption)

@@ -28,6 +28,12 @@ class Trial:
     """Among those, and among the pages that had not changed."""
     passed: bool
 
+    def __str__(self) -> str:
+        return (
+            f"better on {self.better} of {self.held_out} pages that it was not built from, "
+            f"and worse on {self.worse}"
+        )
+
 
 def try_candidate(
     candidate: Wrapper,

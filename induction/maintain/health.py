@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from induction.learn.baseline import traced_fields
+from induction.learn.baseline import MAX_STOCK, traced_fields
 from induction.maintain.chance import Rate, onset
 from induction.maintain.reading import PAGE, TITLE, Reading, Signal
 from induction.wrapper.baseline import Baseline, Trace
@@ -16,8 +16,11 @@ NO_LIST = "/*[false()]"
 
 # Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
 SUSPECT_P_VALUE = 0.015
-# The chance, over all of a template's fields, of calling a person for nothing.
-_ALARM_P_VALUE = 0.05
+# The chance, over all of a template's fields, of a false alarm.
+_FAMILY_P_VALUE = 0.05
+# A field has seven symptoms, of which about this many can show.
+_TESTS_PER_SUBJECT = 5
+_RARE_SHARE = 0.25
 # A symptom on fewer of the pages than this may only mean that tonight's pages are of another sort.
 _ALARM_SHARE = 0.8
 # Pages with no template give no fields at all, so fewer of them are enough.
@@ -53,26 +56,37 @@ class Drift:
     p_value: float
     readings: list[Reading]
     """The pages that show it."""
+    is_total: bool
+    """Whether every sampled page shows it, and hardly any did before."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it stands after Bonferroni's correction for all the tests of its template."""
+        return self.p_value * _TESTS_PER_SUBJECT * self._subjects <= _FAMILY_P_VALUE
 
     @property
     def is_alarming(self) -> bool:
         """Whether it calls for a person if nothing can be repaired."""
-        fields = len(self.template.baseline.fields) if self.template and self.template.baseline else 0
         if self.signal.subject == PAGE:
             return self.now.share >= _UNMATCHED_ALARM_SHARE
-        return self.now.share >= _ALARM_SHARE and self.p_value * max(1, fields) <= _ALARM_P_VALUE
+        return self.now.share >= _ALARM_SHARE and self.p_value * self._subjects <= _FAMILY_P_VALUE
 
     @property
     def is_lost(self) -> bool:
         """Whether it is about a field that an earlier night left without a rule."""
         return self.template is not None and self.signal.subject in lost_fields(self.template)
 
+    @property
+    def _subjects(self) -> int:
+        return 1 + (len(self.template.baseline.fields) if self.template and self.template.baseline else 0)
+
     def __str__(self) -> str:
         subject, symptom = self.signal
         place = f"{self.template.name}: " if self.template else ""
         return (
             f"{place}{subject.strip('()')} {_WORDING[symptom]} on {self.now.seen} of the newest "
-            f"{self.now.pages} pages (before: {self.before.seen} of {self.before.pages}; p = {self.p_value:.1g})"
+            f"{self.now.pages} pages (before: {self.before.seen} of {self.before.pages}; "
+            f"p = {self.p_value:.1g})"
         )
 
 
@@ -82,9 +96,13 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
     drifts = list(_tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings))
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
+        suspects: list[Drift] = []
         for signal in sorted({signal for reading in own for signal in reading.signals}):
             if template.baseline and (before := usual_rate(template.baseline, signal)):
-                drifts += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
+                suspects += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
+        # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
+        if any(drift.is_sure or drift.is_total for drift in suspects):
+            drifts += suspects
     return drifts
 
 
@@ -125,6 +143,9 @@ def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:
         return rate
     if signal.subject == TITLE and 2 * baseline.titles <= baseline.pages + 1:
         return None
+    if signal.symptom == "boilerplate":
+        # A line that is not listed may have been on one page; if the list was cut short, on any number.
+        return Rate(1, baseline.pages) if len(baseline.stock.split()) < MAX_STOCK else None
     return Rate(0, baseline.pages)
 
 
@@ -151,11 +172,9 @@ def _tested(
     template: Template | None, signal: Signal, before: Rate, readings: Sequence[Reading]
 ) -> Iterator[Drift]:
     p_value, now = onset(before, [signal in reading.signals for reading in readings])
-    # A wrapper induced from a few pages can never reach significance, even when nothing fits.
-    usual = _FEW_STRAYS if signal.subject == PAGE else 0
-    is_total = (
-        signal.symptom in ("unmatched", "missing") and before.share <= usual and now.seen == now.pages > 3
-    )
-    if p_value <= SUSPECT_P_VALUE or is_total:
+    is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)
+    # A baseline of a few pages can never give significance, even when nothing is found any more.
+    is_void = is_total and (template is None or (signal.symptom == "missing" and not before.seen))
+    if p_value <= SUSPECT_P_VALUE or is_void:
         shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
-        yield Drift(template, signal, before, now, p_value, shown)
+        yield Drift(template, signal, before, now, p_value, shown, is_total)

@@ -6,13 +6,15 @@ from functools import cached_property
 from math import log
 from statistics import median_low
 
-from induction.learn.baseline import address_words, own_text, traced_fields
+from induction.learn.baseline import address_words, own_text
 from induction.learn.check import title_and_content
 from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
 from induction.learn.vocabulary import Vocabulary
 from induction.maintain.repair import Repair, Repairer
 from induction.page.model import Document
+from induction.page.parse import host_in
+from induction.page.tokens import tokens
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.model import Template
 from induction.wrapper.routing import fit
@@ -91,12 +93,20 @@ def _descent(layout: Layout, old: Template, baseline: Baseline, likeness: float)
     found = len(repair.found)
     share = found / max(1, found + len(repair.lost))
     has_its_fields = share >= _FOUND_SHARE and found > 1
-    if not has_its_fields and not layout.measures_up_to(baseline):
-        return None
-    if not found and any(field.rules for field in traced_fields(old)):
-        return None
     is_known = len(layout.repairer.known_pages(baseline)) > 1
+    # Any page has a headline, so one field among many says nothing.
+    has_some = found >= min(2, (found + len(repair.lost)) / 2)
+    is_likely = is_known or (has_some and not _is_elsewhere(layout, baseline))
+    if not has_its_fields and not (is_likely and layout.measures_up_to(baseline)):
+        return None
     return Descent(old, repair, likeness + 3 * share, has_its_fields, has_its_fields or is_known)
+
+
+def _is_elsewhere(layout: Layout, baseline: Baseline) -> bool:
+    """Whether the pages name a host that the old ones did not."""
+    host = host_in(layout.sample.documents[0].url or "")
+    name = max(tokens(host)[:-1] if host else (), key=len, default="")
+    return bool(name) and "http" in baseline.address and name not in baseline.address.split()
 
 
 def _likeness(layout: Layout, old: Template, baseline: Baseline) -> float:

@@ -10,7 +10,7 @@ from induction.learn.baseline import page_key
 from induction.maintain.changes import describe_changes
 from induction.maintain.gate import Trial, gain, try_candidate
 from induction.maintain.health import Drift, fill_share, find_drifts, lost_fields
-from induction.maintain.reading import PAGE, Reading, read_sample
+from induction.maintain.reading import Reading, read_sample
 from induction.maintain.rebuild import Candidate, rebuild
 from induction.maintain.verdict import Verdict
 from induction.page.model import Document, Page, UnreadablePageError
@@ -27,6 +27,9 @@ _WHOLE_SITE_SHARE = 0.8
 _EXPECTED_PAGES = 3
 # If these cannot be repaired, rows lack data. Other symptoms may be the site's own choice of words.
 _LOSSES = ("unmatched", "missing", "short")
+# A repair that leaves this share of the pages without a template is not the whole answer.
+_UNREAD_SHARE = 0.25
+_TAKEOVER = "The pages are of a new template, which does not seem to succeed any of the old ones."
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -164,46 +167,48 @@ def _has_gaps(attempt: _Attempt) -> bool:
 
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> Night:
     candidate, trial = attempt.candidate, attempt.trial
-    lost = list(
-        dict.fromkeys(name for succession in candidate.successions for name in succession.repair.lost)
-    )
-    newly_lost = [name for name in lost if name not in verdict.lost]
-    alarms = [
-        d
-        for d in drifts
-        if d.is_alarming and not d.is_lost and (d.signal.symptom in _LOSSES or d.signal.subject in lost)
-    ]
+    lost = list(dict.fromkeys(name for step in candidate.successions for name in step.repair.lost))
+    alarms = [drift for drift in drifts if _needs_person(drift, lost)]
     if not trial.passed and not alarms:
         return Night(verdict)
-    reasons = [f"{refusal}." for refusal in candidate.refusals]
-    reasons += (
-        f"{name} was not found again, and is null. Teach it with `induction mark {current.site} --field {name}`."
-        for name in newly_lost
-    )
+    troubles = [f"{refusal}." for refusal in candidate.refusals]
+    if newly_lost := [name for name in lost if name not in verdict.lost]:
+        troubles.append(
+            f"Not found again, and null: {', '.join(newly_lost)}. "
+            f"To teach one: `induction mark {current.site} --field {newly_lost[0]}`."
+        )
+    held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions:
-        reasons.append(f"Version {current.version} stays. Look at the pages, and at what fetches them.")
-        return Night(replace(verdict, verdict="held", needs_person=True, reasons=reasons))
+        advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
+        return Night(replace(held, reasons=[*troubles, advice]))
+    wrapper, verdict = _described(held, current, attempt)
+    if not trial.passed or _is_takeover(attempt, alarms):
+        doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
+        return Night(replace(verdict, has_candidate=True, reasons=[doubt, *troubles]), wrapper)
+    unread = sum(after.template is None for _, after in attempt.pairs)
+    verdict = replace(
+        verdict,
+        verdict="repaired",
+        needs_person=bool(newly_lost) or unread >= _UNREAD_SHARE * verdict.pages,
+        reasons=[*_news(candidate), f"The new version is {trial}.", *troubles],
+        lost=lost,
+    )
+    return Night(verdict, wrapper)
+
+
+def _needs_person(drift: Drift, lost: Sequence[str]) -> bool:
+    is_loss = drift.signal.symptom in _LOSSES or drift.signal.subject in lost
+    return is_loss and drift.is_alarming and not drift.is_lost
+
+
+def _described(verdict: Verdict, current: Wrapper, attempt: _Attempt) -> tuple[Wrapper, Verdict]:
+    """The candidate with its trial's figures, and the verdict with what the candidate changes."""
+    candidate, trial = attempt.candidate, attempt.trial
     check = {"pages": trial.held_out, "better": trial.better, "worse": trial.worse}
     provenance = replace(candidate.wrapper.provenance, check={key: float(n) for key, n in check.items()})
     wrapper = replace(candidate.wrapper, version=0, provenance=provenance)
     changes = describe_changes(candidate.successions, attempt.pairs)
-    verdict = replace(verdict, gate=check, changes=changes, diff=diff_wrappers(current, wrapper))
-    score = f"better on {trial.better} of {trial.held_out} pages that it was not built from, and worse on {trial.worse}"
-    if not trial.passed:
-        reasons.insert(0, f"The candidate is not proven: it is {score}.")
-    elif _is_takeover(attempt, alarms):
-        reasons.insert(0, "The pages are of a new template in which none of the old columns was found.")
-    else:
-        unread = [d for d in alarms if d.signal.subject == PAGE] and candidate.refusals
-        reasons[:0] = [*_news(candidate), f"The new version is {score}."]
-        needs_person = bool(newly_lost or unread)
-        return Night(
-            replace(verdict, verdict="repaired", needs_person=needs_person, reasons=reasons, lost=lost),
-            wrapper,
-        )
-    return Night(
-        replace(verdict, verdict="held", needs_person=True, reasons=reasons, has_candidate=True), wrapper
-    )
+    return wrapper, replace(verdict, gate=check, changes=changes, diff=diff_wrappers(current, wrapper))
 
 
 def _is_takeover(attempt: _Attempt, alarms: Sequence[Drift]) -> bool:

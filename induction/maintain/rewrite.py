@@ -18,6 +18,9 @@ from induction.wrapper.teaching import Spec
 
 # A column is a program's guess, so a rule may differ from it on a page in seven.
 _EFFORT = Effort(tolerance=0.15, whole_lists=True)
+_OPEN_EFFORT = Effort(tolerance=0.15)
+# A rule that gives a much longer list than the column has run on into another list.
+_MAX_GROWTH = 2
 # A column that is this much emptier than the field was has probably missed pages that have the value.
 _FILL_SLACK = 0.15
 
@@ -52,11 +55,13 @@ def _learned(old: Field, column: Column, study: Study) -> Field | None:
     absent = [Goal(page, ()) for page in range(len(study)) if page not in column.cells]
     is_short = old.profile is not None and len(goals) / len(study) < old.profile.fill - _FILL_SLACK
     attempts = [goals, goals + absent] if is_short else [goals + absent, goals]
-    fields = (
-        learn_field(old.name, own, study, many=old.many, effort=_EFFORT)
-        for own in attempts[: 1 + bool(absent)]
-    )
-    return next(filter(None, fields), None)
+    for own in attempts[: 1 + bool(absent)]:
+        if field := learn_field(old.name, own, study, many=old.many, effort=_EFFORT):
+            return field
+    # Where a list has no element of its own, the column may have stopped short of its end.
+    field = learn_field(old.name, goals, study, many=True, effort=_OPEN_EFFORT) if old.many else None
+    longest = max(map(len, read_column(field, study))) if field else 0
+    return field if longest <= _MAX_GROWTH * max(len(goal.values or ()) for goal in goals) else None
 
 
 def _spots(cell: Cell, *, many: bool) -> tuple[Spot, ...]:

@@ -13,8 +13,13 @@ from induction.learn.fields.learn import learn_field
 from induction.learn.fields.locate import match_key
 from induction.maintain.columns import Column, Columns
 from induction.maintain.concepts import concepts
-from induction.maintain.evidence import Wanted, neighbour_points, setting_points, value_points
-from induction.wrapper.baseline import Setting
+from induction.maintain.evidence import (
+    MAX_NEIGHBOUR_POINTS,
+    Wanted,
+    neighbour_points,
+    setting_points,
+    value_points,
+)
 from induction.wrapper.fields import Field, Rule
 
 # Values of the right look, in about the right place, earn 2 or 3 points; a match needs a clue more.
@@ -25,6 +30,9 @@ _MIN_LEAD = 1.0
 _INCUMBENT_POINTS = 1.5
 # Settings are costly to work out, so only the columns whose values fit best get one.
 _SHORTLIST = 100
+# Whatever stands where a value stood has its setting, so the values themselves must not speak against it.
+# A headline is exempt, as it may look like anything.
+_MIN_VALUE_POINTS = -0.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +77,7 @@ def _ranking(wanted: Wanted, offer: Sequence[Column], columns: Columns) -> list[
     return [
         Match(c, points + setting_points(wanted, c, aliases[c.answers]) + _INCUMBENT_POINTS * (c is own[0]))
         for points, c in shortlist
+        if points >= _MIN_VALUE_POINTS or wanted.trace.setting.offset == c.setting.offset == 0
     ]
 
 
@@ -89,24 +98,25 @@ def _from_known(wanted: Wanted, columns: Columns) -> list[Field]:
 def _winner(
     wanted: Wanted, ranking: Sequence[Match], settled: Sequence[tuple[Wanted, Column]]
 ) -> Match | None:
-    places: list[tuple[Setting, Setting]] = [(w.trace.setting, column.setting) for w, column in settled]
+    places = [(w.trace.setting, column.setting) for w, column in settled]
     taken = [column for w, column in settled if not _were_twins(w, wanted)]
-    hopeful = (match for match in ranking if match.points > MIN_POINTS - _MIN_LEAD - 2)
     matches = [
         Match(m.column, m.points + neighbour_points(wanted.trace.setting, m.column.setting, places))
-        for m in hopeful
-        if not any(
-            _agree(m.column, other) and m.column.look.distinct > 1 or _is_same(m.column, other)
-            for other in taken
-        )
+        for m in ranking
+        if m.points > MIN_POINTS - _MIN_LEAD - MAX_NEIGHBOUR_POINTS
+        and not any(_is_taken(m.column, other) for other in taken)
     ]
     best = max(matches, key=lambda match: match.points, default=None)
     if best is None or best.points < MIN_POINTS:
         return None
-    close = (match.column for match in matches if match.points > best.points - _MIN_LEAD)
-    return (
-        best if all(_agree(best.column, other) or _is_recut(best.column, other) for other in close) else None
+    close = [match.column for match in matches if match.points > best.points - _MIN_LEAD]
+    if not all(_agree(best.column, other) or _is_recut(best.column, other) for other in close):
+        return None
+    # A column may lack pages by an accident of alignment; one with its caption on more pages is whole.
+    fuller = (
+        m for m in matches if m.column.captioned > len(best.column.cells) and _agree(best.column, m.column)
     )
+    return max(fuller, key=lambda match: (match.column.captioned, match.points), default=best)
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
@@ -120,10 +130,13 @@ def _agree(a: Column, b: Column) -> bool:
     return 2 * same > len(pairs)
 
 
-def _is_same(a: Column, b: Column) -> bool:
-    return _agree(a, b) and any(
-        b.cells[page].node == c.node for page, c in a.cells.items() if page in b.cells
-    )
+def _is_taken(column: Column, owned: Column) -> bool:
+    """Whether it is another field's column, or repeats it. Two constants can be equal by chance."""
+    pairs = [(cell, owned.cells[page]) for page, cell in column.cells.items() if page in owned.cells]
+    is_there = 2 * sum(a.node == b.node and a.values[0] == b.values[0] for a, b in pairs) > len(pairs)
+    if min(column.look.count, owned.look.count) > 1:
+        return 2 * sum(a.values[:2] == b.values[:2] for a, b in pairs) > len(pairs)
+    return _agree(column, owned) and (is_there or column.look.distinct > 1)
 
 
 def _is_recut(a: Column, b: Column) -> bool:
