@@ -98,6 +98,13 @@ def author_score(name: Reading, rivals: list[Reading], count: int, known: Collec
     )
 
 
+def profile_folder(name: Reading) -> str:
+    """How the addresses that the names link to usually start, if they lead to profiles: `/user/`."""
+    links = (_link(name.column, number) for number in name.values)
+    folders = Counter(link[: found.end()] for link in links if (found := _PROFILE_LINK.search(link)))
+    return next((folder for folder, count in folders.items() if count > len(name.values) / 2), "")
+
+
 def _is_name(text: str) -> bool:
     is_short = 0 < len(text) <= _MAX_NAME and len(text.split()) <= _MAX_NAME_WORDS
     return is_short and any(map(str.isalpha, text)) and not date_span(text) and text[-1] not in ":："

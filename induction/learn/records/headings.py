@@ -58,7 +58,7 @@ def column_name(column: Column, attribute: str, opening: str, samples: list[str]
         "title" if any(outer.tag in HEADING_TAGS for outer in near) else "",
         *filter(_is_telling, words),
         _kind(samples),
-        "author" if opening.strip() == "by" else "",
+        "author" if {opening.strip(), *words} & {"by", "byline"} else "",
         "title" if is_lead else "",
         "description" if mean(map(len, samples)) > _DESCRIPTION_CHARS else "",
         *(word for word in words if not _STYLE.search(word)),

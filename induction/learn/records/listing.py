@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import mean
 
 from induction.learn.fields.names import unique
 from induction.learn.records.columns import Column
@@ -108,17 +109,32 @@ def _is_table(columns: list[_Values], count: int) -> bool:
     regular = [
         values for values in columns if len(values.texts) >= _REGULAR_SHARE * count and not values.is_many
     ]
+    if not regular:
+        return False
+    if _is_linked_title(regular[0]):
+        return True
     loose = [
         text for values in columns if values not in regular and not values.is_constant for text in values.all
     ]
     paragraphs = sum(len(text) for text in loose if len(text) >= _PARAGRAPH_CHARS)
-    if sum(len(text) for values in regular for text in values.all) <= paragraphs:
-        return False
-    is_led_by_link = all(node.in_link for node in _first_texts(regular[0].column))
-    parts = [
-        values for values in regular if values.column.tag not in ("p", *HEADING_TAGS) or values.column.words
-    ]
-    return is_led_by_link or len(parts) >= 2 or len(regular) > 2
+    parts = [v for v in regular if v.column.tag not in ("p", *HEADING_TAGS) or v.column.words]
+    has_parts = len(parts) >= 2 or len(regular) > 2
+    is_led = all(text.in_link for text in _first_texts(regular[0].column))
+    return (has_parts or is_led) and sum(len(text) for values in regular for text in values.all) > paragraphs
+
+
+def _is_linked_title(values: _Values) -> bool:
+    """Whether the values are links, and not those of an article's paragraphs or sections."""
+    column = values.column
+    in_prose = column.parent and any(
+        part.tag == TEXT_TAG and part.step.mark is Mark.NOTHING for part in column.parent.children
+    )
+    is_section = column.lineage[0].tag in ("p", "section", *HEADING_TAGS)
+    return (
+        not in_prose
+        and not is_section
+        and mean(text.in_link for text in _first_texts(column)) >= _REGULAR_SHARE
+    )
 
 
 def _first_texts(column: Column) -> list[Node]:

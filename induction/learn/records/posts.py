@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import mean
 
+from induction.learn.records.authors import profile_folder
 from induction.learn.records.body import find_body, passage
 from induction.learn.records.byline import Byline, find_byline
 from induction.learn.records.columns import Column, align, walk
@@ -49,11 +50,13 @@ class Posts:
         return Records(self.each, self.byline.fields, passage(self.body, self.byline.columns, self.nested))
 
     def is_like(self, other: "Posts") -> bool:
-        """Whether the two layouts give their text, or their author and date, the same names."""
-        if self.body.words and self.body.words == other.body.words:
-            return True
-        mine, theirs = ({column.words for column in posts.byline.columns} - {""} for posts in (self, other))
-        return not mine.isdisjoint(theirs)
+        """Whether the two layouts name their text or author alike, or link to the same kind of profile."""
+        return not self._signs().isdisjoint(other._signs())
+
+    def _signs(self) -> set[str]:
+        authors = self.byline.authors
+        names = {self.body.words, *(reading.column.words for reading in authors)}
+        return names.union(map(profile_folder, authors)) - {""}
 
 
 def as_posts(region: Region, tops: list[Column], is_forum: bool) -> Posts | None:

@@ -6,6 +6,7 @@ Menus have no text of their own. Teasers, reviews and readers' comments do, but 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, islice
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from induction.learn.records.outline import Node, Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
 from induction.page.blocks import HEADING_TAGS, shown_text
-from induction.page.hints import name_words
+from induction.page.hints import Role, name_words, roles
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document
 from induction.wrapper.xpath import select_elements
@@ -41,6 +42,11 @@ _ELSEWHERE_SHARE = 0.45
 _NOTICE_SHARE = 0.03
 # Side bars and filters change from page to page too, but hold less than twice the list's text.
 _LIST_SHARE = 0.35
+# Results come ten or more to a page, among adverts and filters; a box of teasers is shorter.
+_LONG_LIST = 8
+_LONG_LIST_LEEWAY = 2
+# A record, its list and the wrappers of the list's box. Names further out describe the whole page.
+_BOX_LEVELS = 5
 # A record longer than this is a section of an article.
 _MAX_RECORD_SIZE = 1500
 
@@ -65,31 +71,43 @@ def is_layout(region: Region, outline: Outline) -> bool:
 
 def is_main_list(region: Region, outline: Outline) -> bool:
     records = region.records
+    count = median(map(len, _by_page(records).values()))
+    if region.likeness < _MIN_LIKENESS or count < _MIN_RECORDS or _holds_headline(records, outline):
+        return False
     sizes = _usual_sizes(records, outline)
+    leeway = (
+        _LONG_LIST_LEEWAY if count >= _LONG_LIST and not _is_marked(region, Role.CHROME, Role.PROMO) else 1
+    )
     return (
-        region.likeness >= _MIN_LIKENESS
-        and median(map(len, _by_page(records).values())) >= _MIN_RECORDS
-        and median(outline.mass(record.start, record.end) for record in records) <= _MAX_RECORD_SIZE
-        and sizes.records >= _LIST_SHARE * sizes.page
-        and sizes.ahead <= _INTRODUCTION_SIZE + _AHEAD_SHARE * sizes.records
-        and sizes.elsewhere <= _INTRODUCTION_SIZE + _ELSEWHERE_SHARE * sizes.records
-        and not _holds_headline(records, outline)
+        median(outline.mass(record.start, record.end) for record in records) <= _MAX_RECORD_SIZE
+        and sizes.records * leeway >= _LIST_SHARE * sizes.page
+        and sizes.ahead <= _INTRODUCTION_SIZE + _AHEAD_SHARE * sizes.records * leeway
+        and sizes.elsewhere <= _INTRODUCTION_SIZE + _ELSEWHERE_SHARE * sizes.records * leeway
     )
 
 
 def is_thread(region: Region, outline: Outline, *, after_opening: bool = False) -> bool:
     """Whether posts are what their pages are about: nothing stands ahead of them, or just one more post."""
     sizes = _usual_sizes(region.records, outline)
+    notices = 0 if _is_marked(region, Role.COMMENTS) else _NOTICE_SHARE * sizes.records
     return (
         region.likeness >= _MIN_POST_LIKENESS
-        and sizes.ahead
-        <= (_MAX_RECORD_SIZE if after_opening else _INTRODUCTION_SIZE + _NOTICE_SHARE * sizes.records)
+        and sizes.ahead <= (_MAX_RECORD_SIZE if after_opening else _INTRODUCTION_SIZE + notices)
         and sizes.records + sizes.ahead >= _LIST_SHARE * sizes.page
     )
 
 
+def _is_marked(region: Region, *marks: Role) -> bool:
+    """Whether the markup gives the records, or the box around them, one of these roles."""
+    first = region.records[0].node
+    near = islice(chain([first], first.ancestors()), _BOX_LEVELS)
+    return any(not roles(node.element).isdisjoint(marks) for node in near)
+
+
 def is_inside_forum(region: Region) -> bool:
-    """Whether the markup around the records calls them a forum's."""
+    """Whether the markup around the records calls them a forum's, and not comments."""
+    if _is_marked(region, Role.COMMENTS):
+        return False
     first = region.records[0].node
     return any(_FORUM_PART.search(node.words) for node in (first, *first.ancestors()))
 

@@ -288,9 +288,9 @@ def thread(board, seed, count):
     latest = "".join(
         f'<li><a href="/t/{n}">{sentence(rng, 4)}</a> <span>{n} replies</span></li>' for n in range(4)
     )
+    menu = "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Search", "Help"))
     html = (
-        f"<html><head><title>{subject} - {board.title}</title></head><body>"
-        '<ul class="menu"><li><a href="/">Home</a></li><li><a href="/s">Search</a></li><li><a href="/h">Help</a></li></ul>'
+        f'<html><head><title>{subject} - {board.title}</title></head><body><ul class="menu">{menu}</ul>'
         f'<div id="main"><h1>{subject}</h1>{board.around.format(posts=posts, first=first)}</div>'
         f'<div id="side"><h2>Latest</h2><ul>{latest}</ul></div><p>All times are UTC.</p></body></html>'
     )

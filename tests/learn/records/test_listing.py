@@ -196,3 +196,31 @@ def test_unclosed_tags_hundreds_deep_are_no_trouble():
     things = items(9, 600)
     records, _ = read(learn([listing(row, items(seed, 600)) for seed in (1, 2)]), listing(row, things))
     assert columns(records)["price"] == [thing["price"] for thing in things]
+
+
+def test_a_row_with_fewer_cells_than_the_headings_is_left_out_and_reported():
+    first, second = items(9, 2)
+    rows = ROW.format(**first) + ROW.replace("<td>{maker}</td>", "").format(**second)
+    records, problems = read(learn_listing(ROW, TABLE), page(TABLE.format(rows)))
+    assert [record["name"] for record in records] == [first["title"]]
+    assert problems == ["records: left out an item after record 1: no rule fits its text"]
+
+
+@pytest.mark.parametrize(("rows", "is_found"), [(6, True), (7, False)])
+def test_a_record_spans_a_bounded_number_of_rows(rows, is_found):
+    def directory(seed):
+        rng = random.Random(seed)
+        parts = [f'<dd class="part-{letter}">{{}}</dd>' for letter in "abcdefg"[:rows]]
+        row = '<dt><a href="/">{}</a></dt>' + "".join(parts)
+        return page(
+            f"<dl>{''.join(row.format(*(sentence(rng, 3) for _ in range(8))) for _ in range(8))}</dl>"
+        )
+
+    layouts = learn([directory(1), directory(2)])
+    assert any(len(layout.fields) == rows + 1 for layout in layouts) == is_found
+
+
+def test_a_value_that_a_page_beyond_the_search_lacks_is_not_demanded():
+    documents = [listing(CARD, items(seed, 1200)) for seed in range(3)]
+    documents.append(listing(CARD.replace("{price}", ""), items(3, 30)))
+    assert read(learn(documents), documents[-1])[1] == []

@@ -104,6 +104,19 @@ def test_a_thread_with_no_posts_is_reported():
     )
 
 
+def test_members_on_a_site_that_does_not_call_itself_a_forum_make_a_thread():
+    board = replace(
+        BOARDS["drupal"],
+        first='<div class="lead"><div class="top">{who} <i>{date}</i></div><div class="story">'
+        + "{text}" * 3
+        + "</div></div>",
+        title="Workshop",
+    )
+    page, posts = thread(board, 70, 4)
+    records, _ = read(learn_board(board), page)
+    assert [record["author"] for record in records] == [post["author"] for post in posts]
+
+
 def test_comments_under_an_article_are_not_records():
     board = replace(
         BOARDS["drupal"],

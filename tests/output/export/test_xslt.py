@@ -50,7 +50,7 @@ def test_posts_give_the_values_of_apply(name, tmp_path):
 
 
 SHOP = """<html xmlns="http://www.w3.org/1999/xhtml" xmlns:fb="x"><title>Dune</title>
-<script type="application/ld+json">{"@type": "Book", "isbn": "12", 
+<script type="application/ld+json">{"@type": "Book", "isbn": "12",
 "author": [{"name": "A"}, {"name": "B"}]}</script>
 <body @click="x" a:b:c="1"><fb:like data-n="7">liked</fb:like>
 <p id="at">1 High St,&nbsp;Flat 2, Leeds, LS1</p>
