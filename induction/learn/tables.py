@@ -136,10 +136,11 @@ class Tables:
         name, study = template.name, self.classroom.study(template.name)
         fields = tuple(field for field in taught if not is_main_list(field))
         if teaching.discover or not taught:
-            found = [field for field in self.found(name) if field.name not in teaching.drop]
             gone = {*teaching.drop, *(field.name for field in taught)}
+            found = [field for field in self.found(name) if field.name not in gone]
             kept = [field for field in old.fields if field.name not in gone] if old else []
-            fields = merge_fields([*fields, *renewed(kept, found, study)], found, study)
+            merged = merge_fields([*fields, *renewed(kept, found, study)], found, study)
+            fields += tuple(field for field in merged[len(fields) :] if field.name not in teaching.drop)
         records = () if RECORDS in teaching.drop else self._main_list(name, old)
         if group := next(filter(is_main_list, taught), None):
             records = (as_records(group, self._main_list(name, old), study),)

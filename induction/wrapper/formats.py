@@ -26,6 +26,7 @@ _MULTIPLIER = re.compile(
 )
 _MINUS = re.compile(r"(?<!\w)[-−](?:[^\w\s] ?)?$")
 _YEAR_FIRST = re.compile(r"(?<![\d./-])\d{4} ?[-/.年년]")
+_NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})")
 _CLOCK = re.compile(r"\d:\d\d")
 
 
@@ -66,10 +67,17 @@ def parse_number(text: str, decimal: Decimal) -> str:
 @lru_cache(maxsize=4096)
 def parse_date(text: str, order: DateOrder, languages: tuple[str, ...]) -> str:
     """As precise as the text: a year, a month, a day or a time."""
-    found = date_parser("YMD" if _YEAR_FIRST.search(text) else order, languages).get_date_data(text)
+    order = "YMD" if _YEAR_FIRST.search(text) else order
+    found = date_parser(order, languages).get_date_data(text)
     moment: datetime | None = found.date_obj
     if moment is None:
         raise ValueError("not a date with a year")
+    # Given 03/25/2020 and DMY, the parser swaps the two without a word.
+    if (digits := _NUMERIC_DATE.search(text)) and (
+        int(digits[order.index("D") + 1]),
+        int(digits[order.index("M") + 1]),
+    ) != (moment.day, moment.month):
+        raise ValueError(f"not a date in the order {order}")
     if _CLOCK.search(text):
         return moment.isoformat()
     return moment.date().isoformat()[: {"year": 4, "month": 7}.get(found.period, 10)]

@@ -14,6 +14,7 @@ from induction.page.tokens import squeeze
 # Icons, stars and flags are a few pictures that many pages share.
 _DISTINCT_SHARE = 0.6
 _MIN_PICTURE_PIXELS = 60
+_PHOTO = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _ADVERT = re.compile(r"[/.](?:ads?|adserv\w*|banners?|pixel|track\w*)[/.]")
 
 
@@ -33,9 +34,7 @@ def _attributes(body: Element, host: str) -> Iterator[tuple[str, Node]]:
     for element in body.iter("img", "a", "time", "meta", "link"):
         tag, get = element.tag, element.get
         if tag == "img":
-            width = get("width", "")
-            is_icon = width.isdecimal() and len(width) < 5 and int(width) < _MIN_PICTURE_PIXELS
-            if not is_icon and not _ADVERT.search(get("src", "")):
+            if _is_picture(element):
                 yield "image", Node(element, "@data-src" if get("data-src") else "@src")
         elif tag == "time":
             yield get("itemprop") or "datetime", Node(element, "@datetime")
@@ -46,6 +45,19 @@ def _attributes(body: Element, host: str) -> Iterator[tuple[str, Node]]:
             (link := get("href", "")).startswith("http") and "?" not in link and host and _host(link) != host
         ):
             yield "link", Node(element, "@href")
+
+
+def _is_picture(image: Element) -> bool:
+    """Whether it is no icon, advert or counting pixel."""
+    width, source = image.get("width", ""), image.get("data-src") or image.get("src", "")
+    if _ADVERT.search(source) or (width.isdecimal() and len(width) < 5 and int(width) < _MIN_PICTURE_PIXELS):
+        return False
+    is_counter = "?" in source and not image.get("alt") and not _PHOTO.search(source)
+    return (
+        not is_counter
+        and not source.startswith("data:")
+        and next(image.iterancestors("noscript"), None) is None
+    )
 
 
 def _host(url: str) -> str:

@@ -11,7 +11,7 @@ SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / "
 _CUT_COST = 0.5
 # Counting parts is a kind of position; counting words is the weakest kind.
 _PART_COST = 0.7
-_WORD_COST = 1.2
+_WORD_COST = 2.4
 # Digits and capitals beside a value are more often other data than template.
 _DATA_COST = 0.4
 _UNMARKED_COST = 0.3
@@ -79,13 +79,11 @@ def _looks_like_data(text: str) -> bool:
 
 def _parts(text: str, start: int, end: int, separator: str, cost: float) -> Iterator[tuple[Cut, float]]:
     """The value as the parts it covers, counted from either end."""
-    lead, rest = text[:start], text[end:]
-    opens = not lead or lead.endswith(separator) or lead.rstrip().endswith(separator)
-    closes = not rest or rest.startswith(separator) or rest.lstrip().startswith(separator)
-    if not (opens and closes):
+    parts = text.split(separator)
+    first, inside = text.count(separator, 0, start) + 1, text.count(separator, start, end)
+    last = first + inside - len(parts) - 1
+    if len(parts) == 1 or separator.join(parts[first - 1 : first + inside]).strip() != text[start:end]:
         return
-    first, last = lead.count(separator) + 1, -rest.count(separator) - 1
-    inside = text.count(separator, start, end)
     # The first part of an address may hold commas of its own, so "all but the last few" comes first.
     if first == 1 and last < -2:
         yield Cut(split=separator, part=first, through=last), cost - 0.35

@@ -82,7 +82,9 @@ def discover_fields(sample: TemplateSample, study: Study) -> tuple[Field, ...]:
     row = ([[title or ""] for title in sample.titles], [[content.text] for content in sample.contents])
     seen = Seen([*row, *(own.texts for own in first)])
     taken = {"author", "date"} if ranking.is_article else set()
-    found = list(_shown(ranking.merits(), study, seen, taken))
+    # In an article, the picture nearest the headline may as well be the author's portrait.
+    stated = {own.field.name for own in declared if own.varies} & {"image"} if ranking.is_article else set()
+    found = list(_shown(ranking.merits(), study, seen, taken | stated))
     if not ranking.is_article:
         found += [part for whole in found for part in _parts(whole, study) if seen.add(part.texts)]
     found = [_named_as_declared(own, declared) for own in found]

@@ -9,7 +9,7 @@ DATE = re.compile(
     r"(?:(?<!\d)(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
     r"|(?<![\d.])\d\d?([-/.])\d\d?\1(?:19|20)?\d\d(?!\d|\.\d)"
     r"|\b\d\d?(?:\.|st|nd|rd|th)?[ -](?:de |of )?[^\W\d]{3,}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
-    r"|\b[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d\b)"
+    r"|\b(?:[^\W\d]{3,}\.?|\d\d?月) \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d\b)"
     r"(?:\W{0,3}(?:\w{1,2}\W{1,3}|T)?\d\d?:\d\d(?::\d\d[\d.:Z+-]*)?(?: ?(?i:[ap]\.?m)\b\.?)?(?: [A-Z]{1,3}[TC]\b)?)?"
 )
 """A date with its year, and the time that follows it."""
@@ -17,7 +17,7 @@ DATE = re.compile(
 # A date line may add a weekday, a time and a zone.
 _MAX_DATE_SIZE = 60
 _CURRENCIES = frozenset("$€£¥₹")
-_PHONE = re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}")
+_PHONE = re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}")
 _WEBSITE = re.compile(r"(?:https?://|www\.)\S+")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
 

@@ -42,14 +42,18 @@ def markup_names(node: Node, levels: int = 3) -> list[str]:
         given = (element.get(name, "") for name in ("itemprop", "data-testid", "data-field"))
         link = ["author"] if element.get("rel") == "author" or "/author/" in element.get("href", "") else []
         for name in (*given, *link, *classes_of(element), element.get("id", "")):
-            # In block__element--modifier and in generated ids, the last piece is the one that says most.
-            words = [
-                word for word in name_words(name.partition("--")[0].rpartition("__")[2]) if len(word) > 2
-            ]
+            words = [word for word in name_words(_telling_piece(name)) if len(word) > 2]
             telling = [word for word in words if word not in _LAYOUT_WORDS]
             if telling and not _GENERATED.search(name):
                 found.append("_".join(telling[-3:]))
     return found
+
+
+def _telling_piece(name: str) -> str:
+    """Of block__element--modifier the element, unless it could be any block's: `byline__name`."""
+    whole = name.partition("--")[0]
+    element = whole.rpartition("__")[2]
+    return whole if element in ("name", "title", "count", "type") else element
 
 
 def column_name(column: Column) -> tuple[str, bool]:
@@ -67,6 +71,7 @@ def column_name(column: Column) -> tuple[str, bool]:
     if given:
         return given[0], True
     kind = "description" if column.source is Source.PROSE else kind_of(column.first.text)
+    heading = "heading" if node.holder.tag in ("h1", "h2") else ""
     return next(
-        filter(None, [kind, *markup_names(node), *telling]), "items" if column.many else "field"
+        filter(None, [kind, heading, *markup_names(node), *telling]), "items" if column.many else "field"
     ), False

@@ -44,13 +44,13 @@ def _firm_traits(texts: list[str], filled: int, shapes: Counter[str], positional
     evidence = min(filled, 2 * len(set(texts)))
     strict = evidence >= (_STRICT_VALUES_BY_POSITION if positional else _STRICT_VALUES)
     digits = all(map(has_digit, texts))
-    uniform = len(shapes) <= _MAX_SHAPES and min(shapes.values()) > 1
+    uniform = len(shapes) == 1
     figures = digits and (all(map(is_figure, texts)) or (uniform and strict))
     traits: dict[Trait, bool] = {
         "length": filled >= _LENGTH_VALUES,
         "digits": figures and filled >= _DIGITS_VALUES,
         "words": not any(map(has_digit, texts))
         and filled >= (_STRICT_VALUES_BY_POSITION if positional else _STRICT_VALUES),
-        "shape": figures and uniform and strict,
+        "shape": uniform and strict and all(map(is_figure, texts)),
     }
     return tuple(trait for trait, is_firm in traits.items() if is_firm)

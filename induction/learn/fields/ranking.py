@@ -1,6 +1,7 @@
 """Which columns users are likely to want, and in what order."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from os.path import commonprefix
 from statistics import fmean, median
@@ -35,6 +36,7 @@ _TEASER_SHARE = 0.3
 _TEASER_WORDS = frozenset("also more others similar nearby latest recent top next previous prev".split())
 _TEASER_ROLES = frozenset({Role.PROMO, Role.COMMENTS})
 _RARE_SHARE = 0.35
+_USUAL_SHARE = 0.7
 # Names and tags are shorter than this; other pages' headlines are longer.
 _MAX_ITEM_SIZE = 35
 # In a sample this small, a real value may well be the same on every page.
@@ -62,6 +64,10 @@ class Ranking:
         self._columns = [
             c for c in columns if self._varies(c) and not self._is_teaser(c) and not self._is_stock(c)
         ]
+        rows = Counter(
+            c.row for c in self._columns if c.source is Source.CAPTION and c.variety and self._is_short(c)
+        )
+        self._details = {row for row, count in rows.items() if count >= _DETAIL_ROWS}
         is_written = size >= _UNSIGNED_ARTICLE_SIZE or (self._has_text and is_signed)
         self.is_article = is_written and sum(map(self._detail_weight, self._columns)) < _DETAIL_ROWS
 
@@ -82,7 +88,7 @@ class Ranking:
             merit += (
                 1.2 if kind_of(column.first.text) and not captioned else 0.4 * is_figure(column.first.text)
             )
-        merit -= 2.5 * place.aside + 1.0 * place.hidden + 2 * self._echoes_headline(column)
+        merit -= 2.5 * self._is_aside(column) + 1.0 * place.hidden + 2 * self._echoes_headline(column)
         merit -= 1.5 * (fill < _RARE_SHARE and not (captioned and column.row in self._tables))
         if not captioned and column.source is not Source.PROSE:
             merit += 0.8 * (column.many and bool(column.caption))
@@ -95,17 +101,25 @@ class Ranking:
     def _place(self, column: Column) -> Place:
         return self._places.of(column.first.node)
 
+    def _is_aside(self, column: Column) -> bool:
+        """A table of details is about the page's subject even in a side bar."""
+        return self._place(column).aside and column.row not in self._details
+
+    def _is_short(self, column: Column) -> bool:
+        return self._fill(column) >= _USUAL_SHARE and fmean(map(text_size, column.texts)) <= _MAX_ITEM_SIZE
+
     def _detail_weight(self, column: Column) -> float:
         """How much the column says that the page describes a thing: a price or a telephone number does."""
-        text, distance = column.first.text, self._landmarks.from_headline(column)
-        if column.many or self._fill(column) < 0.7 or self._place(column).aside or not column.variety:
+        text, kind = column.first.text, kind_of(column.first.text)
+        if column.many or not column.variety or self._is_aside(column) or not self._is_short(column):
             return 0
-        if (kind := kind_of(text)) in ("price", "phone") and distance < _HALF_DISTANCE:
+        if kind in ("price", "phone") and self._landmarks.from_headline(column) < _HALF_DISTANCE:
             return _DETAIL_ROWS
-        if kind or text_size(text) > _MAX_ITEM_SIZE:
+        if kind == "date":
             return 0
-        is_measure = is_figure(text) and column.first.node.holder.get("itemprop") is not None
-        return 2 if is_measure else column.source is Source.CAPTION and self._place(column).link is None
+        if column.source is Source.CAPTION:
+            return 2 if is_figure(text) else 1
+        return 2 * (kind == "price" or (is_figure(text) and "itemprop" in column.first.node.holder.attrib))
 
     def _is_of_article(self, column: Column) -> bool:
         if self._landmarks.from_article(column) > _ARTICLE_MARGIN or column.source is Source.PROSE:

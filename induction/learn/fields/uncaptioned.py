@@ -152,7 +152,8 @@ def _resolve(column: Column) -> list[Column]:
     if column.source is Source.PROSE:
         return []
     count, frequency = counts.most_common(1)[0]
-    if count == 1 or frequency < _STEADY_SHARE * len(pages):
+    is_capped = is_listable and bool(column.caption) and count == max(counts) and frequency < len(pages)
+    if count == 1 or is_capped or frequency < _STEADY_SHARE * len(pages):
         column.many = True
         return [column]
     # The same number of links on every page are teasers or a menu.

@@ -1,7 +1,7 @@
 """The examples file: reading its short forms, writing it back, and finding the pages that it names."""
 
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import unquote, urldefrag
 
 from induction import yamlfile
@@ -9,7 +9,8 @@ from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.learn.teach.schema import full_schema
 from induction.page.model import Page
-from induction.wrapper.teaching import Teaching
+from induction.wrapper.formats import Type
+from induction.wrapper.teaching import Spec, Teaching
 
 FORMAT = 1
 # A few pages are enough, and each is held in memory beside the sample.
@@ -29,6 +30,7 @@ def read_teaching(path: Path) -> Teaching:
     data = {key: value for key, value in data.items() if value is not None}
     if isinstance(data.get("schema"), dict):
         data["schema"] = {name: _long_spec(spec) for name, spec in data["schema"].items()}
+        _check_words(data["schema"], path)
     if isinstance(data.get("examples"), list):
         data["examples"] = [_tidy_example(example) for example in data["examples"] if example is not None]
     teaching = yamlfile.convert(data, Teaching, path)
@@ -95,6 +97,24 @@ def _long_spec(spec: Any) -> Any:
     for key in {"many", "required"} & long.keys():
         long[key] = {"yes": True, "no": False}.get(str(long[key]).lower(), long[key])
     return long
+
+
+def _check_words(schema: dict[str, Any], path: Path) -> None:
+    """The two likeliest slips, each with the field's name, which the typed reader's messages lack."""
+    for name, spec in schema.items():
+        if not isinstance(spec, dict):
+            continue
+        if unknown := [key for key in spec if key not in Spec.__struct_fields__]:
+            raise InductionError(
+                f"{path}: schema, field {name}: '{unknown[0]}' is not one of {', '.join(Spec.__struct_fields__)}. "
+                "The members of a group go under `fields`."
+            )
+        if spec.get("type", "text") not in get_args(Type):
+            raise InductionError(
+                f"{path}: schema, field {name}: no type '{spec['type']}'; the types are {', '.join(get_args(Type))}."
+            )
+        if isinstance(spec.get("fields"), dict):
+            _check_words(spec["fields"], path)
 
 
 def _tidy_example(example: Any) -> Any:

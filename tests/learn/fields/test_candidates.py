@@ -1,0 +1,89 @@
+from random import Random
+
+import pytest
+
+from induction.learn.fields.candidates import Footing, candidates
+from induction.learn.fields.cuts import cuts_for
+from induction.learn.fields.names import slug, unique
+from induction.learn.fields.nodes import Node, text_nodes
+from induction.learn.fields.study import Study
+from induction.learn.teach.lessons import Lesson, pin_of
+from induction.page.parse import parse_html
+from induction.wrapper.fields import Rule, rule_values
+from induction.wrapper.teaching import Example
+
+_TAGS = "div p span b a td li dl dd fb:like h2".split()
+_TEXTS = ["", " ", "Size:", "it's", 'say "so"', "12", "a\u00a0b", "], //x[", "Both ' and \":"]
+_ATTRIBUTES = ["", ' class="row"', ' class="a b"', ' id="x"', " class='q\"'", ' itemprop="name"']
+
+
+def random_markup(rng, depth=0):
+    parts = []
+    for _ in range(rng.randint(1, 3)):
+        tag = rng.choice(_TAGS)
+        inside = random_markup(rng, depth + 1) if depth < 2 else rng.choice(_TEXTS)
+        parts += [
+            rng.choice(_TEXTS),
+            f"<{tag}{rng.choice(_ATTRIBUTES)}>{inside}</{tag}>",
+            rng.choice(["", "<br>"]),
+        ]
+    return "".join(parts)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_text_node_has_valid_candidates_and_one_that_gives_only_it(seed):
+    rng = Random(seed)
+    html = f"<body>{random_markup(rng)}end"
+    study = Study.of([parse_html(html), parse_html(html)])
+    root = study.roots[0]
+    for node, text in rng.choices(study.texts[0], k=4):
+        results = [rule_values(Rule(c.xpath, join=c.join), root) for c in candidates(node, root, study)]
+        assert [text] in results
+        assert Lesson.of(Example("p", at={"f": pin_of(node)}), 0, root).pins == {"f": node}
+
+
+def test_a_caption_ranks_before_a_position():
+    html = "<table><tr><td>Size:</td><td>4</td></tr><tr><td>Colour:</td><td>red</td></tr></table>"
+    study = Study.of([parse_html(html), parse_html(html)])
+    cell = study.roots[0].findall(".//td")[-1]
+    ranked = candidates(Node(cell), study.roots[0], study)
+    assert ranked[0].footing is Footing.CAPTION
+    assert ranked[-1].footing is Footing.POSITION
+    assert not any("Size" in candidate.xpath for candidate in ranked)
+
+
+def test_every_cut_gives_the_span_that_it_was_made_for():
+    rng = Random(1)
+    made = 0
+    for _ in range(300):
+        words = rng.choices(
+            ["by", "Ann", "12", "pages", "Size:", "a,", "·", "-", "on", "(x)", "年"], k=rng.randint(2, 7)
+        )
+        first = rng.randrange(len(words))
+        text, value = " ".join(words), " ".join(words[first : rng.randint(first + 1, len(words))])
+        start = len(" ".join(words[:first])) + bool(first)
+        root = parse_html(f"<p>{text}</p>").root
+        for cut, _ in cuts_for(text, start, start + len(value)):
+            made += 1
+            assert rule_values(Rule("//p", **cut._asdict()), root) == [value], (text, cut)
+    assert made > 1000
+
+
+def test_text_nodes_come_in_order_from_a_very_deep_tree():
+    document = parse_html("<div>a" * 1500 + "<script>x</script>b" + "</div>" * 1500)
+    assert [text for _, text in text_nodes(document.root)] == ["a"] * 1500 + ["b"]
+
+
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        ("ISBN-13:", "isbn_13"),
+        ("datePublished", "date_published"),
+        ("出版社：", "出版社"),
+        ("Größe (cm)", "größe_cm"),
+        ("लेखक:", "लेखक"),
+    ],
+)
+def test_names(caption, name):
+    assert slug(caption) == name
+    assert unique(name, {name, f"{name}_2"}) == f"{name}_3"

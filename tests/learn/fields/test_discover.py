@@ -1,0 +1,129 @@
+import json
+from random import Random
+
+import pytest
+
+from induction.learn.fields.discover import MAX_FIELDS
+from tests.learn.catalogue import found, name, page, pages, title, word
+from tests.sites import bookshop, news
+
+LAYOUTS = {
+    "table": ("<table>{}</table>", "<tr><th>{}</th><td>{}</td></tr>"),
+    "definitions": ("<dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
+    "bare text": ("<p>{}</p>", "<b>{}:</b> {}<br>"),
+    "one node": ("<ul>{}</ul>", "<li>{}: {}</li>"),
+    "colon outside": ("<ul>{}</ul>", "<li><strong>{}</strong>: {}</li>"),
+    "no colon": ("<div>{}</div>", '<div class="r"><span class="k">{}</span><span class="v">{}</span></div>'),
+    "bare divs": ("<div>{}</div>", "<div><div>{}</div><div>{}</div></div>"),
+}
+
+
+def details(number):
+    values = {"Maker": name(number), "Weight": f"{number + 3} kg", "ISBN-13": f"97815{number:08}"}
+    return values | ({"Colour": word(number)} if number % 3 else {})
+
+
+def laid_out(layout, number):
+    outer, row = LAYOUTS[layout]
+    rows = list(details(number).items())
+    Random(number).shuffle(rows)
+    return outer.format("".join(row.format(*pair) for pair in rows))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_rows_are_named_by_caption_whatever_their_order_or_absence(layout):
+    extract = found(pages(lambda number: laid_out(layout, number)))
+    for number in range(20, 26):
+        maker, weight, isbn, colour = (*details(number).values(), None)[:4]
+        row = extract(page(number, laid_out(layout, number)))
+        assert row.fields == {"maker": maker, "weight": weight, "isbn_13": isbn, "colour": colour}
+        assert row.status == "ok"
+
+
+def test_captions_in_chinese():
+    def body(number):
+        return f"<ul><li>出版社：{word(number)}</li><li>页数：{100 + number}</li></ul>"
+
+    assert found(pages(body))(page(30, body(30))).fields == {"出版社": word(30), "页数": "130"}
+
+
+def test_several_values_make_a_list_under_a_singular_or_plural_caption():
+    def body(number):
+        links = [f'<a href="/p/{n}">{name((number, n))}</a>' for n in range(1 + number % 3)]
+        return f"<p><b>Author{'s' * (len(links) > 1)}:</b> {', '.join(links)}<br><b>Pages:</b> <a>{number}</a></p>"
+
+    extract = found(pages(body))
+    assert extract(page(30, body(30))).fields == {"author": [name((30, 0))], "pages": "30"}
+    assert extract(page(32, body(32))).fields["author"] == [name((32, n)) for n in range(3)]
+
+
+def test_several_values_in_one_text_are_counted_from_its_end():
+    def body(number, flat=""):
+        return f'<p class="address">{flat}{number} Mill Lane, {word(number)}, {4000 + number}</p><p>Price: £{number}</p>'
+
+    fields = found(pages(body))(page(30, body(30, "Flat 2, "))).fields
+    parts = [fields[f"address_part_{number}"] for number in (1, 2, 3)]
+    assert parts == ["Flat 2, 30 Mill Lane", word(30), "4030"]
+
+
+def test_attributes_and_declared_data_but_no_duplicates():
+    def body(number):
+        return f"""<img src="/img/{number}.jpg"><img src="/icons/{number}.png" width="16">
+        <span itemprop="price">£{number}.50</span> <div><span class="again">£{number}.50</span></div>
+        <time datetime="2020-01-{number + 1:02}">lately</time><meta itemprop="sku" content="S{number}">"""
+
+    def head(number):
+        data = {"@type": "Product", "name": title(number), "brand": {"name": word(number)}}
+        return f"""<script type="application/ld+json">{json.dumps(data)}</script>
+        <meta property="product:condition" content="grade {number}"><meta property="og:site_name" content="Shop">"""
+
+    assert found(pages(body, head=head))(page(20, body(20), head(20))).fields == {
+        "price": "£20.50",
+        "image": "https://shop.example/img/20.jpg",
+        "datetime": "2020-01-21",
+        "sku": "S20",
+        "brand": word(20),
+        "condition": "grade 20",
+    }
+
+
+def test_a_placeholder_is_null():
+    def body(number):
+        return f"<p><b>Score:</b> {number if number % 4 else 'N/A'}</p><p><b>Maker:</b> {name(number)}</p>"
+
+    row = found(pages(body))(page(20, body(20)))
+    assert (row.fields["score"], row.status) == (None, "ok")
+
+
+def test_the_best_fields_are_kept_up_to_the_limit():
+    def body(number):
+        rows = (f"<tr><th>{word(row)}</th><td>{number * 100 + row}</td></tr>" for row in range(60))
+        return f"<table>{''.join(rows)}</table>"
+
+    fields = found(pages(body, 4))(page(9, body(9))).fields
+    assert len(fields) == MAX_FIELDS
+    assert fields[word(0).lower()] == "900"
+
+
+def test_the_shop_gives_its_details_and_no_teaser():
+    extract = found([sample.page for sample in bookshop.pages(24)])
+    for book in map(bookshop.book_page, range(25, 37)):
+        fields = dict(extract(book.page).fields)
+        assert fields.pop("image").endswith(book.fields["isbn"])
+        assert fields == {row: book.fields[row] for row in bookshop.ROWS}
+
+
+def test_articles_get_author_and_date_first():
+    articles = [sample for sample in news.pages() if sample.kind == "article"]
+    extract = found([sample.page for sample in articles[:20]])
+    for article in articles[20:]:
+        fields = extract(article.page).fields
+        assert list(fields.items())[:2] == [(key, article.fields[key]) for key in ("author", "date")]
+
+
+def test_a_byline_is_cut_down_to_the_name_and_the_date():
+    def body(number):
+        text = " ".join(word((number, n)) for n in range(60))
+        return f'<p class="meta">By {name(number)} on March {number + 1}, 2020 | 3 min</p><div class="story"><p>{text}.</p></div>'
+
+    assert found(pages(body))(page(20, body(20))).fields == {"author": name(20), "date": "March 21, 2020"}

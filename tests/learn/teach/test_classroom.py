@@ -1,0 +1,139 @@
+import unicodedata
+
+import pytest
+
+from induction.errors import InductionError
+from induction.wrapper.fields import Rule
+from induction.wrapper.teaching import Example, Spec
+from tests.learn.catalogue import name, page, pages, taught, word
+
+
+def fields_of(body, *examples, number=20, **teaching):
+    return taught(pages(body), *examples, **teaching)(page(number, body(number))).fields
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "café  & it's 0",
+        "CAFÉ &amp; IT’S 0",
+        unicodedata.normalize("NFD", "Café & it’s ０"),
+        "Café\u00a0&it’s\n0",
+    ],
+)
+def test_matching_is_forgiving_and_values_stay_as_shown(typed):
+    def body(number):
+        return f'<p class="a">Caf&eacute;&nbsp;&amp; <i>it’s</i> {number}</p>'
+
+    assert fields_of(body, {"a": typed}) == {"a": "Café & it’s 20"}
+
+
+def test_values_inside_one_text_node():
+    def body(number):
+        return f'<p class="about">{word(number)}, {300 + number} pages · sold by {name(number)} (new)</p>'
+
+    examples = [{"kind": word(n), "pages": str(300 + n), "seller": name(n)} for n in (0, 1)]
+    assert fields_of(body, *examples) == {"kind": word(20), "pages": "320", "seller": name(20)}
+
+
+def test_two_fields_may_share_a_value():
+    def body(number):
+        return f"<dl><dt>From</dt><dd>{word(number)}</dd><dt>To</dt><dd>{word(-number)}</dd></dl>"
+
+    examples = [{"from": word(n), "to": word(-n)} for n in (0, 1)]
+    assert fields_of(body, *examples) == {"from": word(20), "to": word(-20)}
+
+
+@pytest.mark.parametrize(
+    ("outer", "item", "joint"),
+    [
+        ("<ul class='tags'>{}</ul>", "<li>{}</li>", ""),
+        ("<p>Tags: {}</p>", "{}", ", "),
+        ("<p><b>Tags:</b> {}<br><b>Shop:</b> <a>Ours</a></p>", "<a>{}</a>", " "),
+    ],
+)
+def test_two_items_teach_a_whole_list(outer, item, joint):
+    def tags(number):
+        return [word((number, n)) for n in range(3 + number % 4)]
+
+    def body(number):
+        return outer.format(joint.join(map(item.format, tags(number))))
+
+    assert fields_of(body, {"tags": tags(0)[:2]}, number=23) == {"tags": tags(23)}
+
+
+def test_the_unlabelled_pages_choose_among_the_rules_that_fit():
+    def body(number):
+        other = f'<div class="other"><span class="price">£{number}.00</span></div>' * (number > 0)
+        return f'{other}<div class="offer"><span class="price">£{number}.50</span></div>'
+
+    assert fields_of(body, {"price": "£0.50"}) == {"price": "£20.50"}
+
+
+def test_rules_share_out_examples_in_different_layouts():
+    def body(number):
+        return f'<b class="sale">£{number}</b>' if number % 2 else f'<i class="full">£{number}</i>'
+
+    assert [fields_of(body, {"p": "£0"}, {"p": "£1"}, number=n)["p"] for n in (20, 21)] == ["£20", "£21"]
+
+
+@pytest.mark.parametrize("typed", ["../img/0.jpg", "https://shop.example/img/0.jpg"])
+def test_a_link_is_typed_either_way_and_comes_out_absolute(typed):
+    fields = fields_of(lambda number: f'<img class="cover" src="../img/{number}.jpg">', {"cover": typed})
+    assert fields == {"cover": "https://shop.example/img/20.jpg"}
+
+
+def twice(number):
+    return f'<p class="list">£{number * 2}</p><p class="ours">£{number}</p>'
+
+
+@pytest.mark.parametrize(("place", "price"), [("list", "£40"), ("ours", "£20")])
+def test_a_pin_says_which_occurrence_is_meant(place, price):
+    example = Example("0.html", {"price": "£0"}, at={"price": f'//p[@class="{place}"]'})
+    assert fields_of(twice, example) == {"price": price}
+
+
+@pytest.mark.parametrize(("wrong", "price"), [("£1", "£40"), ("£2", "£20")])
+def test_a_value_marked_as_wrong_rules_out_its_rule(wrong, price):
+    assert fields_of(twice, {"price": "£0"}, Example("1.html", wrong={"price": (wrong,)})) == {"price": price}
+
+
+def test_a_stock_phrase_on_a_page_with_no_value_becomes_a_blank():
+    def body(number):
+        return f"<p><b>Price:</b> {'Sold out' if number % 3 == 2 else f'£{number}.50'}</p>"
+
+    assert fields_of(body, {"price": "£0.50"}, {"price": "£1.50"}, {"price": None}) == {"price": None}
+
+
+def maker(number):
+    return f"<p><b>Maker:</b> {name(number)}</p><p><b>Year:</b> {1990 + number}</p>"
+
+
+def test_a_value_that_is_not_there_names_the_page_the_field_and_the_nearest_text():
+    with pytest.raises(InductionError, match=f'page 1.html, field maker: .*nearest text is "{name(1)}"'):
+        taught(pages(maker), {"maker": name(0)}, {"maker": name(1)[:-1] + "x"})
+
+
+def test_an_example_that_contradicts_the_others_is_named():
+    with pytest.raises(InductionError, match=f'page 2.html, field maker: no rule gives null .*"{name(2)}"'):
+        taught(pages(maker), {"maker": name(0)}, {"maker": name(1)}, {"maker": None})
+
+
+def test_a_written_rule_is_used_and_replayed():
+    schema = {"maker": Spec(rules=(Rule("//div/p[1]", after=":"),))}
+    assert fields_of(maker, {"maker": name(0)}, schema=schema) == {"maker": name(20)}
+    with pytest.raises(InductionError, match="page 0.html, field maker: the example says '1990'"):
+        taught(pages(maker), {"maker": "1990"}, schema=schema)
+
+
+def test_found_fields_are_kept_renamed_or_dropped():
+    assert fields_of(maker, schema={"brand": Spec(was="maker")}) == {"brand": name(20)}
+    assert fields_of(maker, {"brand": name(0)}, discover=True) == {"brand": name(20), "year": "2010"}
+    assert fields_of(maker, discover=True, drop=("maker",)) == {"year": "2010"}
+    with pytest.raises(InductionError, match="finds no field 'make'. It finds: .*maker"):
+        fields_of(maker, schema={"brand": Spec(was="make")})
+
+
+def test_a_field_with_nothing_to_learn_from_is_an_error():
+    with pytest.raises(InductionError, match="field size: no example gives it a value"):
+        taught(pages(maker), {"maker": name(0), "size": None})

@@ -1,0 +1,106 @@
+import pytest
+
+from induction.page.parse import parse_html
+from induction.wrapper.fields import Field, Rule, read_fields, rule_values
+from induction.wrapper.formats import Format
+from induction.wrapper.linked_data import SCRIPTS, linked_data
+from induction.wrapper.profile import Profile
+
+
+def read(field, html):
+    problems = []
+    root = parse_html(html).root
+    return read_fields([field], root, "https://shop.example/a/", problems)[field.name], problems
+
+
+@pytest.mark.parametrize(
+    ("steps", "values"),
+    [
+        ({"after": "At:"}, ["1 Mill Lane, Flat 2, Saltby, SB1 (map)"]),
+        ({"after": "Phone:"}, []),
+        ({"after": "At:", "before": ","}, ["1 Mill Lane"]),
+        ({"after": "Saltby,", "before": "|"}, ["SB1 (map)"]),
+        ({"after": "At:", "before": "(", "split": ","}, ["1 Mill Lane", "Flat 2", "Saltby", "SB1"]),
+        ({"split": ",", "part": -2}, ["Saltby"]),
+        ({"split": ",", "part": 5}, []),
+        ({"split": ",", "part": -5}, []),
+        ({"after": ":", "split": ",", "part": 1, "through": -3}, ["1 Mill Lane, Flat 2"]),
+    ],
+)
+def test_cuts(steps, values):
+    root = parse_html("<p>At: 1 Mill Lane, <b>Flat&nbsp;2</b>, Saltby, SB1 (map)</p>").root
+    assert rule_values(Rule("//p", **steps), root) == values
+
+
+def test_a_part_needs_a_separator():
+    with pytest.raises(ValueError, match="`part` needs `split`"):
+        Rule("//p", part=1)
+
+
+def test_joined_nodes_keep_the_spacing_of_the_page():
+    root = parse_html("<p><b>By</b> <a>Ann</a>, <a>Bo</a><i> and </i>Cy<script>x</script></p>").root
+    assert rule_values(Rule("//b/following-sibling::node()", join=True), root) == ["Ann, Bo and Cy"]
+
+
+def test_json_ld_is_read_by_type_and_path():
+    data = '{"@graph": [{"@type": "Book", "author": [{"name": "A &amp; B"}, {"name": "C"}], "price": 1.50}]}'
+    root = parse_html(f'<script type="application/ld+json">{data}</script><p>x</p>').root
+    assert rule_values(Rule(SCRIPTS, json="Book.author.name"), root) == ["A & B", "C"]
+    assert rule_values(Rule(SCRIPTS, json="Book.price"), root) == ["1.50"]
+    assert rule_values(Rule(SCRIPTS, json="Film.price"), root) == []
+
+
+@pytest.mark.parametrize("script", ["{broken", "[" * 100_000, "3", '{"a": ' * 50 + "1" + "}" * 50])
+def test_bad_or_bottomless_json_ld_gives_nothing(script):
+    assert linked_data(script) == {}
+
+
+def test_half_a_surrogate_pair_can_be_written():
+    assert linked_data(r'{"name": "a\ud83d"}') == {"Thing.name": ["a?"]}
+
+
+def test_several_different_values_are_not_guessed_between():
+    field = Field("price", (Rule("//b"),))
+    assert read(field, "<b>5</b><b>5</b>") == ("5", [])
+    assert read(field, "<b>5</b><b>7</b>") == (
+        None,
+        ['price: 2 different values where one is expected: "5", "7"'],
+    )
+
+
+def test_spare_rules_step_in_unless_they_disagree():
+    field = Field("price", (Rule("//b"), Rule("//i"), Rule("//u")))
+    assert read(field, "<b>5</b><i>7</i>") == ("5", [])
+    assert read(field, "<i>7</i>") == ("7", [])
+    assert read(field, "<i>7</i><u>9</u>") == (None, ['price: its rules disagree: "7" or "9"'])
+
+
+def test_a_value_that_breaks_the_profile_is_null_and_quoted():
+    field = Field("price", (Rule("//b"),), profile=Profile(30, 1.0, firm=("digits",)))
+    assert read(field, "<b>Ask us</b>") == (
+        None,
+        ['price: refused "Ask us": no digit, where every sampled value had one'],
+    )
+
+
+def test_absence_is_reported_only_where_a_value_is_due():
+    rules, always = (Rule("//b"),), Profile(30, 1.0, always=True)
+    assert read(Field("a", rules), "<p>x</p>") == (None, [])
+    assert read(Field("a", rules, required=True), "<p>x</p>")[1] == ["a: missing, but required"]
+    assert read(Field("a", rules, profile=always), "<p>x</p>")[1] == [
+        "a: missing, though every sampled page had it"
+    ]
+    assert read(Field("a", rules, blanks=("N/A",), profile=always), "<b>N/A</b>") == (None, [])
+    assert "teach it again" in read(Field("a", ()), "<p>x</p>")[1][0]
+
+
+def test_members_are_read_in_their_container_and_doubts_say_where():
+    members = (
+        Field("who", (Rule("b"),), required=True),
+        Field("at", (Rule("a/@href"),), format=Format("url")),
+    )
+    group = Field("notes", (Rule("//li"),), many=True, members=members)
+    assert read(group, '<ul><li><b>Ann</b></li><li><a href="b">x</a></li></ul>') == (
+        [{"who": "Ann", "at": None}, {"who": None, "at": "https://shop.example/a/b"}],
+        ["notes[2].who: missing, but required"],
+    )
