@@ -1,4 +1,4 @@
-"""Giving each template its fields and records: taught, kept from the last version, or found with no labels."""
+"""Each template's fields and records: taught, kept from the last version, or found with no labels."""
 
 from collections.abc import Mapping, Sequence
 
@@ -26,7 +26,7 @@ def add_tables(
     teaching: Teaching | None,
     previous: Wrapper | None,
 ) -> tuple[Template, ...]:
-    """`teaching` is a file given on this run, which must be reproduced. What `previous` was taught is kept."""
+    """`teaching` is a file given on this run, and must be reproduced. What `previous` was taught is kept."""
     tables = Tables(samples)
     return tables.teach(templates, teaching, previous) if teaching else tables.keep(templates, previous)
 

@@ -24,9 +24,11 @@ def title(number):
 
 
 def page(number, body, head="", lang="en"):
-    html = f"""<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8"><title>{title(number)} | Shop</title>
+    html = f"""<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8">
+<title>{title(number)} | Shop</title>
 {head}</head><body><nav><ul><li><a href="/">Home</a></li><li><a href="/help">Help</a></li></ul></nav>
-<div id="main"><h1>{title(number)}</h1>{body}</div><footer><p>All prices include tax.</p></footer></body></html>"""
+<div id="main"><h1>{title(number)}</h1>{body}</div>
+<footer><p>All prices include tax.</p></footer></body></html>"""
     return Page(html.encode(), f"{number}.html", f"https://shop.example/items/{number}.html")
 
 

@@ -55,7 +55,8 @@ def test_no_value_lands_in_another_field_when_rows_are_removed_or_swapped(run, o
         (
             "Wicket Lane",
             "Wicket Line",
-            'page 0001.html, field publisher: "Wicket Line" is not on the page. The nearest text is "Wicket Lane"',
+            'page 0001.html, field publisher: "Wicket Line" is not on the page. '
+            'The nearest text is "Wicket Lane"',
         ),
         ("0003.html", "0099.html", "example page 0099.html: not among"),
     ],

@@ -99,9 +99,14 @@ class CaptionedColumns:
                 taken.update(own for own, _ in value.texts)
                 self.used.add(node)
                 yield node, text, Source.CAPTION if marked else Source.PHRASE, value
-            elif (inline := _INLINE_CAPTION.fullmatch(text)) and self._places.of(node).link is None:
-                if node.holder.tag not in HEADING_TAGS and len(text) <= _MAX_INLINE_CHARS:
-                    yield node, f"{inline[1]}:", Source.CAPTION, _Value([node], [(node, inline[2])])
+            elif inline := self._inline_caption(node, text):
+                yield node, f"{inline[1]}:", Source.CAPTION, _Value([node], [(node, inline[2])])
+
+    def _inline_caption(self, node: Node, text: str) -> re.Match[str] | None:
+        """A caption and its value in one text. In a link or a heading, that is a title with a subtitle."""
+        if len(text) > _MAX_INLINE_CHARS or node.holder.tag in HEADING_TAGS:
+            return None
+        return _INLINE_CAPTION.fullmatch(text) if self._places.of(node).link is None else None
 
     def _value_after(self, caption: Node, marked: bool) -> _Value | None:
         top = _top_of(caption)

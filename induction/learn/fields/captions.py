@@ -195,7 +195,7 @@ def _since(caption: _Caption) -> str:
 
 
 def _like(caption: Element) -> str:
-    """A step for the captions beside this one. Where values are in a <span> too, the class tells them apart."""
+    """A step for the captions beside this one. If values are in a <span> too, a class tells them apart."""
     name = caption.get("class")
     return f"span[@class={literal(name)}]" if name and caption.tag == "span" else bare(caption)
 

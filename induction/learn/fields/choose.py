@@ -76,13 +76,14 @@ class Choice:
 
 def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Effort) -> list[Choice]:
     """The ranked rules that meet the goals; none if there are none."""
-    if (
-        many
-        and not effort.whole_lists
-        and any(len(goal.values or ()) >= _WHOLE_LIST_ITEMS and not goal.in_part for goal in goals)
-    ):
-        if exact := choose_rules(goals, study, many=True, effort=replace(effort, whole_lists=True)):
-            return exact
+    looks_whole = any(len(goal.values or ()) >= _WHOLE_LIST_ITEMS and not goal.in_part for goal in goals)
+    if looks_whole and not effort.whole_lists:
+        exact = _ranked_rules(goals, study, many, replace(effort, whole_lists=True))
+        return exact or _ranked_rules(goals, study, many, effort)
+    return _ranked_rules(goals, study, many, effort)
+
+
+def _ranked_rules(goals: Sequence[Goal], study: Study, many: bool, effort: Effort) -> list[Choice]:
     pages = list(range(len(study)))
     chosen: list[Choice] = []
     while len(chosen) < _MAX_RULES and any(goal.values for goal in goals):
@@ -111,7 +112,7 @@ class _Search:
         self._allowed = int(effort.tolerance * self._wanted)
 
     def run(self) -> tuple[list[Choice], Choice | None]:
-        """The rules that meet the goals, or else the best of those that meet some and are silent on the rest."""
+        """The rules that meet the goals, or else the best that meets some and is silent on the rest."""
         fits: list[Choice] = []
         partial: list[tuple[float, Option]] = []
         progress = 0.0
@@ -234,7 +235,7 @@ def _best(fits: list[Choice]) -> Choice:
 
 
 def _spares(best: Choice, fits: list[Choice], many: bool) -> list[Choice]:
-    """Rules that never contradict the best: those that fill its gaps, or else one that relies on other names."""
+    """Rules that never contradict the best: those that fill its gaps, or else one with other anchors."""
     sound = [choice for choice in fits if choice.footing <= Footing.NAME and _confirms(choice, best, many)]
     chosen = [best]
     for choice in sorted(sound, key=lambda choice: -choice.score):

@@ -1,8 +1,10 @@
 """A column: what one place of the template holds on each page, before it has rules."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import takewhile
 from typing import NamedTuple
 
 from induction.learn.fields.nodes import Node
@@ -49,3 +51,8 @@ class Column:
         """The share of its pages that differ from the commonest value."""
         counts = Counter(tuple(cell.text for cell in cells) for cells in self.cells.values())
         return 1 - max(counts.values()) / len(self.cells)
+
+
+def shared_opening(texts: Sequence[Sequence[str]]) -> list[str]:
+    """The words with which all of these texts begin."""
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*texts, strict=False))]

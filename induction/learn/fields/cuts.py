@@ -69,7 +69,7 @@ def _befores(text: str, start: int, end: int) -> Iterator[tuple[str, float]]:
         if before.endswith("s") and len(before) > 4 and not rank:
             forms = [before[:-1]]  # "1 page" as well as "2 pages"
         for order, form in enumerate(forms):
-            if text.find(form, start) == end:
+            if text.find(form, len(text[:start].rstrip())) == end:
                 yield form, 0.1 * rank + 0.02 * order + _DATA_COST * _looks_like_data(form)
 
 

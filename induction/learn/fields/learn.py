@@ -1,4 +1,4 @@
-"""From known values to a field with ranked rules and a profile. Teaching, discovery and repair all end here."""
+"""From known values to a field with ranked rules and a profile, for teaching, discovery and repair."""
 
 from collections.abc import Sequence
 

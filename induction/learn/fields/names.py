@@ -17,8 +17,8 @@ _LAYOUT_WORDS = frozenset(
     "align big black block blue body bold border bottom box btn cell center class clear clearfix col column "
     "container content ctl dark data div entry field fill first flex float font gray green grey grid hidden "
     "holder inline inner item items large last lbl left light link list main medium mid middle module normal "
-    "outer pad page panel primary quiet red right row secondary section small sub span strong style table text top txt val value white "
-    "wrap wrapper".split()
+    "outer pad page panel pre primary quiet red right row secondary section small span strong style sub "
+    "table text top txt val value white wrap wrapper".split()
 )
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte)-|\d[a-zA-Z]+\d")
 

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from induction.learn.fields.kinds import is_date
 from induction.learn.fields.cuts import SEPARATORS
+from induction.learn.fields.kinds import is_date
 from induction.wrapper.fields import Field
 
 _MAX_PARTS = 6

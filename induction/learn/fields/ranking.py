@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 from statistics import fmean, median
 
-from induction.learn.fields.columns import Column, Source
+from induction.learn.fields.columns import Column, Source, shared_opening
 from induction.learn.fields.kinds import kind_of
 from induction.learn.fields.landmarks import Landmarks
 from induction.learn.fields.names import markup_names, slug
@@ -89,7 +88,8 @@ class Ranking:
                 1.2 if kind_of(column.first.text) and not captioned else 0.4 * is_figure(column.first.text)
             )
         merit -= 2.5 * self._is_aside(column) + 1.0 * place.hidden + 2 * self._echoes_headline(column)
-        merit -= 1.5 * (fill < _RARE_SHARE and not (captioned and column.row in self._tables))
+        if fill < _RARE_SHARE and not (captioned and column.row in self._tables):
+            merit -= 1.5 if captioned else 3.0
         if not captioned and column.source is not Source.PROSE:
             merit += 0.8 * (column.many and bool(column.caption))
             merit -= 1.0 * (self._has_text and self._landmarks.is_in_text(column))
@@ -163,7 +163,7 @@ class Ranking:
         return fmean(others) > _TEASER_SHARE
 
     def _is_own_list(self, column: Column) -> bool:
-        """Short items that fill their container, as tags do, or linked names under a heading, as a cast is."""
+        """Short items that fill their container, like tags, or links under a heading, like a cast."""
         is_linked = self._place(column).link is not None
         if is_linked and fmean(map(text_size, column.texts)) > _MAX_ITEM_SIZE:
             return False
@@ -184,7 +184,7 @@ class Ranking:
         if column.source not in (Source.PLACE, Source.PHRASE) or not column.variety or place.box.tag == "h1":
             return False
         is_control = place.link is not None or place.box.tag in HEADING_TAGS
-        opening = commonprefix([text.split() for text in texts])
+        opening = shared_opening([text.split() for text in texts])
         return sum(not has_digit(word) for word in opening) >= (2 if is_control else 4)
 
     def _echoes_headline(self, column: Column) -> bool:

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
-from os.path import commonprefix
 
-from induction.learn.fields.columns import Cell, Column, Source
+from induction.learn.fields.columns import Cell, Column, Source, shared_opening
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.places import Places
 from induction.learn.fields.study import Study
@@ -25,6 +24,7 @@ _STEADY_SHARE = 0.75
 _SINGLE_SHARE = 0.87
 # A price set as "$", "12" and ".99".
 _MAX_FIGURE_CHARS = 16
+_MAX_FIGURE_PIECES = 4
 _PUNCTUATION = " :：|,;·•›»>/-–—"
 
 Key = tuple[object, ...]
@@ -126,17 +126,18 @@ def _prose_roots(texts: Sequence[tuple[Node, str]], places: Places) -> list[Elem
 
 def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
     """The element, if it holds one short figure that markup cuts into pieces."""
+    if any(map(str.isalpha, node.raw)):
+        return None
     for element in islice(_upward(node), 2):
-        if 0 < len(element) < 5 and (node.raw == node.raw.strip() or element is node.holder):
-            pieces = list(islice(text_nodes(element), 5))
-            glued = "".join(text for _, text in pieces)
-            if len(pieces) > 1 and len(glued) <= _MAX_FIGURE_CHARS and has_digit(glued):
-                if (
-                    Node(element).text == glued
-                    and not any(map(str.isalpha, glued))
-                    and pieces[0][0] not in used
-                ):
-                    return element
+        pieces = (
+            list(islice(text_nodes(element), _MAX_FIGURE_PIECES + 1))
+            if 0 < len(element) <= _MAX_FIGURE_PIECES
+            else []
+        )
+        glued = "".join(text for _, text in pieces)
+        is_figure = len(glued) <= _MAX_FIGURE_CHARS and has_digit(glued) and not any(map(str.isalpha, glued))
+        if len(pieces) > 1 and is_figure and pieces[0][0] not in used and Node(element).text == glued:
+            return element
     return None
 
 
@@ -188,33 +189,28 @@ def _are_close(cells: list[Cell]) -> bool:
 
 
 def _without_stock_words(column: Column) -> Column:
-    """ "on 3 May in" as "3 May": words that open or close every value are the template's."""
+    """Words that open or close every value are the template's: "on 3 May in" is "3 May"."""
     if column.source is Source.PROSE:
         return column
-    texts = [text.strip(_PUNCTUATION if not text[1:2].isdigit() else " ") for text in column.texts]
-    varied = len(set(texts)) > 2 and not column.many
-    lead = commonprefix(texts).rpartition(" ")[0] if varied else ""
-    if has_digit(lead) or not (
-        lead.islower() or lead.endswith((" on", " by")) or lead in ("By", "Posted", "Published")
-    ):
-        lead = ""
-    # A closing word is a unit, unless it introduces the link that follows it.
-    end = (
-        commonprefix([text[::-1] for text in texts]).partition(" ")[0][::-1]
-        if varied and column.first.node.is_text
-        else ""
-    )
-    if not (
-        end.islower()
-        and len(end) < 4
-        and next(nodes_after(column.first.node), None)
-        and all(t.endswith(f" {end}") for t in texts)
-    ):
-        end = ""
-    trimmed = iter(text.removeprefix(lead).removesuffix(end).strip() or text for text in texts)
+    # A dash before a digit is a minus sign.
+    texts = [text if text[1:2].isdigit() else text.strip(_PUNCTUATION) for text in column.texts]
+    lead, end = _stock_words(column, texts) if len(set(texts)) > 2 and not column.many else ("", "")
+    trimmed = (text.removeprefix(lead).removesuffix(end).strip() or text for text in texts)
     column.cells = {
         page: [Cell(next(trimmed), cell.node) for cell in cells] for page, cells in column.cells.items()
     }
     if lead:
         column.caption, column.source = lead, Source.PHRASE
     return column
+
+
+def _stock_words(column: Column, texts: list[str]) -> tuple[str, str]:
+    words = [text.split() for text in texts]
+    lead = " ".join(shared_opening([own[:-1] for own in words]))
+    # Capitals and digits that all values share are a brand or a year, and belong to the value.
+    is_stock = lead.islower() or lead.endswith((" on", " by")) or lead in ("By", "Posted", "Published")
+    # A closing word is a unit, unless it is short and introduces the link that follows it.
+    end = "".join(shared_opening([own[1:][-1:] for own in words]))
+    node = column.first.node
+    introduces = end.islower() and len(end) < 4 and node.is_text and next(nodes_after(node), None) is not None
+    return lead if is_stock and not has_digit(lead) else "", end if introduces else ""

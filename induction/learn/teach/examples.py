@@ -106,12 +106,13 @@ def _check_words(schema: dict[str, Any], path: Path) -> None:
             continue
         if unknown := [key for key in spec if key not in Spec.__struct_fields__]:
             raise InductionError(
-                f"{path}: schema, field {name}: '{unknown[0]}' is not one of {', '.join(Spec.__struct_fields__)}. "
-                "The members of a group go under `fields`."
+                f"{path}: schema, field {name}: '{unknown[0]}' is not one of "
+                f"{', '.join(Spec.__struct_fields__)}. The members of a group go under `fields`."
             )
         if spec.get("type", "text") not in get_args(Type):
             raise InductionError(
-                f"{path}: schema, field {name}: no type '{spec['type']}'; the types are {', '.join(get_args(Type))}."
+                f"{path}: schema, field {name}: no type '{spec['type']}'; "
+                f"the types are {', '.join(get_args(Type))}."
             )
         if isinstance(spec.get("fields"), dict):
             _check_words(spec["fields"], path)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.learn.fields.goals import Goal, Likeness
-from induction.learn.fields.learn import column, learn_field, with_blanks, profiled
+from induction.learn.fields.learn import column, learn_field, profiled, with_blanks
 from induction.learn.fields.locate import LINK_PLACES
 from induction.learn.fields.study import Study
 from induction.learn.teach import groups
@@ -62,7 +62,8 @@ def _fit_group(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, p
             text = next(iter(item.nodes.values())).text
             raise item.lesson.error(
                 "*",
-                f'no rule selects the item around "{text:.200}" along with the others. Check that its values belong together',
+                f'no rule selects the item around "{text:.200}" along with the others. '
+                "Check that its values belong together",
             )
         inner_lessons.append(lesson)
     members = (
@@ -98,13 +99,15 @@ def _conflict(
             )
             return lesson.error(
                 name,
-                f'no rule gives {_wish(goal)} here and fits the other examples. The nearest text is "{nearest:.200}". Check this example against the others',
+                f"no rule gives {_wish(goal)} here and fits the other examples. "
+                f'The nearest text is "{nearest:.200}". Check this example against the others',
             )
     lesson, goal = next(pair for pair in zip(lessons, goals, strict=True) if pair[1].values)
     nearest = study.page_text(goal.page).nearest((goal.values or ("",))[0])
     return lesson.error(
         name,
-        f'no rule gives {_wish(goal)}. The nearest text is "{nearest}". Type values that stand in the same place on each page',
+        f'no rule gives {_wish(goal)}. The nearest text is "{nearest}". '
+        "Type values that stand in the same place on each page",
     )
 
 

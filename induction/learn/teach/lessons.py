@@ -67,7 +67,8 @@ class Lesson:
         nearest = study.page_text(self.index).nearest(value)
         return self.error(
             name,
-            f'"{value}" is not on the page. The nearest text is "{nearest}". Copy the value as the page shows it',
+            f'"{value}" is not on the page. The nearest text is "{nearest}". '
+            "Copy the value as the page shows it",
         )
 
     def error(self, name: str, message: str) -> InductionError:

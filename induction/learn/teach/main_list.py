@@ -15,7 +15,7 @@ def is_main_list(field: Field) -> bool:
 
 
 def as_records(group: Field, known: Sequence[Records], study: Study) -> Records:
-    """A member named `text` becomes a post's text, without the signatures that a `known` layout leaves out."""
+    """A member named `text` becomes a post's text, less the signatures that a `known` layout leaves out."""
     each = " | ".join(rule.xpath for rule in group.rules)
     text = next((member for member in group.members if member.name == TEXT_KEY), None)
     if (

@@ -43,7 +43,8 @@ def replay(example: Example, fields: Sequence[Field], document: Document) -> Non
             reason = f" ({problems[0]})" if problems else ""
             raise InductionError(
                 f"example page {example.page}, field {field.name}: the example says {_shown(typed)}, but the "
-                f"nearest that the wrapper gives is {_shown(found)}{reason}. Correct the example, or the field in the schema."
+                f"nearest that the wrapper gives is {_shown(found)}{reason}. "
+                "Correct the example, or the field in the schema."
             )
         for name, text in _texts(found, field.name):
             if match_key(text) in map(match_key, example.wrong.get(name, ())):

@@ -48,7 +48,8 @@ def _best(formats: list[Format], usual: list[Format], values: Sequence[str], set
     for other in best[1:]:
         if text := next((text for text in first if readings[other].get(text) != first[text]), None):
             raise ValueError(
-                f'"{text}" can be read in two ways, and no page settles which. Add {setting} to the field in the schema'
+                f'"{text}" can be read in two ways, and no page settles which. '
+                f"Add {setting} to the field in the schema"
             )
     return best[0]
 

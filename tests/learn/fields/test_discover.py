@@ -50,7 +50,8 @@ def test_captions_in_chinese():
 def test_several_values_make_a_list_under_a_singular_or_plural_caption():
     def body(number):
         links = [f'<a href="/p/{n}">{name((number, n))}</a>' for n in range(1 + number % 3)]
-        return f"<p><b>Author{'s' * (len(links) > 1)}:</b> {', '.join(links)}<br><b>Pages:</b> <a>{number}</a></p>"
+        caption = "Authors:" if len(links) > 1 else "Author:"
+        return f"<p><b>{caption}</b> {', '.join(links)}<br><b>Pages:</b> <a>{number}</a></p>"
 
     extract = found(pages(body))
     assert extract(page(30, body(30))).fields == {"author": [name((30, 0))], "pages": "30"}
@@ -59,7 +60,8 @@ def test_several_values_make_a_list_under_a_singular_or_plural_caption():
 
 def test_several_values_in_one_text_are_counted_from_its_end():
     def body(number, flat=""):
-        return f'<p class="address">{flat}{number} Mill Lane, {word(number)}, {4000 + number}</p><p>Price: £{number}</p>'
+        address = f"{flat}{number} Mill Lane, {word(number)}, {4000 + number}"
+        return f'<p class="address">{address}</p><p>Price: £{number}</p>'
 
     fields = found(pages(body))(page(30, body(30, "Flat 2, "))).fields
     parts = [fields[f"address_part_{number}"] for number in (1, 2, 3)]
@@ -75,7 +77,8 @@ def test_attributes_and_declared_data_but_no_duplicates():
     def head(number):
         data = {"@type": "Product", "name": title(number), "brand": {"name": word(number)}}
         return f"""<script type="application/ld+json">{json.dumps(data)}</script>
-        <meta property="product:condition" content="grade {number}"><meta property="og:site_name" content="Shop">"""
+        <meta property="product:condition" content="grade {number}">
+        <meta property="og:site_name" content="Shop">"""
 
     assert found(pages(body, head=head))(page(20, body(20), head(20))).fields == {
         "price": "£20.50",
@@ -124,6 +127,7 @@ def test_articles_get_author_and_date_first():
 def test_a_byline_is_cut_down_to_the_name_and_the_date():
     def body(number):
         text = " ".join(word((number, n)) for n in range(60))
-        return f'<p class="meta">By {name(number)} on March {number + 1}, 2020 | 3 min</p><div class="story"><p>{text}.</p></div>'
+        byline = f"By {name(number)} on March {number + 1}, 2020 | 3 min"
+        return f'<p class="meta">{byline}</p><div class="story"><p>{text}.</p></div>'
 
     assert found(pages(body))(page(20, body(20))).fields == {"author": name(20), "date": "March 21, 2020"}

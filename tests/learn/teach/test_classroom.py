@@ -122,7 +122,7 @@ def test_an_example_that_contradicts_the_others_is_named():
 def test_a_written_rule_is_used_and_replayed():
     schema = {"maker": Spec(rules=(Rule("//div/p[1]", after=":"),))}
     assert fields_of(maker, {"maker": name(0)}, schema=schema) == {"maker": name(20)}
-    with pytest.raises(InductionError, match="page 0.html, field maker: the example says '1990'"):
+    with pytest.raises(InductionError, match=r"page 0.html, field maker: the example says '1990'"):
         taught(pages(maker), {"maker": "1990"}, schema=schema)
 
 
@@ -130,10 +130,10 @@ def test_found_fields_are_kept_renamed_or_dropped():
     assert fields_of(maker, schema={"brand": Spec(was="maker")}) == {"brand": name(20)}
     assert fields_of(maker, {"brand": name(0)}, discover=True) == {"brand": name(20), "year": "2010"}
     assert fields_of(maker, discover=True, drop=("maker",)) == {"year": "2010"}
-    with pytest.raises(InductionError, match="finds no field 'make'. It finds: .*maker"):
+    with pytest.raises(InductionError, match=r"finds no field 'make'. It finds: .*maker"):
         fields_of(maker, schema={"brand": Spec(was="make")})
 
 
 def test_a_field_with_nothing_to_learn_from_is_an_error():
-    with pytest.raises(InductionError, match="field size: no example gives it a value"):
+    with pytest.raises(InductionError, match=r"field size: no example gives it a value"):
         taught(pages(maker), {"maker": name(0), "size": None})

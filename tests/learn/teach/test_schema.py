@@ -49,7 +49,8 @@ def test_two_items_teach_a_repeated_group_with_or_without_a_container(body):
 
 def test_groups_nest_and_members_are_relative_to_their_container():
     def body(number):
-        seller = f'<div class="seller"><h3>{name(number)}</h3><div class="at"><b>{word(number)}</b> <i>{4000 + number}</i></div></div>'
+        address = f'<div class="at"><b>{word(number)}</b> <i>{4000 + number}</i></div>'
+        seller = f'<div class="seller"><h3>{name(number)}</h3>{address}</div>'
         return f"<h3>Details</h3>{seller * (number != 23)}<b>New</b>{cards(number)}"
 
     def seller(number):
@@ -65,7 +66,8 @@ def test_groups_nest_and_members_are_relative_to_their_container():
 
 def test_a_group_with_no_container_starts_from_the_common_ancestor():
     def body(number):
-        return f"<p><b>Width:</b> {number + 10} cm</p><p>Nice.</p><div><p><b>Height:</b> {number + 50} cm</p></div>"
+        width = f"<p><b>Width:</b> {number + 10} cm</p>"
+        return f"{width}<p>Nice.</p><div><p><b>Height:</b> {number + 50} cm</p></div>"
 
     extract = taught(pages(body), {"size": {"width": "10 cm", "height": "50 cm"}})
     assert extract(page(20, body(20))).fields == {"size": {"width": "30 cm", "height": "70 cm"}}
@@ -114,7 +116,9 @@ def test_the_whole_sample_settles_date_order_and_decimal_mark(kind, texts, lang,
 
 def test_a_doubt_that_the_sample_leaves_is_put_to_the_user():
     texts = ["01/02/2020", "03/04/2020"]
-    with pytest.raises(InductionError, match='field value: "01/02/2020" can be read in two ways.*date_order'):
+    with pytest.raises(
+        InductionError, match=r'field value: "01/02/2020" can be read in two ways.*date_order'
+    ):
         typed("date", texts, "")
     assert typed("date", texts, "04/05/2021", date_order="MDY").fields == {"value": "2021-04-05"}
 
@@ -125,5 +129,5 @@ def test_a_value_that_is_not_of_its_type_is_null_with_the_reason():
 
 
 def test_an_example_that_is_not_of_its_type_is_an_error():
-    with pytest.raises(InductionError, match="page 0.html, field value: .*holds no number"):
+    with pytest.raises(InductionError, match=r"page 0.html, field value: .*holds no number"):
         typed("price", ["Ask us", "£2.50"], "")
