@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.learn.fields.carry import for_sibling, merge_fields, renewed, works
-from induction.learn.fields.discover import discover_fields
+from induction.learn.fields.unlabelled.discover import discover_fields
 from induction.learn.records.discover import discover_records
 from induction.learn.sample import TemplateSample
 from induction.learn.teach.classroom import Classroom, part_about

@@ -1,1 +1,1 @@
-"""Fields: rules for given values, profiles, and discovery with no labels."""
+"""Learning a field from known values: candidate rules, the choice among them, and profiles."""

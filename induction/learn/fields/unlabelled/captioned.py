@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from induction.learn.fields.captions import is_marked_caption
-from induction.learn.fields.columns import Cell, Column, Source
 from induction.learn.fields.goals import is_placeholder
 from induction.learn.fields.kinds import is_date
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
-from induction.learn.fields.places import Places
 from induction.learn.fields.study import COLONS, Study, stem
+from induction.learn.fields.unlabelled.columns import Cell, Column, Source
+from induction.learn.fields.unlabelled.places import Places
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.wrapper.scope import joined_text

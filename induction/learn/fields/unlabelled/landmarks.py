@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 from statistics import median
 
-from induction.learn.fields.columns import Column
 from induction.learn.fields.nodes import Node, text_nodes
 from induction.learn.fields.study import Study
+from induction.learn.fields.unlabelled.columns import Column
 from induction.learn.sample import TemplateSample
 from induction.page.model import Element
 from induction.page.paths import lineage

@@ -11,25 +11,26 @@ from itertools import islice, zip_longest
 
 from msgspec.structs import replace
 
-from induction.learn.fields import bylines
-from induction.learn.fields.attributes import attribute_columns
-from induction.learn.fields.captioned import CaptionedColumns
 from induction.learn.fields.choose import Effort
-from induction.learn.fields.columns import Column, Source
-from induction.learn.fields.declared import declared_fields
 from induction.learn.fields.duplicates import Seen, Texts, says_the_same
 from induction.learn.fields.goals import Goal, is_placeholder
-from induction.learn.fields.landmarks import Landmarks
 from induction.learn.fields.learn import column as texts_of
 from induction.learn.fields.learn import learn_field, profiled
 from induction.learn.fields.locate import spots_in
-from induction.learn.fields.names import column_name, unique
+from induction.learn.fields.names import unique
 from induction.learn.fields.nodes import Spot
-from induction.learn.fields.parts import part_fields
-from induction.learn.fields.places import Places
-from induction.learn.fields.ranking import Ranking
 from induction.learn.fields.study import Study
-from induction.learn.fields.uncaptioned import uncaptioned_columns
+from induction.learn.fields.unlabelled import bylines
+from induction.learn.fields.unlabelled.attributes import attribute_columns
+from induction.learn.fields.unlabelled.captioned import CaptionedColumns
+from induction.learn.fields.unlabelled.columns import Column, Source
+from induction.learn.fields.unlabelled.declared import declared_fields
+from induction.learn.fields.unlabelled.landmarks import Landmarks
+from induction.learn.fields.unlabelled.naming import column_name
+from induction.learn.fields.unlabelled.parts import part_fields
+from induction.learn.fields.unlabelled.places import Places
+from induction.learn.fields.unlabelled.ranking import Ranking
+from induction.learn.fields.unlabelled.uncaptioned import uncaptioned_columns
 from induction.learn.sample import TemplateSample
 from induction.wrapper.fields import Field
 

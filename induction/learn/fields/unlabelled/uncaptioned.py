@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
 
-from induction.learn.fields.columns import Cell, Column, Source, shared_opening
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
-from induction.learn.fields.places import Places
 from induction.learn.fields.study import Study
+from induction.learn.fields.unlabelled.columns import Cell, Column, Source, shared_opening
+from induction.learn.fields.unlabelled.places import Places
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles
 from induction.page.model import Element

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from induction.learn.fields.columns import Cell, Column, Source
 from induction.learn.fields.nodes import Node
-from induction.learn.fields.places import Places
 from induction.learn.fields.study import Study
+from induction.learn.fields.unlabelled.columns import Cell, Column, Source
+from induction.learn.fields.unlabelled.places import Places
 from induction.page.model import Element
 from induction.page.tokens import squeeze
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from induction.learn.fields.columns import Column, Source, shared_opening
 from induction.learn.fields.kinds import kind_of
-from induction.learn.fields.landmarks import Landmarks
-from induction.learn.fields.names import markup_names, slug
+from induction.learn.fields.names import slug
 from induction.learn.fields.nodes import Node
-from induction.learn.fields.places import Place, Places
 from induction.learn.fields.study import Study
+from induction.learn.fields.unlabelled.columns import Column, Source, shared_opening
+from induction.learn.fields.unlabelled.landmarks import Landmarks
+from induction.learn.fields.unlabelled.naming import markup_names
+from induction.learn.fields.unlabelled.places import Place, Places
 from induction.learn.sample import TemplateSample
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles_of_names
