@@ -1,26 +1,23 @@
 """The nightly run: check every site, store what is proven, and write the summary and the dashboard."""
 
-import heapq
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.jobs.induce import own_pages
-from induction.jobs.parallel import Pool, cores
-from induction.jobs.pool import Died
-from induction.learn.baseline import page_key
-from induction.maintain.night import Night, known_keys, run_night
-from induction.maintain.verdict import Verdict
+from induction.learn.baseline import known_keys, page_key
+from induction.maintain.night import run_night
+from induction.maintain.verdict import Night, Verdict
 from induction.page.model import Page
 from induction.report.dashboard import NightlySummary, write_dashboard
-from induction.sources.read import timed_pages
+from induction.sources.newest import newest_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.model import Wrapper
@@ -56,35 +53,24 @@ def nightly(
     return summary
 
 
-def fresh_pages(site: Site, wrapper: Wrapper, tally: Tally) -> tuple[list[Page], list[Page]]:
-    """The newest pages, newest first, and the other pages whose values the baselines hold.
+def _fresh_pages(site: Site, tally: Tally) -> list[Page]:
+    config = site.config()
+    if not config.hosts:
+        return newest_pages(site.sources(), config.settings.sample_size, tally)
+    from induction.jobs.induce import own_pages
 
-    Of several captures of one address only the newest counts. Memory is bounded by the sample's size.
-    """
-    size, keys = site.config().settings.sample_size, known_keys(wrapper)
-    newest: dict[str, tuple[float, Page]] = {}
-    known: dict[str, tuple[float, Page]] = {}
-    moment = 0.0
-
-    def readable() -> Iterator[Page]:
-        nonlocal moment
-        for moment, page in timed_pages(site.sources(), tally):  # noqa: B007
-            if not page.problem:
-                yield page
-
-    for page in own_pages(site, readable(), tally):
-        _keep_newer(newest, page.url or page.source, moment, page)
-        if page_key(page) in keys:
-            _keep_newer(known, page_key(page), moment, page)
-        if len(newest) > 2 * size:
-            newest = dict(heapq.nlargest(size, newest.items(), key=lambda entry: entry[1][0]))
-    pages = [page for _, page in heapq.nlargest(size, newest.values(), key=lambda entry: entry[0])]
-    return pages, [page for _, page in known.values() if page not in pages]
+    return newest_pages(
+        site.sources(), config.settings.sample_size, tally, lambda p: own_pages(site, p, tally)
+    )
 
 
-def _keep_newer(kept: dict[str, tuple[float, Page]], key: str, moment: float, page: Page) -> None:
-    if key not in kept or moment >= kept[key][0]:
-        kept[key] = moment, page
+def _known_pages(site: Site, wrapper: Wrapper, fresh: Sequence[Page]) -> Iterator[Page]:
+    """The other pages whose values the baselines hold. Nothing is read until they are asked for."""
+    keys = known_keys(wrapper) - set(map(page_key, fresh))
+    if keys:
+        yield from newest_pages(
+            site.sources(), 2 * len(keys), Tally(), partial(filter, lambda p: page_key(p) in keys)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +94,8 @@ class _Visitor:
     def _visit(self, site: Site) -> Verdict:
         warnings = [] if self.dry_run else _refreshed(site)
         current, tally = site.store.load(), Tally()
-        night = run_night(current, *fresh_pages(site, current, tally))
+        pages = _fresh_pages(site, tally)
+        night = run_night(current, pages, _known_pages(site, current, pages))
         verdict = self._stored(site, current, night)
         warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
         return replace(
@@ -154,12 +141,14 @@ class _Visitor:
 
 
 def _verdicts(visit: _Visitor, sites: Sequence[Site], jobs: int | None) -> Iterator[Verdict]:
-    workers = min(jobs or cores(), len(sites)) if len(sites) > 1 else 1
-    if workers == 1:
+    if jobs == 1 or len(sites) == 1:
         yield from map(visit, sites)
         return
+    from induction.jobs.parallel import Pool, cores
+    from induction.jobs.pool import Died
+
     died = "Its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
-    with closing(Pool(visit, workers)) as pool:
+    with closing(Pool(visit, min(jobs or cores(), len(sites)))) as pool:
         for site, verdict in pool.map(sites):
             yield _failed(site, died) if isinstance(verdict, Died) else verdict
 

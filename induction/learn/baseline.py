@@ -18,7 +18,7 @@ from induction.page.model import Document, Page
 from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import SEPARATOR, Baseline, Look, Trace
 from induction.wrapper.fields import Field, Rule, containers
-from induction.wrapper.model import Template
+from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.teaching import RECORDS
 
 # Agreement on a few pages is no accident, and each costs a line for every field.
@@ -79,6 +79,10 @@ def traced_fields(template: Template) -> list[Field]:
 def page_key(page: Page) -> str:
     """What a page is known by from one capture to the next."""
     return page.url or PurePath(page.source).name
+
+
+def known_keys(wrapper: Wrapper) -> set[str]:
+    return {key for template in wrapper.templates if template.baseline for key in template.baseline.known}
 
 
 def known_text(values: Sequence[str]) -> str:

@@ -1,8 +1,11 @@
 """What a night found for one site, as it is reported."""
 
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import msgspec
+
+from induction.wrapper.model import Wrapper
 
 Outcome: TypeAlias = Literal["healthy", "repaired", "held", "too few pages", "failed"]
 
@@ -49,3 +52,10 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     changes: list[Change] = []
     diff: list[str] = []
     seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Night:
+    verdict: Verdict
+    """`repaired` means that the candidate passed the gate; storing it is the caller's job."""
+    candidate: Wrapper | None = None

@@ -43,9 +43,7 @@ def report(results):
     print(f"{len(results)} sites: {dict(outcomes)}; alarms {alarms / len(results):.1%}")
     healthy = [(v, check / apply) for outcome, v, check, apply in results if outcome == "healthy"]
     ratios = [ratio for verdict, ratio in healthy if not verdict.drifts]
-    print(
-        f"check over apply, on {len(ratios)} healthy sites: median {median(ratios):.2f}, most {max(ratios):.2f}"
-    )
+    print(f"check / apply on {len(ratios)} sites: median {median(ratios):.2f}, most {max(ratios):.2f}")
     print("on those that needed a second look:", [round(ratio, 1) for v, ratio in healthy if v.drifts])
 
 

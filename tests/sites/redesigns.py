@@ -25,7 +25,8 @@ _NEW_TAGS = {
     "ul": "div",
     "li": "div",
 }
-_FRAME = """<div><header><a href="/">Home</a><nav><a href="/new">What is new</a> <a href="/help">Help</a></nav>
+_FRAME = """<div><header><a href="/">Home</a>
+<nav><a href="/new">What is new</a> <a href="/help">Help</a></nav>
 <p>Join 12,000 readers. Offers from $4.99, until March 3, 2031.</p></header><main/>
 <footer><p>Call us on (555) 010-0199</p><p>All rights reserved.</p></footer></div>"""
 

@@ -1,0 +1,24 @@
+import os
+
+from induction.sources.newest import newest_pages
+from induction.sources.tally import Tally
+
+
+def capture(url, year):
+    body = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<html><p>{url} in {year}</p></html>"
+    head = f"WARC-Target-URI: http://a.example/{url}\r\nWARC-Date: {year}-01-01T00:00:00Z"
+    return f"WARC/1.0\r\nWARC-Type: response\r\n{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}\r\n\r\n".encode()
+
+
+def test_the_newest_capture_of_each_address_counts_and_old_files_stay_shut(tmp_path):
+    captures = [("a", 2021), ("b", 2015), ("a", 2020), ("c", 2012), ("d", 2018)]
+    (tmp_path / "crawl.warc").write_bytes(b"".join(capture(*entry) for entry in captures))
+    (tmp_path / "page.html").write_text("<html><p>a file of 2017</p></html>")
+    (tmp_path / "cut.warc").write_bytes(capture("e", 2001)[:-30])
+    os.utime(tmp_path / "page.html", (1.5e9, 1.5e9))
+    os.utime(tmp_path / "cut.warc", (1e9, 1e9))
+    tally = Tally()
+    texts = [page.body[9:-11].decode() for page in newest_pages([str(tmp_path)], 3, tally)]
+    assert (texts, tally.damaged) == (["a in 2021", "d in 2018", "a file of 2017"], 0)
+    newest_pages([str(tmp_path)], 10, tally)
+    assert tally.damaged == 1
