@@ -9,8 +9,8 @@ import pytest
 
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.read import newest_pages, read_pages
-from tests.archives import bodies, by_record, html, http, page_records, put, read, record
+from induction.sources.read import read_pages
+from tests.archives import bodies, by_record, html, page_records, put, read
 
 
 def names(pages, folder):
@@ -96,10 +96,3 @@ def test_a_named_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     threading.Thread(target=put, args=(tmp_path / "pipe", by_record(page_records(2))), daemon=True).start()
     assert bodies(read(tmp_path / "pipe")[0]) == [html(0), html(1)]
-
-
-def test_newest_pages_go_by_capture_time_else_by_file_time(tmp_path):
-    dated = [record(http(html(year)), date=f"{year}-01-01T00:00:00Z") for year in (2001, 2021, 2011)]
-    put(tmp_path / "a.warc", b"".join(dated))
-    os.utime(put(tmp_path / "b.html", html(2015)), (1_430_000_000, 1_430_000_000))
-    assert bodies(newest_pages([str(tmp_path)], 3)) == [html(2021), html(2015), html(2011)]
