@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from induction.jobs.apply import apply, apply_all
     from induction.jobs.clean import clean
     from induction.jobs.induce import Induced, induce
+    from induction.jobs.nightly import nightly
     from induction.page.model import Page
     from induction.page.row import Extraction
     from induction.wrapper.executor import Extractor
@@ -30,6 +31,7 @@ __all__ = [
     "clean",
     "induce",
     "load_wrapper",
+    "nightly",
 ]
 
 _HOMES = {
@@ -45,6 +47,7 @@ _HOMES = {
     "clean": "jobs.clean",
     "induce": "jobs.induce",
     "load_wrapper": "wrapper.file",
+    "nightly": "jobs.nightly",
 }
 
 

@@ -10,6 +10,7 @@ from induction.errors import InductionError
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
+from induction.maintain.inherit import caught_up, with_layouts_kept
 from induction.page.model import Page
 from induction.page.parse import host_in
 from induction.report.induction import write_report
@@ -84,9 +85,11 @@ def learn_wrapper(
         settings = replace(settings, encoding=previous.encoding)
     taught = teaching or (previous.teaching if previous else None)
     sample, examples = sample_pages(site, pages, settings, taught)
-    return learning.induce(
+    previous = caught_up(previous, sample) if previous else None
+    induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=previous
     )
+    return with_layouts_kept(induction, previous, is_taught=teaching is not None) if previous else induction
 
 
 def sample_pages(

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode
+from induction.learn.vocabulary import Step
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, name_words, roles
 
@@ -49,7 +50,9 @@ def _carries_a_page(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:
 
 def _has_reason(node: SiteNode, part: SiteNode, entropy: Entropy) -> bool:
     named, tags = _roles(node), {below.step.tag for below in node.walk()}
-    if named & _FOREIGN_ROLES or (named and "pre" not in tags):
+    # A bare aside is as often a footnote or a fact box as a side bar.
+    is_bare_aside = node.step == Step("aside") and entropy.link_density < _LINK_BOX_DENSITY / 2
+    if named & _FOREIGN_ROLES or (named and "pre" not in tags and not is_bare_aside):
         return True
     if tags & _DATA_TAGS or _is_authored(node):
         return False
@@ -57,7 +60,8 @@ def _has_reason(node: SiteNode, part: SiteNode, entropy: Entropy) -> bool:
         return True
     is_once_a_page = all(len(elements) == 1 for elements in node.elements.values())
     is_label = entropy.content == 0 and not tags & HEADING_TAGS
-    return len(node.elements) >= _STEADY_SHARE * len(part.elements) and (is_once_a_page or is_label)
+    is_steady = len(node.elements) >= max(min(3, len(part.elements)), _STEADY_SHARE * len(part.elements))
+    return is_steady and (is_once_a_page or is_label)
 
 
 def _is_authored(node: SiteNode) -> bool:

@@ -28,10 +28,10 @@ def test_stock_parts_of_a_text_survive(markup, line):
     assert line in lines(map(page, range(5)), page(9))
 
 
-def test_a_note_on_some_pages_survives():
+@pytest.mark.parametrize("box", ['<div class="added">{}</div>', "<aside><p>{}</p></aside>"])
+def test_a_note_on_some_pages_survives(box):
     def page(n):
-        note = '<div class="added">New in version 2.</div>' * (n % 3 == 0)
-        return article(n, note + paragraphs(-n - 1))
+        return article(n, box.format("New in version 2.") * (n % 3 == 0) + paragraphs(-n - 1))
 
     assert "New in version 2." in lines(map(page, range(7)), page(9))
 
