@@ -175,10 +175,8 @@ class Map(_FieldEdit, frozen=True):
 
     def _rules_agree(self, context: Context, mark: Mark) -> bool:
         texts = {place.text for place in context.places(self.path)}
-        field, many = (
-            context.results.field(context.page.template, self.path),
-            context.sheet.spec(self.path).many,
-        )
+        field = context.results.field(context.page.template, self.path)
+        many = context.sheet.spec(self.path).many
         if field is None or field.many != many:
             return False
         return mark.text in texts if many or len(self.path) > 1 else texts == {mark.text}

@@ -13,11 +13,12 @@ from induction.marking.pages import MarkablePage
 from induction.marking.sheet import FieldPath, dotted
 from induction.wrapper.fields import read_field
 from induction.wrapper.model import Template
-from induction.wrapper.profile import is_figure, shape_of
+from induction.wrapper.profile import has_digit, shape_of
 from induction.wrapper.records import read_records
 from induction.wrapper.teaching import RECORDS
 
 Flag: TypeAlias = Literal["", "empty", "odd", "refused"]
+Trait: TypeAlias = Callable[[str], object]
 
 # A cell has room for a line; the JSON tab has the rest.
 _SHOWN_VALUES = 4
@@ -119,22 +120,30 @@ def _oddity(texts: Sequence[str], stock: Container[str]) -> Callable[[str], str]
     if len(texts) < _HABIT_VALUES:
         return lambda text: ""
     longest = _LENGTH_FACTOR * median(map(len, texts)) + _LENGTH_SLACK
-    forms = {text: _form(text) for text in texts}
-    usual, count = Counter(forms[text] for text in texts).most_common(1)[0]
-    example = next(text for text in texts if forms[text] == usual)
+    habits = [habit for trait in (has_digit, _has_letter, _pattern) if (habit := _habit(trait, texts))]
 
     def describe(text: str) -> str:
         if text in stock:
             return "is on every page, so it may be from a menu"
         if len(text) > longest:
             return "is much longer than the other values"
-        if count >= _HABIT_SHARE * len(texts) and forms[text] != usual:
-            return f"is unlike the other values, such as “{example:.40}”"
-        return ""
+        example = next((usual for trait, usual in habits if trait(text) != trait(usual)), None)
+        return f"is unlike the other values, such as “{example:.40}”" if example else ""
 
     return describe
 
 
-def _form(text: str) -> str:
+def _habit(trait: Trait, texts: Sequence[str]) -> tuple[Trait, str] | None:
+    """The trait, and a value that shows it, if most values share it."""
+    traits = list(map(trait, texts))
+    usual, count = Counter(traits).most_common(1)[0]
+    return (trait, texts[traits.index(usual)]) if usual and count >= _HABIT_SHARE * len(texts) else None
+
+
+def _has_letter(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _pattern(text: str) -> str:
     """Figures are written to a pattern; words are not."""
-    return shape_of(text) if len(text) <= _SHOWN_CHARS and is_figure(text) else ""
+    return shape_of(text) if has_digit(text) else ""

@@ -29,7 +29,7 @@ function draw() {
     pane,
     error && h("p", { class: "notice bad" }, error),
     own.map(drawEntry),
-    !own.length && h("p", { class: "empty" }, "Click a value on the page and name it, or add fields here and then click their values."),
+    !own.length && h("p", { class: "empty" }, `Click a value on the page and name it.${found.length ? " Point at a found field to keep, rename or drop it." : ""}`),
     found.length > 0 && h("h3", { class: "row" }, "Found by induction", discover(false, "Drop all", "Leave out every found field that you have not kept")),
     found.map(drawEntry),
     has_dropped && h("p", { class: "empty" }, discover(true, "Show all the fields that induction finds")),
