@@ -63,7 +63,9 @@ export function show(view, changes = {}) {
 
 /** Arm the first field under `key`, or the first of all, that has nothing to learn from yet. */
 export function armWaiting(key) {
-  const next = state.view.entries.find((entry) => entry.waiting && !isGroup(entry) && (!key || isUnder(entry.path, key)));
+  const next = state.view.entries.find(
+    (entry) => entry.waiting && !isGroup(entry) && (!key || isUnder(entry.path, key)),
+  );
   set(next ? { selected: keyOf(next.path), armed: true } : { armed: false });
 }
 

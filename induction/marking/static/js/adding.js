@@ -32,18 +32,29 @@ export function openAdding(path = []) {
 
 const hasMembers = () => ["group", "repeated"].includes(kind.value);
 
-const namesIn = ({ value }) => value.split(",").map((name) => name.trim().replace(/\s+/g, "_")).filter(Boolean);
+const namesIn = ({ value }) =>
+  value
+    .split(",")
+    .map((name) => name.trim().replace(/\s+/g, "_"))
+    .filter(Boolean);
 
 function adapt() {
   const canBeMain = kind.value === "repeated" && !group.length && entryOf(MAIN_LIST)?.found !== false;
   if (names.value === (canBeMain ? "" : MAIN_LIST)) names.value = canBeMain ? MAIN_LIST : "";
-  byId("name-hint").textContent = canBeMain ? `“${MAIN_LIST}” makes it the page's main list` : hasMembers() ? "" : "or several, with commas between them";
+  byId("name-hint").textContent = canBeMain
+    ? `“${MAIN_LIST}” makes it the page's main list`
+    : hasMembers()
+      ? ""
+      : "or several, with commas between them";
   byId("members-line").hidden = !hasMembers();
   members.required = hasMembers();
 }
 
 async function add() {
-  const shape = { many: ["list", "repeated"].includes(kind.value), members: hasMembers() ? namesIn(members) : [] };
+  const shape = {
+    many: ["list", "repeated"].includes(kind.value),
+    members: hasMembers() ? namesIn(members) : [],
+  };
   const paths = namesIn(names).map((name) => [...group, name]);
   if (!paths.length || (hasMembers() && !shape.members.length)) throw new Error("Type at least one name.");
   await send(paths.map((path) => ({ edit: "add", path, ...shape })));

@@ -51,7 +51,12 @@ function evidenceBox(overlay, { noise, entropy }, copy) {
 
 function box(rect, classes) {
   if (!rect?.width || rect.bottom < 0 || rect.top > byId("stage").offsetHeight) return null;
-  const style = { left: `${rect.left}px`, top: `${rect.top}px`, width: `${rect.width}px`, height: `${rect.height}px` };
+  const style = {
+    left: `${rect.left}px`,
+    top: `${rect.top}px`,
+    width: `${rect.width}px`,
+    height: `${rect.height}px`,
+  };
   return h("div", { class: `box ${classes}`, style });
 }
 

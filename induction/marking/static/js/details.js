@@ -15,12 +15,20 @@ const HABITS = {
 };
 
 export function details(entry) {
-  return h("div", { class: "details" }, !isGroup(entry) && [flag(entry), values(entry), typing(entry)], settings(entry), actions(entry));
+  return h(
+    "div",
+    { class: "details" },
+    !isGroup(entry) && [flag(entry), values(entry), typing(entry)],
+    settings(entry),
+    actions(entry),
+  );
 }
 
 function cellOf(path) {
   const { rows, columns, page } = state.view;
-  return rows.find((row) => row.page === page).cells[columns.findIndex((other) => keyOf(other) === keyOf(path))];
+  return rows.find((row) => row.page === page).cells[
+    columns.findIndex((other) => keyOf(other) === keyOf(path))
+  ];
 }
 
 /** Why the table flags the field on this page. */
@@ -33,10 +41,20 @@ function flag({ path, absent }) {
 function values(entry) {
   const { path, marks, wrong } = entry;
   const given = valuesOf(keyOf(path)).map((value) => value.text);
-  const texts = new Set([...given.filter((text) => text === cellOf(path).suspect), ...given, ...marks, ...wrong]);
+  const texts = new Set([
+    ...given.filter((text) => text === cellOf(path).suspect),
+    ...given,
+    ...marks,
+    ...wrong,
+  ]);
   const value = (text, at) => {
     const standing = wrong.includes(text) ? "wrong" : marks.includes(text) ? "marked" : "";
-    const button = (label, change) => h("button", { class: "link", "data-key": `${label} ${at}`, onclick: () => change({ path, text }) }, label);
+    const button = (label, change) =>
+      h(
+        "button",
+        { class: "link", "data-key": `${label} ${at}`, onclick: () => change({ path, text }) },
+        label,
+      );
     return h(
       "li",
       { class: standing },
@@ -54,7 +72,14 @@ function typing({ path }) {
     const text = event.target.elements.text.value;
     act(() => send([{ edit: "map", path, text }]).then(moveOn));
   };
-  const input = { name: "text", required: true, autocomplete: "off", placeholder: "Or type the value, then Enter", "aria-label": "Type the value", "data-key": "typed" };
+  const input = {
+    name: "text",
+    required: true,
+    autocomplete: "off",
+    placeholder: "Or type the value, then Enter",
+    "aria-label": "Type the value",
+    "data-key": "typed",
+  };
   return h("form", { class: "row", onsubmit }, h("input", input));
 }
 
@@ -64,11 +89,26 @@ function settings(entry) {
   const menu = (name, label, options) =>
     h(
       "select",
-      { "aria-label": label, title: label, "data-key": name, onchange: ({ target }) => change({ [name]: target.value || null }) },
+      {
+        "aria-label": label,
+        title: label,
+        "data-key": name,
+        onchange: ({ target }) => change({ [name]: target.value || null }),
+      },
       options.map((value) => h("option", { value, selected: value === spec[name] }, value || "auto")),
     );
   const box = (name, label) =>
-    h("label", {}, h("input", { type: "checkbox", checked: Boolean(spec[name]), "data-key": name, onchange: ({ target }) => change({ [name]: target.checked }) }), ` ${label}`);
+    h(
+      "label",
+      {},
+      h("input", {
+        type: "checkbox",
+        checked: Boolean(spec[name]),
+        "data-key": name,
+        onchange: ({ target }) => change({ [name]: target.checked }),
+      }),
+      ` ${label}`,
+    );
   const [habit, label, options] = HABITS[spec.type] ?? [];
   return h(
     "div",
@@ -88,15 +128,20 @@ function actions(entry) {
     "div",
     { class: "row wrap" },
     isGroup(entry) && button("Add member", "Add a field or a group to this group", () => openAdding(path)),
-    canBeAbsent(entry) && !entry.absent && button("Absent here", "This page has no such value (X)", markAbsent),
-    (entry.absent || entry.wrong.length > 0) && button("Take back", "Forget what was said about this page", () => edit({ edit: "unmark", path })),
+    canBeAbsent(entry) &&
+      !entry.absent &&
+      button("Absent here", "This page has no such value (X)", markAbsent),
+    (entry.absent || entry.wrong.length > 0) &&
+      button("Take back", "Forget what was said about this page", () => edit({ edit: "unmark", path })),
     !entry.waiting && button("Start over", "Forget its marks and rules, on every page", restart),
   );
 }
 
 export function markAbsent() {
   const entry = entryOf(state.selected);
-  if (entry && canBeAbsent(entry)) act(() => send([{ edit: "absent", path: entry.path }]).then(() => armWaiting()));
+  if (entry && canBeAbsent(entry))
+    act(() => send([{ edit: "absent", path: entry.path }]).then(() => armWaiting()));
 }
 
-const canBeAbsent = ({ path, waiting }) => !waiting && (path.length === 1 || !isRepeated(entryOf(keyOf(path.slice(0, -1)))));
+const canBeAbsent = ({ path, waiting }) =>
+  !waiting && (path.length === 1 || !isRepeated(entryOf(keyOf(path.slice(0, -1)))));

@@ -15,7 +15,10 @@ const onSelected = (action) => () => state.selected && action(entryOf(state.sele
 const SHORTCUTS = {
   "/": ["Search the tree", () => byId("search").select()],
   T: ["Go to the tree: arrows move and fold, Enter picks", () => byId("tree").focus()],
-  F: ["Go to the fields: arrows move, Enter selects", () => byId("schema").querySelector(".selector")?.focus()],
+  F: [
+    "Go to the fields: arrows move, Enter selects",
+    () => byId("schema").querySelector(".selector")?.focus(),
+  ],
   A: ["Add a field or a group", () => openAdding()],
   R: ["Rename the selected field", onSelected(() => startRenaming(state.selected))],
   X: ["The selected field is absent on this page", markAbsent],
@@ -29,11 +32,20 @@ const SHORTCUTS = {
   Escape: ["Stop marking, and close the picked value", () => select(null)],
   "?": ["This list", () => byId("help-dialog").showModal()],
 };
-const ALSO = { "1 to 5": "The tabs of the results", "Shift+click": "Add an item to the selected field, making it a list" };
+const ALSO = {
+  "1 to 5": "The tabs of the results",
+  "Shift+click": "Add an item to the selected field, making it a list",
+};
 
 export function startKeys() {
-  const lines = [...Object.entries(SHORTCUTS).map(([key, [meaning]]) => [key, meaning]), ...Object.entries(ALSO)];
-  render(byId("keys"), lines.map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]));
+  const lines = [
+    ...Object.entries(SHORTCUTS).map(([key, [meaning]]) => [key, meaning]),
+    ...Object.entries(ALSO),
+  ];
+  render(
+    byId("keys"),
+    lines.map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]),
+  );
   byId("help").addEventListener("click", SHORTCUTS["?"][1]);
   document.addEventListener("keydown", onKey);
 }
@@ -41,7 +53,8 @@ export function startKeys() {
 export function onKey(event) {
   if (!state.view || !event.key || event.altKey || document.querySelector("dialog[open]")) return;
   const name = nameOf(event);
-  const isTyping = event.target.ownerDocument === document && event.target.matches("select, input:not([type=checkbox])");
+  const isTyping =
+    event.target.ownerDocument === document && event.target.matches("select, input:not([type=checkbox])");
   if (isTyping && !["Escape", "Ctrl+S"].includes(name)) return;
   const tab = Object.keys(TABS)[Number(name) - 1];
   const action = tab ? () => set({ tab }) : SHORTCUTS[name]?.[1];

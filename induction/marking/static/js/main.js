@@ -41,7 +41,12 @@ function drawSite({ name, pages, notes }) {
   byId("site").textContent = name;
   const templates = Map.groupBy(pages.entries(), ([, page]) => page.template);
   const options = (own) => own.map(([value, page]) => h("option", { value }, page.name));
-  render(byId("pages"), [...templates].map(([template, own]) => h("optgroup", { label: `${template}: ${count(own.length, "page")}` }, options(own))));
+  render(
+    byId("pages"),
+    [...templates].map(([template, own]) =>
+      h("optgroup", { label: `${template}: ${count(own.length, "page")}` }, options(own)),
+    ),
+  );
   for (const note of notes) toast(note, { tone: "warn", lasting: true });
 }
 
@@ -50,10 +55,27 @@ async function open() {
   const wanted = new URLSearchParams(location.hash.slice(1));
   set({ site });
   drawSite(site);
-  openPage(Math.max(0, site.pages.findIndex((page) => page.name === wanted.get("page"))), wanted.get("field"));
+  openPage(
+    Math.max(
+      0,
+      site.pages.findIndex((page) => page.name === wanted.get("page")),
+    ),
+    wanted.get("field"),
+  );
 }
 
-for (const start of [startHeader, startTree, startPage, startSchema, startPick, startAdding, startResults, startTable, startSaving, startKeys]) {
+for (const start of [
+  startHeader,
+  startTree,
+  startPage,
+  startSchema,
+  startPick,
+  startAdding,
+  startResults,
+  startTable,
+  startSaving,
+  startKeys,
+]) {
   start();
 }
 act(open);

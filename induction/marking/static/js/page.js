@@ -31,7 +31,9 @@ export function startPage() {
 
 /** Scroll the page until the node, or the nearest shown element around it, is in sight. */
 export function revealInPage(number) {
-  const element = lineage(number).map((at) => copies[at]).find((copy) => copy?.getClientRects?.().length);
+  const element = lineage(number)
+    .map((at) => copies[at])
+    .find((copy) => copy?.getClientRects?.().length);
   if (!element || number === 0) return;
   const { top, bottom } = element.getBoundingClientRect();
   const { innerHeight, scrollY } = frame.contentWindow;
@@ -42,7 +44,12 @@ async function load() {
   const scrolled = frame?.contentWindow.scrollY ?? 0;
   frame?.remove();
   copies = [];
-  frame = h("iframe", { title: "Archived page", sandbox: "allow-same-origin", tabindex: -1, src: `archive/${state.view.page}/` });
+  frame = h("iframe", {
+    title: "Archived page",
+    sandbox: "allow-same-origin",
+    tabindex: -1,
+    src: `archive/${state.view.page}/`,
+  });
   await new Promise((resolve) => {
     frame.addEventListener("load", resolve, { once: true });
     byId("stage").prepend(frame);
@@ -54,14 +61,24 @@ async function load() {
   applyStyles();
   frame.contentWindow.scrollTo(0, scrolled);
   // Without its style sheets, a page may open with screens of menus.
-  if (!scrolled) revealInPage(Math.max(0, state.nodes.findIndex(({ entropy }) => entropy > CONTENT_ENTROPY)));
+  if (!scrolled)
+    revealInPage(
+      Math.max(
+        0,
+        state.nodes.findIndex(({ entropy }) => entropy > CONTENT_ENTROPY),
+      ),
+    );
   revealSelected();
 }
 
 function listen(page) {
-  for (const type of ["click", "auxclick", "dragstart"]) page.addEventListener(type, (event) => event.preventDefault());
+  for (const type of ["click", "auxclick", "dragstart"])
+    page.addEventListener(type, (event) => event.preventDefault());
   page.addEventListener("mouseup", pickUnderPointer);
-  page.addEventListener("mouseover", ({ target }) => numbers.has(target) && set({ hover: { node: numbers.get(target) } }));
+  page.addEventListener(
+    "mouseover",
+    ({ target }) => numbers.has(target) && set({ hover: { node: numbers.get(target) } }),
+  );
   page.documentElement.addEventListener("mouseleave", () => set({ hover: null }));
   page.addEventListener("keydown", onKey);
   page.addEventListener("scroll", redraw, true);
@@ -87,7 +104,9 @@ function textUnder({ target, clientX: x, clientY: y }) {
   return [...target.childNodes].find((child) => {
     if (child.nodeType !== Node.TEXT_NODE || !child.data.trim()) return false;
     range.selectNodeContents(child);
-    return [...range.getClientRects()].some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+    return [...range.getClientRects()].some(
+      (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
+    );
   });
 }
 
@@ -105,7 +124,12 @@ function fit() {
   if (!copies.length) return;
   const { clientWidth, clientHeight } = byId("viewport");
   const { style } = byId("stage");
-  const resize = (scale) => Object.assign(style, { width: `${clientWidth / scale}px`, height: `${clientHeight / scale}px`, transform: `scale(${scale})` });
+  const resize = (scale) =>
+    Object.assign(style, {
+      width: `${clientWidth / scale}px`,
+      height: `${clientHeight / scale}px`,
+      transform: `scale(${scale})`,
+    });
   const scaleFor = (width) => Math.max(MIN_SCALE, Math.min(1, clientWidth / width));
   resize(scaleFor(DESKTOP_PX));
   const root = frame.contentDocument.scrollingElement ?? copies[0];

@@ -13,7 +13,10 @@ let typed = {}; // What was entered for the pick, which outlasts a change of its
 
 export function startPick() {
   watch(["pick"], draw);
-  card.addEventListener("input", ({ target }) => (typed[target.name] = target.type === "checkbox" ? target.checked : target.value));
+  card.addEventListener(
+    "input",
+    ({ target }) => (typed[target.name] = target.type === "checkbox" ? target.checked : target.value),
+  );
   card.addEventListener("submit", (event) => {
     event.preventDefault();
     const entered = Object.fromEntries(new FormData(card));
@@ -26,7 +29,8 @@ function draw() {
   card.hidden = !pick;
   if (!pick || pick.marked) typed = {};
   if (!pick) return;
-  if (!card.contains(document.activeElement)) cameFrom = document.activeElement === byId("tree") ? byId("tree") : null;
+  if (!card.contains(document.activeElement))
+    cameFrom = document.activeElement === byId("tree") ? byId("tree") : null;
   const chosen = pick.choices[pick.chosen];
   const key = pick.marked && keyOf(pick.marked.path);
   render(
@@ -35,11 +39,17 @@ function draw() {
       "div",
       { class: "row" },
       h("h3", {}, key ? ["Marked as ", h("span", { class: `badge ${toneOf(key)}` }, key)] : "Picked"),
-      h("button", { type: "button", class: "quiet", "aria-label": "Close", onclick: () => set({ pick: null }) }, "×"),
+      h(
+        "button",
+        { type: "button", class: "quiet", "aria-label": "Close", onclick: () => set({ pick: null }) },
+        "×",
+      ),
     ),
     crumbs(chosen?.node ?? pick.node),
     pick.choices.length > 1 && h("div", { class: "chips" }, pick.choices.map(choiceButton)),
-    chosen ? h("blockquote", {}, clip(chosen.text, 300)) : h("p", { class: "muted" }, "This holds no text and no attribute."),
+    chosen
+      ? h("blockquote", {}, clip(chosen.text, 300))
+      : h("p", { class: "muted" }, "This holds no text and no attribute."),
     chosen && (pick.marked ? bothButton(pick) : naming(pick)),
   );
   if (!pick.marked) focusName();
@@ -48,7 +58,10 @@ function draw() {
 const focusName = () => focusKey(card, "name")?.select();
 
 function crumbs(number) {
-  const line = lineage(number).filter((at) => state.nodes[at].tag).slice(0, CRUMBS).reverse();
+  const line = lineage(number)
+    .filter((at) => state.nodes[at].tag)
+    .slice(0, CRUMBS)
+    .reverse();
   const crumb = (at) =>
     h(
       "button",
@@ -66,7 +79,12 @@ function crumbs(number) {
 }
 
 function choiceButton({ label, text }, chosen) {
-  const attributes = { type: "button", title: clip(text, 200), "data-key": `choice ${chosen}`, onclick: () => repick({ chosen }) };
+  const attributes = {
+    type: "button",
+    title: clip(text, 200),
+    "data-key": `choice ${chosen}`,
+    onclick: () => repick({ chosen }),
+  };
   return h("button", { ...attributes, "aria-pressed": String(chosen === state.pick.chosen) }, label);
 }
 
@@ -81,26 +99,51 @@ function bothButton(pick) {
 
 function naming(pick) {
   const last = entryOf(state.selected);
-  const names = state.view.entries.filter((entry) => !isGroup(entry)).map((entry) => h("option", { value: keyOf(entry.path) }));
+  const names = state.view.entries
+    .filter((entry) => !isGroup(entry))
+    .map((entry) => h("option", { value: keyOf(entry.path) }));
   const suggested = fieldAt(pick.node) ?? (entryOf(pick.name)?.found === false ? "" : pick.name);
   const extend = () => act(() => mark(pick, last.path, last.path.length > 1 ? [] : [asList(last)]));
   return [
     h(
       "div",
       { class: "row" },
-      h("input", { name: "name", value: typed.name ?? suggested, list: "names", required: true, autocomplete: "off", placeholder: "Field name", "aria-label": "Field name", "data-key": "name" }),
-      h("label", {}, h("input", { type: "checkbox", name: "many", checked: typed.many, onclick: focusName }), " List"),
+      h("input", {
+        name: "name",
+        value: typed.name ?? suggested,
+        list: "names",
+        required: true,
+        autocomplete: "off",
+        placeholder: "Field name",
+        "aria-label": "Field name",
+        "data-key": "name",
+      }),
+      h(
+        "label",
+        {},
+        h("input", { type: "checkbox", name: "many", checked: typed.many, onclick: focusName }),
+        " List",
+      ),
       h("button", { class: "primary" }, "Mark"),
     ),
     h("datalist", { id: "names" }, names),
-    last?.marks.length > 0 && isLikeMarked(pick, last) && h("button", { type: "button", onclick: extend }, `Another item of ${state.selected}`),
+    last?.marks.length > 0 &&
+      isLikeMarked(pick, last) &&
+      h("button", { type: "button", onclick: extend }, `Another item of ${state.selected}`),
   ];
 }
 
 /** Whether the picked element is of the kind that the field's values are in. */
 function isLikeMarked(pick, entry) {
-  const kind = (number) => lineage(number).map((at) => state.nodes[at].tag).filter(Boolean).join();
-  return state.view.values.some(({ path, nodes }) => keyOf(path) === keyOf(entry.path) && nodes.some((number) => kind(number) === kind(pick.node)));
+  const kind = (number) =>
+    lineage(number)
+      .map((at) => state.nodes[at].tag)
+      .filter(Boolean)
+      .join();
+  return state.view.values.some(
+    ({ path, nodes }) =>
+      keyOf(path) === keyOf(entry.path) && nodes.some((number) => kind(number) === kind(pick.node)),
+  );
 }
 
 async function name({ name, many }) {

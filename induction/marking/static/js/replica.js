@@ -36,7 +36,8 @@ export function buildReplica(frame, nodes) {
 function createElement(page, { look, shown = {}, css }, host) {
   const isDrawing = look === "svg" || host?.namespaceURI === SVG;
   const element = isDrawing ? page.createElementNS(SVG, look) : page.createElement(look);
-  for (const [name, value] of Object.entries(shown)) element.setAttribute(name === "viewbox" ? "viewBox" : name, value);
+  for (const [name, value] of Object.entries(shown))
+    element.setAttribute(name === "viewbox" ? "viewBox" : name, value);
   if (css) element.textContent = css;
   if (element.tabIndex >= 0) element.tabIndex = -1;
   return element;

@@ -28,7 +28,17 @@ export function startResults() {
 
 function draw() {
   const tabButton = ([tab, label]) =>
-    h("button", { role: "tab", "aria-selected": String(tab === state.tab), tabindex: tab === state.tab ? 0 : -1, "data-key": tab, onclick: () => set({ tab, trial: [] }) }, label);
+    h(
+      "button",
+      {
+        role: "tab",
+        "aria-selected": String(tab === state.tab),
+        tabindex: tab === state.tab ? 0 : -1,
+        "data-key": tab,
+        onclick: () => set({ tab, trial: [] }),
+      },
+      label,
+    );
   render(byId("tabs"), Object.entries(TABS).map(tabButton));
   if (state.tab === "table") drawTable(panel);
   else if (state.tab === "rules") drawRules(panel);
@@ -50,7 +60,10 @@ function startSplitter() {
     document.documentElement.style.setProperty("--results", `${bounded}px`);
   };
   splitter.addEventListener("pointerdown", ({ pointerId }) => splitter.setPointerCapture(pointerId));
-  splitter.addEventListener("pointermove", ({ pointerId, clientY }) => splitter.hasPointerCapture(pointerId) && resize(innerHeight - clientY - 12));
+  splitter.addEventListener(
+    "pointermove",
+    ({ pointerId, clientY }) => splitter.hasPointerCapture(pointerId) && resize(innerHeight - clientY - 12),
+  );
   splitter.addEventListener("keydown", ({ key }) => {
     const step = { ArrowUp: KEY_STEP_PX, ArrowDown: -KEY_STEP_PX }[key];
     if (step) resize(byId("results-pane").offsetHeight + step);

@@ -15,7 +15,10 @@ const STEPS = {
 
 export function drawRules(panel) {
   const { entries } = state.view;
-  render(panel, entries.length ? entries.map(drawField) : h("p", { class: "empty" }, "Each field's rules appear here."));
+  render(
+    panel,
+    entries.length ? entries.map(drawField) : h("p", { class: "empty" }, "Each field's rules appear here."),
+  );
 }
 
 function drawField(entry) {
@@ -31,9 +34,18 @@ function drawField(entry) {
       {},
       h("b", {}, key),
       h("small", {}, found ? "found" : isFixed ? "fixed" : rules.length ? "learned" : "none yet"),
-      isFixed && h("button", { class: "link", title: "Learn the rules from the marks instead", onclick: relearn }, "Release"),
+      isFixed &&
+        h(
+          "button",
+          { class: "link", title: "Learn the rules from the marks instead", onclick: relearn },
+          "Release",
+        ),
     ),
-    h("div", {}, (rules.length ? rules : [{ xpath: "" }]).map((rule, at) => ruleForm(entry, rule, at))),
+    h(
+      "div",
+      {},
+      (rules.length ? rules : [{ xpath: "" }]).map((rule, at) => ruleForm(entry, rule, at)),
+    ),
   );
 }
 
@@ -42,18 +54,47 @@ function ruleForm(entry, rule, at) {
   const verdict = h("output");
   const apply = h("button", { class: "primary", disabled: true }, "Apply");
   const input = (name, title) =>
-    h("input", { name, title, value: rule[name], placeholder: name, "aria-label": `${key} ${name}`, "data-key": `${key} ${at} ${name}`, spellcheck: "false", autocomplete: "off" });
+    h("input", {
+      name,
+      title,
+      value: rule[name],
+      placeholder: name,
+      "aria-label": `${key} ${name}`,
+      "data-key": `${key} ${at} ${name}`,
+      spellcheck: "false",
+      autocomplete: "off",
+    });
   const steps = isGroup(entry) ? [] : Object.entries(STEPS);
-  const hidden = [rule.json && `JSON-LD ${rule.json}`, rule.join && "joined", rule.through && `through part ${rule.through}`].filter(Boolean);
-  const form = h("form", {}, input("xpath", "XPath 1.0"), steps.map(([name, title]) => input(name, title)), apply, hidden.length > 0 && h("small", {}, hidden.join(", ")), verdict);
+  const hidden = [
+    rule.json && `JSON-LD ${rule.json}`,
+    rule.join && "joined",
+    rule.through && `through part ${rule.through}`,
+  ].filter(Boolean);
+  const form = h(
+    "form",
+    {},
+    input("xpath", "XPath 1.0"),
+    steps.map(([name, title]) => input(name, title)),
+    apply,
+    hidden.length > 0 && h("small", {}, hidden.join(", ")),
+    verdict,
+  );
   const typed = () => {
     const { part, ...texts } = Object.fromEntries(new FormData(form));
-    return { ...rule, ...texts, part: /^-?\d*$/.test(part ?? "") ? Number(part) || 0 : part, through: part ? rule.through : 0 };
+    return {
+      ...rule,
+      ...texts,
+      part: /^-?\d*$/.test(part ?? "") ? Number(part) || 0 : part,
+      through: part ? rule.through : 0,
+    };
   };
   let timer = 0;
   const check = async () => {
     const started = timer;
-    const trial = await post(here("trial"), { path: entry.path, rule: typed() }).catch((error) => ({ error: error.message, values: [] }));
+    const trial = await post(here("trial"), { path: entry.path, rule: typed() }).catch((error) => ({
+      error: error.message,
+      values: [],
+    }));
     if (started !== timer) return;
     apply.disabled = Boolean(trial.error);
     verdict.className = trial.error ? "bad" : isDoubtful(trial, entry) ? "warn" : "good";
@@ -76,7 +117,10 @@ const isDoubtful = ({ filled, several }, { spec }) => !filled || (several > 0 &&
 
 function describe({ filled, several, values }, { spec }) {
   const ambiguous = several && !spec.many ? `, but several on ${several}, where one is expected` : "";
-  const texts = values.slice(0, 3).map(({ text }) => `“${clip(text, 40)}”`).join(", ");
+  const texts = values
+    .slice(0, 3)
+    .map(({ text }) => `“${clip(text, 40)}”`)
+    .join(", ");
   const own = values.length > 3 ? `${texts} and ${values.length - 3} more` : texts || "nothing";
   return `A value on ${filled} of ${count(state.view.rows.length, "page")}${ambiguous}. Here: ${own}.`;
 }

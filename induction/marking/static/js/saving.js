@@ -22,12 +22,20 @@ export function review() {
   dialog.showModal();
   act(async () => {
     const changes = await post("review");
-    const waiting = state.view.entries.filter((entry) => entry.waiting && !isGroup(entry)).map((entry) => keyOf(entry.path));
+    const waiting = state.view.entries
+      .filter((entry) => entry.waiting && !isGroup(entry))
+      .map((entry) => keyOf(entry.path));
     seal = changes.seal;
     render(
       body,
-      waiting.length > 0 && h("p", { class: "notice warn" }, `Left out, because they have no mark: ${waiting.join(", ")}.`),
-      h("div", { class: "diffs" }, diff(state.site.examples, changes.examples), diff("Wrapper", changes.wrapper)),
+      waiting.length > 0 &&
+        h("p", { class: "notice warn" }, `Left out, because they have no mark: ${waiting.join(", ")}.`),
+      h(
+        "div",
+        { class: "diffs" },
+        diff(state.site.examples, changes.examples),
+        diff("Wrapper", changes.wrapper),
+      ),
     );
     confirm.textContent = changes.wrapper.length ? "Save new version" : "Save";
     confirm.hidden = false;
@@ -42,7 +50,11 @@ function save() {
     const { name, examples, command } = state.site;
     render(
       body,
-      h("p", { class: "notice good" }, `Saved. Version ${state.view.version} is current, and the marks are in ${examples}.`),
+      h(
+        "p",
+        { class: "notice good" },
+        `Saved. Version ${state.view.version} is current, and the marks are in ${examples}.`,
+      ),
       h("p", {}, "To extract every page:"),
       h("pre", { class: "command" }, `induction apply ${name}`),
       h("p", {}, "To get the same wrapper without this page:"),
@@ -66,7 +78,17 @@ function diff(title, lines) {
   return h(
     "section",
     {},
-    h("h3", {}, title, h("span", { class: "badge good" }, `+${tally("+")}`), h("span", { class: "badge bad" }, `−${tally("-")}`)),
-    h("pre", { tabindex: 0 }, changed.length ? changed.map((line) => h("div", { class: LINE_CLASSES[line[0]] }, line)) : "No change."),
+    h(
+      "h3",
+      {},
+      title,
+      h("span", { class: "badge good" }, `+${tally("+")}`),
+      h("span", { class: "badge bad" }, `−${tally("-")}`),
+    ),
+    h(
+      "pre",
+      { tabindex: 0 },
+      changed.length ? changed.map((line) => h("div", { class: LINE_CLASSES[line[0]] }, line)) : "No change.",
+    ),
   );
 }

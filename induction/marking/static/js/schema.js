@@ -10,7 +10,9 @@ let renaming = null;
 
 export function startSchema() {
   watch(["view", "selected", "armed"], draw);
-  watch(["selected", "pick"], () => requestAnimationFrame(() => pane.querySelector(".selected")?.scrollIntoView({ block: "nearest" })));
+  watch(["selected", "pick"], () =>
+    requestAnimationFrame(() => pane.querySelector(".selected")?.scrollIntoView({ block: "nearest" })),
+  );
   watch(["hover"], light);
   pane.addEventListener("keydown", moveFocus);
 }
@@ -24,13 +26,29 @@ export function startRenaming(key) {
 function draw() {
   const { entries, error, has_dropped } = state.view;
   const [own, found] = [false, true].map((isFound) => entries.filter((entry) => entry.found === isFound));
-  const discover = (on, label, title) => h("button", { class: "link", title, "data-key": "discover", onclick: () => edit({ edit: "discover", on }) }, label);
+  const discover = (on, label, title) =>
+    h(
+      "button",
+      { class: "link", title, "data-key": "discover", onclick: () => edit({ edit: "discover", on }) },
+      label,
+    );
   render(
     pane,
     error && h("p", { class: "notice bad" }, error),
     own.map(drawEntry),
-    !own.length && h("p", { class: "empty" }, `Click a value on the page and name it.${found.length ? " Point at a found field to keep, rename or drop it." : ""}`),
-    found.length > 0 && h("h3", { class: "row" }, "Found by induction", discover(false, "Drop all", "Leave out every found field that you have not kept")),
+    !own.length &&
+      h(
+        "p",
+        { class: "empty" },
+        `Click a value on the page and name it.${found.length ? " Point at a found field to keep, rename or drop it." : ""}`,
+      ),
+    found.length > 0 &&
+      h(
+        "h3",
+        { class: "row" },
+        "Found by induction",
+        discover(false, "Drop all", "Leave out every found field that you have not kept"),
+      ),
     found.map(drawEntry),
     has_dropped && h("p", { class: "empty" }, discover(true, "Show all the fields that induction finds")),
   );
@@ -56,11 +74,22 @@ function drawEntry(entry) {
 }
 
 function selector(entry, key) {
-  const kind = isGroup(entry) ? (entry.spec.many ? "repeated group" : "group") : entry.spec.many ? "list" : entry.spec.type;
+  const kind = isGroup(entry)
+    ? entry.spec.many
+      ? "repeated group"
+      : "group"
+    : entry.spec.many
+      ? "list"
+      : entry.spec.type;
   const isOn = key === state.selected && (state.armed || isGroup(entry));
   return h(
     "button",
-    { class: "selector", "data-key": `field ${key}`, "aria-pressed": String(isOn), onclick: () => select(isOn ? null : key) },
+    {
+      class: "selector",
+      "data-key": `field ${key}`,
+      "aria-pressed": String(isOn),
+      onclick: () => select(isOn ? null : key),
+    },
     h("b", {}, entry.path.at(-1)),
     kind && h("small", {}, kind),
     h("span", {}, glimpse(entry, valuesOf(key))),
@@ -75,7 +104,12 @@ function glimpse(entry, values) {
 }
 
 function tools({ path, found }, key) {
-  const tool = (label, onclick) => h("button", { class: "link", "aria-label": `${label} ${key}`, "data-key": `${label} ${key}`, onclick }, label);
+  const tool = (label, onclick) =>
+    h(
+      "button",
+      { class: "link", "aria-label": `${label} ${key}`, "data-key": `${label} ${key}`, onclick },
+      label,
+    );
   return h(
     "span",
     { class: "tools" },
@@ -103,14 +137,22 @@ function nameForm({ path }) {
   return h(
     "form",
     { class: "row", onsubmit, onkeydown },
-    h("input", { name: "name", value: path.at(-1), required: true, autocomplete: "off", "aria-label": "New name", "data-key": "new name" }),
+    h("input", {
+      name: "name",
+      value: path.at(-1),
+      required: true,
+      autocomplete: "off",
+      "aria-label": "New name",
+      "data-key": "new name",
+    }),
     h("button", { class: "primary" }, "Rename"),
   );
 }
 
 function light() {
   const key = litField();
-  for (const entry of pane.querySelectorAll(".entry")) entry.classList.toggle("lit", entry.dataset.field === key);
+  for (const entry of pane.querySelectorAll(".entry"))
+    entry.classList.toggle("lit", entry.dataset.field === key);
 }
 
 function moveFocus({ key, target }) {

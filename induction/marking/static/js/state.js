@@ -34,13 +34,19 @@ export const isGroup = (entry) => Boolean(entry.spec.fields);
 
 export const isUnder = (path, key) => `${keyOf(path)}.`.startsWith(`${key}.`);
 
-export const isRepeated = (entry) => entry.path.some((_, at) => entryOf(keyOf(entry.path.slice(0, at + 1))).spec.many);
+export const isRepeated = (entry) =>
+  entry.path.some((_, at) => entryOf(keyOf(entry.path.slice(0, at + 1))).spec.many);
 
 export const valuesOf = (key) => state.view.values.filter((value) => keyOf(value.path) === key);
 
 /** The class that gives a field its colour. */
 export function toneOf(key) {
-  return `series-${Math.max(0, state.view.columns.findIndex((path) => isUnder(path, key))) % 6}`;
+  return `series-${
+    Math.max(
+      0,
+      state.view.columns.findIndex((path) => isUnder(path, key)),
+    ) % 6
+  }`;
 }
 
 /** The node and its ancestors, innermost first. */

@@ -16,7 +16,10 @@ export function startTable() {
 export function drawTable(panel) {
   const { columns, rows } = state.view;
   if (!columns.length) {
-    render(panel, h("p", { class: "empty" }, "Each field becomes a column here, with a row for each sampled page."));
+    render(
+      panel,
+      h("p", { class: "empty" }, "Each field becomes a column here, with a row for each sampled page."),
+    );
     return;
   }
   const head = h("tr", {}, h("th", { scope: "col" }, "Page"), columns.map(heading));
@@ -70,31 +73,47 @@ function drawRow({ page, cells, marked }) {
   return h(
     "tr",
     { "aria-current": page === state.view.page && "true" },
-    h("th", { scope: "row", title: name, onclick: () => openPage(page) }, name.replace(/^https?:\/\/[^/]+(?=\/.)/, "")),
+    h(
+      "th",
+      { scope: "row", title: name, onclick: () => openPage(page) },
+      name.replace(/^https?:\/\/[^/]+(?=\/.)/, ""),
+    ),
     cells.map(drawCell),
   );
 }
 
 function drawSummary() {
   const { rows, columns } = state.view;
-  const flags = rows.flatMap(({ cells, marked }) => cells.filter((cell, at) => !marked[at] || cell.flag === "refused").map((cell) => cell.flag));
+  const flags = rows.flatMap(({ cells, marked }) =>
+    cells.filter((cell, at) => !marked[at] || cell.flag === "refused").map((cell) => cell.flag),
+  );
   const tally = Object.entries(FLAG_TONES).map(([flag, tone]) => {
     const number = flags.filter((own) => own === flag).length;
     return number > 0 && h("span", { class: `badge ${tone}` }, `${number} ${flag}`);
   });
   const isClean = rows.some((row) => row.cells.some((cell) => cell.count)) && !tally.some(Boolean);
-  render(byId("summary"), count(rows.length, "page"), tally, isClean && h("span", { class: "badge good" }, "nothing flagged"));
+  render(
+    byId("summary"),
+    count(rows.length, "page"),
+    tally,
+    isClean && h("span", { class: "badge good" }, "nothing flagged"),
+  );
   const row = nextRow();
   byId("check-next").disabled = !row;
-  byId("check-next").title = row ? `${state.site.pages[row.page].name}, ${keyOf(columns[row.worst])}: ${row.cells[row.worst].why} (N)` : "No other page is flagged";
+  byId("check-next").title = row
+    ? `${state.site.pages[row.page].name}, ${keyOf(columns[row.worst])}: ${row.cells[row.worst].why} (N)`
+    : "No other page is flagged";
 }
 
 function light() {
   const key = litField() ?? state.selected;
-  for (const cell of byId("panel").querySelectorAll("th[data-field]")) cell.classList.toggle("lit", cell.dataset.field === key);
+  for (const cell of byId("panel").querySelectorAll("th[data-field]"))
+    cell.classList.toggle("lit", cell.dataset.field === key);
 }
 
 function reveal() {
   const column = state.view.columns.findIndex((path) => keyOf(path) === state.selected);
-  byId("panel").querySelector("tr[aria-current]")?.cells[column + 1].scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("panel")
+    .querySelector("tr[aria-current]")
+    ?.cells[column + 1].scrollIntoView({ block: "nearest", inline: "nearest" });
 }

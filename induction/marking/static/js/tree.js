@@ -40,8 +40,13 @@ export function labelOf({ tag, attributes = {} }) {
 
 function reset() {
   children = state.nodes.map(() => []);
-  state.nodes.forEach((node, number) => (node.tag || node.text.trim()) && children[node.parent]?.push(number));
-  cursor = Math.max(0, state.nodes.findIndex((node) => node.tag === "body"));
+  state.nodes.forEach(
+    (node, number) => (node.tag || node.text.trim()) && children[node.parent]?.push(number),
+  );
+  cursor = Math.max(
+    0,
+    state.nodes.findIndex((node) => node.tag === "body"),
+  );
   const [first] = state.view.values.flatMap((value) => value.nodes);
   unfolded = new Set([0, cursor, ...(first === undefined ? [] : lineage(first).slice(1))]);
   peeked = new Set();
@@ -61,12 +66,19 @@ function rowFor(number) {
 function draw() {
   const query = squeeze(search.value).toLowerCase();
   const listed = query ? matches(query) : outline();
-  const fields = new Map(state.view.values.flatMap(({ path, nodes }) => nodes.map((number) => [rowFor(number), path])));
+  const fields = new Map(
+    state.view.values.flatMap(({ path, nodes }) => nodes.map((number) => [rowFor(number), path])),
+  );
   rows = listed.slice(0, query ? MAX_MATCHES : undefined).map(([number]) => number);
   render(
     tree,
     rows.map((number, at) => drawRow(number, listed[at][1], fields.get(number), !query && !isLeaf(number))),
-    query && h("p", { class: "empty" }, `${count(listed.length, "node")}${listed.length > rows.length ? `; the first ${rows.length} are shown` : ""}`),
+    query &&
+      h(
+        "p",
+        { class: "empty" },
+        `${count(listed.length, "node")}${listed.length > rows.length ? `; the first ${rows.length} are shown` : ""}`,
+      ),
   );
   showCursor();
   light();
@@ -87,9 +99,18 @@ function outline() {
 function matches(query) {
   const found = new Set();
   state.nodes.forEach(({ tag, text, parent, attributes = {} }, number) => {
-    const names = tag && [tag, `#${attributes.id}`, ...(attributes.class ?? "").split(/\s+/).map((name) => `.${name}`)];
-    const texts = tag ? Object.values(attributes) : UNSEARCHED.has(state.nodes[parent].tag) ? [] : [squeeze(text)];
-    const isNamed = tag && names.some((name) => [name, tag + name].some((form) => form.toLowerCase() === query));
+    const names = tag && [
+      tag,
+      `#${attributes.id}`,
+      ...(attributes.class ?? "").split(/\s+/).map((name) => `.${name}`),
+    ];
+    const texts = tag
+      ? Object.values(attributes)
+      : UNSEARCHED.has(state.nodes[parent].tag)
+        ? []
+        : [squeeze(text)];
+    const isNamed =
+      tag && names.some((name) => [name, tag + name].some((form) => form.toLowerCase() === query));
     if (isNamed || texts.some((own) => own.toLowerCase().includes(query))) found.add(rowFor(number));
   });
   return [...found].map((number) => [number, 0]);
@@ -97,7 +118,9 @@ function matches(query) {
 
 function drawRow(number, depth, field, folds) {
   const node = state.nodes[number];
-  const text = node.tag ? isLeaf(number) && (state.nodes[children[number][0]]?.text ?? node.attributes?.content) : node.text;
+  const text = node.tag
+    ? isLeaf(number) && (state.nodes[children[number][0]]?.text ?? node.attributes?.content)
+    : node.text;
   const onFold = (event) => {
     event.stopPropagation();
     fold(number, !isOpen(number));
@@ -162,7 +185,9 @@ function moveTo(number) {
 }
 
 function reveal(number) {
-  const folded = lineage(number).slice(1).filter((at) => !unfolded.has(at));
+  const folded = lineage(number)
+    .slice(1)
+    .filter((at) => !unfolded.has(at));
   if (folded.join() !== [...peeked].join()) {
     peeked = new Set(folded);
     draw();
@@ -199,7 +224,11 @@ function light() {
 
 function describe(number) {
   const { tag, entropy, noise } = state.nodes[number];
-  const facts = [tag ? `element <${tag}>` : "text node", noise && "noise", entropy !== undefined && `entropy ${entropy}`];
+  const facts = [
+    tag ? `element <${tag}>` : "text node",
+    noise && "noise",
+    entropy !== undefined && `entropy ${entropy}`,
+  ];
   const path = lineage(number).reverse().map(stepTo).join("/");
   const code = h("code", { title: `/${path}` }, `/${path}`);
   render(byId("node-path"), h("b", {}, facts.filter(Boolean).join(" · ")), code);
@@ -210,7 +239,11 @@ function stepTo(number) {
   const { tag, parent } = state.nodes[number];
   let position = 0;
   let twins = 0;
-  for (let at = parent + 1; at < state.nodes.length && (at === 0 || state.nodes[at].parent >= parent); at += 1) {
+  for (
+    let at = parent + 1;
+    at < state.nodes.length && (at === 0 || state.nodes[at].parent >= parent);
+    at += 1
+  ) {
     if (state.nodes[at].parent === parent && state.nodes[at].tag === tag) twins += 1;
     if (at === number) position = twins;
   }
