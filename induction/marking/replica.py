@@ -6,6 +6,8 @@ the corpus. The frame's sandbox and content policy would each stop a script or a
 """
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -14,6 +16,8 @@ from induction.content.styles import Styles, is_style
 from induction.errors import InductionError
 from induction.learn.analysis import Analysis
 from induction.learn.fields.nodes import Node
+from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.vocabulary import Step
 from induction.marking.pages import MarkablePage
 from induction.page.model import Element, Page
 from induction.page.paths import tag_of
@@ -114,27 +118,26 @@ def _asset_address(link: str) -> str:
 
 
 def _evidence(page: MarkablePage, analysis: Analysis) -> dict[Element, tuple[bool, float]]:
-    """A page that was held back from the site tree is laid over it, step by step."""
-    tree = analysis.tree
-    homes = {page.document.body: tree.root}
-    for element in page.document.body.iterdescendants():
-        home, parent = tree.node_of.get(element), homes.get(next(element.iterancestors()))
-        if home is None and parent is not None:
-            step = tree.vocabulary.step(element)
-            alike = [child for child in parent.children if child.step.tag == step.tag]
-            alike = [child for child in alike if child.step == step] or [
-                child for child in alike if set(child.step.classes) & set(step.classes)
-            ]
-            position = (
-                1 + sum(1 for _ in element.itersiblings(step.tag, preceding=True)) if len(alike) > 1 else 0
-            )
-            home = next(
-                (child for child in alike if not position or child.position in (None, position)), None
-            )
-        if home is not None:
-            homes[element] = home
+    """Whether each element that holds text is noise, and its entropy."""
+    homes = [(page.document.body, analysis.tree.root)]
+    for element, home in homes:
+        homes += _children_homes(element, home, analysis.tree)
     return {
         element: (home in analysis.noise.nodes, round(analysis.entropy[home].content, 2))
-        for element, home in homes.items()
+        for element, home in homes
         if home.blocks
     }
+
+
+def _children_homes(element: Element, home: SiteNode, tree: SiteTree) -> Iterator[tuple[Element, SiteNode]]:
+    """Each child's place in the site tree. A page that was held back from the tree is matched by its steps."""
+    places = {(place.step, place.position): place for place in home.children}
+    positions: Counter[str] = Counter()
+    for child in element:
+        step = tree.vocabulary.step(child)
+        positions[step.tag] += 1
+        # The tree drops the classes that only some pages give an element.
+        steps = [step, *(Step(step.tag, step.id, (name,)) for name in step.classes)]
+        keys = ((own, position) for own in steps for position in (positions[step.tag], None))
+        if place := tree.node_of.get(child) or next(filter(None, map(places.get, keys)), None):
+            yield child, place

@@ -14,9 +14,9 @@ from induction.marking.table import Cell, read_column
 from induction.wrapper.fields import Rule
 from induction.wrapper.teaching import Spec
 
-# An empty cell is often right, a refused value never. A found field may be dropped yet, so it counts little.
+# An empty cell is often right, a refused value never. Found fields are many, and only break ties.
 _CONCERN = {"": 0.0, "empty": 1.0, "odd": 2.0, "refused": 3.0}
-_FOUND_WEIGHT = 0.1
+_FOUND_WEIGHT = 0.001
 
 
 class Entry(Struct, frozen=True):
