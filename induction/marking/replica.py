@@ -130,7 +130,7 @@ def _evidence(page: MarkablePage, analysis: Analysis) -> dict[Element, tuple[boo
 
 
 def _children_homes(element: Element, home: SiteNode, tree: SiteTree) -> Iterator[tuple[Element, SiteNode]]:
-    """Each child's place in the site tree. A page that was held back from the tree is matched by its steps."""
+    """Each child's place in the site tree. A page held back from the tree is matched by its steps."""
     places = {(place.step, place.position): place for place in home.children}
     positions: Counter[str] = Counter()
     for child in element:

@@ -131,3 +131,22 @@ def test_a_found_lists_member_is_corrected_and_the_rest_stays(untaught):
     assert (client.texts("records.date"), client.texts("records.text")) == (dates, texts)
     client.edit("drop", "records")
     assert not any(path[0] == "records" for path in client.view["columns"])
+
+
+def test_a_repeated_group_with_an_inner_group_is_taught_from_two_items(shop):
+    shop.teach("related", many=True, members=["title"])
+    shop.teach("related.offer", members=["by", "price"])
+    for item in ("//li[@class='product'][1]", "//li[@class='product'][2]"):
+        shop.click("related.offer.price", f"{item}/span[@class='price']")
+        shop.click("related.title", f"{item}//a")
+        shop.click("related.offer.by", f"{item}/span[@class='by']")
+    assert len(shop.teaching.examples[0].fields["related"]) == 2
+    assert shop.texts("related.offer.price")["0002.html"] == ["£29.50", "£22.50", "£19.50"]
+    assert shop.texts("related.title")["0002.html"][2] == "The Salt Clockmaker"
+
+
+def test_a_click_outside_the_found_list_starts_the_list_again(untaught):
+    client = Client("forum")
+    client.click("records.author", "//div[@class='navbar']/a[1]")
+    assert client.entry("records.date")["waiting"]
+    assert client.texts("records.author")["0002.html"][0] == "Board index"
