@@ -7,7 +7,7 @@ EVERYTHING := $(VENV)/.everything
 ALL_EXTRAS := browser,dask,dev,mark,parquet,s3
 
 # Values reach the shell as environment variables, so that spaces, quotes and & in them stay text.
-export SITE FROM URL OUT EXAMPLES SUITE
+export SITE FROM URL OUT EXAMPLES
 NEED_SITE = @test -n "$$SITE" || { echo "Name the site: make $@ SITE=name" >&2; exit 2; }
 SOURCE = $${FROM:+"$$FROM"}
 
@@ -23,7 +23,8 @@ demo: $(CORE) ## Induce and apply a bundled site, in build/demo
 
 induce: $(CORE) ## SITE=x [FROM=path | URL=address] [EXAMPLES=file]: learn the site's wrapper
 	$(NEED_SITE)
-	test -z "$$URL" || $(INDUCTION) crawl "$$SITE" --seed "$$URL"
+	# Status 3 is a crawl that met trouble, but saved pages.
+	test -z "$$URL" || $(INDUCTION) crawl "$$SITE" --seed "$$URL" || test $$? = 3
 	$(INDUCTION) induce "$$SITE" $(SOURCE) $${EXAMPLES:+--examples "$$EXAMPLES"}
 
 apply: $(CORE) ## SITE=x [FROM=path] [OUT=file]: write a row for each page

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -36,6 +37,17 @@ class Induced:
     """How many sampled pages each template has."""
     strays: int
     """How many sampled pages share a template with no other."""
+
+
+class Material(NamedTuple):
+    """What an induction starts from."""
+
+    sample: list[Page]
+    examples: list[Page]
+    """The pages that the examples name."""
+    settings: Settings
+    previous: Wrapper | None
+    """The current version, repaired first if the site has changed."""
 
 
 def induce(
@@ -79,23 +91,27 @@ def learn_wrapper(
     site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
 ) -> learning.Induction:
     """What `induce_pages` would store. Nothing is written."""
-    settings = settings or site.config().settings
-    previous = site.store.current()
-    if previous and not settings.encoding:
-        settings = replace(settings, encoding=previous.encoding)
-    taught = teaching or (previous.teaching if previous else None)
-    sample, examples = sample_pages(site, pages, settings, taught)
-    previous = caught_up(previous, sample) if previous else None
+    sample, examples, settings, previous = gather(site, pages, teaching, settings)
     induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=previous
     )
     return with_layouts_kept(induction, previous, is_taught=teaching is not None) if previous else induction
 
 
-def sample_pages(
+def gather(
+    site: Site, pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None = None
+) -> Material:
+    settings = settings or site.config().settings
+    previous = site.store.current()
+    if previous and not settings.encoding:
+        settings = replace(settings, encoding=previous.encoding)
+    sample, examples = _sample(site, pages, settings, teaching or (previous.teaching if previous else None))
+    return Material(sample, examples, settings, caught_up(previous, sample) if previous else None)
+
+
+def _sample(
     site: Site, pages: Iterable[Page], settings: Settings, teaching: Teaching | None
 ) -> tuple[list[Page], list[Page]]:
-    """The seeded sample, and the pages that the examples name."""
     sampler = Sampler(settings.sample_size, settings.seed)
     names = example_pages(teaching) if teaching else []
     examples: dict[str, Page] = {}

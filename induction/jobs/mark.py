@@ -7,10 +7,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from filelock import FileLock, Timeout
-from msgspec.structs import replace
 
 from induction.errors import InductionError, require_extra
-from induction.jobs.induce import induce, learn_wrapper, own_pages, sample_pages
+from induction.jobs.induce import gather, induce, learn_wrapper, own_pages
 from induction.learn.induce import Induction, induce_layout
 from induction.marking.desk import Desk
 from induction.marking.opening import Start
@@ -75,11 +74,8 @@ def open_desk(
 
 
 def _layout(site: Site, sources: Sequence[str], names: Sequence[str], tally: Tally) -> Induction:
-    settings, previous = site.config().settings, site.store.current()
-    if previous and not settings.encoding:
-        settings = replace(settings, encoding=previous.encoding)
     wanted = Teaching(examples=tuple(map(Example, names)))
-    sample, named = sample_pages(site, _pages(site, sources, tally), settings, wanted)
+    sample, named, settings, previous = gather(site, _pages(site, sources, tally), wanted)
     return induce_layout(site.name, sample, settings, examples=named, previous=previous)
 
 
