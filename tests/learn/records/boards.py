@@ -324,6 +324,7 @@ def _post(board, rng, seed, number, subject):
     values["later"] = board.date.format(**values | {"day": 28, "dd": "28"})
     values["who"] = (board.guest if is_guest else board.member).format(**values)
     lines = [sentence(rng) for _ in range(rng.choice((1, 1, 2, 3)))]
+    values["essay"] = "".join(f"<p>{sentence(random.Random(seed * 9 + n), 20)}</p>" for n in range(5))
     values["gist"] = lines[0][:28]
     values["text"] = (
         "".join(f"<p>{line}</p>" for line in lines) if board.paragraphs else "<br><br>".join(lines)

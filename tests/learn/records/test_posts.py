@@ -107,9 +107,7 @@ def test_a_thread_with_no_posts_is_reported():
 def test_members_on_a_site_that_does_not_call_itself_a_forum_make_a_thread():
     board = replace(
         BOARDS["drupal"],
-        first='<div class="lead"><div class="top">{who} <i>{date}</i></div><div class="story">'
-        + "{text}" * 3
-        + "</div></div>",
+        first='<div class="lead"><div class="top">{who} <i>{date}</i></div><div class="story">{essay}</div></div>',
         title="Workshop",
     )
     page, posts = thread(board, 70, 4)
@@ -120,9 +118,7 @@ def test_members_on_a_site_that_does_not_call_itself_a_forum_make_a_thread():
 def test_comments_under_an_article_are_not_records():
     board = replace(
         BOARDS["drupal"],
-        first='<article><p class="byline">By {name}, {date}</p><div class="story">'
-        + "{text}" * 9
-        + "</div></article>",
+        first='<article><p class="byline">By {name}, {date}</p><div class="story">{essay}</div></article>',
         title="The Workshop Times",
     )
     assert learn_board(board) == ()
