@@ -107,7 +107,8 @@ def test_a_thread_with_no_posts_is_reported():
 def test_members_on_a_site_that_does_not_call_itself_a_forum_make_a_thread():
     board = replace(
         BOARDS["drupal"],
-        first='<div class="lead"><div class="top">{who} <i>{date}</i></div><div class="story">{essay}</div></div>',
+        first='<div class="lead"><div class="top">{who} <i>{date}</i></div>'
+        '<div class="story">{essay}</div></div>',
         title="Workshop",
     )
     page, posts = thread(board, 70, 4)
