@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from induction.learn.fields.captions import is_marked_caption
 from induction.learn.fields.goals import is_placeholder
+from induction.learn.fields.locate import match_key
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study, stem
 from induction.learn.symptoms import accepted_texts
@@ -64,6 +65,11 @@ class Column:
         """The number of its pages, if one caption precedes its value on them all."""
         captions = {caption_of(cell, self.pages[page].root) for page, cell in self.cells.items()}
         return len(self.cells) if len(captions) == 1 and all(captions) else 0
+
+    @cached_property
+    def keys(self) -> dict[int, frozenset[str]]:
+        """Each page's values, in the form in which they are compared."""
+        return {page: frozenset(map(match_key, cell.values)) for page, cell in self.cells.items()}
 
     @cached_property
     def answers(self) -> tuple[tuple[int, tuple[str, ...]], ...]:

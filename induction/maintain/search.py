@@ -10,7 +10,6 @@ from heapq import nlargest
 
 from induction.learn.fields.goals import Goal
 from induction.learn.fields.learn import learn_field
-from induction.learn.fields.locate import match_key
 from induction.maintain.columns import Column, Columns
 from induction.maintain.concepts import concepts
 from induction.maintain.evidence import (
@@ -20,6 +19,7 @@ from induction.maintain.evidence import (
     setting_points,
     value_points,
 )
+from induction.wrapper.baseline import Setting
 from induction.wrapper.fields import Field, Rule
 
 # Values of the right look, in about the right place, earn 2 or 3 points; a match needs a clue more.
@@ -47,15 +47,22 @@ def find_columns(
     """The match of each wanted field that has one, by name. `kept` are the fields that still work."""
     offers = {many: _offer(columns, wanted, many) for many in {w.field.many for w in wanted}}
     rankings = {w: _ranking(w, offers[w.field.many], columns) for w in wanted}
-    settled = list(kept)
+    places: list[tuple[Setting, Setting]] = []
+
+    def settle(owner: Wanted, column: Column) -> None:
+        places.append((owner.trace.setting, column.setting))
+        for other, ranking in rankings.items():
+            if not _were_twins(owner, other):
+                rankings[other] = [match for match in ranking if not _is_taken(match.column, column)]
+
+    for owner, column in kept:
+        settle(owner, column)
     found: dict[str, Match] = {}
-    while winners := [
-        (w, match) for w, ranking in rankings.items() if (match := _winner(w, ranking, settled))
-    ]:
+    while winners := [(w, match) for w, own in rankings.items() if (match := _winner(w, own, places))]:
         surest, match = max(winners, key=lambda pair: pair[1].points)
         found[surest.field.name] = match
-        settled.append((surest, match.column))
         del rankings[surest]
+        settle(surest, match.column)
     return found
 
 
@@ -74,11 +81,12 @@ def _ranking(wanted: Wanted, offer: Sequence[Column], columns: Columns) -> list[
     for _, column in shortlist:
         if column.look.distinct > 1:
             aliases[column.answers] |= concepts(f"{column.setting.caption} {column.setting.names}")
-    return [
+    matches = [
         Match(c, points + setting_points(wanted, c, aliases[c.answers]) + _INCUMBENT_POINTS * (c is own[0]))
         for points, c in shortlist
         if points >= _MIN_VALUE_POINTS or wanted.trace.setting.offset == c.setting.offset == 0
     ]
+    return [match for match in matches if match.points > MIN_POINTS - _MIN_LEAD - MAX_NEIGHBOUR_POINTS]
 
 
 def _from_known(wanted: Wanted, columns: Columns) -> list[Field]:
@@ -96,16 +104,11 @@ def _from_known(wanted: Wanted, columns: Columns) -> list[Field]:
 
 
 def _winner(
-    wanted: Wanted, ranking: Sequence[Match], settled: Sequence[tuple[Wanted, Column]]
+    wanted: Wanted, ranking: Sequence[Match], places: Sequence[tuple[Setting, Setting]]
 ) -> Match | None:
-    places = [(w.trace.setting, column.setting) for w, column in settled]
-    taken = [column for w, column in settled if not _were_twins(w, wanted)]
-    matches = [
-        Match(m.column, m.points + neighbour_points(wanted.trace.setting, m.column.setting, places))
-        for m in ranking
-        if m.points > MIN_POINTS - _MIN_LEAD - MAX_NEIGHBOUR_POINTS
-        and not any(_is_taken(m.column, other) for other in taken)
-    ]
+    """`places` are the old and the new setting of each field that is settled."""
+    old = wanted.trace.setting
+    matches = [Match(m.column, m.points + neighbour_points(old, m.column.setting, places)) for m in ranking]
     best = max(matches, key=lambda match: match.points, default=None)
     if best is None or best.points < MIN_POINTS:
         return None
@@ -125,9 +128,8 @@ def _were_twins(a: Wanted, b: Wanted) -> bool:
 
 def _agree(a: Column, b: Column) -> bool:
     """Whether the columns give the same values on most of the pages that both fill."""
-    pairs = [(cell.values, b.cells[page].values) for page, cell in a.cells.items() if page in b.cells]
-    same = sum(set(map(match_key, ours)) == set(map(match_key, theirs)) for ours, theirs in pairs)
-    return 2 * same > len(pairs)
+    shared = a.keys.keys() & b.keys.keys()
+    return 2 * sum(a.keys[page] == b.keys[page] for page in shared) > len(shared)
 
 
 def _is_taken(column: Column, owned: Column) -> bool:

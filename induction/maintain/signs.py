@@ -14,7 +14,7 @@ from induction.wrapper.model import Template
 from induction.wrapper.xpath import exists
 
 # Each is a search on every page; a few are enough, as most old pages have the first.
-_MAX_SIGNS = 4
+_MAX_SIGNS = 3
 _HAS_DIGIT = 'translate(., "0123456789", "") != string(.)'
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _TEXT_BEFORE = 'preceding::text()[translate(normalize-space(), ": \u00a0", "")][1]'
@@ -22,25 +22,25 @@ _TEXT_BEFORE = 'preceding::text()[translate(normalize-space(), ": \u00a0", "")][
 
 def old_signs(old: Template, new: Template, documents: Sequence[Document]) -> tuple[str, ...]:
     """XPath of things that pages of `old` had, and that these pages of `new` all lack."""
-    signs = dict.fromkeys(_expectations(old, new))
-    absent = (sign for sign in signs if not any(exists(document.root, sign) for document in documents))
-    return tuple(absent)[:_MAX_SIGNS]
-
-
-def _expectations(old: Template, new: Template) -> Iterator[str]:
     traces = old.baseline.fields if old.baseline else {}
     rules = {field.name: field.rules for field in new.fields}
     changed = [f for f in old.fields if f.rules and f.rules != rules.get(f.name) and f.name in traces]
     changed.sort(key=lambda field: -traces[field.name].look.filled)
+    values = [sign for field in changed for sign in _of_values(field, traces[field.name])]
+    # The surest kind that there is will do: a new page is likelier to have a sign of the later kinds.
+    for signs in (old.marks, _of_rules(old, new, changed), values):
+        absent = [s for s in dict.fromkeys(signs) if not any(exists(d.root, s) for d in documents)]
+        if absent:
+            return tuple(absent[:_MAX_SIGNS])
+    return ()
+
+
+def _of_rules(old: Template, new: Template, changed: Sequence[Field]) -> Iterator[str]:
     yield from (field.rules[0].xpath for field in changed)
     yield from old.content.keep if old.content and old.content != new.content else ()
     for layout in old.records if old.records != new.records else ():
         yield layout.each
-        inner = [field.rules[0].xpath for field in layout.fields if field.rules]
-        yield from (f"({layout.each})[{xpath}]" for xpath in inner)
-    yield from old.marks
-    for field in changed:
-        yield from _of_values(field, traces[field.name])
+        yield from (f"({layout.each})[{field.rules[0].xpath}]" for field in layout.fields if field.rules)
 
 
 def _of_values(field: Field, trace: Trace) -> Iterator[str]:
