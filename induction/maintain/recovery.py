@@ -152,7 +152,7 @@ def _needs_person(drift: Drift, lost: Sequence[str]) -> bool:
 def _described(verdict: Verdict, current: Wrapper, attempt: _Attempt) -> tuple[Wrapper, Verdict]:
     """The candidate with its trial's figures, and the verdict with what the candidate changes."""
     candidate, trial = attempt.candidate, attempt.trial
-    check = {"pages": trial.held_out, "better": trial.better, "worse": trial.worse}
+    check = {"held_out": trial.held_out, "better": trial.better, "worse": trial.worse}
     provenance = replace(candidate.wrapper.provenance, check={key: float(n) for key, n in check.items()})
     wrapper = replace(candidate.wrapper, version=0, provenance=provenance)
     changes = describe_changes(candidate.successions, attempt.pairs)

@@ -29,6 +29,7 @@ from induction.wrapper.teaching import RECORDS
 
 # More pages make the search slower and no surer.
 _SEARCH_PAGES = 20
+_TRUSTED_FILL = 0.7
 _REGION_PAGES = 6
 _MAX_REGIONS = 6
 # Teasers share a few members with the main list, but not this many.
@@ -106,11 +107,7 @@ class _Search:
     ) -> Repair:
         wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
         current = {w: columns.of_field(w.field) for w in wanted}
-        kept = [
-            (w, column)
-            for w, column in current.items()
-            if column.cells and self._trusts(prefix + w.field.name)
-        ]
+        kept = [(w, c) for w, c in current.items() if self._trusts(prefix + w.field.name) and _fills(w, c)]
         sought = [w for w in wanted if w not in dict(kept)]
         matches = find_columns(sought, kept, columns) if sought else {}
         repair, in_doubt = Repair(), {w.field.name: (w, current[w]) for w in sought}
@@ -218,6 +215,12 @@ class _Search:
         return self.doubts is not None and not any(
             name in subjects or name.startswith(f"{group}.") for name in self.doubts.suspect
         )
+
+
+def _fills(wanted: Wanted, column: Column) -> bool:
+    """On pages that are known to have changed, a far emptier column is worth a search, proven or not."""
+    look = wanted.trace.look
+    return len(column.cells) / len(column.pages) > _TRUSTED_FILL * look.filled / look.pages
 
 
 def _with_keys_of(old: Records, new: Records, repair: Repair) -> Records:

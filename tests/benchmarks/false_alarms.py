@@ -7,6 +7,7 @@ The cost is the CPU time of the night over that of applying the wrapper to the s
 
 import argparse
 import time
+import timeit
 from collections import Counter
 from pathlib import Path
 from statistics import median
@@ -21,20 +22,19 @@ SAMPLE_SIZE = 60
 
 def measure(wrapper, pages):
     """The outcome of a night, its verdict, and its CPU seconds beside those of an apply."""
-    extract = Extractor(wrapper)
-    extract(pages[0])  # Compiling the rules is paid once, by whichever runs first.
-    start = time.process_time()
-    night = run_night(wrapper, pages)
-    checked = time.process_time()
-    for page in pages:
-        extract(page)
-    applied = time.process_time()
+    night, extract = run_night(wrapper, pages), Extractor(wrapper)
+    check = cpu_seconds(lambda: run_night(wrapper, pages))
+    apply = cpu_seconds(lambda: [extract(page) for page in pages])
     outcome = night.verdict.verdict
     if outcome == "repaired":
         old = {template.name for template in wrapper.templates}
         added = [template for template in night.candidate.templates if template not in wrapper.templates]
         outcome = "repaired" if any(template.name in old for template in added) else "new template"
-    return outcome, night.verdict, checked - start, applied - checked
+    return outcome, night.verdict, check, apply
+
+
+def cpu_seconds(work):
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=2))
 
 
 def report(results):
