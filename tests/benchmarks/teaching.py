@@ -29,7 +29,10 @@ MAX_CAPTION_CHARS = 30
 
 
 def cost(learned, teaching):
-    """The least CPU seconds of a few runs of the command, and its peak megabytes."""
+    """The least CPU seconds of a few runs of the command, and a bound on its peak megabytes.
+
+    Linux starts a child's peak at its parent's, so the figure is never below this process's own.
+    """
     usages = []
     for _ in range(RUNS):
         with tempfile.TemporaryDirectory() as folder:

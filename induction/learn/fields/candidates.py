@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from induction.learn.fields.captions import caption_paths
+from induction.learn.fields.captions import caption_paths, is_crowded
 from induction.learn.fields.nodes import Node, nodes_before
 from induction.learn.fields.steps import POSITION_COST, Path, bare, descents, last_steps, named_steps
 from induction.learn.fields.study import Study
@@ -157,7 +157,7 @@ def _anchors(element: Element, root: Element, study: Study) -> Iterator[tuple[El
 
 def _line_step(node: Node) -> Path | None:
     """Everything between the two `<br>` around a text node."""
-    if not node.is_text or node.holder.find("br") is None:
+    if not node.is_text or is_crowded(node) or node.holder.find("br") is None:
         return None
     if any(child.tag != "br" and child.tag in BLOCK_TAGS for child in node.holder):
         return None

@@ -26,6 +26,8 @@ _MAX_CAPTION_NODES = 3
 # A stock phrase with no colon, and a heading, say less surely what follows them.
 _PHRASE_COST = 0.6
 _SECTION_COST = 0.9
+# Looking back from every sibling takes quadratic time: about a millisecond for this many.
+_MAX_SIBLINGS = 150
 _SOLID = "node()[self::* or normalize-space()]"
 
 
@@ -98,6 +100,11 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
         branch = Node(parent)
 
 
+def is_crowded(node: Node) -> bool:
+    """Whether the node has too many siblings for a rule that looks back from each of them."""
+    return node.parent is not None and len(node.parent) > _MAX_SIBLINGS
+
+
 def _opens_pair(element: Element) -> bool:
     row = element.getparent()
     return element.tag == "td" and row is not None and len(row) == 2 and row[0] is element
@@ -159,7 +166,7 @@ def _onward(
 ) -> Iterator[tuple[Path, bool]]:
     """Paths from a caption, across to its sibling `branch` and down `chain` to the node."""
     inline = branch.is_text or branch.element.tag not in BLOCK_TAGS
-    if inline and len(chain) < 2 and gap == 1 and not many:
+    if inline and len(chain) < 2 and gap == 1 and not many and not is_crowded(branch):
         yield Path(_rest_of_line(caption), 0.35), True
     for step in _across(branch, caption, gap, inline=inline, repeats=many and not chain):
         if branch.is_text:
@@ -184,7 +191,10 @@ def _across(branch: Node, caption: _Caption, gap: int, *, inline: bool, repeats:
         yield Path(f"following-sibling::*[{elements}][self::{test}]", 0.1 * gap - 0.1)
     # Every sibling up to the next caption: the only way to a list of bare links, or of several <dd>.
     cost = -0.15 if repeats and test not in ("td", "text()") else 0.4
-    yield Path(f"following-sibling::{test}[{_since(caption)}]", cost)
+    if not is_crowded(branch):
+        yield Path(f"following-sibling::{test}[{_since(caption)}]", cost)
+    elif repeats:
+        yield Path(f"following-sibling::{test}", cost, positional=True)
 
 
 def _since(caption: _Caption) -> str:

@@ -87,3 +87,11 @@ def test_text_nodes_come_in_order_from_a_very_deep_tree():
 def test_names(caption, name):
     assert slug(caption) == name
     assert unique(name, {name, f"{name}_2"}) == f"{name}_3"
+
+
+def test_no_rule_looks_back_from_each_of_many_siblings():
+    html = "<p>" + "".join(f"<b>Key {number}:</b> {number}<br>" for number in range(200))
+    study = Study.of([parse_html(html), parse_html(html)])
+    paths = [candidate.xpath for candidate in candidates(study.texts[0][-1][0], study.roots[0], study)]
+    assert "Key 199:" in paths[0]
+    assert not any("preceding-sibling" in path for path in paths)
