@@ -43,7 +43,8 @@ class Tables:
     def found(self, template: str) -> tuple[Field, ...]:
         """The template's fields with no labels."""
         if template not in self._found:
-            self._found[template] = discover_fields(self._samples[template], self.classroom.study(template))
+            sample, study = self._samples[template], self.classroom.study(template)
+            self._found[template] = discover_fields(sample, study, self._main_list(template, None))
         return self._found[template]
 
     def teach(

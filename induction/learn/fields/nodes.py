@@ -98,18 +98,21 @@ def nodes_after(node: Node) -> Iterator[Node]:
 
 def text_nodes(root: Element) -> Iterator[tuple[Node, str]]:
     """The text nodes that a reader sees under `root`, in document order, each with its text."""
-    pending = [(root, False)]
+    # Lazy, because callers often want only the first few texts of an element with thousands of children.
+    pending: list[tuple[Element, Iterator[Element]]] = [(root, iter((root,)))]
     while pending:
-        element, is_over = pending.pop()
-        if is_over:
-            yield Node(element, "tail"), squeeze(element.tail or "")
-            continue
-        if element is not root and (tail := element.tail) and not tail.isspace():
-            pending.append((element, True))
-        if element.tag not in INVISIBLE_TAGS:
+        parent, children = pending[-1]
+        element = next(children, None)
+        if element is None:
+            pending.pop()
+            if parent is not root and (tail := parent.tail) and not tail.isspace():
+                yield Node(parent, "tail"), squeeze(tail)
+        elif element.tag in INVISIBLE_TAGS:
+            pending.append((element, iter(())))
+        else:
             if (text := element.text) and not text.isspace():
                 yield Node(element, "text"), squeeze(text)
-            pending += [(child, False) for child in reversed(element)]
+            pending.append((element, iter(element)))
 
 
 def tightest(node: Node) -> Node:

@@ -75,9 +75,18 @@ def _ranked(columns: Iterable[Column], landmarks: Landmarks) -> list[Column]:
             - 4 * len(column.cells) / most
         )
 
-    near = [c for c in columns if len(c.cells) > 1 and landmarks.from_article(c) <= _MAX_DISTANCE]
+    near = [
+        c
+        for c in columns
+        if len(c.cells) > 1 and not _is_stock_word(c) and landmarks.from_article(c) <= _MAX_DISTANCE
+    ]
     most = max((len(column.cells) for column in near), default=1)
     return sorted(near, key=demerit)
+
+
+def _is_stock_word(column: Column) -> bool:
+    """A blog may have one author; but one lower-case word that no caption vouches for is the template's."""
+    return column.source is Source.PLACE and not column.variety and column.first.text.islower()
 
 
 def _hints(column: Column) -> str:

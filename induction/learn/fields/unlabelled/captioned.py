@@ -233,7 +233,8 @@ def _top_of(caption: Node) -> Node:
 def _whole(value: _Value) -> list[Cell]:
     first, text = value.texts[0]
     if len(value.texts) == 1:
-        return [Cell(text.strip(_EDGES), tightest(first))]
+        # "(first published 1956)": the bracket closes one that opened before the caption.
+        return [Cell(text.strip(_EDGES if "(" in text else f"{_EDGES})"), tightest(first))]
     if len(value.texts) > _MAX_MIXED_NODES:
         return []
     solid = [node for node in value.siblings if node.text.strip(_EDGES)]

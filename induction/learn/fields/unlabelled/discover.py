@@ -15,10 +15,11 @@ from induction.learn.fields.choose import Effort
 from induction.learn.fields.duplicates import Seen, Texts, says_the_same
 from induction.learn.fields.goals import Goal, is_placeholder
 from induction.learn.fields.learn import column as texts_of
-from induction.learn.fields.learn import learn_field, profiled
+from induction.learn.fields.learn import learn_field
 from induction.learn.fields.locate import spots_in
 from induction.learn.fields.names import unique
 from induction.learn.fields.nodes import Spot
+from induction.learn.fields.profiles import take_profile
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled import bylines
 from induction.learn.fields.unlabelled.attributes import attribute_columns
@@ -32,7 +33,9 @@ from induction.learn.fields.unlabelled.places import Places
 from induction.learn.fields.unlabelled.ranking import Ranking
 from induction.learn.fields.unlabelled.uncaptioned import uncaptioned_columns
 from induction.learn.sample import TemplateSample
+from induction.page.paths import lineage
 from induction.wrapper.fields import Field
+from induction.wrapper.records import Records
 
 MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
@@ -68,13 +71,19 @@ class _Found:
         return len({tuple(texts) for texts in self.texts if texts}) > 1
 
 
-def discover_fields(sample: TemplateSample, study: Study) -> tuple[Field, ...]:
-    """`study` holds the sample's documents, in their order."""
+def discover_fields(
+    sample: TemplateSample, study: Study, main_list: Sequence[Records] = ()
+) -> tuple[Field, ...]:
+    """`study` holds the sample's documents, in their order. Posts in `main_list` give no fields."""
     landmarks = Landmarks(sample, study)
     places = Places(sample.vocabulary, landmarks.central)
     captioned = CaptionedColumns(study, places)
     columns = captioned.columns()
     columns += uncaptioned_columns(study, places, captioned.used) + attribute_columns(study, places)
+    posts = {
+        post for layout in main_list if layout.text for s in study.scopes for post in s.elements(layout.each)
+    }
+    columns = [c for c in columns if posts.isdisjoint(lineage(c.first.node.holder))] if posts else columns
     declared = [_Found(field, texts_of(field, study), _DECLARED_MERIT) for field in declared_fields(study)]
     central = [column for column in columns if not places.of(column.first.node).aside]
     first = list(_bylines(central, declared, study, landmarks))
@@ -146,12 +155,9 @@ def _goals(column: Column, pages: int) -> list[Goal]:
 
 def _parts(whole: _Found, study: Study) -> Iterator[_Found]:
     for field in part_fields(whole.field, whole.values) if whole.fill > 0.5 else ():
-        part = _Found(
-            profiled(field, study, positional=True),
-            texts_of(field, study),
-            whole.merit - _PART_DISCOUNT,
-            False,
-        )
+        # The whole text has been checked already, and one that lacks a part is no fault.
+        profile = replace(take_profile(texts := texts_of(field, study), free=True), always=False)
+        part = _Found(replace(field, profile=profile), texts, whole.merit - _PART_DISCOUNT, is_named=False)
         if part.varies:
             yield part
 

@@ -15,7 +15,7 @@ _LAYOUT_WORDS = frozenset(
     "container content ctl dark data div entry field fill first flex float font gray green grey grid hidden "
     "holder inline inner item items large last lbl left light link list main medium mid middle module normal "
     "outer pad page panel pre primary quiet red right row secondary section small span strong style sub "
-    "table text top txt val value white wrap wrapper".split()
+    "table text top txt val value white wrap wrapper desktop header hide mobile show with".split()
 )
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte)-|\d[a-zA-Z]+\d")
 

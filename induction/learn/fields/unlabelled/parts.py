@@ -15,6 +15,7 @@ _MAX_PART_CHARS = 45
 # A separator that nearly every value has is the template's; one that few have is part of a name.
 _SEPARATED_SHARE = 0.9
 _STEADY_SHARE = 0.7
+_WANDERING_SHARE = 0.15
 
 
 def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
@@ -32,7 +33,7 @@ def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
             or frequency < _STEADY_SHARE * len(texts)
         ):
             continue
-        if fmean(map(len, texts)) > _MAX_PART_CHARS * count:
+        if fmean(map(len, texts)) > _MAX_PART_CHARS * count or _is_list(texts, separator):
             return
         # Extra commas fall in the first part, as in an address, so the others are counted from the end.
         spans = [(1, -count), *((part, 0) for part in range(1 - count, 0))]
@@ -40,3 +41,12 @@ def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
             rules = tuple(replace(rule, split=separator, part=part, through=through) for rule in field.rules)
             yield Field(f"{field.name}_part_{number}", rules)
         return
+
+
+def _is_list(texts: Sequence[str], separator: str) -> bool:
+    """Whether the same items turn up in different places, as names do and a street and a town do not."""
+    places: dict[str, set[int]] = {}
+    for text in texts:
+        for place, part in enumerate(reversed(text.split(separator))):
+            places.setdefault(part, set()).add(place)
+    return fmean(len(found) > 1 for found in places.values()) > _WANDERING_SHARE

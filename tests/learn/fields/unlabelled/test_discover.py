@@ -5,7 +5,7 @@ import pytest
 
 from induction.learn.fields.unlabelled.discover import MAX_FIELDS
 from tests.learn.catalogue import found, name, page, pages, title, word
-from tests.sites import bookshop, news
+from tests.sites import bookshop, forum, news
 
 LAYOUTS = {
     "table": ("<table>{}</table>", "<tr><th>{}</th><td>{}</td></tr>"),
@@ -131,3 +131,10 @@ def test_a_byline_is_cut_down_to_the_name_and_the_date():
         return f'<p class="meta">{byline}</p><div class="story"><p>{text}.</p></div>'
 
     assert found(pages(body))(page(20, body(20))).fields == {"author": name(20), "date": "March 21, 2020"}
+
+
+def test_a_thread_has_no_field_from_inside_its_posts_and_stays_ok():
+    extract = found([forum.thread(number).page for number in range(1, 13)])
+    rows = [extract(forum.thread(number).page) for number in range(13, 25)]
+    assert [row.problems for row in rows] == [[]] * 12
+    assert not [name for name in rows[0].fields if "wrote" in name or "_part_" in name]
