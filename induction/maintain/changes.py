@@ -23,11 +23,13 @@ def describe_changes(
 
 def _changes(succession: Succession, pairs: Sequence[tuple[Reading, Reading]]) -> Iterator[Change]:
     lost = succession.repair.lost
+    traces = succession.old.baseline.fields if succession.old and succession.old.baseline else {}
     for name in dict.fromkeys([TITLE, TEXT, *(name for _, after in pairs for name in after.values), *lost]):
         seen = [Sighting(a.document.page.source, _value(b, name), _value(a, name)) for b, a in pairs]
         differing = [Sighting(s.source, _cut(s.before), _cut(s.after)) for s in seen if s.before != s.after]
         if differing or name in lost:
-            yield Change(succession.new.name, name, name in lost, differing[:_SHOWN_PAGES])
+            earlier = list(traces[name].known.values())[:_SHOWN_PAGES] if name in traces else []
+            yield Change(succession.new.name, name, name in lost, differing[:_SHOWN_PAGES], earlier)
 
 
 def _value(reading: Reading, name: str) -> str | None:

@@ -18,7 +18,7 @@ from induction.learn.fields.locate import match_key
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study, stem
 from induction.learn.symptoms import accepted_texts
-from induction.learn.traces import Cell, Surroundings, caption_of, cell_of, look_of, setting_of
+from induction.learn.traces import Cell, Surroundings, caption_of, caption_words, cell_of, look_of, setting_of
 from induction.maintain.trims import trims_for
 from induction.page.model import Element
 from induction.page.paths import common_ancestor
@@ -92,6 +92,11 @@ class Columns:
         self.pages = [Surroundings(study, page) for page in range(len(study))]
         self._texts: dict[Node, str] = {}
         self._like: dict[tuple[int, Hashable], list[_Leaf]] = defaultdict(list)
+
+    @cached_property
+    def stock_phrases(self) -> set[str]:
+        """The template's texts, in the form in which captions are kept."""
+        return {caption_words(text) for text in self.study.census if self.study.is_template_text(text)}
 
     def of_field(self, field: Field) -> Column:
         cells = (

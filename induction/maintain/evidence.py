@@ -5,7 +5,7 @@ because a redesign may change any of them.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -49,6 +49,8 @@ class Wanted:
     """Its old values on the fresh pages that seem to be pages of the old sample."""
     captions: frozenset[str]
     """The captions that the old pages had, for this field or for anything else."""
+    phrases: Collection[str]
+    """The texts that the fresh pages share."""
 
     @property
     def had_caption(self) -> bool:
@@ -203,6 +205,9 @@ def _caption_points(wanted: Wanted, new: Setting) -> float:
         return 4.0 if wanted.had_caption else 2.5
     if new.caption in wanted.other_captions:
         return -4.0
+    if wanted.had_caption and old.caption in wanted.phrases and old.caption not in new.caption:
+        # The caption was not reworded, so the value is beside it or nowhere.
+        return -2.0
     was, now = concepts(old.caption), concepts(new.caption)
     points = 1.5 * (share_in(was, now) + share_in(now, was)) or 1.0 * share_in(was, concepts(new.names))
     # A value that had a caption is likely to have one still, however it is worded.

@@ -105,7 +105,7 @@ class _Search:
     def fields(
         self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]
     ) -> Repair:
-        wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
+        wanted = [self._wanted(f, prefix, known, columns) for f in fields if self._is_traced(f, prefix)]
         current = {w: columns.of_field(w.field) for w in wanted}
         kept = [(w, c) for w, c in current.items() if self._trusts(prefix + w.field.name) and _fills(w, c)]
         sought = [w for w in wanted if w not in dict(kept)]
@@ -196,12 +196,13 @@ class _Search:
         trace = self.baseline.fields.get(name)
         return len(group.members) * abs(log(sizes[len(sizes) // 2] / trace.look.count)) if trace else 0.0
 
-    def _wanted(self, old: Field, prefix: str, known: Mapping[int, str]) -> Wanted:
+    def _wanted(self, old: Field, prefix: str, known: Mapping[int, str], columns: Columns) -> Wanted:
         trace = self.baseline.fields[prefix + old.name]
         values = {
             page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known
         }
-        return Wanted(old, trace, values, frozenset(self.baseline.captions.split(SEPARATOR)) - {""})
+        captions = frozenset(self.baseline.captions.split(SEPARATOR)) - {""}
+        return Wanted(old, trace, values, captions, columns.stock_phrases)
 
     def _is_traced(self, old: Field, prefix: str) -> bool:
         trace = self.baseline.fields.get(prefix + old.name)

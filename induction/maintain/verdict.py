@@ -25,6 +25,8 @@ class Change(msgspec.Struct, frozen=True):
     name: str
     is_lost: bool
     sightings: list[Sighting]
+    earlier: list[str]
+    """A few values from before the site changed."""
 
 
 class Verdict(msgspec.Struct, frozen=True, kw_only=True):
