@@ -15,12 +15,16 @@ from induction.learn.sitetree import SiteNode, SiteTree
 from induction.learn.standfirst import standfirsts
 from induction.learn.title import title_place
 from induction.learn.vocabulary import Vocabulary
+from induction.page.hints import name_words
 from induction.page.model import Document
 from induction.wrapper.fields import Rule
 from induction.wrapper.model import Settings, Template
 
 # Prose has a tenth of its text in links at most; teasers have their headlines.
 _LIST_LINK_DENSITY = 0.25
+_KINDS = frozenset(
+    "article story product book movie recipe job event profile review thread topic post".split()
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,7 +56,7 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
     if title and final and "entropy" not in settings.without:
         final = [*standfirsts(tree, title, final, entropy), *final]
     template = Template(
-        name="list" if _is_list(final, entropy) else "page",
+        name=_kind(final, entropy),
         marks=choose_marks(tree, entropy, evidence, strangers),
         title=(Rule(locate(tree, title)),) if title else (),
         content=content_rule(tree, final, title, evidence, entropy, noise),
@@ -60,6 +64,12 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)
 
 
-def _is_list(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> bool:
-    main = max((entropy[node] for node in final), key=lambda found: found.size, default=None)
-    return main is not None and main.link_density > _LIST_LINK_DENSITY
+def _kind(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> str:
+    """What the markup around the content calls it."""
+    main = max(final, key=lambda node: entropy[node].size, default=None)
+    if main is None:
+        return "page"
+    if entropy[main].link_density > _LIST_LINK_DENSITY:
+        return "list"
+    words = (word for node in (main, *main.ancestors()) for word in name_words(str(node.step)))
+    return next((word for word in words if word in _KINDS), "page")

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode
-from induction.learn.vocabulary import Step
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, name_words, roles
+from induction.page.model import Element
 
 # A part can be left out when less than this share of its text is informative.
 MINORITY = 0.4
@@ -20,6 +20,7 @@ _STEADY_SHARE = 0.5
 _LINK_BOX_DENSITY = 0.5
 _DATA_TAGS = frozenset({"pre", "th", "caption"})
 _CONTENTS_WORDS = frozenset({"toc", "toctree", "contents"})
+_NOTE_WORDS = frozenset("note footnote footnotes tip warning caution admonition".split())
 _FOREIGN_ROLES = frozenset({Role.COMMENTS, Role.PROMO})
 
 
@@ -50,9 +51,11 @@ def _carries_a_page(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:
 
 def _has_reason(node: SiteNode, part: SiteNode, entropy: Entropy) -> bool:
     named, tags = _roles(node), {below.step.tag for below in node.walk()}
-    # A bare aside is as often a footnote or a fact box as a side bar.
-    is_bare_aside = node.step == Step("aside") and entropy.link_density < _LINK_BOX_DENSITY / 2
-    if named & _FOREIGN_ROLES or (named and "pre" not in tags and not is_bare_aside):
+    if named & _FOREIGN_ROLES:
+        return True
+    if named <= {Role.CHROME} and _is_note(_first(node)):
+        return False
+    if named and "pre" not in tags:
         return True
     if tags & _DATA_TAGS or _is_authored(node):
         return False
@@ -69,5 +72,17 @@ def _is_authored(node: SiteNode) -> bool:
     return node.step.tag in HEADING_TAGS or (node.is_prose and (is_in_list or not node.step.classes))
 
 
+def _is_note(element: Element) -> bool:
+    """An author's tip or footnote. An aside with no name at all is one more often than a side bar."""
+    names = name_words(f"{element.get('class', '')} {element.get('role', '')}")
+    return not _NOTE_WORDS.isdisjoint(names) or (
+        element.tag == "aside" and not names and element.find(".//a") is None
+    )
+
+
 def _roles(node: SiteNode) -> frozenset[Role]:
-    return roles(next(iter(node.elements.values()))[0]) - {Role.CONTENT}
+    return roles(_first(node)) - {Role.CONTENT}
+
+
+def _first(node: SiteNode) -> Element:
+    return next(iter(node.elements.values()))[0]

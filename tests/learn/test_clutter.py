@@ -28,7 +28,14 @@ def test_stock_parts_of_a_text_survive(markup, line):
     assert line in lines(map(page, range(5)), page(9))
 
 
-@pytest.mark.parametrize("box", ['<div class="added">{}</div>', "<aside><p>{}</p></aside>"])
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<div class="added">{}</div>',
+        "<aside><p>{}</p></aside>",
+        '<aside role="note"><a href=x>[1]</a><p>{}</aside>',
+    ],
+)
 def test_a_note_on_some_pages_survives(box):
     def page(n):
         return article(n, box.format("New in version 2.") * (n % 3 == 0) + paragraphs(-n - 1))
