@@ -158,7 +158,9 @@ def cell_of(field: Field, values: Sequence[str], scope: Scope) -> Cell | None:
     rule = next((rule for rule in field.rules if rule_texts(rule, scope)), None) if values else None
     if rule is None:
         return None
-    found: Any = _tracing(rule.xpath)(scope.element)
+    found: Any = scope.nodes(rule.xpath)
+    if any(isinstance(node, str) for node in found):
+        found = _tracing(rule.xpath)(scope.element)
     nodes = [node for node in map(_as_node, found if isinstance(found, list) else ()) if node]
     node = next((n for n in nodes[:LIST_ITEMS] if n.text and (rule.join or values[0] in n.text)), None)
     return Cell(tuple(values), node or nodes[0], rule.json) if nodes else None
