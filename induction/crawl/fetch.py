@@ -22,9 +22,10 @@ import httpx
 
 from induction.page.model import MAX_PAGE_BYTES
 from induction.page.parse import absolute_url
+from induction.sources.kinds import is_page_type, media_type
+from induction.sources.tally import NOT_HTML
 
 ROBOT_NAME = "induction"
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 # Gateways turn the last 32 bits of these addresses into an IPv4 address.
@@ -165,9 +166,9 @@ def retry_after(value: str) -> float:
 
 
 async def _read(answer: httpx.Response, wanted: Wanted) -> bytes:
-    media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if wanted.pages_only and media_type not in _PAGE_TYPES:
-        raise FetchError("not HTML", media_type, outcome="skipped")
+    declared = media_type(answer.headers.get("content-type", ""))
+    if wanted.pages_only and declared and not is_page_type(declared):
+        raise FetchError(NOT_HTML, declared, outcome="skipped")
     encoding = answer.headers.get("content-encoding", "").strip().lower()
     if encoding in ("br", "zstd", "deflate", "compress"):
         raise FetchError("unrequested encoding", encoding)

@@ -1,6 +1,7 @@
 """Politeness towards one host: robots.txt as RFC 9309 has it, delays, Retry-After and backoff."""
 
 import asyncio
+import re
 import time
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from induction.page.parse import absolute_url
 _ROBOTS = Wanted(512 * 2**10, cut_short=True)
 _ROBOTS_REDIRECTS = 5
 _ROBOTS_LIFETIME = 24 * 3600
+_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.IGNORECASE)
 
 # A passing failure is tried again after 1 s and after 2 s more; the next run tries it too.
 ATTEMPTS = 3
@@ -69,7 +71,7 @@ class Host:
         origin = f"{parts.scheme}://{parts.netloc}"
         if origin not in self._robots or time.time() > self._robots[origin][1]:
             response = await self._get_robots(f"{origin}/robots.txt", private_ok)
-            rules = Protego.parse(response.body.decode("utf-8-sig", "replace"))
+            rules = _parse_robots(response.body)
             self._robots[origin] = (rules, time.time() + _ROBOTS_LIFETIME)
             self._delay = max(self._delay, rules.crawl_delay(ROBOT_NAME) or 0)
             self._rest(self._delay)
@@ -121,3 +123,12 @@ class Host:
 
     def _rest(self, seconds: float) -> None:
         self.not_before = max(self.not_before, time.time() + min(seconds, _LONGEST_REST))
+
+
+def _parse_robots(body: bytes) -> Protego:
+    """A group is ours by its whole product token. Protego takes `in` for us, and `induction/1.0` not."""
+
+    def plainly(line: re.Match[str]) -> str:
+        return f"user-agent: {ROBOT_NAME if line[1].lower() == ROBOT_NAME else 'other'}"
+
+    return Protego.parse(_AGENT_LINE.sub(plainly, body.decode("utf-8-sig", "replace")))

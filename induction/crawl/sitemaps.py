@@ -1,5 +1,6 @@
 """The addresses in a sitemap or a sitemap index (sitemaps.org), as XML or text, gzipped or not."""
 
+from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -8,6 +9,7 @@ from itertools import islice
 from lxml import etree
 
 from induction.crawl.fetch import Wanted, gunzip
+from induction.sources.streams import GZIP_MAGIC
 
 # The protocol's own limits.
 SITEMAP = Wanted(50 * 2**20, cut_short=True)
@@ -22,9 +24,9 @@ class Sitemap:
 
 def read_sitemap(body: bytes) -> Sitemap:
     """What can be read of `body`; nothing, if it is no sitemap."""
-    if body.startswith(b"\x1f\x8b"):
+    if body.startswith(GZIP_MAGIC):
         body = gunzip(body, SITEMAP.max_bytes)
-    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    body = body.removeprefix(BOM_UTF8).lstrip()
     if not body.startswith(b"<"):
         lines = (line.decode(errors="replace").strip() for line in islice(BytesIO(body), MAX_ADDRESSES))
         return Sitemap([line for line in lines if line.startswith("http")], [])

@@ -9,11 +9,11 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from lzma import LZMAError
 from typing import Any
 
-from induction.sources.kinds import is_hidden, saved_page_names
+from induction.sources.kinds import is_hidden, is_in_saved_folder
 from induction.sources.streams import Rewindable, Stream, checked, failure_of, matches, read_at
 from induction.sources.tally import Tally
 
@@ -23,7 +23,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _ZIP_HEADER = re.compile(b"PK\x03\x04")
 _ZIP_HEADER_FIELDS = struct.Struct("<6xHH4xII4xHH")
 _ZIP_DESCRIPTOR = re.compile(b"PK\x07\x08")
-_ENCRYPTED, _SIZES_FOLLOW = 1, 8
+_ENCRYPTED, _SIZES_FOLLOW, _UTF8_NAME = 1, 8, 2**11
 # Members are read in smaller pieces, and real headers are a few hundred bytes.
 _MAX_TAR_READ_BYTES = 2**20
 _END_OF_TAR = bytes(tarfile.BLOCKSIZE)
@@ -37,15 +37,25 @@ def zip_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
             tally.note_damage(name, "the zip file is cut short, or its index is corrupt")
             yield from _salvaged_members(file)
             return
-        names = set(archive.namelist())
         for info in archive.infolist():
-            if info.is_dir() or _is_passed_over(info.filename, names):
+            info.filename = _zip_path(info)
+        names = {info.filename for info in archive.infolist()}
+        for info in archive.infolist():
+            if info.filename.endswith("/") or _is_passed_over(info.filename, names):
                 continue
             try:
                 yield _zip_member(info, archive.open(_with_bzip2_kept(info)))
             except _ZIP_ERRORS as error:
                 cause = "it is encrypted" if info.flag_bits & _ENCRYPTED else str(error)
                 tally.note_damage(f"{name}/{info.filename}", cause)
+
+
+def _zip_path(info: zipfile.ZipInfo) -> str:
+    """Against the format, macOS writes UTF-8 without saying so, and PowerShell writes backslashes."""
+    path = info.filename.replace("\\", "/")
+    with suppress(UnicodeError):
+        return path if info.flag_bits & _UTF8_NAME else path.encode("cp437").decode()
+    return path
 
 
 def _with_bzip2_kept(info: zipfile.ZipInfo) -> zipfile.ZipInfo:
@@ -152,5 +162,4 @@ def seekable(stream: Stream) -> Iterator[Stream]:
 
 
 def _is_passed_over(path: str, names: set[str]) -> bool:
-    folder = path.rpartition("/")[0]
-    return any(map(is_hidden, path.split("/"))) or not names.isdisjoint(saved_page_names(folder))
+    return any(map(is_hidden, path.split("/"))) or is_in_saved_folder(path, names)

@@ -1,8 +1,9 @@
 """Telling pages from the other things that a mirror or a crawl holds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache
+from itertools import accumulate
 from typing import TypeAlias
 
 Wanted: TypeAlias = Callable[[str, str | None, bytes], bool]
@@ -16,8 +17,14 @@ _COMPRESSION_SUFFIX = re.compile(r"(?:\.(?:gz|bz2|xz|zst))+$")
 # These may quote HTML near their start without being pages.
 _OTHER_SUFFIXES = frozenset(
     "css js mjs map json jsonl ndjson csv tsv md rst py yaml yml toml log cdx cdxj svg rss atom "
-    "sqlite sqlite-wal db db-wal mht mhtml eml pdf".split()
+    "sqlite sqlite-wal db db-wal eml pdf".split()
 )
+# What browsers add to a page's name for the folder of its frames and images, in several languages.
+_SAVED_FOLDER = re.compile(
+    r"(.+)[_.-](?:files?|filer|Dateien|fichiers|archivos|arquivos|ficheiros|bestanden|pliki|soubory)"
+)
+# Nobody saves a page deeper than this, and a name in an archive can have thousands of levels.
+_FOLDER_LEVELS = 64
 _WGET_BACKUP = "orig"
 _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html)[\s>]")
 _FIRST_TAG = re.compile(rb"\s*(?:(?:<!--.*?-->|<\?.*?>)\s*)*+<([\w:]+)", re.DOTALL)
@@ -45,10 +52,14 @@ def media_type(content_type: str) -> str:
     return re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
 
 
+def is_page_type(content_type: str) -> bool:
+    return media_type(content_type) in _PAGE_TYPES
+
+
 def is_page(name: str, content_type: str | None, head: bytes) -> bool:
     """A declared type decides; else a telling suffix; else the first bytes."""
     if content_type:
-        return media_type(content_type) in _PAGE_TYPES
+        return is_page_type(content_type)
     suffix = suffix_of(name)
     if suffix in _OTHER_SUFFIXES:
         # A mirror saves the page /wiki/Node.js under that name.
@@ -68,7 +79,13 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") and name not in (".", "..")
 
 
-def saved_page_names(folder: str) -> tuple[str, ...]:
-    """The pages whose frames and images a browser would have saved in `folder`."""
-    stem = folder.removesuffix("_files")
-    return (f"{stem}.html", f"{stem}.htm") if stem != folder else ()
+def is_saved_with_page(folder: str, exists: Callable[[str], bool]) -> bool:
+    """Whether a browser saved `folder` for the frames and images of a page that `exists` beside it."""
+    saved = _SAVED_FOLDER.fullmatch(folder)
+    return saved is not None and any(exists(f"{saved[1]}.{suffix}") for suffix in _PAGE_SUFFIXES)
+
+
+def is_in_saved_folder(path: str, names: Container[str]) -> bool:
+    """Whether `path` is a frame or an image of one of the pages in `names`."""
+    folders = accumulate(path.split("/", _FOLDER_LEVELS)[:-1], "{}/{}".format)
+    return any(is_saved_with_page(folder, names.__contains__) for folder in folders)

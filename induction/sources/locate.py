@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from induction.errors import InductionError
-from induction.sources.kinds import is_hidden, saved_page_names
+from induction.sources.kinds import is_hidden, is_in_saved_folder, is_saved_with_page
 from induction.sources.streams import Rewindable, Stream
 
 STANDARD_INPUT = "-"
@@ -84,9 +84,13 @@ def _files(source: str) -> Iterator[File]:
 
 
 def _outermost(paths: list[str]) -> Iterator[str]:
-    """`**` matches a folder and its files as well; each is read once."""
+    """`**` matches a folder and its files as well; each is read once, and a saved page's frames never."""
     folders = {Path(path) for path in paths if Path(path).is_dir()}
-    return (str(Path(path)) for path in paths if not folders or folders.isdisjoint(Path(path).parents))
+    matched = set(paths)
+    for path in paths:
+        is_inside = folders and not folders.isdisjoint(Path(path).parents)
+        if not is_inside and not is_in_saved_folder(f"{path}/" if Path(path) in folders else path, matched):
+            yield str(Path(path))
 
 
 def _walk(top: str, *, named: bool = False) -> Iterator[File]:
@@ -123,7 +127,9 @@ def _children(folder: str) -> Iterator[str]:
     return (
         prefix + name
         for name in names
-        if not is_hidden(name)
-        and name != _SITE_FILE
-        and not any(Path(folder, page).exists() for page in saved_page_names(name))
+        if not (is_hidden(name) or name == _SITE_FILE or _is_saved_folder(prefix + name))
     )
+
+
+def _is_saved_folder(path: str) -> bool:
+    return is_saved_with_page(path, os.path.exists) and Path(path).is_dir()

@@ -9,7 +9,7 @@ from typing import Any
 import fsspec
 
 from induction.errors import InductionError, require_extra
-from induction.sources.kinds import is_hidden, saved_page_names
+from induction.sources.kinds import is_hidden, is_in_saved_folder
 from induction.sources.locate import File
 from induction.sources.streams import Rewindable, Stream
 
@@ -88,7 +88,7 @@ def _under(system: Any, folder: str) -> dict[str, Any]:
         if info["type"] == "file"
         and not name.endswith("/")
         and not any(map(is_hidden, name.removeprefix(folder).split("/")))
-        and not any(page in found for page in saved_page_names(name.rpartition("/")[0]))
+        and not is_in_saved_folder(name, found)
     }
 
 

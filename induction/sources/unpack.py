@@ -19,6 +19,8 @@ MAX_LAYERS = 6
 
 # Office files and books are zip files too, but not bundles of pages.
 _NEVER_CONTAINERS = frozenset({"docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "jar", "apk", "whl"})
+# With no bytes at all, such a file is a download or a copy that failed.
+_NEVER_EMPTY = re.compile(r"\.w?arc(?:\.\w+)?$|\.(?:jsonl|ndjson|tar)\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ ?"')
 
 
@@ -48,6 +50,8 @@ class Unpacker:
         head = read_at(stream, 0, HEAD_BYTES)
         if depth > MAX_LAYERS:
             self.tally.note_damage(name, f"archives are nested deeper than the limit of {MAX_LAYERS} layers")
+        elif not head and not failure_of(stream) and _NEVER_EMPTY.search(name) and depth == 0:
+            self.tally.note_damage(name, "the file is empty")
         elif not has_page_suffix(name) and holds_records(stream, head, name):
             yield from record_pages(Records(stream, name), name, self.tally, self.wanted)
         elif content := decompressed(stream, head):
@@ -78,6 +82,10 @@ class Unpacker:
             return self._parquet_pages(stream, name)
         if suffix in ("jsonl", "ndjson") or (named and _JSON_LINE.match(head)):
             return json_lines_pages(stream, name, self.tally)
+        if suffix in ("mht", "mhtml") and self.wanted is is_page:
+            from induction.sources.mhtml import mhtml_page
+
+            return iter([mhtml_page(stream, name)])
         return None
 
     def _bundle_pages(self, stream: Stream, name: str, depth: int, *, is_zip: bool) -> Iterator[Page]:

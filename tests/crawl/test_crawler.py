@@ -1,18 +1,21 @@
 """The loop, and what it leaves when it stops or is killed."""
 
+import asyncio
 import subprocess
 import sys
 import threading
 
+import httpx
 import pytest
 
 from induction.crawl import archive, crawler
 from induction.crawl.database import open_database
+from induction.crawl.fetch import Fetcher
 from induction.crawl.plan import Plan
 from induction.crawl.strategies import Spread, Strategy
 from induction.errors import InductionError
 from induction.jobs.crawl import crawl
-from tests.crawl.web import captures, crawl_site, kept_paths, page, problems, tree
+from tests.crawl.web import captures, crawl_site, kept_paths, name_of, page, problems, tree
 
 
 def test_hosts_are_fetched_at_once(web, other_web, site):
@@ -21,6 +24,24 @@ def test_hosts_are_fetched_at_once(web, other_web, site):
         served.routes["/"] = lambda _: page(f"Home {both_asked.wait()}")
     summary = crawl_site(site, web.url(), other_web.url())
     assert (summary.pages, both_asked.broken) == (2, False)
+
+
+def test_no_more_than_eight_hosts_are_asked_at_once(site):
+    open_now, counts = set(), []
+
+    async def resolve(host):
+        return ["127.0.0.1"]
+
+    async def answer(request):
+        open_now.add(host := request.headers["host"])
+        await asyncio.sleep(0)
+        counts.append(len(open_now))
+        open_now.remove(host)
+        return httpx.Response(200, stream=httpx.ByteStream(page(host).encode()))
+
+    seeds = [f"http://{name_of(number)}.test/" for number in range(12)]
+    summary = crawl_site(site, *seeds, fetcher=Fetcher("test", 30, resolve, httpx.MockTransport(answer)))
+    assert (summary.pages, max(counts)) == (12, 8)
 
 
 def test_the_budget_is_exact_over_hosts_and_runs(web, other_web, site):

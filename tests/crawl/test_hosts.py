@@ -1,10 +1,12 @@
 """Politeness. Waits are checked as lower bounds, which no slow machine can break."""
 
+import time
 from itertools import pairwise
 
 import pytest
 
 from induction.crawl import hosts
+from induction.crawl.database import open_database
 from tests.crawl.web import Reply, crawl_site, in_turn, kept_paths, page, problems, redirect
 
 FORBID_A = "User-agent: *\nDisallow: /a"
@@ -25,10 +27,12 @@ def gaps(requests):
         FORBID_A,
         "\ufeff" + FORBID_A.replace("\n", "\r\n"),
         "User-agent: *\nDisallow: /\n\nUser-agent: Induction\nDisallow: /a",
+        "User-agent: *\nDisallow: /\n\nUser-agent: induction/0.1 # us\nDisallow: /a",
+        f"User-agent: in\nAllow: /\n\nUser-agent: inductionbot\nAllow: /\n\n{FORBID_A}",
         "User-agent: *\nDisallow: /\nAllow: /$\nAllow: /*b",
         "#" * 499 * 1024 + f"\n{FORBID_A}\n" + "#" * 2**20,
     ],
-    ids=["plain", "bom", "own group", "longest match", "huge"],
+    ids=["plain", "bom", "own group", "with a version", "like names", "longest match", "huge"],
 )
 def test_robots_rules_are_obeyed(web, site, rules):
     web.routes["/robots.txt"] = rules
@@ -84,6 +88,13 @@ def test_a_long_retry_after_ends_the_run_and_binds_the_next(web, site):
     web.requests.clear()
     assert "take no requests" in crawl_site(site, web.url()).stop
     assert web.requests == []
+
+
+def test_a_mistyped_retry_after_binds_for_a_week_at_most(web, site):
+    web.routes["/a"] = Reply(status=503, headers={"Retry-After": "9" * 400})
+    crawl_site(site, web.url())
+    with open_database(site.corpus) as database:
+        assert 6 < (database.note(f"rest {web.host}", float) - time.time()) / (24 * 3600) <= 7
 
 
 def test_a_server_error_is_retried_with_backoff_and_again_by_the_next_run(web, site):

@@ -43,6 +43,16 @@ def test_addresses_past_the_limit_are_not_read():
     assert len(read_sitemap(b"http://a.test/\n" * (MAX_ADDRESSES + 1)).pages) == MAX_ADDRESSES
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_bytes_past_the_limit_are_not_read(web, site, pack):
+    padding = " " * 2**20
+    lines = [web.url("/early"), padding * 49, web.url("/late"), padding, web.url("/past")]
+    web.routes |= {"/": page("Home"), "/early": page("Early"), "/late": page("Late"), "/past": page("Past")}
+    web.routes["/sitemap.xml"] = Reply(pack("\n".join(lines).encode()))
+    crawl_site(site, web.url())
+    assert kept_paths(site) == ["/", "/early", "/late"]
+
+
 def test_a_damaged_sitemap_gives_what_it_can():
     whole, chance = sitemap("url", *(f"http://a.test/{n}" for n in range(9))).encode(), random.Random(0)
     for _ in range(200):

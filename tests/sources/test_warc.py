@@ -209,3 +209,23 @@ def test_damage_to_one_record_costs_no_other_and_is_never_silent(tmp_path, compr
         pages, tally = read(path)
         assert bodies(pages) == [html(n) for n in range(6) if n != hit], (hit, at)
         assert tally.damage
+
+
+@pytest.mark.parametrize(
+    "interim", [b"HTTP/1.1 100 Continue\r\n\r\n", b"HTTP/1.1 103\r\nLink: </a.css>\r\n\r\n"]
+)
+def test_interim_responses_do_not_hide_the_page(tmp_path, interim):
+    pages, _ = read(put(tmp_path / "a.warc", record(interim * 2 + http(PAGE))))
+    assert bodies(pages) == [PAGE]
+
+
+def test_a_body_shorter_than_its_stated_length_is_not_a_page_unless_it_has_its_end(tmp_path):
+    stated = "Content-Length: 999"
+    records = record(http(html(1)[:30], stated)) + record(http(html(1), stated))
+    pages, _ = read(put(tmp_path / "a.warc", records))
+    assert [page.problem for page in pages] == ["the page is cut short: 30 of 999 bytes were captured", None]
+
+
+@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz", "a.jsonl.gz", "a.tar.zst", "a.zip", "a.parquet"])
+def test_an_archive_with_no_bytes_is_damage(tmp_path, name):
+    assert read(put(tmp_path / name, b""))[1].damaged == 1
