@@ -2,13 +2,17 @@
 
 import json
 import shutil
+import sys
 from dataclasses import dataclass
 
 import pytest
 from click.testing import CliRunner
 
 from induction.cli.main import main
+from tests import loopback
 from tests.sites.bundled import CORPORA, SITES
+
+sys.addaudithook(loopback.refuse_other_hosts)
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,13 @@ class Outcome:
     @property
     def rows(self):
         return [json.loads(line) for line in self.stdout.split("\n") if line]
+
+
+@pytest.fixture(autouse=True)
+def only_loopback():
+    yield
+    tried, loopback.refused[:] = list(loopback.refused), []
+    assert not tried
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from induction.cli import completion
 from induction.cli.options import content_option, output_folder, row_options, run_rows
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command("apply")
-@click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...")
+@click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths)
 @click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
 @content_option

@@ -1,10 +1,12 @@
 """`induction classify`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
 from induction.cli.options import encoding_option, row_options, run_rows
 from induction.cli.progress import progress_bar, say_tally
@@ -14,6 +16,9 @@ if TYPE_CHECKING:
     from induction.classify.train import Figures
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_SOURCES = click.argument(
+    "sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.paths
+)
 
 
 @click.group("classify")
@@ -29,10 +34,11 @@ def _weights(_context: click.Context, _option: click.Parameter, given: tuple[str
 
 
 @command.command()
-@click.argument("sources", nargs=-1, required=True)
+@_SOURCES
 @click.option("--labels", type=_FILE, required=True, help="A CSV file with the columns page and label.")
 @click.option("--model", type=_FILE, required=True, help="The model file to write.")
 @click.option(
+    "-m",
     "--method",
     type=click.Choice(["svm", "bayes"]),
     default="svm",
@@ -66,11 +72,11 @@ def train(sources: tuple[str, ...], labels: Path, model: Path, **options: Any) -
     for message in (*_notes(trained.figures, trained.left_out), f"Wrote {model}."):
         say(message)
     if trained.tally.damaged or trained.left_out.unreadable:
-        raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
+        sys.exit(EXIT_NEEDS_PERSON)
 
 
 @command.command()
-@click.argument("sources", nargs=-1, required=True)
+@_SOURCES
 @click.option("--model", type=_FILE, required=True, help="A file that `classify train` wrote.")
 @encoding_option
 @row_options
@@ -80,6 +86,8 @@ def predict(sources: tuple[str, ...], model: Path, encoding: str | None, **optio
     \b
     induction classify predict pages/ --model topics.json -o labelled.csv
     """
+    if options["rows"] == "records":
+        raise click.UsageError("A label belongs to a page. Leave out --rows records.")
     from induction.classify.model import load_model
     from induction.classify.rows import Labeller
 

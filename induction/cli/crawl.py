@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.messages import EXIT_NEEDS_PERSON, say
+from induction.cli import completion
+from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
 from induction.errors import InductionError
 
 if TYPE_CHECKING:
@@ -22,10 +23,14 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
 
 
 @click.command("crawl")
-@click.argument("site")
+@click.argument("site", shell_complete=completion.sites)
 @click.option("--seed", "seeds", metavar="URL", multiple=True, help="Where to start; give it once or more.")
 @click.option("--topic", metavar="WORDS", help="Look for pages on this topic. Commas set phrases apart.")
-@click.option("--topic-file", type=click.Path(path_type=Path), help="A concept graph, as a crawl saves it.")
+@click.option(
+    "--topic-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A concept graph, as a crawl saves it.",
+)
 @click.option("--exclude", metavar="WORDS", help="Words of subjects that the topic must not drift to.")
 @click.option("--max-pages", type=click.IntRange(min=1), metavar="N", help="Pages in all.  [default: 100]")
 @click.option("--max-minutes", type=_POSITIVE, metavar="MINUTES", help="Stop this run after that long.")
@@ -54,6 +59,10 @@ def command(
     Without a topic it gathers a sample fit for `induce`. It obeys robots.txt and stays on the seeds' hosts.
     Run the same command again to go on after a stop or a crash. The crawl section of the site's site.yaml
     gives defaults for --seed, --max-pages and --delay.
+
+    \b
+    induction crawl shop --seed https://shop.example/
+    induction crawl birds --seed https://wiki.example/ --topic 'bird, nest' --max-pages 500
     """
     from induction.crawl.plan import Plan
     from induction.crawl.topic import read_topic
@@ -111,8 +120,7 @@ def _conclude(crawled: "Crawled", corpus: Path) -> None:
             f"{summary.site}: no page was fetched. Check the seeds in a browser. Report: {crawled.report}"
         )
     harvest = f", {summary.harvest[-1][1]:.0%} on topic" if summary.harvest else ""
-    pages = f"{summary.pages:,} page{'' if summary.pages == 1 else 's'}"
-    say(f"{summary.site}: {pages} in {corpus} ({summary.new_pages:,} new{harvest}).")
+    say(f"{summary.site}: {counted(summary.pages, 'page')} in {corpus} ({summary.new_pages:,} new{harvest}).")
     say(f"The crawl stopped because {summary.stop}.")
     if summary.problems:
         say(

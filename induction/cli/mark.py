@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import say
 from induction.cli.progress import say_tally
 
 
 @click.command("mark")
-@click.argument("site")
-@click.argument("sources", nargs=-1)
+@click.argument("site", shell_complete=completion.sites)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=completion.paths)
 @click.option(
     "--examples",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -19,7 +20,9 @@ from induction.cli.progress import say_tally
 )
 @click.option("--field", metavar="NAME", help="Open at this field, on the page where it does worst.")
 @click.option("--page", metavar="NAME", help="Open at this page: a path under the source, or a URL in it.")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Listen here, not on any free port.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Listen here, not on any free port."
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
     site: str,

@@ -8,3 +8,7 @@ EXIT_NEEDS_PERSON = 3
 def say(message: str) -> None:
     """Messages go to standard error, because standard output is for data."""
     click.echo(message, err=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON
 from induction.cli.progress import progress_bar, say_summary
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from induction.wrapper.model import Wrapper
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Those of output.formats, which takes too long to import for --help.
+FORMATS = ("jsonl", "jsonl.gz", "csv", "csv.gz", "parquet", "xml", "xml.gz")
 
 
 def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
@@ -47,12 +51,13 @@ _ROW_OPTIONS = (
         "-o",
         "--output",
         metavar="FILE|FOLDER/",
+        shell_complete=completion.paths,
         help="Write a file, in the format that its name ends with. A folder gets shards and a manifest, "
         "and the same command resumes a stopped run.  [default: standard output]",
     ),
     click.option(
         "--format",
-        type=click.Choice(["jsonl", "jsonl.gz", "csv", "csv.gz", "parquet", "xml", "xml.gz"], False),
+        type=click.Choice(FORMATS, case_sensitive=False),
         help="The format, where no file name says it.  [default: jsonl]",
     ),
     click.option(

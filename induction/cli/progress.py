@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from induction.cli.messages import say
+from induction.cli.messages import counted, say
 
 if TYPE_CHECKING:
     from induction.output.summary import Summary
@@ -47,11 +47,13 @@ def progress_bar(sources: Sequence[str], *, wanted: bool = True) -> Iterator[Cal
 
 def say_summary(summary: "Summary", seconds: float, resumed_pages: int = 0) -> None:
     statuses = ", ".join(f"{summary.statuses[s]:,} {s}" for s in _STATUSES if summary.statuses[s])
-    pages = f"{summary.pages:,} {'page' if summary.pages == 1 else 'pages'}"
+    pages = counted(summary.pages, "page")
     rate = (summary.pages - resumed_pages) / seconds
     say(f"{pages}{statuses and ': '}{statuses} ({seconds:.1f} s, {rate:,.0f} pages/s)")
     if resumed_pages:
         say(f"An earlier run did {resumed_pages:,} of them.")
+    if summary.statuses["unmatched"] > summary.pages / 2:
+        say("Most pages fit no template. Check the site's name; after a redesign, run `induction nightly`.")
     say_tally(summary.tally)
 
 

@@ -2,11 +2,12 @@
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import say
 
 
 @click.command("promote")
-@click.argument("site")
+@click.argument("site", shell_complete=completion.sites)
 @click.option("--dry-run", is_flag=True, help="Only show how the rules would change.")
 def command(site: str, dry_run: bool) -> None:
     """Accept the candidate that `nightly` held back, and show how the rules change."""

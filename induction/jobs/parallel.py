@@ -18,6 +18,7 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from induction.errors import InductionError
 from induction.jobs.pool import BasePool, Died, R, T
+from induction.sources.disk import writing_scratch
 
 _FUNCTION_FILE = "function"
 _ORPHAN_CHECK_SECONDS = 0.5
@@ -30,7 +31,7 @@ class Pool(BasePool[T, R]):
         super().__init__(workers, BrokenProcessPool)
         self._scratch = tempfile.TemporaryDirectory(prefix="induction-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name)
-        (self._folder / _FUNCTION_FILE).write_bytes(pickle.dumps(function))
+        _store(function, self._folder / _FUNCTION_FILE)
 
     def close(self) -> None:
         self._scratch.cleanup()
@@ -112,9 +113,13 @@ def _exit_after(folder: Path, parent: int) -> None:
 
 
 def _run(folder: Path, item: object) -> Path:
-    answer = folder / os.urandom(8).hex()
-    answer.write_bytes(pickle.dumps(_function(folder)(item)))
-    return answer
+    return _store(_function(folder)(item), folder / os.urandom(8).hex())
+
+
+def _store(value: object, path: Path) -> Path:
+    with writing_scratch():
+        path.write_bytes(pickle.dumps(value))
+    return path
 
 
 @lru_cache(maxsize=1)

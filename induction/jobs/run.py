@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeGuard
 
-from induction.errors import require_extra
+from induction.errors import InductionError, require_extra
 from induction.jobs.pool import BasePool, Died
 from induction.jobs.worker import PAGE_SECONDS, Done, Extract, Worker, alarms_handled
 from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.page.row import Extraction
+from induction.sources.locate import as_sources
 from induction.sources.parts import Batch, Part, Stretch, held_bytes, plan
 from induction.sources.tally import Tally
 
@@ -132,8 +133,18 @@ def count(done: Done, summary: Summary) -> None:
 def extract_rows(
     extract: Extract, sources: Sequence[str], *, jobs: int | None = 1, summary: Summary | None = None
 ) -> Iterator[Extraction]:
-    """One row for each page, in input order. `summary` is filled in as they are given."""
-    summary = summary or Summary()
+    """One row for each page, in input order.
+
+    `summary` is filled in as they are given. A caller that keeps none learns of damage by an error, which
+    comes after the last row that could be read.
+    """
+    sources, counts = as_sources(sources), summary or Summary()
     for _, done in Runner(extract, sources, Execution(jobs)).run(plan(sources)):
-        count(done, summary)
+        count(done, counts)
         yield from done.rows
+    counts.check_found_something(sources)
+    if counts.tally.damaged and not summary:
+        raise InductionError(
+            f"{counts.tally.damage[0]} (damaged places: {counts.tally.damaged:,}). "
+            "Every readable page was given. Fetch or copy the damaged input again for the rest."
+        )

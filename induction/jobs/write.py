@@ -19,9 +19,10 @@ from induction.output.formats import Writer
 from induction.output.shards import Manifest, ShardFolder, pins
 from induction.output.summary import Summary
 from induction.page.row import Extraction
+from induction.sources.disk import writing
 from induction.sources.locate import File, locate
 from induction.sources.parts import Part, plan
-from induction.sources.tally import NOT_HTML, Tally
+from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
 
 # Seconds of work to lose in a crash, and files of some tens of megabytes.
@@ -48,12 +49,12 @@ class Run:
             rows = (row for part, done in results for row in self._counted(part, done))
             first = list(islice(rows, 1))
             if not first:
-                self._check_found_something()
+                self.summary.check_found_something(self.sources)
             if not first and self.summary.tally.damage and path and path.is_file():
                 raise InductionError(
                     f"{self.summary.tally.damage[0]}. No page was read, so {path} is unchanged."
                 )
-            with _opened(path) as stream:
+            with writing(path or "standard output"), _opened(path) as stream:
                 self.writer.write(chain(first, rows), stream)
                 stream.flush()
 
@@ -63,7 +64,7 @@ class Run:
         folder = ShardFolder(path)
         settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}
         fresh = Manifest(settings=settings, wrappers=pins(self.writer.wrappers))
-        with folder.opened(fresh, self.writer.format) as manifest:
+        with writing(path), folder.opened(fresh, self.writer.format) as manifest:
             self.summary = manifest.summary()
             self.resumed_pages = self.summary.pages
             self._pass_finished(parts, manifest, path)
@@ -74,7 +75,7 @@ class Run:
                 for first in results:
                     manifest = self._write_shard(chain([first], results), folder, manifest, shard_pages)
                     folder.save(manifest)
-            self._check_found_something()
+            self.summary.check_found_something(self.sources)
             folder.save(replace(manifest, complete=True))
 
     def _write_shard(
@@ -114,14 +115,6 @@ class Run:
         count(done, self.summary)
         self.on_progress(part.size, len(done.rows))
         return done.rows
-
-    def _check_found_something(self) -> None:
-        """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""
-        tally = self.summary.tally
-        if not self.summary.pages and not tally.damaged and tally.skipped.keys() <= {NOT_HTML}:
-            raise InductionError(
-                f"{', '.join(self.sources[:3])}: found no HTML pages. Name pages, folders or archives."
-            )
 
 
 def _check_not_a_source(path: Path, sources: Sequence[str]) -> None:

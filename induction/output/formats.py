@@ -46,6 +46,11 @@ class Writer:
             require_extra("pyarrow", "parquet", "Writing Parquet")
         if self.format.startswith("xml") and self.unit == "record":
             raise InductionError("XML holds each page's records inside it. Leave out --rows records.")
+        has_lists = any(template.records for wrapper in self.wrappers for template in wrapper.templates)
+        if self.unit == "record" and self.wrappers and not has_lists:
+            raise InductionError(
+                f"{self.wrappers[0].site}: the wrapper has no list of records. Leave out --rows records."
+            )
 
     @property
     def is_binary(self) -> bool:

@@ -1,9 +1,11 @@
 """What a run did, in numbers."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from induction.sources.tally import Tally
+from induction.errors import InductionError
+from induction.sources.tally import NOT_HTML, Tally
 
 
 @dataclass(slots=True)
@@ -20,3 +22,10 @@ class Summary:
     def needs_person(self) -> bool:
         """A few failed pages are part of any crawl. Damage, or nothing but failures, is not."""
         return bool(self.tally.damaged) or 0 < self.statuses["failed"] == self.pages
+
+    def check_found_something(self, sources: Sequence[str]) -> None:
+        """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""
+        if not self.pages and not self.tally.damaged and self.tally.skipped.keys() <= {NOT_HTML}:
+            raise InductionError(
+                f"{', '.join(sources[:3])}: found no HTML pages. Name pages, folders or archives."
+            )

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from lzma import LZMAError
 from typing import Any
 
+from induction.sources.disk import writing_scratch
 from induction.sources.kinds import is_hidden, is_in_saved_folder
 from induction.sources.streams import Rewindable, Stream, checked, failure_of, matches, read_at
 from induction.sources.tally import Tally
@@ -155,9 +156,10 @@ def seekable(stream: Stream) -> Iterator[Stream]:
     if not isinstance(stream, Rewindable):
         yield stream
         return
-    with tempfile.TemporaryFile() as copy:
+    with writing_scratch(), tempfile.TemporaryFile() as copy:
         stream.seek(0)
         shutil.copyfileobj(stream, copy)
+        copy.flush()
         yield copy
 
 

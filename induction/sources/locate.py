@@ -43,7 +43,12 @@ class File:
 
 def locate(sources: Sequence[str]) -> Iterator[File]:
     """Each source's files, in order of name. A missing source is refused before any file is given."""
-    return chain.from_iterable([_files(os.fspath(source)) for source in sources])
+    return chain.from_iterable([_files(source) for source in as_sources(sources)])
+
+
+def as_sources(given: Sequence[str] | os.PathLike[str]) -> list[str]:
+    """Callers in Python also give paths, and one source with no list around it."""
+    return [os.fspath(source) for source in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def total_size(sources: Sequence[str]) -> int | None:

@@ -3,12 +3,14 @@ import json
 import os
 import pty
 import re
+import resource
 import signal
 import subprocess
 import sys
 import termios
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pandas
@@ -93,7 +95,7 @@ def test_a_cut_archive_gives_its_good_rows_names_the_place_and_exits_3(run, work
         (["news", "wrappers"], 1, "found no HTML pages"),
         (["news", "-o", "rows.xlsx"], 1, "does not say a format"),
         (["news", "-o", "corpora"], 1, "holds other files"),
-        (["news", "-o", "/dev/full"], 1, "No space left"),
+        (["news", "-o", "/dev/full"], 1, "/dev/full: cannot write: No space left"),
         (["news", "--format", "xml", "--rows", "records"], 1, "Leave out --rows"),
     ],
 )
@@ -135,6 +137,26 @@ def test_posts_become_rows(run):
     assert list(zip(posts.author, posts.text, strict=True)) == [
         (p["author"], p["text"]) for p in page["records"]
     ]
+
+
+def test_records_are_refused_where_the_wrapper_has_none(run):
+    run("induce", "articles", "corpora/news/0*.html")
+    assert "no list of records" in run("apply", "articles", "corpora", "--rows", "records", status=1).stderr
+
+
+def test_pages_of_another_layout_bring_advice(run):
+    assert "induction nightly" in run("apply", "news", "corpora/forum").stderr
+    assert "induction nightly" not in run("apply", "news").stderr
+
+
+@pytest.mark.parametrize(("jobs", "message"), [("1", b"rows.csv: cannot write"), ("2", b"Set TMPDIR")])
+def test_a_full_disk_is_named_and_costs_no_earlier_output(crawl, workspace, jobs, message):
+    put(workspace / "out/rows.csv", b"earlier")
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (2**15, 2**15))
+    with started("news", *[crawl] * 16, "-o", "out/rows.csv", "-j", jobs, preexec_fn=full) as process:
+        [line] = process.stderr.readlines()
+        assert (message in line, process.wait()) == (True, 1)
+    assert [path.read_bytes() for path in Path("out").iterdir()] == [b"earlier"]
 
 
 def test_a_folder_refuses_other_settings(run):

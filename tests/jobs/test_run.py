@@ -69,12 +69,25 @@ def test_a_small_job_starts_no_worker_unless_asked_to(tmp_path):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_error_or_a_slow_page_costs_that_page(tmp_path, jobs):
-    rows = rows_of(tmp_path, [b"x", b"raise", b"x", b"x", b"sleep", b"x"], jobs, page_seconds=0.5)
+    rows = rows_of(tmp_path, [b"x", b"raise", b"x", b"x", b"sleep", b"x"], jobs, page_seconds=2)
     assert len(rows) == 6
     assert problems(rows) == {
         1: ["the extractor failed: ValueError: as told"],
-        4: ["the page took longer than the limit of 0.5 s"],
+        4: ["the page took longer than the limit of 2 s"],
     }
+
+
+def test_a_caller_in_python_gets_every_whole_page_and_then_hears_of_damage(tmp_path):
+    put(tmp_path / "cut.warc.gz", by_record(page_records(3))[:-50])
+    rows = extract_rows(echo, tmp_path)
+    assert [next(rows).url, next(rows).url] == ["https://a.example/0", "https://a.example/1"]
+    with pytest.raises(InductionError, match=r"cut\.warc\.gz: bytes \d+ to the end"):
+        next(rows)
+
+
+def test_a_caller_in_python_hears_of_a_source_with_no_pages(tmp_path):
+    with pytest.raises(InductionError, match="found no HTML pages"):
+        list(extract_rows(echo, str(tmp_path)))
 
 
 def test_a_row_that_cannot_be_written_costs_that_page(tmp_path):
@@ -101,5 +114,5 @@ def test_a_page_that_kills_every_worker_costs_only_itself(tmp_path):
 
 def test_a_heavy_page_that_hangs_in_lxml_is_stopped_even_with_one_job(tmp_path, monkeypatch):
     monkeypatch.setattr(run, "_HEAVY_PAGE_BYTES", 10)
-    rows = rows_of(tmp_path, [b"x", b"spin for ever", b"heavy but sound"], jobs=1, page_seconds=0.3)
-    assert (len(rows), problems(rows)) == (3, {1: ["the page ran past 0.3 s or killed its worker"]})
+    rows = rows_of(tmp_path, [b"x", b"spin for ever", b"heavy but sound"], jobs=1, page_seconds=1)
+    assert (len(rows), problems(rows)) == (3, {1: ["the page ran past 1 s or killed its worker"]})
