@@ -132,9 +132,20 @@ def _shown(merits: Mapping[Column, float], study: Study, seen: Seen, reserved: s
 
 def _learned(name: str, column: Column, study: Study, *, may_spread: bool = False) -> _Found | None:
     """With `may_spread`, the rule may find values on pages where alignment found none."""
-    goals = [goal for goal in _goals(column, len(study)) if goal.values or not may_spread]
+    goals = [
+        goal
+        for goal in _goals(column, len(study))
+        if goal.values or not (may_spread or _missed(column, goal.page, study))
+    ]
     field = learn_field(name, goals, study, many=column.many, effort=_EFFORT)
     return _Found(field, texts_of(field, study)) if field else None
+
+
+def _missed(column: Column, page: int, study: Study) -> bool:
+    """Whether the page has the column's stock phrase, so that alignment, not the page, lacks the value."""
+    if column.source is not Source.PHRASE or column.many or page in column.cells:
+        return False
+    return any(text == column.caption for _, text in study.texts[page])
 
 
 def _goals(column: Column, pages: int) -> list[Goal]:
