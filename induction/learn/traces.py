@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from induction.learn.dates import date_span
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study
-from induction.learn.records.dates import date_span
 from induction.page.blocks import INVISIBLE_TAGS
 from induction.page.hints import name_words
 from induction.page.model import Element

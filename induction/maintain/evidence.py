@@ -12,8 +12,8 @@ from itertools import islice
 from math import log
 from statistics import fmean
 
+from induction.learn.dates import is_dateline
 from induction.learn.fields.locate import match_key
-from induction.learn.records.dates import is_dateline
 from induction.learn.traces import Cell, caption_words, value_words
 from induction.maintain.columns import Column
 from induction.maintain.concepts import concepts, share_in

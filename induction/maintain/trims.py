@@ -9,8 +9,8 @@ from typing import TypeAlias
 from lxml import etree
 from msgspec.structs import replace
 
+from induction.learn.dates import date_span
 from induction.learn.fields.cuts import SEPARATORS
-from induction.learn.records.dates import date_span
 from induction.wrapper.fields import Rule, rule_values
 
 Trim: TypeAlias = Callable[[str], Sequence[str]]

@@ -82,7 +82,7 @@ def _matched(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Co
     content = _content(document, fit, title, problems)
     base = base_url(document)
     fields = {field.name: read_field(field, scope, base, problems) for field in template.fields}
-    records = read_records(template.records, document.root, base, problems)
+    records = read_records(template.records, scope, base, problems)
     row = blank_row(document.page, "ok", *problems)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
 

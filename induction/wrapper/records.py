@@ -1,5 +1,6 @@
 """A page's main list: where its records are, and the values of each."""
 
+from copy import deepcopy
 from itertools import takewhile
 
 from induction.page.blocks import join_blocks, shown_text, text_blocks
@@ -8,7 +9,9 @@ from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Field, read_fields
-from induction.wrapper.xpath import check_xpath, select_elements
+from induction.wrapper.grid import as_grid
+from induction.wrapper.scope import Scope
+from induction.wrapper.xpath import check_xpath, exists, select_elements
 
 TEXT_KEY = "text"
 _POST_KEYS = ("author", "date", TEXT_KEY)
@@ -23,10 +26,15 @@ class Passage(Stored, frozen=True):
     """XPath, relative to each kept element, of what is left out: a signature, buttons."""
     until: str = ""
     """The text ends before a line that is exactly this, such as the rule above a signature."""
+    up_to: str = ""
+    """For posts with no element around each: the text follows the kept element, up to the first sibling
+    that passes this XPath test."""
 
     def __post_init__(self) -> None:
-        for xpath in (self.keep, *self.drop):
+        for xpath in (self.keep, *self.drop, f"*[{self.up_to or 1}]"):
             check_xpath(xpath)
+        if self.up_to and self.drop:
+            raise ValueError("a text with `up_to` cannot also have `drop`")
 
 
 class Records(Stored, frozen=True):
@@ -40,6 +48,8 @@ class Records(Stored, frozen=True):
     """Whether a page with no record is reported, as every sampled page had one."""
     only: bool = False
     """Whether `each` selected only records in the sample, so that one with text but no value is reported."""
+    grid: bool = False
+    """Whether records are rows of a table, read with a cell in every place that a spanning cell covers."""
 
     def __post_init__(self) -> None:
         check_xpath(self.each)
@@ -55,12 +65,12 @@ def record_keys(layouts: tuple[Records, ...]) -> list[str]:
 
 
 def read_records(
-    layouts: tuple[Records, ...], root: Element, base: str, problems: list[str]
+    layouts: tuple[Records, ...], root: Element | Scope, base: str, problems: list[str]
 ) -> list[dict[str, Value]]:
     """The records in document order. Links resolve against `base`; doubts are added to `problems`."""
     blank: dict[str, Value] = dict.fromkeys(record_keys(layouts))
     records: list[dict[str, Value]] = []
-    for element, layout in _find(layouts, root):
+    for element, layout in _find(layouts, Scope.of(root)):
         doubts: list[str] = []
         record = blank | read_fields(layout.fields, element, base, doubts)
         if layout.text:
@@ -79,19 +89,30 @@ def read_records(
 
 def read_passage(passage: Passage, record: Element) -> str | None:
     blocks = []
-    for holder in outermost(select_elements(record, passage.keep)):
+    for kept in outermost(select_elements(record, passage.keep)):
+        holder = _following(kept, passage.up_to) if passage.up_to else kept
         dropped = {element for xpath in passage.drop for element in select_elements(holder, xpath)}
         blocks += text_blocks(holder, dropped)
     return join_blocks(takewhile(lambda block: block.text != passage.until, blocks)) or None
 
 
-def _find(layouts: tuple[Records, ...], root: Element) -> list[tuple[Element, Records]]:
+def _following(start: Element, up_to: str) -> Element:
+    """An element that holds copies of what follows `start`."""
+    holder = start.makeelement("div")
+    holder.text = start.tail
+    siblings = takewhile(lambda sibling: not exists(sibling, f"self::*[{up_to}]"), start.itersiblings())
+    holder.extend(map(deepcopy, siblings))
+    return holder
+
+
+def _find(layouts: tuple[Records, ...], page: Scope) -> list[tuple[Element, Records]]:
     """Each record's element, with the first layout that selects it."""
-    found: dict[Element, Records] = {}
+    found: dict[Element, tuple[Element, Records]] = {}
     for layout in layouts:
-        for element in select_elements(root, layout.each):
-            found.setdefault(element, layout)
+        elements = page.elements(layout.each)
+        for element, start in zip(elements, as_grid(elements) if layout.grid else elements, strict=True):
+            found.setdefault(element, (start, layout))
     if len(layouts) < 2 or not found:
-        return list(found.items())
-    in_order = root.iter(*{tag_of(element) for element in found})
-    return [(element, found[element]) for element in in_order if element in found]
+        return list(found.values())
+    in_order = page.element.iter(*{tag_of(element) for element in found})
+    return [found[element] for element in in_order if element in found]

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from statistics import mean
 
+from induction.learn.dates import date_span, is_edit_note
 from induction.learn.records.columns import Column
 from induction.learn.records.cuts import Cut, stock_words
-from induction.learn.records.dates import date_span, is_edit_note
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.readings import FITTING_SHARE, Reading, context, reading_of, steadiness
 from induction.learn.records.siblings import Mark

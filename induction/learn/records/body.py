@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import mean
 
+from induction.learn.dates import DATELINE_CHARS, is_dateline, is_edit_note
 from induction.learn.records.columns import Column, walk
-from induction.learn.records.dates import DATELINE_CHARS, is_dateline, is_edit_note
 from induction.learn.records.outline import TEXT_TAG, Node, Outline
 from induction.learn.records.siblings import Mark
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS, text_blocks

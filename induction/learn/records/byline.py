@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from statistics import mean
 
+from induction.learn.dates import MAX_DATELINE
 from induction.learn.records.authors import PERSON, as_name, author_score, guests, name_before_date
 from induction.learn.records.columns import Column, walk
-from induction.learn.records.dates import MAX_DATELINE
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.posted import WHEN, as_date, date_score, is_other_date, unshown_dates
 from induction.learn.records.readings import FITTING_SHARE, Reading, context
@@ -45,6 +45,12 @@ class Byline:
         """Whether the markup itself calls the first reading an author or a date."""
         patterns = ((self.authors, PERSON), (self.dates, WHEN))
         return any(words.search(context(found[0].column, 3)) for found, words in patterns if found)
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether some name comes again, as people do in a thread and the headings of a diary do not."""
+        names = list(self.authors[0].values.values()) if self.authors else []
+        return 1 < len(set(names)) < len(names)
 
     @property
     def columns(self) -> list[Column]:

@@ -13,6 +13,7 @@ from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.wrapper.xpath import select
 
+STRUCK_TAGS = ("del", "s", "strike")
 # Real records are under 15 levels deep; below that are unclosed tags.
 _MAX_DEPTH = 24
 # An element with more text nodes is no value: an unclosed tag has swallowed the records after it.
@@ -50,6 +51,14 @@ class Column:
     @property
     def has_text(self) -> bool:
         return any(node.start < node.end for node in self.nodes)
+
+    @property
+    def is_struck(self) -> bool:
+        return self.tag in STRUCK_TAGS
+
+    @property
+    def first_texts(self) -> list[Node]:
+        return [self.outline.texts[node.start] for node in self.nodes if node.start < node.end]
 
     @cached_property
     def lineage(self) -> list["Column"]:
@@ -126,10 +135,13 @@ def align(
     known = origins.union(record.node.element for record in others)
     is_row = not any(record.rows for record in records)
     tops = {0: Column(Step(".", "", Mark.TAG), None, cells, outline, origins, known, is_row)}
-    for offset in {offset for record in records for offset in record.rows} if region else ():
+    offsets = {offset for record in records for offset in record.rows} if region else set()
+    start = region.start_test if region else ""
+    leading = "".join(f" or following-sibling::*[{-n}][{start}]" for n in sorted(offsets) if n < 0)
+    for offset in offsets:
         # Each hop stops at the next record, so a record that lacks a row never gets its neighbour's.
-        axis = "following" if offset > 0 else "preceding"
-        hop = f"{axis}-sibling::*[1]/self::*[not({region and region.start_test})]"
+        axis, stop = ("following", start + leading) if offset > 0 else ("preceding", start)
+        hop = f"{axis}-sibling::*[1]/self::*[not({stop})]"
         path = "/".join([hop] * abs(offset))
         cells = {n: [record.rows[offset]] for n, record in enumerate(records) if offset in record.rows}
         tops[offset] = Column(Step(path, "", Mark.POSITION), None, cells, outline, origins, known)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from induction.learn.records.columns import align
+from induction.learn.records.flat import flat_posts
 from induction.learn.records.kinds import Kinds
 from induction.learn.records.listing import list_fields
 from induction.learn.records.outline import Outline
@@ -10,9 +11,12 @@ from induction.learn.records.posts import as_posts, opening_posts
 from induction.learn.records.regions import Region, find_regions
 from induction.learn.records.replay import with_expectations
 from induction.learn.records.subject import is_forum, is_inside_forum, is_layout, is_main_list, is_thread
+from induction.learn.records.table import GROUPED_ROWS, is_table, table_layouts
 from induction.learn.sample import TemplateSample
 from induction.page.model import Document
+from induction.wrapper.grid import filled_document
 from induction.wrapper.records import Records
+from induction.wrapper.xpath import exists
 
 # Each page brings many records, so pages are taken only until they have this many elements between them.
 _ELEMENT_BUDGET = 20_000
@@ -21,13 +25,28 @@ _MIN_PAGES = 3
 
 def discover_records(sample: TemplateSample) -> tuple[Records, ...]:
     """The layouts of the main list; none if the pages' lists are only menus, teasers or comments."""
-    outline = Outline(_within_budget(sample.documents))
+    documents = _within_budget(sample.documents)
+    layouts: tuple[Records, ...] = ()
+    # Rows that share a cell look alike only once each has its copy.
+    if any(exists(document.root, GROUPED_ROWS) for document in documents):
+        filled = [filled_document(document, GROUPED_ROWS) for document in documents]
+        layouts = tuple(layout for layout in _main_list(filled) if layout.grid)
+    layouts = layouts or _main_list(documents)
+    return with_expectations(layouts, sample.documents) if layouts else ()
+
+
+def _main_list(documents: Sequence[Document]) -> tuple[Records, ...]:
+    outline = Outline(documents)
     kinds = Kinds(outline)
-    on_forum = is_forum(outline.documents)
-    for region in find_regions(outline, kinds):
-        if layouts := _layouts(region, outline, kinds, on_forum or is_inside_forum(region)):
-            return with_expectations(layouts, sample.documents)
-    return ()
+    on_forum = is_forum(documents)
+    tried = (
+        _layouts(region, outline, kinds, on_forum or is_inside_forum(region))
+        for region in find_regions(outline, kinds)
+    )
+    layouts = next(filter(None, tried), ())
+    if not any(layout.text for layout in layouts) and (flat := flat_posts(outline, kinds, on_forum)):
+        return (flat,)
+    return layouts
 
 
 def _layouts(region: Region, outline: Outline, kinds: Kinds, on_forum: bool) -> tuple[Records, ...]:
@@ -43,7 +62,11 @@ def _layouts(region: Region, outline: Outline, kinds: Kinds, on_forum: bool) -> 
         # Otherwise these are readers' comments: what stands ahead of them is not a post like them.
         is_posts = on_forum or is_thread(region, outline) or (opening and opening.is_like(replies))
         return tuple(posts.layout for posts in (replies, opening) if posts) if is_posts else ()
-    fields = list_fields(tops, len(region.records)) if is_list else ()
+    if not is_list:
+        return ()
+    if is_table(region):
+        return table_layouts(region, tops)
+    fields = list_fields(tops, len(region.records))
     return (Records(region.each, fields),) if fields else ()
 
 

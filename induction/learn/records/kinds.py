@@ -43,6 +43,10 @@ class Kinds:
         """The elements with text that the route selects, in document order."""
         return _in_order(self._members[route])
 
+    def route_to(self, nodes: list[Node]) -> Route | None:
+        """The first route that selects these nodes and no others."""
+        return next((route for route in self.routes(nodes[0]) if self.members(route) == nodes), None)
+
     def repeated(self) -> list[list[Node]]:
         """The members of each kind that occurs more than once on some page."""
         distinct = {tuple(map(id, shapes)): shapes for shapes in self._members.values()}

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from induction.learn.records.dates import is_dateline
+from induction.learn.dates import is_dateline
 from induction.learn.records.kinds import Kinds, Route
 from induction.learn.records.outline import Node, Outline
 from induction.learn.records.rows import Record

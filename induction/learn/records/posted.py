@@ -8,9 +8,9 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import mean
 
+from induction.learn.dates import EDITED, date_span
 from induction.learn.records.columns import Column, walk
 from induction.learn.records.cuts import Cut, Line, learn_cut
-from induction.learn.records.dates import EDITED, date_span
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.readings import FITTING_SHARE, Reading, context, reading_of, steadiness
 from induction.page.tokens import tokens
@@ -20,6 +20,7 @@ _OTHER_DATE = re.compile(
     r"join|regist|since|seit|anmeld|inscri|iscri|updated|last|seen|регистр|注册|登録|" + EDITED.pattern,
     re.IGNORECASE,
 )
+_AGE = re.compile(r"\d\d? ?(?:[mhdwy]|mo|yr)")
 # "Monday at 9:15 PM" is about as long as a date without a year gets.
 _MAX_DATE_WORDS = 5
 
@@ -29,8 +30,8 @@ def as_date(column: Column) -> Reading | None:
     lines = [Line(text, *span) for text in texts if (span := date_span(text))]
     if len(lines) >= FITTING_SHARE * len(texts):
         return reading_of(column, learn_cut(lines))
-    # "3d" and "Monday" are dates only because the markup says so.
-    is_marked = column.tag == "time" or WHEN.search(column.words)
+    # "Monday" is a date only because the markup says so, and "3d" only among its like.
+    is_marked = column.tag == "time" or WHEN.search(column.words) or all(map(_AGE.fullmatch, texts))
     is_short = all(len(text.split()) <= _MAX_DATE_WORDS for text in texts)
     has_digit = column.tag == "time" or any(re.search(r"(?<![#\d])\d", text) for text in texts)
     return reading_of(column, Cut()) if is_marked and is_short and has_digit else None

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import mean
 
+from induction.learn.dates import is_dateline
 from induction.learn.records.authors import profile_folder
 from induction.learn.records.body import find_body, passage
 from induction.learn.records.byline import Byline, find_byline
 from induction.learn.records.columns import Column, align, walk
-from induction.learn.records.dates import is_dateline
 from induction.learn.records.kinds import Kinds
 from induction.learn.records.opening import find_openings
 from induction.learn.records.outline import Outline

@@ -1,5 +1,6 @@
 """A column cut down to one short value of each post."""
 
+import re
 from dataclasses import dataclass
 
 from induction.learn.records.columns import Column
@@ -10,6 +11,7 @@ from induction.wrapper.fields import Rule
 
 # A column must look like a name or a date in this share of its values; the rest are odd, not telling.
 FITTING_SHARE = 0.7
+_FIELD_NAME = re.compile(r"(?<=field )name\b")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,7 +35,9 @@ def reading_of(column: Column, cut: Cut) -> Reading:
 
 def context(column: Column, levels: int) -> str:
     """The words in the names of the column and of those just above it."""
-    return " ".join(outer.words for outer in column.lineage[1:][-levels:])
+    words = " ".join(outer.words for outer in column.lineage[1:][-levels:])
+    # Drupal calls every part `field-name-…`, which says nothing of a person's name.
+    return _FIELD_NAME.sub("", words)
 
 
 def steadiness(column: Column) -> float:

@@ -1,6 +1,8 @@
 """Trying learned layouts on every sampled page, so that nothing is claimed which one of them disproves."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -8,12 +10,20 @@ from induction.learn.fields.profiles import take_profile
 from induction.page.blocks import shown_text
 from induction.page.model import Document
 from induction.wrapper.fields import Field, field_texts
+from induction.wrapper.grid import as_grid
+from induction.wrapper.profile import Profile, is_figure, shape_of
 from induction.wrapper.records import Records, read_passage
 from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import exists, select_elements
 
+# A column is of figures, or of words, when this share of its values are.
+_USUAL_SHARE = 0.75
+_WORDS = "words"
 # Enough for every trait of a profile to be firm; the records of a larger sample are thinned to this.
 _MAX_RECORDS = 600
+
+_Row: TypeAlias = list[list[str]]
+"""A record's texts for each field."""
 
 
 def with_expectations(layouts: tuple[Records, ...], documents: Sequence[Document]) -> tuple[Records, ...]:
@@ -24,6 +34,7 @@ def with_expectations(layouts: tuple[Records, ...], documents: Sequence[Document
 
 def _profiled(layout: Records, documents: Sequence[Document]) -> Records:
     elements = [element for page in documents for element in select_elements(page.root, layout.each)]
+    elements = as_grid(elements) if layout.grid else elements
     rows, only = [], True
     for element in elements[:: len(elements) // _MAX_RECORDS + 1]:
         scope = Scope(element)
@@ -32,8 +43,13 @@ def _profiled(layout: Records, documents: Sequence[Document]) -> Records:
             rows.append(row)
         elif only and shown_text(element):
             only = False
+    by_position = [place for place, field in enumerate(layout.fields) if _is_positional(field)]
+    # Names and titles may be anything, so only a value that is found by its position must prove itself.
+    proving = [] if layout.text else by_position
+    usual = {place: _usual_kind([row[place][0] for row in rows if row[place]]) for place in proving}
+    rows = [row for row in rows if not _is_shifted(row, usual)]
     fields = (
-        _with_profile(field, [row[place] for row in rows], is_post=layout.text is not None)
+        replace(field, profile=_profile([row[place] for row in rows], place, usual))
         for place, field in enumerate(layout.fields)
     )
     return replace(layout, fields=tuple(fields), only=only)
@@ -46,7 +62,40 @@ def _texts(field: Field, scope: Scope) -> list[str]:
         return []
 
 
-def _with_profile(field: Field, texts: list[list[str]], *, is_post: bool) -> Field:
-    # Names and titles may be anything, so only a value that is found by its position must prove itself.
-    is_positional = not is_post and any("[last()=" in rule.xpath.rpartition("/")[2] for rule in field.rules)
-    return replace(field, profile=take_profile(texts, positional=True, free=not is_positional))
+def _is_positional(field: Field) -> bool:
+    return any("[last()=" in rule.xpath.rpartition("/")[2] for rule in field.rules)
+
+
+def _profile(texts: list[list[str]], place: int, usual: dict[int, str | None]) -> Profile:
+    profile = take_profile(texts, positional=True, free=place not in usual)
+    is_words = usual.get(place) == _WORDS and not any(is_figure(text) for own in texts for text in own)
+    # Beside a column of figures, a figure among names is the neighbour's, though names may hold digits.
+    if is_words and "words" not in profile.firm and _beside(place, usual) - {None, _WORDS}:
+        return replace(profile, firm=(*profile.firm, "words"))
+    return profile
+
+
+def _is_shifted(row: _Row, usual: dict[int, str | None]) -> bool:
+    """A record that lacks one value and has another besides has the usual number, in the wrong places.
+
+    It shows by a word where figures belong, or the reverse, like the next column's values. Left out of the
+    profiles, such values are refused.
+    """
+    return any(
+        own and (kind == _WORDS) != (own == _WORDS) and kind in _beside(place, usual)
+        for place, own in usual.items()
+        for kind in map(_kind, row[place])
+    )
+
+
+def _beside(place: int, usual: dict[int, str | None]) -> set[str | None]:
+    return {usual.get(place - 1), usual.get(place + 1)}
+
+
+def _kind(text: str) -> str:
+    return shape_of(text) if is_figure(text) else _WORDS
+
+
+def _usual_kind(texts: list[str]) -> str | None:
+    commonest = Counter(map(_kind, texts)).most_common(1)
+    return next((kind for kind, count in commonest if count >= _USUAL_SHARE * len(texts)), None)

@@ -8,14 +8,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
+from induction.learn.records.headings import headed_cells, says
 from induction.learn.records.names import Name
-from induction.learn.records.outline import CAPTION, TEXT_TAG, XML_SPACE, Node, Outline
-from induction.page.blocks import CELL_TAGS, shown_text
-from induction.page.model import Element
+from induction.learn.records.outline import CAPTION, TEXT_TAG, Node, Outline
+from induction.page.blocks import BLOCK_TAGS, CELL_TAGS
 from induction.page.paths import literal, tag_test
-from induction.wrapper.xpath import select_elements
 
 Cells: TypeAlias = dict[int, list[Node]]
 """Nodes by the number of their record."""
@@ -29,8 +29,7 @@ _FIXED_COUNT_SHARE = 0.75
 _MAX_POSITIONS = 8
 # Text that opens a value this often is the template's caption, and not a chance colon.
 _CAPTION_USES = 3
-_XML_SPACES = re.compile(f"[{XML_SPACE}]+")
-_HEADING_ROW = "ancestor::table[1]/descendant::tr[1]"
+_PRICE = re.compile(r"([$€£¥₹]) ?\d")
 
 
 class Mark(Enum):
@@ -39,8 +38,10 @@ class Mark(Enum):
     CAPTION = 0
     NAME = 1
     TAG = 2
-    POSITION = 3
-    NOTHING = 4
+    SIGN = 3
+    """The currency sign that a price opens with."""
+    POSITION = 4
+    NOTHING = 5
 
 
 class Step(NamedTuple):
@@ -61,8 +62,8 @@ def deal(families: list[Family], outline: Outline, *, is_row: bool) -> Iterator[
     """With `is_row` the parents are rows of one table, whose headings may name their cells."""
     marked: dict[Step, _Found] = defaultdict(list)
     for number, siblings in families:
-        for node, step in _headed_cells(siblings, outline) if is_row else ():
-            marked[step].append((number, node))
+        for node, place, heading, test in headed_cells(siblings, outline) if is_row else ():
+            marked[Step(f"*[{place}]", test, Mark.CAPTION, caption=heading)].append((number, node))
         for node in siblings:
             for step in _marks(node, siblings, outline):
                 marked[step].append((number, node))
@@ -72,6 +73,8 @@ def deal(families: list[Family], outline: Outline, *, is_row: bool) -> Iterator[
     for step, found in sorted(marked.items(), key=lambda item: _rank(*item)):
         nodes = [node for _, node in found]
         if len({node.parent for node in nodes}) < len(nodes) or not dealt.isdisjoint(nodes):
+            continue
+        if step.mark is Mark.SIGN and not _is_loose_price(nodes, rest[nodes[0].tag]):
             continue
         if step.mark is not Mark.NAME or not _is_variant(nodes, rest[nodes[0].tag], outline):
             dealt.update(nodes)
@@ -122,6 +125,11 @@ def _is_variant(nodes: list[Node], groups: list[Family], outline: Outline) -> bo
     return not _usual_parts(nodes, outline).isdisjoint(_usual_parts(others, outline))
 
 
+def _is_loose_price(nodes: list[Node], groups: list[Family]) -> bool:
+    """Whether most records have the price, among siblings of varying number, so that no position fits."""
+    return len(nodes) >= _FIXED_COUNT_SHARE * len(groups) and len({len(row) for _, row in groups}) > 1
+
+
 def _usual_parts(nodes: list[Node], outline: Outline) -> set[str]:
     counts = Counter(label for node in nodes for label in set(outline.labels[node.start : node.end]))
     return {label for label, count in counts.items() if count >= _FIXED_COUNT_SHARE * len(nodes)}
@@ -147,15 +155,16 @@ def _marks(node: Node, siblings: list[Node], outline: Outline) -> Iterator[Step]
     if len(node.names) > 1 and (classes := node.element.get("class")):
         yield Step(tag, f"@class={literal(classes)}", Mark.NAME)
     yield Step(tag, "", Mark.TAG)
+    if (
+        not node.names
+        and node.end - node.start == 1
+        and (price := _PRICE.match(outline.texts[node.start].text))
+    ):
+        yield Step(tag, f"starts-with(normalize-space(), {literal(price[1])})", Mark.SIGN)
 
 
 def _tag_step(tag: str) -> str:
     return f"{TEXT_TAG}[normalize-space()]" if tag == TEXT_TAG else tag_test(tag)
-
-
-def _says(element: Element) -> str:
-    """An XPath test for this element's text."""
-    return f"normalize-space()={literal(_XML_SPACES.sub(' ', ''.join(element.itertext())).strip(' '))}"
 
 
 def _caption(node: Node, siblings: list[Node], outline: Outline) -> tuple[str, str] | None:
@@ -166,28 +175,15 @@ def _caption(node: Node, siblings: list[Node], outline: Outline) -> tuple[str, s
     if before and before.tag not in (TEXT_TAG, node.tag) and before.end - before.start == 1:
         text = outline.texts[before.start].text
         if (before.tag in ("dt", "th") or CAPTION.fullmatch(text)) and outline.uses[text] >= _CAPTION_USES:
-            return text, f"preceding-sibling::node()[normalize-space()][1][{_says(before.element)}]"
+            return text, f"preceding-sibling::node()[normalize-space()][1][{says(before.element)}]"
     found = CAPTION.match(outline.texts[node.start].text)
     if not found or outline.captions[found[0]] < _CAPTION_USES or node.end - node.start > 2:
         return None
+    holders = takewhile(lambda outer: outer is not node, outline.texts[node.start].ancestors())
+    # In a named part that fills the node, "Ann:" is how a few posts begin.
+    if any(outer.words and outer.tag in BLOCK_TAGS and outer.holds(node) for outer in holders):
+        return None
     return found[0], f'starts-with(normalize-space(translate(., "\xa0", " ")), {literal(found[0])})'
-
-
-def _headed_cells(siblings: list[Node], outline: Outline) -> Iterator[tuple[Node, Step]]:
-    """The cells of a row under a row of headings. Another heading in that place gives no value."""
-    cells = [node for node in siblings if node.tag in CELL_TAGS]
-    if len(cells) < 2 or not (row := cells[0].parent):
-        return
-    first = select_elements(row.element, _HEADING_ROW)
-    if not first or first[0] is row.element or not len(first[0]) == len(row.element) == len(cells):
-        return
-    headings = outline.nodes[first[0]]
-    if outline.mass(headings.start, headings.end) and first[0][-1].tag != "th":
-        return
-    for place, (cell, heading) in enumerate(zip(cells, first[0], strict=True), 1):
-        caption = shown_text(heading)
-        test = f"count(../*)={len(cells)} and {_HEADING_ROW}/*[{place}][{_says(heading)}]"
-        yield cell, Step(f"*[{place}]", test, Mark.CAPTION, caption=caption)
 
 
 def _unmarked(tag: str, used: list[str], groups: list[Family]) -> Iterator[tuple[Step, Cells]]:

@@ -19,6 +19,7 @@ from induction.page.parse import base_url, host_in
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
 from induction.wrapper.fields import Field, containers, field_texts
+from induction.wrapper.grid import as_grid, filled_document
 from induction.wrapper.linked_data import linked_data
 from induction.wrapper.model import Wrapper
 from induction.wrapper.routing import Fit, route
@@ -30,6 +31,10 @@ _NAMELESS = "_"
 
 
 def page_xml(document: Document, wrapper: Wrapper) -> str:
+    fit = route(wrapper.templates, document.root)
+    notes = _notes(document, wrapper, fit)
+    for layout in fit.template.records if fit else ():
+        document = filled_document(document, layout.each) if layout.grid else document
     prefixes: set[str] = set()
     parts: list[str] = []
     for event, element in etree.iterwalk(document.root, events=("start", "end")):
@@ -38,7 +43,7 @@ def page_xml(document: Document, wrapper: Wrapper) -> str:
             attributes = {name: value for name, value in element.items() if _is_name(name, prefixes)}
             parts += (f"<{tag}{_attributes(attributes)}", ">", _text(element.text), *_json_notes(element))
         elif element is document.root:
-            parts += (_notes(document, wrapper), f"</{tag}>\n")
+            parts += (notes, f"</{tag}>\n")
         else:
             parts += (f"</{tag}>", _text(element.tail))
     # Rules find `<fb:like>` by its name, which XML allows only if the prefix is declared.
@@ -74,7 +79,7 @@ def _json_notes(element: Element) -> Iterator[str]:
             yield from (_note("json", path=path, value=value) for value in values)
 
 
-def _notes(document: Document, wrapper: Wrapper) -> str:
+def _notes(document: Document, wrapper: Wrapper, fit: Fit | None) -> str:
     facts = {
         "source": document.page.source,
         "url": document.url or "",
@@ -82,13 +87,14 @@ def _notes(document: Document, wrapper: Wrapper) -> str:
         "headline": headline(document) or "",
         "wrapper": f"{wrapper.site} {wrapper.version}",
     }
-    if not (fit := route(wrapper.templates, document.root)):
+    if not fit:
         return _note("notes", **facts)
     owner = next(owner for owner, template in numbered_templates(wrapper) if template is fit.template)
     base = base_url(document)
     values = list(_value_notes(owner, fit.template.fields, document.root, base))
     for name, layout in numbered_layouts(owner, fit.template):
-        for record in select_elements(document.root, layout.each):
+        records = select_elements(document.root, layout.each)
+        for record in as_grid(records) if layout.grid else records:
             values += _value_notes(name, layout.fields, record, base)
     return _note("notes", "".join(dict.fromkeys(values)), omit=_omitted_lines(document, fit), **facts)
 

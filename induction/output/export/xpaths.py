@@ -57,7 +57,9 @@ def _records(layout: Records) -> dict[str, Any]:
             "keep": portable(text.keep),
             "drop": list(map(portable, text.drop)),
             "until": text.until,
-        }
+        } | ({"up_to": portable(text.up_to)} if text.up_to else {})
+    if layout.grid:
+        listed["grid"] = True
     return listed
 
 

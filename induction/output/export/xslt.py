@@ -12,8 +12,9 @@ from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.model import Element
 from induction.page.paths import literal
 from induction.wrapper.fields import Field, Rule
+from induction.wrapper.grid import ADDED
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.records import TEXT_KEY, Records, record_keys
+from induction.wrapper.records import TEXT_KEY, Passage, Records, record_keys
 from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE
 from induction.wrapper.xpath import compiled, standard_xpath
 
@@ -94,6 +95,8 @@ def _layout(owner: str, template: Template) -> Element:
     title = _call("write", name="'title'", list="concat(substring-before($title, $END), $END)")
     drop = _union(template.content.drop if template.content else ())
     blocks = f"({drop})[contains($block-tags, concat(' ', name(), ' '))]"
+    if any(layout.grid for layout in template.records):
+        blocks += f" | //*[@{ADDED}]"
     fields, records = etree.Element("fields"), etree.Element("records")
     fields.append(_call(f"{owner}.fields"))
     records.extend(_records(owner, template))
@@ -158,9 +161,8 @@ def _record_values(owner: str, layout: Records, keys: list[str]) -> Iterator[Ele
     for key in keys:
         if key == TEXT_KEY and (text := layout.text):
             yield from _outermost("holders", [text.keep])
-            yield _call(
-                "passage", _runs("$holders", _union(text.drop)), until=literal(text.until), probe=_PROBE
-            )
+            runs = _following_runs(text) if text.up_to else _runs("$holders", _union(text.drop))
+            yield _call("passage", runs, until=literal(text.until), probe=_PROBE)
         else:
             yield fields[key] if key in fields else _call("field", **_naming(key), probe=_PROBE)
 
@@ -226,6 +228,19 @@ def _outermost(name: str, xpaths: Sequence[str]) -> Iterator[Element]:
 def _runs(holders: str, skip: str) -> Element:
     runs = _xsl("apply-templates", _xsl("with-param", name="skip", select=skip), select=".", mode="runs")
     return _xsl("with-param", _xsl("for-each", runs, select=holders), name="runs")
+
+
+def _following_runs(text: Passage) -> Element:
+    """The runs from each of `$holders` up to the sibling that ends its text."""
+    end = f"following-sibling::*[{standard_xpath(text.up_to)}][1]"
+    own = f"following-sibling::node()[not($end) or generate-id({end}) = generate-id($end)]"
+    options = (_xsl("with-param", name="skip", select="/.."), _xsl("with-param", name="box", select=".."))
+    steps = (
+        _variable("end", end),
+        _xsl("apply-templates", select="..", mode="run"),
+        _xsl("apply-templates", *options, select=own, mode="runs"),
+    )
+    return _xsl("with-param", _xsl("for-each", *steps, select="$holders"), name="runs")
 
 
 def _variable(name: str, xpath: str) -> Element:

@@ -224,3 +224,67 @@ def test_a_value_that_a_page_beyond_the_search_lacks_is_not_demanded():
     documents = [listing(CARD, items(seed, 1200)) for seed in range(3)]
     documents.append(listing(CARD.replace("{price}", ""), items(3, 30)))
     assert read(learn(documents), documents[-1])[1] == []
+
+
+def test_utility_classes_name_nothing_and_url_is_the_titles_link():
+    row = (
+        '<div class="flex rounded-lg p-4"><a class="text-sm hover:underline" href="/u/{id}">{maker}</a>'
+        '<a href="/{id}" class="font-semibold truncate">{title}</a>'
+        '<span class="uppercase tracking-wide">{year}</span><span class="Card_code__a8Xk2">x{id}</span>'
+        '<a href="mailto:?subject={id}"></a><a href="//s.example/sharer?u=https://shop.example/{id}"></a></div>'
+    )
+    (thing,) = items(9, 1)
+    assert read(learn_listing(row), listing(row, [thing]))[0] == [
+        {
+            "value": thing["maker"],
+            "title": thing["title"],
+            "value_2": thing["year"],
+            "code": "x900",
+            "url": "https://shop.example/900",
+            "value_url": "https://shop.example/u/900",
+        }
+    ]
+
+
+def mixed(usual, odd, seed):
+    """A list in which every sixth record has other markup."""
+    rows = ((odd if n % 6 == 1 else usual).format(**thing) for n, thing in enumerate(items(seed, 12)))
+    return page(
+        "".join(
+            f'<div class="entry"><h2><a href="/">{n} {seed}th prize</a></h2>{row}</div>'
+            for n, row in enumerate(rows)
+        )
+    )
+
+
+def read_mixed(usual, odd):
+    return read(learn([mixed(usual, odd, seed) for seed in (1, 2)]), mixed(usual, odd, 9))
+
+
+def test_a_price_that_is_struck_out_is_no_part_of_the_price():
+    usual = '<i class="brand">{maker}</i><span class="price">{price}</span>'
+    records, _ = read_mixed(usual, usual.replace("{price}", "<del>${year}</del> <ins>{price}</ins>"))
+    things = items(9, 12)
+    assert columns(records)["price"] == [thing["price"] for thing in things]
+    assert columns(records)["former_price"][:2] == [None, f"${things[1]['year']}"]
+
+
+def test_a_nameless_price_is_found_though_a_value_before_it_is_missing():
+    records, _ = read_mixed("<ul><li>{maker}<li>{year}<li>{price}</ul>", "<ul><li>{year}<li>{price}</ul>")
+    assert columns(records)["price"] == [thing["price"] for thing in items(9, 12)]
+
+
+def test_values_that_have_shifted_in_the_sample_too_are_refused():
+    records, problems = read_mixed("<p><i>{maker}</i><i>{year}</i></p>", "<p><i>{year}</i><i>{price}</i></p>")
+    things = items(9, 12)
+    found = [(record["value"], record["value_2"]) for record in records]
+    assert found[:2] == [(things[0]["maker"], things[0]["year"]), (None, None)]
+    assert problems[0].startswith("records[2].value: refused")
+
+
+def test_a_record_that_lacks_its_last_row_does_not_take_the_next_records_first():
+    row = '<h4>{maker}</h4><div class="entry"><a href="/{id}">{title}</a> <b>{price}</b></div><p>{about}</p>'
+    first, second = items(9, 2)
+    document = page(row.replace("<p>{about}</p>", "").format(**first) + row.format(**second))
+    records, _ = read(learn_listing(row), document)
+    assert second["maker"] not in records[0].values()

@@ -125,6 +125,54 @@ def test_comments_under_an_article_are_not_records():
     assert learn_board(board) == ()
 
 
-def test_text_spread_over_a_varying_number_of_rows_is_not_cut_short():
-    board = Board('<h4 class="author">{name}</h4><div class="date">{date}</div>{text}<hr>', paragraphs=True)
-    assert not any(layout.text for layout in learn_board(board, (9, 8)))
+FLAT = {
+    "heading and date": Board('<h4>{name}</h4><p class="when">{date}</p>{text}<hr>', paragraphs=True),
+    "date and name": Board('<h4>{date}</h4><div class="user">{name}</div>{text}', paragraphs=True),
+    "one line and a pager": Board(
+        '<div class="head">{who} wrote on {date}</div>{text}',
+        '{posts}<div class="pager"><a href="?p=2">Next</a></div>',
+        paragraphs=True,
+    ),
+    "bare text and a notice": Board(
+        '<div class="head">{who} on {date}</div>{text}', "{posts}<p>Be kind.</p>"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FLAT)
+def test_posts_with_no_element_around_each_run_up_to_the_next_byline(name):
+    layouts = learn_board(FLAT[name])
+    for seed, size in ((70, 9), (72, 1)):
+        page, posts = thread(FLAT[name], seed, size)
+        assert read(layouts, page) == (posts, [])
+
+
+def test_an_age_in_short_form_is_a_date():
+    board = Board(
+        '<div class="c"><a href="/u/{uid}">{name}</a><i>{date}</i><div class="b">{text}</div></div>',
+        date="{day}d",
+    )
+    page, posts = thread(board, 70, 3)
+    assert read(learn_board(board), page) == (posts, [])
+
+
+def test_a_name_that_a_few_posts_open_with_is_no_caption():
+    board = Board(
+        '<table class="m"><tr><td class="h">{who} <i>{date}</i></td></tr>'
+        '<tr><td><div class="t">{text}</div></td></tr><tr><td>Reply</td></tr></table>'
+    )
+    pages = [thread(board, seed, 8)[0] for seed in range(3)]
+    for page in pages:
+        page.root.xpath('//div[@class="t"]')[0][:] = []
+        page.root.xpath('//div[@class="t"]')[0].text = "Zinnia: look at the valve again"
+    records, problems = read(learn(pages), pages[0])
+    assert (records[0]["text"], problems) == ("Zinnia: look at the valve again", [])
+
+
+def test_a_button_in_a_drupal_field_is_no_author():
+    board = Board(
+        '<div class="node"><time>{date}</time><div class="body">{text}</div>'
+        '<div class="field field-name-buttons">Share</div></div>'
+    )
+    records, _ = read(learn_board(board), thread(board, 70, 3)[0])
+    assert [record.get("author") for record in records] == [None] * 3

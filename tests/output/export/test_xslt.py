@@ -14,6 +14,8 @@ from induction.wrapper.profile import Profile
 from induction.wrapper.records import Passage, Records
 from tests.learn.records.boards import BOARDS, thread
 from tests.learn.records.helpers import learn
+from tests.learn.records.test_posts import FLAT
+from tests.learn.records.test_table import spanned
 from tests.output.export.processors import applied, transformed
 from tests.sites import bookshop, forum, news
 
@@ -47,6 +49,19 @@ def test_posts_give_the_values_of_apply(name, tmp_path):
     documents = [thread(BOARDS[name], seed, 6)[0] for seed in range(3)]
     rows = same_as_apply(wrapper_of(records=learn(documents)), documents, tmp_path)
     assert len(rows[0][1][-1][2]) == 6
+
+
+@pytest.mark.parametrize("name", FLAT)
+def test_posts_with_no_element_around_each_give_the_values_of_apply(name, tmp_path):
+    documents = [thread(FLAT[name], seed, 6)[0] for seed in range(3)]
+    rows = same_as_apply(wrapper_of(records=learn(documents)), documents, tmp_path)
+    assert len(rows[0][1][-1][2]) == 6
+
+
+def test_cells_that_span_rows_give_the_values_of_apply(tmp_path):
+    documents = [spanned(seed) for seed in range(3)]
+    wrapper = wrapper_of(content=ContentRule(("//table",)), records=learn(documents))
+    assert len(same_as_apply(wrapper, documents, tmp_path)[0][1][-1][2]) == 12
 
 
 SHOP = """<html xmlns="http://www.w3.org/1999/xhtml" xmlns:fb="x"><title>Dune</title>

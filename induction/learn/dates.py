@@ -22,6 +22,7 @@ _CALENDAR = (
     r"\d\d?\. \d\d?\. \d{4}",
     r"(?:\d{2,4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]",
     r"\d{4} ?[年년] ?\d\d? ?[月월]",
+    rf"(?:19|20)\d\d(?:\.| m\.) {_ANY_MONTH} {_DAY}",
     rf"{_DAY}{_OF}[ /-]{_ANY_MONTH}{_OF},?[ /-]{_YEAR}",
     rf"{_ANY_MONTH}[ -]{_DAY},?[ -]{_YEAR}",
     rf"{_DAY}{_OF}[ /-]{_MONTH}(?:,?[ /-]\d\d(?![:.h]\d))?",
@@ -33,6 +34,7 @@ _RELATIVE = (
     rf"(?:{_AMOUNT},? )+(?:ago|назад|тому|temu|geleden|fa|sedan|siden|sitten|önce|atrás|lalu|trước)",
     rf"(?:vor|il y a|hace|há|před|pred|prije|för|acum|πριν|منذ|قبل|לפני) {_AMOUNT}",
     rf"\d+ ?{_WORD}{{1,3}} ?[前전]",
+    r"\d+ (?:perce|órája|napja|hete|hónapja|éve)",
     r"today|yesterday|just now|heute|gestern|aujourd['’]hui|hier(?=,| à)|hoy|ayer|oggi|ieri|hoje|ontem"
     r"|vandaag|gisteren|dzisiaj|wczoraj|сегодня|вчера|bugün|dün|今天|昨天|前天|今日|昨日|오늘|어제",
 )

@@ -1,7 +1,7 @@
 import pytest
 
+from induction.learn.dates import date_span, is_dateline
 from induction.learn.records.cuts import Line, learn_cut
-from induction.learn.records.dates import date_span, is_dateline
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,7 @@ from induction.learn.records.dates import date_span, is_dateline
         ("", "il y a 2 jours", ""),
         ("", "Yesterday at 9:15 AM", ""),
         ("", "3天前", ""),
+        ("", "2020. április 2., 00:06", ""),
         ("by John, ", "12 de mayo de 2020", "."),
     ],
 )

@@ -1,0 +1,101 @@
+"""Naming a list's columns: by a caption or table heading, else by markup, else by the values' looks."""
+
+import re
+from statistics import mean
+
+from induction.learn.dates import date_span
+from induction.learn.fields.names import slug, unique
+from induction.learn.markup_names import meaning_of
+from induction.learn.records.columns import Column
+from induction.learn.records.outline import CAPTION
+from induction.learn.records.values import Values
+from induction.page.blocks import HEADING_TAGS
+from induction.page.hints import name_words
+
+_TELLING = re.compile(
+    r"(?:^|_)(?:title|name|price|author|date|time|description|desc|summary|snippet|excerpt|rating|score|count"
+    r"|reviews?|location|address|phone|category|tags?|brand|company|seller|shop|salary|year|status|stock"
+    r"|availability)$"
+)
+_PRICE = re.compile(r"[$€£¥₹₽￥] ?\d|\d ?(?:[$€£₽円元]|zł|руб)")
+_RATING = re.compile(r"^\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)|^[★☆]+$")
+# A name comes from the value's element or the two around it; further out it names the record.
+_NAMING_LEVELS = 3
+# Longer than a title.
+_DESCRIPTION_CHARS = 90
+_FITTING_SHARE = 0.8
+
+
+def column_names(columns: list[Values]) -> dict[Values, str]:
+    """Of two columns with one name, the earlier keeps it. `url` is where the record's title leads."""
+    texts = [values for values in columns if not values.is_link]
+    title = title_of(texts)
+    names: dict[Values, str] = {}
+    for values in texts:
+        name = _text_name(values, is_title=values is title)
+        if name in names.values() and (kind := _kind(values.firsts)) and kind != name:
+            name = f"{name}_{kind}"
+        names[values] = unique(name, names.values())
+    owners = {values.link: f"{names[values]}_url" for values in reversed(texts)}
+    owners[title and title.link] = "url"
+    links = [values for values in columns if values.is_link]
+    for values in sorted(links, key=lambda values: owners.get(values.column) != "url"):
+        name = owners.get(values.column, "url") if values.attribute == "href" else "image"
+        names[values] = unique(name, names.values())
+    return names
+
+
+def title_of(columns: list[Values]) -> Values | None:
+    """The linked text that names each record."""
+    return max((values for values in columns if values.link), key=_title_merit, default=None)
+
+
+def _title_merit(values: Values) -> float:
+    """A title differs from record to record, and is longer than a maker's name or a category."""
+    texts = set(values.firsts)
+    is_heading = any(outer.tag in HEADING_TAGS for outer in values.column.lineage)
+    return len(texts) * min(mean(map(len, texts)), _DESCRIPTION_CHARS / 2) * (1 + 3 * is_heading)
+
+
+def _text_name(values: Values, *, is_title: bool) -> str:
+    column, samples = values.column, values.firsts
+    opening = values.after or "".join(values.stock[:1])
+    if values.attribute == "alt":
+        return "image_text"
+    if column.is_struck:
+        return f"former_{_kind(samples) or 'value'}"
+    if len(set(samples)) == 1:
+        return slug(samples[0]) or "value"
+    near = [outer for outer in column.lineage[::-1][:_NAMING_LEVELS] if outer.parent or not outer.is_row]
+    given = [name.word for outer in near for name in outer.nodes[0].names if _is_usual(name.word, outer)]
+    words = list(filter(None, map(meaning_of, given)))
+    choices = (
+        *(outer.step.caption for outer in column.lineage[::-1]),
+        opening if CAPTION.match(opening) else "",
+        *(
+            "title" if word.endswith("title") and is_title else word
+            for word in filter(_TELLING.search, words[:1])
+        ),
+        "title" if any(outer.tag in HEADING_TAGS for outer in near) else "",
+        *filter(_TELLING.search, words),
+        _kind(samples),
+        "author" if {opening.strip(), *given} & {"by", "byline"} else "",
+        "title" if is_title else "",
+        "description" if mean(map(len, samples)) > _DESCRIPTION_CHARS else "",
+        *words,
+    )
+    return next(filter(None, map(slug, choices)), "value")
+
+
+def _is_usual(word: str, column: Column) -> bool:
+    return bool(word) and set(name_words(word)) <= set(column.words.split())
+
+
+def _kind(samples: list[str]) -> str:
+    floor = _FITTING_SHARE * len(samples)
+    if sum(bool(_PRICE.search(text)) and len(text.split()) <= 3 for text in samples) >= floor:
+        return "price"
+    if sum(bool(_RATING.search(text)) for text in samples) >= floor:
+        return "rating"
+    spans = [(date_span(text) or (0, 0), len(text)) for text in samples]
+    return "date" if sum(end - start > length / 2 for (start, end), length in spans) >= floor else ""

@@ -1,0 +1,137 @@
+"""A table as the grid that a reader sees, with a cell in every place that `rowspan` or `colspan` covers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from itertools import islice
+
+from lxml import etree
+
+from induction.page.blocks import CELL_TAGS, shown_text
+from induction.page.model import Document, Element
+from induction.wrapper.xpath import exists, select_elements
+
+ADDED = "data-induction-added"
+"""The attribute of a cell that the page does not have."""
+MAX_ADDED = 200_000
+"""Elements added to one table. Later rows stay as they are, so that a few bytes cannot fill the memory."""
+
+_ROWS = "tr | thead/tr | tbody/tr | tfoot/tr"
+_FILLED = "data-induction-filled"
+_SPANS = f'not(@{_FILLED}) and ({_ROWS})/*[@rowspan != "1" or @colspan != "1"]'
+_IS_HEADING_ROW = "parent::thead[../tbody or ../tr] or (th and not(td[normalize-space()]))"
+# A title, the names of groups of columns, and the columns' own.
+_MAX_HEADING_ROWS = 3
+# HTML's own bounds.
+_MAX_SPAN = {"colspan": 1000, "rowspan": 65534}
+_NUMBER = re.compile(r"\s*(\d{1,9})")
+
+
+def spanned_tables(rows: Iterable[Element]) -> list[Element]:
+    """Of the tables that these are rows of, those in which a cell spans."""
+    groups = dict.fromkeys(row.getparent() for row in rows if row.tag == "tr")
+    tables = (t for g in groups if g is not None for t in select_elements(g, "ancestor-or-self::table[1]"))
+    return [table for table in dict.fromkeys(tables) if exists(table, _SPANS)]
+
+
+def as_grid(rows: list[Element]) -> list[Element]:
+    """Each row as it is in a filled copy of its table; the row itself where nothing spans."""
+    twins: dict[Element, Element] = {}
+    for table in spanned_tables(rows):
+        copy = deepcopy(table)
+        twins.update(zip(select_elements(table, _ROWS), select_elements(copy, _ROWS), strict=True))
+        _fill(copy)
+    return [twins.get(row, row) for row in rows]
+
+
+def filled_document(document: Document, each: str) -> Document:
+    """A copy of the page in which the tables of the rows that `each` selects are filled."""
+    if not spanned_tables(select_elements(document.root, each)):
+        return document
+    root = deepcopy(document.root)
+    for table in spanned_tables(select_elements(root, each)):
+        _fill(table)
+    return replace(document, root=root, body=root[document.root.index(document.body)])
+
+
+def heading_rows(table: Element) -> list[Element]:
+    """The rows at the top that hold only headings."""
+    found = []
+    for row in islice(table.iter("tr"), _MAX_HEADING_ROWS):
+        if not exists(row, _IS_HEADING_ROW):
+            break
+        found.append(row)
+    return found
+
+
+def _fill(table: Element) -> None:
+    """Repeat a cell in the rows that it spans, and a heading in its columns too."""
+    table.set(_FILLED, "")
+    headings, room = heading_rows(table), MAX_ADDED
+    titles: list[Element] = []
+    carried: dict[int, tuple[Element, int]] = {}
+    group = None
+    for row in select_elements(table, _ROWS):
+        if row.getparent() is not group:
+            group, carried = row.getparent(), {}
+        cells = [cell for cell in row if cell.tag in CELL_TAGS]
+        # A lone cell is a title or a note across the table, and in no column.
+        if len(cells) == 1 and not carried:
+            continue
+        places = list(
+            islice(_places(cells, carried, None if row in headings else titles), room + len(cells) + 1)
+        )
+        added = [cell for cell, is_own in places if not is_own]
+        if (room := room - sum(1 for cell in added for _ in cell.iter())) < 0:
+            return
+        if added:
+            row[:] = [cell if is_own else _added(cell) for cell, is_own in places]
+        if row in headings:
+            titles = [cell for cell, _ in places]
+
+
+def _places(
+    cells: list[Element], carried: dict[int, tuple[Element, int]], titles: list[Element] | None
+) -> Iterator[tuple[Element, bool]]:
+    """What stands in each column of a row, and whether it is the row's own cell.
+
+    `carried` holds, by column, a cell from above and the rows that it has yet to cover.
+    `titles` are the headings of the columns; None if this is a row of headings.
+    """
+    column, last, waiting = 0, max(carried, default=-1), cells[::-1]
+    while waiting or column <= last:
+        if column in carried or not waiting:
+            cell, rows = carried.pop(column, (etree.Element("td"), 1))
+            covered = [(cell, False)]
+        else:
+            cell = waiting.pop()
+            covered, rows = _across(cell, column, titles), _span(cell, "rowspan")
+        for cell, is_own in covered:
+            if rows != 1:
+                carried[column] = (cell, rows - 1)
+            yield cell, is_own
+            column += 1
+
+
+def _across(cell: Element, column: int, titles: list[Element] | None) -> list[tuple[Element, bool]]:
+    """A value stays in its first column. Under several headings ("Did not play") it is the value of none."""
+    width = _span(cell, "colspan") or 1
+    if titles is None or width == 1:
+        return [(cell, True)] + [(cell, False)] * (width - 1)
+    blank = (etree.Element("td"), False)
+    is_unplaced = len(set(map(shown_text, titles[column : column + width])) - {""}) > 1
+    return [blank if is_unplaced else (cell, True)] + [blank] * (width - 1)
+
+
+def _span(cell: Element, attribute: str) -> int:
+    """A `rowspan` of 0 reaches to the end of the group of rows."""
+    number = _NUMBER.match(cell.get(attribute, ""))
+    return min(int(number[1]), _MAX_SPAN[attribute]) if number else 1
+
+
+def _added(cell: Element) -> Element:
+    copy = deepcopy(cell)
+    copy.tail = None
+    copy.set(ADDED, "")
+    return copy

@@ -1,0 +1,63 @@
+import pytest
+
+from tests.learn.records.helpers import learn, read
+from tests.learn.records.test_listing import ROW, items, page
+
+HEADINGS = "<tr><th>Name<th>Maker<th>Year<th>Price</tr>"
+
+
+def plain(seed, headings=HEADINGS):
+    return page(f"<table>{headings}{''.join(ROW.format(**thing) for thing in items(seed, 12))}</table>")
+
+
+def spanned(seed, headings=HEADINGS):
+    """Three rows share a maker, and two a year."""
+    rows = (
+        f"<tr><td>{thing['title']}"
+        + f"<td rowspan=3>{thing['maker']}" * (n % 3 == 0)
+        + f"<td rowspan=2>{thing['year']}" * (n % 2 == 0)
+        + f"<td>{thing['price']}</tr>"
+        for n, thing in enumerate(items(seed, 12))
+    )
+    return page(f"<table>{headings}{''.join(rows)}</table>")
+
+
+@pytest.mark.parametrize("headings", [HEADINGS, HEADINGS.replace("th", "td")])
+def test_the_row_of_headings_is_no_record(headings):
+    records, problems = read(learn([plain(seed, headings) for seed in (1, 2)]), plain(9, headings))
+    assert ([record["name"] for record in records], problems) == ([t["title"] for t in items(9, 12)], [])
+
+
+@pytest.mark.parametrize("sample", [plain, spanned])
+@pytest.mark.parametrize("headings", [HEADINGS, ""])
+def test_a_cell_is_carried_down_the_rows_that_it_spans(sample, headings):
+    records, problems = read(learn([sample(seed, headings) for seed in (1, 2)]), spanned(9, headings))
+    things = items(9, 12)
+    assert problems == []
+    assert [list(record.values()) for record in records] == [
+        [thing["title"], things[n - n % 3]["maker"], things[n - n % 2]["year"], thing["price"]]
+        for n, thing in enumerate(things)
+    ]
+
+
+def test_grouped_headings_name_columns_and_a_cell_across_two_is_the_value_of_neither():
+    def table(seed):
+        headings = (
+            "<tr><th colspan=4>Stock</tr><tr><th rowspan=2>Name<th colspan=2>Made<th rowspan=2>Price</tr>"
+            "<tr><th>By<th>In</tr>"
+        )
+        odd = "<tr><td colspan=4>Shelf {year}</tr><tr><td>{title}<td colspan=2>unknown<td>{price}</tr>"
+        rows = ((odd if n % 5 == 1 else ROW).format(**thing) for n, thing in enumerate(items(seed, 12)))
+        return page(f"<table>{headings}{''.join(rows)}</table>")
+
+    records, _ = read(learn([table(1), table(2)]), table(9))
+    first, second = items(9, 2)
+    assert records[:2] == [
+        {
+            "name": first["title"],
+            "made_by": first["maker"],
+            "made_in": first["year"],
+            "price": first["price"],
+        },
+        {"name": second["title"], "made_by": None, "made_in": None, "price": second["price"]},
+    ]
