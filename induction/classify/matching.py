@@ -13,6 +13,7 @@ from induction.classify.labels import Labelled, Labels
 from induction.errors import InductionError
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
+from induction.sources.locate import is_remote, listed
 
 # Enough of the source's names to suggest the one that was meant.
 _REMEMBERED_NAMES = 5000
@@ -93,12 +94,12 @@ def _best_place(path: Path, row: Labelled, found: dict[tuple[str, int], dict[Pla
 
 def _unknown_pages(path: Path, rows: Sequence[Labelled], sources: Sequence[str], seen: list[str]) -> str:
     if not seen:
-        return f"{', '.join(sources)}: found no HTML pages. Name the folder or archive that {path} is about."
-    listed = ", ".join(f"'{row.page}' (line {row.line})" for row in rows[:_LISTED_ROWS])
+        return f"{listed(sources)}: found no HTML pages. Name the folder or archive that {path} is about."
+    names = ", ".join(f"'{row.page}' (line {row.line})" for row in rows[:_LISTED_ROWS])
     more = f" and {len(rows) - _LISTED_ROWS:,} more" if len(rows) > _LISTED_ROWS else ""
     [nearest] = difflib.get_close_matches(_plain(rows[0].page), seen, 1, 0)
     return (
-        f"{path}: no such page in {', '.join(sources)}: {listed}{more}. "
+        f"{path}: no such page in {listed(sources)}: {names}{more}. "
         f"Give each page's path under the source or its URL, such as '{nearest}'."
     )
 
@@ -112,7 +113,7 @@ def _url(page: Page) -> str | None:
 
 def _absolute(source: str) -> str:
     # Not Path.resolve: a link keeps the name under which the user sees it.
-    return _plain(source if "://" in source else os.path.abspath(source))  # noqa: PTH100
+    return _plain(source if is_remote(source) else os.path.abspath(source))  # noqa: PTH100
 
 
 def _plain(name: str) -> str:

@@ -10,16 +10,21 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import sha256
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
+from warcio import StatusAndHeaders, WARCWriter
 
 from induction.crawl.database import STATE_FOLDER, Database
 from induction.crawl.fetch import Response
 from induction.crawl.urls import host_of
 from induction.files import replacing
 from induction.page.model import Page
+from induction.sources.framing import Gap, Records
+from induction.sources.kinds import is_page
+from induction.sources.tally import Tally
+from induction.sources.warc import record_pages
 
 # Small enough to rewrite when one page changes, and large enough that a million pages are few files.
 FILE_BYTES = 32 * 2**20
@@ -118,11 +123,10 @@ class Archive:
     def pages_of(self, host: str) -> Iterator[Page]:
         files = self._db.execute("SELECT DISTINCT file FROM captures WHERE host = ?", (host,)).fetchall()
         for (file,) in files:
-            data = self._unsealed(file) or self._path(file).read_bytes()
-            for record in ArchiveIterator(BytesIO(data)):
-                url = record.rec_headers["WARC-Target-URI"]
-                if url and host_of(url) == host:
-                    yield Page(record.content_stream().read(), url, url, record.http_headers["content-type"])
+            path = self._path(file)
+            records = Records(BytesIO(self._unsealed(file) or path.read_bytes()), path.name)
+            pages = record_pages(records, path.name, Tally(), is_page)
+            yield from (page for page in pages if page.url and host_of(page.url) == host)
 
     def forget_deleted(self) -> list[str]:
         """The addresses whose file the user has deleted, which count as captured no longer."""
@@ -160,12 +164,11 @@ class Archive:
             return
         data = path.read_bytes()
         current, earlier = bytearray(), bytearray()
-        records = ArchiveIterator(BytesIO(data))
-        for record in records:
-            if url := record.rec_headers["WARC-Target-URI"]:
-                start = records.get_record_offset()
-                kept = current if self._has("url = ? AND file = ?", url, file) else earlier
-                kept += data[start : start + records.get_record_length()]
+        for url, record in _cut_up(data, path.name):
+            if url is None or self._has("url = ? AND file = ?", url, file):
+                current += record
+            elif url:
+                earlier += record
         if earlier:
             name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{path.name}"
             self._write(self._corpus / STATE_FOLDER / "earlier" / name, bytes(earlier))
@@ -194,6 +197,18 @@ class Archive:
 
     def _path(self, file: int) -> Path:
         return self._corpus / f"crawl-{file:05}.warc.gz"
+
+
+def _cut_up(data: bytes, name: str) -> Iterator[tuple[str | None, bytes]]:
+    """Each record's address and bytes. The file's own description has an empty address, and damage None."""
+    starts = [
+        (found.start, None)
+        if isinstance(found, Gap)
+        else (found.offset, found.headers.get("warc-target-uri", ""))
+        for found in Records(BytesIO(data), name)
+    ]
+    for (start, url), (end, _) in pairwise([*starts, (len(data), None)]):
+        yield url, data[start:end]
 
 
 def _body_digest(response: Response) -> bytes:

@@ -1,4 +1,4 @@
-"""Training a page classifier, and labelling pages with it."""
+"""Training a page classifier."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 from induction.classify.examples import LeftOut, read_examples
 from induction.classify.labels import read_labels
 from induction.classify.matching import match_pages
-from induction.classify.model import Method, check_destination, load_model, save_model
-from induction.classify.rows import Labeller
+from induction.classify.model import Method, check_destination, save_model
 from induction.classify.zones import zone_weights
 from induction.errors import InductionError
-from induction.jobs.run import extract_rows
 from induction.page.model import Page
-from induction.page.row import Extraction
+from induction.sources.locate import STANDARD_INPUT
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 
@@ -48,7 +46,7 @@ def train_classifier(
     check_destination(model)
     weights, table, tally = zone_weights(weights or {}), read_labels(labels), Tally()
     # The sources are read twice, so that a wrong name is reported before the slow part and no page is held.
-    if any(source == "-" or Path(source).is_fifo() for source in sources):
+    if any(source == STANDARD_INPUT or Path(source).is_fifo() for source in sources):
         raise InductionError("Training reads its pages twice, which a pipe cannot give. Save them to a file.")
     matched = match_pages(table, read_pages(sources, tally), sources)
     from induction.classify.train import TrainingSet  # scikit-learn takes a second to import
@@ -63,10 +61,3 @@ def train_classifier(
     figures = examples.cross_validate(method)
     save_model(examples.fit(method), model)
     return Trained(figures, left_out, tally)
-
-
-def classify(
-    sources: Sequence[str], model: Path, *, encoding: str | None = None, jobs: int | None = 1
-) -> Iterator[Extraction]:
-    """One row with a `label` for each page, in input order."""
-    return extract_rows(Labeller(load_model(model), encodings={None: encoding}), sources, jobs=jobs)

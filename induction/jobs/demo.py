@@ -1,5 +1,6 @@
 """The bundled sites."""
 
+import filecmp
 import shutil
 from pathlib import Path
 
@@ -15,8 +16,10 @@ def copy_bundled_sites(workspace: Path) -> tuple[str, ...]:
     # A wheel carries the sites inside the package; a clone has them beside it.
     bundle = package / "corpora" if (package / "corpora").is_dir() else package.parent / "corpora"
     demo = workspace / "corpora" / DEMO_SITE
-    if demo.exists() and not (demo / "examples.yaml").exists():
-        raise InductionError(f"{demo}: a site of yours has this name. Run `induction demo NEW-FOLDER`.")
+    names = [path.name for path in (bundle / DEMO_SITE).iterdir()]
+    # Inducing from other pages would replace a wrapper that the user relies on.
+    if demo.exists() and len(filecmp.cmpfiles(bundle / DEMO_SITE, demo, names)[0]) < len(names):
+        raise InductionError(f"{demo}: holds pages or changes of yours. Run `induction demo NEW-FOLDER`.")
     for site in _SITES:
         if not (target := workspace / "corpora" / site).exists():
             shutil.copytree(bundle / site, target)

@@ -20,6 +20,7 @@ from induction.jobs.routes import Routes
 from induction.learn.sampling import digest
 from induction.page.model import Page
 from induction.sources.hosts import host_of
+from induction.sources.locate import listed
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, sites_with_wrappers
@@ -57,7 +58,7 @@ def induce_all(
         sites = shelf.sites(min_pages, tally)
         if not sites:
             raise InductionError(
-                f"{', '.join(sources[:3])}: no host has {min_pages} different pages. "
+                f"{listed(sources)}: no host has {min_pages} different pages. "
                 "Lower --min-pages, or name the site: `induction induce SITE SOURCE`."
             )
         yield from ordered_map(_Inducer(shelf, settings, workspace.absolute()), sites, jobs)

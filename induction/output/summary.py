@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from induction.errors import InductionError
+from induction.sources.locate import listed
 from induction.sources.tally import NOT_HTML, Tally
 
 
@@ -26,6 +27,4 @@ class Summary:
     def check_found_something(self, sources: Sequence[str]) -> None:
         """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""
         if not self.pages and not self.tally.damaged and self.tally.skipped.keys() <= {NOT_HTML}:
-            raise InductionError(
-                f"{', '.join(sources[:3])}: found no HTML pages. Name pages, folders or archives."
-            )
+            raise InductionError(f"{listed(sources)}: found no HTML pages. Name pages, folders or archives.")

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,11 @@ from induction.sources.streams import Rewindable, Stream
 
 STANDARD_INPUT = "-"
 _SITE_FILE = "site.yaml"
+_LISTED_SOURCES = 3
+_SECRETS = re.compile(
+    r"(?<=://)[^/@\s]*@|\?(?=(?:[^\s'?]*[&_-])?(?:sig|signature|token|key|apikey|password)=)[^\s']*[^\s':,.]",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,17 @@ def total_size(sources: Sequence[str]) -> int | None:
 
 def is_remote(source: str) -> bool:
     return "://" in source
+
+
+def without_secrets(text: str) -> str:
+    """For rows and messages: each address in `text` less its password and any query that signs it."""
+    return _SECRETS.sub("", text)
+
+
+def listed(sources: Sequence[str]) -> str:
+    """The sources as a message names them. A shell's glob can make them thousands."""
+    more = f" and {len(sources) - _LISTED_SOURCES:,} more" if len(sources) > _LISTED_SOURCES else ""
+    return ", ".join(map(without_secrets, sources[:_LISTED_SOURCES])) + more
 
 
 def printable(name: str) -> str:

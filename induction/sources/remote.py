@@ -10,22 +10,21 @@ import fsspec
 
 from induction.errors import InductionError, require_extra
 from induction.sources.kinds import is_hidden, is_in_saved_folder
-from induction.sources.locate import File
+from induction.sources.locate import File, without_secrets
 from induction.sources.streams import Rewindable, Stream
 
 # A worker reads a few megabytes of an archive at a time; fsspec's default would fetch 50.
 _BLOCK_BYTES = 2 * 2**20
 _STAMP_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified")
-_PASSWORD = re.compile(r"(?<=://)[^/@\s]*@")
 
 
 def remote_files(source: str) -> Iterator[File]:
     if source.startswith(("s3://", "s3a://")):
         require_extra("s3fs", "s3", f"Reading {source}")
     if source.startswith(("http://", "https://")):
-        require_extra("aiohttp", "s3", f"Reading {_shown(source)}")
+        require_extra("aiohttp", "s3", f"Reading {without_secrets(source)}")
         # Not every server answers range requests, so the file is read once, from its start.
-        return iter([File(_shown(source).partition("?X-Amz-")[0], source, None, named=True)])
+        return iter([File(without_secrets(source), source, None, named=True)])
     with _explained(source):
         system, path = fsspec.url_to_fs(source)
         is_glob = any(sign in path for sign in "*?[")
@@ -42,7 +41,7 @@ def remote_files(source: str) -> Iterator[File]:
     fixed = re.split(r"[*?\[]", path)[0]
     prefix = source[: source.rindex(fixed)] if fixed in source else system.unstrip_protocol("")
     return (
-        File(_shown(prefix + name), prefix + name, info["size"], _stamp(info), named)
+        File(without_secrets(prefix + name), prefix + name, info["size"], _stamp(info), named)
         for name, info in sorted(infos.items(), key=lambda item: item[0].split("/"))
     )
 
@@ -96,18 +95,18 @@ def _stamp(info: dict[str, Any]) -> str:
     return next((str(info[key]) for key in _STAMP_KEYS if key in info), "")
 
 
-def _shown(text: str) -> str:
-    return _PASSWORD.sub("", text)
-
-
 @contextmanager
 def _explained(source: str) -> Iterator[None]:
     # Each driver raises errors of its own.
     try:
         yield
     except FileNotFoundError as error:
-        raise InductionError(f"{_shown(source)}: not found, or out of reach. Check the address.") from error
+        raise InductionError(
+            f"{without_secrets(source)}: not found, or out of reach. Check the address."
+        ) from error
     except Exception as error:
         raise InductionError(
-            _shown(f"{source}: cannot be read: {error}. Check the address, the network and your credentials.")
+            without_secrets(
+                f"{source}: cannot be read: {error}. Check the address, the network and your credentials."
+            )
         ) from error

@@ -6,6 +6,7 @@ from induction.errors import InductionError
 from induction.jobs.crawl import refresh
 from induction.sources.read import read_pages
 from induction.store.workspace import Site
+from tests.archives import read
 from tests.crawl.web import Reply, Web, captures, kept_paths, name_of, page, redirect
 
 
@@ -50,6 +51,16 @@ def test_commands_read_only_the_newest_capture_and_the_old_one_is_kept(web, site
     bodies = [found.body.decode() for found in read_pages(site.sources())]
     assert (len(bodies), page("Redesigned") in bodies, old in bodies) == (10, True, False)
     assert captures(site.corpus / ".crawl" / "earlier") == [(web.url("/story/1"), old.encode())]
+
+
+def test_damage_in_a_file_stops_no_refresh_and_stays_in_sight(web, site):
+    path = site.corpus / "crawl-00001.warc.gz"
+    whole, at = path.read_bytes(), read(path)[0][-2].offset
+    path.write_bytes(whole[:at] + bytes(20) + whole[at + 20 :])
+    web.routes["/story/1"] = page("Redesigned")
+    assert refresh(site).changed == 1
+    pages, tally = read(site.corpus)
+    assert (len(pages), tally.damaged) == (9, 1)
 
 
 def test_pages_that_have_gone_or_moved_are_made_up_for(web, site):

@@ -9,6 +9,7 @@ import pytest
 
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
+from induction.sources.locate import without_secrets
 from induction.sources.read import read_pages
 from tests.archives import bodies, by_record, html, page_records, put, read
 
@@ -96,3 +97,17 @@ def test_a_named_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     threading.Thread(target=put, args=(tmp_path / "pipe", by_record(page_records(2))), daemon=True).start()
     assert bodies(read(tmp_path / "pipe")[0]) == [html(0), html(1)]
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("ftp://ann:secret@a.test/1.warc", "ftp://a.test/1.warc"),
+        ("https://a.test/1.warc?X-Amz-Date=1&X-Amz-Signature=secret", "https://a.test/1.warc"),
+        ("https://a.test/1.warc?sv=2024&sig=secret%3D", "https://a.test/1.warc"),
+        ("https://a.test/1.warc?token=secret: not found", "https://a.test/1.warc: not found"),
+        ("https://a.test/item.php?monkey=3", "https://a.test/item.php?monkey=3"),
+    ],
+)
+def test_passwords_and_signatures_stay_out_of_rows_and_messages(address, shown):
+    assert without_secrets(address) == shown
