@@ -32,7 +32,7 @@ _PATH_STEPS = 3
 # Of several like nodes on a page, the first few and the last can each be a field.
 _PLACES = (0, 1, 2, 3, -1)
 # The items of a list are this close: a link in a cell in a row.
-_LIST_LEVELS = 5
+LIST_LEVELS = 5
 _SETTING_PAGES = 6
 _VALUE_ATTRIBUTES = ("content", "href", "src", "data-src", "datetime", "title", "alt", "value")
 
@@ -274,7 +274,7 @@ def _climb(node: Node, index: int, spans: dict[Node, tuple[int, int]]) -> Iterat
 
 
 def _around(element: Element) -> set[Element]:
-    return {element, *islice(element.iterancestors(), _LIST_LEVELS - 1)}
+    return {element, *islice(element.iterancestors(), LIST_LEVELS - 1)}
 
 
 def _filled(cells: dict[int, Cell]) -> dict[int, Cell]:

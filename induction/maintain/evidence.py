@@ -205,6 +205,10 @@ def _caption_points(wanted: Wanted, new: Setting) -> float:
         return 4.0 if wanted.had_caption else 2.5
     if new.caption in wanted.other_captions:
         return -4.0
+    others = (caption for caption in wanted.other_captions if f" {caption} " in f" {new.caption} ")
+    if len(max(others, key=len, default="")) > len(old.caption) * (old.caption in new.caption):
+        # "Our invoice price" is the old "Invoice price" reworded, rather than the old "Price".
+        return -2.0
     if wanted.had_caption and old.caption in wanted.phrases and old.caption not in new.caption:
         # The caption was not reworded, so the value is beside it or nowhere.
         return -2.0

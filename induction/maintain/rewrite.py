@@ -9,10 +9,12 @@ from induction.learn.fields.learn import learn_field, profiled
 from induction.learn.fields.locate import spots_in
 from induction.learn.fields.nodes import Cut, Spot
 from induction.learn.fields.seeds import list_readings
+from induction.learn.fields.steps import bare, named_steps
 from induction.learn.fields.study import Study
 from induction.learn.teach.settle import settle_format
 from induction.learn.traces import Cell
-from induction.maintain.columns import Column
+from induction.maintain.columns import LIST_LEVELS, Column
+from induction.page.paths import lineage
 from induction.wrapper.fields import Field
 from induction.wrapper.teaching import Spec
 
@@ -60,8 +62,27 @@ def _learned(old: Field, column: Column, study: Study) -> Field | None:
             return field
     # Where a list has no element of its own, the column may have stopped short of its end.
     field = learn_field(old.name, goals, study, many=True, effort=_OPEN_EFFORT) if old.many else None
-    longest = max(map(len, read_column(field, study))) if field else 0
-    return field if longest <= _MAX_GROWTH * max(len(goal.values or ()) for goal in goals) else None
+    if field is None:
+        return None
+    longest = max(map(len, read_column(field, study)))
+    is_close = longest <= _MAX_GROWTH * max(len(cell.values) for cell in column.cells.values())
+    return _first_list(field, column, study) or (field if is_close else None)
+
+
+def _first_list(field: Field, column: Column, study: Study) -> Field | None:
+    """The field kept to the list that its first item is in, if that is the column: one table of several."""
+    rule, node = field.rules[0], next(iter(column.cells.values())).node
+    steps: list[str] = []
+    for element in () if node.place else lineage(node.element)[:-LIST_LEVELS:-1]:
+        named = [] if element.tag == "tr" else named_steps(element, study.vocabulary)
+        steps.insert(0, named[0].xpath if named else bare(element))
+        xpath = f"({rule.xpath})[1]/ancestor::*[{len(steps)}]/{'/'.join(steps)}"
+        narrowed = replace(field, rules=(replace(rule, xpath=xpath),))
+        found = read_column(narrowed, study)
+        missed = sum(tuple(found[page]) != cell.values for page, cell in column.cells.items())
+        if missed <= _EFFORT.tolerance * len(column.cells):
+            return profiled(narrowed, study)
+    return None
 
 
 def _spots(cell: Cell, *, many: bool) -> tuple[Spot, ...]:

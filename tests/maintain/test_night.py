@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -18,6 +19,7 @@ from tests.maintain.shop import (
     trip_wrapper,
 )
 from tests.sites import bookshop, forum, news
+from tests.sites.prose import person
 from tests.sites.redesigns import KINDS, Redesign, redated
 
 UNSEEN = range(17, 37)
@@ -201,3 +203,21 @@ def test_a_taught_list_stays_whole_and_keeps_its_members():
     new = [shelf(number, True) for number in range(10, 18)]
     extract = Extractor(repaired(wrapper, [page for page, _ in new]))
     assert [extract(page).records for page, _ in new + old] == [right for _, right in new + old]
+
+
+def test_a_list_stops_at_the_end_of_its_own_table():
+    def result(number, *, redesign):
+        rng = Random(number)
+        tables = [[person(rng) for _ in range(rng.randint(9, 12))] for _ in range(3 if redesign else 1)]
+        row = '<tr><td class="who"><a href="#">{}</a></td></tr>' if redesign else "<li><b>{}</b></li>"
+        box = "<div><table>{}</table></div>" if redesign else '<ol class="finishers">{}</ol>'
+        lists = "".join(box.format("".join(map(row.format, names))) for names in tables)
+        body = trip_page(number).body.replace(b'<div class="story">', f'{lists}<div class="story">'.encode())
+        return Page(b'<meta charset="utf-8">' + body, f"{number}.html"), {"walkers": tables[0]}
+
+    old, new = ([result(n, redesign=n > 9) for n in range(first, first + 10)] for first in (0, 10))
+    pages = [page for page, _ in old]
+    teaching = Teaching(examples=tuple(Example(page.source, right) for page, right in old[:2]))
+    wrapper = induce("trips", pages, teaching=teaching, examples=pages[:2]).wrapper
+    pages = [page for page, _ in new]
+    assert fields(repaired(wrapper, pages), pages) == [right for _, right in new]
