@@ -86,3 +86,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         stream.write(b"new")
         raise KeyboardInterrupt
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("f", "old")]
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "f"
+    path.touch(mode=0o600)
+    with replacing(path) as stream:
+        stream.write(b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

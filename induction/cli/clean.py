@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
+from induction.cli import completion
 from induction.cli.options import content_option, encoding_option, row_options, run_rows
 
 _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 
 
 @click.command("clean")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.paths)
 @click.option(
     "-m",
     "--method",
@@ -32,7 +33,12 @@ _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 @click.option("--remove", multiple=True, metavar="FILTER,...", help="Filters: switch these on.")
 @click.option("--keep", multiple=True, metavar="FILTER,...", help="Filters: switch these off.")
 @click.option("--set", "tunings", multiple=True, metavar="FILTER.SETTING=VALUE", help="Filters: tune one.")
-@click.option("--site", metavar="SITE", help="Filters: also remove the noise set of this site's wrapper.")
+@click.option(
+    "--site",
+    metavar="SITE",
+    shell_complete=completion.sites,
+    help="Filters: also remove the noise set of this site's wrapper.",
+)
 @encoding_option
 @row_options
 def command(

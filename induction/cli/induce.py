@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.messages import EXIT_NEEDS_PERSON, say
+from induction.cli import completion
+from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
 from induction.cli.options import encoding_option, jobs_option
 from induction.cli.progress import progress_bar, say_tally
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 
 
 @click.command("induce")
-@click.argument("names", nargs=-1, required=True, metavar="SITE [SOURCE]...")
+@click.argument(
+    "names", nargs=-1, required=True, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths
+)
 @click.option(
     "--examples",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -112,9 +115,8 @@ def _say_induced(induced: "Induced") -> None:
     say(f"{wrapper.site}: version {wrapper.version} {outcome} {induced.path}")
     for name, pages in induced.pages.items():
         template = next(template for template in wrapper.templates if template.name == name)
-        fields = len(template.fields)
-        records = ", records" if template.records else ""
-        say(f"  template {name}: {pages} sampled pages, {fields} field{'s' * (fields != 1)}{records}")
+        found = counted(len(template.fields), "field") + (", records" if template.records else "")
+        say(f"  template {name}: {counted(pages, 'sampled page')}, {found}")
     if induced.strays:
         say(f"  sampled pages that share a template with no other: {induced.strays}")
     say(f"Report: {induced.report}")

@@ -1,5 +1,6 @@
 """The `induction` command. Each subcommand imports its job only when it runs, so that help is instant."""
 
+import io
 import os
 import signal
 import sys
@@ -39,6 +40,9 @@ class _Induction(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:
+            raise click.ClickException("Standard output is closed. Send it to a file or to /dev/null.")
+        sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
         # A scheduler's stop then unwinds like Ctrl-C, which removes unfinished files.
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
 from induction.cli.options import jobs_option
 
@@ -15,12 +16,12 @@ _SHOWN_DRIFTS = 5
 
 
 @click.command("nightly")
-@click.argument("sites", nargs=-1, metavar="[SITE]...")
+@click.argument("sites", nargs=-1, metavar="[SITE]...", shell_complete=completion.sites)
 @click.option("--dry-run", is_flag=True, help="Say what would happen. Nothing is fetched or written.")
 @click.option("--json", "as_json", is_flag=True, help="Also print the summary on standard output.")
 @jobs_option
 def command(sites: tuple[str, ...], dry_run: bool, as_json: bool, jobs: int | None) -> None:
-    """Check each site's wrapper on its newest pages, and repair it after a redesign.
+    """Check each site's wrapper, and repair it after a redesign.
 
     A repair becomes the current version only if it beats the current one on pages that it was not built
     from. Otherwise the site is held, and the exit status is 3. Every site that has a wrapper is checked

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
 from induction.cli.options import encoding_option
 
@@ -13,7 +14,7 @@ _POSITIVE = click.IntRange(min=1)
 
 
 @click.command("segment")
-@click.argument("page")
+@click.argument("page", shell_complete=completion.paths)
 @click.option(
     "-m",
     "--method",
@@ -65,7 +66,7 @@ def command(
     encoding: str | None,
     **limits: Any,
 ) -> None:
-    """Divide one page into visual blocks, and give the block tree as JSON and as a picture.
+    """Divide one page into a tree of visual blocks, as JSON.
 
     The JSON also says whether it is a content page or an index page, and which blocks are its content.
     """

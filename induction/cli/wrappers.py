@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from induction.cli import export, pin, promote
+from induction.cli import completion, export, pin, promote
 from induction.cli.messages import say
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def command() -> None:
 
 
 @command.command("list")
-@click.argument("site", required=False)
+@click.argument("site", required=False, shell_complete=completion.sites)
 def list_versions(site: str | None) -> None:
     """List a site's versions, or every site's current one. A * marks the current version."""
     from induction.jobs.history import history
@@ -41,7 +41,7 @@ def _sign(entry: "VersionEntry") -> str:
 
 
 @command.command()
-@click.argument("site")
+@click.argument("site", shell_complete=completion.sites)
 @click.option("--version", type=_VERSION, help="A version other than the current one.")
 def show(site: str, version: int | None) -> None:
     """Print a wrapper's YAML."""
@@ -52,7 +52,7 @@ def show(site: str, version: int | None) -> None:
 
 
 @command.command()
-@click.argument("site")
+@click.argument("site", shell_complete=completion.sites)
 @click.argument("old", type=_VERSION, required=False)
 @click.argument("new", type=_VERSION, required=False)
 def diff(site: str, old: int | None, new: int | None) -> None:
@@ -74,7 +74,7 @@ def diff(site: str, old: int | None, new: int | None) -> None:
 
 
 @command.command()
-@click.argument("site")
+@click.argument("site", shell_complete=completion.sites)
 @click.option("--to", "version", type=_VERSION, help="The version to use; by default the one before.")
 def rollback(site: str, version: int | None) -> None:
     """Make an earlier version the current one. No version is deleted."""

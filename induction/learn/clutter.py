@@ -28,15 +28,19 @@ def clutter(
     part: SiteNode, title: SiteNode | None, evidence: Evidence, entropy: Mapping[SiteNode, Entropy]
 ) -> Iterator[SiteNode]:
     """The outermost nodes under `part` that are left out."""
-    stack = part.children[::-1]
+    stack = _inside(part)
     while stack:
         node = stack.pop()
         if node is title:
             yield node
         elif not _is_outvoted(node, part, evidence) or not _has_reason(node, part, entropy[node]):
-            stack += node.children[::-1]
+            stack += _inside(node)
         elif _roles(node) & _FOREIGN_ROLES or not _carries_a_page(node, part, evidence):
             yield node
+
+
+def _inside(node: SiteNode) -> list[SiteNode]:
+    return [] if node.is_data_table else node.children[::-1]
 
 
 def _is_outvoted(node: SiteNode, part: SiteNode, evidence: Evidence) -> bool:

@@ -34,7 +34,7 @@ def content_rule(
     if not queue:
         return None
     keep = tuple(dict.fromkeys(locate(tree, part) for part in queue))
-    roots = [content_roots(ContentRule(keep), page.document.root) for page in tree.pages]
+    roots = [content_roots(ContentRule(keep), scope) for scope in tree.scopes]
     drop = [xpath for part in queue for xpath in _drops(part, title, evidence, entropy)]
     rule = ContentRule(
         keep,

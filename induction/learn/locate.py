@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.hints import roles_of_names
 from induction.page.paths import class_test, literal, tag_test
-from induction.wrapper.xpath import select_elements
 
 # A named ancestor further up than this adds length, not certainty.
 _MAX_ANCHORS = 4
@@ -83,10 +82,8 @@ def _candidates(node: SiteNode) -> Iterator[str]:
 
 
 def _is_exact(tree: SiteTree, node: SiteNode, xpath: str) -> bool:
-    for index, page in enumerate(tree.pages):
-        found = [e for e in select_elements(page.document.root, xpath) if e in tree.node_of]
-        wanted = node.elements.get(index)
-        # Where the node is absent, its name elsewhere is the same part under another wrapper.
-        if wanted and found != wanted:
-            return False
-    return True
+    # Pages that lack the node are not asked: its name there is the same part under another wrapper.
+    return all(
+        [element for element in tree.scopes[index].elements(xpath) if element in tree.node_of] == wanted
+        for index, wanted in node.elements.items()
+    )

@@ -15,6 +15,8 @@ _WHOLE_SHARE = 0.25
 _STRAY_SHARE = 0.02
 # A part joins the final queue if most of its text is informative on the pages that have it.
 _MAJORITY = 0.5
+# Text spread over more places than this is one body with sections, not a few parts.
+_MAX_BRANCHES = 4
 # A part is widened to a wrapper, a step or two up, that adds at most this share of other text.
 _WIDENING_SHARE = 0.02
 _WIDENING_STEPS = 2
@@ -96,17 +98,30 @@ def _propose(
     tree: SiteTree, evidence: Evidence, own: dict[SiteNode, Counter[int]], index: int
 ) -> tuple[SiteNode, ...]:
     total = evidence.gain[tree.root].get(index, 0)
-    parts, stack = [], [tree.root]
+    stray = _STRAY_SHARE * total
+    parts, stack = [], [tree.root] if stray else []
     while stack:
         node = stack.pop()
-        gain = evidence.gain[node].get(index, 0)
-        if gain <= _STRAY_SHARE * total:
-            continue
-        whole_on_site = own[node].total() >= _WHOLE_SHARE * evidence.total(node)
-        if node.is_prose or whole_on_site or own[node][index] >= _WHOLE_SHARE * gain:
+        gains = {
+            child: gain for child in node.children if (gain := evidence.gain[child].get(index, 0)) > stray
+        }
+        is_scattered = sum(gains.values()) < (1 - _WHOLE_SHARE) * evidence.gain[node][index]
+        own_share = max(
+            own[node][index] / evidence.gain[node][index], own[node].total() / evidence.total(node)
+        )
+        if (
+            node.is_prose
+            or own_share >= _WHOLE_SHARE
+            or is_scattered
+            or len(gains) > _MAX_BRANCHES
+            or node.is_data_table
+        ):
             parts.append(node)
         else:
-            stack += reversed(node.children)
+            stack += reversed(gains)
+    if sum(evidence.gain[part][index] for part in parts) < (1 - _WHOLE_SHARE) * total:
+        # Tags left open nest each paragraph in the last, so that every step down leaves a little behind.
+        return ([node for node in tree.nodes if evidence.gain[node].get(index, 0) == total][-1],)
     return tuple(parts)
 
 

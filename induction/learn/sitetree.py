@@ -11,12 +11,16 @@ from induction.learn.pages import SampledPage
 from induction.learn.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element
+from induction.wrapper.scope import Scope
+from induction.wrapper.xpath import select_elements
 
 # Unnamed elements that lay a page out; where their number is fixed, position tells them apart.
 _LAYOUT_TAGS = frozenset({"div", "table", "tr", "td", "section", "center"})
 _PROSE_TAGS = frozenset(
     "p a b i u em strong small sub sup span font code pre blockquote ul ol li dl dt dd h2 h3 h4 h5 h6".split()
 )
+# A table that only lays a page out has no more rows than this.
+_LAYOUT_ROWS = 5
 # Sampled pages must agree this often on the number of siblings for positions to mean anything.
 _STEADY_SHARE = 0.75
 
@@ -47,6 +51,14 @@ class SiteNode:
         return self.step.tag in _PROSE_TAGS and not self.step.id and not self.position
 
     @property
+    def is_data_table(self) -> bool:
+        """Whether it is a table with headings and many rows, which is read whole."""
+        if self.step.tag != "table":
+            return False
+        rows = select_elements(next(iter(self.elements.values()))[0], "tr | */tr")
+        return len(rows) > _LAYOUT_ROWS and len(rows[0].findall("th")) > 2
+
+    @property
     def home(self) -> "SiteNode":
         """The place that the template made for this node's text."""
         node = self
@@ -75,6 +87,7 @@ class SiteTree:
         self.pages = pages
         self.vocabulary = vocabulary
         self.root = SiteNode(Step("body"), None, {i: [page.document.body] for i, page in enumerate(pages)})
+        self.scopes = [Scope(page.document.root) for page in pages]
         self.node_of: dict[Element, SiteNode] = {}
         self._with_text = _text_holders(pages)
         self.nodes: list[SiteNode] = []

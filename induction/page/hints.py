@@ -28,8 +28,8 @@ _WORDS = {
     Role.CONTENT: r"article\w*|content|entry|post|story\w*|body|text|main|prose",
     Role.COMMENTS: r"\w*comment(?!ary|aries)\w*|\w*[kc]omentar\w*|kommentar\w*|disqus|dsq|repl(?:y|ies)"
     r"|respond|trackbacks?|pingbacks?",
-    Role.CHROME: r"\w*nav|nav(?:bar|igation|i)|\w*menu|\w*footer|foot|masthead|sidebar\w*|\w*crumbs?|pager"
-    r"|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc|rail|aside",
+    Role.CHROME: r"\w*nav|nav(?:bar|igation|i|header)|\w*menu|\w*footer|foot|masthead|sidebar\w*|\w*crumbs?"
+    r"|pager|pagination|toolbar|tools|cookies?|consent|copyright|modal|popup|login|toc|rail|aside",
     Role.PROMO: r"shar(?:e|ing)\w*|social\w*|related\w*|recommend\w*|promo\w*|ads?|adv|advert\w*|sponsor\w*"
     r"|banner|newsletter|subscri\w+|signup|popular|trending|teasers?|outbrain|taboola|addthis|donate",
     Role.META: r"\w*byline\w*|authors?|bio|date\w*|time|timestamp|published|updated|posted|\w*meta|metadata"

@@ -8,7 +8,8 @@ from induction.errors import InductionError
 from induction.store.site_file import SiteFile, read_site_file
 from induction.store.versions import WrapperStore
 
-_SITE_NAME = re.compile(r"\w[\w.-]{0,199}")
+# Combining accents too, which is how macOS spells file names.
+_SITE_NAME = re.compile(r"\w[\w\u0300-\u036f.-]{0,199}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,8 @@
 from induction.learn.analysis import analyse
+from induction.learn.induce import induce_layout
+from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Settings
-from tests.learn.small_site import article, framed, paragraphs, sampled
+from tests.learn.small_site import article, framed, pages, paragraphs, prose, sampled
 
 
 def final(htmls, **settings):
@@ -33,3 +35,29 @@ def test_a_second_layout_of_the_body_is_merged_in():
         )
 
     assert final(map(page, range(7))) == ["div.body", "div.longread"]
+
+
+def test_a_data_table_is_one_part():
+    def page(n):
+        cells = [prose(f"{n} {row}") for row in range(8)]
+        rows = "".join(f"<tr><td class=a>{a}<td class=b>{b}<td class=c>{c}" for a, b, c in cells)
+        share = "<p class=share>Share it with a friend, or with everybody on the quay</p>"
+        return framed(n, f'<table class="data"><tr><th>A<th>B<th>C{rows}</table>{share}')
+
+    assert final(map(page, range(3))) == ["table.data"]
+
+
+def test_text_scattered_over_many_named_places_is_one_part():
+    def page(n):
+        places = "".join(f'<div id="s{k}x">{paragraphs(f"{n} {k}", 1)}</div>' for k in range(80))
+        return framed(n, f'<div class="all">{places}</div>')
+
+    assert final(map(page, range(3))) == ["div#page"]
+
+
+def test_paragraphs_left_open_are_all_kept():
+    def page(n):
+        return framed(n, "".join(f"<div>{line}" for line in prose(n, 40)))
+
+    wrapper = induce_layout("s", pages(map(page, range(3)))).wrapper
+    assert Extractor(wrapper)(pages([page(9)])[0]).text.split("\n")[:40] == prose(9, 40)
