@@ -4,8 +4,8 @@ import re
 
 from msgspec import Struct
 
+from induction.learn.column_names import slug
 from induction.learn.fields.locate import LINK_PLACES
-from induction.learn.fields.names import slug
 from induction.learn.fields.nodes import Node, text_nodes
 from induction.marking.pages import MarkablePage
 

@@ -1,4 +1,4 @@
-"""Paths that reach a value from the caption or heading before it."""
+"""Paths that reach a value from the caption or heading before it, or the label beneath it."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,15 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from induction.learn.fields.goals import is_placeholder
-from induction.learn.fields.kinds import is_date
 from induction.learn.fields.nodes import Node, nodes_after, nodes_before, normalize_space, text_nodes
 from induction.learn.fields.steps import Path, bare, descents, last_steps
 from induction.learn.fields.study import COLONS, Study
+from induction.learn.value_kinds import is_date
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
 from induction.page.hints import is_hidden
 from induction.page.model import Element
 from induction.page.paths import literal
+from induction.wrapper.profile import is_figure
 
 _MAX_CAPTION_CHARS = 60
 _CAPTION_TAGS = frozenset({"th", "dt", "label"})
@@ -75,6 +76,10 @@ def is_marked_caption(node: Node, text: str) -> bool:
 
 def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iterator[CaptionPath]:
     """Paths to `node` from the captions before it and before its ancestors under `top`."""
+    if (label := label_after(node, study)) is not None and (tile := label.getparent()) is not None:
+        test = f"normalize-space()={literal(normalize_space(Node(label).raw))}"
+        step = f"{bare(label)}[{test}]/preceding-sibling::*[1][self::{bare(node.holder)}]"
+        yield CaptionPath(tile, Path(step, _PHRASE_COST), sure=False)
     chain: list[Element] = []
     branch = node if node.is_text else Node(node.element)
     is_first = True
@@ -98,6 +103,17 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
         if not branch.is_text:
             chain.insert(0, branch.element)
         branch = Node(parent)
+
+
+def label_after(node: Node, study: Study) -> Element | None:
+    """In a tile that shows a figure with stock words beneath it ("180", "Horsepower"), those words."""
+    figure, tile = node.holder, node.holder.getparent()
+    if tile is None or len(tile) != 2 or tile[0] is not figure or len(figure) or len(label := tile[1]):
+        return None
+    text = Node(label).text
+    is_words = label.tag != "a" and text[:1].isalpha() and len(text) <= _MAX_CAPTION_CHARS
+    is_label = is_words and text[-1] not in COLONS and study.is_template_text(text)
+    return label if is_label and is_figure(node.text) else None
 
 
 def is_crowded(node: Node) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from induction.learn.column_names import unique
 from induction.learn.fields.duplicates import says_the_same
 from induction.learn.fields.learn import column
-from induction.learn.fields.names import unique
 from induction.learn.fields.study import Study
 from induction.wrapper.fields import Field, read_field
 

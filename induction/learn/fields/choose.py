@@ -72,6 +72,8 @@ class Choice:
     score: float
     found: list[list[str]]
     """Its values on each page."""
+    strays: bool
+    """Whether some of them look like a neighbour's."""
 
 
 def choose_rules(goals: Sequence[Goal], study: Study, *, many: bool, effort: Effort) -> list[Choice]:
@@ -187,20 +189,21 @@ class _Search:
 
     def _choice(self, option: Option, misses: int) -> Choice:
         found = [rule_texts(option.rule, scope) for scope in self._study.scopes]
-        quality = (
-            fmean([1.0, *(self._credit(found[page]) for page in self._unlabelled)]) - misses / self._wanted
-        )
+        by_position = option.footing is Footing.POSITION or bool(option.rule.split)
+        credits = [self._credit(found[page], by_position) for page in self._unlabelled]
+        quality = fmean([1.0, *credits]) - misses / self._wanted
         is_constant = len(found) > 2 and all(texts == found[0] for texts in found)
         score = _QUALITY_WEIGHT * quality - option.cost - _CONSTANT_COST * is_constant - self._surplus(found)
-        return Choice(option.rule, option.footing, option.is_link, score, found)
+        return Choice(option.rule, option.footing, option.is_link, score, found, min(credits, default=0) < 0)
 
-    def _credit(self, texts: list[str]) -> float:
+    def _credit(self, texts: list[str], by_position: bool) -> float:
         if not texts:
             return 0.0
         if self._many:
             spread = texts[:: 1 + len(texts) // _JUDGED_ITEMS]
             return fmean(0.0 if self._is_furniture(text) else self._likeness(text) for text in spread)
-        return self._likeness(texts[0]) * (_AMBIGUOUS_CREDIT if len(set(texts)) > 1 else 1.0)
+        likeness = self._likeness(texts[0], by_position=by_position)
+        return likeness * (_AMBIGUOUS_CREDIT if len(set(texts)) > 1 else 1.0)
 
     def _is_furniture(self, text: str) -> bool:
         """Whether an item that nobody gave is on nearly every page, as a side bar's are."""
@@ -236,7 +239,11 @@ def _best(fits: list[Choice]) -> Choice:
 
 def _spares(best: Choice, fits: list[Choice], many: bool) -> list[Choice]:
     """Rules that never contradict the best: those that fill its gaps, or else one with other anchors."""
-    sound = [choice for choice in fits if choice.footing <= Footing.NAME and _confirms(choice, best, many)]
+    sound = [
+        choice
+        for choice in fits
+        if choice.footing <= Footing.NAME and not choice.strays and _confirms(choice, best, many)
+    ]
     chosen = [best]
     for choice in sorted(sound, key=lambda choice: -choice.score):
         fills_gap = any(

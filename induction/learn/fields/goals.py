@@ -9,12 +9,17 @@ from functools import cached_property
 
 from induction.learn.fields.locate import match_key
 from induction.learn.fields.nodes import Spot
+from induction.learn.value_kinds import kind_of
 from induction.page.parse import absolute_url
-from induction.wrapper.profile import has_digit, shape_of
+from induction.wrapper.profile import has_digit, is_figure, shape_of
 
 _PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not available|k\. ?a\.|\? .*", re.IGNORECASE)
 # Names and titles are often a third, or three times, as long as the few that were typed.
 _LENGTH_FACTOR = 3
+# A price where a telephone number belongs is a neighbour's value, which is worse than none.
+_OTHER_KIND_CREDIT = -1.0
+# A book may be called 1984, so an odd value loses only narrowly to a rule that finds nothing there.
+_ODD_CREDIT = -0.3
 
 
 class Outcome(Enum):
@@ -61,16 +66,30 @@ class Goal:
 
 
 class Likeness:
-    """How much a text looks like some known values, from 0 to 1."""
+    """How much a text looks like some known values, up to 1."""
 
     def __init__(self, values: Collection[str]) -> None:
         self._shapes = set(map(shape_of, values))
+        self._kinds = set(map(kind_of, values))
+        self._is_worded = all(value[:1].isalpha() for value in values)
+        self._is_patterned = len(self._shapes) == 1 < len(values) and all(map(is_figure, values))
         self._digits = set(map(has_digit, values))
         self._lengths = min(map(len, values)) / _LENGTH_FACTOR, max(map(len, values)) * _LENGTH_FACTOR
 
-    def __call__(self, text: str) -> float:
-        shaped = 1.0 if shape_of(text) in self._shapes else 0.85 if has_digit(text) in self._digits else 0.4
+    def __call__(self, text: str, *, by_position: bool = False) -> float:
+        """Below 0, the text is more likely a neighbour's value than the field's."""
+        is_shaped = shape_of(text) in self._shapes
+        if not is_shaped and self._is_other_kind(kind_of(text)):
+            return _OTHER_KIND_CREDIT
+        is_figure_for_words = self._is_worded and text[:1].isdigit() and is_figure(text)
+        if is_figure_for_words or (by_position and self._is_patterned and not is_shaped):
+            return _ODD_CREDIT
+        shaped = 1.0 if is_shaped else 0.85 if has_digit(text) in self._digits else 0.4
         return shaped * (1.0 if self._lengths[0] <= len(text) <= self._lengths[1] else 0.7)
+
+    def _is_other_kind(self, kind: str) -> bool:
+        """Dates, numbers and addresses have forms that are not recognised, so no kind proves little."""
+        return bool(kind) and kind not in self._kinds and (kind == "price" or "" not in self._kinds)
 
 
 def is_placeholder(text: str) -> bool:

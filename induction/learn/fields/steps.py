@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from induction.learn.fields.nodes import Node, nodes_before
+from induction.learn.fields.nodes import Node, nodes_after, nodes_before
+from induction.learn.value_kinds import looks_test
 from induction.learn.vocabulary import Vocabulary
 from induction.page.model import Element
 from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
@@ -13,12 +14,18 @@ from induction.wrapper.xpath import select_elements
 POSITION_COST = 2.0
 """A position costs more than any name: it gives a neighbour's value when a row is missing."""
 
+# A value's looks say less than a name, and more than a position.
+_LOOKS_COST = 0.9
+# A position that also counts the siblings gives null where one is missing; it wins where the plain one errs.
+_GUARD_COST = 0.05
 _NAMING_ATTRIBUTES = ("itemprop", "property", "data-testid", "data-test", "data-field", "rel", "name")
 _TELLING_TAGS = frozenset({"h1", "article", "main", "time", "address", "title", "caption"})
 _LAYOUT_CLASS = re.compile(
     r"\d|^(?:col|row|container|clear|flex|grid|left|right|wrap|js|d|[mp][tblrxy]?)(?:$|[-_])"
 )
-_LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{1,20}/)|(tel:|mailto:)")
+_LINK_FOLDER = re.compile(
+    r"(?:https?://[^/]+)?(?:/[a-z]{2}(?=/))?(/[A-Za-z_-]{1,20}/)|(tel:|mailto:|/?[A-Za-z_.-]{1,20}\?[A-Za-z_]{1,12}=)"
+)
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _UNIT = re.compile(r"\d ?([a-z]{2,10})\b")
 # Trying one position at each level in turn is for paths as deep as layouts really are.
@@ -40,7 +47,7 @@ def bare(element: Element) -> str:
 
 
 def link_folder(link: Element) -> str:
-    """The folder that a link leads into, which says what the link is: /author/, /tag/, /people/."""
+    """The folder that a link leads into, which says what the link is: /author/, /tag/, search?genre=."""
     match = _LINK_FOLDER.match(link.get("href", ""))
     return match[1] or match[2] if match else ""
 
@@ -75,7 +82,11 @@ def last_steps(node: Node) -> list[Path]:
     step = "text()[normalize-space()]"
     place = 1 + sum(other.is_text for other in nodes_before(node))
     found = [Path(step, 0.1), Path(f"{step}[last()]", 1.2, True)]
-    return [*found, Path(f"{step}[{place}]", 0.5 if place == 1 else 1.1, place > 1)]
+    found.append(Path(f"{step}[{place}]", 0.5 if place == 1 else 1.1, place > 1))
+    if (count := place + sum(other.is_text for other in nodes_after(node))) > 1:
+        found.append(Path(f"{step}[last()={count}][{place}]", 1.1 + _GUARD_COST, True))
+        found += [Path(f"text()[{test}]", _LOOKS_COST) for test in [looks_test(node.text)] if test]
+    return found
 
 
 def descents(chain: Sequence[Element], vocabulary: Vocabulary, *, many: bool) -> Iterator[Path]:
@@ -97,7 +108,9 @@ def descents(chain: Sequence[Element], vocabulary: Vocabulary, *, many: bool) ->
     for step in options[-1]:
         yield Path("/".join([*tags[:-1], step.xpath]), cost + step.cost / 2)
     if not many and not len(chain[-1]) and (unit := _UNIT.search(chain[-1].text or "")):
-        yield Path(f"{'/'.join(names)}[contains(., {literal(unit[1])})]", cost + 0.9)
+        yield Path(f"{'/'.join(names)}[contains(., {literal(unit[1])})]", cost + _LOOKS_COST)
+    if not many and not len(chain[-1]) and (test := looks_test(Node(chain[-1]).text)):
+        yield Path(f"{'/'.join(names)}[{test}]", cost + _LOOKS_COST)
 
 
 def _positioned(chain: Sequence[Element], steps: list[str], cost: float, many: bool) -> Iterator[Path]:
@@ -113,6 +126,12 @@ def _positioned(chain: Sequence[Element], steps: list[str], cost: float, many: b
         ]
         price = sum(0.2 if places[level] == 1 else 0.4 for level in levels)
         yield Path("/".join(written), cost + POSITION_COST - 0.5 + price, True)
+    if varied and not many:
+        guarded = [
+            f"{step}[last()={len(twins[n])}][{places[n]}]" if n in places else step
+            for n, step in enumerate(steps)
+        ]
+        yield Path("/".join(guarded), cost + POSITION_COST - 0.5 + 0.4 * len(places) + _GUARD_COST, True)
     if varied and places[level := varied[-1]] == len(twins[level]):
         written = [f"{step}[last()]" if other == level else step for other, step in enumerate(steps)]
         yield Path("/".join(written), cost + POSITION_COST, True)

@@ -1,14 +1,15 @@
 """Naming a list's columns: by a caption or table heading, else by markup, else by the values' looks."""
 
 import re
+from collections import Counter
 from statistics import mean
 
+from induction.learn.column_names import meaning_of, slug, unique
 from induction.learn.dates import date_span
-from induction.learn.fields.names import slug, unique
-from induction.learn.markup_names import meaning_of
 from induction.learn.records.columns import Column
 from induction.learn.records.outline import CAPTION
 from induction.learn.records.values import Values
+from induction.learn.value_kinds import kind_of
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import name_words
 
@@ -17,8 +18,6 @@ _TELLING = re.compile(
     r"|reviews?|location|address|phone|category|tags?|brand|company|seller|shop|salary|year|status|stock"
     r"|availability)$"
 )
-_PRICE = re.compile(r"[$€£¥₹₽￥] ?\d|\d ?(?:[$€£₽円元]|zł|руб)")
-_RATING = re.compile(r"^\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)|^[★☆]+$")
 # A name comes from the value's element or the two around it; further out it names the record.
 _NAMING_LEVELS = 3
 # Longer than a title.
@@ -92,10 +91,11 @@ def _is_usual(word: str, column: Column) -> bool:
 
 
 def _kind(samples: list[str]) -> str:
-    floor = _FITTING_SHARE * len(samples)
-    if sum(bool(_PRICE.search(text)) and len(text.split()) <= 3 for text in samples) >= floor:
-        return "price"
-    if sum(bool(_RATING.search(text)) for text in samples) >= floor:
-        return "rating"
-    spans = [(date_span(text) or (0, 0), len(text)) for text in samples]
-    return "date" if sum(end - start > length / 2 for (start, end), length in spans) >= floor else ""
+    kind, count = Counter("date" if _is_date(text) else kind_of(text) for text in samples).most_common(1)[0]
+    return kind if count >= _FITTING_SHARE * len(samples) else ""
+
+
+def _is_date(text: str) -> bool:
+    """In a list a date may lack its year, or be an age."""
+    start, end = date_span(text) or (0, 0)
+    return end - start > len(text) / 2

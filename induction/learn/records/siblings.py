@@ -4,7 +4,6 @@ A child is known by a caption, a name or its tag, and only then by its position.
 with the number of siblings it was seen among, so that a missing sibling gives no value and not the next one.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
@@ -14,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 from induction.learn.records.headings import headed_cells, says
 from induction.learn.records.names import Name
 from induction.learn.records.outline import CAPTION, TEXT_TAG, Node, Outline
+from induction.learn.value_kinds import looks_test
 from induction.page.blocks import BLOCK_TAGS, CELL_TAGS
 from induction.page.paths import literal, tag_test
 
@@ -29,7 +29,6 @@ _FIXED_COUNT_SHARE = 0.75
 _MAX_POSITIONS = 8
 # Text that opens a value this often is the template's caption, and not a chance colon.
 _CAPTION_USES = 3
-_PRICE = re.compile(r"([$€£¥₹]) ?\d")
 
 
 class Mark(Enum):
@@ -38,8 +37,8 @@ class Mark(Enum):
     CAPTION = 0
     NAME = 1
     TAG = 2
-    SIGN = 3
-    """The currency sign that a price opens with."""
+    LOOKS = 3
+    """The sign of a price, or the shape of a telephone number."""
     POSITION = 4
     NOTHING = 5
 
@@ -74,7 +73,7 @@ def deal(families: list[Family], outline: Outline, *, is_row: bool) -> Iterator[
         nodes = [node for _, node in found]
         if len({node.parent for node in nodes}) < len(nodes) or not dealt.isdisjoint(nodes):
             continue
-        if step.mark is Mark.SIGN and not _is_loose_price(nodes, rest[nodes[0].tag]):
+        if step.mark is Mark.LOOKS and not _is_loose(nodes, rest[nodes[0].tag]):
             continue
         if step.mark is not Mark.NAME or not _is_variant(nodes, rest[nodes[0].tag], outline):
             dealt.update(nodes)
@@ -125,8 +124,8 @@ def _is_variant(nodes: list[Node], groups: list[Family], outline: Outline) -> bo
     return not _usual_parts(nodes, outline).isdisjoint(_usual_parts(others, outline))
 
 
-def _is_loose_price(nodes: list[Node], groups: list[Family]) -> bool:
-    """Whether most records have the price, among siblings of varying number, so that no position fits."""
+def _is_loose(nodes: list[Node], groups: list[Family]) -> bool:
+    """Whether most records have the value, among siblings of varying number, so that no position fits."""
     return len(nodes) >= _FIXED_COUNT_SHARE * len(groups) and len({len(row) for _, row in groups}) > 1
 
 
@@ -155,12 +154,9 @@ def _marks(node: Node, siblings: list[Node], outline: Outline) -> Iterator[Step]
     if len(node.names) > 1 and (classes := node.element.get("class")):
         yield Step(tag, f"@class={literal(classes)}", Mark.NAME)
     yield Step(tag, "", Mark.TAG)
-    if (
-        not node.names
-        and node.end - node.start == 1
-        and (price := _PRICE.match(outline.texts[node.start].text))
-    ):
-        yield Step(tag, f"starts-with(normalize-space(), {literal(price[1])})", Mark.SIGN)
+    is_bare = not node.names and node.end - node.start == 1
+    if is_bare and (test := looks_test(outline.texts[node.start].text)):
+        yield Step(tag, test, Mark.LOOKS)
 
 
 def _tag_step(tag: str) -> str:

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
+from induction.learn.column_names import slug, unique
 from induction.learn.fields.candidates import Footing, candidates
 from induction.learn.fields.cuts import cuts_for
-from induction.learn.fields.names import slug, unique
 from induction.learn.fields.nodes import Node, text_nodes
 from induction.learn.fields.study import Study
 from induction.learn.teach.lessons import Lesson, pin_of

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
-from induction.learn.fields.kinds import DATE, is_date
-from induction.learn.fields.names import slug
+from induction.learn.column_names import slug
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source
 from induction.learn.fields.unlabelled.landmarks import Landmarks
 from induction.learn.fields.unlabelled.naming import markup_names
+from induction.learn.value_kinds import DATE, is_date
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit
 

@@ -8,16 +8,18 @@ from itertools import islice
 
 from induction.learn.fields.captions import is_marked_caption
 from induction.learn.fields.goals import is_placeholder
-from induction.learn.fields.kinds import is_date
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.study import COLONS, Study, stem
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source
 from induction.learn.fields.unlabelled.places import Places
+from induction.learn.value_kinds import is_date
 from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
+from induction.page.model import Element
 from induction.page.tokens import text_size
 from induction.wrapper.scope import joined_text
 
 _INLINE_CAPTION = re.compile(r"([^\W\d][^:：]{0,35}?) ?(?:: |：)\s*(.+)")
+_BETWEEN_PAIRS = re.compile(r" ?[|·•] ?|[;,] | [-–—/] ")
 _EDGES = f"{COLONS}|,;·•› "
 _MAX_PHRASE_SIZE = 30
 # A longer text with a colon in it is a sentence.
@@ -99,14 +101,18 @@ class CaptionedColumns:
                 taken.update(own for own, _ in value.texts)
                 self.used.add(node)
                 yield node, text, Source.CAPTION if marked else Source.PHRASE, value
-            elif inline := self._inline_caption(node, text):
+                continue
+            for inline in self._inline_captions(node, text):
                 yield node, f"{inline[1]}:", Source.CAPTION, _Value([node], [(node, inline[2])])
 
-    def _inline_caption(self, node: Node, text: str) -> re.Match[str] | None:
-        """A caption and its value in one text. In a link or a heading, that is a title with a subtitle."""
+    def _inline_captions(self, node: Node, text: str) -> list[re.Match[str]]:
+        """Captions and their values in one text. In a link or a heading, that is a title with a subtitle."""
         if len(text) > _MAX_INLINE_CHARS or node.holder.tag in HEADING_TAGS:
-            return None
-        return _INLINE_CAPTION.fullmatch(text) if self._places.of(node).link is None else None
+            return []
+        if self._places.of(node).link is not None or not (whole := _INLINE_CAPTION.fullmatch(text)):
+            return []
+        pairs = [_INLINE_CAPTION.fullmatch(piece) for piece in _BETWEEN_PAIRS.split(text)]
+        return list(filter(None, pairs)) if all(pairs) else [whole]
 
     def _value_after(self, caption: Node, marked: bool) -> _Value | None:
         top = _top_of(caption)
@@ -147,11 +153,17 @@ class CaptionedColumns:
             return siblings[0].is_text or siblings[0].element.tag not in BLOCK_TAGS or len(texts) == 1
         twins = self._places.of(caption).key == self._places.of(texts[0][0]).key
         row = top.parent
+        # A row of two or three pairs.
+        if top.element.tag == "td" and row is not None and len(row) in (4, 6) and len(texts) == 1:
+            return not twins or (row.index(top.element) % 2 == 0 and not self._is_headings(row))
         return (
             top.element.tag not in ("li", "tr")
             and row is not None
             and (len(row) == 2 or (not twins and len(texts) == 1))
         )
+
+    def _is_headings(self, row: Element) -> bool:
+        return all(self._study.is_template_text(text) for _, text in islice(text_nodes(row), 4))
 
     def _trimmed(self, texts: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
         """Without the punctuation at its ends, and the stock links, such as "edit", that follow it."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from induction.learn.column_names import slug
 from induction.learn.fields.learn import column, profiled, with_blanks
-from induction.learn.fields.names import slug
 from induction.learn.fields.study import Study
 from induction.page.paths import literal
 from induction.wrapper.fields import Field, Rule

@@ -11,13 +11,13 @@ from itertools import islice, zip_longest
 
 from msgspec.structs import replace
 
+from induction.learn.column_names import unique
 from induction.learn.fields.choose import Effort
 from induction.learn.fields.duplicates import Seen, Texts, says_the_same
 from induction.learn.fields.goals import Goal, is_placeholder
 from induction.learn.fields.learn import column as texts_of
 from induction.learn.fields.learn import learn_field
 from induction.learn.fields.locate import spots_in
-from induction.learn.fields.names import unique
 from induction.learn.fields.nodes import Spot
 from induction.learn.fields.profiles import take_profile
 from induction.learn.fields.study import Study
@@ -33,7 +33,6 @@ from induction.learn.fields.unlabelled.places import Places
 from induction.learn.fields.unlabelled.ranking import Ranking
 from induction.learn.fields.unlabelled.uncaptioned import uncaptioned_columns
 from induction.learn.sample import TemplateSample
-from induction.page.paths import lineage
 from induction.wrapper.fields import Field
 from induction.wrapper.records import Records
 
@@ -48,6 +47,8 @@ _DECLARED_MERIT = 0.6
 # A byline is taken as the page shows it, unless the markup has it on this many more of the pages.
 _DECLARED_LEAD = 0.3
 _BYLINE_TRIES = 3
+# A column on fewer of the pages is no part of what every page is expected to give.
+_USUAL_FILL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +81,11 @@ def discover_fields(
     captioned = CaptionedColumns(study, places)
     columns = captioned.columns()
     columns += uncaptioned_columns(study, places, captioned.used) + attribute_columns(study, places)
-    posts = {
-        post for layout in main_list if layout.text for s in study.scopes for post in s.elements(layout.each)
-    }
-    columns = [c for c in columns if posts.isdisjoint(lineage(c.first.node.holder))] if posts else columns
+    # What follows a thread's first post is another post, or the board's own: who is online.
+    threads = " | ".join(layout.each for layout in main_list if layout.text)
+    if threads:
+        firsts = [next(iter(scope.elements(threads)), None) for scope in study.scopes]
+        columns = [column for column in columns if not landmarks.is_past(column, firsts)]
     declared = [_Found(field, texts_of(field, study), _DECLARED_MERIT) for field in declared_fields(study)]
     central = [column for column in columns if not places.of(column.first.node).aside]
     first = list(_bylines(central, declared, study, landmarks))
@@ -108,7 +110,7 @@ def discover_fields(
     fields: dict[str, Field] = {}
     for own in [*first, *sorted(found, key=lambda own: -own.merit)][:MAX_FIELDS]:
         name = unique(own.field.name, fields)
-        fields[name] = replace(own.field, name=name)
+        fields[name] = replace(own.field, name=name, incidental=own.fill < _USUAL_FILL)
     return tuple(fields.values())
 
 

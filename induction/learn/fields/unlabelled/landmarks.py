@@ -42,6 +42,17 @@ class Landmarks:
     def from_headline(self, column: Column) -> float:
         return median([abs(at - headline) for at, (headline, _, _) in self._positions(column)] or [_FAR])
 
+    def is_below(self, column: Column) -> bool:
+        """Whether it follows the headline."""
+        return all(at > headline for at, (headline, _, _) in self._positions(column))
+
+    def is_past(self, column: Column, marks: Sequence[Element | None]) -> bool:
+        """Whether it is in or after the element that is given for its page."""
+        page, cells = next(iter(column.cells.items()))
+        mark, order = marks[page], self._order[page]
+        start, node = None if mark is None else _first_text(Node(mark)), _first_text(cells[0].node)
+        return start in order and node in order and order[node] >= order[start]
+
     def from_article(self, column: Column) -> float:
         """The distance from the headline, the main text and what lies between them."""
         return median(

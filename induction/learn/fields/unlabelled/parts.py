@@ -1,5 +1,6 @@
 """Several values in one text: "street, city, postcode", or a list with commas between its items."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -7,9 +8,10 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.learn.fields.cuts import SEPARATORS
-from induction.learn.fields.kinds import is_date
+from induction.learn.value_kinds import is_date
 from induction.wrapper.fields import Field
 
+_BRACKETED = re.compile(r"[^\W\d][^()]* \([^()]+\)")
 _MAX_PARTS = 6
 _MAX_PART_CHARS = 45
 # A separator that nearly every value has is the template's; one that few have is part of a name.
@@ -20,7 +22,16 @@ _WANDERING_SHARE = 0.15
 
 def part_fields(field: Field, texts: Sequence[str]) -> Iterator[Field]:
     """A field for each part of these values, if they come in a steady number of parts."""
-    if field.many or field.format or any(rule.split for rule in field.rules) or is_date(texts[0]):
+    if field.many or field.format or any(rule.split for rule in field.rules):
+        return
+    is_bracketed = fmean(bool(_BRACKETED.fullmatch(text)) for text in texts) >= _SEPARATED_SHARE
+    if is_bracketed and not any(rule.before for rule in field.rules):
+        # "Publisher (date)".
+        for part in (1, 2):
+            rules = tuple(replace(rule, before=")", split="(", part=part) for rule in field.rules)
+            yield Field(f"{field.name}_part_{part}", rules)
+        return
+    if is_date(texts[0]):
         return
     for separator in SEPARATORS:
         separator = ", " if separator == "," else separator

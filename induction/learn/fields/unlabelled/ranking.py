@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from induction.learn.fields.kinds import kind_of
-from induction.learn.fields.names import slug
+from induction.learn.column_names import slug
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled.columns import Column, Source, shared_opening
@@ -14,6 +13,7 @@ from induction.learn.fields.unlabelled.landmarks import Landmarks
 from induction.learn.fields.unlabelled.naming import markup_names
 from induction.learn.fields.unlabelled.places import Place, Places
 from induction.learn.sample import TemplateSample
+from induction.learn.value_kinds import kind_of
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles_of_names
 from induction.page.paths import common_ancestor
@@ -24,6 +24,8 @@ from induction.wrapper.profile import has_digit, is_figure
 _HALF_DISTANCE = 40
 # What belongs to an article is in it or beside it; the rest of the page is the site's.
 _ARTICLE_MARGIN = 12
+# Two or three values, and the signs between them.
+_SUBLINE_NODES = 5
 _PARAGRAPH_SIZE = 80
 _ARTICLE_SIZE = 200
 _UNSIGNED_ARTICLE_SIZE = 2000
@@ -131,12 +133,20 @@ class Ranking:
             return fmean(map(text_size, column.texts)) <= 2 * _MAX_ITEM_SIZE
         if self._landmarks.is_in_text(column):
             return False
+        if self._is_subline(column):
+            return True
         node, text = column.first.node, column.first.text
         is_measure = (
             is_figure(text) and not kind_of(text) and self._landmarks.from_headline(column) <= _ARTICLE_MARGIN
         )
         names = [slug(column.caption), *markup_names(node, levels=2)]
         return any(map(_ARTICLE_PARTS.search, names)) or (is_measure and bool(markup_names(node, levels=0)))
+
+    def _is_subline(self, column: Column) -> bool:
+        """A short value right under the headline, such as a vacancy's company and town."""
+        is_near = self._landmarks.from_headline(column) <= _SUBLINE_NODES and self._landmarks.is_below(column)
+        is_words = not column.many and not has_digit(column.first.text)
+        return is_near and is_words and self._is_short(column) and column.variety > _RARE_SHARE
 
     def _varies(self, column: Column) -> bool:
         """A constant is the template's, unless it is a row among details that vary."""
@@ -175,7 +185,8 @@ class Ranking:
         if 2 * sum(len(cell.text) + 2 for cell in cells) > len(Node(around).text):
             return not (self._has_text and self._landmarks.is_in_text(column) and not column.caption)
         is_headed = bool(column.caption) and "review" not in slug(column.caption)
-        return is_linked and is_headed and not all(map(has_digit, column.texts))
+        is_brief = len(Node(around).text) <= _ARTICLE_SIZE
+        return is_linked and (is_headed or is_brief) and not all(map(has_digit, column.texts))
 
     def _is_stock(self, column: Column) -> bool:
         """Whether it is the template's own words, at most with another value set into them."""

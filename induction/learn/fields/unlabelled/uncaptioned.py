@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, takewhile
 
+from induction.learn.fields.captions import label_after
 from induction.learn.fields.nodes import Node, nodes_after, text_nodes, tightest
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source, shared_opening
 from induction.learn.fields.unlabelled.places import Places
+from induction.learn.value_kinds import kind_of
 from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.page.tokens import text_size
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import has_digit, shape_of
 
 # A text node this long is part of a paragraph, whose links and emphasis are not values.
 _PROSE_SIZE = 110
@@ -40,7 +43,8 @@ def uncaptioned_columns(study: Study, places: Places, used: Collection[Node]) ->
             column.cells.setdefault(page, []).append(cell)
     return [
         _without_stock_words(own)
-        for column in found.values()
+        for place in found.values()
+        for column in _by_kind(place)
         if len(column.cells) > 1
         for own in _resolve(column)
     ]
@@ -69,6 +73,8 @@ def _cells(
             node, text = Node(whole), Node(whole).text
         if node not in used and text.strip(f"{_PUNCTUATION}()[]") and not places.of(node).aside:
             heading = next((sections[e] for e in islice(_upward(node), 12) if e in sections), "")
+            if (label := label_after(node, study)) is not None:
+                heading, source = Node(label).text, Source.PHRASE
             yield (places.of(node).key, heading), heading, source, Cell(text, tightest(node))
 
 
@@ -141,6 +147,31 @@ def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
     return None
 
 
+def _by_kind(column: Column) -> list[Column]:
+    """Among a varying number of lines, the one price or telephone number is a column wherever it stands."""
+    counts = set(map(len, column.cells.values()))
+    if len(counts) < 2 or max(counts) > _MAX_FIXED or column.source is Source.PROSE:
+        return [column]
+    kinds: dict[str, dict[int, list[Cell]]] = {}
+    for page, cells in column.cells.items():
+        for cell in cells:
+            kind = kind_of(cell.text)
+            kinds.setdefault(kind if kind in ("price", "phone") else "", {}).setdefault(page, []).append(cell)
+    is_clear = all(
+        len(pages) > len(column.cells) / 2 and (not kind or all(len(cells) == 1 for cells in pages.values()))
+        for kind, pages in kinds.items()
+    )
+    return [replace(column, cells=pages) for pages in kinds.values()] if is_clear else [column]
+
+
+def _ends(column: Column) -> list[Column]:
+    """The first and the last of a varying number of lines, if each has a shape of its own: street, town."""
+    ends = [{page: [cells[index]] for page, cells in column.cells.items()} for index in (0, -1)]
+    shapes = [Counter(shape_of(cell.text) for (cell,) in end.values()).most_common(1)[0] for end in ends]
+    is_steady = all(count >= _STEADY_SHARE * len(column.cells) for _, count in shapes)
+    return [replace(column, cells=end) for end in ends] if is_steady and shapes[0][0] != shapes[1][0] else []
+
+
 def _resolve(column: Column) -> list[Column]:
     """One place as one value, as a fixed number of values, or as a list."""
     # A page may hold its details twice, once for small screens.
@@ -154,6 +185,8 @@ def _resolve(column: Column) -> list[Column]:
         return []
     count, frequency = counts.most_common(1)[0]
     is_capped = is_listable and bool(column.caption) and count == max(counts) and frequency < len(pages)
+    if not is_listable and min(counts) == 2 < max(counts) <= _MAX_FIXED and (ends := _ends(column)):
+        return ends
     if count == 1 or is_capped or frequency < _STEADY_SHARE * len(pages):
         column.many = True
         return [column]

@@ -2,8 +2,9 @@
 
 import re
 
+from induction.page.paths import literal
 from induction.page.tokens import text_size
-from induction.wrapper.profile import is_figure
+from induction.wrapper.profile import has_digit, is_figure
 
 DATE = re.compile(
     r"(?:(?<!\d)(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
@@ -17,7 +18,12 @@ DATE = re.compile(
 
 # A date line may add a weekday, a time and a zone.
 _MAX_DATE_SIZE = 60
-_CURRENCIES = frozenset("$€£¥₹")
+CURRENCIES = frozenset("$€£¥₹₽￥")
+_NAMED_CURRENCY = re.compile(r"\d ?(?:[円元]|zł|руб)")
+_RATING = re.compile(r"\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)|[★☆]+$")
+# A range of prices, or a telephone number with its country.
+_MAX_FIGURE_CHARS = 25
+_DIGIT = re.compile("[0-9]")
 _PHONE = re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}")
 _WEBSITE = re.compile(r"(?:https?://|www\.)\S+")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
@@ -33,7 +39,18 @@ def kind_of(text: str) -> str:
         "website": _WEBSITE.fullmatch(text),
         "email": _EMAIL.fullmatch(text),
         "date": is_date(text),
-        "price": is_figure(text) and not _CURRENCIES.isdisjoint(text),
+        "price": is_figure(text) and (not CURRENCIES.isdisjoint(text) or _NAMED_CURRENCY.search(text)),
+        "rating": _RATING.match(text),
         "phone": _PHONE.fullmatch(text),
     }
     return next((kind for kind, applies in kinds.items() if applies), "")
+
+
+def looks_test(text: str) -> str:
+    """An XPath test by which a price or a telephone number is told from its nameless siblings."""
+    if len(text) > _MAX_FIGURE_CHARS or not has_digit(text):
+        return ""
+    if _PHONE.fullmatch(text):
+        return f'translate(normalize-space(), "012345678", "999999999")={literal(_DIGIT.sub("9", text))}'
+    sign = next(filter(CURRENCIES.__contains__, text), "")
+    return f"contains(., {literal(sign)})" if sign and is_figure(text) else ""
