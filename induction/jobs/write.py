@@ -61,6 +61,7 @@ class Run:
     def to_folder(self, path: Path, settings: dict[str, str], shard_pages: int = SHARD_PAGES) -> None:
         """Write shards into `path`, after any that a run with the same `settings` and input has left."""
         parts = plan(self.sources)
+        _check_outside_sources(path, self.sources)
         folder = ShardFolder(path)
         settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}
         fresh = Manifest(settings=settings, wrappers=pins(self.writer.wrappers))
@@ -123,6 +124,13 @@ def _check_not_a_source(path: Path, sources: Sequence[str]) -> None:
     target = path.resolve()
     if next(pages, None) and any(Path(file.address).resolve() == target for file in locate(sources)):
         raise InductionError(f"{path}: it is also a source, and would be lost. Write to another name.")
+
+
+def _check_outside_sources(folder: Path, sources: Sequence[str]) -> None:
+    """The shards would count as changed input, so the run could never be resumed."""
+    for source in map(Path, sources):
+        if source.is_dir() and folder.resolve().is_relative_to(source.resolve()):
+            raise InductionError(f"{folder}: it lies inside the source '{source}'. Give a folder outside it.")
 
 
 def _chained(digest: str, part: Part) -> str:

@@ -95,6 +95,7 @@ def test_a_cut_archive_gives_its_good_rows_names_the_place_and_exits_3(run, work
         (["news", "wrappers"], 1, "found no HTML pages"),
         (["news", "-o", "rows.xlsx"], 1, "does not say a format"),
         (["news", "-o", "corpora"], 1, "holds other files"),
+        (["news", "corpora", "-o", "corpora/rows/"], 1, "lies inside the source"),
         (["news", "-o", "/dev/full"], 1, "/dev/full: cannot write: No space left"),
         (["news", "--format", "xml", "--rows", "records"], 1, "Leave out --rows"),
     ],

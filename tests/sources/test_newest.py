@@ -2,12 +2,12 @@ import os
 
 from induction.sources.newest import newest_pages
 from induction.sources.tally import Tally
+from tests import archives
 
 
 def capture(url, year):
-    body = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<html><p>{url} in {year}</p></html>"
-    head = f"WARC-Target-URI: http://a.example/{url}\r\nWARC-Date: {year}-01-01T00:00:00Z"
-    return f"WARC/1.0\r\nWARC-Type: response\r\n{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}\r\n\r\n".encode()
+    block = archives.http(f"<html><p>{url} in {year}</p></html>".encode())
+    return archives.record(block, f"http://a.example/{url}", date=f"{year}-01-01T00:00:00Z")
 
 
 def test_the_newest_capture_of_each_address_counts_and_old_files_stay_shut(tmp_path):
