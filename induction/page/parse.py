@@ -19,6 +19,8 @@ _FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
 _BINARY_SHARE = 0.05
 _SNIFFED_CHARS = 1024
 _CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
+_DOCUMENT_START = re.compile(rb"<(?:!doctype|html)\b", re.IGNORECASE)
+_DOCUMENT_END = re.compile(rb"</(?:body|html)\b", re.IGNORECASE)
 
 # Void in browsers, but libxml2 nests whatever follows inside them.
 _VOID_TAGS = ("wbr", "source", "embed", "track", "keygen", "bgsound")
@@ -42,14 +44,16 @@ _PARSERS = _Parsers()
 
 def parse(page: Page) -> Document:
     """Raises UnreadablePageError for an empty, binary or oversized page."""
-    parser = _PARSERS.html
-    root: Element | None = etree.fromstring(_utf8(page), parser)
+    parser, markup = _PARSERS.html, _utf8(page)
+    root: Element | None = etree.fromstring(markup, parser)
     if root is None:
         raise UnreadablePageError("the page is empty")
     problems = tuple(
         f"the page is cut short at line {entry.line}: {entry.message.partition(', use XML')[0].strip()}"
         for entry in parser.error_log.filter_from_fatals()
     )
+    if _ends_abruptly(markup):
+        problems += ("the page is cut short: it ends inside its text or a tag; fetch it again",)
     body = _gather_body(root)
     _close_void_elements(root)
     _unwrap_implied_tbodies(body)
@@ -104,6 +108,15 @@ def _utf8(page: Page) -> bytes:
     if not markup or markup.isspace():
         raise UnreadablePageError("the page is empty")
     return markup
+
+
+def _ends_abruptly(markup: bytes) -> bool:
+    """HTML may leave out its end tags, but a whole document that has none still ends on some tag."""
+    if markup[-_SNIFFED_CHARS:].rstrip().endswith(b">") or not _DOCUMENT_START.search(
+        markup, 0, _SNIFFED_CHARS
+    ):
+        return False
+    return not _DOCUMENT_END.search(markup)
 
 
 def _gather_body(root: Element) -> Element:

@@ -52,7 +52,7 @@ def test_a_bad_byte_costs_one_character():
         ("<html><body><p>a</p></body></html><p>b</p>c", "a\nb\nc"),
         ("<html><body><p>a</p></body>b<p>c</p></html>", "a\nb\nc"),
         ("<html><head><title>t</title><main>a<p>b</p></main>", "a\nb"),
-        ("<html><head><title>t</title></head><main>a</main>b<p>c", "a\nb\nc"),
+        ("<html><head><title>t</title></head><main>a</main>b<p>c</p>", "a\nb\nc"),
         ("<p>a\x01b&#2;c&#xFFFE;d\x0ce", "abcd e"),
         ("<p>a<!-- note -->b<script>c</script>d", "abd"),
         ("<p>" + "<font>x" * 300 + "end", "x" * 300 + "end"),
@@ -120,10 +120,16 @@ def test_tag_soup_keeps_every_word():
     for _ in range(400):
         words = [f"w{n}" for n in range(12)]
         soup = "".join(f"<{rng.choice(['', '', '/'])}{rng.choice(tags)}> {word} " for word in words)
-        assert sorted(text_of(soup).split()) == sorted(words), soup
+        assert sorted(text_of(soup + "<br>").split()) == sorted(words), soup
 
 
 def test_noscript_is_read_only_when_it_is_the_page():
     post = "<p>A post that a script would have drawn.</p>" * 20
     assert text_of(f"<body><p>Menu</p><noscript>{post}</noscript>").count("A post") == 20
     assert text_of("<body><p>Menu</p><noscript><p>Turn scripts on.</p></noscript>") == "Menu"
+
+
+@pytest.mark.parametrize("end", ["<p>The council met in", "<p>The council met.</p><div cla"])
+def test_a_download_that_stopped_is_a_problem(end):
+    assert "cut short" in parse_html(f"<!DOCTYPE html><body>{end}").problems[0]
+    assert not parse_html(f"<!DOCTYPE html><body>{end}></body></html>Served in 2 ms").problems
