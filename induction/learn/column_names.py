@@ -25,7 +25,8 @@ _LAYOUT_WORDS = frozenset(
 _UTILITY = re.compile(
     r"[:\[/]|^-?(?:[mp][trblxyse]?|[whdz]|f[wst]|lh|bg|gap|space|m(?:in|ax)-[wh]|font|leading|tracking|flex"
     r"|whitespace|overflow|justify|items|self|align|rounded|shadow|opacity|cursor|line-clamp|break|shrink"
-    r"|tabular)-|^text-(?:\w+-\d+|\d?x[sl]|sm|base|lg|success|danger|warning|info|ellipsis|end|start)$"
+    r"|tabular)-|(?:^|-)(?:color|size|spacing)-"
+    r"|^text-(?:\w+-\d+|\d?x[sl]|sm|base|lg|success|danger|warning|info|ellipsis|end|start)$"
 )
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte)-|\d[a-zA-Z]+\d")
 # What CSS modules append to a name: `Card_cost__a8Xk2`.

@@ -49,6 +49,10 @@ _PART = re.compile(
     rf"(?:{'|'.join((*_CALENDAR, _CLOCK, *_RELATIVE))})(?![\d{_LATIN}])",
     re.IGNORECASE,
 )
+_SHORT_DATE = r"(?<![\d.])\d\d?([-/.])\d\d?\1\d\d(?!\d|\.\d)"
+_HAS_YEAR = re.compile(rf"(?:19|20)\d\d|{_SHORT_DATE}")
+_DAY_AND_YEAR = re.compile(rf"\d\D+(?:19|20)\d\d|(?:19|20)\d\d\D+\d|{_SHORT_DATE}")
+_ZONE = re.compile(r" [A-Z]{1,3}[TC]\b")
 EDITED = re.compile(
     r"edit|édit|modif|bearbeit|geändert|bewerkt|edytow|редакт|изменен|编辑|編集|수정", re.IGNORECASE
 )
@@ -71,6 +75,16 @@ def date_span(text: str) -> tuple[int, int] | None:
             break
         end = part.end()
     return first.start(), end
+
+
+def full_date_span(text: str) -> tuple[int, int] | None:
+    """`date_span` for a date that has its day and its year, and with the time zone that follows it."""
+    if not _HAS_YEAR.search(text) or not (span := date_span(text)):
+        return None
+    start, end = span
+    if not _DAY_AND_YEAR.search(text, start, end):
+        return None
+    return start, zone.end() if (zone := _ZONE.match(text, end)) else end
 
 
 def is_dateline(text: str) -> bool:

@@ -2,19 +2,13 @@
 
 import re
 
+from induction.learn.dates import full_date_span
 from induction.page.paths import literal
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit, is_figure
 
-DATE = re.compile(
-    r"(?:(?<!\d)(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
-    r"|(?<![\d.])\d\d?([-/.])\d\d?\1(?:19|20)?\d\d(?!\d|\.\d)"
-    r"|\b\d\d?(?:\.|st|nd|rd|th)?[ -](?:de |of )?[^\W\d]{3,}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
-    r"|\b(?:[^\W\d]{3,}\.?|\d\d?月) \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d\b)"
-    r"(?:\W{0,3}(?:\w{1,2}\W{1,3}|T)?\d\d?:\d\d(?::\d\d[\d.:Z+-]*)?"
-    r"(?: ?(?i:[ap]\.?m)\b\.?)?(?: [A-Z]{1,3}[TC]\b)?)?"
-)
-"""A date with its year, and the time that follows it."""
+BY = r"\b(?:by|von|par|por|door|przez|av|от)\b"
+"""The word before an author's name."""
 
 # A date line may add a weekday, a time and a zone.
 _MAX_DATE_SIZE = 60
@@ -30,7 +24,7 @@ _EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+")
 
 
 def is_date(text: str) -> bool:
-    return text_size(text) <= _MAX_DATE_SIZE and DATE.search(text) is not None
+    return text_size(text) <= _MAX_DATE_SIZE and full_date_span(text) is not None
 
 
 def kind_of(text: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from induction.learn.dates import date_span, is_dateline
+from induction.learn.dates import date_span, full_date_span, is_dateline
 from induction.learn.records.cuts import Line, learn_cut
 
 
@@ -43,3 +43,17 @@ def test_the_cut_keeps_a_date_whole_though_its_signs_recur():
     ]
     cut = learn_cut([Line(text, *date_span(text)) for text in texts])
     assert cut.apply("Sent by Di on 14.03.2011 - 10:14.").startswith("14.03.2011 - 10:14")
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        ("Updated Monday, 3 May 2010, 9:15 pm EST by Ann", "Monday, 3 May 2010, 9:15 pm EST"),
+        ("Sold 03/05/10", "03/05/10"),
+        ("May 2010", None),
+        ("3 May, 9:15", None),
+    ],
+)
+def test_a_full_date_has_its_day_and_year(text, date):
+    span = full_date_span(text)
+    assert (span and text[slice(*span)]) == date

@@ -78,7 +78,7 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
     """Paths to `node` from the captions before it and before its ancestors under `top`."""
     if (label := label_after(node, study)) is not None and (tile := label.getparent()) is not None:
         test = f"normalize-space()={literal(normalize_space(Node(label).raw))}"
-        step = f"{bare(label)}[{test}]/preceding-sibling::*[1][self::{bare(node.holder)}]"
+        step = f"{bare(label)}[{test}]/preceding-sibling::*[1]/self::{bare(node.holder)}"
         yield CaptionPath(tile, Path(step, _PHRASE_COST), sure=False)
     chain: list[Element] = []
     branch = node if node.is_text else Node(node.element)

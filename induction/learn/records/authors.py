@@ -15,13 +15,14 @@ from induction.learn.records.cuts import Cut, stock_words
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.readings import FITTING_SHARE, Reading, context, reading_of, steadiness
 from induction.learn.records.siblings import Mark
+from induction.learn.value_kinds import BY
 from induction.page.blocks import text_blocks
 
 PERSON = re.compile(
     r"author|auteur|autor|user|poster|nick|creator|member|pseudo|name\b|\bby\b|\bfn\b|\bvcard"
 )
 _NAME = re.compile(r"name\b|nick|pseudo")
-_BY = re.compile(r"\b(?:by|von|par|por|door|przez|av|от)\b", re.IGNORECASE)
+_BY = re.compile(BY, re.IGNORECASE)
 _NOT_NAME = re.compile(
     r"title|rank|role|status|badge|banner|group|level|location|count|avatar|subject|edit|like|reaction|quote"
     r"|thank|reply to|sig\b|signatur"

@@ -137,7 +137,7 @@ def align(
     tops = {0: Column(Step(".", "", Mark.TAG), None, cells, outline, origins, known, is_row)}
     offsets = {offset for record in records for offset in record.rows} if region else set()
     start = region.start_test if region else ""
-    leading = "".join(f" or following-sibling::*[{-n}][{start}]" for n in sorted(offsets) if n < 0)
+    leading = "".join(f" or following-sibling::*[{-n}]/self::*[{start}]" for n in sorted(offsets) if n < 0)
     for offset in offsets:
         # Each hop stops at the next record, so a record that lacks a row never gets its neighbour's.
         axis, stop = ("following", start + leading) if offset > 0 else ("preceding", start)

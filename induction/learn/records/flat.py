@@ -46,7 +46,8 @@ def _layout(route: Route, lines: list[Node], outline: Outline, on_forum: bool) -
     rows = [{offset: row for offset in offsets if (row := _beside(line, offset))} for line in lines]
     firsts = [own.get(-1, line) for line, own in zip(lines, rows, strict=True)]
     stops = {f"self::{route[-1]}" if firsts == lines else _test(firsts[0]): None}
-    runs = [_run(own.get(1, line), set(firsts)) for line, own in zip(lines, rows, strict=True)]
+    starts = set(firsts)
+    runs = [_run(own.get(1, line), starts) for line, own in zip(lines, rows, strict=True)]
     stops |= dict.fromkeys(_trim_last(runs, outline))
     loose = [[node for node in run if node.start < node.end] for run in runs]
     if not all(loose) or not any(len(run) > 1 or run[0].tag == TEXT_TAG for run in loose):

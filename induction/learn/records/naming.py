@@ -36,7 +36,7 @@ def column_names(columns: list[Values]) -> dict[Values, str]:
             name = f"{name}_{kind}"
         names[values] = unique(name, names.values())
     owners = {values.link: f"{names[values]}_url" for values in reversed(texts)}
-    owners[title and title.link] = "url"
+    owners[title.link if title else None] = "url"
     links = [values for values in columns if values.is_link]
     for values in sorted(links, key=lambda values: owners.get(values.column) != "url"):
         name = owners.get(values.column, "url") if values.attribute == "href" else "image"
@@ -91,11 +91,12 @@ def _is_usual(word: str, column: Column) -> bool:
 
 
 def _kind(samples: list[str]) -> str:
-    kind, count = Counter("date" if _is_date(text) else kind_of(text) for text in samples).most_common(1)[0]
+    kind, count = Counter(map(_kind_of, samples)).most_common(1)[0]
     return kind if count >= _FITTING_SHARE * len(samples) else ""
 
 
-def _is_date(text: str) -> bool:
-    """In a list a date may lack its year, or be an age."""
-    start, end = date_span(text) or (0, 0)
-    return end - start > len(text) / 2
+def _kind_of(text: str) -> str:
+    """In a list a date may lack its year, or be an age; a line that only mentions one is no date."""
+    if span := date_span(text):
+        return "date" if span[1] - span[0] > 2 * len(text) / 3 else ""
+    return kind_of(text)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from induction.learn.fields.profiles import take_profile
+from induction.learn.fields.profiles import INCIDENTAL_FILL, take_profile
 from induction.page.blocks import shown_text
 from induction.page.model import Document
 from induction.wrapper.fields import Field, field_texts
@@ -48,9 +48,10 @@ def _profiled(layout: Records, documents: Sequence[Document]) -> Records:
     proving = [] if layout.text else by_position
     usual = {place: _usual_kind([row[place][0] for row in rows if row[place]]) for place in proving}
     rows = [row for row in rows if not _is_shifted(row, usual)]
+    profiles = [_profile([row[place] for row in rows], place, usual) for place in range(len(layout.fields))]
     fields = (
-        replace(field, profile=_profile([row[place] for row in rows], place, usual))
-        for place, field in enumerate(layout.fields)
+        replace(field, profile=profile, incidental=not layout.text and profile.fill < INCIDENTAL_FILL)
+        for field, profile in zip(layout.fields, profiles, strict=True)
     )
     return replace(layout, fields=tuple(fields), only=only)
 

@@ -15,7 +15,7 @@ from induction.wrapper.xpath import exists, select_elements
 
 GROUPED_ROWS = (
     "descendant::table[(tr | */tr)[1]/th[2]][not(.//table)]"
-    "//tr[td/@rowspan > 1][following-sibling::tr[1][*[2]][not(*/@colspan)]]"
+    "//tr[td/@rowspan > 1][following-sibling::tr[1]/self::*[*[2]][not(*/@colspan)]]"
 )
 """Under headings, the rows with a cell that the next row shares, where that is a row of values too."""
 

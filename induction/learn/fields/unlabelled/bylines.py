@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
 from induction.learn.column_names import slug
+from induction.learn.dates import EDITED, full_date_span
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source
 from induction.learn.fields.unlabelled.landmarks import Landmarks
 from induction.learn.fields.unlabelled.naming import markup_names
-from induction.learn.value_kinds import DATE, is_date
+from induction.learn.value_kinds import BY, is_date
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit
 
@@ -18,8 +19,8 @@ _AUTHOR = re.compile(
 _NOT_THE_AUTHOR = re.compile(
     r"bio|desc|image|avatar|twitter|follow|job|role|title|review|photo|comment|powered|designed|sort"
 )
-_LATER = re.compile(r"modif|updat|edit|revis|review|comment|expir|更新")
-_BY = re.compile(r"(?:(?:posted|written|published)\b.{0,40}?)?\b(?:by|von|par|por)\b:? ", re.IGNORECASE)
+_LATER = re.compile(rf"{EDITED.pattern}|updat|revis|review|comment|expir|更新")
+_BY = re.compile(rf"(?:(?:posted|written|published)\b.{{0,40}}?)?{BY}:? ", re.IGNORECASE)
 _AFTER_NAME = re.compile(r" (?:on|in|at|am|le) |\s*[|·•/(]| [-–—] |\.$|,$")
 # A name, or two or three co-authors.
 _MAX_NAME_SIZE = 60
@@ -50,9 +51,9 @@ def date_columns(columns: Sequence[Column], landmarks: Landmarks) -> list[Column
     dated = [
         c
         for c in columns
-        if not c.many and c.caption not in ("image", "link") and any(map(DATE.search, c.texts[:2]))
+        if not c.many and c.caption not in ("image", "link") and any(map(full_date_span, c.texts[:2]))
     ]
-    return _ranked((_cut(column, _date_reader(column)) for column in dated), landmarks)
+    return _ranked((_cut(column, _date_in) for column in dated), landmarks)
 
 
 def is_declared_author(name: str, texts: Sequence[str]) -> bool:
@@ -127,15 +128,6 @@ def _is_name(text: str) -> bool:
     return text_size(text) <= _MAX_NAME_SIZE and text[:1].isalpha() and not (" " in text and text.islower())
 
 
-def _date_reader(column: Column) -> Callable[[str], str]:
-    # One word that changes before the date is its weekday.
-    leads = {text[: match.start()] for text in column.texts if (match := DATE.search(text))}
-    has_weekday = all(len(lead.split()) == 1 for lead in leads) and (
-        len(leads) > 1 or "".join(leads).endswith(", ")
-    )
-
-    def read(text: str) -> str:
-        match = DATE.search(text)
-        return text[0 if has_weekday else match.start() : match.end()] if match else ""
-
-    return read
+def _date_in(text: str) -> str:
+    start, end = full_date_span(text) or (0, 0)
+    return text[start:end]

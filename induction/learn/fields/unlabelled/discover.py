@@ -19,7 +19,7 @@ from induction.learn.fields.learn import column as texts_of
 from induction.learn.fields.learn import learn_field
 from induction.learn.fields.locate import spots_in
 from induction.learn.fields.nodes import Spot
-from induction.learn.fields.profiles import take_profile
+from induction.learn.fields.profiles import INCIDENTAL_FILL, take_profile
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled import bylines
 from induction.learn.fields.unlabelled.attributes import attribute_columns
@@ -47,8 +47,6 @@ _DECLARED_MERIT = 0.6
 # A byline is taken as the page shows it, unless the markup has it on this many more of the pages.
 _DECLARED_LEAD = 0.3
 _BYLINE_TRIES = 3
-# A column on fewer of the pages is no part of what every page is expected to give.
-_USUAL_FILL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +108,7 @@ def discover_fields(
     fields: dict[str, Field] = {}
     for own in [*first, *sorted(found, key=lambda own: -own.merit)][:MAX_FIELDS]:
         name = unique(own.field.name, fields)
-        fields[name] = replace(own.field, name=name, incidental=own.fill < _USUAL_FILL)
+        fields[name] = replace(own.field, name=name, incidental=own.fill < INCIDENTAL_FILL)
     return tuple(fields.values())
 
 
