@@ -1,7 +1,5 @@
 """The error that users see."""
 
-import importlib.util
-
 
 class InductionError(Exception):
     """A failure that the user can act on. The message names the file, the cause and the next step."""
@@ -9,7 +7,9 @@ class InductionError(Exception):
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
     """Stop with the install command unless the optional `module` is there."""
-    if importlib.util.find_spec(module) is None:
+    from importlib.util import find_spec
+
+    if find_spec(module) is None:
         raise InductionError(
             f"{purpose} needs the '{extra}' extra. In a clone of induction, run: pip install \".[{extra}]\""
         )

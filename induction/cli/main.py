@@ -12,19 +12,19 @@ import click
 
 from induction.errors import InductionError
 
-# Each is `induction.cli.NAME.command`.
-_COMMANDS = (
-    "induce",
-    "apply",
-    "nightly",
-    "wrappers",
-    "clean",
-    "segment",
-    "classify",
-    "mark",
-    "crawl",
-    "demo",
-)
+# Each is `induction.cli.NAME.command`. The summaries stand here so that --help need load none of them.
+_COMMANDS = {
+    "induce": "Learn a site's wrapper from its pages.",
+    "apply": "Turn pages into rows with a site's wrapper.",
+    "nightly": "Check each site's wrapper, and repair it after a redesign.",
+    "wrappers": "List, read, compare, roll back and export wrapper versions.",
+    "clean": "Find the main content of single pages, with no wrapper.",
+    "segment": "Divide one page into a tree of visual blocks.",
+    "classify": "Sort pages into your own classes, learned from labels.",
+    "mark": "Teach or correct a wrapper by clicking values in a browser.",
+    "crawl": "Fetch a site's pages, politely, into WARC files.",
+    "demo": "Try induction on the bundled sites.",
+}
 
 EXIT_INTERRUPTED = 130
 
@@ -38,6 +38,10 @@ class _Induction(click.Group):
             return None
         command: click.Command = import_module(f"induction.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
         if sys.stdout is None:

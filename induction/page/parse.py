@@ -2,6 +2,7 @@
 
 import re
 import threading
+from codecs import BOM_UTF8
 from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
@@ -99,11 +100,14 @@ def _utf8(page: Page) -> bytes:
         raise UnreadablePageError(page.problem)
     if len(page.body) > MAX_PAGE_BYTES:
         raise UnreadablePageError(f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB")
-    _, text = html_to_unicode(page.content_type, page.body, url=page.url)
+    encoding, text = html_to_unicode(page.content_type, page.body, url=page.url)
     start = text[:_SNIFFED_CHARS]
     if len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start):
         raise UnreadablePageError("the page is binary data, not HTML")
-    markup = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
+    markup = page.body.removeprefix(BOM_UTF8)
+    # Most pages are sound UTF-8 already, and copying a large one costs a tenth of its whole extraction.
+    if encoding != "utf-8" or any(sign in text for sign in "\ufffd\ufffe\uffff"):
+        markup = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
     markup = _UNWRITABLE_REFERENCE.sub(b"", markup.translate(_FORM_FEED_TO_SPACE, _CONTROLS))
     if not markup or markup.isspace():
         raise UnreadablePageError("the page is empty")
