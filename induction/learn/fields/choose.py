@@ -35,6 +35,8 @@ _LITERAL = re.compile(r'"([^"]*)"')
 _JUDGED_ITEMS = 30
 _FURNITURE_SHARE = 0.9
 _MAX_RULES = 3
+# So many paths with one cut, each silent on most pages, show that the cut is at fault.
+_PATHS_PER_CUT = 8
 # A spare rule has to have been seen agreeing with the first; once or twice can be chance.
 _MIN_AGREEMENTS = 3
 
@@ -118,7 +120,12 @@ class _Search:
         fits: list[Choice] = []
         partial: list[tuple[float, Option]] = []
         progress = 0.0
+        fits_by_cut: Counter[tuple[str, str]] = Counter()
         for option in self._options():
+            # A cut at this page's own words fits by every path, and would crowd out the cuts after it.
+            cut = (option.rule.after, option.rule.before)
+            if any(cut) and fits_by_cut[cut] >= _PATHS_PER_CUT:
+                continue
             outcomes = self._outcomes(option)
             misses = outcomes[Outcome.EMPTY] + outcomes[Outcome.WRONG]
             if outcomes[Outcome.WRONG] > self._allowed or misses >= self._wanted:
@@ -127,6 +134,7 @@ class _Search:
                 partial.append((misses + option.cost, option))
                 continue
             fits.append(self._choice(option, misses))
+            fits_by_cut[cut] += 2 * sum(map(bool, fits[-1].found)) < len(self._study)
             # A rule that leaves pages out is a reason to look further.
             progress += 1 if not misses and all(fits[-1].found[p] for p in self._unlabelled) else 0.4
             if progress >= self._effort.fits:

@@ -11,6 +11,8 @@ from induction.learn.teach.lessons import Lesson, pin_of
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Rule, rule_values
 from induction.wrapper.teaching import Example
+from tests.learn.catalogue import taught
+from tests.sites import bookshop
 
 _TAGS = "div p span b a td li dl dd fb:like h2".split()
 _TEXTS = ["", " ", "Size:", "it's", 'say "so"', "12", "a\u00a0b", "], //x[", "Both ' and \":"]
@@ -95,3 +97,11 @@ def test_no_rule_looks_back_from_each_of_many_siblings():
     paths = [candidate.xpath for candidate in candidates(study.texts[0][-1][0], study.roots[0], study)]
     assert "Key 199:" in paths[0]
     assert not any("preceding-sibling" in path for path in paths)
+
+
+def test_a_year_taught_from_one_date_is_not_cut_at_that_dates_month():
+    books = [sample for sample in bookshop.pages() if sample.kind == "book"]
+    dates = [sample.fields["published"] for sample in books]
+    example = Example(books[0].page.source, {"year": dates[0][-4:]})
+    extract = taught([sample.page for sample in books], example)
+    assert [extract(sample.page).fields["year"] for sample in books] == [date and date[-4:] for date in dates]
