@@ -96,3 +96,13 @@ def test_doubt_about_a_sparse_field_that_nobody_asked_for_leaves_the_row_ok():
 
     row = found(pages(lambda number: details(number, number % 2)))(page(30, details(30, 2)))
     assert (row.status, row.fields) == ("ok", {"maker": name(30), "colour": None})
+
+
+def test_a_layout_cell_with_a_table_in_it_is_no_description():
+    parts = [
+        "<table><tr><td>{essay}<table><tr><th>Maker<td>{maker}<tr><th>Engine<td>{engine}</table></table>"
+    ]
+    parts.append("<div class='about'><p>{maker} {essay} {essay}</p></div>")
+    row = unseen(found(pages(lambda number: body(parts, number))), parts)[0]
+    assert row["engine"] == values(20)["engine"]
+    assert not [text for text in row.values() if f"Engine {row['engine']}" in text]

@@ -125,9 +125,14 @@ def _prose_roots(texts: Sequence[tuple[Node, str]], places: Places) -> list[Elem
                     parent.findall("p")
                 ) >= _PARAGRAPH_SHARE * len(parent)
             roots.append(parent if shares[parent] else box)
-        elif box.find(".//h1") is None:
+        elif not _is_panel(box):
             roots.append(box)
     return outermost(roots)
+
+
+def _is_panel(box: Element) -> bool:
+    """Whether it is a part of the layout: it holds the headline, or is a cell with tables of its own."""
+    return box.find(".//h1") is not None or (box.tag == "td" and box.find(".//table") is not None)
 
 
 def _figure_around(node: Node, used: Collection[Node]) -> Element | None:
