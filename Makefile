@@ -47,8 +47,9 @@ lint: $(EVERYTHING) ## Check style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: $(VENV)/.bench ## [FROM=folder]: time induction beside other extractors
+bench: $(VENV)/.bench ## [FROM=folder]: time it beside other extractors, and as work grows
 	$(BIN)/python -m tests.benchmarks.speed "$${FROM:-corpora/news}"
+	$(BIN)/python -m tests.benchmarks.scale "$${FROM:-corpora/news}"
 
 score: $(CORE) ## [FROM=folder of labelled sites]: measure accuracy
 	$(BIN)/python -m tests.benchmarks.score $(SOURCE)

@@ -119,7 +119,7 @@ def compare_sizes(workspace, bodies, count):
 def compare_start(workspace):
     bare, ours = (
         min(seconds_of([sys.executable, *arguments], workspace) for _ in range(10))
-        for arguments in (["-c", "pass"], ["-m", "induction", "--help"])
+        for arguments in (["-c", "pass"], [Path(sys.executable).with_name("induction"), "--help"])
     )
     print(f"--help: {ours * 1000:.0f} ms, {ours / bare:.1f} times a bare Python start (target: under 5)")
 

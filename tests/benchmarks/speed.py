@@ -88,7 +88,6 @@ def main():
         start, few = (peer_seconds(work, "trafilatura", pages) for pages in (0, SLOW_PEER_PAGES))
         seconds = {name: peer_seconds(work, name, count) for name in PEERS if name != "trafilatura"}
         seconds["trafilatura"] = start + (few - start) * count / SLOW_PEER_PAGES
-        bare, usage = (
             cpu_seconds(work, *a, runs=10) for a in (("-c", "pass"), ("-m", "induction", "--help"))
         )
     print(f"{count:,} pages from {arguments.folder}; processor time of the whole process\n")
@@ -97,7 +96,6 @@ def main():
         print(f"{name:18}{spent:9.2f}{count / spent:9,.0f}{spent / apply:14.2f}")
     print(f"\ninduce from {min(INDUCED_PAGES, len(bodies))} pages: {induce:.2f} s")
     print(f"trafilatura on {SLOW_PEER_PAGES} pages: {few:.2f} s")
-    print(f"induction --help: {usage / bare:.1f} times a bare Python start")
 
 
 if __name__ == "__main__":
