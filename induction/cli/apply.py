@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from induction.cli import completion
-from induction.cli.options import content_option, output_folder, row_options, run_rows
+from induction.cli.options import content_option, row_options
+from induction.cli.rows import output_folder, run_rows
 
 if TYPE_CHECKING:
     from induction.jobs.worker import Extract

@@ -8,8 +8,9 @@ import click
 
 from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import encoding_option, row_options, run_rows
+from induction.cli.options import encoding_option, row_options
 from induction.cli.progress import progress_bar, say_tally
+from induction.cli.rows import run_rows
 
 if TYPE_CHECKING:
     from induction.classify.examples import LeftOut

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from induction.cli import completion
-from induction.cli.options import content_option, encoding_option, row_options, run_rows
+from induction.cli.options import content_option, encoding_option, row_options
+from induction.cli.rows import run_rows
 
 _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 
