@@ -53,8 +53,6 @@ class Field(Stored, frozen=True):
     """Whether the value is a list."""
     required: bool = False
     """Whether the schema demands a value."""
-    incidental: bool = False
-    """Found unasked, on only some pages: a doubtful value is null, but no problem of the row."""
     blanks: tuple[str, ...] = ()
     """Texts, such as `N/A`, by which the site says that there is no value."""
     format: Format | None = None
@@ -79,8 +77,7 @@ def read_field(field: Field, scope: Scope, base: str, problems: list[str]) -> Va
         else:
             values = [_checked(field, text, base) for text in field_texts(field, scope)]
     except ValueError as doubt:
-        if not field.incidental:
-            problems.append(f"{field.name}: {doubt}")
+        problems.append(f"{field.name}: {doubt}")
         return None
     if values:
         return values if field.many else values[0]

@@ -1,5 +1,6 @@
 import contextlib
 import random
+from pathlib import Path
 
 import pytest
 
@@ -72,3 +73,14 @@ def test_a_mutated_file_is_refused_or_gives_rows(tmp_path, wrapper):
             assert Extractor(load(tmp_path, "\n".join(mutant)))(page).source == page.source
             loaded += 1
     assert 30 < loaded < 270
+
+
+@pytest.mark.parametrize("redesign", [False, True])
+def test_a_wrapper_in_the_first_format_still_gives_its_rows(redesign):
+    """The file was taught and then repaired, so it holds most parts of the format. Never regenerate it."""
+    stored = Path(__file__).with_name("format-1.yaml")
+    expected = bookshop.book_page(2, redesign=redesign)
+    row = Extractor(load_wrapper(stored))(expected.page)
+    assert (row.status, row.text) == ("ok", expected.text)
+    assert row.fields == {name: expected.fields[name] for name in row.fields}
+    assert len(row.fields) == 6

@@ -9,9 +9,6 @@ from collections.abc import Sequence
 
 from induction.wrapper.profile import Profile, Trait, has_digit, is_figure, shape_of
 
-INCIDENTAL_FILL = 0.9
-"""A found column that is filled less often is no part of what each page or record is expected to give."""
-
 # With fewer pages, a field that was always there is too often optional after all.
 _ALWAYS_PAGES = 8
 _LENGTH_VALUES = 4

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from induction.learn.fields.profiles import INCIDENTAL_FILL, take_profile
+from induction.learn.fields.profiles import take_profile
 from induction.page.blocks import shown_text
 from induction.page.model import Document
 from induction.wrapper.fields import Field, field_texts
@@ -49,10 +49,7 @@ def _profiled(layout: Records, documents: Sequence[Document]) -> Records:
     usual = {place: _usual_kind([row[place][0] for row in rows if row[place]]) for place in proving}
     rows = [row for row in rows if not _is_shifted(row, usual)]
     profiles = [_profile([row[place] for row in rows], place, usual) for place in range(len(layout.fields))]
-    fields = (
-        replace(field, profile=profile, incidental=not layout.text and profile.fill < INCIDENTAL_FILL)
-        for field, profile in zip(layout.fields, profiles, strict=True)
-    )
+    fields = (replace(field, profile=profile) for field, profile in zip(layout.fields, profiles, strict=True))
     return replace(layout, fields=tuple(fields), only=only)
 
 

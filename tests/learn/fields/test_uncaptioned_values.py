@@ -89,13 +89,14 @@ def test_who_is_online_under_a_thread_is_no_field():
     assert {(row.status, *row.fields) for row in map(extract, threads[12:])} == {("ok",)}
 
 
-def test_doubt_about_a_sparse_field_that_nobody_asked_for_leaves_the_row_ok():
+def test_doubt_about_a_sparse_field_is_null_with_its_reason():
     def details(number, colours):
         rows = "".join(f"<li>Colour: {word(f'{number} {n}')}</li>" for n in range(colours))
         return f"<ul><li>Maker: {name(number)}</li>{rows}</ul>"
 
     row = found(pages(lambda number: details(number, number % 2)))(page(30, details(30, 2)))
-    assert (row.status, row.fields) == ("ok", {"maker": name(30), "colour": None})
+    assert (row.status, row.fields) == ("partial", {"maker": name(30), "colour": None})
+    assert row.problems[0].startswith("colour: ")
 
 
 def test_a_layout_cell_with_a_table_in_it_is_no_description():

@@ -19,7 +19,7 @@ from induction.learn.fields.learn import column as texts_of
 from induction.learn.fields.learn import learn_field
 from induction.learn.fields.locate import spots_in
 from induction.learn.fields.nodes import Spot
-from induction.learn.fields.profiles import INCIDENTAL_FILL, take_profile
+from induction.learn.fields.profiles import take_profile
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled import bylines
 from induction.learn.fields.unlabelled.attributes import attribute_columns
@@ -108,7 +108,7 @@ def discover_fields(
     fields: dict[str, Field] = {}
     for own in [*first, *sorted(found, key=lambda own: -own.merit)][:MAX_FIELDS]:
         name = unique(own.field.name, fields)
-        fields[name] = replace(own.field, name=name, incidental=own.fill < INCIDENTAL_FILL)
+        fields[name] = replace(own.field, name=name)
     return tuple(fields.values())
 
 
