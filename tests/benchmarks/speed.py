@@ -88,8 +88,6 @@ def main():
         start, few = (peer_seconds(work, "trafilatura", pages) for pages in (0, SLOW_PEER_PAGES))
         seconds = {name: peer_seconds(work, name, count) for name in PEERS if name != "trafilatura"}
         seconds["trafilatura"] = start + (few - start) * count / SLOW_PEER_PAGES
-            cpu_seconds(work, *a, runs=10) for a in (("-c", "pass"), ("-m", "induction", "--help"))
-        )
     print(f"{count:,} pages from {arguments.folder}; processor time of the whole process\n")
     print(f"{'':18}{'seconds':>9}{'pages/s':>9}{'time / apply':>14}")
     for name, spent in {"induction apply": apply, **seconds}.items():
