@@ -9,12 +9,16 @@ from induction.learn.entropy import Entropy
 from induction.learn.noise import NoiseSet
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.page.blocks import Block
+from induction.page.hints import name_words
 
 # A rotating box shows the same few texts again and again. Variants of a product share their text too,
 # so a place without links must repeat far more before it is masked.
 _TEASER_ENTROPY = 0.6
 _TEASER_LINK_DENSITY = 0.1
 _NOTICE_ENTROPY = 0.35
+_EDGE_WORDS = ("footer", "nav", "navbar", "navheader")
+# A larger element with such a name is a wrapper around the page.
+_EDGE_SHARE = 0.15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,6 +46,7 @@ class Evidence:
 def gather_evidence(tree: SiteTree, noise: NoiseSet, entropy: Mapping[SiteNode, Entropy]) -> Evidence:
     """Single-page extraction on each page, blind to what the site tree shows to be template."""
     masked = {node for node in tree.nodes if node in noise.nodes or _rotates(entropy.get(node.home))}
+    masked.update(below for node in tree.nodes if _is_page_edge(node, tree, entropy) for below in node.walk())
     informative: set[Block] = set()
     for page in tree.pages:
         visible = [block for block in page.blocks if tree.node_of[block.holder] not in masked]
@@ -64,3 +69,11 @@ def _rotates(place: Entropy | None) -> bool:
     if place is None:
         return False
     return place.content < (_TEASER_ENTROPY if place.link_density > _TEASER_LINK_DENSITY else _NOTICE_ENTROPY)
+
+
+def _is_page_edge(node: SiteNode, tree: SiteTree, entropy: Mapping[SiteNode, Entropy]) -> bool:
+    """A small footer or bar that every page has. On a page of links its few words would pass for prose."""
+    if node not in entropy or len(node.elements) < len(tree.pages):
+        return False
+    is_named_so = any(word.endswith(_EDGE_WORDS) for word in name_words(str(node.step)))
+    return is_named_so and entropy[node].size < _EDGE_SHARE * entropy[tree.root].size

@@ -105,17 +105,10 @@ def _propose(
         gains = {
             child: gain for child in node.children if (gain := evidence.gain[child].get(index, 0)) > stray
         }
-        is_scattered = sum(gains.values()) < (1 - _WHOLE_SHARE) * evidence.gain[node][index]
-        own_share = max(
-            own[node][index] / evidence.gain[node][index], own[node].total() / evidence.total(node)
-        )
-        if (
-            node.is_prose
-            or own_share >= _WHOLE_SHARE
-            or is_scattered
-            or len(gains) > _MAX_BRANCHES
-            or node.is_data_table
-        ):
+        gain = evidence.gain[node][index]
+        own_share = max(own[node][index] / gain, own[node].total() / evidence.total(node))
+        is_scattered = len(gains) > _MAX_BRANCHES or sum(gains.values()) < (1 - _WHOLE_SHARE) * gain
+        if node.is_prose or node.is_data_table or is_scattered or own_share >= _WHOLE_SHARE:
             parts.append(node)
         else:
             stack += reversed(gains)

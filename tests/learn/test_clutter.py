@@ -64,3 +64,12 @@ def test_a_table_of_contents_that_is_the_page_survives():
         return framed(n, f'<div class="body"><div class="toc"><dl>{entries}</dl></div>{paragraphs(n)}</div>')
 
     assert len(lines(map(page, range(4)), page(5))) == 16 + 3
+
+
+def test_a_page_of_links_does_not_make_its_footer_the_content():
+    def page(n):
+        entries = "".join(f"<dt><a href=x>{n}.{k} {prose(k + 9 * n)[0]}</a></dt>" for k in range(6))
+        chapter = f'<div class="chapter"><h1>Chapter {n}</h1><div class="toc"><dl>{entries}</dl></div></div>'
+        return f'{chapter}<div class="navfooter">{n}.9. The section before this one, in full</div>'
+
+    assert [line[:3] for line in lines(map(page, range(4)), page(5))] == [f"5.{k}" for k in range(6)]
