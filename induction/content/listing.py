@@ -56,7 +56,7 @@ def _is_more(twin: Node, page: Outline, prominence: Prominence) -> bool:
 
 def _may_be_main(node: Node, prominence: Prominence) -> bool:
     """A table of contents is navigation on any page but its own."""
-    return prominence.trust(node) == 1 or "toc" in node.look[1].split()
+    return prominence.trust(node) == 1 or any(n and "toc" in n.look[1].split() for n in (node, node.parent))
 
 
 def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]]:
