@@ -50,8 +50,7 @@ def gather_evidence(tree: SiteTree, noise: NoiseSet, entropy: Mapping[SiteNode, 
     informative: set[Block] = set()
     for page in tree.pages:
         visible = [block for block in page.blocks if tree.node_of[block.holder] not in masked]
-        # A page with no prose at all, such as a table of contents, says whatever is not template.
-        informative.update(visible and (auto.extract(page.document, visible).blocks or visible))
+        informative.update(auto.extract(page.document, visible).blocks if visible else ())
     gain: dict[SiteNode, dict[int, int]] = {node: defaultdict(int) for node in tree.nodes}
     size: dict[SiteNode, dict[int, int]] = {node: defaultdict(int) for node in tree.nodes}
     for node in reversed(tree.nodes):
