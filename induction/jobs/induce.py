@@ -13,9 +13,8 @@ from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
 from induction.maintain.inherit import caught_up, with_layouts_kept
 from induction.page.model import Page
-from induction.page.parse import host_in
 from induction.report.induction import write_report
-from induction.sources.hosts import host_of
+from induction.sources.hosts import host_named, host_of
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
@@ -132,7 +131,7 @@ def _sample(
 
 def own_pages(site: Site, pages: Iterable[Page], tally: Tally) -> Iterator[Page]:
     """The pages, less those of hosts that the site's site.yaml does not list, if it lists any."""
-    hosts = {host_in(host if "//" in host else f"//{host}") for host in site.config().hosts}
+    hosts = set(map(host_named, site.config().hosts))
     for page in pages:
         if hosts and (host := host_of(page)) and host not in hosts:
             tally.skip("from another host")

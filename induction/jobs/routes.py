@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from induction.page.parse import host_in
+from induction.sources.hosts import host_named
 from induction.store.workspace import Site
 from induction.wrapper.model import Wrapper
 
@@ -18,7 +18,7 @@ class Routes:
         for wrapper in wrappers:
             hosts = Site(wrapper.site, workspace).config().hosts
             for claims, claimed in ((listed, hosts), (named, [wrapper.site]), (sampled, wrapper.hosts)):
-                for host in {host_in(h if "//" in h else f"//{h}") for h in claimed}:
+                for host in set(map(host_named, claimed)):
                     claims.setdefault(host, []).append(wrapper.site)
         self._sites = sampled | named | listed
 

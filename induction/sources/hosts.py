@@ -10,3 +10,8 @@ def host_of(page: Page) -> str | None:
         return host_in(page.url or parse(page).url or "")
     except UnreadablePageError:
         return None
+
+
+def host_named(name: str) -> str | None:
+    """The host that a user typed, alone or as a URL."""
+    return host_in(name if "//" in name else f"//{name}")
