@@ -16,7 +16,7 @@ from pathlib import Path
 from lxml import etree
 
 from induction.learn.induce import induce
-from induction.learn.teach.examples import write_teaching
+from induction.learn.teach.examples import dump_teaching
 from induction.page.blocks import shown_text
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
@@ -42,7 +42,7 @@ def cost(learned, teaching):
                 (corpus / item.page.source).write_bytes(item.page.body)
             command = [sys.executable, "-m", "induction", "induce", "site"]
             if teaching:
-                write_teaching(Path(folder, "examples.yaml"), teaching)
+                Path(folder, "examples.yaml").write_text(dump_teaching(teaching), "utf-8")
                 command += ["--examples", "examples.yaml"]
             process = subprocess.Popen(
                 command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

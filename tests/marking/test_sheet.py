@@ -1,6 +1,6 @@
 from random import Random
 
-from induction.learn.teach.examples import read_teaching, write_teaching
+from induction.learn.teach.examples import dump_teaching, read_teaching
 from induction.marking.sheet import Sheet
 from induction.wrapper.teaching import Example, Spec, Teaching
 
@@ -38,7 +38,7 @@ def test_any_teaching_comes_back_from_a_sheet_and_from_its_file(tmp_path):
         random, pins = Random(seed), {}
         schema = random_schema(random)
         teaching = Teaching(schema, (Example("1.html", random_values(random, schema, pins), pins),))
-        write_teaching(tmp_path / "examples.yaml", Sheet(teaching).teaching())
+        (tmp_path / "examples.yaml").write_text(dump_teaching(Sheet(teaching).teaching()), "utf-8")
         assert read_teaching(tmp_path / "examples.yaml") == teaching, seed
 
 

@@ -6,7 +6,6 @@ from urllib.parse import unquote, urldefrag
 
 from induction import yamlfile
 from induction.errors import InductionError
-from induction.files import write_atomically
 from induction.learn.teach.schema import full_schema
 from induction.page.model import Page
 from induction.wrapper.formats import Type
@@ -48,12 +47,8 @@ def read_teaching(path: Path) -> Teaching:
 
 
 def dump_teaching(teaching: Teaching) -> str:
+    """The text of a file from which `read_teaching` gives the same teaching."""
     return f"format: {FORMAT}\n{yamlfile.dump(teaching)}"
-
-
-def write_teaching(path: Path, teaching: Teaching) -> None:
-    """Write a file from which `read_teaching` gives the same teaching."""
-    write_atomically(path, dump_teaching(teaching))
 
 
 def example_pages(teaching: Teaching) -> list[str]:

@@ -1,7 +1,7 @@
 import pytest
 
 from induction.errors import InductionError
-from induction.learn.teach.examples import MAX_EXAMPLES, is_example_page, read_teaching, write_teaching
+from induction.learn.teach.examples import MAX_EXAMPLES, dump_teaching, is_example_page, read_teaching
 from induction.page.model import Page
 from induction.wrapper.fields import Rule
 from induction.wrapper.teaching import Example, Spec
@@ -46,7 +46,7 @@ examples:
         "isbn": Spec(required=True, rules=(Rule("//b"),)),
         "reviews": Spec(many=True, fields={"day": Spec("date", date_order="DMY")}),
     }
-    write_teaching(tmp_path / "again.yaml", teaching)
+    (tmp_path / "again.yaml").write_text(dump_teaching(teaching), "utf-8")
     assert read_teaching(tmp_path / "again.yaml") == teaching
 
 
