@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from w3lib.encoding import html_to_unicode
 
+from induction.page.links import absolute_url
 from induction.page.model import Document, Element, Page
-from induction.page.parse import absolute_url
 
 ReadSheet: TypeAlias = Callable[[Page, str], bytes | None]
 """The bytes that a page's link refers to, or None if the page's source does not hold them."""

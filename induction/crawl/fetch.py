@@ -20,8 +20,8 @@ from typing import Literal, TypeAlias
 
 import httpx
 
+from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES
-from induction.page.parse import absolute_url
 from induction.sources.kinds import is_page_type, media_type
 from induction.sources.tally import NOT_HTML
 

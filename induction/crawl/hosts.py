@@ -10,7 +10,7 @@ from protego import Protego
 
 from induction.crawl.fetch import ROBOT_NAME, Fetcher, FetchError, Response, Wanted
 from induction.crawl.urls import normalise
-from induction.page.parse import absolute_url
+from induction.page.links import absolute_url
 
 # The least that RFC 9309 has a crawler read, follow and remember for.
 _ROBOTS = Wanted(512 * 2**10, cut_short=True)

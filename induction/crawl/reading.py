@@ -19,7 +19,7 @@ from induction.crawl.words import bag_of, words
 from induction.page.blocks import HEADING_TAGS, Block, join_blocks, shown_text, text_blocks
 from induction.page.metadata import headline, meta_content
 from induction.page.model import Document, Element
-from induction.page.parse import absolute_url, base_url
+from induction.page.origin import Origin
 from induction.page.tokens import squeeze
 from induction.wrapper.xpath import select_elements
 
@@ -74,7 +74,7 @@ class Reading:
     def _canonical(self) -> str | None:
         for link in self._document.root.iter("link"):
             if "canonical" in link.get("rel", "").lower().split() and (href := link.get("href")):
-                return normalise(absolute_url(base_url(self._document), href))
+                return normalise(Origin.of(self._document).resolve(href))
         return None
 
     @cached_property
@@ -129,12 +129,12 @@ class Reading:
         return list(found.values())
 
     def _all_links(self) -> Iterator[Link]:
-        base = base_url(self._document)
+        origin = Origin.of(self._document)
         places = _Places(self._segments)
         elements = self._document.root.iter("a", "area", "frame", "meta")
         for element in islice(elements, MAX_LINKS):
             target = _target(element)
-            if target and not target.startswith("#") and (url := normalise(absolute_url(base, target))):
+            if target and not target.startswith("#") and (url := normalise(origin.resolve(target))):
                 anchor = shown_text(element) or _label(element)
                 context, number = places.around(element, anchor)
                 yield Link(url, anchor[: 2 * _CONTEXT], context, number, element in self._masked)

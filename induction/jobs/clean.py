@@ -26,7 +26,8 @@ from induction.page.garble import garble_problems
 from induction.page.markup import ContentFormat, render
 from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
-from induction.page.parse import absolute_url, base_url, parse
+from induction.page.origin import Origin
+from induction.page.parse import parse
 from induction.page.row import Extraction, blank_row
 from induction.sources.assets import Assets
 from induction.store.workspace import Site
@@ -148,7 +149,7 @@ def _file_name(page: Page) -> str:
 
 def _relocator(document: Document, folder: Path | None) -> Callable[[str], str]:
     """Makes a page's links work from `folder`: a file's lead to the files beside it, others to the web."""
-    base = base_url(document)
+    origin = Origin.of(document)
     source = Path(document.page.source)
     if (
         folder is None
@@ -156,6 +157,6 @@ def _relocator(document: Document, folder: Path | None) -> Callable[[str], str]:
         or not source.is_file()
         or document.root.find(".//base[@href]") is not None
     ):
-        return lambda link: absolute_url(base, link)
+        return origin.resolve
     original = quote(Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix())
-    return lambda link: resolve(base if link.startswith("/") else original, link)
+    return lambda link: resolve(origin.base if link.startswith("/") else original, link)

@@ -111,7 +111,7 @@ def container_study(group: Field, study: Study) -> Study:
     """A group's containers, thinned evenly to a number that is quick to read."""
     inner = inner_study(group, study)
     step = len(inner) // _MAX_CONTAINERS + 1
-    return Study(inner.roots[::step], inner.bases[::step], study.vocabulary, relative=True)
+    return Study(inner.roots[::step], inner.origins[::step], study.vocabulary, relative=True)
 
 
 def _traces(
@@ -131,7 +131,7 @@ def _traces(
 
 
 def _trace(field: Field, study: Study, pages: Sequence[Surroundings], keys: Sequence[str]) -> Trace:
-    column = [accepted_texts(field, *place) for place in zip(study.scopes, study.bases, strict=True)]
+    column = [accepted_texts(field, *place) for place in zip(study.scopes, study.origins, strict=True)]
     filled = [page for page, values in enumerate(column) if values][:_SETTING_PAGES]
     cells = [(cell_of(field, column[page], study.scopes[page]), pages[page]) for page in filled]
     trace = Trace(look_of(column), setting_of([(cell, page) for cell, page in cells if cell]))

@@ -16,8 +16,8 @@ from induction.learn.sample import TemplateSample
 from induction.learn.sampling import digest
 from induction.learn.tables import add_tables
 from induction.learn.templates import group_by_template
+from induction.page.links import host_in
 from induction.page.model import Document, Page
-from induction.page.parse import host_in
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit, route
 from induction.wrapper.teaching import Teaching

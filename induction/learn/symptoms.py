@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from induction.learn.traces import LIST_ITEMS, caption_of, cell_of, usual_shape, value_words
+from induction.page.origin import Origin
 from induction.wrapper.baseline import Symptom, Trace
 from induction.wrapper.fields import Field, field_texts
 from induction.wrapper.scope import Scope
@@ -20,7 +21,7 @@ _COUNT_FACTOR = 3
 _REPEATS = 3
 
 
-def accepted_texts(field: Field, scope: Scope, base: str) -> list[str]:
+def accepted_texts(field: Field, scope: Scope, origin: Origin) -> list[str]:
     """The field's texts as the page shows them; none where `apply` would give null."""
     try:
         texts = field_texts(field, scope)
@@ -28,7 +29,7 @@ def accepted_texts(field: Field, scope: Scope, base: str) -> list[str]:
             if field.profile:
                 field.profile.check(text)
             if field.format:
-                field.format.convert(text, base)
+                field.format.convert(text, origin)
     except ValueError:
         return []
     return texts

@@ -100,8 +100,8 @@ class Columns:
 
     def of_field(self, field: Field) -> Column:
         cells = (
-            cell_of(field, accepted_texts(field, scope, base), scope)
-            for scope, base in zip(self.study.scopes, self.study.bases, strict=True)
+            cell_of(field, accepted_texts(field, scope, origin), scope)
+            for scope, origin in zip(self.study.scopes, self.study.origins, strict=True)
         )
         return Column({page: cell for page, cell in enumerate(cells) if cell}, self.pages, field=field)
 

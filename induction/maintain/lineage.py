@@ -12,8 +12,8 @@ from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
 from induction.learn.vocabulary import Vocabulary
 from induction.maintain.repair import Repair, Repairer
+from induction.page.links import host_in
 from induction.page.model import Document
-from induction.page.parse import host_in
 from induction.page.tokens import tokens
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.model import Template

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from induction.learn.baseline import line_checksums, traced_fields
 from induction.learn.symptoms import accepted_texts, symptoms
 from induction.page.model import Document
-from induction.page.parse import base_url
+from induction.page.origin import Origin
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
@@ -53,7 +53,7 @@ def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         if own and template.baseline:
-            places = [(r, Scope(r.document.root), base_url(r.document)) for r in own]
+            places = [(r, Scope(r.document.root), Origin.of(r.document)) for r in own]
             _read_fields(traced_fields(template), template.baseline, places, "")
             _note_titles(own)
             _note_posts(template, own)
@@ -72,7 +72,7 @@ def _read_page(wrapper: Wrapper, document: Document) -> Reading:
 
 
 def _read_fields(
-    fields: Sequence[Field], baseline: Baseline, places: Sequence[tuple[Reading, Scope, str]], prefix: str
+    fields: Sequence[Field], baseline: Baseline, places: Sequence[tuple[Reading, Scope, Origin]], prefix: str
 ) -> None:
     for member in fields:
         name = prefix + member.name
@@ -80,7 +80,7 @@ def _read_fields(
             inner = list(_enter(member, name, places))
             _read_fields(member.members, baseline, inner, f"{name}.")
         elif trace := baseline.fields.get(name):
-            column = [accepted_texts(member, scope, base) for _, scope, base in places]
+            column = [accepted_texts(member, scope, origin) for _, scope, origin in places]
             found = symptoms(member, trace, column, [scope for _, scope, _ in places])
             for (reading, _, _), values, own in zip(places, column, found, strict=True):
                 reading.values[name] = values
@@ -88,14 +88,14 @@ def _read_fields(
 
 
 def _enter(
-    group: Field, name: str, places: Sequence[tuple[Reading, Scope, str]]
-) -> Iterator[tuple[Reading, Scope, str]]:
+    group: Field, name: str, places: Sequence[tuple[Reading, Scope, Origin]]
+) -> Iterator[tuple[Reading, Scope, Origin]]:
     """One container of each page: those of one page are alike, and would count as many observations."""
-    for reading, scope, base in places:
+    for reading, scope, origin in places:
         found = containers(group, scope)
         reading.values[name] = [f"{len(found)} found"] if found else []
         if found:
-            yield reading, Scope(found[len(found) // 2]), base
+            yield reading, Scope(found[len(found) // 2]), origin
         else:
             reading.signals.add(Signal(name, "missing"))
 

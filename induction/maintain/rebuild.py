@@ -25,6 +25,7 @@ from induction.maintain.reading import TEXT, TITLE, Reading
 from induction.maintain.repair import Doubts, Repair
 from induction.maintain.signs import old_signs
 from induction.page.model import Document
+from induction.page.origin import Origin
 from induction.wrapper.fields import read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit
@@ -202,7 +203,7 @@ def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:
 def _holds_fields(document: Document, repair: Repair) -> bool:
     """Whether the page has most of the values that a page of the template is expected to."""
     fields = [f for f in repair.fields if f.rules and f.profile]
-    found = sum(value is not None for value in read_fields(fields, document.root, "", []).values())
+    found = sum(value is not None for value in read_fields(fields, document.root, Origin(), []).values())
     return found > max(1, sum(f.profile.fill for f in fields if f.profile) / 2)
 
 

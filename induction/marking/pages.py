@@ -15,6 +15,7 @@ from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study
 from induction.learn.teach.classroom import Classroom
 from induction.page.model import Document, Element, Page
+from induction.page.origin import Origin
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example
 from induction.wrapper.xpath import standard_xpath
@@ -36,8 +37,8 @@ class MarkablePage:
         return self.study.scopes[self.index]
 
     @property
-    def base(self) -> str:
-        return self.study.bases[self.index]
+    def origin(self) -> Origin:
+        return self.study.origins[self.index]
 
     @property
     def text(self) -> PageText:

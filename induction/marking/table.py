@@ -70,9 +70,9 @@ class Reader:
         if key not in self._read:
             problems: list[str] = []
             if field:
-                self._read[key] = read_field(field, page.scope, page.base, problems), problems
+                self._read[key] = read_field(field, page.scope, page.origin, problems), problems
             else:
-                self._read[key] = read_records(layouts, page.document.root, page.base, problems), problems
+                self._read[key] = read_records(layouts, page.document.root, page.origin, problems), problems
         return self._read[key]
 
 

@@ -9,7 +9,7 @@ from lxml import etree
 from induction.page.blocks import BLOCK_TAGS, CELL_TAGS, INVISIBLE_TAGS, Content, Slot, text_blocks
 from induction.page.hints import Role, roles
 from induction.page.model import Document, Element
-from induction.page.parse import absolute_url, base_url
+from induction.page.origin import Origin
 from induction.page.paths import common_ancestor, tag_of
 
 ContentFormat: TypeAlias = Literal["markdown", "html"]
@@ -35,7 +35,7 @@ def render(document: Document, content: Content, form: ContentFormat) -> str:
     if not content.blocks:
         return ""
     roots = content.roots or [_default_root(content)]
-    writer = _Writer(content, base_url(document))
+    writer = _Writer(content, Origin.of(document))
     markup = "\n".join(map(writer.write, roots))
     html = nh3.clean(markup, tags=set(_KEPT_TAGS), attributes=_ATTRIBUTES, link_rel=None).strip()
     return html if form == "html" else _markdown(html)
@@ -58,8 +58,8 @@ def _markdown(html: str) -> str:
 class _Writer:
     """Writes the chosen text nodes, with the elements around them and the images among them."""
 
-    def __init__(self, content: Content, base: str) -> None:
-        self._base = base
+    def __init__(self, content: Content, origin: Origin) -> None:
+        self._origin = origin
         self._skip = content.skip
         self._kept = {slot for block in content.blocks for slot in block.slots}
         self._with_kept_text = _holders(self._kept)
@@ -110,7 +110,7 @@ class _Writer:
             # Lazy loading leaves a placeholder in src.
             values["src"] = element.get("data-src") or values["src"]
         attributes = "".join(
-            f' {name}="{escape(absolute_url(self._base, value) if name in ("href", "src") else value)}"'
+            f' {name}="{escape(self._origin.resolve(value) if name in ("href", "src") else value)}"'
             for name, value in values.items()
             if value
         )

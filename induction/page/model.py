@@ -45,6 +45,8 @@ class Document:
     """The archive's address for the page, else its canonical link, else its `<base>`."""
     problems: tuple[str, ...] = ()
     """What the parser lost. A row from such a document is never `ok`."""
+    encoding: str = "utf-8"
+    """What the bytes were read as."""
 
 
 class UnreadablePageError(Exception):

@@ -3,11 +3,11 @@
 import re
 import threading
 from codecs import BOM_UTF8
-from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
+from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES, Document, Element, Page, UnreadablePageError
 
 # These parse, but lxml refuses to write them back into a tree.
@@ -45,7 +45,8 @@ _PARSERS = _Parsers()
 
 def parse(page: Page) -> Document:
     """Raises UnreadablePageError for an empty, binary or oversized page."""
-    parser, markup = _PARSERS.html, _utf8(page)
+    parser = _PARSERS.html
+    encoding, markup = _utf8(page)
     root: Element | None = etree.fromstring(markup, parser)
     if root is None:
         raise UnreadablePageError("the page is empty")
@@ -59,34 +60,12 @@ def parse(page: Page) -> Document:
     _close_void_elements(root)
     _unwrap_implied_tbodies(body)
     _show_scriptless_page(body)
-    return Document(page, root, body, page.url or _declared_url(root), problems[:1])
+    return Document(page, root, body, page.url or _declared_url(root), problems[:1], encoding)
 
 
 def parse_html(html: str, url: str | None = None) -> Document:
     """Parse markup that is already text."""
     return parse(Page(html.encode(), url or "", url, "text/html; charset=utf-8"))
-
-
-def base_url(document: Document) -> str:
-    """What the page's relative links are relative to; empty if nothing says."""
-    return absolute_url(document.url or "", _base_href(document.root))
-
-
-def absolute_url(base: str, link: str) -> str:
-    """`link` resolved against `base`, or as it is when either is malformed."""
-    try:
-        return urljoin(base, link.strip())
-    except ValueError:
-        return link
-
-
-def host_in(url: str) -> str | None:
-    """In lower case and ASCII, without port or final dot."""
-    try:
-        host = (urlsplit(url).hostname or "").rstrip(".")
-        return (host if host.isascii() else host.encode("idna").decode()) or None
-    except ValueError:
-        return None
 
 
 def check_encoding(name: str | None) -> None:
@@ -95,7 +74,7 @@ def check_encoding(name: str | None) -> None:
         raise ValueError(f"'{name}' is not an encoding; use a name such as utf-8 or windows-1251")
 
 
-def _utf8(page: Page) -> bytes:
+def _utf8(page: Page) -> tuple[str, bytes]:
     if page.problem:
         raise UnreadablePageError(page.problem)
     if len(page.body) > MAX_PAGE_BYTES:
@@ -111,7 +90,7 @@ def _utf8(page: Page) -> bytes:
     markup = _UNWRITABLE_REFERENCE.sub(b"", markup.translate(_FORM_FEED_TO_SPACE, _CONTROLS))
     if not markup or markup.isspace():
         raise UnreadablePageError("the page is empty")
-    return markup
+    return encoding, markup
 
 
 def _ends_abruptly(markup: bytes) -> bool:
@@ -193,12 +172,12 @@ def _unwrap(root: Element, elements: list[Element]) -> None:
 
 
 def _declared_url(root: Element) -> str | None:
-    base = _base_href(root)
+    base = base_href(root)
     for link in root.iter("link"):
         if (link.get("rel") or "").strip().lower() == "canonical" and (href := link.get("href")):
             return absolute_url(base, href)
     return base or None
 
 
-def _base_href(root: Element) -> str:
+def base_href(root: Element) -> str:
     return next((href.strip() for base in root.iter("base") if (href := base.get("href"))), "")

@@ -11,8 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from w3lib.url import canonicalize_url
 
+from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES, Page
-from induction.page.parse import absolute_url
 from induction.sources.kinds import is_hidden, media_type, suffix_of
 from induction.sources.locate import STANDARD_INPUT, File, is_remote, locate
 from induction.sources.tally import Tally

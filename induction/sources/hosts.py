@@ -1,7 +1,8 @@
 """Which host a page is from."""
 
+from induction.page.links import host_in
 from induction.page.model import Page, UnreadablePageError
-from induction.page.parse import host_in, parse
+from induction.page.parse import parse
 
 
 def host_of(page: Page) -> str | None:

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from induction.content import methods
 from induction.page.blocks import Content
 from induction.page.garble import garble_problems
+from induction.page.links import host_in
 from induction.page.markup import ContentFormat, render
 from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
-from induction.page.parse import base_url, host_in, parse
+from induction.page.origin import Origin
+from induction.page.parse import parse
 from induction.page.row import Extraction, blank_row
 from induction.wrapper.content import read_content, rescue_content
 from induction.wrapper.fields import Rule, read_field, rule_texts
@@ -80,9 +82,9 @@ def _matched(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Co
     template, problems = fit.template, list(document.problems)
     title = read_title(template.title, document, scope)
     content = _content(document, fit, title, problems)
-    base = base_url(document)
-    fields = {field.name: read_field(field, scope, base, problems) for field in template.fields}
-    records = read_records(template.records, scope, base, problems)
+    origin = Origin.of(document)
+    fields = {field.name: read_field(field, scope, origin, problems) for field in template.fields}
+    records = read_records(template.records, scope, origin, problems)
     row = blank_row(document.page, "ok", *problems)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
 

@@ -7,6 +7,7 @@ breaks the field's profile or type, the value is null and the reason joins the r
 from collections.abc import Sequence
 
 from induction.page.model import Element
+from induction.page.origin import Origin
 from induction.page.row import Value
 from induction.wrapper.base import Stored
 from induction.wrapper.formats import Format
@@ -63,19 +64,19 @@ class Field(Stored, frozen=True):
 
 
 def read_fields(
-    fields: Sequence[Field], context: Element, base: str, problems: list[str]
+    fields: Sequence[Field], context: Element, origin: Origin, problems: list[str]
 ) -> dict[str, Value]:
-    """Each field's value under `context`. Links resolve against `base`; doubts are added to `problems`."""
+    """Each field's value under `context`. Links resolve against `origin`; doubts are added to `problems`."""
     scope = Scope(context)
-    return {field.name: read_field(field, scope, base, problems) for field in fields}
+    return {field.name: read_field(field, scope, origin, problems) for field in fields}
 
 
-def read_field(field: Field, scope: Scope, base: str, problems: list[str]) -> Value:
+def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) -> Value:
     try:
         if field.members:
-            values = _read_groups(field, scope, base, problems)
+            values = _read_groups(field, scope, origin, problems)
         else:
-            values = [_checked(field, text, base) for text in field_texts(field, scope)]
+            values = [_checked(field, text, origin) for text in field_texts(field, scope)]
     except ValueError as doubt:
         problems.append(f"{field.name}: {doubt}")
         return None
@@ -142,20 +143,20 @@ def _cut(rule: Rule, text: str) -> list[str]:
     return [rule.split.join(parts[first - 1 : last])] if 1 <= first <= last <= len(parts) else []
 
 
-def _checked(field: Field, text: str, base: str) -> Value:
+def _checked(field: Field, text: str, origin: Origin) -> Value:
     try:
         if field.profile:
             field.profile.check(text)
-        return field.format.convert(text, base) if field.format else text
+        return field.format.convert(text, origin) if field.format else text
     except ValueError as reason:
         raise ValueError(f"refused {_quoted(text)}: {reason}") from reason
 
 
-def _read_groups(group: Field, scope: Scope, base: str, problems: list[str]) -> list[Value]:
+def _read_groups(group: Field, scope: Scope, origin: Origin, problems: list[str]) -> list[Value]:
     found: list[Value] = []
     for number, container in enumerate(containers(group, scope), 1):
         doubts: list[str] = []
-        members = read_fields(group.members, container, base, doubts)
+        members = read_fields(group.members, container, origin, doubts)
         if any(value is not None for value in members.values()) or doubts:
             found.append(members)
         place = f"{group.name}[{number}]" if group.many else group.name

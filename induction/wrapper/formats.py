@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
-from induction.page.parse import absolute_url
+from induction.page.origin import Origin
 from induction.wrapper.base import Stored
 
 Type: TypeAlias = Literal["text", "number", "price", "date", "url"]
@@ -39,10 +39,10 @@ class Format(Stored, frozen=True):
     languages: tuple[str, ...] = ()
     """The languages of month names; naming them spares the parser from trying two hundred."""
 
-    def convert(self, text: str, base: str) -> str:
+    def convert(self, text: str, origin: Origin) -> str:
         """`1234.5` for a number or price, ISO 8601 for a date, an absolute URL. Raises ValueError."""
         if self.type == "url":
-            return absolute_url(base, text)
+            return origin.resolve(text)
         if self.type == "date":
             return parse_date(text, self.date_order, self.languages)
         return text if self.type == "text" else parse_number(text, self.decimal)

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from induction.page.blocks import join_blocks, shown_text, text_blocks
 from induction.page.model import Element
+from induction.page.origin import Origin
 from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
 from induction.wrapper.base import Stored
@@ -65,14 +66,14 @@ def record_keys(layouts: tuple[Records, ...]) -> list[str]:
 
 
 def read_records(
-    layouts: tuple[Records, ...], root: Element | Scope, base: str, problems: list[str]
+    layouts: tuple[Records, ...], root: Element | Scope, origin: Origin, problems: list[str]
 ) -> list[dict[str, Value]]:
-    """The records in document order. Links resolve against `base`; doubts are added to `problems`."""
+    """The records in document order. Links resolve against `origin`; doubts are added to `problems`."""
     blank: dict[str, Value] = dict.fromkeys(record_keys(layouts))
     records: list[dict[str, Value]] = []
     for element, layout in _find(layouts, Scope.of(root)):
         doubts: list[str] = []
-        record = blank | read_fields(layout.fields, element, base, doubts)
+        record = blank | read_fields(layout.fields, element, origin, doubts)
         if layout.text:
             record[TEXT_KEY] = read_passage(layout.text, element)
             if not record[TEXT_KEY] and not select_elements(element, layout.text.keep):

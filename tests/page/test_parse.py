@@ -5,8 +5,10 @@ import pytest
 from lxml import etree
 
 from induction.page.blocks import join_blocks, text_blocks
+from induction.page.links import host_in
 from induction.page.model import MAX_PAGE_BYTES, Page, UnreadablePageError
-from induction.page.parse import base_url, host_in, parse, parse_html
+from induction.page.origin import Origin
+from induction.page.parse import parse, parse_html
 
 
 def text_of(body, content_type=None):
@@ -106,7 +108,7 @@ def test_the_url_is_the_archives_then_the_canonical_then_the_base():
     assert parse_html(base + canonical, "https://b.example/").url == "https://b.example/"
     assert parse_html(base + canonical).url == "https://a.example/x/y.html"
     assert parse_html(base).url == "https://a.example/x/"
-    assert base_url(parse_html('<base href="/z/">', "https://b.example/a/b")) == "https://b.example/z/"
+    assert Origin.of(parse_html('<base href="/z/">', "https://b.example/a/b")).base == "https://b.example/z/"
 
 
 def test_hosts():

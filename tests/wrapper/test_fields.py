@@ -1,5 +1,6 @@
 import pytest
 
+from induction.page.origin import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule, read_fields, rule_values
 from induction.wrapper.formats import Format
@@ -10,7 +11,7 @@ from induction.wrapper.profile import Profile
 def read(field, html):
     problems = []
     root = parse_html(html).root
-    return read_fields([field], root, "https://shop.example/a/", problems)[field.name], problems
+    return read_fields([field], root, Origin("https://shop.example/a/"), problems)[field.name], problems
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from induction.page.origin import Origin
 from induction.wrapper.formats import Format
 
 
@@ -21,13 +22,13 @@ from induction.wrapper.formats import Format
     ],
 )
 def test_numbers(text, mark, number):
-    assert Format("number", mark).convert(text, "") == number
+    assert Format("number", mark).convert(text, Origin()) == number
 
 
 @pytest.mark.parametrize("text", ["12,50", "1.2k", "3 million", "4 to 6", "free", "1.2.3", "(1,2,3)"])
 def test_a_number_that_would_be_misread_is_refused(text):
     with pytest.raises(ValueError, match="number"):
-        Format("price", ".").convert(text, "")
+        Format("price", ".").convert(text, Origin())
 
 
 def test_any_amount_survives_either_convention():
@@ -35,8 +36,8 @@ def test_any_amount_survives_either_convention():
     for _ in range(300):
         amount = Decimal(rng.randrange(10 ** rng.randint(1, 11))).scaleb(-rng.randint(0, 3))
         written = f"{amount:,f}"
-        assert Decimal(Format("number", ".").convert(written, "")) == amount
-        assert Decimal(Format("number", ",").convert(written.translate({44: 46, 46: 44}), "")) == amount
+        assert Decimal(Format("number", ".").convert(written, Origin())) == amount
+        assert Decimal(Format("number", ",").convert(written.translate({44: 46, 46: 44}), Origin())) == amount
 
 
 @pytest.mark.parametrize(
@@ -51,15 +52,15 @@ def test_any_amount_survives_either_convention():
     ],
 )
 def test_dates_are_as_precise_as_their_text(text, order, date):
-    assert Format("date", date_order=order, languages=("en", "de")).convert(text, "") == date
+    assert Format("date", date_order=order, languages=("en", "de")).convert(text, Origin()) == date
 
 
 @pytest.mark.parametrize("text", ["yesterday", "3 May", "soon"])
 def test_a_date_is_never_completed_from_today(text):
     with pytest.raises(ValueError, match="not a date"):
-        Format("date", languages=("en",)).convert(text, "")
+        Format("date", languages=("en",)).convert(text, Origin())
 
 
 def test_a_date_in_the_other_order_is_refused():
     with pytest.raises(ValueError, match="order DMY"):
-        Format("date", date_order="DMY", languages=("en",)).convert("03/25/2020", "")
+        Format("date", date_order="DMY", languages=("en",)).convert("03/25/2020", Origin())

@@ -1,5 +1,6 @@
 import pytest
 
+from induction.page.origin import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Passage, Records, read_records
@@ -10,7 +11,7 @@ AUTHOR = Field("author", (Rule("b"),))
 
 def read(html, *layouts):
     problems = []
-    return read_records(layouts, parse_html(html).root, "", problems), problems
+    return read_records(layouts, parse_html(html).root, Origin(), problems), problems
 
 
 def test_layouts_merge_in_document_order_with_the_same_keys():

@@ -17,7 +17,8 @@ _WORKING_SHARE = 0.5
 def fill_rate(field: Field, study: Study) -> float:
     """The share of pages on which the field gives a value that it does not refuse."""
     values = [
-        read_field(field, scope, base, []) for scope, base in zip(study.scopes, study.bases, strict=True)
+        read_field(field, scope, origin, [])
+        for scope, origin in zip(study.scopes, study.origins, strict=True)
     ]
     return sum(value is not None for value in values) / max(1, len(values))
 

@@ -192,7 +192,7 @@ class _Search:
         if self._many and self._effort.whole_lists and len(found) > len(goal.values or found):
             return Outcome.WRONG
         return goal.judge(
-            found, many=self._many, base=self._study.bases[goal.page] if option.is_link else None
+            found, many=self._many, origin=self._study.origins[goal.page] if option.is_link else None
         )
 
     def _choice(self, option: Option, misses: int) -> Choice:

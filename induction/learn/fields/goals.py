@@ -10,7 +10,7 @@ from functools import cached_property
 from induction.learn.fields.locate import match_key
 from induction.learn.fields.nodes import Spot
 from induction.learn.value_kinds import kind_of
-from induction.page.parse import absolute_url
+from induction.page.origin import Origin
 from induction.wrapper.profile import has_digit, is_figure, shape_of
 
 _PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not available|k\. ?a\.|\? .*", re.IGNORECASE)
@@ -46,8 +46,8 @@ class Goal:
     def _keys(self) -> Counter[str]:
         return Counter(map(match_key, self.values or ()))
 
-    def judge(self, found: Sequence[str], *, many: bool, base: str | None = None) -> Outcome:
-        """How a rule's values compare. With a `base`, they are links, and are compared resolved."""
+    def judge(self, found: Sequence[str], *, many: bool, origin: Origin | None = None) -> Outcome:
+        """How a rule's values compare. With an `origin`, they are links, and are compared resolved."""
         if self.wrong and set(map(match_key, self.wrong)) & set(map(match_key, found)):
             return Outcome.WRONG
         if self.values is None or tuple(found) == self.values:
@@ -59,9 +59,9 @@ class Goal:
         if not many and len(set(found)) > 1:
             return Outcome.WRONG
         wanted = self._keys
-        if base is not None:
-            wanted = Counter(match_key(absolute_url(base, value)) for value in self.values)
-            found = [absolute_url(base, text) for text in found]
+        if origin is not None:
+            wanted = Counter(match_key(origin.resolve(value)) for value in self.values)
+            found = [origin.resolve(text) for text in found]
         return Outcome.RIGHT if wanted <= Counter(map(match_key, found)) else Outcome.WRONG
 
 

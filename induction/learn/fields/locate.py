@@ -13,7 +13,7 @@ from induction.learn.fields.nodes import Cut, Node, Spot
 from induction.page.blocks import BLOCK_TAGS
 from induction.page.hints import Role, is_hidden, roles
 from induction.page.model import Element
-from induction.page.parse import absolute_url
+from induction.page.origin import Origin
 from induction.page.paths import common_ancestor
 from induction.wrapper.linked_data import linked_data
 
@@ -50,8 +50,8 @@ def _folded(text: str) -> str:
 
 
 class PageText:
-    def __init__(self, root: Element, texts: Sequence[tuple[Node, str]], base: str) -> None:
-        self._root, self._texts, self._base = root, texts, base
+    def __init__(self, root: Element, texts: Sequence[tuple[Node, str]], origin: Origin) -> None:
+        self._root, self._texts, self._origin = root, texts, origin
         self._keys = [match_key(text) for _, text in texts]
         self._distinct = set(self._keys)
         self._starts = [0, *accumulate(map(len, self._keys))]
@@ -73,7 +73,7 @@ class PageText:
 
     def find_unseen(self, value: str) -> list[Spot]:
         """The value in attributes, the window's title and JSON-LD."""
-        key, link = match_key(value), absolute_url(self._base, value)
+        key, link = match_key(value), self._origin.resolve(value)
         found: list[Spot] = []
         for element in self._root.iter():
             if element.tag == "title":
@@ -100,7 +100,7 @@ class PageText:
         return nearest[:_NEAREST_CHARS]
 
     def _is_link(self, text: str, link: str) -> bool:
-        return absolute_url(self._base, text) == link
+        return self._origin.resolve(text) == link
 
     def _runs(self, key: str) -> Iterator[Sequence[Node]]:
         """The text nodes that each occurrence touches."""

@@ -9,7 +9,7 @@ from induction.learn.fields.locate import PageText
 from induction.learn.fields.nodes import Node, text_nodes
 from induction.learn.vocabulary import Vocabulary
 from induction.page.model import Document, Element
-from induction.page.parse import base_url
+from induction.page.origin import Origin
 from induction.wrapper.scope import Scope
 
 # Text on half of the pages belongs to the template, even if it is in an optional part.
@@ -22,11 +22,10 @@ class Study:
     """Parsed pages, or a group's containers. Keep one to learn again quickly: it remembers what it ran."""
 
     def __init__(
-        self, roots: Sequence[Element], bases: Sequence[str], vocabulary: Vocabulary, *, relative: bool
+        self, roots: Sequence[Element], origins: Sequence[Origin], vocabulary: Vocabulary, *, relative: bool
     ) -> None:
         self.roots = roots
-        self.bases = bases
-        """What the links under each root are relative to."""
+        self.origins = origins
         self.vocabulary = vocabulary
         self.relative = relative
         """Whether the roots are containers, so that rules must start from them."""
@@ -36,8 +35,8 @@ class Study:
     @classmethod
     def of(cls, documents: Sequence[Document], vocabulary: Vocabulary | None = None) -> "Study":
         roots = [document.root for document in documents]
-        bases = [base_url(document) for document in documents]
-        return cls(roots, bases, vocabulary or Vocabulary(documents), relative=False)
+        origins = [Origin.of(document) for document in documents]
+        return cls(roots, origins, vocabulary or Vocabulary(documents), relative=False)
 
     def __len__(self) -> int:
         return len(self.roots)
@@ -55,7 +54,7 @@ class Study:
     def page_text(self, index: int) -> PageText:
         """The page, ready to be searched for values."""
         if index not in self._page_texts:
-            self._page_texts[index] = PageText(self.roots[index], self.texts[index], self.bases[index])
+            self._page_texts[index] = PageText(self.roots[index], self.texts[index], self.origins[index])
         return self._page_texts[index]
 
     def is_template_text(self, text: str) -> bool:

@@ -78,11 +78,11 @@ def container_rules(
 def inner_study(group: Field, study: Study) -> Study:
     """The group's containers on all the pages, as a study for its members."""
     found = [
-        (c, base)
-        for scope, base in zip(study.scopes, study.bases, strict=True)
+        (c, origin)
+        for scope, origin in zip(study.scopes, study.origins, strict=True)
         for c in containers(group, scope)
     ]
-    return Study([c for c, _ in found], [base for _, base in found], study.vocabulary, relative=True)
+    return Study([c for c, _ in found], [origin for _, origin in found], study.vocabulary, relative=True)
 
 
 def inner_lesson(item: Item, inner: Study) -> Lesson | None:

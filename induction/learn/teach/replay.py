@@ -8,7 +8,7 @@ from induction.errors import InductionError
 from induction.learn.fields.locate import match_key
 from induction.learn.teach.schema import listed
 from induction.page.model import Document
-from induction.page.parse import base_url
+from induction.page.origin import Origin
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Template
 from induction.wrapper.routing import route
@@ -34,12 +34,12 @@ def replay_wrapper(
 
 def replay(example: Example, fields: Sequence[Field], document: Document) -> None:
     """Raise InductionError unless each of `fields` gives what the example says of it."""
-    base = base_url(document)
+    origin = Origin.of(document)
     for field in fields:
         problems: list[str] = []
-        found = read_fields([field], document.root, base, problems)[field.name]
+        found = read_fields([field], document.root, origin, problems)[field.name]
         typed = example.fields.get(field.name)
-        if field.name in example.fields and not _agrees(field, typed, found, base):
+        if field.name in example.fields and not _agrees(field, typed, found, origin):
             reason = f" ({problems[0]})" if problems else ""
             raise InductionError(
                 f"example page {example.page}, field {field.name}: the example says {_shown(typed)}, but the "
@@ -54,23 +54,23 @@ def replay(example: Example, fields: Sequence[Field], document: Document) -> Non
                 )
 
 
-def _agrees(field: Field, typed: Any, found: Any, base: str) -> bool:
+def _agrees(field: Field, typed: Any, found: Any, origin: Origin) -> bool:
     wanted, given = listed(typed), listed(found)
     if field.members:
         wanted = [item for item in wanted if any(item.values())]
     if not wanted:
         return not given
     if field.members:
-        return all(any(_group_agrees(field, item, other, base) for other in given) for item in wanted)
+        return all(any(_group_agrees(field, item, other, origin) for other in given) for item in wanted)
     try:
-        expected = [field.format.convert(text, base) if field.format else text for text in wanted]
+        expected = [field.format.convert(text, origin) if field.format else text for text in wanted]
     except ValueError:
         return False
     return Counter(map(match_key, expected)) <= Counter(map(match_key, given))
 
 
-def _group_agrees(group: Field, typed: Mapping[str, Any], found: Mapping[str, Any], base: str) -> bool:
-    return all(_agrees(m, typed[m.name], found[m.name], base) for m in group.members if m.name in typed)
+def _group_agrees(group: Field, typed: Mapping[str, Any], found: Mapping[str, Any], origin: Origin) -> bool:
+    return all(_agrees(m, typed[m.name], found[m.name], origin) for m in group.members if m.name in typed)
 
 
 def _texts(value: Any, name: str) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ and disagree, the pages' language decides, and failing that the user is asked.
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from induction.page.origin import Origin
 from induction.wrapper.formats import DateOrder, Decimal, Format, date_parser
 from induction.wrapper.teaching import Spec
 
@@ -58,7 +59,7 @@ def _readings(form: Format, values: Sequence[str]) -> dict[str, str]:
     found = {}
     for text in values:
         try:
-            found[text] = form.convert(text, "")
+            found[text] = form.convert(text, Origin())
         except ValueError:
             continue
     return found

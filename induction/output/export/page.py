@@ -13,9 +13,10 @@ from lxml import etree
 from induction.output.export.groups import NOTES, numbered_fields, numbered_layouts, numbered_templates
 from induction.output.xml import writable
 from induction.page.blocks import text_blocks
+from induction.page.links import host_in
 from induction.page.metadata import headline
 from induction.page.model import Document, Element
-from induction.page.parse import base_url, host_in
+from induction.page.origin import Origin
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
 from induction.wrapper.fields import Field, containers, field_texts
@@ -90,37 +91,37 @@ def _notes(document: Document, wrapper: Wrapper, fit: Fit | None) -> str:
     if not fit:
         return _note("notes", **facts)
     owner = next(owner for owner, template in numbered_templates(wrapper) if template is fit.template)
-    base = base_url(document)
-    values = list(_value_notes(owner, fit.template.fields, document.root, base))
+    origin = Origin.of(document)
+    values = list(_value_notes(owner, fit.template.fields, document.root, origin))
     for name, layout in numbered_layouts(owner, fit.template):
         records = select_elements(document.root, layout.each)
         for record in as_grid(records) if layout.grid else records:
-            values += _value_notes(name, layout.fields, record, base)
+            values += _value_notes(name, layout.fields, record, origin)
     return _note("notes", "".join(dict.fromkeys(values)), omit=_omitted_lines(document, fit), **facts)
 
 
-def _value_notes(owner: str, fields: Sequence[Field], context: Element, base: str) -> Iterator[str]:
+def _value_notes(owner: str, fields: Sequence[Field], context: Element, origin: Origin) -> Iterator[str]:
     """A note for each text that a field's profile refuses or its type converts."""
     scope = Scope(context)
     for name, field in numbered_fields(owner, fields):
         if field.members:
             for container in containers(field, scope):
-                yield from _value_notes(name, field.members, container, base)
+                yield from _value_notes(name, field.members, container, origin)
             continue
         try:
             texts = field_texts(field, scope)
         except ValueError:
             continue  # The stylesheet sees for itself that the rules are ambiguous.
         for text in texts:
-            if outcome := _outcome(field, text, base):
+            if outcome := _outcome(field, text, origin):
                 yield _note("value", field=name, text=text, **outcome)
 
 
-def _outcome(field: Field, text: str, base: str) -> dict[str, str]:
+def _outcome(field: Field, text: str, origin: Origin) -> dict[str, str]:
     try:
         if field.profile:
             field.profile.check(text)
-        value = field.format.convert(text, base) if field.format else text
+        value = field.format.convert(text, origin) if field.format else text
     except ValueError as reason:
         return {"refused": str(reason)}
     return {} if value == text else {"value": value}

@@ -3,7 +3,7 @@
 from induction.learn.records.discover import discover_records
 from induction.learn.sample import TemplateSample
 from induction.learn.vocabulary import Vocabulary
-from induction.page.parse import base_url
+from induction.page.origin import Origin
 from induction.wrapper.records import read_records
 
 
@@ -14,4 +14,4 @@ def learn(documents):
 def read(layouts, document):
     """The records and the problems."""
     problems = []
-    return read_records(layouts, document.root, base_url(document), problems), problems
+    return read_records(layouts, document.root, Origin.of(document), problems), problems

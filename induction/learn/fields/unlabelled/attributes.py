@@ -21,8 +21,8 @@ _ADVERT = re.compile(r"[/.](?:ads?|adserv\w*|banners?|pixel|track\w*)[/.]")
 def attribute_columns(study: Study, places: Places) -> list[Column]:
     """The places in which each page has one value of its own."""
     found: dict[object, Column] = {}
-    for page, (scope, base) in enumerate(zip(study.scopes, study.bases, strict=True)):
-        for name, node in _attributes(scope.elements("/html/body")[0], _host(base)):
+    for page, (scope, origin) in enumerate(zip(study.scopes, study.origins, strict=True)):
+        for name, node in _attributes(scope.elements("/html/body")[0], _host(origin.base)):
             place = places.of(node)
             if not place.aside and (text := squeeze(node.raw)):
                 column = found.setdefault((place.key, node.place), Column(Source.ATTRIBUTE, name))
