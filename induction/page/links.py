@@ -6,6 +6,8 @@ from urllib.parse import quote, urljoin, urlsplit
 from ada_url import join_url, normalize_url
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Backslashes and dot segments, which other clients send as they are.
+_NEEDS_BROWSER = re.compile(r"\\|/\.\.?(?:/|$)")
 _OTHER_SCHEME = re.compile(r"(?!https?:|ftp:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
@@ -24,7 +26,7 @@ def absolute_url(base: str, link: str, encoding: str = "utf-8") -> str:
         return address
     spelt = _as_spelt(base, link)
     try:
-        return spelt if normalize_url(spelt) == address and "\\" not in spelt else address
+        return spelt if normalize_url(spelt) == address and not _NEEDS_BROWSER.search(spelt) else address
     except ValueError:
         return address
 
