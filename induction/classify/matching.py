@@ -106,7 +106,7 @@ def _unknown_pages(path: Path, rows: Sequence[Labelled], sources: Sequence[str],
 
 def _url(page: Page) -> str | None:
     try:
-        return page.url or parse(page).url
+        return page.url or parse(page, only_links=True).url
     except UnreadablePageError:
         return None
 

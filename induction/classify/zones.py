@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 from induction.content import auto
 from induction.errors import InductionError
-from induction.page.blocks import HEADING_TAGS, text_blocks
+from induction.page.blocks import text_blocks
 from induction.page.metadata import headline, meta_content
 from induction.page.model import Document
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import terms
 
 Features: TypeAlias = Counter[str]

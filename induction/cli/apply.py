@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from induction.cli import completion
-from induction.cli.options import content_option, row_options
+from induction.cli.options import content_option, encoding_option, row_options
 from induction.cli.rows import output_folder, run_rows
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
 @content_option
+@encoding_option
 @click.option("--classify", "model", type=click.Path(path_type=Path), metavar="MODEL", help="Add a label.")
 @row_options
 def command(
@@ -25,6 +26,7 @@ def command(
     all_sites: bool,
     version: int | None,
     content: Any,
+    encoding: str | None,
     model: Path | None,
     **options: Any,
 ) -> None:
@@ -42,6 +44,8 @@ def command(
         raise click.UsageError("Name the archives to read." if all_sites else "Missing argument 'SITE'.")
     if all_sites and version:
         raise click.UsageError("--version belongs to one site, so it cannot go with --all.")
+    from msgspec.structs import replace
+
     from induction.jobs.apply import HostExtractor, all_wrappers
     from induction.output.shards import pinned_versions
     from induction.store.workspace import Site
@@ -50,11 +54,12 @@ def command(
     pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
     extract: Extract
     if all_sites:
-        wrappers = all_wrappers(pinned)
+        wrappers = [replace(w, encoding=encoding or w.encoding) for w in all_wrappers(pinned)]
         extract = HostExtractor(wrappers, content)
     else:
         site = Site(sources[0])
-        wrappers = [site.store.load(version or pinned.get(site.name))]
+        wrapper = site.store.load(version or pinned.get(site.name))
+        wrappers = [replace(wrapper, encoding=encoding or wrapper.encoding)]
         extract = Extractor(wrappers[0], content)
         sources = sources[1:] or tuple(site.sources())
     if model:

@@ -14,7 +14,7 @@ FORMATS = ("jsonl", "jsonl.gz", "csv", "csv.gz", "parquet", "xml", "xml.gz")
 
 
 def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
-    from induction.page.parse import check_encoding
+    from induction.page.decoding import check_encoding
 
     try:
         check_encoding(name)

@@ -54,6 +54,9 @@ def say_summary(summary: "Summary", seconds: float, resumed_pages: int = 0) -> N
         say(f"An earlier run did {resumed_pages:,} of them.")
     if summary.statuses["unmatched"] > summary.pages / 2:
         say("Most pages fit no template. Check the site's name; after a redesign, run `induction nightly`.")
+    if summary.mislabelled:
+        pages = counted(summary.mislabelled, "page")
+        say(f"Not read: {pages} in UTF-8 that declare another charset. Run again with --encoding utf-8.")
     say_tally(summary.tally)
 
 

@@ -11,6 +11,7 @@ from induction.content.filters import Filtered
 from induction.content.inert import POLICY, attribute_list, inert_body
 from induction.content.sketch import is_column
 from induction.content.styles import Styles, is_style
+from induction.page.images import image_address
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document, Element
 
@@ -83,9 +84,8 @@ def _delete(filtered: Filtered, copies: dict[Element, Element], root: Element, *
 
 def _relocate_addresses(root: Element, styles: Styles) -> None:
     for element in root.iter():
-        # Lazy loading leaves a placeholder in src until a script runs.
-        if element.tag == "img" and (lazy := element.get("data-src")):
-            element.set("src", lazy)
+        if element.tag == "img" and (picture := image_address(element)):
+            element.set("src", picture)
         for name in _ADDRESS_ATTRIBUTES:
             if (address := element.get(name)) and not address.startswith("#"):
                 element.set(name, styles.relocate(address))

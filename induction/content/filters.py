@@ -12,10 +12,13 @@ from dataclasses import dataclass
 from induction.content.filter_settings import Adverts, Empty, Filters, Forms, LinkLists
 from induction.content.importance import Prominence, find_core
 from induction.content.outline import Node, Outline, outline
-from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS, Content, text_blocks
-from induction.page.hints import Role, describe, is_hidden
+from induction.page.blocks import Content, text_blocks
+from induction.page.formulas import is_drawn_beside
+from induction.page.hints import Role, describe
 from induction.page.model import Document, Element
 from induction.page.paths import classes_of
+from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
+from induction.page.visibility import hiding
 from induction.wrapper.xpath import select_elements
 
 DEFAULT_FILTERS = Filters()
@@ -52,6 +55,8 @@ def apply_filters(
     spared = {node.element for anchor in anchors for node in anchor.lineage()}
     elements = list(_outside_code(document.body))
     removed = set(_named(elements, filters)) - _words_of_sentences(page)
+    if filters.hidden.remove:
+        removed.update(element for element in elements if hiding(element) and not is_drawn_beside(element))
     if filters.adverts.remove:
         removed.update(_adverts(elements, filters.adverts))
     if filters.link_lists.remove:
@@ -64,7 +69,8 @@ def apply_filters(
     if filters.empty.remove:
         removed.update(set(_empty(elements, removed, filters.empty)) - spared)
     headline = None if page.headline is None else page.blocks[page.headline].slots[0]
-    blocks = [block for block in text_blocks(document.body, removed) if headline not in block.slots]
+    left = text_blocks(document.body, removed, with_hidden=not filters.hidden.remove)
+    blocks = [block for block in left if headline not in block.slots]
     return Filtered(core, removed, Content(blocks, [document.body], removed))
 
 
@@ -96,13 +102,13 @@ def _named(elements: list[Element], filters: Filters) -> Iterator[Element]:
 
 
 def _words_of_sentences(page: Outline) -> set[Element]:
-    """Visible inline elements in prose. Whatever they are called, their sentence needs them."""
+    """Inline elements in prose. Whatever they are called, their sentence needs them."""
     return {
         element
         for block, weight in zip(page.blocks, page.prose, strict=True)
         if weight
         for element, _ in block.slots
-        if element is not block.holder and element.tag not in BLOCK_TAGS and not is_hidden(element)
+        if element is not block.holder and element.tag not in BLOCK_TAGS
     }
 
 

@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import TypeAlias
 
 from induction.content.outline import Node, Outline
-from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role
 from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
 
 # An ancestor is worth taking if it adds this share to the paragraphs that are set like the core's,
 _GAIN_SHARE = 0.1

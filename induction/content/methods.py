@@ -2,7 +2,6 @@
 
 from importlib import import_module
 
-from induction.content.spans import without_unseen_spans
 from induction.content.styles import ReadSheet, no_sheets
 from induction.page.blocks import Content
 from induction.page.model import Document
@@ -14,4 +13,5 @@ def extract(document: Document, method: str = "auto", read_sheet: ReadSheet = no
     """The page's main content by one of `NAMES`. Only `vips` reads style sheets."""
     # Imported only now, because some methods need heavy packages.
     find = import_module(f"induction.content.{method}").extract
-    return without_unseen_spans(document, find(document, read_sheet) if method == "vips" else find(document))
+    content: Content = find(document, read_sheet) if method == "vips" else find(document)
+    return content

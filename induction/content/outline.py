@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import msgspec
 
 from induction.content.prose import prose_weight
-from induction.page.blocks import HEADING_TAGS, Block, text_blocks
+from induction.page.blocks import Block, text_blocks
 from induction.page.hints import Role, describe
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document, Element
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import fold, text_size
 
 # A line that is a smaller part of the title than this is the site's or the section's name.

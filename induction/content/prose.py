@@ -2,7 +2,8 @@
 
 import re
 
-from induction.page.blocks import HEADING_TAGS, Block
+from induction.page.blocks import Block
+from induction.page.tags import HEADING_TAGS
 
 # Labels, dates and menu items are shorter than this many letters; sentences are longer.
 _LABEL_SIZE = 25

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from induction.content.outline import Node, Outline
 from induction.content.pointers import without_pointers
-from induction.page.blocks import HEADING_TAGS, Content
+from induction.page.blocks import Content
 from induction.page.hints import Role
+from induction.page.tags import HEADING_TAGS
 
 # A name on an element that holds more of the region's text than this is about the layout.
 _MISNAMED_SHARE = 0.5

@@ -17,8 +17,9 @@ from induction.content.pruning import prune_chosen
 from induction.content.segments import LANDMARK_TAGS, Segment, Segmentation, Separator, bounding, follows_rule
 from induction.content.signal import best_run
 from induction.content.sketch import Part, sketch
-from induction.page.blocks import HEADING_TAGS, Content
+from induction.page.blocks import Content
 from induction.page.model import Document
+from induction.page.tags import HEADING_TAGS
 
 _TEXT_TAGS = frozenset("p ul ol li dl dt dd pre blockquote tr".split()) | HEADING_TAGS
 # What a bar weighs for each thing that sets its two sides apart; bars between paragraphs weigh nothing.

@@ -6,7 +6,7 @@ from lxml import etree
 
 from induction.content.importance import Prominence
 from induction.content.outline import Outline
-from induction.page.blocks import INVISIBLE_TAGS
+from induction.page.tags import INVISIBLE_TAGS
 
 # A tag cancels this many letters: articles have some hundreds to a tag, and menus under ten.
 _LETTERS_PER_TAG = 15

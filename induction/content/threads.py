@@ -3,7 +3,7 @@
 from itertools import islice, pairwise
 
 from induction.content.outline import Node, Outline
-from induction.page.blocks import HEADING_TAGS
+from induction.page.tags import HEADING_TAGS
 
 # The longest paragraph may be in a quote within a quote; a post's body is at most this many boxes up.
 _BOXES_TRIED = 4

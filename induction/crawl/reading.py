@@ -16,10 +16,11 @@ from induction.crawl.archive import Digests
 from induction.crawl.fetch import ROBOT_NAME
 from induction.crawl.urls import normalise
 from induction.crawl.words import bag_of, words
-from induction.page.blocks import HEADING_TAGS, Block, join_blocks, shown_text, text_blocks
+from induction.page.blocks import Block, join_blocks, shown_text, text_blocks
 from induction.page.metadata import headline, meta_content
 from induction.page.model import Document, Element
 from induction.page.origin import Origin
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import squeeze
 from induction.wrapper.xpath import select_elements
 

@@ -95,7 +95,8 @@ class Visits:
 
 
 def _read(url: str, response: Response, noise: Sequence[str]) -> Reading:
-    document = parse(Page(response.body, url, response.url, response.headers.get("content-type")))
+    page = Page(response.body, url, response.url, response.headers.get("content-type"))
+    document = parse(page, only_links=True)
     may_follow = not any(map(forbids_following, response.headers.get_list("x-robots-tag")))
     return Reading(url, document, noise, may_follow=may_follow)
 

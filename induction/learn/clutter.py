@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.sitetree import SiteNode
-from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, name_words, roles
 from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
 
 # A part can be left out when less than this share of its text is informative.
 MINORITY = 0.4

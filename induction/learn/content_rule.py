@@ -12,8 +12,8 @@ from induction.learn.evidence import Evidence
 from induction.learn.locate import locate, named_tests, path
 from induction.learn.noise import NoiseSet
 from induction.learn.sitetree import SiteNode, SiteTree
-from induction.page.blocks import HEADING_TAGS
 from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
 from induction.wrapper.content import content_roots, read_content
 from induction.wrapper.model import ContentRule
 

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from induction.errors import InductionError
 from induction.page.blocks import Block, text_blocks
+from induction.page.decoding import MislabelledPageError
 from induction.page.metadata import window_title
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
@@ -29,16 +31,22 @@ class SampledPage:
 
 
 def parse_sample(pages: Iterable[Page]) -> list[SampledPage]:
-    """The pages that parse and have some text."""
-    parsed = []
+    """The pages that parse and have some text. Raises InductionError if they need `--encoding utf-8`."""
+    parsed, mislabelled = [], []
     for page in pages:
         try:
             sampled = SampledPage.of(parse(page))
+        except MislabelledPageError as error:
+            mislabelled.append(f"{page.source}: {error}")
         except UnreadablePageError:
             continue
-        if sampled.blocks:
+        else:
             parsed.append(sampled)
-    return parsed
+    # Where more pages really are in another encoding, that advice would garble them.
+    legacy = [p for p in parsed if p.document.encoding != "utf-8" and not p.document.page.body.isascii()]
+    if len(mislabelled) > len(legacy):
+        raise InductionError(f"{mislabelled[0]}. Sampled pages like it: {len(mislabelled)}.")
+    return [page for page in parsed if page.blocks]
 
 
 def distinct(pages: Sequence[SampledPage]) -> list[SampledPage]:

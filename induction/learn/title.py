@@ -3,8 +3,8 @@
 from collections import Counter
 
 from induction.learn.sitetree import SiteNode, SiteTree
-from induction.page.blocks import HEADING_TAGS
 from induction.page.metadata import meta_content, window_title
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import fold
 
 # A line that is a smaller part of the declared title than this is a section's or an author's name.

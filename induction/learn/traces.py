@@ -17,9 +17,9 @@ from lxml import etree
 from induction.learn.dates import date_span
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study
-from induction.page.blocks import INVISIBLE_TAGS
 from induction.page.hints import name_words
 from induction.page.model import Element
+from induction.page.tags import INVISIBLE_TAGS
 from induction.page.tokens import fold, squeeze, tokens
 from induction.wrapper.baseline import Look, Setting
 from induction.wrapper.fields import Field, rule_texts

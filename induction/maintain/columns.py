@@ -20,11 +20,11 @@ from induction.learn.fields.study import Study, stem
 from induction.learn.symptoms import accepted_texts
 from induction.learn.traces import Cell, Surroundings, caption_of, caption_words, cell_of, look_of, setting_of
 from induction.maintain.trims import trims_for
+from induction.page.linked_data import SCRIPTS, page_data
 from induction.page.model import Element
 from induction.page.paths import common_ancestor
 from induction.wrapper.baseline import Look, Setting
 from induction.wrapper.fields import Field, Rule
-from induction.wrapper.linked_data import SCRIPTS, linked_data
 
 # A description has a few dozen text nodes; more is a section of the page.
 _MAX_JOINED_NODES = 40
@@ -177,9 +177,9 @@ class Columns:
                     node = Node(element, f"@{name}")
                     path = (self._path(node), label)
                     yield _Leaf(node, path), [path]
-        for script in () if self.study.relative else self.study.scopes[page].elements(SCRIPTS):
-            for json in linked_data(script.text or ""):
-                yield _Leaf(Node(script), json, json=json), [json]
+        if not self.study.relative and (scripts := self.study.scopes[page].elements(SCRIPTS)):
+            for json in page_data(scripts[0]):
+                yield _Leaf(Node(scripts[0]), json, json=json), [json]
 
     def _step(self, node: Node) -> Hashable:
         return self.study.vocabulary.step(node.holder), node.holder.get("itemprop")
@@ -216,7 +216,7 @@ class Columns:
 
     def _values(self, leaf: _Leaf) -> tuple[str, ...]:
         if leaf.json:
-            return tuple(linked_data(leaf.node.element.text or "")[leaf.json])
+            return tuple(page_data(leaf.node.element)[leaf.json])
         if leaf.node not in self._texts:
             self._texts[leaf.node] = leaf.node.text
         return (self._texts[leaf.node],)

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from induction.learn.column_names import slug
-from induction.learn.fields.locate import LINK_PLACES
+from induction.learn.fields.locate import is_link_place
 from induction.learn.fields.nodes import Node, text_nodes
 from induction.marking.pages import MarkablePage
 
@@ -50,7 +50,7 @@ def _attributes(page: MarkablePage, node: Node) -> list[Reading]:
     """Links come first, with that of a link around the element."""
     nodes = [Node(node.holder, f"@{name}") for name in node.holder.attrib if not _NOT_DATA.fullmatch(name)]
     nodes += [Node(link, "@href") for link in node.holder.iterancestors("a")][:1]
-    nodes.sort(key=lambda own: (own.place not in LINK_PLACES, own.place in ("@class", "@id")))
+    nodes.sort(key=lambda own: (not is_link_place(own.place), own.place in ("@class", "@id")))
     return [Reading(own.place, own.text, page.number_of(own), own.place[1:]) for own in nodes if own.text]
 
 

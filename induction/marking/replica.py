@@ -19,6 +19,7 @@ from induction.learn.fields.nodes import Node
 from induction.learn.sitetree import SiteNode, SiteTree
 from induction.learn.vocabulary import Step
 from induction.marking.pages import MarkablePage
+from induction.page.images import image_address
 from induction.page.model import Element, Page
 from induction.page.paths import tag_of
 from induction.sources.assets import Assets
@@ -103,7 +104,7 @@ def _shown(element: Element) -> dict[str, str]:
         shown["style"] = _local(style)
     if element.tag == "a" and "href" in element.attrib:
         shown["href"] = "#"
-    if element.tag == "img" and (link := element.get("data-src") or element.get("src")):
+    if element.tag == "img" and (link := image_address(element)):
         shown["src"] = link if link.startswith("data:image/") else f"{_asset_address(link)}&placeholder"
     return shown
 

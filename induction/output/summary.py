@@ -14,6 +14,8 @@ class Summary:
     statuses: Counter[str] = field(default_factory=Counter)
     """How many pages had each status."""
     tally: Tally = field(default_factory=Tally)
+    mislabelled: int = 0
+    """How many pages failed for being UTF-8 under another name."""
 
     @property
     def pages(self) -> int:
@@ -21,8 +23,8 @@ class Summary:
 
     @property
     def needs_person(self) -> bool:
-        """A few failed pages are part of any crawl. Damage, or nothing but failures, is not."""
-        return bool(self.tally.damaged) or 0 < self.statuses["failed"] == self.pages
+        """Any crawl has a few failed pages. Damage, a wrong encoding or nothing but failures is more."""
+        return bool(self.tally.damaged or self.mislabelled) or 0 < self.statuses["failed"] == self.pages
 
     def check_found_something(self, sources: Sequence[str]) -> None:
         """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""

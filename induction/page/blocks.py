@@ -2,30 +2,17 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lxml import etree
 
-from induction.page.model import Element
+from induction.page.code import LISTING_TAGS, is_listing, is_unended_line
+from induction.page.model import Element, Slot
+from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
+from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 from induction.page.tokens import squeeze, text_size
 
-INVISIBLE_TAGS = frozenset(
-    "script style noscript template head title svg canvas iframe object noembed noframes select textarea "
-    "datalist audio video rp rt annotation".split()
-)
-BLOCK_TAGS = frozenset(
-    "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre "
-    "section summary table tbody td tfoot th thead tr ul".split()
-)
-HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-CELL_TAGS = frozenset({"td", "th"})
-# These neither hide text nor break a line.
-_PLAIN_TAGS = frozenset("b strong i em span font small u sub sup img".split())
-_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
-
-Slot: TypeAlias = tuple[Element, bool]
-"""Where a text node lives: an element, and whether the text is its tail."""
+# These break no line.
+_PLAIN_TAGS = frozenset("a b strong i em span font small u img".split())
 
 
 @dataclass(slots=True, eq=False)
@@ -65,27 +52,37 @@ class Content:
         return join_blocks(self.blocks)
 
 
-def text_blocks(root: Element, skip: Collection[Element] = ()) -> list[Block]:
-    """The blocks under `root` in document order, less the elements in `skip`, which should be a set."""
+def text_blocks(root: Element, skip: Collection[Element] = (), *, with_hidden: bool = False) -> list[Block]:
+    """The blocks under `root` in document order, less the elements in `skip`, which should be a set.
+
+    The root is read even if it is hidden; the hidden parts inside it only `with_hidden`.
+    """
     line = _Line(root)
     walk = etree.iterwalk(root, events=("start", "end"))
-    hidden = None
+    passed = None
     for event, element in walk:
         tag = element.tag
         if event == "end":
-            if element is not hidden:
+            if element is not passed:
                 line.leave(element, tag)
             if (text := element.tail) and element is not root:
                 line.add(text, element, True)
-        elif tag in INVISIBLE_TAGS or element in skip or (tag == "a" and _is_permalink(element)):
-            if tag in BLOCK_TAGS:
-                line.finish()
-            hidden = element
-            walk.skip_subtree()
+            continue
+        if element in skip:
+            substitute: StandIn | None = NOTHING
         else:
+            substitute = stand_in_of_root(root) if element is root else stand_in(element, with_hidden)
+        if substitute is None:
             line.enter(element, tag)
             if text := element.text:
                 line.add(text, element, False)
+            continue
+        if substitute.text:
+            line.add_stand_in(substitute, element)
+        elif tag in BLOCK_TAGS:
+            line.finish()
+        passed = element
+        walk.skip_subtree()
     line.finish()
     return line.blocks
 
@@ -107,17 +104,24 @@ def join_blocks(blocks: Iterable[Block]) -> str:
     return "".join(parts[1:])
 
 
-def shown_text(element: Element, skip: Collection[Element] = ()) -> str:
+def shown_text(element: Element, skip: Collection[Element] = (), *, with_hidden: bool = False) -> str:
     """An element's text on one line."""
-    if not len(element):
-        return squeeze(element.text or "")
-    if (
-        not skip
-        and all(child.tag in _PLAIN_TAGS for child in element.iterdescendants())
-        and element.tag not in INVISIBLE_TAGS
-    ):
+    if not len(element) and (element.tag != "math" and element.text):
+        return squeeze(element.text)
+    if not skip and stand_in_of_root(element) is None and _is_plain(element):
         return squeeze(etree.tostring(element, method="text", encoding=str, with_tail=False))
-    return squeeze(" ".join(block.text for block in text_blocks(element, skip)))
+    return squeeze(" ".join(block.text for block in text_blocks(element, skip, with_hidden=with_hidden)))
+
+
+def text_slots(element: Element) -> list[Slot]:
+    """The text nodes inside an element that are not blank, or the place of its text if it has none."""
+    slots = []
+    for event, part in etree.iterwalk(element, events=("start", "end")):
+        is_tail = event == "end"
+        text = part.tail if is_tail else part.text
+        if text and not text.isspace() and not (is_tail and part is element):
+            slots.append((part, is_tail))
+    return slots or [(element, False)]
 
 
 def link_density(blocks: Collection[Block]) -> float:
@@ -125,9 +129,8 @@ def link_density(blocks: Collection[Block]) -> float:
     return sum(block.link_size for block in blocks) / max(1, sum(block.size for block in blocks))
 
 
-def _is_permalink(link: Element) -> bool:
-    """The sign that documentation puts after a heading, and shows only under the pointer."""
-    return link.text in _PERMALINK_SIGNS and not len(link) and link.get("href", "").startswith("#")
+def _is_plain(element: Element) -> bool:
+    return all(part.tag in _PLAIN_TAGS and stand_in(part) is None for part in element.iterdescendants())
 
 
 class _Line:
@@ -138,7 +141,7 @@ class _Line:
         self._open: list[Element] = []
         self._boxes = [root]
         self._links: list[Element] = []
-        self._pre_depth = len(list(root.iterancestors("pre")))
+        self._listings = list(root.iterancestors("pre"))
         self._parts: list[str] = []
         self._link_parts: list[str] = []
         self._slots: list[Slot] = []
@@ -147,14 +150,16 @@ class _Line:
 
     def enter(self, element: Element, tag: object) -> None:
         if tag in BLOCK_TAGS:
-            if self._pre_depth and tag == "br":
+            if self._listings and tag == "br":
                 self._parts.append("\n")
             elif self._parts:
                 self.finish()
             self._boxes.append(element)
-            self._pre_depth += tag == "pre"
         elif tag == "a" and element.get("href") is not None:
             self._links.append(element)
+        if tag in LISTING_TAGS and is_listing(element):
+            self.finish()
+            self._listings.append(element)
         self._open.append(element)
 
     def leave(self, element: Element, tag: object) -> None:
@@ -162,16 +167,15 @@ class _Line:
             if self._parts and tag != "br":
                 self.finish()
             self._boxes.pop()
-            self._pre_depth -= tag == "pre"
         elif self._links and self._links[-1] is element:
             self._links.pop()
-        self._open.pop()
-        if len(self._open) < self._shallowest:
-            self._shallowest = len(self._open)
+        if self._listings:
+            self._leave_in_listing(element)
+        self._close()
 
     def add(self, text: str, element: Element, is_tail: bool) -> None:
         if text.isspace():
-            if self._slots or self._pre_depth:
+            if self._slots or self._listings:
                 self._parts.append(text)
             return
         self._parts.append(text)
@@ -182,11 +186,32 @@ class _Line:
         if self._links:
             self._link_parts.append(text)
 
+    def add_stand_in(self, substitute: StandIn, element: Element) -> None:
+        if substitute.is_cents:
+            self._parts[:] = ["".join(self._parts).rstrip()]
+        first, *others = text_slots(element)
+        self._open.append(element)
+        self.add(substitute.text, *first)
+        self._slots += others
+        self._close()
+
     def finish(self) -> None:
         if self._slots:
             raw = "".join(self._parts)
-            text = raw.strip("\r\n").rstrip() if self._pre_depth else squeeze(raw)
+            text = raw.strip("\r\n").rstrip() if self._listings else squeeze(raw)
             link_text = squeeze("".join(self._link_parts)) if self._link_parts else ""
             self.blocks.append(Block(text, self._holder, self._boxes[-1], self._slots, link_text))
             self._slots, self._link_parts = [], []
         self._parts.clear()
+
+    def _leave_in_listing(self, element: Element) -> None:
+        if element is self._listings[-1]:
+            self.finish()
+            self._listings.pop()
+        elif is_unended_line(element):
+            self._parts.append("\n")
+
+    def _close(self) -> None:
+        self._open.pop()
+        if len(self._open) < self._shallowest:
+            self._shallowest = len(self._open)

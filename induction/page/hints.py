@@ -21,7 +21,7 @@ class Role(StrEnum):
     """Bylines, dates, tags."""
     CAPTION = "caption"
     HIDDEN = "hidden"
-    """Shown only on demand, or only to screen readers. See also `is_hidden`."""
+    """Shown only on demand, or only to screen readers. A hint, unlike `visibility.hiding`."""
 
 
 _WORDS = {
@@ -53,8 +53,7 @@ _TAG_ROLES = {
 _NOTE_WORDS = frozenset("admonition callout caution footnote footnotes note tip warning".split())
 _ANCHOR_TAGS = frozenset("h1 h2 h3 h4 h5 h6 dt".split())
 _SECTION_CLASS = re.compile(r"section|(?:ref)?sect\d|chapter|refentry")
-_NAMING_ATTRIBUTES = ("id", "role", "itemprop")
-_TELLING_ATTRIBUTES = frozenset({*_NAMING_ATTRIBUTES, "style", "hidden"})
+_NAMING_ATTRIBUTES = frozenset({"id", "role", "itemprop"})
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Names that say nothing of the element's role: the subjects and states that blog engines copy into a
 # post's classes, hooks for scripts, and what is near it ("page--withSidebar", "no-ads").
@@ -62,8 +61,7 @@ _NOT_ITS_OWN = re.compile(
     r"(?<!\S)(?:tag|category|is|format|status|js)-\S+|(?<![a-zA-Z])(?:has|with|without|no)(?=[-_A-Z])\S+"
 )
 # A site uses some thousands of class names.
-_REMEMBERED = 16384
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+REMEMBERED_NAMES = 16384
 
 
 def name_words(names: str) -> list[str]:
@@ -77,15 +75,12 @@ def roles(element: Element) -> frozenset[Role]:
 
 
 def describe(element: Element) -> tuple[tuple[str, str], frozenset[Role]]:
-    """The tag with the classes, and the roles with HIDDEN if `is_hidden`."""
+    """The tag with the classes, and the roles."""
     attributes = element.keys()
     described = _by_class(str(element.tag), element.get("class") if "class" in attributes else "")
-    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
+    if _NAMING_ATTRIBUTES.isdisjoint(attributes):
         return described
-    found = _with_other_names(described[1], element, attributes)
-    if ("style" in attributes or "hidden" in attributes) and is_hidden(element):
-        found |= {Role.HIDDEN}
-    return described[0], found
+    return described[0], _with_other_names(described[1], element, attributes)
 
 
 def _with_other_names(found: frozenset[Role], element: Element, attributes: list[str]) -> frozenset[Role]:
@@ -96,7 +91,7 @@ def _with_other_names(found: frozenset[Role], element: Element, attributes: list
     return found
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def _by_class(tag: str, classes: str) -> tuple[tuple[str, str], frozenset[Role]]:
     return (tag, classes), roles_of_names(tag, classes)
 
@@ -114,7 +109,7 @@ def _is_section(element: Element) -> bool:
     return element.tag == "section" if classes is None else bool(_SECTION_CLASS.fullmatch(classes))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def roles_of_names(tag: str, names: str) -> frozenset[Role]:
     found = _roles_of_words(names)
     if tag not in _TAG_ROLES or (tag == "aside" and _NOTE_WORDS.intersection(name_words(names))):
@@ -122,17 +117,12 @@ def roles_of_names(tag: str, names: str) -> frozenset[Role]:
     return found | {_TAG_ROLES[tag]}
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def _roles_of_words(names: str) -> frozenset[Role]:
     words = name_words(_NOT_ITS_OWN.sub("", names))
     return frozenset().union(*map(_roles_of_word, words))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED_NAMES)
 def _roles_of_word(word: str) -> frozenset[Role]:
     return frozenset(role for role, pattern in _PATTERNS.items() if pattern.fullmatch(word))
-
-
-def is_hidden(element: Element) -> bool:
-    """Whether the element's own attributes hide it."""
-    return element.get("hidden") is not None or bool(_HIDING_STYLE.search(element.get("style", "")))

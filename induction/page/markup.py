@@ -1,16 +1,21 @@
 """Chosen content as inert HTML or Markdown, with its structure kept and its links absolute."""
 
 from html import escape
+from itertools import islice
 from typing import Literal, TypeAlias
 
 import nh3
 from lxml import etree
 
-from induction.page.blocks import BLOCK_TAGS, CELL_TAGS, INVISIBLE_TAGS, Content, Slot, text_blocks
+from induction.page.blocks import Content, text_blocks
+from induction.page.code import is_gutter, is_listing, is_unended_line, language_of
 from induction.page.hints import Role, roles
-from induction.page.model import Document, Element
+from induction.page.images import image_address
+from induction.page.model import Document, Element, Slot
 from induction.page.origin import Origin
 from induction.page.paths import common_ancestor, tag_of
+from induction.page.stand_ins import StandIn, stand_in, stand_in_of_root
+from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 
 ContentFormat: TypeAlias = Literal["markdown", "html"]
 
@@ -27,6 +32,8 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
 }
+# Only the writer sets these: a listing's language, and the mark of a formula.
+_OWN_ATTRIBUTES = {"pre": {"class"}, "span": {"class"}}
 # The Markdown writer recurses. Only unclosed tags nest deeper, and their text is kept without them.
 _MAX_NESTING = 60
 
@@ -35,10 +42,16 @@ def render(document: Document, content: Content, form: ContentFormat) -> str:
     if not content.blocks:
         return ""
     roots = content.roots or [_default_root(content)]
-    writer = _Writer(content, Origin.of(document))
+    writer = _Writer(content, Origin.of(document), form)
     markup = "\n".join(map(writer.write, roots))
-    html = nh3.clean(markup, tags=set(_KEPT_TAGS), attributes=_ATTRIBUTES, link_rel=None).strip()
-    return html if form == "html" else _markdown(html)
+    html = nh3.clean(
+        markup, tags={*_KEPT_TAGS, "span"}, attributes=_ATTRIBUTES | _OWN_ATTRIBUTES, link_rel=None
+    ).strip()
+    if form == "html":
+        return html
+    from induction.page.markdown import to_markdown
+
+    return to_markdown(html)
 
 
 def _default_root(content: Content) -> Element:
@@ -46,20 +59,12 @@ def _default_root(content: Content) -> Element:
     return next(root.iterancestors("table"), root) if root.tag in _TABLE_PARTS - CELL_TAGS else root
 
 
-def _markdown(html: str) -> str:
-    from markdownify import markdownify
-
-    # escape_misc keeps text such as "<script>" or "[a](b)" from becoming markup.
-    return markdownify(
-        html, heading_style="ATX", bullets="-", escape_misc=True, table_infer_header=True
-    ).strip()
-
-
 class _Writer:
     """Writes the chosen text nodes, with the elements around them and the images among them."""
 
-    def __init__(self, content: Content, origin: Origin) -> None:
+    def __init__(self, content: Content, origin: Origin, form: ContentFormat) -> None:
         self._origin = origin
+        self._form = form
         self._skip = content.skip
         self._kept = {slot for block in content.blocks for slot in block.slots}
         self._with_kept_text = _holders(self._kept)
@@ -75,21 +80,49 @@ class _Writer:
                 closer = closers.pop()
                 depth -= bool(closer)
                 parts += (closer, "" if element is root else self._text(element.tail, (element, True)))
-            elif self._is_left_out(element, with_text):
-                walk.skip_subtree()
-                closers.append("")
-            else:
+                continue
+            substitute = stand_in_of_root(root) if element is root else stand_in(element)
+            if self._form == "html" and element.tag in ("sup", "sub") and substitute and substitute.text:
+                substitute = None
+            if substitute is not None:
+                self._add_stand_in(substitute, element, parts)
+            elif element in self._with_kept_text and self._is_bare_listing(element):
+                parts.append(self._listing(element))
+            elif not self._is_left_out(element, with_text):
                 opener, closer = self._tags(element, root) if depth < _MAX_NESTING else (" ", "")
                 parts += (opener, self._text(element.text, (element, False)))
                 closers.append(closer)
                 depth += bool(closer)
+                continue
+            walk.skip_subtree()
+            closers.append("")
         return "".join(parts)
+
+    def _add_stand_in(self, substitute: StandIn, element: Element, parts: list[str]) -> None:
+        if not substitute.text or element not in self._with_kept_text:
+            # A block that is left out still ends the line.
+            parts.append(" " if element.tag in BLOCK_TAGS - _TABLE_PARTS else "")
+            return
+        if substitute.is_cents:
+            _strip_last_text(parts)
+        text = escape(substitute.text, quote=False)
+        parts.append(f'<span class="math">{text}</span>' if substitute.is_formula else text)
+
+    def _is_bare_listing(self, element: Element) -> bool:
+        """HTML keeps the links and emphasis in a `pre`; a fence cannot."""
+        if element.tag == "table":
+            return any(map(is_gutter, islice(element.iter("td"), 1)))
+        return is_listing(element) and (self._form == "markdown" or element.tag != "pre")
+
+    def _listing(self, element: Element) -> str:
+        """Code as its bare text, since highlighters' elements would break its lines."""
+        lines = [block for block in text_blocks(element, self._skip) if block.slots[0] in self._kept]
+        code = escape("\n".join(block.text for block in lines), quote=False)
+        return f"<pre{_language_class(lines[0].box if lines else element)}>{code}</pre>"
 
     def _is_left_out(self, element: Element, with_text: set[Element]) -> bool:
         if element in self._with_kept_text:
             return False
-        if element.tag in INVISIBLE_TAGS:
-            return True
         if _is_picture(element):
             return False
         if element in self._skip:
@@ -103,18 +136,34 @@ class _Writer:
 
     def _tags(self, element: Element, root: Element) -> tuple[str, str]:
         tag = tag_of(element)
+        if tag == "pre":
+            return f"<pre{_language_class(element)}>", "</pre>"
+        if is_unended_line(element) and next(element.iterancestors("pre"), None) is not None:
+            return "", "\n"
         if tag not in _KEPT_TAGS or (element is root and tag in _TABLE_PARTS):
             return ("<div>", "</div>") if tag in BLOCK_TAGS else ("", "")
         values = {name: element.get(name) for name in sorted(_ATTRIBUTES.get(tag, ()))}
         if tag == "img":
-            # Lazy loading leaves a placeholder in src.
-            values["src"] = element.get("data-src") or values["src"]
+            values["src"] = image_address(element)
         attributes = "".join(
             f' {name}="{escape(self._origin.resolve(value) if name in ("href", "src") else value)}"'
             for name, value in values.items()
             if value
         )
         return f"<{tag}{attributes}>", "" if tag in _EMPTY_TAGS else f"</{tag}>"
+
+
+def _language_class(listing: Element) -> str:
+    language = language_of(listing)
+    return f' class="language-{language}"' if language else ""
+
+
+def _strip_last_text(parts: list[str]) -> None:
+    for place in reversed(range(len(parts))):
+        if not parts[place].startswith("<"):
+            parts[place] = parts[place].rstrip()
+            if parts[place]:
+                return
 
 
 def _is_picture(element: Element) -> bool:

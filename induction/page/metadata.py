@@ -3,8 +3,10 @@
 import re
 
 from induction.page.blocks import shown_text
+from induction.page.hiding import Hiding
 from induction.page.model import Document
 from induction.page.tokens import fold, squeeze
+from induction.page.visibility import hiding_on_page
 
 _TITLE_SEPARATOR = re.compile(r" [-–—·»«/:]+ | ?[|｜_] ?")
 # A heading that is a smaller part of the title than this is the site's or the section's name.
@@ -32,9 +34,10 @@ def window_title(document: Document) -> str | None:
 def headline(document: Document) -> str | None:
     """The page's own headline, judged from this page alone."""
     declared = meta_content(document, "og:title", "twitter:title") or window_title(document)
-    headings = [(h.tag, text) for h in document.body.iter("h1", "h2", "h3") if (text := shown_text(h))]
+    headings = [(h, text) for h in document.body.iter("h1", "h2", "h3") if (text := shown_text(h))]
     if not declared:
-        return next((text for tag, text in headings if tag == "h1"), None)
+        shown = (text for h, text in headings if h.tag == "h1" and hiding_on_page(h) < Hiding.SWITCHED_OFF)
+        return next(shown, None)
     folded = fold(declared)
     echoes = [
         text for _, text in headings if len(text) >= _HEADLINE_SHARE * len(folded) and fold(text) in folded

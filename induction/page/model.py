@@ -6,6 +6,8 @@ from typing import TypeAlias
 from lxml import etree
 
 Element: TypeAlias = etree._Element
+Slot: TypeAlias = tuple[Element, bool]
+"""Where a text node lives: an element, and whether the text is its tail."""
 
 # Large real pages are 2 to 10 MB; a tree takes about ten times its page's size.
 MAX_PAGE_BYTES = 32 * 2**20
@@ -28,10 +30,12 @@ class Page:
     """When the page was fetched, in ISO 8601."""
     problem: str | None = None
     """Why the bytes could not be read; such a page becomes a `failed` row."""
+    encoding: str | None = None
+    """The user's word on the encoding, which outranks the header and the page's own."""
 
     def read_as(self, encoding: str | None) -> "Page":
         """The page with the user's word on its encoding, if given, in place of its own."""
-        return replace(self, content_type=f"text/html; charset={encoding}") if encoding else self
+        return replace(self, encoding=encoding) if encoding else self
 
 
 @dataclass(frozen=True, slots=True, eq=False)

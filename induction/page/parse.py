@@ -2,29 +2,28 @@
 
 import re
 import threading
-from codecs import BOM_UTF8
+from itertools import takewhile
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode, resolve_encoding
 
+from induction.page.decoding import check_label, to_utf8
 from induction.page.links import absolute_url
-from induction.page.model import MAX_PAGE_BYTES, Document, Element, Page, UnreadablePageError
+from induction.page.mending import doubtful_end_tags, mended
+from induction.page.model import Document, Element, Page, UnreadablePageError
 
-# These parse, but lxml refuses to write them back into a tree.
-_CONTROLS = bytes([*range(9), 11, *range(14, 32)])
-_UNWRITABLE_REFERENCE = re.compile(
-    rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
-)
-_FORM_FEED_TO_SPACE = bytes.maketrans(b"\f", b" ")
-# Random bytes are 11% control characters; text has a stray one at most.
-_BINARY_SHARE = 0.05
 _SNIFFED_CHARS = 1024
-_CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
+_MENDING_ROUNDS = 3
 _DOCUMENT_START = re.compile(rb"<(?:!doctype|html)\b", re.IGNORECASE)
 _DOCUMENT_END = re.compile(rb"</(?:body|html)\b", re.IGNORECASE)
 
 # Void in browsers, but libxml2 nests whatever follows inside them.
 _VOID_TAGS = ("wbr", "source", "embed", "track", "keygen", "bgsound")
+# The standard's list of the tags that end a drawing or a formula, and the parts of those that may hold them.
+_HTML_TAGS = tuple(
+    "b big blockquote br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 hr i img li menu nobr ol p pre "
+    "ruby s small span strong strike sub sup table tt u ul var".split()
+)
+_HTML_HOLDERS = ("foreignobject", "desc", "mtext", "mi", "mo", "mn", "ms", "annotation-xml")
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 # A request to turn scripts on is shorter than this.
 _NOTICE_LENGTH = 400
@@ -43,13 +42,23 @@ class _Parsers(threading.local):
 _PARSERS = _Parsers()
 
 
-def parse(page: Page) -> Document:
-    """Raises UnreadablePageError for an empty, binary or oversized page."""
+def parse(page: Page, *, only_links: bool = False) -> Document:
+    """Raises UnreadablePageError for an empty, binary, oversized or mislabelled page.
+
+    A caller that wants `only_links` gets a mislabelled page as a browser would read it.
+    """
+    encoding, markup = to_utf8(page)
+    if not only_links:
+        check_label(page, encoding)
     parser = _PARSERS.html
-    encoding, markup = _utf8(page)
-    root: Element | None = etree.fromstring(markup, parser)
-    if root is None:
-        raise UnreadablePageError("the page is empty")
+    root = _tree(markup, parser)
+    sound = markup
+    # Mending one tag can show that libxml2 misread another, which it had swallowed.
+    for _ in range(_MENDING_ROUNDS):
+        names = doubtful_end_tags(sound, root, parser.error_log)
+        if not names or (better := mended(sound, names)) == sound:
+            break
+        sound, root = better, _tree(better, parser)
     problems = tuple(
         f"the page is cut short at line {entry.line}: {entry.message.partition(', use XML')[0].strip()}"
         for entry in parser.error_log.filter_from_fatals()
@@ -58,6 +67,7 @@ def parse(page: Page) -> Document:
         problems += ("the page is cut short: it ends inside its text or a tag; fetch it again",)
     body = _gather_body(root)
     _close_void_elements(root)
+    _close_drawings(body, markup)
     _unwrap_implied_tbodies(body)
     _show_scriptless_page(body)
     return Document(page, root, body, page.url or _declared_url(root), problems[:1], encoding)
@@ -68,29 +78,11 @@ def parse_html(html: str, url: str | None = None) -> Document:
     return parse(Page(html.encode(), url or "", url, "text/html; charset=utf-8"))
 
 
-def check_encoding(name: str | None) -> None:
-    """Raise ValueError for a name that `parse` would pass over."""
-    if name is not None and resolve_encoding(name) is None:
-        raise ValueError(f"'{name}' is not an encoding; use a name such as utf-8 or windows-1251")
-
-
-def _utf8(page: Page) -> tuple[str, bytes]:
-    if page.problem:
-        raise UnreadablePageError(page.problem)
-    if len(page.body) > MAX_PAGE_BYTES:
-        raise UnreadablePageError(f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB")
-    encoding, text = html_to_unicode(page.content_type, page.body, url=page.url)
-    start = text[:_SNIFFED_CHARS]
-    if len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start):
-        raise UnreadablePageError("the page is binary data, not HTML")
-    markup = page.body.removeprefix(BOM_UTF8)
-    # Most pages are sound UTF-8 already, and copying a large one costs a tenth of its whole extraction.
-    if encoding != "utf-8" or any(sign in text for sign in "\ufffd\ufffe\uffff"):
-        markup = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
-    markup = _UNWRITABLE_REFERENCE.sub(b"", markup.translate(_FORM_FEED_TO_SPACE, _CONTROLS))
-    if not markup or markup.isspace():
+def _tree(markup: bytes, parser: etree.HTMLParser) -> Element:
+    root: Element | None = etree.fromstring(markup, parser)
+    if root is None:
         raise UnreadablePageError("the page is empty")
-    return encoding, markup
+    return root
 
 
 def _ends_abruptly(markup: bytes) -> bool:
@@ -137,6 +129,30 @@ def _close_void_elements(root: Element) -> None:
         void.attrib.update({name: value for name, value in element.items() if name.isidentifier()})
         element.addprevious(void)
     _unwrap(root, swallowing)
+
+
+def _close_drawings(body: Element, markup: bytes) -> None:
+    """A browser ends an unclosed `svg` or `math` at the first HTML tag; libxml2 puts the rest inside it."""
+    for tag in ("svg", "math"):
+        drawings = list(body.iter(tag))
+        if not drawings or len(drawings) <= markup.count(f"</{tag}>".encode()):
+            continue
+        for drawing in reversed(drawings):
+            for element in drawing.iter(_HTML_TAGS):
+                if next(element.iterancestors(tag, *_HTML_HOLDERS)) is drawing:
+                    _end_before(drawing, element)
+                    break
+
+
+def _end_before(outer: Element, element: Element) -> None:
+    """Move `element`, and all that follows it inside `outer`, to just after `outer`."""
+    moved = [element, *element.itersiblings()]
+    for ancestor in takewhile(lambda ancestor: ancestor is not outer, element.iterancestors()):
+        moved[-1].tail, ancestor.tail = (moved[-1].tail or "") + (ancestor.tail or ""), None
+        moved += ancestor.itersiblings()
+    moved[-1].tail, outer.tail = (moved[-1].tail or "") + (outer.tail or ""), None
+    for part in reversed(moved):
+        outer.addnext(part)
 
 
 def _unwrap_implied_tbodies(body: Element) -> None:

@@ -8,7 +8,7 @@ from induction.page.parse import parse
 def host_of(page: Page) -> str | None:
     """By the address that the archive recorded, else by the one that the page declares."""
     try:
-        return host_in(page.url or parse(page).url or "")
+        return host_in(page.url or parse(page, only_links=True).url or "")
     except UnreadablePageError:
         return None
 

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from induction.content.pointers import without_pointers
-from induction.page.blocks import BLOCK_TAGS, Block, Content, shown_text, text_blocks
+from induction.page.blocks import Block, Content, shown_text, text_blocks
 from induction.page.model import Element
 from induction.page.paths import outermost
+from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.model import ContentRule
 from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import select_elements
@@ -24,7 +25,11 @@ def content_roots(rule: ContentRule, page: Element | Scope) -> list[Element]:
     """The kept elements, in document order."""
     scope = Scope.of(page)
     fitting = [xpath for xpath in rule.keep if scope.has(xpath)]
-    return outermost(scope.elements(" | ".join(fitting))) if fitting else []
+    if not fitting:
+        return []
+    # If all of the content is hidden, a script shows it.
+    xpath = " | ".join(fitting)
+    return outermost(scope.shown(xpath) or scope.elements(xpath))
 
 
 def read_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:

@@ -6,12 +6,15 @@ breaks the field's profile or type, the value is null and the reason joins the r
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from induction.page.linked_data import linked_data
 from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.row import Value
 from induction.wrapper.base import Stored
 from induction.wrapper.formats import Format
-from induction.wrapper.linked_data import linked_data
+from induction.wrapper.nodes import joined_text, node_text
 from induction.wrapper.profile import Profile
 from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import check_xpath
@@ -39,6 +42,8 @@ class Rule(Stored, frozen=True):
     """The part to keep: 1 is the first, -1 the last."""
     through: int = 0
     """Keep the parts from `part` up to this one, as one value."""
+    hidden: bool = False
+    """The value may be in a part of the page that is hidden."""
 
     def __post_init__(self) -> None:
         check_xpath(self.xpath)
@@ -114,19 +119,44 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     if rule.json:
-        texts = [
-            text for script in scope.scripts(rule.xpath) for text in linked_data(script).get(rule.json, ())
-        ]
+        texts = linked_data(*scope.scripts(rule.xpath)).get(rule.json, [])
+    elif rule.join:
+        texts = [scope.joined(rule.xpath, hidden=rule.hidden)]
+        if rule.hidden and lacks_value(rule, texts[0]):
+            texts = [joined_text(scope.nodes(rule.xpath), with_hidden=True)]
     else:
-        texts = [scope.joined(rule.xpath)] if rule.join else scope.texts(rule.xpath)
+        texts = scope.texts(rule.xpath, hidden=rule.hidden)
+        if rule.hidden and any(lacks_value(rule, text) for text in texts):
+            texts = [_whole_if_needed(rule, node) for node in scope.nodes(rule.xpath)]
     if rule.after or rule.before or rule.split:
         texts = [piece.strip() for text in texts for piece in _cut(rule, text)]
     return [text for text in texts if text]
 
 
+def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    """The rules, allowed to read hidden parts. Those for attributes and JSON-LD always may."""
+    return tuple(
+        rule if rule.json or rule.xpath.rpartition("/")[2].startswith("@") else replace(rule, hidden=True)
+        for rule in rules
+    )
+
+
+def lacks_value(rule: Rule, shown: str) -> bool:
+    """Whether the value, or the caption that it is cut at, can only be in a hidden part of this text."""
+    return not shown or rule.after not in shown
+
+
 def containers(group: Field, scope: Scope) -> list[Element]:
     """The elements in which a group's members are read."""
-    return next((found for rule in group.rules if (found := scope.elements(rule.xpath))), [])
+    for rule in group.rules:
+        if found := scope.elements(rule.xpath) if rule.hidden else scope.shown(rule.xpath):
+            return found
+    return []
+
+
+def _whole_if_needed(rule: Rule, node: Element | str) -> str:
+    shown = node_text(node)
+    return node_text(node, with_hidden=True) if lacks_value(rule, shown) else shown
 
 
 def _cut(rule: Rule, text: str) -> list[str]:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from induction import yamlfile
 from induction.errors import InductionError
+from induction.wrapper.migration import from_format_1
 from induction.wrapper.model import Wrapper
 
-FORMAT = 1
+FORMAT = 2
 # People read a wrapper for its rules, so each of these is kept to one line.
 STATISTICS = ("profile", "format", "look", "setting", "symptoms", "known", "settings", "check", "sample")
 
@@ -18,7 +19,7 @@ def dump_wrapper(wrapper: Wrapper) -> str:
 def load_wrapper(path: Path) -> Wrapper:
     data = yamlfile.read_data(path)
     stated = data.pop("format", None) if isinstance(data, dict) else None
-    if stated != str(FORMAT):
+    if stated not in ("1", str(FORMAT)):
         if isinstance(stated, str) and stated.isdecimal() and stated != "0":
             raise InductionError(
                 f"{path}: written in format {stated}, newer than format {FORMAT}, which this release reads. "
@@ -28,4 +29,5 @@ def load_wrapper(path: Path) -> Wrapper:
             f"{path}: not a wrapper: the line 'format: {FORMAT}' is missing. "
             "Restore the file, or run `induction wrappers rollback`."
         )
-    return yamlfile.convert(data, Wrapper, path)
+    wrapper = yamlfile.convert(data, Wrapper, path)
+    return from_format_1(wrapper) if stated == "1" else wrapper

@@ -8,8 +8,9 @@ from itertools import islice
 
 from lxml import etree
 
-from induction.page.blocks import CELL_TAGS, shown_text
+from induction.page.blocks import shown_text
 from induction.page.model import Document, Element
+from induction.page.tags import CELL_TAGS
 from induction.wrapper.xpath import exists, select_elements
 
 ADDED = "data-induction-added"

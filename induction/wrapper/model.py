@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from induction.page.parse import check_encoding
+from induction.page.decoding import check_encoding
 from induction.wrapper.base import Stored
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule

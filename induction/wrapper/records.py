@@ -51,6 +51,8 @@ class Records(Stored, frozen=True):
     """Whether `each` selected only records in the sample, so that one with text but no value is reported."""
     grid: bool = False
     """Whether records are rows of a table, read with a cell in every place that a spanning cell covers."""
+    hidden: bool = False
+    """Whether records that are hidden count too."""
 
     def __post_init__(self) -> None:
         check_xpath(self.each)
@@ -110,7 +112,7 @@ def _find(layouts: tuple[Records, ...], page: Scope) -> list[tuple[Element, Reco
     """Each record's element, with the first layout that selects it."""
     found: dict[Element, tuple[Element, Records]] = {}
     for layout in layouts:
-        elements = page.elements(layout.each)
+        elements = page.elements(layout.each) if layout.hidden else page.shown(layout.each)
         for element, start in zip(elements, as_grid(elements) if layout.grid else elements, strict=True):
             found.setdefault(element, (start, layout))
     if len(layouts) < 2 or not found:

@@ -1,15 +1,18 @@
 """Running many rules in one place of a page, at the price of one search for each anchor that they share."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS, shown_text
+from induction.page.hiding import Hiding
 from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.tokens import squeeze
+from induction.page.visibility import hiding
+from induction.wrapper.nodes import holder_of, joined_text, node_text, owners_of_sources, source_of
 from induction.wrapper.xpath import compiled, select
+
+_Node = TypeVar("_Node", bound=Element | str)
 
 _LITERAL = re.compile(r"""\"[^"]*"|'[^']*'""")
 _INNERMOST_PREDICATE = re.compile(r"\[[^\[\]]*\]")
@@ -23,12 +26,13 @@ _NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_attributes", "_selected", "_texts", "element")
+    __slots__ = ("_attributes", "_hidings", "_selected", "_texts", "element")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self._selected: dict[str, list[Element | str]] = {}
-        self._texts: dict[str, list[str]] = {}
+        self._texts: dict[tuple[str, bool], list[str]] = {}
+        self._hidings = {element: Hiding.NONE, element.getparent(): Hiding.NONE}
         self._attributes: dict[tuple[str, str], list[tuple[Element, str]]] = {}
 
     @classmethod
@@ -46,19 +50,49 @@ class Scope:
     def has(self, xpath: str) -> bool:
         return bool(self.nodes(xpath))
 
-    def texts(self, xpath: str) -> list[str]:
-        """Each selected node's text as a reader sees it."""
-        if (found := self._texts.get(xpath)) is None:
-            nodes = self.nodes(xpath)
-            found = self._texts[xpath] = [squeeze(n) if isinstance(n, str) else shown_text(n) for n in nodes]
+    def shown(self, xpath: str) -> list[Element]:
+        """The selected elements that a reader gets, such as one list of two for different screens."""
+        return self._least_hidden(self.elements(xpath))
+
+    def texts(self, xpath: str, *, hidden: bool = False) -> list[str]:
+        """Each selected node's text as a reader sees it. Nodes that are switched off count if `hidden`."""
+        if (found := self._texts.get((xpath, hidden))) is None:
+            found = self._texts[xpath, hidden] = self._read(xpath, hidden)
         return found
 
-    def joined(self, xpath: str) -> str:
-        return joined_text(self.nodes(xpath))
+    def joined(self, xpath: str, *, hidden: bool = False) -> str:
+        nodes = self.nodes(xpath)
+        return joined_text(nodes if hidden else self._least_hidden(nodes))
 
     def scripts(self, xpath: str) -> list[str]:
         """Each selected node's text, untouched."""
-        return [node if isinstance(node, str) else node.text or "" for node in self.nodes(xpath)]
+        return [str(node) if isinstance(node, str) else node.text or "" for node in self.nodes(xpath)]
+
+    def _read(self, xpath: str, hidden: bool) -> list[str]:
+        if owners := owners_of_sources(xpath):
+            return [squeeze(source_of(element)) for element in self.elements(owners)]
+        nodes = self.nodes(xpath)
+        return [node_text(node) for node in (nodes if hidden else self._least_hidden(nodes))]
+
+    def _least_hidden(self, nodes: list[_Node]) -> list[_Node]:
+        """A copy for screen readers or small screens is taken only where there is no other."""
+        levels = [self._hiding(holder_of(node)) for node in nodes]
+        if not any(levels):
+            return nodes
+        with_text = (level for node, level in zip(nodes, levels, strict=True) if node_text(node))
+        allowed = min([Hiding.OTHER_READER, *with_text])
+        return [node for node, level in zip(nodes, levels, strict=True) if level <= allowed]
+
+    def _hiding(self, element: Element | None) -> Hiding:
+        """Of the element or one around it, short of the scope's own, which was chosen already."""
+        unknown = []
+        while element is not None and element not in self._hidings:
+            unknown.append(element)
+            element = element.getparent()
+        level = Hiding.NONE if element is None else self._hidings[element]
+        for element in reversed(unknown):
+            level = self._hidings[element] = max(level, hiding(element))
+        return level
 
     def _select(self, xpath: str) -> list[Element | str]:
         start, rest = _split(xpath)
@@ -79,11 +113,6 @@ class Scope:
         if is_word:
             return [e for e, found in pairs if value in found and (found == value or value in classes_of(e))]
         return [e for e, found in pairs if found == value]
-
-
-def joined_text(nodes: Iterable[Element | str]) -> str:
-    """The nodes as one text, spaced as the page spaces them."""
-    return squeeze("".join(map(_spaced_text, nodes)))
 
 
 def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
@@ -125,14 +154,3 @@ def _outline(xpath: str) -> str:
 
 def _blanked(predicate: re.Match[str]) -> str:
     return ("%" if _NO_POSITION.match(predicate[0]) else "~") * len(predicate[0])
-
-
-def _spaced_text(node: Element | str) -> str:
-    if isinstance(node, str):
-        return node
-    if node.tag in INVISIBLE_TAGS:
-        return ""
-    if node.tag in BLOCK_TAGS:
-        return f" {shown_text(node)} "
-    whole = "".join(node.itertext())
-    return " " * whole[:1].isspace() + shown_text(node) + " " * whole[-1:].isspace()

@@ -24,7 +24,9 @@ def standard_xpath(xpath: str) -> str:
 
 @lru_cache(maxsize=16384)
 def compiled(xpath: str) -> etree.XPath:
-    return etree.XPath(standard_xpath(xpath), regexp=False, smart_strings=False)
+    # A smart string knows its element, which is needed to tell whether a text node is hidden.
+    selects_text = "text()" in xpath or "node()" in xpath
+    return etree.XPath(standard_xpath(xpath), regexp=False, smart_strings=selects_text)
 
 
 def select(context: Element, xpath: str) -> list[Element | str]:

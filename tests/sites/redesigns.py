@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from lxml import etree
 
-from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.parse import parse
+from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 
 _MONTHS = {name: number for number, name in enumerate(month_name) if name}
 _DATE = re.compile(rf"(?:(\d\d?) )?({'|'.join(_MONTHS)})(?: (\d\d?),)? (\d{{4}})")

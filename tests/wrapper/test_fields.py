@@ -1,10 +1,10 @@
 import pytest
 
+from induction.page.linked_data import SCRIPTS, linked_data
 from induction.page.origin import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule, read_fields, rule_values
 from induction.wrapper.formats import Format
-from induction.wrapper.linked_data import SCRIPTS, linked_data
 from induction.wrapper.profile import Profile
 
 

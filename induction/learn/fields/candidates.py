@@ -9,9 +9,9 @@ from induction.learn.fields.captions import caption_paths, is_crowded
 from induction.learn.fields.nodes import Node, nodes_before
 from induction.learn.fields.steps import POSITION_COST, Path, bare, descents, last_steps, named_steps
 from induction.learn.fields.study import Study
-from induction.page.blocks import BLOCK_TAGS
 from induction.page.model import Element
 from induction.page.paths import lineage
+from induction.page.tags import BLOCK_TAGS
 
 # Beyond this many named ancestors, or this many levels, a path says nothing of the value.
 _MAX_ANCHORS = 5

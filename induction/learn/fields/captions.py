@@ -10,10 +10,10 @@ from induction.learn.fields.nodes import Node, nodes_after, nodes_before, normal
 from induction.learn.fields.steps import Path, bare, descents, last_steps
 from induction.learn.fields.study import COLONS, Study
 from induction.learn.value_kinds import is_date
-from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
-from induction.page.hints import is_hidden
 from induction.page.model import Element
 from induction.page.paths import literal
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
+from induction.page.visibility import hiding
 from induction.wrapper.profile import is_figure
 
 _MAX_CAPTION_CHARS = 60
@@ -96,7 +96,7 @@ def caption_paths(node: Node, study: Study, top: Element, *, many: bool) -> Iter
                 for path, join in _onward(node, chain, branch, caption, gap, study, many):
                     sure = caption.marked and is_first and not path.positional
                     yield CaptionPath(parent, Path(caption.step, cost).then("/", path), sure, join)
-            is_shown = sibling.is_text or not is_hidden(sibling.element)
+            is_shown = sibling.is_text or not hiding(sibling.element)
             is_first = is_first and not (
                 is_shown and any(char.isalnum() for _, text in inside for char in text)
             )

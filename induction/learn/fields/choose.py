@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from induction.learn.fields.candidates import Candidate, Footing, candidates
 from induction.learn.fields.goals import Goal, Likeness, Outcome
-from induction.learn.fields.locate import LINK_PLACES
+from induction.learn.fields.locate import is_link_place
 from induction.learn.fields.nodes import Cut, Node, Spot
 from induction.learn.fields.seeds import seed_spots
 from induction.learn.fields.study import COLONS, Study
+from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Rule, rule_texts
-from induction.wrapper.linked_data import SCRIPTS
 
 # Filling every other page is worth three positions.
 _QUALITY_WEIGHT = 6.0
@@ -165,7 +165,7 @@ class _Search:
             if (path.join, spot.cut) not in cuts:
                 cuts.add((path.join, spot.cut))
                 rule = Rule(path.xpath, join=path.join, **spot.cut._asdict())
-                yield Option(cost, rule, _footing(rule, path.footing), spot.node.place in LINK_PLACES)
+                yield Option(cost, rule, _footing(rule, path.footing), is_link_place(spot.node.place))
 
     def _outcomes(self, option: Option) -> Counter[Outcome]:
         """How the rule does on the goals, counted until it has been wrong too often."""

@@ -5,19 +5,20 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, islice
 
 from induction.learn.fields.cuts import cuts_for
-from induction.learn.fields.nodes import Cut, Node, Spot
-from induction.page.blocks import BLOCK_TAGS
-from induction.page.hints import Role, is_hidden, roles
+from induction.learn.fields.nodes import Cut, Node, Spot, text_nodes
+from induction.page.hiding import Hiding
+from induction.page.hints import Role, roles
+from induction.page.images import is_lazy_attribute, source_address
+from induction.page.linked_data import page_data
 from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.paths import common_ancestor
-from induction.wrapper.linked_data import linked_data
-
-LINK_PLACES = frozenset({"@href", "@src", "@data-src", "@data-original", "@poster"})
+from induction.page.tags import BLOCK_TAGS
+from induction.page.visibility import hiding, hiding_on_page
 
 # "1" can be on a page thousands of times; whole text nodes are looked at first.
 _MAX_OCCURRENCES = 300
@@ -42,6 +43,11 @@ def match_key(text: str) -> str:
     return "".join(_folded(text).split())
 
 
+def is_link_place(place: str) -> bool:
+    """Whether an attribute, such as `@href`, holds an address."""
+    return place in ("@href", "@src", "@poster") or is_lazy_attribute(place.removeprefix("@"))
+
+
 def _folded(text: str) -> str:
     # Decomposed, not composed: then each character folds alone, and a match can be traced back.
     return (
@@ -61,10 +67,9 @@ class PageText:
         """Every reading of the value, likeliest first: in the visible text, or failing that in the markup."""
         if not (key := match_key(value)):
             return []
-        nodes = dict(pair for run in self._runs(key) for pair in _around(run))
-        spots = [spot.dearer(cost) for node, cost in nodes.items() for spot in spots_in(node, value)]
+        spots = self._find_in_text(value, key)
         if not any(spot.cut == Cut() for spot in spots):
-            spots += self.find_unseen(value)
+            spots += self.find_unseen(value) + self._find_hidden(value, key)
         return sorted(spots, key=lambda spot: spot.cost)
 
     def holds(self, value: str) -> bool:
@@ -78,12 +83,15 @@ class PageText:
         for element in self._root.iter():
             if element.tag == "title":
                 found += spots_in(Node(element, "text"), value)
-            elif element.tag == "script" and element.get("type") == "application/ld+json":
-                paths = linked_data(element.text or "").items()
+            elif element.tag == "script" and "ld+json" in element.get("type", "").lower():
+                paths = page_data(element).items()
                 found += (Spot(Node(element), Cut(p)) for p, texts in paths if key in map(match_key, texts))
-            for name, text in element.items():
+            attributes = dict(element.items())
+            if element.tag == "img":
+                attributes["src"] = source_address(element)
+            for name, text in attributes.items():
                 node = Node(element, f"@{name}")
-                if node.place in LINK_PLACES and text[-8:] == value[-8:] and self._is_link(text, link):
+                if is_link_place(node.place) and text[-8:] == value[-8:] and self._is_link(text, link):
                     found.append(Spot(node, cost=_region_cost(element)))
                 elif name != "style" and key in match_key(text):
                     found += spots_in(node, value)
@@ -98,6 +106,22 @@ class PageText:
             if matcher.real_quick_ratio() > best and matcher.quick_ratio() > best and matcher.ratio() > best:
                 best, nearest = matcher.ratio(), text
         return nearest[:_NEAREST_CHARS]
+
+    def _find_in_text(self, value: str, key: str) -> list[Spot]:
+        nodes = dict(pair for run in self._runs(key) for pair in _around(run))
+        return [spot.dearer(cost) for node, cost in nodes.items() for spot in spots_in(node, value)]
+
+    def _find_hidden(self, value: str, key: str) -> list[Spot]:
+        """The value in parts of the page that are switched off."""
+        return [
+            Spot(spot.node, spot.cut._replace(hidden=True), spot.cost + _UNSEEN_COST)
+            for spot in self._with_hidden._find_in_text(value, key)
+            if hiding_on_page(spot.node.holder) == Hiding.SWITCHED_OFF
+        ]
+
+    @cached_property
+    def _with_hidden(self) -> "PageText":
+        return PageText(self._root, list(text_nodes(self._root, with_hidden=True)), self._origin)
 
     def _is_link(self, text: str, link: str) -> bool:
         return self._origin.resolve(text) == link
@@ -169,4 +193,4 @@ def _is_boundary(text: str, at: int) -> bool:
 def _region_cost(element: Element) -> float:
     """Menus, teasers and hidden boxes repeat values that belong elsewhere."""
     around = [element, *islice(element.iterancestors(), 6)]
-    return _ASIDE_COST * any(e.tag != "body" and (roles(e) & _ASIDE_ROLES or is_hidden(e)) for e in around)
+    return _ASIDE_COST * any(e.tag != "body" and (roles(e) & _ASIDE_ROLES or hiding(e)) for e in around)

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from induction.page.blocks import INVISIBLE_TAGS, shown_text
+from induction.page.blocks import shown_text
+from induction.page.hiding import Hiding
 from induction.page.model import Element
+from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
 from induction.page.tokens import squeeze
+from induction.page.visibility import hiding
+from induction.wrapper.nodes import source_of
 
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -36,6 +40,8 @@ class Node(NamedTuple):
     @property
     def text(self) -> str:
         """The node's text, as a rule gives it."""
+        if self.place == "@src":
+            return squeeze(source_of(self.element))
         return squeeze(self.raw) if self.place else shown_text(self.element)
 
     @property
@@ -52,6 +58,7 @@ class Cut(NamedTuple):
     split: str = ""
     part: int = 0
     through: int = 0
+    hidden: bool = False
 
 
 class Spot(NamedTuple):
@@ -96,8 +103,11 @@ def nodes_after(node: Node) -> Iterator[Node]:
             yield Node(sibling, "tail")
 
 
-def text_nodes(root: Element) -> Iterator[tuple[Node, str]]:
-    """The text nodes that a reader sees under `root`, in document order, each with its text."""
+def text_nodes(root: Element, *, with_hidden: bool = False) -> Iterator[tuple[Node, str]]:
+    """The text nodes under `root`, in document order, each with its text.
+
+    Those for screen readers are among them, since they are often a value's only caption.
+    """
     # Lazy, because callers often want only the first few texts of an element with thousands of children.
     pending: list[tuple[Element, Iterator[Element]]] = [(root, iter((root,)))]
     while pending:
@@ -107,12 +117,21 @@ def text_nodes(root: Element) -> Iterator[tuple[Node, str]]:
             pending.pop()
             if parent is not root and (tail := parent.tail) and not tail.isspace():
                 yield Node(parent, "tail"), squeeze(tail)
-        elif element.tag in INVISIBLE_TAGS:
+        elif substitute := (stand_in_of_root(root) if element is root else _stand_in(element, with_hidden)):
+            if substitute.text:
+                yield Node(element), squeeze(substitute.text)
             pending.append((element, iter(())))
         else:
             if (text := element.text) and not text.isspace():
                 yield Node(element, "text"), squeeze(text)
             pending.append((element, iter(element)))
+
+
+def _stand_in(element: Element, with_hidden: bool) -> StandIn | None:
+    substitute = stand_in(element, with_hidden)
+    if substitute is NOTHING and hiding(element) == Hiding.OTHER_READER:
+        return stand_in(element, with_hidden=True)
+    return substitute
 
 
 def tightest(node: Node) -> Node:

@@ -9,7 +9,8 @@ from induction.learn.dates import DATELINE_CHARS, is_dateline, is_edit_note
 from induction.learn.records.columns import Column, walk
 from induction.learn.records.outline import TEXT_TAG, Node, Outline
 from induction.learn.records.siblings import Mark
-from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS, text_blocks
+from induction.page.blocks import text_blocks
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.wrapper.records import Passage
 
 # What posters themselves write with. The template's parts are other tags, or have names.

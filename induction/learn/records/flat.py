@@ -12,8 +12,8 @@ from induction.learn.records.outline import TEXT_TAG, Node, Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
 from induction.learn.records.subject import is_thread
-from induction.page.blocks import BLOCK_TAGS
 from induction.page.paths import tag_test
+from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.records import Passage, Records
 
 # A few bylines may have a date in words that are not known.

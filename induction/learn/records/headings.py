@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from induction.learn.records.outline import XML_SPACE, Node, Outline
-from induction.page.blocks import CELL_TAGS, shown_text
+from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.page.paths import literal
+from induction.page.tags import CELL_TAGS
 from induction.wrapper.grid import heading_rows
 
 _XML_SPACES = re.compile(f"[{XML_SPACE}]+")

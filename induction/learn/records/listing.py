@@ -8,7 +8,7 @@ from induction.learn.records.naming import column_names, title_of
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.siblings import Mark
 from induction.learn.records.values import Values, has_content, values_in
-from induction.page.blocks import HEADING_TAGS
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import tokens
 from induction.wrapper.fields import Field
 

@@ -10,8 +10,8 @@ from induction.learn.records.columns import Column
 from induction.learn.records.outline import CAPTION
 from induction.learn.records.values import Values
 from induction.learn.value_kinds import kind_of
-from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import name_words
+from induction.page.tags import HEADING_TAGS
 
 _TELLING = re.compile(
     r"(?:^|_)(?:title|name|price|author|date|time|description|desc|summary|snippet|excerpt|rating|score|count"

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from induction.learn.records.names import Name, names_of, words_of
-from induction.page.blocks import INVISIBLE_TAGS
+from induction.page.hiding import Hiding
 from induction.page.model import Document, Element
+from induction.page.tags import INVISIBLE_TAGS
 from induction.page.tokens import squeeze, text_size
+from induction.page.visibility import hiding
 
 TEXT_TAG = "text()"
 XML_SPACE = " \t\r\n"
@@ -94,18 +96,21 @@ class Outline:
                     self._add_text(parent.parent, parent.element.tail)
             elif element.tag in _SKIPPED_TAGS:
                 self._add_text(parent, element.tail)
+            elif hiding(element) == Hiding.SWITCHED_OFF:
+                # It keeps its place among its siblings, since rules count those.
+                open_nodes.append((self._add_element(parent, element, None), iter(())))
             else:
-                open_nodes.append((self._add_element(parent, element), iter(element)))
+                open_nodes.append((self._add_element(parent, element, element.text), iter(element)))
         return top
 
-    def _add_element(self, parent: Node, element: Element) -> Node:
+    def _add_element(self, parent: Node, element: Element, text: str | None) -> Node:
         tag, names = str(element.tag), names_of(element)
         node = Node(element, tag, names, parent, parent.page, len(self.texts), place=len(parent.children))
         node.label = f"{tag}.{names[0].word}" if names and names[0].word else _unnamed_label(node, parent)
         node.in_link = parent.in_link or (tag == "a" and element.get("href") is not None)
         parent.children.append(node)
         self.nodes[element] = node
-        self._add_text(node, element.text)
+        self._add_text(node, text)
         return node
 
     def _add_text(self, parent: Node, text: str | None) -> None:

@@ -14,7 +14,7 @@ from induction.learn.records.opening import find_openings
 from induction.learn.records.outline import Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
-from induction.page.blocks import HEADING_TAGS
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.wrapper.records import Records
 

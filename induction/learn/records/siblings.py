@@ -14,8 +14,8 @@ from induction.learn.records.headings import headed_cells, says
 from induction.learn.records.names import Name
 from induction.learn.records.outline import CAPTION, TEXT_TAG, Node, Outline
 from induction.learn.value_kinds import looks_test
-from induction.page.blocks import BLOCK_TAGS, CELL_TAGS
 from induction.page.paths import literal, tag_test
+from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 
 Cells: TypeAlias = dict[int, list[Node]]
 """Nodes by the number of their record."""

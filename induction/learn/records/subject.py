@@ -13,10 +13,11 @@ from typing import NamedTuple
 from induction.learn.records.outline import Node, Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
-from induction.page.blocks import HEADING_TAGS, shown_text
+from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
 from induction.page.metadata import meta_content, window_title
 from induction.page.model import Document
+from induction.page.tags import HEADING_TAGS
 from induction.wrapper.xpath import select_elements
 
 _FORUM = re.compile(

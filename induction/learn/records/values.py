@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import mean
 
+from induction.learn.fields.locate import is_link_place
+from induction.learn.fields.nodes import Node
 from induction.learn.records.columns import STRUCK_TAGS, Column, walk
 from induction.learn.records.cuts import Cut, stock_words
 from induction.learn.records.outline import CAPTION, TEXT_TAG
 from induction.learn.records.siblings import Mark
-from induction.page.blocks import BLOCK_TAGS, CELL_TAGS
-from induction.page.tokens import fold, squeeze
+from induction.page.images import picture_attribute
+from induction.page.tags import BLOCK_TAGS, CELL_TAGS
+from induction.page.tokens import fold
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import Format
 from induction.wrapper.profile import has_digit, is_figure, shape_of
@@ -29,8 +32,6 @@ _UNSTRUCK = f"/node()[not({' or '.join(f'self::{tag}' for tag in STRUCK_TAGS)})]
 _HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 _CONTROL_TAGS = frozenset({"button", "label", "input"})
 _SPLIT_PRICE = re.compile(r"[$€£¥₹] ?[\d.,]+ ?\d\d|[\d.,]+ ?[$€£]? ?\d\d ?[$€£]")
-# Lazy loading leaves a placeholder in `src`.
-_IMAGE_ATTRIBUTES = ("data-src", "data-original", "src")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,7 +71,7 @@ class Values:
 
     @property
     def is_link(self) -> bool:
-        return self.attribute in ("href", *_IMAGE_ATTRIBUTES)
+        return is_link_place(f"@{self.attribute}")
 
     @property
     def is_many(self) -> bool:
@@ -204,14 +205,14 @@ def _attributes(column: Column) -> list[str]:
     """The attributes that hold a value: where a link leads, a picture, and what an icon stands for."""
     element = column.nodes[0].element
     if column.tag == "img":
-        return [*[name for name in _IMAGE_ATTRIBUTES if element.get(name)][:1], "alt"]
+        return [picture_attribute(element), "alt"]
     is_hidden_text = not column.values or any(text.endswith(("...", "…")) for text in column.values.values())
     return ["href"] * (column.tag == "a") + ["title", "aria-label"] * is_hidden_text
 
 
 def _attribute_values(column: Column, name: str) -> Values:
     texts = {
-        number: [text for node in nodes if (text := squeeze(node.element.get(name, "")))]
+        number: [text for node in nodes if (text := Node(node.element, f"@{name}").text)]
         for number, nodes in column.cells.items()
     }
     return Values((column,), {number: found for number, found in texts.items() if found}, name)

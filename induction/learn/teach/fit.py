@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.learn.fields.goals import Goal, Likeness
 from induction.learn.fields.learn import column, learn_field, profiled, with_blanks
-from induction.learn.fields.locate import LINK_PLACES
+from induction.learn.fields.locate import is_link_place
 from induction.learn.fields.study import Study
 from induction.learn.teach import groups
 from induction.learn.teach.lessons import Lesson
 from induction.learn.teach.settle import settle_format
-from induction.wrapper.fields import Field
+from induction.wrapper.fields import Field, with_hidden
 from induction.wrapper.formats import Format
 from induction.wrapper.teaching import Spec
 
@@ -32,8 +32,12 @@ def fit_field(name: str, spec: Spec, lessons: Sequence[Lesson], study: Study, pr
     about = [lesson for lesson in lessons if name in lesson.values or name in lesson.wrong]
     goals = [lesson.goal(name, study, many=spec.many) for lesson in about]
     if spec.rules:
-        is_link = spec.rules[0].xpath.endswith(tuple(LINK_PLACES))
+        is_link = is_link_place(spec.rules[0].xpath.rpartition("/")[2])
         written = Field(name, spec.rules, spec.many, format=Format("url") if is_link else None)
+        if not any(column(written, study)):
+            # A rule that finds only hidden parts in the whole sample means them.
+            meant = replace(written, rules=with_hidden(spec.rules))
+            written = meant if any(column(meant, study)) else written
         field: Field | None = profiled(with_blanks(written, goals, study), study)
     else:
         field = learn_field(name, goals, study, many=spec.many) or _with_new_blanks(

@@ -8,7 +8,7 @@ from lxml import etree
 
 from induction.errors import InductionError
 from induction.learn.fields.goals import Goal
-from induction.learn.fields.locate import LINK_PLACES, spots_in
+from induction.learn.fields.locate import is_link_place, spots_in
 from induction.learn.fields.nodes import Node, Spot
 from induction.learn.fields.seeds import list_readings
 from induction.learn.fields.study import Study
@@ -53,7 +53,7 @@ class Lesson:
         node = self.pins.get(f"{name}.{number}") or (None if number else self.pins.get(name))
         if node is None:
             return []
-        if node.place in LINK_PLACES:
+        if is_link_place(node.place):
             return spots_in(node, value) or [Spot(node)]
         # A click on an element may mean one of its own text nodes, or all of its text.
         own = (

@@ -6,7 +6,7 @@ from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
 
-NOTES = "urn:induction:page:1"
+NOTES = "urn:induction:page:2"
 """The namespace of what a page's XML holds besides the page. It ends with the format's version."""
 
 

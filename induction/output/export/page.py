@@ -1,7 +1,8 @@
 """A page as well-formed XML: the tree that a wrapper's rules run on, with notes for its stylesheet.
 
-XSLT 1.0 has no regular expressions and no parser for JSON, dates or addresses. The stylesheet finds every
-value itself, and looks up in the notes what those would have made of it.
+XSLT 1.0 has no regular expressions and no parser for JSON, dates or addresses. The stylesheet selects and
+cuts every field itself, and looks up in the notes what those would have made of it. The notes also say
+how the page reads: what is hidden, and the text of the content and of each post.
 """
 
 import re
@@ -11,8 +12,8 @@ from xml.sax.saxutils import escape, quoteattr
 from lxml import etree
 
 from induction.output.export.groups import NOTES, numbered_fields, numbered_layouts, numbered_templates
+from induction.output.export.readings import PASSAGE, Readings
 from induction.output.xml import writable
-from induction.page.blocks import text_blocks
 from induction.page.links import host_in
 from induction.page.metadata import headline
 from induction.page.model import Document, Element
@@ -20,9 +21,9 @@ from induction.page.origin import Origin
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
 from induction.wrapper.fields import Field, containers, field_texts
-from induction.wrapper.grid import as_grid, filled_document
-from induction.wrapper.linked_data import linked_data
-from induction.wrapper.model import Wrapper
+from induction.wrapper.grid import filled_document
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.records import read_passage
 from induction.wrapper.routing import Fit, route
 from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import select_elements
@@ -33,16 +34,22 @@ _NAMELESS = "_"
 
 def page_xml(document: Document, wrapper: Wrapper) -> str:
     fit = route(wrapper.templates, document.root)
-    notes = _notes(document, wrapper, fit)
+    facts = _facts(document, wrapper, fit)
     for layout in fit.template.records if fit else ():
         document = filled_document(document, layout.each) if layout.grid else document
+    readings = Readings(document.root)
+    values = _template_notes(document, wrapper, fit.template, readings) if fit else []
+    notes = _note("notes", "".join(dict.fromkeys(values)), **facts)
     prefixes: set[str] = set()
     parts: list[str] = []
     for event, element in etree.iterwalk(document.root, events=("start", "end")):
         tag = str(element.tag) if _is_name(str(element.tag), prefixes) else _NAMELESS
         if event == "start":
             attributes = {name: value for name, value in element.items() if _is_name(name, prefixes)}
-            parts += (f"<{tag}{_attributes(attributes)}", ">", _text(element.text), *_json_notes(element))
+            attributes |= readings.attributes.get(element, {})
+            parts += (f"<{tag}{_attributes(attributes)}", ">", _text(element.text))
+            for path, texts in readings.linked.get(element, {}).items():
+                parts += (_note("json", path=path, value=text) for text in texts)
         elif element is document.root:
             parts += (notes, f"</{tag}>\n")
         else:
@@ -74,13 +81,7 @@ def _note(kind: str, inside: str = "", **attributes: str) -> str:
     return f"<{kind}{_attributes({'xmlns': NOTES, **attributes})}>{inside}</{kind}>"
 
 
-def _json_notes(element: Element) -> Iterator[str]:
-    if element.tag == "script" and "json" in element.get("type", "").lower():
-        for path, values in linked_data(element.text or "").items():
-            yield from (_note("json", path=path, value=value) for value in values)
-
-
-def _notes(document: Document, wrapper: Wrapper, fit: Fit | None) -> str:
+def _facts(document: Document, wrapper: Wrapper, fit: Fit | None) -> dict[str, str]:
     facts = {
         "source": document.page.source,
         "url": document.url or "",
@@ -88,26 +89,37 @@ def _notes(document: Document, wrapper: Wrapper, fit: Fit | None) -> str:
         "headline": headline(document) or "",
         "wrapper": f"{wrapper.site} {wrapper.version}",
     }
-    if not fit:
-        return _note("notes", **facts)
-    owner = next(owner for owner, template in numbered_templates(wrapper) if template is fit.template)
+    if fit and (rule := fit.template.content):
+        facts["text"] = read_content(rule, fit.roots, read_title(fit.template.title, document)).text
+    return facts
+
+
+def _template_notes(
+    document: Document, wrapper: Wrapper, template: Template, readings: Readings
+) -> list[str]:
+    owner = next(owner for owner, other in numbered_templates(wrapper) if other is template)
     origin = Origin.of(document)
-    values = list(_value_notes(owner, fit.template.fields, document.root, origin))
-    for name, layout in numbered_layouts(owner, fit.template):
-        records = select_elements(document.root, layout.each)
-        for record in as_grid(records) if layout.grid else records:
-            values += _value_notes(name, layout.fields, record, origin)
-    return _note("notes", "".join(dict.fromkeys(values)), omit=_omitted_lines(document, fit), **facts)
+    readings.add(template.title, Scope(document.root))
+    values = list(_value_notes(owner, template.fields, document.root, origin, readings))
+    for name, layout in numbered_layouts(owner, template):
+        for record in select_elements(document.root, layout.each):
+            values += _value_notes(name, layout.fields, record, origin, readings)
+            if layout.text:
+                readings.attributes[record].setdefault(PASSAGE, read_passage(layout.text, record) or "")
+    return values
 
 
-def _value_notes(owner: str, fields: Sequence[Field], context: Element, origin: Origin) -> Iterator[str]:
+def _value_notes(
+    owner: str, fields: Sequence[Field], context: Element, origin: Origin, readings: Readings
+) -> Iterator[str]:
     """A note for each text that a field's profile refuses or its type converts."""
     scope = Scope(context)
     for name, field in numbered_fields(owner, fields):
         if field.members:
             for container in containers(field, scope):
-                yield from _value_notes(name, field.members, container, origin)
+                yield from _value_notes(name, field.members, container, origin, readings)
             continue
+        readings.add(field.rules, scope)
         try:
             texts = field_texts(field, scope)
         except ValueError:
@@ -125,13 +137,3 @@ def _outcome(field: Field, text: str, origin: Origin) -> dict[str, str]:
     except ValueError as reason:
         return {"refused": str(reason)}
     return {} if value == text else {"value": value}
-
-
-def _omitted_lines(document: Document, fit: Fit) -> str:
-    """The numbers of the content's lines that are left out for what they say: the headline, "Read more"."""
-    if not (rule := fit.template.content):
-        return ""
-    content = read_content(rule, fit.roots, read_title(fit.template.title, document))
-    kept = {block.slots[0] for block in content.blocks}
-    lines = (block for root in fit.roots for block in text_blocks(root, content.skip))
-    return " ".join(str(number) for number, block in enumerate(lines, 1) if block.slots[0] not in kept)

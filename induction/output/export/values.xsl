@@ -7,7 +7,7 @@
   substring($text, 1 div $test) is $text where the test holds, and empty where it does not.
 -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
-    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:note="urn:induction:page:1"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:note="urn:induction:page:2"
     exclude-result-prefixes="note">
   <xsl:output method="xml" encoding="UTF-8" indent="yes"/>
   <xsl:key name="checked" match="note:value" use="concat(@field, ' ', @text)"/>
@@ -30,15 +30,24 @@
     <xsl:param name="split" select="''"/>
     <xsl:param name="part" select="0"/>
     <xsl:param name="through" select="$part"/>
-    <xsl:variable name="found" select="$nodes[not($json or $join)]
-        | $nodes[$json]/ancestor-or-self::*[1]/note:json[@path = $json]/@value"/>
+    <xsl:param name="hidden" select="false()"/>
+    <xsl:variable name="plain" select="$nodes[$hidden or not(ancestor-or-self::*/@data-induction-hiding)
+        or not(self::* or self::text())]"/>
+    <xsl:variable name="has-plain" select="boolean($plain[normalize-space()])"/>
+    <xsl:variable name="seen" select="$plain
+        | $nodes[not($has-plain or ancestor-or-self::*/@data-induction-hiding = 2)]"/>
+    <xsl:variable name="found" select="$seen[not($json or $join)]
+        | $nodes[$json][1]/ancestor-or-self::*[1]/note:json[@path = $json]/@value"/>
     <xsl:variable name="joined">
       <xsl:value-of select="$string"/>
-      <xsl:apply-templates select="$nodes[$join and not($json)]" mode="spaced"/>
+      <xsl:apply-templates select="$seen[$join and not($json)]" mode="spaced"/>
     </xsl:variable>
     <xsl:for-each select="$found | (/)[not($found)]">
       <xsl:variable name="shown">
-        <xsl:apply-templates select="(.)[$found]" mode="shown"/>
+        <xsl:apply-templates select="(.)[$found]" mode="shown">
+          <xsl:with-param name="hidden" select="$hidden"/>
+          <xsl:with-param name="after" select="$after"/>
+        </xsl:apply-templates>
       </xsl:variable>
       <xsl:variable name="whole" select="normalize-space(translate(concat($joined, $shown), $spaces, $blanks))"/>
       <xsl:variable name="rest" select="substring-after($whole, $after)"/>

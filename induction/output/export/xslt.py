@@ -7,14 +7,13 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from induction.output.export.groups import numbered_fields, numbered_layouts, numbered_templates
+from induction.output.export.readings import HIDING, PASSAGE
 from induction.output.xml import is_element_name
-from induction.page.blocks import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.model import Element
 from induction.page.paths import literal
 from induction.wrapper.fields import Field, Rule
-from induction.wrapper.grid import ADDED
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.records import TEXT_KEY, Passage, Records, record_keys
+from induction.wrapper.records import TEXT_KEY, Records, record_keys
 from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE
 from induction.wrapper.xpath import compiled, standard_xpath
 
@@ -45,8 +44,6 @@ def _constants() -> Iterator[Element]:
     spaces = "".join(char for char in map(chr, range(0x80, _LAST_SPACE + 1)) if char.isspace())
     yield _variable("spaces", literal(spaces))
     yield _variable("blanks", literal(" " * len(spaces)))
-    yield _variable("block-tags", literal(f" {' '.join(sorted(BLOCK_TAGS))} "))
-    yield _variable("invisible-tags", literal(f" {' '.join(sorted(INVISIBLE_TAGS))} "))
 
 
 def _root(wrapper: Wrapper) -> Element:
@@ -66,7 +63,7 @@ def _root(wrapper: Wrapper) -> Element:
         tests = [f"${owner} > 0", f"($own-host or ${owner} >= {STRICT_MARK_SHARE})"]
         tests += (f"${owner} >= ${other}" for other in owners if other != owner)
         name = _xsl("attribute", template.name, name="template")
-        choices.append(_xsl("when", name, _call(owner, roots=f"${owner}.roots"), test=" and ".join(tests)))
+        choices.append(_xsl("when", name, _call(owner), test=" and ".join(tests)))
     unmatched = _xsl("otherwise", _xsl("attribute", "unmatched", name="status"))
     page = etree.Element("page", site=wrapper.site, source="{$notes/@source}", wrapper=str(wrapper.version))
     url = _xsl("attribute", _xsl("value-of", select="$notes/@url"), name="url")
@@ -93,20 +90,15 @@ def _fit(owner: str, template: Template) -> Iterator[Element]:
 def _layout(owner: str, template: Template) -> Element:
     titles = _xsl("variable", *map(_rule, template.title), name="titles")
     title = _call("write", name="'title'", list="concat(substring-before($title, $END), $END)")
-    drop = _union(template.content.drop if template.content else ())
-    blocks = f"({drop})[contains($block-tags, concat(' ', name(), ' '))]"
-    if any(layout.grid for layout in template.records):
-        blocks += f" | //*[@{ADDED}]"
     fields, records = etree.Element("fields"), etree.Element("records")
     fields.append(_call(f"{owner}.fields"))
     records.extend(_records(owner, template))
     return _xsl(
         "template",
-        _xsl("param", name="roots"),
         titles,
         _variable("title", "concat($titles, $notes/@headline, $END)"),
         title,
-        _call("passage", _runs("$roots", blocks), omit="$notes/@omit"),
+        _call("passage", text="$notes/@text"),
         fields,
         records,
         name=owner,
@@ -116,7 +108,7 @@ def _layout(owner: str, template: Template) -> Element:
 def _records(owner: str, template: Template) -> Iterator[Element]:
     """Each record in document order, read with the first layout that selects it."""
     layouts = dict(numbered_layouts(owner, template))
-    yield from (_variable(name, _union([layout.each])) for name, layout in layouts.items())
+    yield from (_variable(name, _selected(own.each, hidden=own.hidden)) for name, own in layouts.items())
     choices = [
         _xsl(
             "when",
@@ -159,10 +151,8 @@ def _dispatch(groups: list[Element]) -> Element:
 def _record_values(owner: str, layout: Records, keys: list[str]) -> Iterator[Element]:
     fields = {field.name: _field(name, field) for name, field in numbered_fields(owner, layout.fields)}
     for key in keys:
-        if key == TEXT_KEY and (text := layout.text):
-            yield from _outermost("holders", [text.keep])
-            runs = _following_runs(text) if text.up_to else _runs("$holders", _union(text.drop))
-            yield _call("passage", runs, until=literal(text.until), probe=_PROBE)
+        if key == TEXT_KEY and layout.text:
+            yield _call("passage", text=f"@{PASSAGE}", probe=_PROBE)
         else:
             yield fields[key] if key in fields else _call("field", **_naming(key), probe=_PROBE)
 
@@ -177,7 +167,7 @@ def _field(name: str, field: Field) -> Element:
     options |= {flag: "true()" for flag, is_set in flags.items() if is_set}
     if field.members:
         # The containers are those of the first rule that selects any.
-        found = [_union([rule.xpath]) for rule in field.rules]
+        found = [_selected(rule.xpath, hidden=rule.hidden) for rule in field.rules]
         firsts = [
             f"({xpath})" + "".join(f"[not(current()[{e}])]" for e in found[:n])
             for n, xpath in enumerate(found)
@@ -203,8 +193,7 @@ def _rule(rule: Rule) -> Element:
     options |= {
         name: str(number) for name, number in (("part", rule.part), ("through", rule.through)) if number
     }
-    if rule.join:
-        options["join"] = "true()"
+    options |= {flag: "true()" for flag, is_set in (("join", rule.join), ("hidden", rule.hidden)) if is_set}
     kind = _RULE_PARAMETERS.get(_result_type(rule.xpath))
     return _call("rule", **({kind: standard_xpath(rule.xpath)} if kind else {}), **options)
 
@@ -225,22 +214,13 @@ def _outermost(name: str, xpaths: Sequence[str]) -> Iterator[Element]:
     yield _variable(name, f"{found}[not(ancestor::*[count(. | {found}) = count({found})])]")
 
 
-def _runs(holders: str, skip: str) -> Element:
-    runs = _xsl("apply-templates", _xsl("with-param", name="skip", select=skip), select=".", mode="runs")
-    return _xsl("with-param", _xsl("for-each", runs, select=holders), name="runs")
-
-
-def _following_runs(text: Passage) -> Element:
-    """The runs from each of `$holders` up to the sibling that ends its text."""
-    end = f"following-sibling::*[{standard_xpath(text.up_to)}][1]"
-    own = f"following-sibling::node()[not($end) or generate-id({end}) = generate-id($end)]"
-    options = (_xsl("with-param", name="skip", select="/.."), _xsl("with-param", name="box", select=".."))
-    steps = (
-        _variable("end", end),
-        _xsl("apply-templates", select="..", mode="run"),
-        _xsl("apply-templates", *options, select=own, mode="runs"),
-    )
-    return _xsl("with-param", _xsl("for-each", *steps, select="$holders"), name="runs")
+def _selected(xpath: str, *, hidden: bool) -> str:
+    """The elements that `Scope.shown` gives, or all of them."""
+    elements, levels = _union([xpath]), f"ancestor-or-self::*/@{HIDING}"
+    if hidden:
+        return elements
+    has_shown = f"current()[{elements}[not({levels})][normalize-space()]]"
+    return f"{elements}[not({levels} = 2 or {levels} and {has_shown})]"
 
 
 def _variable(name: str, xpath: str) -> Element:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from induction.learn.pages import SampledPage
-from induction.page.blocks import HEADING_TAGS, Block, Slot, text_blocks
-from induction.page.model import Element
+from induction.page.blocks import Block, text_blocks
+from induction.page.model import Element, Slot
+from induction.page.tags import HEADING_TAGS
 from induction.wrapper.fields import Field, Rule, containers, rule_values
 from induction.wrapper.model import Template
 from induction.wrapper.records import TEXT_KEY, Passage, read_passage

@@ -13,8 +13,9 @@ from msgspec import Struct
 from induction.learn.analysis import Analysis
 from induction.learn.check import title_and_content
 from induction.learn.pages import SampledPage
-from induction.page.blocks import HEADING_TAGS, Block
+from induction.page.blocks import Block
 from induction.page.row import Extraction
+from induction.page.tags import HEADING_TAGS
 from induction.report.induction.clip import clip
 from induction.report.induction.origins import column_names
 from induction.wrapper.model import Template

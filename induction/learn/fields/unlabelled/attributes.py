@@ -8,8 +8,8 @@ from induction.learn.fields.nodes import Node
 from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source
 from induction.learn.fields.unlabelled.places import Places
+from induction.page.images import image_address, picture_attribute
 from induction.page.model import Element
-from induction.page.tokens import squeeze
 
 # Icons, stars and flags are a few pictures that many pages share.
 _DISTINCT_SHARE = 0.6
@@ -24,7 +24,7 @@ def attribute_columns(study: Study, places: Places) -> list[Column]:
     for page, (scope, origin) in enumerate(zip(study.scopes, study.origins, strict=True)):
         for name, node in _attributes(scope.elements("/html/body")[0], _host(origin.base)):
             place = places.of(node)
-            if not place.aside and (text := squeeze(node.raw)):
+            if not place.aside and (text := node.text):
                 column = found.setdefault((place.key, node.place), Column(Source.ATTRIBUTE, name))
                 column.cells.setdefault(page, []).append(Cell(text, node))
     return [column for column in found.values() if _is_own(column)]
@@ -35,7 +35,7 @@ def _attributes(body: Element, host: str) -> Iterator[tuple[str, Node]]:
         tag, get = element.tag, element.get
         if tag == "img":
             if _is_picture(element):
-                yield "image", Node(element, "@data-src" if get("data-src") else "@src")
+                yield "image", Node(element, f"@{picture_attribute(element)}")
         elif tag == "time":
             yield get("itemprop") or "datetime", Node(element, "@datetime")
         elif tag != "a":
@@ -49,7 +49,7 @@ def _attributes(body: Element, host: str) -> Iterator[tuple[str, Node]]:
 
 def _is_picture(image: Element) -> bool:
     """Whether it is no icon, advert or counting pixel."""
-    width, source = image.get("width", ""), image.get("data-src") or image.get("src", "")
+    width, source = image.get("width", ""), image_address(image)
     if _ADVERT.search(source) or (width.isdecimal() and len(width) < 5 and int(width) < _MIN_PICTURE_PIXELS):
         return False
     is_counter = "?" in source and not image.get("alt") and not _PHOTO.search(source)

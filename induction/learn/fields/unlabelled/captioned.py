@@ -13,10 +13,10 @@ from induction.learn.fields.study import COLONS, Study, stem
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source
 from induction.learn.fields.unlabelled.places import Places
 from induction.learn.value_kinds import is_date
-from induction.page.blocks import BLOCK_TAGS, HEADING_TAGS
 from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
-from induction.wrapper.scope import joined_text
+from induction.wrapper.nodes import joined_text
 
 _INLINE_CAPTION = re.compile(r"([^\W\d][^:：]{0,35}?) ?(?:: |：)\s*(.+)")
 _BETWEEN_PAIRS = re.compile(r" ?[|·•] ?|[;,] | [-–—/] ")

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from induction.learn.column_names import slug
 from induction.learn.fields.learn import column, profiled, with_blanks
 from induction.learn.fields.study import Study
+from induction.page.linked_data import SCRIPTS, linked_data
 from induction.page.paths import literal
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import Format
-from induction.wrapper.linked_data import SCRIPTS, linked_data
 
 _META_NAME = re.compile(
     r"(?:og|article|book|product|music|video|profile|place|dc|dcterms|citation)[:._].+|author|date|pubdate|keywords",
@@ -43,9 +43,7 @@ def declared_fields(study: Study) -> Iterator[Field]:
 
 
 def _linked(study: Study) -> Iterator[tuple[str, Rule]]:
-    paths = dict.fromkeys(
-        p for scope in study.scopes for script in scope.scripts(SCRIPTS) for p in linked_data(script)
-    )
+    paths = dict.fromkeys(p for scope in study.scopes for p in linked_data(*scope.scripts(SCRIPTS)))
     for path in paths:
         if not _FURNITURE.search(path) and (name := _path_name(path.split(".")[1:])):
             yield name, Rule(SCRIPTS, json=path)

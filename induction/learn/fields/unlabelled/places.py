@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.steps import link_folder
 from induction.learn.vocabulary import Vocabulary
-from induction.page.blocks import BLOCK_TAGS
-from induction.page.hints import Role, is_hidden, roles
+from induction.page.hints import Role, roles
 from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS
+from induction.page.visibility import hiding
 
 # Classes far above a value follow the page's state more often than they tell two places apart.
 _NAMED_LEVELS = 3
@@ -73,5 +74,5 @@ class Places:
             element if tag in BLOCK_TAGS else above.box,
             element if tag == "a" else above.link,
             above.aside or aside,
-            above.hidden or (attributed and is_hidden(element)),
+            above.hidden or (attributed and bool(hiding(element))),
         )

@@ -14,9 +14,9 @@ from induction.learn.fields.unlabelled.naming import markup_names
 from induction.learn.fields.unlabelled.places import Place, Places
 from induction.learn.sample import TemplateSample
 from induction.learn.value_kinds import kind_of
-from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles_of_names
 from induction.page.paths import common_ancestor
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit, is_figure
 

@@ -11,10 +11,10 @@ from induction.learn.fields.study import Study
 from induction.learn.fields.unlabelled.columns import Cell, Column, Source, shared_opening
 from induction.learn.fields.unlabelled.places import Places
 from induction.learn.value_kinds import kind_of
-from induction.page.blocks import HEADING_TAGS
 from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.paths import outermost
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit, shape_of
 

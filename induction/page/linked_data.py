@@ -1,0 +1,132 @@
+"""JSON-LD as flat paths: the item's type, then the keys down to a value.
+
+    {"@graph": [{"@type": "Book", "author": {"@id": "#ann"}}, {"@id": "#ann", "name": {"@value": "Ann"}}]}
+
+has `Ann` at `Book.author.name`, and at `Thing.name`.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from html.entities import html5
+from typing import Any
+
+from lxml import etree
+
+from induction.page.lenient_json import json_values
+from induction.page.model import Element
+from induction.page.tokens import squeeze
+
+SCRIPTS = '//script[contains(translate(@type, "LDJSON", "ldjson"), "ld+json")]'
+_FIND_SCRIPTS = etree.XPath(SCRIPTS)
+# Real items nest three or four deep.
+_MAX_DEPTH = 12
+# From a product to its offer, and on to the seller. Further on, a graph only leads back to the site.
+_MAX_REFERENCES = 2
+# References can make a small graph stand for a huge tree. Past this many values, no more are followed.
+_MAX_REFERENCED_VALUES = 100_000
+_WRAPPING_KEYS = ("@value", "@list", "@set")
+# Without its semicolon, `&reg` is the start of `&region=`.
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
+
+
+@lru_cache(maxsize=64)
+def linked_data(*scripts: str) -> dict[str, list[str]]:
+    """The values at each path in the texts of a page's scripts, which may refer to each other's items."""
+    data = [value for script in scripts for value in json_values(script)]
+    graph = _Graph(data)
+    for item in _items(data, _MAX_DEPTH):
+        kinds = item.get("@type")
+        kind = next(iter(kinds), None) if isinstance(kinds, list) else kinds
+        graph.add_keys(item, str(kind or "Thing"), 0, (item.get("@id"),))
+    return graph.paths
+
+
+def page_data(element: Element) -> dict[str, list[str]]:
+    """The same for all the scripts of the page that the element is on."""
+    return linked_data(*(script.text or "" for script in _FIND_SCRIPTS(element)))
+
+
+class _Graph:
+    def __init__(self, data: list[Any]) -> None:
+        self.paths: dict[str, list[str]] = {}
+        self._by_id = _nodes_by_id(data)
+        self._allowance = _MAX_REFERENCED_VALUES
+
+    def add_keys(self, node: dict[str, Any], path: str, depth: int, followed: tuple[object, ...]) -> None:
+        """`followed` holds the ids of the item and of the references that led here."""
+        for key, value in node.items():
+            if not key.startswith("@"):
+                self._add(value, f"{path}.{key}", depth + 1, followed)
+
+    def _add(self, value: Any, path: str, depth: int, followed: tuple[object, ...]) -> None:
+        self._allowance -= len(followed) > 1
+        if isinstance(value, str) and "#" in value and value in self._by_id and not path.endswith(".url"):
+            value = {"@id": value}
+        if isinstance(value, str | bool):
+            self.paths.setdefault(path, []).append(_text(value))
+        elif isinstance(value, list) and depth < _MAX_DEPTH:
+            for item in value:
+                self._add(item, path, depth + 1, followed)
+        elif isinstance(value, dict) and depth < _MAX_DEPTH:
+            self._add_node(value, path, depth, followed)
+
+    def _add_node(self, node: dict[str, Any], path: str, depth: int, followed: tuple[object, ...]) -> None:
+        for key in _WRAPPING_KEYS:
+            if key in node:
+                self._add(node[key], path, depth + 1, followed)
+        name = node.get("@id")
+        known = self._by_id.get(name) if isinstance(name, str) else None
+        if known is None and len(node) == 1 and isinstance(name, str) and not re.search("#|^_:", name):
+            # A term such as https://schema.org/InStock.
+            self._add(name, path, depth + 1, followed)
+        may_follow = name not in followed and len(followed) <= _MAX_REFERENCES and self._allowance > 0
+        if known and may_follow and not known.keys() <= node.keys():
+            self.add_keys(known | node, path, depth, (*followed, name))
+        else:
+            self.add_keys(node, path, depth, followed)
+
+
+def _items(value: Any, depth: int) -> Iterator[dict[str, Any]]:
+    """The things that the page describes: those at the top, and in a `@graph`."""
+    if isinstance(value, list) and depth:
+        for item in value:
+            yield from _items(item, depth - 1)
+    elif isinstance(value, dict) and depth:
+        yield value
+        yield from _items(value.get("@graph"), depth - 1)
+
+
+def _nodes_by_id(data: list[Any]) -> dict[str, dict[str, Any]]:
+    """All that is said of each id. One that is given to different things, as sites do, names none."""
+    nodes: dict[str, dict[str, Any]] = {}
+    ambiguous = set()
+    pending = list(data)
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            name = value.get("@id")
+            if isinstance(name, str) and len(value) > 1:
+                known = nodes.setdefault(name, {})
+                if any(
+                    key in known and key in value and known[key] != value[key] for key in ("@type", "name")
+                ):
+                    ambiguous.add(name)
+                known.update(value)
+    return {name: {} if name in ambiguous else node for name, node in nodes.items()}
+
+
+def _text(value: str | bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = squeeze(_ENTITY.sub(_character, value))
+    # JSON can spell half of a surrogate pair, which no output format can hold.
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _character(entity: re.Match[str]) -> str:
+    return html5.get(f"{entity['name']};", entity[0]) if entity["name"] else html.unescape(entity[0])

@@ -1,0 +1,150 @@
+"""Raised and lowered text, written on one line so that it keeps its meaning.
+
+$19<sup>99</sup>        $19.99
+10<sup>-3</sup> m       10⁻³ m
+2<sup>n+1</sup>         2^(n+1)
+H<sub>2</sub>O          H₂O
+1<sup>st</sup>          1st, as it stands; so do ®, [1] and a raised currency sign
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from induction.page.hiding import own_hiding
+from induction.page.hints import REMEMBERED_NAMES, name_words
+from induction.page.model import Element, Slot
+from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
+from induction.page.tokens import squeeze
+
+_FIGURES = "0123456789+-−–=()"
+_SMALL_FIGURES = {
+    "sup": str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"),
+    "sub": str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎"),
+}
+_SIGNS = {"sup": "^", "sub": "_"}
+# Letters that end an ordinal or an abbreviation, and marks that follow a name.
+_SUFFIX = re.compile(r"[^\W\d]{2,}\.?|[eèoaºªrsтйяе]", re.IGNORECASE)
+_EXPRESSION = re.compile(r"[\w+\-−–(][\w+\-−–=()/.,*×· ]{0,19}")
+_CENTS = re.compile(r"(?P<before>[^\w\s.,]?)(?P<mark>[.,]?) ?(?P<digits>\d\d)(?P<after> ?\D{0,4})")
+# What stands before cents: an amount that has none yet, and perhaps the decimal mark.
+_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:(?P<grouping>[.,'’ ])\d{3})* ?(?P<mark>[.,]?)$")
+_CURRENCY_WORD = re.compile(
+    r"(?<![^\W\d])(?:[A-Z]{3}|[kK]r|zł|Kč|Ft|lei|Rs|Rp|TL|руб|грн|лв|元|円)(?![^\W\d])"
+)
+_CENTS_WORDS = frozenset(
+    "cent cents fraction fractional decimal decimals penny pence sup superscript".split()
+)
+_PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|pre[cç]o|prijs|amount|cost", re.IGNORECASE)
+# A price is spread over a few elements: sign, whole amount, mark, cents.
+_PRICE_PARTS = 8
+_CURRENCY_REACH = 5
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def names_cents(classes: str) -> bool:
+    return not _CENTS_WORDS.isdisjoint(name_words(classes))
+
+
+def cents(element: Element) -> str | None:
+    """If the element holds the cents of the amount before it: what continues that amount, such as `.99`."""
+    if element.tag in BLOCK_TAGS or len(element) > 1 or element.find("a") is not None:
+        return None
+    parts = _CENTS.fullmatch(_own_text(element))
+    if not parts:
+        return None
+    before = squeeze("".join(reversed([text for _, text in texts_before(element)])))
+    amount = _WHOLE_AMOUNT.search(before)
+    if not amount:
+        return None
+    leading, following = before[: amount.start()][-_CURRENCY_REACH:], parts["before"] + parts["after"]
+    has_currency = _has_currency(f"{leading} {following} {_text_after(element)[:_CURRENCY_REACH]}")
+    if not (has_currency or parts["mark"] or _is_in_price(element)):
+        return None
+    mark = "" if amount["mark"] else parts["mark"] or _decimal_mark(element, amount["grouping"])
+    return mark + parts["digits"] + following
+
+
+def on_the_line(element: Element) -> str | None:
+    """A `sup` or `sub` in the form that it takes in plain text; None if it can stand as it is."""
+    tag, text = str(element.tag), _own_text(element)
+    if not _EXPRESSION.fullmatch(text) or (tag == "sup" and _SUFFIX.fullmatch(text)):
+        return None
+    small = text.translate(_SMALL_FIGURES[tag])
+    if all(char in _FIGURES or char in ", " for char in text) and not re.search(r"\d,\d{3}", text):
+        written = small
+    elif any(not text_before[-1:].isspace() for _, text_before in islice(texts_before(element), 1)):
+        written = _SIGNS[tag] + (text if text.isalnum() else f"({text})")
+    else:
+        # With no base before it, it is only small print.
+        return None
+    raw = "".join(element.itertext())
+    return " " * raw[:1].isspace() + written + " " * raw[-1:].isspace()
+
+
+def texts_before(element: Element) -> Iterator[tuple[Slot, str]]:
+    """The last few text nodes on the line before the element, nearest first."""
+    for slot in islice(_slots_before(element), 2 * _PRICE_PARTS):
+        if text := slot[0].tail if slot[1] else slot[0].text:
+            yield slot, text
+
+
+def _slots_before(element: Element) -> Iterator[Slot]:
+    while element.tag not in BLOCK_TAGS and (parent := element.getparent()) is not None:
+        for sibling in element.itersiblings(preceding=True):
+            yield sibling, True
+            if sibling.tag in BLOCK_TAGS:
+                return
+            yield from _slots_backward(sibling, _PRICE_PARTS)
+        yield parent, False
+        element = parent
+
+
+def _slots_backward(element: Element, depth: int) -> Iterator[Slot]:
+    if element.tag in INVISIBLE_TAGS or own_hiding(element) or not depth:
+        return
+    for child in reversed(element):
+        yield child, True
+        yield from _slots_backward(child, depth - 1)
+    yield element, False
+
+
+def _text_after(element: Element) -> str:
+    following = element.getnext()
+    is_inline = following is not None and following.tag not in BLOCK_TAGS
+    return squeeze(
+        (element.tail or "") + ((following.text or "") if following is not None and is_inline else "")
+    )
+
+
+def _own_text(element: Element) -> str:
+    return squeeze("".join(islice(element.itertext(), _PRICE_PARTS)))
+
+
+def _has_currency(text: str) -> bool:
+    return any(unicodedata.category(char) == "Sc" for char in text) or bool(_CURRENCY_WORD.search(text))
+
+
+def _is_in_price(element: Element) -> bool:
+    around = [element, *islice(element.iterancestors(), 2)]
+    return any(_PRICE_NAME.search(part.get("class", "") + part.get("itemprop", "")) for part in around)
+
+
+def _decimal_mark(element: Element, grouping: str | None) -> str:
+    """The mark that does not group the thousands, or else that of the page's language."""
+    if grouping in (".", ","):
+        return "," if grouping == "." else "."
+    return "," if _writes_comma(element.getroottree().getroot().get("lang", "")) else "."
+
+
+@lru_cache(maxsize=256)
+def _writes_comma(language_tag: str) -> bool:
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol
+
+    try:
+        return get_decimal_symbol(Locale.parse(language_tag.replace("-", "_"))) == ","
+    except (ValueError, UnknownLocaleError):
+        return False

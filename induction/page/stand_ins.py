@@ -1,0 +1,86 @@
+"""What a reader takes from an element where that is not simply the text inside it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from induction.page import code, formulas, raised
+from induction.page.hiding import HIDING_ATTRIBUTES, hiding_by_class
+from induction.page.hints import REMEMBERED_NAMES
+from induction.page.model import Element
+from induction.page.tags import INVISIBLE_TAGS
+from induction.page.visibility import hiding, names_small_screen
+
+
+class StandIn(NamedTuple):
+    """Text that takes the place of an element and of all that is in it."""
+
+    text: str
+    is_cents: bool = False
+    """Whether it continues the amount before it, across any white space."""
+    is_formula: bool = False
+
+
+NOTHING = StandIn("")
+
+_SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "math", "dialog"}
+_SPECIAL_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES
+_PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
+
+
+def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
+    """None for the usual element, which is read as it stands."""
+    tag = element.tag
+    if tag == "a" and _is_permalink(element):
+        return NOTHING
+    if tag == "td" and len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element):
+        return NOTHING
+    if tag not in _SPECIAL_TAGS and not _has_special_attribute(element):
+        return None
+    if (tex := formulas.formula(element)) is not None:
+        return StandIn(tex, is_formula=True) if tex else NOTHING
+    if tag in INVISIBLE_TAGS or code.is_gutter(element):
+        return NOTHING
+    if not with_hidden and hiding(element) and not formulas.is_drawn_beside(element):
+        return NOTHING
+    return _raised(element)
+
+
+def stand_in_of_root(element: Element) -> StandIn | None:
+    """The same for an element that was asked for by itself, and so is read although hidden or raised."""
+    if element.tag == "math" or element.tag in INVISIBLE_TAGS:
+        return stand_in(element, with_hidden=True)
+    return None
+
+
+def _raised(element: Element) -> StandIn | None:
+    may_be_cents = element.tag == "sup" or raised.names_cents(element.get("class", ""))
+    if may_be_cents and (cents := raised.cents(element)):
+        return StandIn(cents, is_cents=True)
+    if element.tag in ("sup", "sub") and (text := raised.on_the_line(element)):
+        return StandIn(text)
+    return None
+
+
+def _has_special_attribute(element: Element) -> bool:
+    """Most elements have none, and this is asked of every one."""
+    for name, value in element.items():
+        if name in _SPECIAL_ATTRIBUTES or (name == "class" and _is_special_class(value)):
+            return True
+    return False
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def _is_special_class(classes: str) -> bool:
+    tests = (
+        hiding_by_class,
+        names_small_screen,
+        raised.names_cents,
+        formulas.names_formula,
+        code.names_gutter,
+    )
+    return any(test(classes) for test in tests)
+
+
+def _is_permalink(link: Element) -> bool:
+    """The sign that documentation puts after a heading, and shows only under the pointer."""
+    return link.text in _PERMALINK_SIGNS and not len(link) and link.get("href", "").startswith("#")

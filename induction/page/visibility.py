@@ -1,0 +1,202 @@
+"""Which elements a reader does not get to see.
+
+An element that its attributes hide is still content if the reader can open it, or if the page shows it
+as soon as a script has run:
+
+    <span hidden>$39.00</span>                                  unseen
+    <div class="body" style="display:none">most of the text     seen: the page's body
+    <div role="tabpanel" hidden>                                seen: a tab
+    <button aria-expanded="false">Care</button><div hidden>     seen: an accordion
+
+Each test looks at a few neighbours only, so that a page of many hidden parts takes linear time.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice
+
+from lxml import etree
+
+from induction.page.hiding import Hiding, own_hiding
+from induction.page.hints import REMEMBERED_NAMES, Role, name_words, roles
+from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS, INVISIBLE_TAGS
+from induction.page.tokens import text_size
+
+# Sizes in letters: more than any price or label; more than any notice.
+_SENTENCE = 40
+_PASSAGE = 150
+# Siblings that are looked at on each side, and controls in each. A row of tabs has up to a dozen.
+_NEIGHBOURS = 3
+_TABS = 12
+
+_POPUP = re.compile(r"tooltip\w*|pop(?:up|over)\w*|modal|(?:alert)?dialog|overlay|lightbox|menu|error|alert")
+_PANEL = re.compile(
+    r"tabs?|tab(?:panel|pane|content)|pane|panel|accord[ie]on\w*|collaps\w+|spoiler\w*|expand\w*|toggle\w*"
+    r"|faq|answer|(?:read|show)?more"
+)
+_PANEL_GROUP = re.compile(r"tabs?|tabbed|accord[ie]on\w*|collaps\w+|spoiler\w*|faq")
+_PANEL_TAGS = frozenset({"div", "section", "dd"})
+_POINTING_ATTRIBUTES = ("aria-controls", "href", "data-target", "data-bs-target", "data-tab")
+# React sends the late parts of a page in such boxes, and a script moves them into place.
+_STREAMED_ID = re.compile(r"\w*S:[0-9a-f]+")
+_SMALL_SCREEN = re.compile(r"mobile|(?<![a-z])(?:sp|mob)(?![a-z])", re.IGNORECASE)
+_LARGE_SCREEN = re.compile(r"desktop|(?<![a-z])(?:pc|desk)(?![a-z])", re.IGNORECASE)
+
+
+def hiding(element: Element) -> Hiding:
+    """How the element is kept from a reader who sees its parent."""
+    found = own_hiding(element)
+    if not found:
+        return Hiding.OTHER_READER if _is_mobile_twin(element) else found
+    if element.tag in ("html", "body") or _is_left_open(element):
+        return Hiding.NONE
+    if element.tag == "dialog" or _is_named(element, _POPUP):
+        return found
+    if _is_body(element) or (found == Hiding.SWITCHED_OFF and _is_panel(element)):
+        return Hiding.NONE
+    return found
+
+
+def hiding_on_page(element: Element) -> Hiding:
+    """The strongest hiding of the element or of one around it."""
+    return max(map(hiding, chain([element], element.iterancestors())))
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def names_small_screen(classes: str) -> bool:
+    return bool(_SMALL_SCREEN.search(classes)) and not _LARGE_SCREEN.search(classes)
+
+
+def _is_mobile_twin(element: Element) -> bool:
+    """Whether it repeats a sibling that is for desktops. The name alone may be that of a phone number."""
+    classes = element.get("class", "")
+    if not names_small_screen(classes):
+        return False
+    for sibling in _neighbours(element):
+        other = sibling.get("class", "")
+        if _LARGE_SCREEN.search(other) and not own_hiding(sibling):
+            is_namesake = _SMALL_SCREEN.sub("", classes) == _LARGE_SCREEN.sub("", other)
+            if is_namesake or _text(sibling) == _text(element):
+                return True
+    return False
+
+
+def _is_left_open(element: Element) -> bool:
+    """A browser ends a paragraph at any block; libxml2 does not know the newer ones."""
+    return element.tag == "p" and any(child.tag in BLOCK_TAGS and child.tag != "br" for child in element)
+
+
+def _is_body(element: Element) -> bool:
+    """Whether it holds more of the text than all that stands around it, and is no copy of that."""
+    if _STREAMED_ID.fullmatch(element.get("id", "")):
+        return True
+    size = _prose_size(element)
+    has_headline = size > 0 and element.find(".//h1") is not None
+    if size < _PASSAGE and not has_headline and element.tag != "main":
+        return False
+    # Wrappers that hold nothing else are passed.
+    outer = element
+    while (parent := outer.getparent()) is not None and not (around := _size_around(outer, size)):
+        outer = parent
+    if parent is None:
+        return True
+    is_named_body = size > 3 * _PASSAGE and roles(element) == {Role.CONTENT}
+    return (around < size or is_named_body or has_headline) and not _is_copy(element, outer)
+
+
+def _is_copy(element: Element, outer: Element) -> bool:
+    """The end is compared, since a teaser that is shown in place of the whole text has the same start."""
+    ending = _text(element)[-_SENTENCE:]
+    return any(not own_hiding(sibling) and ending in _text(sibling) for sibling in _neighbours(outer))
+
+
+def _is_panel(element: Element) -> bool:
+    """Whether it is a tab, a fold of an accordion, or the rest of a text behind "more"."""
+    if _is_named(element, _PANEL) or element.get("role") == "region":
+        return True
+    before = element.getprevious()
+    if (before is not None and _expands(before)) or _is_pointed_at(element):
+        return True
+    if _prose_size(element) < _SENTENCE:
+        return False
+    if any(_is_toggle(sibling) for sibling in (before, element.getnext()) if sibling is not None):
+        return True
+    if element.tag not in _PANEL_TAGS:
+        return False
+    has_heading = before is not None and (before.tag == "dt" or before.tag in HEADING_TAGS - {"h1"})
+    parent = element.getparent()
+    return has_heading or (parent is not None and _is_named(parent, _PANEL_GROUP))
+
+
+def _expands(element: Element) -> bool:
+    return any(part.get("aria-expanded") for part in islice(element.iter(), _NEIGHBOURS))
+
+
+def _is_toggle(element: Element) -> bool:
+    if element.tag == "a":
+        return element.get("href", "#").startswith(("#", "javascript:"))
+    return element.tag == "button" or element.get("onclick") is not None
+
+
+def _is_pointed_at(element: Element) -> bool:
+    name, parent = element.get("id"), element.getparent()
+    if not name or parent is None:
+        return False
+    nearby = chain(
+        islice(element.itersiblings(preceding=True), _TABS),
+        islice(element.itersiblings(), 1),
+        islice(parent.itersiblings(preceding=True), _NEIGHBOURS),
+    )
+    for sibling in nearby:
+        for control in islice(sibling.iter("a", "button"), _TABS):
+            if any(control.get(key, "").removeprefix("#") == name for key in _POINTING_ATTRIBUTES):
+                return True
+    return False
+
+
+def _is_named(element: Element, pattern: re.Pattern[str]) -> bool:
+    names = " ".join(element.get(key, "") for key in ("class", "id", "role"))
+    return any(pattern.fullmatch(word) for word in name_words(names))
+
+
+def _neighbours(element: Element) -> Iterator[Element]:
+    yield from islice(element.itersiblings(preceding=True), _NEIGHBOURS)
+    yield from islice(element.itersiblings(), _NEIGHBOURS)
+
+
+def _size_around(element: Element, enough: int) -> int:
+    """The prose in the rest of the element's parent, counted until there is enough of it."""
+    parent = element.getparent()
+    size = _size(element.tail) + _size(None if parent is None else parent.text)
+    for sibling in chain(element.itersiblings(preceding=True), element.itersiblings()):
+        size += _size(sibling.tail) + _prose_size(sibling, enough)
+        if size >= enough:
+            break
+    return size
+
+
+def _prose_size(element: Element, enough: float = float("inf")) -> int:
+    """How much text it holds outside links and scripts."""
+    size = 0
+    walk = etree.iterwalk(element, events=("start",))
+    for _, part in walk:
+        if part.tag in INVISIBLE_TAGS or part.tag == "a":
+            walk.skip_subtree()
+        else:
+            size += _size(part.text)
+        if part is not element:
+            size += _size(part.tail)
+        if size >= enough:
+            break
+    return size
+
+
+def _size(text: str | None) -> int:
+    return text_size(text.strip()) if text else 0
+
+
+def _text(element: Element) -> str:
+    """Without white space, in which copies differ."""
+    return "".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
