@@ -5,9 +5,7 @@ changes its answer gains nothing. Redirects are the caller's to follow, and no c
 """
 
 import asyncio
-import gzip
 import socket
-import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -22,6 +20,7 @@ import httpx
 
 from induction.page.model import MAX_PAGE_BYTES
 from induction.page.parse import absolute_url
+from induction.sources.codings import decoded
 from induction.sources.kinds import is_page_type, media_type
 from induction.sources.tally import NOT_HTML
 
@@ -186,8 +185,8 @@ async def _read(answer: httpx.Response, wanted: Wanted) -> bytes:
 
 def gunzip(data: bytes, limit: int) -> bytes:
     """At most `limit` bytes of what `data` holds."""
-    try:
-        with gzip.GzipFile(fileobj=BytesIO(data)) as stream:
-            return stream.read(limit)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise FetchError("damaged gzip") from error
+    stream = decoded(BytesIO(data), "gzip")
+    plain = stream.read(limit)
+    if data and stream.failure:
+        raise FetchError("damaged gzip")
+    return plain

@@ -21,7 +21,6 @@ BOMB_FLOOR_BYTES = 256 * 2**20
 _SIGNATURES = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\x00)|(?P<zstd>\(\xb5/\xfd|[P-_]\*M\x18)"
 )
-_ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _PIECE_BYTES = 2**18
 _SCAN_BYTES = 2**16
 _LONGEST_MATCH_BYTES = 2**13
@@ -145,10 +144,21 @@ def decompressed(stream: Stream, head: bytes) -> Rewindable | None:
     name = compression_of(head)
     if name is None:
         return None
-    module = import_module(_ZSTD_MODULE if name == "zstd" else name)
-    errors = [getattr(module, error) for error in ("LZMAError", "ZstdError") if hasattr(module, error)]
     stream.seek(0)
+    if name == "zstd":
+        from induction.sources.zstd import ZstdError, zstd_pieces
+
+        return from_pieces(zstd_pieces(stream), stream, ZstdError)
+    module = import_module(name)
+    errors = [module.LZMAError] if name == "lzma" else []
     return Rewindable(checked(module.open(stream).read1, *errors), stream.tell)
+
+
+def from_pieces(pieces: Iterator[bytes], compressed: Stream, *errors: type[Exception]) -> Rewindable:
+    """The pieces that a decompressor makes of `compressed`, as a stream. `errors` are its complaints."""
+    # An empty piece would be taken for the end.
+    filled = filter(None, pieces)
+    return Rewindable(checked(lambda _: next(filled, b""), *errors), compressed.tell)
 
 
 class GzipMember:

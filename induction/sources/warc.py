@@ -6,15 +6,13 @@ from dataclasses import replace
 
 from induction.page.model import Page
 from induction.sources.framing import MAX_HEADER_BYTES, Gap, Record, Records, parse_headers
-from induction.sources.http import TOO_LARGE, decode_body
+from induction.sources.http import TOO_LARGE, decode_body, has_page_end
 from induction.sources.kinds import HEAD_BYTES, Wanted
 from induction.sources.streams import DamagedDataError
 from induction.sources.tally import NOT_HTML, Tally
 
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ 1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)++(?=HTTP/)")
 _LENGTH = re.compile("[0-9]{1,12}")
-# Scripts and comments can follow a page's last tag.
-_END_BYTES = 4096
 
 
 def record_pages(records: Records, name: str, tally: Tally, wanted: Wanted) -> Iterator[Page]:
@@ -86,5 +84,5 @@ def _check_whole(record: Record, status: str) -> None:
 
 def _check_length(body: bytes, stated: str) -> None:
     """A crawler that rewrites a page leaves the old length too, but such a page still has its end."""
-    if _LENGTH.fullmatch(stated) and len(body) < int(stated) and b"</html" not in body[-_END_BYTES:].lower():
+    if _LENGTH.fullmatch(stated) and len(body) < int(stated) and not has_page_end(body):
         raise DamagedDataError(f"the page is cut short: {len(body):,} of {int(stated):,} bytes were captured")

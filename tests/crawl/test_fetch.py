@@ -77,6 +77,13 @@ def test_a_page_is_stored_decoded_and_without_its_cookie(web, site):
     assert not any(request.headers["Cookie"] for request in web.requests)
 
 
+def test_bytes_after_a_gzip_body_are_left_out(web, site):
+    html = page("Home").encode()
+    web.routes["/"] = Reply(gzip.compress(html) + b"<!-- cached -->", headers=GZIPPED)
+    crawl_site(site, web.url())
+    assert captures(site.corpus) == [(web.url(), html)]
+
+
 def test_the_user_agent_names_the_crawler_and_the_contact(web, site):
     crawl_site(site, web.url(), contact="ops@shop.test")
     (agent,) = {request.headers["User-Agent"] for request in web.requests}

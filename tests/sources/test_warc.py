@@ -3,6 +3,7 @@ import io
 import random
 import re
 import zlib
+from contextlib import suppress
 from itertools import accumulate
 
 import brotli
@@ -11,6 +12,8 @@ from warcio import StatusAndHeaders, WARCWriter
 
 from induction.page.model import MAX_PAGE_BYTES
 from induction.sources.framing import MAX_FAILURES_IN_A_ROW, MAX_HEADER_BYTES
+from induction.sources.http import decode_body
+from induction.sources.streams import DamagedDataError
 from tests.archives import DATE, bodies, by_record, html, http, page_records, put, read, record
 from tests.sources.codecs import zstd
 
@@ -126,6 +129,46 @@ def test_a_cut_body_is_never_a_page(tmp_path, coding):
         "cut short"
         in only_page(tmp_path, ENCODERS[coding](PAGE)[:-12], f"Content-Encoding: {coding}").problem
     )
+
+
+TRAILING = [b"\n", b"\r\n<!-- cached -->", bytes(7), b"\xff\x1f\x8b", b"x" * 70_000]
+
+
+@pytest.mark.parametrize("coding", ENCODERS)
+def test_bytes_after_a_compressed_body_are_left_out(tmp_path, coding):
+    for trailing in TRAILING:
+        stored = ENCODERS[coding](PAGE) + trailing
+        assert only_page(tmp_path, stored, f"Content-Encoding: {coding}").body == PAGE
+
+
+@pytest.mark.parametrize("coding", ["gzip", "zstd"])
+def test_a_body_in_several_members_is_read_whole_or_not_at_all(tmp_path, coding):
+    stored = ENCODERS[coding](PAGE[:99]) + ENCODERS[coding](PAGE[99:])
+    assert only_page(tmp_path, stored + b"\n", f"Content-Encoding: {coding}").body == PAGE
+    assert "cut short" in only_page(tmp_path, stored[:-9], f"Content-Encoding: {coding}").problem
+
+
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "zstd"])
+def test_a_corrupt_body_with_a_checksum_never_gives_other_text(coding):
+    checked = {zstd.CompressionParameter.checksum_flag: 1}
+    whole = zstd.compress(PAGE, options=checked) if coding == "zstd" else ENCODERS[coding](PAGE)
+    for at in range(4, len(whole)):
+        stored = bytearray(whole + b"<!-- cached -->")
+        stored[at] ^= 0x10
+        with suppress(DamagedDataError):
+            assert decode_body(bytes(stored), coding) == PAGE
+
+
+@pytest.mark.parametrize("coding", ["Deflate", "br"])
+def test_a_body_with_no_checksum_that_ends_early_is_corrupt(tmp_path, coding):
+    stored = ENCODERS[coding](b"<html>" + b"<p>Half a pa" * 50) + b"\x93\xc1\x07\xee"
+    assert "corrupt" in only_page(tmp_path, stored, f"Content-Encoding: {coding}").problem
+
+
+@pytest.mark.parametrize("coding", ["deflate", "br"])
+def test_a_decoded_body_is_not_taken_for_a_short_compressed_one(coding):
+    for first in range(128):
+        assert decode_body(bytes([first]) + PAGE, coding) == bytes([first]) + PAGE
 
 
 def test_a_cut_chunked_body_is_never_a_page(tmp_path):
