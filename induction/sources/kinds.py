@@ -12,6 +12,10 @@ Wanted: TypeAlias = Callable[[str, str | None, bytes], bool]
 HEAD_BYTES = 8192
 
 _PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+# What a store calls a file whose type nobody gave it.
+_UNKNOWN_TYPES = frozenset({"application/octet-stream", "binary/octet-stream", "application/unknown"})
+# Code hosts serve a saved page as one of these, so that no browser runs it.
+_SOURCE_TYPES = frozenset({"text/plain", "text/xml", "application/xml"})
 _PAGE_SUFFIXES = frozenset({"html", "htm", "xhtml", "shtml"})
 _COMPRESSION_SUFFIX = re.compile(r"(?:\.(?:gz|bz2|xz|zst))+$")
 # These may quote HTML near their start without being pages.
@@ -67,9 +71,26 @@ def is_page(name: str, content_type: str | None, head: bytes) -> bool:
     return suffix in _PAGE_SUFFIXES or (suffix != _WGET_BACKUP and looks_like_html(head))
 
 
+def deciding_type(name: str, content_type: str | None) -> str | None:
+    """A web server's Content-Type, unless it leaves open whether the file is a page."""
+    declared = media_type(content_type or "")
+    if declared in _UNKNOWN_TYPES or (declared in _SOURCE_TYPES and has_page_suffix(name)):
+        return None
+    return content_type
+
+
+def starts_with_tag(head: bytes) -> bool:
+    """No container does, though one may hold a page near its start."""
+    return _as_ascii(head).lstrip().startswith(b"<")
+
+
+def _as_ascii(head: bytes) -> bytes:
+    """Without its byte order mark and zeros, UTF-16 markup reads as ASCII."""
+    return head[:HEAD_BYTES].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
+
+
 def looks_like_html(head: bytes) -> bool:
-    # Without its byte order mark and zeros, UTF-16 markup reads as ASCII.
-    start = head[:HEAD_BYTES].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"").lower()
+    start = _as_ascii(head).lower()
     if first := _FIRST_TAG.match(start):
         return first[1] in _OPENING_TAGS or first[1] == b"html"
     return bool(_DOCUMENT_START.search(start))

@@ -28,17 +28,25 @@ class File:
     name: str
     """What rows call it."""
     address: str
-    """An absolute path or a URL, so that any worker can open it."""
+    """An absolute path, or the URL that the user gave, so that any worker can open it."""
     size: int | None
     """None for what can only be read once, from start to end."""
     stamp: str = ""
     """Changes when the file does."""
     named: bool = False
     """Whether the user named this very file, and so expects pages in it."""
+    modified: float = 0.0
+    """When it last changed, in seconds since 1970; 0 if that is not known."""
+    key: str = ""
+    """Its path in the remote file system that `address` leads to. No URL can spell every such path."""
 
     def open(self) -> Stream:
         if self.address == STANDARD_INPUT:
             return Rewindable(sys.stdin.buffer.read)
+        if _is_web(self.address):
+            from induction.sources.web import download
+
+            return download(self)
         if is_remote(self.address):
             from induction.sources.remote import open_remote
 
@@ -90,9 +98,16 @@ def printable(name: str) -> str:
     return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
+def _is_web(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
 def _files(source: str) -> Iterator[File]:
     if source == STANDARD_INPUT:
         return iter([File(source, source, None, named=True)])
+    if _is_web(source):
+        # Not every server answers range requests, so the file is read once, from its start.
+        return iter([File(without_secrets(source), source, None, named=True)])
     if is_remote(source):
         from induction.sources.remote import remote_files
 
@@ -138,7 +153,8 @@ def _walk(top: str, *, named: bool = False) -> Iterator[File]:
             yield File(name, address, 0)
             continue
         if stat.S_ISREG(status.st_mode):
-            yield File(name, address, status.st_size, str(status.st_mtime_ns), named and path == top)
+            stamp = str(status.st_mtime_ns)
+            yield File(name, address, status.st_size, stamp, named and path == top, status.st_mtime)
         elif path == top:
             yield File(name, address, None, named=True)
 

@@ -6,7 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import IO, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
 Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
 
@@ -81,6 +81,27 @@ class Rewindable(io.BufferedIOBase):
         if size > BOMB_FLOOR_BYTES and self._compressed_size and size > BOMB_RATIO * self._compressed_size():
             self.failure = f"refused as a compression bomb: it expands more than {BOMB_RATIO} times"
         self._ended = not piece or self.failure is not None
+
+
+class Served(NamedTuple):
+    """What a web server said of a file."""
+
+    url: str
+    """Where the redirects ended."""
+    content_type: str | None
+
+
+class Download(Rewindable):
+    """The body of an HTTP response."""
+
+    def __init__(self, read: Callable[[int], bytes], served: Served, hang_up: Callable[[], None]) -> None:
+        super().__init__(read)
+        self.served = served
+        self._hang_up = hang_up
+
+    def close(self) -> None:
+        self._hang_up()
+        super().close()
 
 
 class DamagedDataError(Exception):

@@ -1,4 +1,4 @@
-"""Pages in the `url` and `html` columns of JSON Lines and Parquet."""
+"""Pages in the `url` and `html` columns of JSON Lines, JSON arrays and Parquet."""
 
 import io
 import json
@@ -10,7 +10,8 @@ from typing import NamedTuple
 from induction.errors import InductionError, require_extra
 from induction.page.model import MAX_PAGE_BYTES, Page
 from induction.sources.http import TOO_LARGE
-from induction.sources.streams import BOMB_FLOOR_BYTES, BOMB_RATIO, Rewindable, Stream
+from induction.sources.json_array import array_items
+from induction.sources.streams import BOMB_FLOOR_BYTES, BOMB_RATIO, DamagedDataError, Rewindable, Stream
 from induction.sources.tally import Tally
 
 # JSON's escapes can double a page.
@@ -25,7 +26,7 @@ class _JsonRow(NamedTuple):
     source: str
     offset: int
     cells: dict[str, object] | None
-    """None for a line past the limit."""
+    """None for a line or an item past the limit."""
 
 
 class NoPagesInTableError(InductionError):
@@ -37,11 +38,23 @@ class NoPagesInTableError(InductionError):
 
 
 def json_lines_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
-    rows = _json_rows(stream, name, tally)
+    return _json_pages(_json_rows(stream, name, tally), name, {"html"})
+
+
+def json_array_pages(stream: Stream, name: str, tally: Tally, *, is_expected: bool) -> Iterator[Page]:
+    """Unless pages are expected, the items need a `url` too: a mirror's JSON often has scraps of `html`."""
+    columns = {"html"} if is_expected else {"html", "url"}
+    # Damage counts only in a file that proves to hold pages.
+    own_tally = Tally()
+    yield from _json_pages(_array_rows(stream, name, own_tally), name, columns)
+    tally.add(own_tally)
+
+
+def _json_pages(rows: Iterator[_JsonRow], name: str, columns: set[str]) -> Iterator[Page]:
     opening: list[_JsonRow] = []
     for row in islice(rows, _OPENING_ROWS):
         opening.append(row)
-        if row.cells is None or "html" in map(_column_name, row.cells):
+        if row.cells is None or columns.issubset(map(_column_name, row.cells)):
             break
     else:
         if opening:
@@ -104,6 +117,20 @@ def _json_rows(stream: Stream, name: str, tally: Tally) -> Iterator[_JsonRow]:
             yield _JsonRow(f"{name}#{number}", offset, cells)
         elif not line.isspace():
             tally.note_damage(f"{name}: line {number}", "not one JSON object in UTF-8")
+
+
+def _array_rows(stream: Stream, name: str, tally: Tally) -> Iterator[_JsonRow]:
+    number = 0
+    try:
+        for number, (offset, text) in enumerate(array_items(stream, MAX_LINE_BYTES), 1):
+            if text is None:
+                yield _JsonRow(f"{name}#{number}", offset, None)
+            elif (cells := _json_object(text)) is not None:
+                yield _JsonRow(f"{name}#{number}", offset, cells)
+            else:
+                tally.note_damage(f"{name}: item {number}, at byte {offset}", "not one JSON object in UTF-8")
+    except DamagedDataError as error:
+        tally.note_damage(f"{name}: from item {number + 1} on", str(error))
 
 
 def _json_object(line: bytes) -> dict[str, object] | None:

@@ -7,10 +7,19 @@ from dataclasses import dataclass
 from induction.page.model import MAX_PAGE_BYTES, Page
 from induction.sources.framing import Records, holds_records
 from induction.sources.http import TOO_LARGE
-from induction.sources.kinds import HEAD_BYTES, Wanted, has_page_suffix, is_page, suffix_of
+from induction.sources.kinds import (
+    HEAD_BYTES,
+    Wanted,
+    deciding_type,
+    has_page_suffix,
+    is_page,
+    is_page_type,
+    starts_with_tag,
+    suffix_of,
+)
 from induction.sources.locate import File, printable
-from induction.sources.streams import Stream, decompressed, failure_of, read_at, read_up_to
-from induction.sources.tables import NoPagesInTableError, json_lines_pages, parquet_pages
+from induction.sources.streams import Download, Served, Stream, decompressed, failure_of, read_at, read_up_to
+from induction.sources.tables import NoPagesInTableError, json_array_pages, json_lines_pages, parquet_pages
 from induction.sources.tally import NOT_HTML, Tally
 from induction.sources.warc import record_pages
 
@@ -22,6 +31,7 @@ _NEVER_CONTAINERS = frozenset({"docx", "xlsx", "pptx", "odt", "ods", "odp", "epu
 # With no bytes at all, such a file is a download or a copy that failed.
 _NEVER_EMPTY = re.compile(r"\.w?arc(?:\.\w+)?$|\.(?:jsonl|ndjson|tar)\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ ?"')
+_JSON_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*(?:null\s*,\s*)*[{\]]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +54,24 @@ class Unpacker:
             yield from self.stream_pages(stream, file)
 
     def stream_pages(self, stream: Stream, file: File) -> Iterator[Page]:
-        return self._layer(stream, file.name, file.named, 0)
+        served = stream.served if isinstance(stream, Download) else None
+        return self._layer(stream, file.name, file.named, 0, served)
 
-    def _layer(self, stream: Stream, name: str, named: bool, depth: int) -> Iterator[Page]:
+    def _layer(
+        self, stream: Stream, name: str, named: bool, depth: int, served: Served | None = None
+    ) -> Iterator[Page]:
         head = read_at(stream, 0, HEAD_BYTES)
         if depth > MAX_LAYERS:
             self.tally.note_damage(name, f"archives are nested deeper than the limit of {MAX_LAYERS} layers")
         elif not head and not failure_of(stream) and _NEVER_EMPTY.search(name) and depth == 0:
             self.tally.note_damage(name, "the file is empty")
+        elif served and is_page_type(served.content_type or "") and starts_with_tag(head):
+            # Whatever its address ends in. The type alone is not enough: some servers call everything HTML.
+            yield from self._single_page(stream, head, name, named, served)
         elif not has_page_suffix(name) and holds_records(stream, head, name):
             yield from record_pages(Records(stream, name), name, self.tally, self.wanted)
         elif content := decompressed(stream, head):
-            yield from self._layer(content, name, named, depth + 1)
+            yield from self._layer(content, name, named, depth + 1, _once_decompressed(served))
         elif (pages := self._container_pages(stream, head, name, named, depth)) is not None:
             try:
                 yield from pages
@@ -64,7 +80,7 @@ class Unpacker:
                     raise
                 self.tally.skip(NOT_HTML)
         else:
-            yield from self._single_page(stream, head, name, named)
+            yield from self._single_page(stream, head, name, named, served)
         if failure := failure_of(stream):
             self.tally.note_damage(name, failure)
 
@@ -80,6 +96,8 @@ class Unpacker:
             return self._bundle_pages(stream, name, depth, is_zip=False)
         if head.startswith(b"PAR1") or suffix == "parquet":
             return self._parquet_pages(stream, name)
+        if _JSON_ARRAY.match(head) and (named or suffix in ("json", "jsonl", "ndjson")):
+            return json_array_pages(stream, name, self.tally, is_expected=named or suffix != "json")
         if suffix in ("jsonl", "ndjson") or (named and _JSON_LINE.match(head)):
             return json_lines_pages(stream, name, self.tally)
         if suffix in ("mht", "mhtml") and self.wanted is is_page:
@@ -100,11 +118,22 @@ class Unpacker:
         with seekable(stream) as file:
             yield from parquet_pages(file, name, self.tally)
 
-    def _single_page(self, stream: Stream, head: bytes, name: str, named: bool) -> Iterator[Page]:
+    def _single_page(
+        self, stream: Stream, head: bytes, name: str, named: bool, served: Served | None
+    ) -> Iterator[Page]:
+        url, content_type = served or (None, None)
+        declared = deciding_type(name, content_type)
         is_named_page = named and self.wanted is is_page and not suffix_of(name) and bool(head)
-        if not (self.wanted(name, None, head) or is_named_page):
+        if not (self.wanted(name, declared, head) or (is_named_page and not declared)):
             self.tally.skip(NOT_HTML)
             return
         body = read_up_to(stream, MAX_PAGE_BYTES + 1)
         problem = TOO_LARGE if len(body) > MAX_PAGE_BYTES else failure_of(stream)
-        yield Page(b"" if problem else body, name, problem=problem)
+        yield Page(b"" if problem else body, name, url, content_type, problem=problem)
+
+
+def _once_decompressed(served: Served | None) -> Served | None:
+    """A type such as application/gzip says nothing of what is inside."""
+    if served and not is_page_type(served.content_type or ""):
+        return Served(served.url, None)
+    return served

@@ -22,3 +22,11 @@ def test_the_newest_capture_of_each_address_counts_and_old_files_stay_shut(tmp_p
     assert (texts, tally.damaged) == (["a in 2021", "d in 2018", "a file of 2017"], 0)
     newest_pages([str(tmp_path)], 10, tally)
     assert tally.damaged == 1
+
+
+def test_pages_of_other_names_stay_shut_but_archives_are_searched(tmp_path):
+    archives.put(tmp_path / "a.html", archives.html(1))
+    archives.put(tmp_path / "b.html", archives.html(2))
+    archives.put(tmp_path / "c.warc", capture("c", 2020))
+    pages = newest_pages([str(tmp_path)], 9, Tally(), names={"b.html"})
+    assert [page.source for page in pages] == [f"{tmp_path}/b.html", f"{tmp_path}/c.warc#0"]

@@ -4,16 +4,21 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from datetime import UTC, datetime
+from hashlib import md5
 
 import pytest
 import s3fs
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.s3.models import s3_backends
 from moto.server import ThreadedMotoServer
 
 from induction.errors import InductionError
+from induction.sources import remote
+from induction.sources.locate import locate
+from induction.sources.newest import newest_pages
 from induction.sources.parts import Stretch, plan
+from induction.sources.tally import Tally
 from tests.archives import bodies, by_record, html, page_records, put, read, sample_records, zipped
 from tests.sites import news
 
@@ -68,16 +73,56 @@ def test_workers_read_their_own_stretches_of_an_object(bucket, run):
     assert [row["url"] for row in rows] == [sample.url for sample in news.pages(30)] * 60
 
 
-def test_http_without_ranges_and_without_showing_the_password(tmp_path):
-    put(tmp_path / "a.warc.gz", by_record(page_records(2)))
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        host = f"127.0.0.1:{server.server_port}"
-        pages, _ = read(f"http://user:secret@{host}/a.warc.gz")
-        with pytest.raises(InductionError, match=f"^http://{host}/b.warc: not found"):
-            read(f"http://user:secret@{host}/b.warc")
-        server.shutdown()
-    assert bodies(pages) == [html(0), html(1)]
-    assert pages[0].source == f"http://{host}/a.warc.gz#0"
+def upload(key, content):
+    s3fs.S3FileSystem(skip_instance_cache=True).pipe_file(f"crawls/{key}", content)
+
+
+ODD_NAMES = [
+    "File::Find",
+    "a[1]",
+    "a1",
+    "star*",
+    "two words",
+    "a#b",
+    "item?id=3",
+    "100%",
+    "a%20b",
+    "a+b",
+    "é",
+]
+
+
+@pytest.mark.parametrize("name", ODD_NAMES)
+def test_any_key_is_read_by_name_by_prefix_and_by_glob(bucket, name):
+    number = ODD_NAMES.index(name)
+    upload(f"odd/{name}/{name}.html", html(number))
+    address = f"{bucket}/odd/{name}/{name}.html"
+    for source in (address, f"{bucket}/odd/{name}", f"{bucket}/odd/{name}/"):
+        assert [(page.source, page.body) for page in read(source)[0]] == [(address, html(number))]
+    for source in (f"{bucket}/odd", f"{bucket}/odd/*/*.html", f"{bucket}/odd/*"):
+        assert (address, html(number)) in [(page.source, page.body) for page in read(source)[0]]
+
+
+def test_a_chain_of_drivers_is_still_a_chain(bucket, tmp_path):
+    upload("chained/a::b.html", html(1))
+    assert bodies(read(f"simplecache::{bucket}/chained")[0]) == [html(1)]
+    assert bodies(read(f"zip://a.html::{bucket}/may/2.zip")[0]) == [html(2)]
+    assert bodies(read(f"zip://*.html::{put(tmp_path / 'a.zip', zipped({'a.html': html(3)}))}")[0]) == [
+        html(3)
+    ]
+
+
+def test_only_the_newest_objects_are_fetched(bucket, monkeypatch):
+    for name, year in {"a": 2021, "b": 2024, "c": 2019, "d": 2023}.items():
+        upload(f"dated/{name}.html", html(year))
+        stored = s3_backends[DEFAULT_ACCOUNT_ID]["aws"].get_object("crawls", f"dated/{name}.html")
+        stored.last_modified = datetime(year, 1, 1, tzinfo=UTC)
+    opened, open_remote = [], remote.open_remote
+    monkeypatch.setattr(remote, "open_remote", lambda file: opened.append(file.key) or open_remote(file))
+    assert bodies(newest_pages([f"{bucket}/dated"], 2, Tally())) == [html(2024), html(2023)]
+    assert opened == ["crawls/dated/b.html", "crawls/dated/d.html"]
+
+
+def test_a_stamp_is_the_etag_as_in_stored_runs(bucket):
+    [file] = locate([f"{bucket}/may/deep"])
+    assert (file.name, file.stamp) == (f"{bucket}/may/deep/3.html", f'"{md5(html(3)).hexdigest()}"')

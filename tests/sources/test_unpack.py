@@ -41,6 +41,7 @@ CONTAINERS = {
         {"archive/a.warc.gz": by_record(page_records(3)), "pages/pages.jsonl": b'{"id": "p"}\n'}
     ),
     "a.jsonl": json_lines(PAGES),
+    "a.json": b"[" + b",".join(json_lines(PAGES).splitlines()) + b"]",
     "a.parquet": parquet_file(url=["a", "b", "c"], html=PAGES),
 }
 
