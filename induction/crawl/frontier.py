@@ -9,7 +9,7 @@ import msgspec
 from induction.crawl.database import Database
 from induction.crawl.evidence import Evidence
 from induction.crawl.fetch import Outcome
-from induction.crawl.urls import host_of
+from induction.crawl.urls import host_of, url_key
 
 State: TypeAlias = Literal["queued", "done"] | Outcome
 
@@ -33,11 +33,19 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     barren: int = 0
     """How many pages in a row, on the way here, said nothing new."""
     evidence: Evidence = Evidence()
+    written: str = ""
+    """The address with its query as it was found, if `url`, which is its key, spells that otherwise."""
 
     @property
     def address(self) -> str:
         """What to request. A server may insist on the session id that `url` leaves out."""
-        return self.redirects[-1] if self.redirects else self.url
+        return self.redirects[-1] if self.redirects else self.written or self.url
+
+
+def entry_for(address: str) -> Entry:
+    """The entry of a normalised address."""
+    url = url_key(address)
+    return Entry(url, written="" if address == url else address)
 
 
 class Problem(msgspec.Struct, frozen=True):

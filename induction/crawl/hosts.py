@@ -1,14 +1,12 @@
 """Politeness towards one host: robots.txt as RFC 9309 has it, delays, Retry-After and backoff."""
 
 import asyncio
-import re
 import time
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from protego import Protego
-
-from induction.crawl.fetch import ROBOT_NAME, Fetcher, FetchError, Response, Wanted
+from induction.crawl.fetch import Fetcher, FetchError, Response, Wanted
+from induction.crawl.robots import Robots
 from induction.crawl.urls import normalise
 from induction.page.parse import absolute_url
 
@@ -16,7 +14,6 @@ from induction.page.parse import absolute_url
 _ROBOTS = Wanted(512 * 2**10, cut_short=True)
 _ROBOTS_REDIRECTS = 5
 _ROBOTS_LIFETIME = 24 * 3600
-_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.IGNORECASE)
 
 # A passing failure is tried again after 1 s and after 2 s more; the next run tries it too.
 ATTEMPTS = 3
@@ -43,7 +40,7 @@ class Host:
         self._max_wait = max(MAX_WAIT, delay)
         self._failures = 0
         self._sitemaps: list[tuple[str, bool]] = []
-        self._robots: dict[str, tuple[Protego, float]] = {}
+        self._robots: dict[str, tuple[Robots, float]] = {}
 
     @property
     def wait(self) -> float:
@@ -55,7 +52,7 @@ class Host:
         self, url: str, wanted: Wanted, *, private_ok: bool, headers: Mapping[str, str]
     ) -> Response:
         rules = await self._rules(url, private_ok)
-        if not rules.can_fetch(url, ROBOT_NAME):
+        if not rules.allow(url):
             raise FetchError("forbidden by robots.txt", outcome="skipped")
         if self._failures >= MAX_FAILURES_IN_A_ROW:
             raise HostClosedError(f"{self._failures} addresses in a row failed")
@@ -66,16 +63,16 @@ class Host:
         found, self._sitemaps = self._sitemaps, []
         return found
 
-    async def _rules(self, url: str, private_ok: bool) -> Protego:
+    async def _rules(self, url: str, private_ok: bool) -> Robots:
         parts = urlsplit(url)
         origin = f"{parts.scheme}://{parts.netloc}"
         if origin not in self._robots or time.time() > self._robots[origin][1]:
             response = await self._get_robots(f"{origin}/robots.txt", private_ok)
-            rules = _parse_robots(response.body)
+            rules = Robots(response.body)
             self._robots[origin] = (rules, time.time() + _ROBOTS_LIFETIME)
-            self._delay = max(self._delay, rules.crawl_delay(ROBOT_NAME) or 0)
+            self._delay = max(self._delay, rules.delay)
             self._rest(self._delay)
-            named = list(rules.sitemaps) or ["/sitemap.xml"]
+            named = rules.sitemaps or ["/sitemap.xml"]
             self._sitemaps += ((absolute_url(origin, sitemap), response.is_private) for sitemap in named)
         return self._robots[origin][0]
 
@@ -123,12 +120,3 @@ class Host:
 
     def _rest(self, seconds: float) -> None:
         self.not_before = max(self.not_before, time.time() + min(seconds, _LONGEST_REST))
-
-
-def _parse_robots(body: bytes) -> Protego:
-    """A group is ours by its whole product token. Protego takes `in` for us, and `induction/1.0` not."""
-
-    def plainly(line: re.Match[str]) -> str:
-        return f"user-agent: {ROBOT_NAME if line[1].lower() == ROBOT_NAME else 'other'}"
-
-    return Protego.parse(_AGENT_LINE.sub(plainly, body.decode("utf-8-sig", "replace")))

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from induction.crawl.database import Database
 from induction.crawl.evidence import Evidence, combined
 from induction.crawl.fetch import FetchError, Response
-from induction.crawl.frontier import Entry, Frontier
+from induction.crawl.frontier import Entry, Frontier, entry_for
 from induction.crawl.plan import Plan
 from induction.crawl.strategies import Strategy
-from induction.crawl.urls import Scope, could_be_page, host_of, looks_endless, normalise, url_pattern
+from induction.crawl.urls import Scope, could_be_page, host_of, key_of, looks_endless, normalise, url_pattern
 
 # Strategies give priorities from 0 to 1. These go before them all.
 RECHECK, _SEED, _REDIRECT, _SITEMAP = 5, 4, 3, 2
@@ -37,10 +37,10 @@ class Links:
 
     def start(self, seeds: Iterable[str], lost: Iterable[str]) -> None:
         """Queue the seeds that have yet to give a page, and the pages whose captures were deleted."""
-        for url in seeds:
-            known = self.frontier.find(url)
+        for seed in map(entry_for, seeds):
+            known = self.frontier.find(seed.url)
             if not known or known[0] != "done":
-                self.queue(Entry(url, is_seed=True, private_ok=True))
+                self.queue(replace(seed, is_seed=True, private_ok=True))
         for _, entry in filter(None, map(self.frontier.find, lost)):
             self.queue(replace(entry, redirects=()))
 
@@ -48,18 +48,18 @@ class Links:
         """Ask again for pages that were fetched before."""
         for _, entry in filter(None, map(self.frontier.find, captured)):
             self.queue(replace(entry, is_recheck=True, redirects=()))
-        for url in seeds:
-            self.queue(Entry(url, is_seed=True, is_recheck=True, private_ok=True))
+        for seed in map(entry_for, seeds):
+            self.queue(replace(seed, is_seed=True, is_recheck=True, private_ok=True))
 
     def queue(self, entry: Entry) -> None:
         self.frontier.queue(entry, self._priority(entry))
 
-    def offer(self, url: str, evidence: Evidence, source: Response, barren: int = 0) -> None:
+    def offer(self, address: str, evidence: Evidence, source: Response, barren: int = 0) -> None:
         """Take in one sighting of a link to a page."""
-        if host_of(url) not in self.scope or not could_be_page(url):
+        entry = replace(entry_for(address), private_ok=source.is_private, barren=barren, evidence=evidence)
+        if host_of(entry.url) not in self.scope or not could_be_page(entry.url):
             return
-        entry = Entry(url, private_ok=source.is_private, barren=barren, evidence=evidence)
-        state, known = self.frontier.find(url) or (None, entry)
+        state, known = self.frontier.find(entry.url) or (None, entry)
         if state == "queued":
             known = replace(known, private_ok=known.private_ok or entry.private_ok)
             self.queue(
@@ -70,19 +70,24 @@ class Links:
 
     def offer_sitemap(self, address: str, private_ok: bool) -> None:
         url = normalise(address)
-        if url and host_of(url) in self.scope and not self.frontier.find(url):
+        if not url or host_of(url) not in self.scope:
+            return
+        entry = entry_for(url)
+        if not self.frontier.find(entry.url):
             self.queue(
-                Entry(url, is_sitemap=True, private_ok=private_ok, evidence=Evidence(rank=self._sitemaps))
+                replace(entry, is_sitemap=True, private_ok=private_ok, evidence=Evidence(rank=self._sitemaps))
             )
             self._sitemaps += 1
 
     def follow_redirect(self, entry: Entry, response: Response) -> None:
         """The target takes the entry's place, and waits its turn under its own host's rules."""
         location = (response.redirect or "").partition("#")[0]
-        target = normalise(location)
-        if not target:
+        address = normalise(location)
+        if not address:
             raise FetchError("redirect to no web address")
-        chain = entry.redirects or (entry.url,)
+        moved = entry_for(address)
+        target = moved.url
+        chain = entry.redirects or (entry.address,)
         if location in chain or len(chain) > MAX_REDIRECTS:
             raise FetchError("redirect loop")
         if entry.is_seed:
@@ -90,13 +95,12 @@ class Links:
         elif host_of(target) not in self.scope:
             raise FetchError("redirect to another host", outcome="skipped")
         known = self.frontier.find(target)
-        is_in_chain = target in map(normalise, chain)
+        is_in_chain = target in map(key_of, chain)
         # A seed stays open to the next run, which finds out again where its site is.
         self.frontier.close(entry, "skipped" if entry.is_seed else "done")
         if is_in_chain or not known or known[0] != "done" or entry.is_seed:
-            self.queue(
-                replace(entry, url=target, redirects=(*chain, location), private_ok=response.is_private)
-            )
+            entry = replace(entry, url=target, written=moved.written)
+            self.queue(replace(entry, redirects=(*chain, location), private_ok=response.is_private))
 
     def reweigh(self, host: str) -> None:
         entries = self.frontier.best(host, _REWEIGH_BEST) + self.frontier.in_turn(_REWEIGH_IN_TURN)

@@ -14,7 +14,7 @@ from induction.content.segments import Segmentation
 from induction.content.separators import segment
 from induction.crawl.archive import Digests
 from induction.crawl.fetch import ROBOT_NAME
-from induction.crawl.urls import normalise
+from induction.crawl.urls import normalise, url_key
 from induction.crawl.words import bag_of, words
 from induction.page.blocks import HEADING_TAGS, Block, join_blocks, shown_text, text_blocks
 from induction.page.metadata import headline, meta_content
@@ -47,6 +47,8 @@ class Link:
     segment: int = 0
     """Which visual block of its page the link sits in."""
     in_navigation: bool = False
+    address: str = ""
+    """With its query as the page wrote it. `url` is its key."""
 
 
 class PageWords(msgspec.Struct, frozen=True):
@@ -82,7 +84,7 @@ class Reading:
         """Two pages are copies if they show the same, or share their canonical address and main text."""
         text = "\n".join(block.text for block in self._blocks)
         if self._canonical and self._content:
-            shown = [self._canonical, headline(self._document) or "", join_blocks(self._content)]
+            shown = [url_key(self._canonical), headline(self._document) or "", join_blocks(self._content)]
         elif text:
             shown = [text, *(image.get("src", "") for image in self._document.body.iter("img"))]
         else:
@@ -137,7 +139,8 @@ class Reading:
             if target and not target.startswith("#") and (url := normalise(absolute_url(base, target))):
                 anchor = shown_text(element) or _label(element)
                 context, number = places.around(element, anchor)
-                yield Link(url, anchor[: 2 * _CONTEXT], context, number, element in self._masked)
+                is_masked = element in self._masked
+                yield Link(url_key(url), anchor[: 2 * _CONTEXT], context, number, is_masked, url)
 
     @cached_property
     def _masked(self) -> set[Element]:

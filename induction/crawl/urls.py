@@ -1,11 +1,11 @@
-"""One spelling for each address, the pattern that it follows, and the signs of a link trap."""
+"""One key for each address, the pattern that it follows, and the signs of a link trap."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import httpx
 from w3lib.url import safe_url_string
@@ -27,6 +27,10 @@ _PATH_SESSION = re.compile(r";jsessionid=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE
 # Not after a stray `%`, which decoding would turn into a new escape.
 _ESCAPE = re.compile("(?<!%)(?<!%[0-9a-f])%[0-9a-f]{2}", re.IGNORECASE)
 _UNRESERVED = re.compile("[A-Za-z0-9_~-]")
+_CONTROLS_AND_SPACE = "".join(map(chr, range(33)))
+_SAFE_IN_QUERY = "!$%&'()*+,/:;=?@[\\]^`{|}"
+# Stored crawls hold keys that are spelled this way.
+_SAFE_IN_KEY = "!$%&()*+,/:;=?@"
 _NOT_A_PAGE = re.compile(
     r"\.(?:7z|apk|avi|avif|bmp|bz2|css|csv|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|m4a|mkv|mov"
     r"|mp[34]|msi|ogg|pdf|png|pptx?|rar|rpm|rss|svg|tar|tgz|tiff?|ttf|wav|web[mp]|whl|woff2?|xlsx?|xz|zip)$",
@@ -37,20 +41,47 @@ _SECTION_NAME = re.compile(r"[a-z]{1,16}(?:[-_][a-z]{1,16})?", re.IGNORECASE)
 
 @lru_cache(maxsize=16384)
 def normalise(url: str) -> str | None:
-    """The address less its fragment, session id and tracking; None unless it is plain HTTP or HTTPS."""
+    """The address to ask for, less its fragment, session id and tracking; None unless plain HTTP or HTTPS.
+
+    The rest of the query stays as it is written, since robots.txt and the server may go by that.
+    """
+    url = url.partition("#")[0].strip(_CONTROLS_AND_SPACE)
     try:
-        parsed = httpx.URL(safe_url_string(url.partition("#")[0]))
+        parsed = httpx.URL(safe_url_string(url))
         host, port = parsed.host, parsed.port or 0
+        query = quote(urlsplit(url).query, safe=_SAFE_IN_QUERY)
     except (httpx.InvalidURL, ValueError):
         return None
     if parsed.scheme not in ("http", "https") or not host or parsed.userinfo or not 0 <= port < 2**16:
         return None
-    path, _, query = _ESCAPE.sub(_plain_escape, parsed.raw_path.decode()).partition("?")
-    kept = [pair for pair in query.split("&") if pair and not _is_incidental(pair)]
-    # Sorted by name alone, because the order of one name's values can matter.
-    query = "&".join(sorted(kept, key=_parameter_name))
+    path = _ESCAPE.sub(_plain_escape, parsed.raw_path.decode().partition("?")[0])
     path = _PATH_SESSION.sub("", path) or "/"
+    query = "&".join(pair for pair in query.split("&") if not _is_incidental(pair))
     return f"{parsed.scheme}://{parsed.netloc.decode()}{path}{'?' if query else ''}{query}"
+
+
+@lru_cache(maxsize=16384)
+def url_key(address: str) -> str:
+    """What the crawl knows a normalised address by: the same for every spelling of its query."""
+    start, _, query = address.partition("?")
+    query = _ESCAPE.sub(_plain_escape, quote(query, safe=_SAFE_IN_KEY))
+    # Sorted by name alone, because the order of one name's values can matter.
+    query = "&".join(sorted(filter(None, query.split("&")), key=_parameter_name))
+    return f"{start}?{query}" if query else start
+
+
+def key_of(url: str) -> str | None:
+    """The key of any address that can be crawled."""
+    address = normalise(url)
+    return url_key(address) if address else None
+
+
+def as_sent(url: str) -> str:
+    """The address as the server will see it: a redirect's `/a/../b` is asked for as `/b`."""
+    try:
+        return str(httpx.URL(url))
+    except httpx.InvalidURL:
+        return url
 
 
 def host_of(url: str) -> str:
@@ -111,6 +142,7 @@ def _parameter_name(pair: str) -> str:
 
 
 def _is_incidental(pair: str) -> bool:
+    pair = _ESCAPE.sub(_plain_escape, pair)
     return bool(_TRACKING.fullmatch(_parameter_name(pair)) or _SESSION.fullmatch(pair))
 
 

@@ -14,7 +14,7 @@ from induction.crawl.navigation import Navigation
 from induction.crawl.reading import Reading, forbids_following
 from induction.crawl.sitemaps import read_sitemap
 from induction.crawl.strategies import Strategy
-from induction.crawl.urls import host_of, normalise
+from induction.crawl.urls import host_of, key_of, normalise
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
 
@@ -64,11 +64,11 @@ class Visits:
     def _has_gone(self, entry: Entry, response: Response) -> bool:
         """A 404 is believed only once another page has answered: a broken site gives it for every page."""
         if response.status in _MOVED:
-            return normalise(response.redirect or entry.url) != entry.url
+            return key_of(response.redirect or entry.url) != entry.url
         return response.status in _GONE and self.outcomes.total() > self.outcomes["gone"]
 
     def _take_sitemap(self, response: Response) -> None:
-        sitemap = read_sitemap(response.body)
+        sitemap = read_sitemap(response.body, response.url)
         for address in sitemap.sitemaps:
             self._links.offer_sitemap(address, response.is_private)
         for url in filter(None, map(normalise, sitemap.pages)):
@@ -90,7 +90,7 @@ class Visits:
         self.outcomes["new" if is_new else "changed"] += 1
         self.on_topic += on_topic
         for link, evidence in zip(page.links, sightings, strict=True):
-            self._links.offer(link.url, evidence, response, barren)
+            self._links.offer(link.address or link.url, evidence, response, barren)
         self._links.reweigh(host_of(url))
 
 

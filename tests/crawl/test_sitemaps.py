@@ -33,6 +33,35 @@ def test_forms_of_a_sitemap(text):
     assert read_sitemap(text.encode()).pages == ["http://a.test/"]
 
 
+RSS = """<rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom"><channel><link>http://a.test/</link>
+<image><url>http://a.test/logo</url><link>http://a.test/</link></image>
+<item><atom:link href="http://a.test/feed"/><link> <![CDATA[http://a.test/blog/1?b&a]]> </link></item>
+<item><guid>http://a.test/blog/2</guid></item>
+<item><guid isPermaLink="false">http://a.test/?p=3</guid></item><item><guid>4</guid></item>
+</channel></rss>"""
+RDF = """<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/">
+<item><link>http://a.test/blog/1?b&amp;a</link></item><item><link>/blog/2</link></item></r:RDF>"""
+ATOM = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/"><link href="http://a.test/"/>
+<entry><link rel="replies" href="comments"/><link href="1?b&amp;a"/></entry>
+<entry><link type="application/pdf" href="paper"/><link rel="alternate" type="text/html" href="2"/></entry>
+<entry><source><link href="http://a.test/elsewhere"/></source></entry></feed>"""
+TEXT = "http://a.test/blog/1?b&a\r# more\r\n\n http://a.test/blog/2 "
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("text", [RSS, RDF, ATOM, TEXT], ids=["RSS 2", "RSS 1", "Atom", "text"])
+def test_a_feed_gives_the_page_of_each_entry(text, pack):
+    found = read_sitemap(pack(text.encode()), "http://a.test/feeds/all")
+    assert found.pages == ["http://a.test/blog/1?b&a", "http://a.test/blog/2"]
+
+
+def test_a_feed_that_robots_names_is_crawled(web, site):
+    web.routes |= {"/": page("Home"), "/blog/1?b&a": page("One"), "/blog/2": page("Two")}
+    web.routes["/robots.txt"] = f"Sitemap: {web.url('/feed.rss?type=all&page=1')}"
+    web.routes["/feed.rss?type=all&page=1"] = Reply(ATOM, headers={"Content-Type": "application/atom+xml"})
+    assert crawl_site(site, web.url()).pages == 3
+
+
 def test_entities_read_no_file(tmp_path):
     (tmp_path / "secret").write_text("http://a.test/secret")
     doctype = f'<!DOCTYPE s [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'

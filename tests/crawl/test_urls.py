@@ -3,7 +3,7 @@ import random
 import pytest
 
 from induction.crawl import urls
-from induction.crawl.urls import Scope, could_be_page, looks_endless, normalise, url_pattern
+from induction.crawl.urls import Scope, could_be_page, key_of, looks_endless, normalise, url_pattern
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,18 @@ from induction.crawl.urls import Scope, could_be_page, looks_endless, normalise,
     ],
 )
 def test_one_spelling(written, normal):
-    assert normalise(written) == normal
+    assert key_of(written) == normal
+
+
+@pytest.mark.parametrize(
+    "query", ["b=2&a=1", "t=Special:Search&&q=a+b%20c", "f[]=%7e|%e9&a", "u=http://a/?b"]
+)
+def test_the_query_to_ask_for_is_as_written(query):
+    assert normalise(f"http://a.test/?utm_source=x&{query}#top") == f"http://a.test/?{query}"
+
+
+def test_a_key_is_spelled_as_stored_crawls_have_it():
+    assert key_of("http://a.test/?z=%7e%e9&&f[]=a|'é") == "http://a.test/?f%5B%5D=a%7C%27%C3%A9&z=~%E9"
 
 
 @pytest.mark.parametrize(
@@ -51,6 +62,7 @@ def test_any_text_is_refused_or_reaches_a_fixed_spelling():
         start = chance.choice(["http://", "https://a.test/"])
         if url := normalise(start + "".join(chance.choices(pieces, k=chance.randrange(9)))):
             assert normalise(url) == url
+            assert key_of(key_of(url)) == key_of(url)
             assert url_pattern(url)
 
 
