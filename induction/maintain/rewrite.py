@@ -17,6 +17,7 @@ from induction.maintain.columns import LIST_LEVELS, Column
 from induction.page.paths import lineage
 from induction.wrapper.fields import Field
 from induction.wrapper.teaching import Spec
+from induction.wrapper.values.currencies import may_be_same
 
 # A column is a program's guess, so a rule may differ from it on a page in seven.
 _EFFORT = Effort(tolerance=0.15, whole_lists=True)
@@ -38,12 +39,14 @@ def rewritten(old: Field, column: Column, study: Study) -> Field | None:
         field = profiled(field, study)
     if old.format and old.format.type not in ("url", "text"):
         # The site may write dates and numbers in a new way; consumers get them as before.
-        texts = [text for values in read_column(field, study) for text in values]
-        locale = study.roots[0].getroottree().getroot().get("lang", "").lower().replace("_", "-")
         try:
-            field = replace(field, format=settle_format(Spec(old.format.type), texts, locale))
+            form = settle_format(Spec(old.format.type), read_column(field, study), study.origins)
         except ValueError:
             return None
+        # Prices in another currency are another column, however well they fit.
+        if old.format.currency and form.currency and not may_be_same(old.format.currency, form.currency):
+            return None
+        field = replace(field, format=form)
     return field
 
 

@@ -1,92 +1,105 @@
 """A schema's types: numbers, prices, dates and links, each written in one canonical way.
 
-The libraries are forgiving, so a text that they would misread is refused before they see it.
+A format holds the habits of the sample. A page with another language tag may keep those habits or have
+its own, so there a text is read both ways, and refused if the two disagree.
 """
 
-import re
-import unicodedata
-from datetime import datetime
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from induction.page.origin import Origin
 from induction.wrapper.base import Stored
+from induction.wrapper.values import currencies, locales
+from induction.wrapper.values.date_words import languages_for
+from induction.wrapper.values.dates import UnsureError, read_date
+from induction.wrapper.values.numbers import Habits, read_number, take_apart
 
 Type: TypeAlias = Literal["text", "number", "price", "date", "url"]
-Decimal: TypeAlias = Literal[".", ","]
-DateOrder: TypeAlias = Literal["DMY", "MDY", "YMD"]
+Decimal: TypeAlias = locales.DecimalMark
+DateOrder: TypeAlias = locales.DateOrder
 
-_NUMBER = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
-_WELL_GROUPED = {
-    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{2,3})*[, '’]\d{3})(?:\.\d+)?"),
-    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?"),
-}
-_MULTIPLIER = re.compile(
-    r"[kKMB]\b| ?(?i:thousand|[mb]illion\w*|mio|mrd|mln|bn|lakh|crore|тыс|млн)\b| ?[万萬億亿千]"
-)
-_MINUS = re.compile(r"(?<!\w)[-−](?:[^\w\s] ?)?$")
-_YEAR_FIRST = re.compile(r"(?<![\d./-])\d{4} ?[-/.年년]")
-_NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})")
-_CLOCK = re.compile(r"\d:\d\d")
+_Way = TypeVar("_Way")
 
 
 class Format(Stored, frozen=True):
     """A type, and the site's habits in writing it."""
 
     type: Type
-    decimal: Decimal = "."
-    date_order: DateOrder = "DMY"
+    decimal: Decimal | None = "."
+    date_order: DateOrder | None = "DMY"
+    """None, as for `decimal`, where nothing settles it: a text that can be read in two ways is refused."""
     languages: tuple[str, ...] = ()
-    """The languages of month names; naming them spares the parser from trying two hundred."""
+    """The languages of month names."""
+    locale: str | None = None
+    """The sample's language tag, empty if it had none. With None, the habits hold for every page."""
+    currency: str | None = None
+    """The mark of the sample's prices, empty if they had none. With None, any currency is accepted."""
+    unit: str = ""
+    """A letter that looks like a magnitude and is a unit here, such as `m`."""
+    compact: bool = False
+    """Whether such letters are magnitudes here, as in `12K`."""
+    accounting: bool = False
+    """Whether brackets are rare enough here to make an amount negative."""
+    thousandths: bool = False
+    """Whether prices have three decimals here. Elsewhere, 1.299 may be another way to write 1,299."""
 
     def convert(self, text: str, origin: Origin) -> str:
         """`1234.5` for a number or price, ISO 8601 for a date, an absolute URL. Raises ValueError."""
+        if self.type == "text":
+            return text
         if self.type == "url":
             return origin.resolve(text)
-        if self.type == "date":
-            return parse_date(text, self.date_order, self.languages)
-        return text if self.type == "text" else parse_number(text, self.decimal)
+        return self.read(text, origin.locale)
 
+    def read(self, text: str, tag: str = "") -> str:
+        """The number or date in `text`, on a page with this language tag."""
+        # "en" says no more than the sample's "en-gb" did.
+        if self.locale is not None and tag in ("", locales.language_of(self.locale)):
+            tag = self.locale
+        return _date(self, text, tag) if self.type == "date" else _number(self, text, tag)
 
-def parse_number(text: str, decimal: Decimal) -> str:
-    from price_parser.parser import parse_number as to_decimal
-
-    text = unicodedata.normalize("NFKC", text)
-    numbers = list(_NUMBER.finditer(text))
-    if len(numbers) != 1:
-        raise ValueError("it holds several numbers" if numbers else "it holds no number")
-    number = numbers[0]
-    if _MULTIPLIER.match(text, number.end()):
-        raise ValueError("the number is abbreviated")
-    amount = to_decimal(re.sub("['’]", "", number[0]), decimal)
-    if amount is None or not _WELL_GROUPED[decimal].fullmatch(number[0]):
-        raise ValueError(f"not a number with the decimal mark '{decimal}'")
-    return f"{-amount if _MINUS.search(text, 0, number.start()) else amount:f}"
+    def is_abroad(self, tag: str) -> bool:
+        return self.locale is not None and tag != self.locale
 
 
 @lru_cache(maxsize=4096)
-def parse_date(text: str, order: DateOrder, languages: tuple[str, ...]) -> str:
-    """As precise as the text: a year, a month, a day or a time."""
-    order = "YMD" if _YEAR_FIRST.search(text) else order
-    found = date_parser(order, languages).get_date_data(text)
-    moment: datetime | None = found.date_obj
-    if moment is None:
-        raise ValueError("not a date with a year")
-    # Given 03/25/2020 and DMY, the parser swaps the two without a word.
-    if (digits := _NUMERIC_DATE.search(text)) and (
-        int(digits[order.index("D") + 1]),
-        int(digits[order.index("M") + 1]),
-    ) != (moment.day, moment.month):
-        raise ValueError(f"not a date in the order {order}")
-    if _CLOCK.search(text):
-        return moment.isoformat()
-    return moment.date().isoformat()[: {"year": 4, "month": 7}.get(found.period, 10)]
+def _number(form: Format, text: str, tag: str) -> str:
+    unit = None if form.locale is None else form.unit
+    thousandths = form.thousandths or form.currency is None or form.is_abroad(tag)
+    is_price = form.type == "price"
+    habits = Habits(is_price, tag, form.currency, unit, form.compact, form.accounting, thousandths)
+    figure = take_apart(text, habits)
+    if form.currency is not None:
+        currencies.check_currency(figure.mark, tag, form.currency, form.locale or "")
+    marks = [form.decimal, locales.decimal_mark(tag)] if form.is_abroad(tag) else [form.decimal]
+    if None in marks:
+        marks = list(get_args(Decimal))
+    return _agreed(lambda mark: read_number(figure, mark, habits), marks)
 
 
-@lru_cache(maxsize=64)
-def date_parser(order: DateOrder, languages: tuple[str, ...]) -> Any:
-    from dateparser.date import DateDataParser
+@lru_cache(maxsize=4096)
+def _date(form: Format, text: str, tag: str) -> str:
+    orders = [form.date_order, locales.date_order(tag)] if form.is_abroad(tag) else [form.date_order]
+    # Where the year comes first by habit, nothing is known of dates that end with it.
+    if None in orders or (len(orders) > 1 and "YMD" in orders):
+        orders = list(get_args(DateOrder))
+    languages = tuple(dict.fromkeys((*languages_for(tag), *(form.languages or ["en"]))))
+    return _agreed(lambda order: read_date(text, order, languages, tag), orders)
 
-    # "Yesterday" and "3 May" would be read against today's date, not the page's.
-    settings = {"DATE_ORDER": order, "PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year"]}
-    return DateDataParser(languages=list(languages) or None, try_previous_locales=False, settings=settings)
+
+def _agreed(read: Callable[[_Way], str], ways: Iterable[_Way | None]) -> str:
+    """The value, if some of the ways read it, and those agree."""
+    values, reasons = set(), []
+    for way in dict.fromkeys(filter(None, ways)):
+        try:
+            values.add(read(way))
+        except UnsureError:
+            raise
+        except ValueError as reason:
+            reasons.append(reason)
+    if len(values) > 1:
+        raise ValueError(f"it may be {' or '.join(sorted(values))}")
+    if not values:
+        raise reasons[0]
+    return values.pop()

@@ -7,7 +7,7 @@ from induction.learn.induce import induce
 from induction.maintain.night import MIN_PAGES
 from induction.page.model import Page
 from induction.wrapper.executor import Extractor
-from induction.wrapper.teaching import Example, Teaching
+from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.maintain.shop import (
     book_wrapper,
     books,
@@ -71,6 +71,25 @@ def test_a_typed_date_keeps_its_form_when_the_site_changes_its_own():
     samples = books(UNSEEN, redesign=True)
     found = fields(repaired(book_wrapper(typed=True), samples), samples)
     assert [row["published"] for row in found] == [str(bookshop.book(n).day) for n in UNSEEN]
+
+
+@pytest.mark.parametrize(("shown", "is_kept"), [("€{},50", True), ("£{}.50", False)])
+def test_a_price_is_repaired_only_in_its_own_currency(shown, is_kept):
+    def priced(number, form):
+        seats = trip(number)["seats"]
+        fare = f"<li><b>Fare:</b> <i>{form.format(seats)}</i><"
+        body = trip_page(number).body.replace(f"<li>{seats}<".encode(), fare.encode())
+        return Page(b'<meta charset="utf-8">' + body, f"{number}.html")
+
+    pages = [priced(number, "€{}.50") for number in range(12)]
+    examples = tuple(Example(f"{n}.html", trip(n) | {"seats": f"€{trip(n)['seats']}.50"}) for n in range(3))
+    teaching = Teaching({"seats": Spec("price")}, examples)
+    wrapper = induce("trips", pages, teaching=teaching, examples=pages[:3]).wrapper
+    pages = [priced(number, shown) for number in range(12)]
+    result = night(wrapper, pages)
+    assert result.verdict.needs_person != is_kept
+    found = [row["seats"] for row in fields(result.candidate or wrapper, pages)]
+    assert found == [f"{trip(n)['seats']}.50" if is_kept else None for n in range(12)]
 
 
 def test_old_captures_do_not_hide_a_change_in_the_newest():

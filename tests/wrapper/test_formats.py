@@ -1,66 +1,80 @@
-from decimal import Decimal
-from random import Random
+import subprocess
+import sys
 
 import pytest
 
+from induction import yamlfile
 from induction.page.origin import Origin
 from induction.wrapper.formats import Format
 
-
-@pytest.mark.parametrize(
-    ("text", "mark", "number"),
-    [
-        ("$1,234.50", ".", "1234.50"),
-        ("1.234,5 €", ",", "1234.5"),
-        ("1\u00a0299,00 zł", ",", "1299.00"),
-        ("CHF 1'200.25", ".", "1200.25"),
-        ("Rs. 1,00,000", ".", "100000"),
-        ("−3.5 °C", ".", "-3.5"),
-        ("-$4", ".", "-4"),
-        ("１２０円", ".", "120"),
-        ("12 kg", ".", "12"),
-    ],
-)
-def test_numbers(text, mark, number):
-    assert Format("number", mark).convert(text, Origin()) == number
-
-
-@pytest.mark.parametrize("text", ["12,50", "1.2k", "3 million", "4 to 6", "free", "1.2.3", "(1,2,3)"])
-def test_a_number_that_would_be_misread_is_refused(text):
-    with pytest.raises(ValueError, match="number"):
-        Format("price", ".").convert(text, Origin())
-
-
-def test_any_amount_survives_either_convention():
-    rng = Random(0)
-    for _ in range(300):
-        amount = Decimal(rng.randrange(10 ** rng.randint(1, 11))).scaleb(-rng.randint(0, 3))
-        written = f"{amount:,f}"
-        assert Decimal(Format("number", ".").convert(written, Origin())) == amount
-        assert Decimal(Format("number", ",").convert(written.translate({44: 46, 46: 44}), Origin())) == amount
+DOLLARS = Format("price", locale="en-us", currency="$")
+EUROS = Format("price", locale="en", currency="EUR")
+DAY_FIRST = Format("date", date_order="DMY", languages=("en",), locale="en-gb")
 
 
 @pytest.mark.parametrize(
-    ("text", "order", "date"),
+    ("form", "text", "tag", "value"),
     [
-        ("01/02/2020", "DMY", "2020-02-01"),
-        ("01/02/2020", "MDY", "2020-01-02"),
-        ("2020-01-02", "DMY", "2020-01-02"),
-        ("June 2010", "DMY", "2010-06"),
-        ("3. März 2020", "DMY", "2020-03-03"),
-        ("May 3, 2020 4:05 pm", "MDY", "2020-05-03T16:05:00"),
+        (EUROS, "1.299,00 €", "de", "1299.00"),
+        (EUROS, "€12.50", "de", "12.50"),
+        (EUROS, "€1,299", "en-gb", "1299"),
+        (EUROS, "€1,299", "", "1299"),
+        (DOLLARS, "$5", "fr", "5"),
+        (DAY_FIRST, "03/25/2020", "en-us", "2020-03-25"),
+        (DAY_FIRST, "03/04/2020", "en", "2020-04-03"),
+        (DAY_FIRST, "03/04/2020", "fr", "2020-04-03"),
+        (DAY_FIRST, "3 avril 2020", "fr", "2020-04-03"),
     ],
 )
-def test_dates_are_as_precise_as_their_text(text, order, date):
-    assert Format("date", date_order=order, languages=("en", "de")).convert(text, Origin()) == date
+def test_a_page_in_another_locale_is_read_where_there_is_no_doubt(form, text, tag, value):
+    assert form.read(text, tag) == value
 
 
-@pytest.mark.parametrize("text", ["yesterday", "3 May", "soon"])
-def test_a_date_is_never_completed_from_today(text):
-    with pytest.raises(ValueError, match="not a date"):
-        Format("date", languages=("en",)).convert(text, Origin())
+@pytest.mark.parametrize(
+    ("form", "text", "tag", "reason"),
+    [
+        (EUROS, "1.299 €", "de", "may be 1.299 or 1299"),
+        (EUROS, "€1,299", "xx", "may be 1.299 or 1299"),
+        (EUROS, "1.299 €", "en", "three decimals"),
+        (DOLLARS, "$5", "en-ca", "another currency"),
+        (DAY_FIRST, "03/04/2020", "en-us", "may be 2020-03-04 or 2020-04-03"),
+        (DAY_FIRST, "20/04/03", "ja", "may be"),
+    ],
+)
+def test_a_text_that_another_locale_reads_otherwise_is_refused(form, text, tag, reason):
+    with pytest.raises(ValueError, match=reason):
+        form.read(text, tag)
 
 
-def test_a_date_in_the_other_order_is_refused():
-    with pytest.raises(ValueError, match="order DMY"):
-        Format("date", date_order="DMY", languages=("en",)).convert("03/25/2020", Origin())
+@pytest.mark.parametrize(
+    ("form", "text", "value"),
+    [
+        (Format("number", ","), "1.234", "1234"),
+        (Format("number"), "1.85m", "1.85"),
+        (Format("number"), "300 K", "300"),
+        (Format("number"), "(123)", "123"),
+        (Format("price"), "€5", "5"),
+        (Format("price"), "$3.459", "3.459"),
+        (Format("price"), "£1.2m", "1200000"),
+        (Format("date", languages=("de", "en")), "3. März 2020", "2020-03-03"),
+        (Format("date", languages=("en",)), "03/04/2020", "2020-04-03"),
+    ],
+)
+def test_a_format_with_no_locale_holds_on_every_page(form, text, value):
+    assert form.read(text, "en-us") == form.convert(text, Origin()) == value
+
+
+def test_what_is_left_open_survives_the_file(tmp_path):
+    form = Format("price", None, None, locale="", currency="", compact=True)
+    path = tmp_path / "format.yaml"
+    path.write_text(yamlfile.dump(form))
+    assert yamlfile.read_model(path, Format) == form
+
+
+def test_the_libraries_are_loaded_only_for_the_types_that_need_them():
+    code = (
+        "import sys; from induction.wrapper.formats import Format; Format('number').read('1,234.5');"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"babel", "dateparser"} & set(loaded.split())

@@ -120,12 +120,12 @@ def _wish(goal: Goal) -> str:
 def _typed(field: Field, spec: Spec, study: Study) -> Field:
     if spec.type == "text":
         return field
-    texts = [text for page in column(field, study) for text in page]
+    pages = column(field, study)
     if spec.type == "url":
+        texts = [text for page in pages for text in page]
         # "www.example.org", shown as text, is no path on this site.
         is_link = field.format or all(text.startswith(("/", ".", "http:", "https:")) for text in texts)
         return replace(field, format=Format("url") if is_link else None)
-    page = study.roots[0].getroottree().getroot()
-    form = settle_format(spec, texts, page.get("lang", "").lower().replace("_", "-"))
+    form = settle_format(spec, pages, study.origins)
     # The type is a better judge of a value's shape than the sample is.
     return replace(field, format=form, profile=field.profile and replace(field.profile, firm=()))

@@ -1,81 +1,211 @@
 """Settling how a site writes numbers and dates, from every value in the sample.
 
-Each convention is tried on all the values. The one that reads the most wins; where two read as many
-and disagree, the pages' language decides, and failing that the user is asked.
+Each convention is tried on all the values. Of `01/02/2020` and `25/03/2020`, DMY reads two and MDY one,
+so DMY wins, whatever the pages' language tag says. Where two read as many and disagree, the tag decides,
+and failing that the user is asked. Where they never disagree, the format leaves the matter open.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import get_args
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar, get_args
+
+from msgspec.structs import replace
 
 from induction.page.origin import Origin
-from induction.wrapper.formats import DateOrder, Decimal, Format, date_parser
+from induction.wrapper.formats import DateOrder, Decimal, Format
 from induction.wrapper.teaching import Spec
+from induction.wrapper.values import locales
+from induction.wrapper.values.date_words import known_languages
+from induction.wrapper.values.dates import UnsureError
+from induction.wrapper.values.numbers import Figure, Habits, is_plainly_compact, take_apart
 
-# Parsing a date takes about a millisecond.
-_MAX_VALUES = 200
-# The languages that write a decimal point; most others write a comma.
-_POINT_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "he", "th", "hi", "ms"})
-_YEAR_FIRST_LANGUAGES = frozenset({"zh", "ja", "ko", "hu", "lt", "sv"})
+_MAX_VALUES = 1000
+# Each of these is tried in two hundred languages.
+_MAX_UNREAD = 12
+# Any stray word, such as "Fall", is a month in some language, so a language needs more proof than this.
+_UNREAD_SHARE = 0.25
+# A few slips of the pen stay under these shares.
+_MIXED_SHARE = 0.25
+_THOUSANDTHS_SHARE = 0.3
+_UNSURE = "?"
+
+_Way = TypeVar("_Way")
 
 
-def settle_format(spec: Spec, texts: Iterable[str], locale: str) -> Format:
-    """`locale` is the pages' language tag, if any. Raises ValueError where the sample leaves a doubt."""
-    values = list(dict.fromkeys(texts))[:_MAX_VALUES]
-    language = locale.partition("-")[0]
+def settle_format(spec: Spec, column: Sequence[Sequence[str]], origins: Sequence[Origin]) -> Format:
+    """`column` has each page's texts. Raises ValueError where the sample leaves a doubt."""
+    pages = [(texts, origin.locale) for texts, origin in zip(column, origins, strict=True) if texts]
+    tags = Counter(tag for _, tag in pages)
+    locale = max(tags, key=tags.__getitem__, default="")
+    # Pages with other tags may have other habits, so they have no say.
+    texts = [text for own, tag in pages if tag in (locale, "") for text in own]
+    form = Format(spec.type, locale=locale)
     if spec.type == "date":
-        languages = _languages(values, language)
-        orders = [spec.date_order] if spec.date_order else get_args(DateOrder)
-        formats = [Format("date", date_order=order, languages=languages) for order in orders]
-        usual = [f for f in formats if f.date_order == _usual_order(locale)]
-        return _best(formats, usual, values, "date_order: DMY, MDY or YMD")
-    formats = [Format(spec.type, mark) for mark in ([spec.decimal] if spec.decimal else get_args(Decimal))]
-    usual = [f for f in formats if language and (f.decimal == ".") == (language in _POINT_LANGUAGES)]
-    # No price has three decimals, so a mark before three digits groups thousands.
-    whole = [
-        f
-        for f in formats
-        if spec.type == "price" and not any("." in r for r in _readings(f, values).values())
-    ]
-    return _best(formats, whole or usual, values, 'decimal: "." or ","')
+        return _date_format(form, spec, list(dict.fromkeys(texts))[:_MAX_VALUES])
+    return _number_format(form, spec, texts[:_MAX_VALUES])
 
 
-def _best(formats: list[Format], usual: list[Format], values: Sequence[str], setting: str) -> Format:
-    readings = {form: _readings(form, values) for form in formats}
-    most = max(map(len, readings.values()))
-    best = [form for form in formats if len(readings[form]) == most]
-    if choice := next((form for form in usual if form in best), None):
-        return choice
-    first = readings[best[0]]
-    for other in best[1:]:
-        if text := next((text for text in first if readings[other].get(text) != first[text]), None):
-            raise ValueError(
-                f'"{text}" can be read in two ways, and no page settles which. '
-                f"Add {setting} to the field in the schema"
-            )
-    return best[0]
+def _date_format(form: Format, spec: Spec, values: list[str]) -> Format:
+    form = replace(form, languages=_languages(form, values))
+    if spec.date_order:
+        return replace(form, date_order=spec.date_order)
+    readings = {order: _readings(replace(form, date_order=order), values) for order in get_args(DateOrder)}
+    doubt = _disputed(readings)
+    usual = locales.date_order(form.locale or "")
+    # Many sites say en-US wrongly, and sites that put the year first write other dates in any order.
+    if not doubt and usual != "DMY":
+        usual = None
+    if usual == "MDY" and re.search(r"\d\.\d+\.\d", doubt):
+        usual = None
+    return replace(form, date_order=_choice(readings, usual, "date_order: DMY, MDY or YMD"))
+
+
+def _number_format(form: Format, spec: Spec, texts: list[str]) -> Format:
+    tag, is_price = form.locale or "", spec.type == "price"
+    if locales.language_of(tag) == "ja" and {"▲", "▼"} <= set("".join(texts)):
+        raise ValueError("▲ may mean a rise here, and not a minus. Make the field's type text")
+    figures = []
+    for text in texts:
+        try:
+            figures.append(take_apart(text, Habits(is_price, tag)))
+        except ValueError:
+            continue
+    form = replace(
+        form,
+        currency=_currency(figures) if is_price else None,
+        unit=_unit(figures),
+        compact=_is_compact(figures),
+        accounting=_has_few_brackets(figures),
+        thousandths=is_price,
+    )
+    values = list(dict.fromkeys(texts))
+    marks = [spec.decimal] if spec.decimal else get_args(Decimal)
+    readings = {mark: _readings(replace(form, decimal=mark), values) for mark in marks}
+    usual = locales.decimal_mark(tag)
+    if is_price and (doubt := _disputed(readings)):
+        usual = _price_mark(form, usual, "." if "," in doubt else ",")
+    form = replace(form, decimal=_choice(readings, usual, 'decimal: "." or ","'))
+    amounts = _readings(form, values).values()
+    thousandths = sum(len(amount.partition(".")[2]) >= 3 for amount in amounts)
+    return replace(form, thousandths=is_price and thousandths > _THOUSANDTHS_SHARE * len(amounts))
+
+
+def _price_mark(form: Format, usual: Decimal | None, whole: Decimal) -> Decimal | None:
+    """The mark for prices such as 1,759, which are seldom fuel or dinars. `whole` makes that 1759."""
+    from babel.numbers import get_currency_precision
+
+    tag, currency = form.locale or "", form.currency or ""
+    if get_currency_precision(currency) == 3:
+        return usual if usual != whole else None
+    if usual in (None, whole) or get_currency_precision(currency) == 0:
+        return whole
+    # The tag says three decimals. It is believed only if it is more than a template's default, and
+    # the prices are in its country's currency.
+    is_local = currency in locales.currencies_of(tag) and locales.language_of(tag) != "en"
+    return usual if is_local else None
+
+
+def _currency(figures: Sequence[Figure]) -> str:
+    marks = Counter(figure.mark for figure in figures if figure.magnitude.power != -2)
+    return max(marks, key=marks.__getitem__, default="")
+
+
+def _has_few_brackets(figures: Sequence[Figure]) -> bool:
+    """One bare value, such as 0, may stand among counts that are all in brackets."""
+    bare = [figure.digits for figure in figures if not figure.before.rstrip().endswith("(")]
+    return len(set(bare)) > 1 or len(bare) == len(figures)
+
+
+def _is_compact(figures: Sequence[Figure]) -> bool:
+    """Whether letters are magnitudes: `12K` is one beside `950` or `1.2M`; `4K` beside `1080p` is not."""
+    plain_endings = {figure.after for figure in figures if not figure.magnitude.word}
+    lettered = [figure for figure in figures if figure.magnitude.is_lookalike]
+    if {"k", "m"} <= {figure.magnitude.word.lower() for figure in lettered}:
+        return True
+    for figure in lettered:
+        magnitude = figure.magnitude
+        is_usual = magnitude.is_native or (not magnitude.is_spaced and magnitude.word in ("K", "M"))
+        if is_plainly_compact(figure) or (is_usual and figure.after in plain_endings):
+            return True
+    return False
+
+
+def _unit(figures: Sequence[Figure]) -> str:
+    """The letter that is a unit: that of `5 m`, of `5m` beside `2h`, and of `2700 K`."""
+    lettered = [figure for figure in figures if figure.magnitude.is_lookalike]
+    letters = {figure.magnitude.word for figure in lettered}
+    # Where another value has no unit, or has the same ending without the letter, the letter multiplies.
+    endings = {
+        figure.after.strip() for figure in figures if not figure.magnitude.word and figure.digits != "0"
+    }
+    if "" in endings or any(figure.after.strip() in endings for figure in lettered):
+        return ""
+    if letters == {"K"} and any(len(figure.digits) >= 4 and figure.digits.isdigit() for figure in lettered):
+        return "K"
+    if letters == {"m"} and (endings or all(figure.magnitude.is_spaced for figure in lettered)):
+        return "" if lettered[0].magnitude.is_native else "m"
+    return ""
 
 
 def _readings(form: Format, values: Sequence[str]) -> dict[str, str]:
     found = {}
     for text in values:
         try:
-            found[text] = form.convert(text, Origin())
+            found[text] = form.read(text)
+        except UnsureError:
+            found[text] = _UNSURE
         except ValueError:
             continue
     return found
 
 
-def _usual_order(locale: str) -> DateOrder | None:
-    if locale in ("", "en"):
-        return None
-    return "MDY" if locale == "en-us" else "YMD" if locale[:2] in _YEAR_FIRST_LANGUAGES else "DMY"
+def _best(readings: dict[_Way, dict[str, str]]) -> list[_Way]:
+    most = max(map(len, readings.values()))
+    return [way for way, found in readings.items() if len(found) == most]
 
 
-def _languages(values: Sequence[str], declared: str) -> tuple[str, ...]:
-    """The declared language and English if they read the dates, else those that the parser detects."""
-    from dateparser.data.languages_info import language_order
+def _disputed(readings: dict[_Way, dict[str, str]]) -> str:
+    """A text that the best ways read differently, if there is one."""
+    first, *others = _best(readings)
+    for text, value in readings[first].items():
+        if any(readings[other].get(text, value) != value for other in others):
+            return text
+    return ""
 
-    likely = tuple(dict.fromkeys(name for name in (declared, "en") if name in language_order))
-    unread = [text for text in values if not date_parser("DMY", likely).get_date_data(text).date_obj]
-    detected = (date_parser("DMY", ()).get_date_data(text).locale for text in unread[:5])
-    return tuple(dict.fromkeys([*likely, *(name for name in detected if name in language_order)]))
+
+def _choice(readings: dict[_Way, dict[str, str]], usual: _Way | None, setting: str) -> _Way | None:
+    best = _best(readings)
+    chosen = readings[best[0]].keys()
+    for other in readings.values():
+        # The site writes both ways, as it does where its users type the values.
+        if len(other.keys() - chosen) > _MIXED_SHARE * len(chosen - other.keys()):
+            return None
+    if len(best) == 1:
+        return best[0]
+    if usual in best:
+        return usual
+    if doubt := _disputed(readings):
+        raise ValueError(
+            f'"{doubt}" can be read in two ways, and no page settles which. '
+            f"Add {setting} to the field in the schema"
+        )
+    return None
+
+
+def _languages(form: Format, values: Sequence[str]) -> tuple[str, ...]:
+    """English and the tag's language are always tried. Where they read few dates, others are looked for."""
+    form = replace(form, date_order=None, languages=("en",))
+    worded = [text for text in values if re.search(r"\d", text) and any(map(str.isalpha, text))]
+    read = _readings(form, worded)
+    unread = [text for text in worded if text not in read]
+    if len(unread) <= _UNREAD_SHARE * len(worded):
+        return form.languages
+    unread = unread[:_MAX_UNREAD]
+    readings = {name: _readings(replace(form, languages=(name,)), unread) for name in known_languages()}
+    # Polish and Croatian both have a month "listopad". Keeping both makes its dates null.
+    distinct: dict[str, dict[str, str]] = {}
+    for name in _best(readings):
+        if len(readings[name]) > _UNREAD_SHARE * len(unread) and readings[name] not in distinct.values():
+            distinct[name] = readings[name]
+    return tuple(dict.fromkeys([*distinct, "en"]))

@@ -94,7 +94,8 @@ def typed(kind, texts, unseen, lang="en", **spec):
         return f"<p><b>Value:</b> {text}</p>"
 
     sample = pages(lambda number: body(texts[number % len(texts)]), lang=lang)
-    return taught(sample, {"value": texts[0]}, schema={"value": Spec(kind, **spec)})(page(20, body(unseen)))
+    extract = taught(sample, {"value": texts[0]}, schema={"value": Spec(kind, **spec)})
+    return extract(page(20, body(unseen), lang=lang))
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,7 @@ def typed(kind, texts, unseen, lang="en", **spec):
         ("number", ["1.234", "5,5"], "en", "2.500", "2500"),
         ("number", ["1.234", "5.5"], "de", "2.500", "2.500"),
         ("price", ["1.234 €", "2.500 €"], "", "3.000 €", "3000"),
+        ("price", ["£1.2m", "£950,000"], "en-GB", "£2.5m", "2500000"),
         ("url", ["/a", "/b"], "en", "/c", "https://shop.example/c"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Reading numbers and dates from text. Each reader gives the right value or raises ValueError."""
