@@ -1,8 +1,13 @@
 """The error that users see."""
 
+from induction.redaction import without_secrets
+
 
 class InductionError(Exception):
     """A failure that the user can act on. The message names the file, the cause and the next step."""
+
+    def __str__(self) -> str:
+        return without_secrets(super().__str__())
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

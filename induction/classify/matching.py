@@ -13,6 +13,7 @@ from induction.classify.labels import Labelled, Labels
 from induction.errors import InductionError
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
+from induction.redaction import public_address
 from induction.sources.locate import is_remote, listed
 
 # Enough of the source's names to suggest the one that was meant.
@@ -118,4 +119,4 @@ def _absolute(source: str) -> str:
 
 def _plain(name: str) -> str:
     """One spelling for Windows' backslashes and for macOS's decomposed accents."""
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
+    return unicodedata.normalize("NFC", public_address(name)).replace("\\", "/").removeprefix("./")

@@ -2,12 +2,14 @@
 
 import click
 
+from induction.redaction import without_secrets
+
 EXIT_NEEDS_PERSON = 3
 
 
 def say(message: str) -> None:
     """Messages go to standard error, because standard output is for data."""
-    click.echo(message, err=True)
+    click.echo(without_secrets(message), err=True)
 
 
 def counted(number: int, noun: str) -> str:

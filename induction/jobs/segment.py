@@ -10,13 +10,14 @@ from induction.errors import InductionError
 from induction.jobs.clean import SourceSheets, file_stem
 from induction.page.model import Document, UnreadablePageError
 from induction.page.parse import parse
+from induction.redaction import public_address
 from induction.sources.assets import Assets
 from induction.sources.read import read_pages
 
 
 def the_page(source: str, url: str | None = None, encoding: str | None = None) -> Document:
     """The only page of `source`, or its first with this URL."""
-    pages = (page for page in read_pages([source]) if url in (None, page.url))
+    pages = (page for page in read_pages([source]) if url is None or public_address(url) == page.url)
     found = list(islice(pages, 1 if url else 2))
     if not found:
         cause = (

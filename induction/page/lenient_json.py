@@ -13,6 +13,7 @@ MAX_MENDED_CHARS = 500_000
 
 _WRAPPER = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?|<!--|-->")
 _BARE_NUMBER = re.compile(r"[:,\[]\s*(-?\d+(?:\.\d+)?)(?=\s*[,}\]\"/]|\s*$)", re.MULTILINE)
+_ESCAPE = re.compile(r"\\(.)")
 _LEADING_ZERO = re.compile(r"-?0\d")
 
 
@@ -36,9 +37,11 @@ def _mended(script: str) -> list[Any]:
     # A script that is cut short ends in a part of a value, which must not pass for the whole.
     if not text.endswith(("}", "]")) or not (start := re.search(r"[\[{]", text)):
         return []
+    # json_repair leaves the backslash in `\/`, which PHP writes in every address.
+    text = _ESCAPE.sub(lambda escape: "/" if escape[1] == "/" else escape[0], text[start.start() :])
     try:
-        values = json_repair.loads(f"[{text[start.start() :]}]", skip_json_loads=True)
-        return _with_numbers_as_written(values, _spellings(text)) if isinstance(values, list) else []
+        values = json_repair.loads(f"[{text}]", skip_json_loads=True)
+        return _as_written(values, _spellings(text)) if isinstance(values, list) else []
     except (ValueError, RecursionError):
         return []
 
@@ -54,12 +57,15 @@ def _spellings(text: str) -> dict[str, str | None]:
     return spellings
 
 
-def _with_numbers_as_written(value: Any, spellings: dict[str, str | None]) -> Any:
+def _as_written(value: Any, spellings: dict[str, str | None]) -> Any:
     """A number that the text does not have was made up in mending, and becomes null."""
     if isinstance(value, list):
-        return [_with_numbers_as_written(item, spellings) for item in value]
+        return [_as_written(item, spellings) for item in value]
     if isinstance(value, dict):
-        return {key: _with_numbers_as_written(item, spellings) for key, item in value.items()}
+        return {key: _as_written(item, spellings) for key, item in value.items()}
     if isinstance(value, int | float) and not isinstance(value, bool):
         return spellings.get(repr(value))
+    if isinstance(value, str) and not value.isascii():
+        # It also leaves the halves of a surrogate pair apart.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return value

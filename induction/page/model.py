@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from induction.redaction import public_address
+
 Element: TypeAlias = etree._Element
 Slot: TypeAlias = tuple[Element, bool]
 """Where a text node lives: an element, and whether the text is its tail."""
@@ -21,7 +23,7 @@ class Page:
     source: str
     """The file; for a page in an archive, the archive and the page's place in it."""
     url: str | None = None
-    """The address that the archive recorded."""
+    """The address that the archive recorded, less any password or signature."""
     content_type: str | None = None
     """The HTTP header, whose charset outranks the page's own."""
     offset: int | None = None
@@ -32,6 +34,12 @@ class Page:
     """Why the bytes could not be read; such a page becomes a `failed` row."""
     encoding: str | None = None
     """The user's word on the encoding, which outranks the header and the page's own."""
+
+    def __post_init__(self) -> None:
+        # Whatever is written about a page starts from these. A mirror's file names hold queries too.
+        if self.url:
+            object.__setattr__(self, "url", public_address(self.url))
+        object.__setattr__(self, "source", public_address(str(self.source)))
 
     def read_as(self, encoding: str | None) -> "Page":
         """The page with the user's word on its encoding, if given, in place of its own."""

@@ -10,6 +10,7 @@ from induction.page.decoding import check_label, to_utf8
 from induction.page.links import absolute_url
 from induction.page.mending import doubtful_end_tags, mended
 from induction.page.model import Document, Element, Page, UnreadablePageError
+from induction.redaction import public_address
 
 _SNIFFED_CHARS = 1024
 _MENDING_ROUNDS = 3
@@ -191,9 +192,11 @@ def _declared_url(root: Element) -> str | None:
     base = base_href(root)
     for link in root.iter("link"):
         if (link.get("rel") or "").strip().lower() == "canonical" and (href := link.get("href")):
-            return absolute_url(base, href)
+            return public_address(absolute_url(base, href))
     return base or None
 
 
 def base_href(root: Element) -> str:
-    return next((href.strip() for base in root.iter("base") if (href := base.get("href"))), "")
+    return next(
+        (public_address(href.strip()) for base in root.iter("base") if (href := base.get("href"))), ""
+    )

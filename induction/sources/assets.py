@@ -13,6 +13,7 @@ from w3lib.url import canonicalize_url
 
 from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES, Page
+from induction.redaction import public_address
 from induction.sources.kinds import is_hidden, media_type, suffix_of
 from induction.sources.locate import STANDARD_INPUT, File, is_remote, locate
 from induction.sources.tally import Tally
@@ -73,7 +74,7 @@ class Assets:
 
     def _from_archives(self, page: Page, link: str) -> Asset | None:
         archived = self._search(page)
-        by_url = [canonicalize_url(absolute_url(page.url, link))] if page.url else []
+        by_url = [canonicalize_url(public_address(absolute_url(page.url, link)))] if page.url else []
         for key in by_url or _candidates(f"/{page.source}", link):
             if found := archived.execute("SELECT body, type FROM asset WHERE key = ?", (key,)).fetchone():
                 return Asset(*found)

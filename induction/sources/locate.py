@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,16 +10,13 @@ from itertools import chain
 from pathlib import Path
 
 from induction.errors import InductionError
+from induction.redaction import without_secrets
 from induction.sources.kinds import is_hidden, is_in_saved_folder, is_saved_with_page
 from induction.sources.streams import Rewindable, Stream
 
 STANDARD_INPUT = "-"
 _SITE_FILE = "site.yaml"
 _LISTED_SOURCES = 3
-_SECRETS = re.compile(
-    r"(?<=://)[^/@\s]*@|\?(?=(?:[^\s'?]*[&_-])?(?:sig|signature|token|key|apikey|password)=)[^\s']*[^\s':,.]",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +76,6 @@ def total_size(sources: Sequence[str]) -> int | None:
 
 def is_remote(source: str) -> bool:
     return "://" in source
-
-
-def without_secrets(text: str) -> str:
-    """For rows and messages: each address in `text` less its password and any query that signs it."""
-    return _SECRETS.sub("", text)
 
 
 def listed(sources: Sequence[str]) -> str:

@@ -14,10 +14,11 @@ import httpx
 
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
+from induction.redaction import public_address, without_secrets
 from induction.sources.codings import decoded
 from induction.sources.http import TOO_LARGE, codings_to_undo, decode_body
 from induction.sources.kinds import HEAD_BYTES, is_page_type
-from induction.sources.locate import File, without_secrets
+from induction.sources.locate import File
 from induction.sources.streams import (
     DamagedDataError,
     Download,
@@ -44,7 +45,7 @@ def download(file: File) -> Download:
         )
         response = opened.enter_context(client.stream("GET", file.address, follow_redirects=True))
         _check_status(response, file.name)
-        url = without_secrets(str(response.url.copy_with(userinfo=b"", fragment=None)))
+        url = public_address(str(response.url.copy_with(fragment=None)))
         served = Served(url, response.headers.get("content-type") or None)
         pieces = _pieces(response, file.name)
         return Download(lambda _: next(pieces, b""), served, opened.pop_all().close)

@@ -1,10 +1,11 @@
-"""A table as the grid that a reader sees, with a cell in every place that `rowspan` or `colspan` covers."""
+"""A table as the grid that a reader sees, with a cell in every place that a row spans or leaves out."""
 
 import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
+from statistics import mode
 
 from lxml import etree
 
@@ -18,10 +19,10 @@ ADDED = "data-induction-added"
 MAX_ADDED = 200_000
 """Elements added to one table. Later rows stay as they are, so that a few bytes cannot fill the memory."""
 
-_ROWS = "tr | thead/tr | tbody/tr | tfoot/tr"
 _FILLED = "data-induction-filled"
-_SPANS = f'not(@{_FILLED}) and ({_ROWS})/*[@rowspan != "1" or @colspan != "1"]'
+_SPANS = 'descendant::*[@rowspan != "1" or @colspan != "1"][1]'
 _IS_HEADING_ROW = "parent::thead[../tbody or ../tr] or (th and not(td[normalize-space()]))"
+_IS_TITLE = "self::th or @colspan > 1 or .//h2 or .//h3 or .//h4 or .//b or .//strong"
 # A title, the names of groups of columns, and the columns' own.
 _MAX_HEADING_ROWS = 3
 # HTML's own bounds.
@@ -29,29 +30,29 @@ _MAX_SPAN = {"colspan": 1000, "rowspan": 65534}
 _NUMBER = re.compile(r"\s*(\d{1,9})")
 
 
-def spanned_tables(rows: Iterable[Element]) -> list[Element]:
-    """Of the tables that these are rows of, those in which a cell spans."""
+def ragged_tables(rows: Iterable[Element]) -> list[Element]:
+    """Of the tables that these are rows of, those in which a cell spans or a row lacks its last cells."""
     groups = dict.fromkeys(row.getparent() for row in rows if row.tag == "tr")
     tables = (t for g in groups if g is not None for t in select_elements(g, "ancestor-or-self::table[1]"))
-    return [table for table in dict.fromkeys(tables) if exists(table, _SPANS)]
+    return [table for table in dict.fromkeys(tables) if _FILLED not in table.attrib and _is_ragged(table)]
 
 
 def as_grid(rows: list[Element]) -> list[Element]:
-    """Each row as it is in a filled copy of its table; the row itself where nothing spans."""
+    """Each row as it is in a filled copy of its table; the row itself where nothing is missing."""
     twins: dict[Element, Element] = {}
-    for table in spanned_tables(rows):
+    for table in ragged_tables(rows):
         copy = deepcopy(table)
-        twins.update(zip(select_elements(table, _ROWS), select_elements(copy, _ROWS), strict=True))
+        twins.update(zip(_rows(table), _rows(copy), strict=True))
         _fill(copy)
     return [twins.get(row, row) for row in rows]
 
 
 def filled_document(document: Document, each: str) -> Document:
     """A copy of the page in which the tables of the rows that `each` selects are filled."""
-    if not spanned_tables(select_elements(document.root, each)):
+    if not ragged_tables(select_elements(document.root, each)):
         return document
     root = deepcopy(document.root)
-    for table in spanned_tables(select_elements(root, each)):
+    for table in ragged_tables(select_elements(root, each)):
         _fill(table)
     return replace(document, root=root, body=root[document.root.index(document.body)])
 
@@ -66,23 +67,37 @@ def heading_rows(table: Element) -> list[Element]:
     return found
 
 
+def _rows(table: Element) -> list[Element]:
+    rows: list[Element] = []
+    for child in table.iterchildren("tr", "thead", "tbody", "tfoot"):
+        rows += [child] if child.tag == "tr" else child.iterchildren("tr")
+    return rows
+
+
+def _is_ragged(table: Element) -> bool:
+    return len(set(map(len, _rows(table)))) > 1 or exists(table, _SPANS)
+
+
 def _fill(table: Element) -> None:
-    """Repeat a cell in the rows that it spans, and a heading in its columns too."""
+    """Repeat a cell in the rows that it spans, and a heading in its columns too. Short rows get blanks."""
     table.set(_FILLED, "")
     headings, room = heading_rows(table), MAX_ADDED
     titles: list[Element] = []
     carried: dict[int, tuple[Element, int]] = {}
     group = None
-    for row in select_elements(table, _ROWS):
+    usual_width = mode(map(len, _rows(table)))
+    for row in _rows(table):
         if row.getparent() is not group:
             group, carried = row.getparent(), {}
         cells = [cell for cell in row if cell.tag in CELL_TAGS]
         # A lone cell is a title or a note across the table, and in no column.
-        if len(cells) == 1 and not carried:
+        if len(cells) == 1 and not carried and (not titles or exists(cells[0], _IS_TITLE)):
             continue
         places = list(
             islice(_places(cells, carried, None if row in headings else titles), room + len(cells) + 1)
         )
+        if cells and row not in headings:
+            places += [(etree.Element("td"), False)] * ((len(titles) or usual_width) - len(places))
         added = [cell for cell, is_own in places if not is_own]
         if (room := room - sum(1 for cell in added for _ in cell.iter())) < 0:
             return

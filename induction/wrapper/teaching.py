@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from msgspec.structs import force_setattr
+
+from induction.redaction import public_address
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Rule
 from induction.wrapper.formats import DateOrder, Decimal, Type
@@ -24,6 +27,7 @@ class Example(Stored, frozen=True):
     """Texts that a field, such as `price` or `reviews.author`, must not give on this page."""
 
     def __post_init__(self) -> None:
+        force_setattr(self, "page", public_address(self.page))
         for xpath in self.at.values():
             check_xpath(xpath)
 

@@ -129,7 +129,8 @@ def test_pages_that_declare_the_wrong_charset_are_flagged_or_read_as_told(run):
     run("classify", "train", "pages", "--labels", "labels.csv", "--model", "model", "--encoding", "utf-8")
     told = run("classify", "predict", "pages", "--model", "model", "--encoding", "utf-8").rows
     assert [row["label"] for row in told] == ["weather", "weather", "sport", "sport"]
-    assert "garbled" in run("classify", "predict", "pages", "--model", "model").rows[1]["problems"][0]
+    untold = run("classify", "predict", "pages", "--model", "model", status=3).rows[1]
+    assert (untold["label"], "--encoding utf-8" in untold["problems"][0]) == (None, True)
 
 
 def test_training_refuses_a_pipe(run):

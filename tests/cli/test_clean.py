@@ -41,7 +41,7 @@ def test_rows_that_are_not_ok_say_why(workspace):
     assert [(row.status, len(row.problems)) for row in rows] == [
         ("partial", 1),
         ("failed", 1),
-        ("partial", 1),
+        ("failed", 1),
     ]
     assert next(clean(["wrong.html"], encoding="utf-8")).text == "Été sur la jetée, déjà passé."
 

@@ -81,9 +81,8 @@ def test_a_wrong_charset_is_reported_and_can_be_overridden():
         "<meta charset=iso-8859-1>" + article(n, f"<p>Die {n}. Fähre fährt früh über den Fluss.</p>")
         for n in range(3)
     )
-    garbled = Extractor(induce_layout("s", given).wrapper)(given[0])
-    assert garbled.status == "partial"
-    assert "--encoding" in garbled.problems[0]
+    with pytest.raises(InductionError, match="is UTF-8 but declares cp1252; give --encoding utf-8"):
+        induce_layout("s", given)
     right = Extractor(induce_layout("s", given, Settings(encoding="utf-8")).wrapper)(given[0])
     assert (right.status, right.text.split("\n")[-1]) == ("ok", "Die 0. Fähre fährt früh über den Fluss.")
 

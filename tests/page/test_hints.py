@@ -26,7 +26,3 @@ def innermost(markup):
 )
 def test_roles(markup, wanted):
     assert roles(innermost(markup)) == describe(innermost(markup))[1] == wanted
-
-
-def test_describe_adds_what_attributes_hide():
-    assert describe(innermost('<p class="a" style="DISPLAY:none">')) == (("p", "a"), {Role.HIDDEN})

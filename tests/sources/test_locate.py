@@ -9,7 +9,7 @@ import pytest
 
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.locate import without_secrets
+from induction.redaction import without_secrets
 from induction.sources.read import read_pages
 from tests.archives import bodies, by_record, html, page_records, put, read
 

@@ -29,8 +29,8 @@ def test_round_trip(tmp_path, wrapper):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 2", "newer than format 1.*Upgrade"),
-        ("format: 1", "", "not a wrapper"),
+        ("format: 2", "format: 3", "newer than format 2.*Upgrade"),
+        ("format: 2", "", "not a wrapper"),
         ("marks:", "makrs:", "unknown field `makrs`"),
         ("keep:\n    - ", "keep:\n    - [", "line"),
         ("keep:\n    - ", "keep:\n    - document('x')", "not valid XPath"),

@@ -8,7 +8,7 @@ from induction.learn.records.naming import column_names, title_of
 from induction.learn.records.outline import TEXT_TAG
 from induction.learn.records.siblings import Mark
 from induction.learn.records.values import Values, has_content, values_in
-from induction.page.tags import HEADING_TAGS
+from induction.page.tags import CELL_TAGS, HEADING_TAGS
 from induction.page.tokens import tokens
 from induction.wrapper.fields import Field
 
@@ -22,7 +22,7 @@ _PARAGRAPH_CHARS = 80
 _FLAG_COVERAGE = 0.9
 # A longer one is a notice.
 _FLAG_CHARS = 30
-# A table wider than this is no longer read by its column names; the fullest columns are kept.
+# Of the columns that have no heading, only this many of the fullest are kept.
 MAX_COLUMNS = 30
 # Two columns that agree in this share of the sparser one's records say the same.
 _DUPLICATE_SHARE = 0.9
@@ -36,18 +36,34 @@ def list_fields(tops: list[Column], count: int) -> tuple[Field, ...]:
     """The fields of `count` records: texts in page order, links, then sparse columns.
 
     None if they make no table."""
-    useful = _distinct([values for values in values_in(tops) if _is_data(values, count)])
+    found = values_in(tops)
+    # A column that a table gives a heading is data, however sparse, constant or like another.
+    headed = {values for values in found if _is_headed(values)}
+    others = _distinct([values for values in found if _is_data(values, count)])
+    useful = [values for values in found if values in headed or values in others]
     if not _is_table([values for values in useful if not values.attribute], count):
         return ()
     fullest = sorted(useful, key=lambda values: (-len(values.texts), bool(values.attribute)))
     title = title_of(useful)
     fullest.sort(key=lambda values: not (title and values.column is title.link))
     links = [values for values in fullest if values.is_link][:_MAX_LINKS]
-    texts = [values for values in fullest if not values.is_link][: MAX_COLUMNS - len(links)]
+    texts = {*headed, *[values for values in fullest if not values.is_link][: MAX_COLUMNS - len(links)]}
     in_order = [values for values in useful if values in texts] + links
     in_order.sort(key=lambda values: len(values.texts) < _REGULAR_SHARE * count)
     names = column_names(in_order)
     return tuple(values.field(names[values]) for values in in_order)
+
+
+def _is_headed(values: Values) -> bool:
+    """Whether the values are the whole text of the cells under a heading, less any link or span around it."""
+    column = values.column
+    while (
+        column.tag not in CELL_TAGS and column.parent and sum(c.has_text for c in column.parent.children) == 1
+    ):
+        column = column.parent
+    is_cell = column.tag in CELL_TAGS and column.step.mark is Mark.CAPTION and len(column.lineage) <= 2
+    is_button = values.is_constant and any(text.in_link for text in values.column.first_texts)
+    return is_cell and not values.attribute and not is_button
 
 
 def _is_table(columns: list[Values], count: int) -> bool:

@@ -9,7 +9,7 @@ from induction.learn.records.outline import Node, Outline
 from induction.learn.records.regions import Region
 from induction.learn.records.rows import Record
 from induction.page.model import Element
-from induction.wrapper.grid import filled_document, spanned_tables
+from induction.wrapper.grid import filled_document, ragged_tables
 from induction.wrapper.records import Records
 from induction.wrapper.xpath import exists, select_elements
 
@@ -30,7 +30,7 @@ def is_table(region: Region) -> bool:
 def table_layouts(region: Region, tops: list[Column]) -> tuple[Records, ...]:
     outline, each = tops[0].outline, region.each
     rows = [record.node for record in region.records]
-    if spanned_tables(row.element for row in rows):
+    if ragged_tables(row.element for row in rows):
         outline = Outline([filled_document(document, each) for document in outline.documents])
         found = (row for page in outline.documents for row in select_elements(page.root, each))
         # A lone cell is a title or a note across the table.

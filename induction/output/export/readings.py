@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from lxml.etree import iselement
+
 from induction.page.blocks import shown_text
 from induction.page.images import source_address
 from induction.page.linked_data import linked_data
@@ -11,7 +13,7 @@ from induction.page.stand_ins import stand_in
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
 from induction.wrapper.fields import Rule, lacks_value
-from induction.wrapper.nodes import joined_text, pieces_of
+from induction.wrapper.nodes import holder_of, joined_text, pieces_of
 from induction.wrapper.scope import Scope
 
 HIDING = "data-induction-hiding"
@@ -35,7 +37,7 @@ class Readings:
         """Note the text of what these rules select."""
         for rule in rules:
             if rule.json:
-                for script in scope.elements(rule.xpath)[:1]:
+                for script in filter(iselement, map(holder_of, scope.nodes(rule.xpath)[:1])):
                     self.linked[script][rule.json] = linked_data(*scope.scripts(rule.xpath)).get(
                         rule.json, []
                     )

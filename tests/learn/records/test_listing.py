@@ -161,7 +161,7 @@ def test_a_price_whose_cents_are_set_apart_is_one_value():
     row = CARD.replace("{price}", "<span>$</span><span>{year}</span><sup>{cents}</sup>")
     things = [[thing | {"cents": thing["price"][-2:]} for thing in items(seed)] for seed in (1, 2)]
     records, _ = read(learn([listing(row, each) for each in things]), listing(row, things[0]))
-    assert records[0]["price"] == f"${things[0][0]['year']}{things[0][0]['cents']}"
+    assert records[0]["price"] == f"${things[0][0]['year']}.{things[0][0]['cents']}"
 
 
 def test_a_very_wide_table_keeps_a_bounded_number_of_columns():
