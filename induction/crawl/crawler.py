@@ -19,6 +19,7 @@ from induction.crawl.sitemaps import SITEMAP
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import host_of
 from induction.crawl.visits import COPY, Visits
+from induction.redaction import without_secrets
 from induction.store.workspace import Site
 
 # Each response in flight can hold a whole page of the largest size.
@@ -100,7 +101,7 @@ class Crawler:
         found += (f"{host} was left for a later run: {cause}." for host, cause in self._closed_hosts.items())
         if self._fruitless >= MAX_FRUITLESS:
             found.append(f"{Stop.FRUITLESS.value}. See whether the site has turned the crawler away.")
-        return found
+        return list(map(without_secrets, found))
 
     def _start_requests(self, max_pages: int) -> float | None:
         """Gives the seconds until a resting host is ready, if one has a link that is wanted."""

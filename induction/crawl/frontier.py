@@ -10,6 +10,7 @@ from induction.crawl.database import Database
 from induction.crawl.evidence import Evidence
 from induction.crawl.fetch import Outcome
 from induction.crawl.urls import host_of, url_key
+from induction.redaction import public_address
 
 State: TypeAlias = Literal["queued", "done"] | Outcome
 
@@ -109,7 +110,7 @@ class Frontier:
             "SELECT state, problem, count(*), min(url) FROM links WHERE problem IS NOT NULL "
             "GROUP BY state, problem ORDER BY count(*) DESC"
         )
-        return [Problem(*row) for row in rows]
+        return [Problem(outcome, kind, count, public_address(url)) for outcome, kind, count, url in rows]
 
     def has_parked(self) -> bool:
         rows = self._db.execute("SELECT 1 FROM links WHERE state = 'queued' AND priority = ?", (PARKED,))

@@ -14,6 +14,7 @@ from induction.crawl.graph import Graph
 from induction.crawl.plan import Plan
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import url_pattern
+from induction.redaction import public_address
 
 _CURVE_POINTS = 200
 _PATTERNS_SHOWN = 15
@@ -68,7 +69,7 @@ def summarise(
     learned = strategy.state() if isinstance(strategy, ConceptGuided) else None
     return CrawlSummary(
         site=site,
-        seeds=plan.seed_urls,
+        seeds=list(map(public_address, plan.seed_urls)),
         strategy=plan.strategy_name + (", frozen" if plan.frozen and learned else ""),
         pages=archive.count,
         new_pages=crawler.visits.outcomes["new"],

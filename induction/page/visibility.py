@@ -27,9 +27,12 @@ from induction.page.tokens import text_size
 # Sizes in letters: more than any price or label; more than any notice.
 _SENTENCE = 40
 _PASSAGE = 150
-# Siblings that are looked at on each side, and controls in each. A row of tabs has up to a dozen.
+# Siblings that are looked at on each side, and controls in each. A row of tabs, or a page, has more.
 _NEIGHBOURS = 3
 _TABS = 12
+_PAGE_PARTS = 20
+# A text is compared with its neighbours at this many places.
+_PROBES = 8
 
 _POPUP = re.compile(r"tooltip\w*|pop(?:up|over)\w*|modal|(?:alert)?dialog|overlay|lightbox|menu|error|alert")
 _PANEL = re.compile(
@@ -107,9 +110,14 @@ def _is_body(element: Element) -> bool:
 
 
 def _is_copy(element: Element, outer: Element) -> bool:
-    """The end is compared, since a teaser that is shown in place of the whole text has the same start."""
-    ending = _text(element)[-_SENTENCE:]
-    return any(not own_hiding(sibling) and ending in _text(sibling) for sibling in _neighbours(outer))
+    """Whether most of its text is shown nearby too. A teaser that repeats its start does not make it one."""
+    text = _text(element)
+    starts = range(len(text) - _SENTENCE, 0, -max(1, len(text) // _PROBES))
+    # Of copies that are all hidden, a script shows one. The first is taken.
+    earlier = islice(outer.itersiblings(preceding=True), _NEIGHBOURS)
+    others = [part for part in _neighbours(outer, _PAGE_PARTS) if not own_hiding(part)]
+    shown = "".join(map(_text, dict.fromkeys([*earlier, *others])))
+    return 2 * sum(text[start : start + _SENTENCE] in shown for start in starts) > len(starts)
 
 
 def _is_panel(element: Element) -> bool:
@@ -161,17 +169,17 @@ def _is_named(element: Element, pattern: re.Pattern[str]) -> bool:
     return any(pattern.fullmatch(word) for word in name_words(names))
 
 
-def _neighbours(element: Element) -> Iterator[Element]:
-    yield from islice(element.itersiblings(preceding=True), _NEIGHBOURS)
-    yield from islice(element.itersiblings(), _NEIGHBOURS)
+def _neighbours(element: Element, reach: int = _NEIGHBOURS) -> Iterator[Element]:
+    yield from islice(element.itersiblings(preceding=True), reach)
+    yield from islice(element.itersiblings(), reach)
 
 
 def _size_around(element: Element, enough: int) -> int:
-    """The prose in the rest of the element's parent, counted until there is enough of it."""
+    """The prose that is shown beside the element, counted until there is enough of it."""
     parent = element.getparent()
     size = _size(element.tail) + _size(None if parent is None else parent.text)
-    for sibling in chain(element.itersiblings(preceding=True), element.itersiblings()):
-        size += _size(sibling.tail) + _prose_size(sibling, enough)
+    for sibling in _neighbours(element, _PAGE_PARTS):
+        size += _size(sibling.tail) + (0 if own_hiding(sibling) else _prose_size(sibling, enough))
         if size >= enough:
             break
     return size
@@ -198,5 +206,14 @@ def _size(text: str | None) -> int:
 
 
 def _text(element: Element) -> str:
-    """Without white space, in which copies differ."""
-    return "".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+    """Without what is hidden inside it, and without white space, in which copies differ."""
+    texts = []
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, part in walk:
+        if event == "end":
+            texts.append("" if part is element else part.tail or "")
+        elif part.tag in INVISIBLE_TAGS or (part is not element and own_hiding(part)):
+            walk.skip_subtree()
+        else:
+            texts.append(part.text or "")
+    return "".join("".join(texts).split())
