@@ -89,7 +89,7 @@ def _induce_one(name: str, sources: tuple[str, ...], examples: Path | None, chan
     finally:
         say_tally(tally)
     _say_induced(induced)
-    return not tally.damaged
+    return not tally.damaged and not induced.problems
 
 
 def _induce_all(sources: tuple[str, ...], min_pages: int, changes: dict[str, Any], jobs: int | None) -> bool:
@@ -102,6 +102,7 @@ def _induce_all(sources: tuple[str, ...], min_pages: int, changes: dict[str, Any
     for outcome in induce_all(sources, min_pages=min_pages, settings=settings, jobs=jobs, tally=tally):
         if outcome.induced:
             _say_induced(outcome.induced)
+            done = done and not outcome.induced.problems
         else:
             say(f"No wrapper for {outcome.problem}")
             done = False
@@ -119,4 +120,8 @@ def _say_induced(induced: "Induced") -> None:
         say(f"  template {name}: {counted(pages, 'sampled page')}, {found}")
     if induced.strays:
         say(f"  sampled pages that share a template with no other: {induced.strays}")
+    if induced.pin_note:
+        say(f"  {induced.pin_note}")
+    for problem in induced.problems:
+        say(f"  {problem}")
     say(f"Report: {induced.report}")

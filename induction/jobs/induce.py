@@ -11,7 +11,14 @@ from induction.errors import InductionError
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
-from induction.maintain.inherit import caught_up, with_layouts_kept
+from induction.maintain.inherit import (
+    caught_up,
+    for_learners,
+    sampled_pages,
+    with_edits_kept,
+    with_layouts_kept,
+)
+from induction.maintain.merge.matches import idle_schema_notes
 from induction.page.model import Page
 from induction.report.induction import write_report
 from induction.sources.hosts import host_named, host_of
@@ -36,6 +43,20 @@ class Induced:
     """How many sampled pages each template has."""
     strays: int
     """How many sampled pages share a template with no other."""
+    problems: tuple[str, ...] = ()
+    """What needs a person: edits that no longer apply, and hand-written rules that match nothing."""
+    ended_pin: int | None = None
+    """The version that was pinned, if the new one has replaced it."""
+
+    @property
+    def pin_note(self) -> str:
+        """What to tell a person whose pin has ended; empty if none has."""
+        if self.ended_pin is None:
+            return ""
+        return (
+            f"This ended the pin on version {self.ended_pin}. "
+            f"To go back: `induction wrappers pin {self.wrapper.site} --to {self.ended_pin}`."
+        )
 
 
 class Material(NamedTuple):
@@ -47,6 +68,17 @@ class Material(NamedTuple):
     settings: Settings
     previous: Wrapper | None
     """The current version, repaired first if the site has changed."""
+    stored: Wrapper | None
+    """The current version as it was read."""
+    notes: Sequence[str]
+    """The edits that the repair could not keep."""
+
+
+class Learned(NamedTuple):
+    induction: learning.Induction
+    follows: Wrapper | None
+    """The version whose edits it has."""
+    problems: tuple[str, ...]
 
 
 def induce(
@@ -74,8 +106,9 @@ def induce_pages(
 ) -> Induced:
     """The same for a stream of pages, of which only a bounded sample is held."""
     before = site.store.current_version()
-    induction = learn_wrapper(site, pages, teaching, settings)
-    saved = site.store.save(induction.wrapper)
+    induction, follows, problems = learn_wrapper(site, pages, teaching, settings)
+    pinned = site.store.current_version() if site.store.is_pinned() else None
+    saved = site.store.save(induction.wrapper, follows=follows)
     return Induced(
         saved,
         is_new=saved.version != before,
@@ -83,29 +116,44 @@ def induce_pages(
         report=write_report(site, dataclasses.replace(induction, wrapper=saved)),
         pages={name: len(sample.documents) for name, sample in induction.samples.items()},
         strays=len(induction.strays),
+        problems=problems,
+        ended_pin=None if saved.version == pinned else pinned,
     )
 
 
 def learn_wrapper(
     site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
-) -> learning.Induction:
+) -> Learned:
     """What `induce_pages` would store. Nothing is written."""
-    sample, examples, settings, previous = gather(site, pages, teaching, settings)
+    sample, examples, settings, previous, stored, notes = gather(site, pages, teaching, settings)
+    known = for_learners(previous, sample)
     induction = learning.induce(
-        site.name, sample, settings, teaching=teaching, examples=examples, previous=previous
+        site.name, sample, settings, teaching=teaching, examples=examples, previous=known
     )
-    return with_layouts_kept(induction, previous, is_taught=teaching is not None) if previous else induction
+    documents, problems = sampled_pages(induction), list(notes)
+    if previous and known:
+        induction = with_layouts_kept(induction, known, is_taught=teaching is not None)
+        induction, edit_notes = with_edits_kept(induction, previous, documents)
+        problems += edit_notes
+    problems += idle_schema_notes(induction.wrapper, documents)
+    return Learned(induction, stored, tuple(dict.fromkeys(problems)))
 
 
 def gather(
     site: Site, pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None = None
 ) -> Material:
     settings = settings or site.config().settings
-    previous = site.store.current()
-    if previous and not settings.encoding:
-        settings = replace(settings, encoding=previous.encoding)
-    sample, examples = _sample(site, pages, settings, teaching or (previous.teaching if previous else None))
-    return Material(sample, examples, settings, caught_up(previous, sample) if previous else None)
+    if site.store.current_version() is None:
+        return Material(*_sample(site, pages, settings, teaching), settings, None, None, ())
+    current = site.store.load_with_edits()
+    stored = current.wrapper
+    # An encoding that a person put in the wrapper outranks that of site.yaml, but not --encoding.
+    is_edited = any(edit.at == ("encoding",) for edit in stored.edits)
+    if not settings.encoding or (is_edited and settings.encoding == site.config().settings.encoding):
+        settings = replace(settings, encoding=stored.encoding)
+    sample, examples = _sample(site, pages, settings, teaching or stored.teaching)
+    previous, notes = caught_up(current, sample)
+    return Material(sample, examples, settings, previous, stored, notes)
 
 
 def _sample(

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -11,9 +12,10 @@ from filelock import FileLock, Timeout
 from induction.errors import InductionError, require_extra
 from induction.jobs.induce import gather, induce, learn_wrapper, own_pages
 from induction.learn.induce import Induction, induce_layout
+from induction.maintain.inherit import for_learners
 from induction.marking.desk import Desk
 from induction.marking.opening import Start
-from induction.marking.saving import Saver
+from induction.marking.saving import Outcome, Saver
 from induction.marking.view import page_to_fix
 from induction.page.model import Page
 from induction.sources.assets import Assets
@@ -67,16 +69,27 @@ def open_desk(
         site,
         path,
         shlex.join(["induction", "induce", site.name, *sources, "--examples", str(path)]),
-        rehearse=lambda teaching: learn_wrapper(site, _pages(site, sources, Tally()), teaching).wrapper,
-        induce=lambda: induce(site.name, sources, examples=path, workspace=site.workspace).wrapper,
+        rehearse=partial(_rehearse, site, sources),
+        induce=partial(_induce, site, sources, path),
     )
     return Desk(layout, sources or site.sources(), saver, start)
 
 
+def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> Outcome:
+    learned = learn_wrapper(site, _pages(site, sources, Tally()), teaching)
+    return Outcome(learned.induction.wrapper, list(learned.problems))
+
+
+def _induce(site: Site, sources: Sequence[str], examples: Path) -> Outcome:
+    induced = induce(site.name, sources, examples=examples, workspace=site.workspace)
+    notes = [induced.pin_note] if induced.pin_note else []
+    return Outcome(induced.wrapper, [*notes, *induced.problems])
+
+
 def _layout(site: Site, sources: Sequence[str], names: Sequence[str], tally: Tally) -> Induction:
     wanted = Teaching(examples=tuple(map(Example, names)))
-    sample, named, settings, previous = gather(site, _pages(site, sources, tally), wanted)
-    return induce_layout(site.name, sample, settings, examples=named, previous=previous)
+    sample, named, settings, previous, _, _ = gather(site, _pages(site, sources, tally), wanted)
+    return induce_layout(site.name, sample, settings, examples=named, previous=for_learners(previous, sample))
 
 
 def _pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:

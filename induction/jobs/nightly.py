@@ -93,9 +93,10 @@ class _Visitor:
 
     def _visit(self, site: Site) -> Verdict:
         warnings = [] if self.dry_run else _refreshed(site)
-        current, tally = site.store.load(), Tally()
+        current, written = site.store.load_with_edits()
+        tally = Tally()
         pages = _fresh_pages(site, tally)
-        night = run_night(current, pages, _known_pages(site, current, pages))
+        night = run_night(current, pages, _known_pages(site, current, pages), written)
         verdict = self._stored(site, current, night)
         warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
         return replace(
@@ -111,21 +112,19 @@ class _Visitor:
         if verdict.verdict == "repaired" and store.is_pinned():
             reason = f"Version {current.version} is pinned, or was rolled back to, so the repair waits."
             verdict = replace(
-                verdict, verdict="held", needs_person=True, has_candidate=True, reasons=[reason]
+                verdict, verdict="held", needs_person=True, has_candidate=True, reasons=[reason, *night.notes]
             )
         if self.dry_run:
             return verdict
         if verdict.verdict == "held":
-            store.hold(current.version, night.candidate)
+            store.hold(current, night.candidate)
             return replace(
                 verdict,
                 reasons=[*verdict.reasons, f"To accept it: `induction wrappers promote {site.name}`."],
             )
-        if saved := store.succeed(current.version, night.candidate):
+        if saved := store.succeed(current, night.candidate):
             return replace(verdict, version=saved.version)
-        reason = (
-            "Another command changed the current version during the check. Run `induction nightly` again."
-        )
+        reason = "The current version was changed during the check. Run `induction nightly` again."
         return replace(
             verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason]
         )

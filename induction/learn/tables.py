@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.fields.carry import for_sibling, merge_fields, renewed, works
+from induction.learn.fields.carry import fill_rate, for_sibling, merge_fields, renewed, works
 from induction.learn.fields.unlabelled.discover import discover_fields
 from induction.learn.records.discover import discover_records
 from induction.learn.sample import TemplateSample
@@ -57,11 +57,15 @@ class Tables:
         if taught.errors:
             raise InductionError("\n".join(taught.errors.values()))
         fields = with_edits(taught.fields, teaching, previous, pages)
+        shares = {}
+        for name in self._samples:
+            examples = [example for example, home, _ in places if home == name]
+            shares[name] = self._share(fields, name, examples, teaching)
+        shares = self._with_every_field(shares, fields)
         finished = []
         for template in templates:
             if template.name in self._samples:
-                examples = [example for example, home, _ in places if home == template.name]
-                own = self._share(fields, template.name, examples, teaching)
+                own = shares[template.name]
                 template = self._filled(template, own, teaching, _untaught_part(template, previous))
             finished.append(template)
         replay_wrapper(finished, pages, {field.name: field for field in fields})
@@ -95,6 +99,9 @@ class Tables:
         old = _namesake(template, previous)
         if old is None:
             own = self._share(list(taught_fields(previous).values()), template.name, [], teaching)
+            if own:
+                idle = [f for f in taught_fields(previous).values() if f.profile and not f.profile.fill]
+                own += [field for field in idle if field.name not in {other.name for other in own}]
             return self._filled(template, own, teaching, None)
         if not is_taught(old, teaching):
             return self._filled(template, [], teaching, old)
@@ -130,6 +137,24 @@ class Tables:
             for field in fields
             if field.name in working
         ]
+
+    def _with_every_field(
+        self, shares: Mapping[str, list[Field]], fields: Sequence[Field]
+    ) -> dict[str, list[Field]]:
+        """A hand-written rule that works on no template is still a column: null where it finds nothing."""
+        names = {template: {field.name for field in own} for template, own in shares.items()}
+        taught = [template for template in shares if shares[template]] or list(shares)
+        for field in fields:
+            if any(field.name in own for own in names.values()):
+                continue
+            homes = [template for template in shares if fill_rate(field, self.classroom.study(template))]
+            for template in homes or taught:
+                names[template].add(field.name)
+        completed = {}
+        for template, own in shares.items():
+            shared = {field.name: field for field in own}
+            completed[template] = [shared.get(f.name, f) for f in fields if f.name in names[template]]
+        return completed
 
     def _filled(
         self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None

@@ -9,17 +9,51 @@ from msgspec.structs import replace
 from induction.learn.baseline import with_baseline
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
-from induction.maintain.night import run_night
-from induction.page.model import Page
+from induction.maintain.merge.unread import with_pages_let_in
+from induction.maintain.merge.wrappers import merge_edits
+from induction.maintain.night import parsed, run_night
+from induction.page.model import Document, Page
+from induction.store.versions import Current
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.routing import route
 
 
-def caught_up(previous: Wrapper, pages: Sequence[Page]) -> Wrapper:
-    """The wrapper, repaired if the pages have changed, so that induction finds its names and columns."""
-    night = run_night(previous, pages)
-    is_proven = night.candidate is not None and night.verdict.verdict == "repaired"
-    return replace(night.candidate, version=previous.version) if night.candidate and is_proven else previous
+def caught_up(current: Current, pages: Sequence[Page]) -> tuple[Wrapper, Sequence[str]]:
+    """The wrapper, repaired if the pages have changed, so that induction finds its names and columns.
+
+    With it come the notes on the edits that the repair could not keep.
+    """
+    night = run_night(current.wrapper, pages, written=current.written)
+    if night.candidate is None or night.verdict.verdict != "repaired":
+        return current.wrapper, ()
+    return replace(night.candidate, version=current.wrapper.version), night.notes
+
+
+def for_learners(previous: Wrapper | None, pages: Sequence[Page]) -> Wrapper | None:
+    """The wrapper from which the learners take names and columns."""
+    if previous is None or not previous.is_edited:
+        return previous
+    return with_pages_let_in(previous, list(parsed(pages, previous)))
+
+
+def with_edits_kept(
+    induction: Induction, previous: Wrapper, documents: Sequence[Document]
+) -> tuple[Induction, list[str]]:
+    """The induction with a person's edits to `previous`, and the notes on those that need a person."""
+    merged = merge_edits(previous, induction.wrapper, documents)
+    samples, analyses = {}, {}
+    for template in induction.wrapper.templates:
+        outcome = merged.outcomes.get(id(template))
+        if outcome and template.name in induction.samples:
+            samples[outcome.name] = induction.samples[template.name]
+            analyses[outcome.name] = induction.analyses[template.name]
+    edited = dataclasses.replace(induction, wrapper=merged.wrapper, samples=samples, analyses=analyses)
+    return edited, merged.notes
+
+
+def sampled_pages(induction: Induction) -> list[Document]:
+    grouped = [document for sample in induction.samples.values() for document in sample.documents]
+    return grouped + induction.strays
 
 
 def with_layouts_kept(induction: Induction, previous: Wrapper, *, is_taught: bool) -> Induction:

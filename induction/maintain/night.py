@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from induction.maintain.health import Drift, fill_share, find_drifts, lost_fields
+from induction.maintain.merge.matches import idle_edit_notes
+from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.reading import Reading, read_sample
 from induction.maintain.verdict import Night, Verdict
 from induction.page.model import Document, Page, UnreadablePageError
@@ -15,9 +17,31 @@ from induction.wrapper.model import Wrapper
 MIN_PAGES = 4
 
 
-def run_night(current: Wrapper, pages: Sequence[Page], known: Iterable[Page] = ()) -> Night:
-    """`pages` are the newest, newest first. `known` are others whose values the baselines hold."""
-    readings = read_sample(current, list(_parsed(pages, current)))
+def run_night(
+    current: Wrapper, pages: Sequence[Page], known: Iterable[Page] = (), written: Wrapper | None = None
+) -> Night:
+    """`pages` are the newest, newest first. `known` are others whose values the baselines hold.
+
+    `written` is the version as the program wrote it, if a person has changed it since.
+    """
+    documents = list(parsed(pages, current))
+    unwanted = unwanted_pages(current, documents)
+    documents = [document for document in documents if document not in unwanted]
+    night = _check(current, documents, known, written)
+    if night.candidate or not current.is_edited:
+        return night
+    notes = idle_edit_notes(current, documents, MIN_PAGES)
+    reasons = [*night.verdict.reasons, *notes]
+    if unwanted:
+        reasons.append(f"Pages that your edits leave unread, and that were not checked: {len(unwanted)}.")
+    needs_person = night.verdict.needs_person or bool(notes)
+    return Night(replace(night.verdict, reasons=reasons, needs_person=needs_person), notes=notes)
+
+
+def _check(
+    current: Wrapper, documents: Sequence[Document], known: Iterable[Page], written: Wrapper | None
+) -> Night:
+    readings = read_sample(current, documents)
     matched = sum(reading.template is not None for reading in readings)
     verdict = Verdict(
         site=current.site,
@@ -33,11 +57,15 @@ def run_night(current: Wrapper, pages: Sequence[Page], known: Iterable[Page] = (
         reason = f"A check needs {MIN_PAGES} readable pages, and found {len(readings)}. Add fresh pages."
         is_bad = not readings or matched < len(readings)
         return Night(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
-    if not (drifts := find_drifts(current, readings)):
+    drifts = find_drifts(current, readings)
+    if drifts and written:
+        _excuse_edits(readings, written)
+        drifts = find_drifts(current, readings)
+    if not drifts:
         return Night(verdict)
     verdict = replace(verdict, drifts=[str(drift) for drift in drifts if not drift.is_lost])
     changed = _changed(readings, drifts) + _changed_too(
-        read_sample(current, list(_parsed(known, current))), drifts
+        read_sample(current, list(parsed(known, current))), drifts
     )
     # Most nights are healthy, and need not load the learners.
     from induction.maintain.recovery import recover
@@ -45,7 +73,20 @@ def run_night(current: Wrapper, pages: Sequence[Page], known: Iterable[Page] = (
     return recover(verdict, current, drifts, readings, changed)
 
 
-def _parsed(pages: Iterable[Page], wrapper: Wrapper) -> Iterator[Document]:
+def _excuse_edits(readings: Sequence[Reading], written: Wrapper) -> None:
+    """The baselines describe what the program's rules gave, and a person's rules may give something else.
+
+    So a page's symptoms count only if the program's rules, too, find that the page has changed.
+    """
+    pages = [reading.document.page for reading in readings]
+    drifts = find_drifts(written, read_sample(written, list(parsed(pages, written))))
+    changed = {reading.document.page.body for drift in drifts for reading in drift.readings}
+    for reading in readings:
+        if reading.template and reading.document.page.body not in changed:
+            reading.signals.clear()
+
+
+def parsed(pages: Iterable[Page], wrapper: Wrapper) -> Iterator[Document]:
     for page in pages:
         try:
             yield parse(page.read_as(wrapper.encoding))

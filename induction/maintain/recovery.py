@@ -1,5 +1,6 @@
 """What a night does once it has seen drift: build a candidate, try it, and give the verdict."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,9 +10,11 @@ from msgspec.structs import replace
 from induction.learn.baseline import known_keys, page_key
 from induction.maintain.changes import describe_changes
 from induction.maintain.gate import Trial, gain, try_candidate
-from induction.maintain.health import Drift
+from induction.maintain.health import Drift, lost_fields
+from induction.maintain.merge.unread import unwanted_pages
+from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.reading import Reading, read_sample
-from induction.maintain.rebuild import Candidate, rebuild
+from induction.maintain.rebuild import Candidate, Succession, rebuild
 from induction.maintain.verdict import Night, Verdict
 from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
@@ -36,6 +39,8 @@ class _Attempt:
     pairs: list[tuple[Reading, Reading]]
     """Every changed page before and after, those that were held out first."""
     gains: list[int]
+    notes: list[str]
+    """The person's edits that the candidate could not keep."""
 
 
 def recover(
@@ -76,14 +81,15 @@ def _best_attempt(
     # Pages with known values come first, where the search looks, and are the last to be held out.
     ordered = sorted(changed, key=lambda reading: page_key(reading.document.page) not in keys)
     unchanged = [reading for reading in readings if reading not in changed]
-    first = _attempt(build, drifts, ordered, unchanged, 0)
+    first = _attempt(current, build, drifts, ordered, unchanged, 0)
     if not first.candidate.successions or (first.trial.passed and not _has_gaps(first)):
         return first
-    second = _attempt(build, drifts, ordered, unchanged, 1)
+    second = _attempt(current, build, drifts, ordered, unchanged, 1)
     return max(first, second, key=lambda attempt: (attempt.trial.passed, sum(attempt.gains)))
 
 
 def _attempt(
+    current: Wrapper,
     build: Callable[[list[Reading]], Candidate],
     drifts: Sequence[Drift],
     changed: list[Reading],
@@ -92,14 +98,33 @@ def _attempt(
 ) -> _Attempt:
     held = changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
     used = [reading for reading in changed if reading not in held]
-    candidate = build(used)
+    candidate, notes = _with_edits(current, build(used), used, unchanged)
+    unwanted = unwanted_pages(candidate.wrapper, [reading.document for reading in changed])
+    held = [reading for reading in held if reading.document not in unwanted]
+    used = [reading for reading in used if reading.document not in unwanted]
+    changed = held + used
     before = held + used + unchanged
     after = read_sample(candidate.wrapper, [reading.document for reading in before])
     pairs = list(zip(before, after, strict=True))
     trial = try_candidate(candidate.wrapper, drifts, pairs[: len(held)], pairs[len(changed) :])
     drifted = {drift.signal for drift in drifts}
     pairs = pairs[: len(changed)]
-    return _Attempt(candidate, trial, pairs, [gain(*pair, drifted) for pair in pairs])
+    return _Attempt(candidate, trial, pairs, [gain(*pair, drifted) for pair in pairs], notes)
+
+
+def _with_edits(
+    current: Wrapper, candidate: Candidate, used: Sequence[Reading], unchanged: Sequence[Reading]
+) -> tuple[Candidate, list[str]]:
+    merged = merge_edits(
+        current, candidate.wrapper, [r.document for r in used], [r.document for r in unchanged]
+    )
+    successions = []
+    for step in candidate.successions:
+        if new := merged.outcomes.get(id(step.new)):
+            # A person's own rule may still read what the search did not find.
+            lost = [name for name in step.repair.lost if name in lost_fields(new) or not new.edits]
+            successions.append(Succession(step.old, new, dataclasses.replace(step.repair, lost=lost)))
+    return Candidate(merged.wrapper, successions, candidate.refusals), merged.notes
 
 
 def _has_gaps(attempt: _Attempt) -> bool:
@@ -125,6 +150,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
             f"Not found again, and null: {', '.join(newly_lost)}. "
             f"To teach one: `induction mark {current.site} --field {newly_lost[0]}`."
         )
+    troubles += attempt.notes
     held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions:
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
@@ -132,16 +158,16 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     wrapper, verdict = _described(held, current, attempt)
     if not trial.passed or _is_takeover(attempt, alarms):
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
-        return Night(replace(verdict, has_candidate=True, reasons=[doubt, *troubles]), wrapper)
+        return Night(replace(verdict, has_candidate=True, reasons=[doubt, *troubles]), wrapper, attempt.notes)
     unread = sum(after.template is None for _, after in attempt.pairs)
     verdict = replace(
         verdict,
         verdict="repaired",
-        needs_person=bool(newly_lost) or unread >= _UNREAD_SHARE * verdict.pages,
+        needs_person=bool(newly_lost or attempt.notes) or unread >= _UNREAD_SHARE * verdict.pages,
         reasons=[*_news(candidate), f"The new version is {trial}.", *troubles],
         lost=lost,
     )
-    return Night(verdict, wrapper)
+    return Night(verdict, wrapper, attempt.notes)
 
 
 def _needs_person(drift: Drift, lost: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """What a night found for one site, as it is reported."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -61,3 +62,5 @@ class Night:
     verdict: Verdict
     """`repaired` means that the candidate passed the gate; storing it is the caller's job."""
     candidate: Wrapper | None = None
+    notes: Sequence[str] = ()
+    """Those of the verdict's reasons that are about a person's edits."""

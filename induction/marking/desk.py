@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.learn.induce import Induction
 from induction.learn.tables import Tables
+from induction.maintain.merge.wrappers import merge_edits
 from induction.marking.context import Context
 from induction.marking.draft import History
 from induction.marking.edits import Edit
@@ -25,7 +26,8 @@ class Desk:
 
     def __init__(self, layout: Induction, sources: Sequence[str], saver: Saver, start: Start) -> None:
         self.layout, self.saver = layout, saver
-        self.previous = saver.site.store.current()
+        store = saver.site.store
+        self.previous = store.load_with_edits().wrapper if store.current_version() else None
         self.read = Reader()
         self._tables = Tables(layout.samples)
         documents = {name: sample.documents for name, sample in layout.samples.items()}
@@ -36,13 +38,17 @@ class Desk:
             draft, losses = self._refreshed(start.draft)
             self.history.push(draft)
         self.notes = start.notes(losses, self.previous)
-        """What a person should know about how the marks were opened."""
+        """What a person should know about how the marks were opened, or of the last save."""
         self.results = self._learn(self.history.current)
 
     @property
     def wrapper(self) -> Wrapper:
-        """The wrapper as it stands, unsaved."""
-        return replace(self.layout.wrapper, templates=tuple(self.results.templates.values()))
+        """The wrapper as it stands, unsaved, with a person's edits to the current version."""
+        made = replace(self.layout.wrapper, templates=tuple(self.results.templates.values()))
+        if self.previous is None:
+            return made
+        made = replace(made, teaching=self.results.teaching)
+        return merge_edits(self.previous, made, [page.document for page in self.pages]).wrapper
 
     def page(self, number: int) -> MarkablePage:
         if not 0 <= number < len(self.pages):
@@ -78,9 +84,9 @@ class Desk:
         return self.saver.review(self.results.teaching)
 
     def save(self, seal: str) -> Wrapper:
-        self.previous = self.saver.save(self.results.teaching, seal)
+        _, self.notes = self.saver.save(self.results.teaching, seal)
+        self.previous = self.saver.site.store.load_with_edits().wrapper
         self.history.mark_saved()
-        self.notes = []
         self.results = self._learn(self.history.current)
         return self.previous
 

@@ -44,6 +44,11 @@ class Start:
             notes.append(
                 f"Version {previous.version} was taught from other examples than the file holds now."
             )
+        if previous and previous.is_edited:
+            notes.append(
+                f"Version {previous.version} was edited by hand. The table may not show those edits, "
+                "but Save keeps them."
+            )
         if losses:
             more = f"; and {len(losses) - _NAMED_LOSSES} more" if len(losses) > _NAMED_LOSSES else ""
             notes.append(f"Some marks were left out: {'; '.join(losses[:_NAMED_LOSSES])}{more}.")

@@ -1,21 +1,30 @@
 """Saving: the examples file is written, and the ordinary induction is run on it."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import unified_diff
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from induction.errors import InductionError
 from induction.files import write_atomically
-from induction.learn.teach.examples import FORMAT, dump_teaching
+from induction.marking.examples_file import examples_text, teaching_in
+from induction.store.versions import same_rules
 from induction.store.workspace import Site
 from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
+
+
+class Outcome(NamedTuple):
+    """What an induction gives."""
+
+    wrapper: Wrapper
+    notes: list[str]
+    """What a person should know of it: an ended pin, edits that no longer apply, rules that match nothing."""
 
 
 class Review(msgspec.Struct, frozen=True):
@@ -24,6 +33,7 @@ class Review(msgspec.Struct, frozen=True):
     examples: list[str]
     wrapper: list[str]
     """Both are unified diffs."""
+    notes: list[str]
     seal: str
     """Stands for what was compared, so that nothing is saved that was not shown."""
 
@@ -35,9 +45,9 @@ class Saver:
     """The examples file."""
     command: str
     """The command line that gives the same wrapper."""
-    rehearse: Callable[[Teaching], Wrapper]
+    rehearse: Callable[[Teaching], Outcome]
     """The wrapper that an induction would store."""
-    induce: Callable[[], Wrapper]
+    induce: Callable[[], Outcome]
     """Induce from the examples file, and store the result."""
 
     def review(self, teaching: Teaching) -> Review:
@@ -45,29 +55,25 @@ class Saver:
             raise InductionError(
                 "There is nothing to save yet. Mark a value, or bring back the found fields."
             )
-        seal, old, new = self._seal(teaching), self._on_disk(), self._text(teaching)
+        seal, old, new = self._seal(teaching), self._on_disk(), examples_text(self.path, teaching)
         examples = unified_diff(old.splitlines(), new.splitlines(), lineterm="")
-        return Review(list(examples), diff_wrappers(self.site.store.current(), self.rehearse(teaching)), seal)
+        current = self.site.store.current()
+        wrapper, notes = self.rehearse(teaching_in(new, self.path))
+        if current and self.site.store.is_pinned() and not same_rules(current, wrapper):
+            notes = [f"Version {current.version} is pinned. Saving ends the pin.", *notes]
+        return Review(list(examples), diff_wrappers(current, wrapper), notes, seal)
 
-    def save(self, teaching: Teaching, seal: str) -> Wrapper:
+    def save(self, teaching: Teaching, seal: str) -> Outcome:
         if seal != self._seal(teaching):
             raise InductionError(
                 "The marks, the examples file or the wrapper changed after the review. Press Save again."
             )
-        write_atomically(self.path, self._text(teaching))
+        write_atomically(self.path, examples_text(self.path, teaching))
         return self.induce()
-
-    def _text(self, teaching: Teaching) -> str:
-        if self.path.suffix.lower() != ".json":
-            return dump_teaching(teaching)
-        return (
-            json.dumps({"format": FORMAT, **msgspec.to_builtins(teaching)}, indent=2, ensure_ascii=False)
-            + "\n"
-        )
 
     def _on_disk(self) -> str:
         return self.path.read_text("utf-8-sig", "replace") if self.path.exists() else ""
 
     def _seal(self, teaching: Teaching) -> str:
-        compared = [teaching, self._on_disk(), self.site.store.current_version()]
+        compared = [teaching, self._on_disk(), self.site.store.current()]
         return hashlib.sha256(msgspec.json.encode(compared)).hexdigest()

@@ -2,18 +2,23 @@
 
 Writers hold a lock, and write a version whole before the pointer names it. Readers need no lock.
 A pin is a word in the pointer, so that a rollback and its pin are one write.
+Beside each file lies a copy of it as it was written, so that a person's edits to the file can be told.
 """
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
+import msgspec
 from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import write_atomically
+from induction.store.edits import with_edits_recorded
 from induction.wrapper.fields import Field
 from induction.wrapper.file import dump_wrapper, load_wrapper
 from induction.wrapper.model import Template, Wrapper
@@ -21,6 +26,15 @@ from induction.wrapper.profile import Profile
 
 _VERSION_FILE = re.compile(r"v(\d{4,9})\.yaml")
 _POINTER = re.compile(rf"{_VERSION_FILE.pattern}(\s+pinned)?")
+
+
+class Current(NamedTuple):
+    """The version that a new one is to follow."""
+
+    wrapper: Wrapper
+    """As it is now, with all of a person's edits listed in it."""
+    written: Wrapper | None
+    """As the program wrote it, if a person has changed it since."""
 
 
 class WrapperStore:
@@ -63,15 +77,33 @@ class WrapperStore:
         # The path says which version this is, so that a copied and edited file is labelled right.
         return replace(load_wrapper(self.path(version)), site=self.site, version=version)
 
-    def save(self, wrapper: Wrapper) -> Wrapper:
-        """Make `wrapper` the current version, unless the current one already has the same rules."""
+    def load_with_edits(self) -> Current:
+        """The current version, for making its successor."""
+        wrapper = self.load()
+        written = self._as_written(wrapper)
+        if written is None or same_rules(written, wrapper):
+            return Current(wrapper, None)
+        return Current(with_edits_recorded(written, wrapper), written)
+
+    def save(self, wrapper: Wrapper, *, follows: Wrapper | None = None) -> Wrapper:
+        """Make `wrapper` the current version, unless the current one already has the same rules.
+
+        `follows` is the version whose edits it has. It is refused if there are newer ones.
+        """
         with self._locked():
+            if follows and self._is_edited_since(follows):
+                raise InductionError(
+                    f"{self.path(self.load().version)}: edited while the induction ran, so no version was "
+                    "written over it. Run the command again."
+                )
             return self._add(wrapper)
 
-    def succeed(self, checked: int, wrapper: Wrapper) -> Wrapper | None:
+    def succeed(self, checked: Wrapper, wrapper: Wrapper) -> Wrapper | None:
         """`save`, but only while `checked` is still the current version and is not pinned."""
         with self._locked():
-            return self._add(wrapper) if self._read_pointer() == (checked, False) else None
+            if self._read_pointer() != (checked.version, False) or self._is_edited_since(checked):
+                return None
+            return self._add(wrapper)
 
     def rollback(self, version: int | None = None) -> Wrapper:
         """Make `version`, or the one before the current one, current. Any but the newest is pinned."""
@@ -94,11 +126,13 @@ class WrapperStore:
     def unpin(self) -> Wrapper:
         return self._choose(None, pinned=False)
 
-    def hold(self, checked: int, wrapper: Wrapper) -> None:
-        """Keep `wrapper`, which was made to follow version `checked`, for a person to promote."""
-        held = replace(wrapper, version=0, provenance=replace(wrapper.provenance, created="", parent=checked))
+    def hold(self, checked: Wrapper, wrapper: Wrapper) -> None:
+        """Keep `wrapper`, which was made to follow `checked`, for a person to promote."""
+        provenance = replace(
+            wrapper.provenance, created="", parent=checked.version, parent_edits=_edits_checksum(checked)
+        )
         with self._locked():
-            write_atomically(self.candidate_path, dump_wrapper(held))
+            _write(self.candidate_path, replace(wrapper, version=0, provenance=provenance))
 
     def candidate(self) -> Wrapper:
         if not self.candidate_path.exists():
@@ -106,12 +140,15 @@ class WrapperStore:
                 f"{self.folder}: no candidate is held for '{self.site}'. "
                 f"Check the name, or run `induction nightly {self.site}`."
             )
-        return replace(load_wrapper(self.candidate_path), site=self.site)
+        candidate = replace(load_wrapper(self.candidate_path), site=self.site)
+        if not _copy_of(self.candidate_path).exists():
+            return candidate
+        return with_edits_recorded(load_wrapper(_copy_of(self.candidate_path)), candidate)
 
     def discard_candidate(self) -> None:
         if self.candidate_path.exists():
             with self._locked():
-                self.candidate_path.unlink(missing_ok=True)
+                self._remove_candidate()
 
     def promote(self) -> Wrapper:
         """Make the held candidate the current version."""
@@ -123,6 +160,11 @@ class WrapperStore:
                     f"{self.candidate_path}: made to follow version {parent}, but version {current} is "
                     f"current now. Run `induction nightly {self.site}` for a new candidate."
                 )
+            if candidate.provenance.parent_edits != _edits_checksum(self.load_with_edits().wrapper):
+                raise InductionError(
+                    f"{self.candidate_path}: made without the latest edits to version {current}. "
+                    f"Run `induction nightly {self.site}` for a candidate that has them."
+                )
             return self._add(candidate)
 
     def _add(self, wrapper: Wrapper) -> Wrapper:
@@ -133,13 +175,47 @@ class WrapperStore:
             wrapper.provenance,
             created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             parent=current.version if current else None,
+            parent_edits="",
         )
         version = max(self.versions(), default=0) + 1
         saved = replace(wrapper, site=self.site, version=version, provenance=provenance)
-        write_atomically(self.path(version), dump_wrapper(saved))
+        _write(self.path(version), saved)
         self._point_at(version, pinned=False)
-        self.candidate_path.unlink(missing_ok=True)
+        self._remove_candidate()
         return saved
+
+    def _remove_candidate(self) -> None:
+        self.candidate_path.unlink(missing_ok=True)
+        _copy_of(self.candidate_path).unlink(missing_ok=True)
+
+    def _is_edited_since(self, earlier: Wrapper) -> bool:
+        now = self.load_with_edits()
+        if now.written is None and now.wrapper.version != earlier.version:
+            # Another run wrote this version, from the same edits.
+            return False
+        return not same_rules(now.wrapper, earlier)
+
+    def _as_written(self, wrapper: Wrapper) -> Wrapper | None:
+        """What the program wrote, of which this version is a copy or an edited state."""
+        own_copy = _copy_of(self.path(wrapper.version))
+        own = load_wrapper(own_copy) if own_copy.exists() else None
+        if own and own.provenance == wrapper.provenance:
+            return own
+        # A copied file keeps its source's provenance and, unless that was edited too, its number.
+        stated = load_wrapper(self.path(wrapper.version)).version
+        numbers = [n for n in self.versions() if n > (wrapper.provenance.parent or 0)]
+        copies = [_copy_of(self.path(n)) for n in (stated, *numbers)] + [_copy_of(self.candidate_path)]
+        earlier = [self.path(n) for n in numbers if n < wrapper.version]
+        if not wrapper.provenance.created and not wrapper.provenance.sample:
+            # The file was written by hand, so all that its templates hold is the person's.
+            blanks = tuple(Template(template.name, ()) for template in wrapper.templates)
+            return own or Wrapper(site=self.site, templates=blanks, provenance=wrapper.provenance)
+        for source in _readable([*copies, *earlier]):
+            if source.provenance == wrapper.provenance:
+                return source
+        if own or stated == wrapper.version:
+            return own
+        return next(_readable([_copy_of(self.path(stated)), self.path(stated)]), None)
 
     def _choose(self, version: int | None, *, pinned: bool) -> Wrapper:
         self.load(version)  # Locking makes the folder, which a misspelt site should not get.
@@ -171,15 +247,37 @@ class WrapperStore:
             yield
 
 
+def _copy_of(path: Path) -> Path:
+    return path.with_name(f".{path.stem}.written")
+
+
+def _write(path: Path, wrapper: Wrapper) -> None:
+    text = dump_wrapper(wrapper)
+    write_atomically(_copy_of(path), text)
+    write_atomically(path, text)
+
+
+def _readable(paths: list[Path]) -> Iterator[Wrapper]:
+    """A missing or damaged old version must not stop the work on the current one."""
+    for path in paths:
+        with suppress(InductionError):
+            yield load_wrapper(path)
+
+
+def _edits_checksum(wrapper: Wrapper) -> str:
+    return f"{crc32(msgspec.json.encode(wrapper)):08x}" if wrapper.is_edited else ""
+
+
 def same_rules(a: Wrapper, b: Wrapper) -> bool:
-    """Whether two wrappers differ only in their number, their provenance and their samples' figures."""
+    """Whether two wrappers differ only in their number, their history and their samples' figures."""
     ours, theirs = (replace(w, templates=tuple(map(_bare_template, w.templates))) for w in (a, b))
-    return ours == replace(theirs, site=a.site, version=a.version, provenance=a.provenance)
+    return ours == replace(theirs, site=a.site, version=a.version, provenance=a.provenance, edits=a.edits)
 
 
 def _bare_template(template: Template) -> Template:
     records = tuple(replace(r, fields=tuple(map(_bare_field, r.fields))) for r in template.records)
-    return replace(template, fields=tuple(map(_bare_field, template.fields)), records=records, baseline=None)
+    fields = tuple(map(_bare_field, template.fields))
+    return replace(template, fields=fields, records=records, baseline=None, edits=())
 
 
 def _bare_field(field: Field) -> Field:

@@ -8,8 +8,8 @@ from induction import yamlfile
 from induction.wrapper.file import STATISTICS
 from induction.wrapper.model import Wrapper
 
-# These differ between any two versions, and have no effect on rows.
-_BOOKKEEPING = ("version", "provenance")
+# These have no effect on rows.
+_BOOKKEEPING = ("version", "provenance", "baseline", "edits")
 
 
 def diff_wrappers(old: Wrapper | None, new: Wrapper) -> list[str]:
@@ -21,7 +21,7 @@ def _lines(wrapper: Wrapper | None) -> list[str]:
     if wrapper is None:
         return []
     data = {key: value for key, value in msgspec.to_builtins(wrapper).items() if key not in _BOOKKEEPING}
-    data["templates"] = [{k: v for k, v in t.items() if k != "baseline"} for t in data["templates"]]
+    data["templates"] = [{k: v for k, v in t.items() if k not in _BOOKKEEPING} for t in data["templates"]]
     return yamlfile.dump(data, STATISTICS).splitlines()
 
 

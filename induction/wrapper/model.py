@@ -47,6 +47,37 @@ class ContentRule(Stored, frozen=True):
             check_xpath(xpath)
 
 
+class Edit(Stored, frozen=True):
+    """One thing that a person did to a template or a wrapper. What they wrote stands at its place there."""
+
+    action: Literal["added", "removed", "changed", "renamed", "reordered"]
+    at: tuple[str, ...] = ()
+    """The keys and field names that lead to the place, such as `[fields, price, rules]`."""
+    item: str = ""
+    """The entry that was added to a list of texts, or removed from it."""
+    was: str = ""
+    """What the program had written, by which an edit is seen to be taken back."""
+    rule: Rule | None = None
+    """The program's rule for a field, by which its column is known if it is found again."""
+    marks: tuple[str, ...] = ()
+    """The marks of a removed template, by which its pages are known."""
+
+    def __post_init__(self) -> None:
+        for xpath in self.marks:
+            check_xpath(xpath)
+        if self.item and self.at[-1:] in (("marks",), ("unless",), ("keep",), ("drop",)):
+            check_xpath(self.item)
+
+    def is_within(self, *at: str) -> bool:
+        """Whether the edit is at that place, or inside it."""
+        return self.at[: len(at)] == at
+
+    def covers(self, at: tuple[str, ...]) -> bool:
+        """Whether it makes all that stands at that place the person's own."""
+        is_whole = self.action in ("added", "changed") and not self.item
+        return is_whole and at[: len(self.at)] == self.at
+
+
 class Template(Stored, frozen=True):
     """One page layout of a site."""
 
@@ -59,6 +90,8 @@ class Template(Stored, frozen=True):
     content: ContentRule | None = None
     fields: tuple[Field, ...] = ()
     records: tuple[Records, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    """What a person did to it, which later versions keep. It has no effect on rows."""
     baseline: Baseline | None = None
 
     def __post_init__(self) -> None:
@@ -72,6 +105,8 @@ class Provenance(Stored, frozen=True):
     origin: Literal["induced", "taught", "repaired"]
     created: str = ""
     parent: int | None = None
+    parent_edits: str = ""
+    """In a held candidate, a checksum of the edited parent, which shows if that is edited again."""
     settings: Settings | None = None
     check: dict[str, float] = {}
     """Figures from the sampled pages that the wrapper was not induced from."""
@@ -91,7 +126,13 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     noise: tuple[str, ...] = ()
     """XPath of the site's noise set: the parts that repeat from page to page."""
     teaching: Teaching | None = None
+    edits: tuple[Edit, ...] = ()
+    """What a person did outside the templates, and which templates they removed."""
     provenance: Provenance
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.edits) or any(template.edits for template in self.templates)
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)

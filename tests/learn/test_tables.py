@@ -96,3 +96,34 @@ def test_a_rule_edited_by_hand_survives_teaching_another_field(run):
     run("induce", "bookshop", "--examples", EXAMPLES)
     assert books(run)[5]["fields"]["pages"] == bookshop.book_page(6).fields["pages"]
     assert "EAN:" in Path("wrappers/bookshop/v0002.yaml").read_text("utf-8").partition("baseline")[0]
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "value"),
+    [
+        ("bay: {xpath: //blink}", "bay", None),
+        ("bay: {xpath: //blink, type: date, required: true}", "bay", None),
+        ("bay: {xpath: //blink, type: price, many: true}", "bay", None),
+        ("bay: {xpath: //blink, many: true, fields: {row: {xpath: b}}}", "bay", None),
+        (
+            "bay: {xpath: //h1, fields: {name: {xpath: .}, row: {xpath: blink}}}",
+            "bay.row",
+            {"name": "The Glass Cartographer", "row": None},
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_a_written_rule_that_matches_nothing_is_a_null_column_and_is_named(run, entry, name, value, is_alone):
+    examples = "" if is_alone else EXAMPLES.read_text("utf-8")
+    EXAMPLES.write_text(f"schema:\n  {entry}\n{examples}", "utf-8")
+    for options in (("--examples", EXAMPLES), ()):
+        assert f"Field {name}: its rule" in run("induce", "bookshop", *options, status=3).stderr
+        assert books(run)[0]["fields"]["bay"] == value
+    assert len(list(Path("wrappers").glob("*/v*.yaml"))) == 1
+
+
+def test_a_written_group_that_few_pages_have_is_a_column(run):
+    rare = """bay: {xpath: '//h1[.="Last Almanac"]', fields: {name: {xpath: .}}}"""
+    EXAMPLES.write_text(f"schema:\n  {rare}\n{EXAMPLES.read_text('utf-8')}", "utf-8")
+    run("induce", "bookshop", "--examples", EXAMPLES)
+    assert [row["fields"]["bay"] for row in books(run)[1:3]] == [None, {"name": "Last Almanac"}]

@@ -120,3 +120,27 @@ def test_a_field_that_nightly_could_not_repair_is_fixed_here(untaught, run):
     row = run("apply", "bookshop", "corpora/bookshop/0002.html").rows[0]
     assert (row["status"], row["fields"]["cost"]) == ("ok", "£22.50")
     assert set(row["fields"]) == set(names) - {"price"} | {"cost"}
+
+
+def test_a_save_keeps_comments_and_edits_and_says_that_it_ends_a_pin(workspace, run):
+    run("induce", "bookshop", "--examples", EXAMPLES)
+    path = Site("bookshop").store.path(1)
+    text = path.read_text("utf-8").replace("- xpath: //h1\n  content", "- xpath: //title\n  content")
+    path.write_text(text.replace("name: isbn\n", "name: ean\n"), "utf-8")
+    run("wrappers", "pin", "bookshop")
+    before, typed = (
+        run("apply", "bookshop", "corpora/bookshop/0001.html").rows[0],
+        EXAMPLES.read_text("utf-8"),
+    )
+
+    client = Client("bookshop")
+    client.open("0001.html")
+    client.teach("format", cell("Format"))
+    assert client.get(f"api/{client.here('output/json')}").json.count('"ean"') == 1
+    assert client.post("review")["notes"] == ["Version 1 is pinned. Saving ends the pin."]
+    client.save()
+    assert "wrappers pin bookshop --to 1" in client.get("api/site").json["notes"][0]
+    after = run("apply", "bookshop", "corpora/bookshop/0001.html").rows[0]
+    assert after["fields"].pop("format")
+    assert (after["title"], after["fields"]) == (before["title"], before["fields"])
+    assert set(typed.splitlines()) <= set(EXAMPLES.read_text("utf-8").splitlines())

@@ -24,19 +24,19 @@ def store(tmp_path):
 
 
 def test_a_successor_is_saved_only_over_the_version_that_was_checked(store):
-    assert store.succeed(1, wrapper("three")) is None
-    assert store.succeed(2, wrapper("three")).version == 3
+    assert store.succeed(store.load(1), wrapper("three")) is None
+    assert store.succeed(store.load(2), wrapper("three")).version == 3
 
 
 def test_a_rollback_pins_until_the_newest_version_is_current_again(store):
     store.rollback()
-    assert (store.is_pinned(), store.succeed(1, wrapper("three"))) == (True, None)
+    assert (store.is_pinned(), store.succeed(store.load(1), wrapper("three"))) == (True, None)
     store.rollback(2)
     assert not store.is_pinned()
 
 
 def test_a_candidate_for_another_version_is_not_promoted(store):
-    store.hold(2, wrapper("three"))
+    store.hold(store.load(2), wrapper("three"))
     store.rollback()
     with pytest.raises(InductionError, match="follow version 2"):
         store.promote()

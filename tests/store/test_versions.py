@@ -4,7 +4,8 @@ import pytest
 
 from induction.errors import InductionError
 from induction.store.workspace import Site
-from induction.wrapper.model import Provenance, Template, Wrapper
+from induction.wrapper.file import dump_wrapper
+from induction.wrapper.model import Edit, Provenance, Template, Wrapper
 
 
 def wrapper(mark, sample=()):
@@ -58,3 +59,19 @@ def test_rollback_gets_past_a_damaged_version_or_pointer(store):
 def test_a_site_name_is_never_a_path(name):
     with pytest.raises(InductionError, match="not a site name"):
         Site(name)
+
+
+def test_no_version_is_written_over_an_edit_made_while_it_was_learned(store):
+    read = store.save(wrapper("a"))
+    store.path(1).write_text(store.path(1).read_text().replace("//a", "//mine"))
+    assert store.succeed(read, wrapper("b")) is None
+    with pytest.raises(InductionError, match="edited while the induction ran"):
+        store.save(wrapper("b"), follows=read)
+    assert store.versions() == [1]
+
+
+def test_all_that_a_file_written_by_hand_holds_is_an_edit(store):
+    store.folder.mkdir(parents=True)
+    store.path(1).write_text(dump_wrapper(wrapper("a")))
+    store.rollback(1)
+    assert store.load_with_edits().wrapper.templates[0].edits == (Edit("added", ("marks",), "//a"),)

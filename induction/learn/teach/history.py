@@ -19,6 +19,12 @@ def is_taught(template: Template, teaching: Teaching) -> bool:
     own = [field.name for field in template.fields] + [RECORDS] * (
         RECORDS in names and bool(template.records)
     )
+    for edit in template.edits:
+        # A taught field that a person renamed or removed still shows that the template was taught.
+        if edit.at == (RECORDS,) and RECORDS in names:
+            own.append(RECORDS)
+        elif len(edit.at) == 2 and edit.at[0] == "fields" and edit.action in ("renamed", "removed"):
+            own += {edit.was or edit.at[1]} & names.keys()
     shared = sum(name in names for name in own)
     return shared > 0 and 2 * shared >= min(len(names), len(own))
 
@@ -33,6 +39,14 @@ def taught_fields(wrapper: Wrapper | None) -> dict[str, Field]:
             for field in (*template.fields, *map(as_group, template.records[:1])):
                 found.setdefault(field.name, field)
     return {name: found[name] for name in full_schema(wrapper.teaching) if name in found}
+
+
+def retaught(before: Teaching | None, now: Teaching | None) -> set[str]:
+    """The fields of which `now` says something other than `before` did."""
+    before, now = before or Teaching(), now or Teaching()
+    old, new = full_schema(before).keys(), full_schema(now).keys()
+    changed = {name for name in old & new if _about(name, before) != _about(name, now)}
+    return changed | (old ^ new) | (set(now.drop) - set(before.drop))
 
 
 def with_edits(
@@ -54,7 +68,9 @@ def with_edits(
 
 
 def _about(name: str, teaching: Teaching) -> object:
-    return full_schema(teaching)[name], [part for e in teaching.examples if (part := part_about(name, e))]
+    parts = [part for example in teaching.examples if (part := part_about(name, example))]
+    # The marking page respells the names of pages, and writes them in its own order.
+    return full_schema(teaching)[name], sorted(repr((part.fields, part.at, part.wrong)) for part in parts)
 
 
 def _meets(field: Field, pages: Sequence[tuple[Example, Document]]) -> bool:

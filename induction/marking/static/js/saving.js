@@ -1,7 +1,7 @@
 // The dialog that shows what a save would change, and then saves.
 
 import { act, here, show } from "./actions.js";
-import { post } from "./api.js";
+import { get, post } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { isGroup, keyOf, state } from "./state.js";
 
@@ -28,6 +28,7 @@ export function review() {
     seal = changes.seal;
     render(
       body,
+      changes.notes.map(warning),
       waiting.length > 0 &&
         h("p", { class: "notice warn" }, `Left out, because they have no mark: ${waiting.join(", ")}.`),
       h(
@@ -47,7 +48,7 @@ function save() {
   wait("Saving…");
   act(async () => {
     show(await post(here("save"), { seal }), { pick: null, armed: false });
-    const { name, examples, command } = state.site;
+    const { name, examples, command, notes } = await get("site");
     render(
       body,
       h(
@@ -55,6 +56,7 @@ function save() {
         { class: "notice good" },
         `Saved. Version ${state.view.version} is current, and the marks are in ${examples}.`,
       ),
+      notes.map(warning),
       h("p", {}, "To extract every page:"),
       h("pre", { class: "command" }, `induction apply ${name}`),
       h("p", {}, "To get the same wrapper without this page:"),
@@ -68,6 +70,8 @@ function wait(message) {
   confirm.hidden = true;
   render(body, h("p", { class: "empty" }, message));
 }
+
+const warning = (note) => h("p", { class: "notice warn" }, note);
 
 const fail = (message) => render(body, h("p", { class: "notice bad" }, message));
 

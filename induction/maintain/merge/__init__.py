@@ -1,0 +1,1 @@
+"""Carrying a person's edits into a new version, whichever learner made it. Start at `wrappers`."""
