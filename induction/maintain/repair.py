@@ -23,7 +23,7 @@ from induction.maintain.search import Match, find_columns
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline
 from induction.wrapper.fields import Field, Rule, containers
-from induction.wrapper.model import Template
+from induction.wrapper.model import Edit, Template
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS
 
@@ -66,7 +66,7 @@ class Repairer:
         """With no `doubts` the layout is new, and no rule is trusted for having worked before."""
         if old.baseline is None:
             return Repair(old.fields, old.records)
-        search = _Search(old.baseline, doubts, self)
+        search = _Search(old.baseline, doubts, self, old.edits)
         repair = search.fields(old.fields, self._columns, "", self.known_pages(old.baseline))
         repair.records = search.records(old.records, self._columns, repair)
         return repair
@@ -101,6 +101,7 @@ class _Search:
     baseline: Baseline
     doubts: Doubts | None
     repairer: Repairer
+    edits: Sequence[Edit] = ()
 
     def fields(
         self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]
@@ -128,7 +129,9 @@ class _Search:
         if first.text:
             if any(layout.text for layout in self.repairer.discovered):
                 repair.found[RECORDS] = 0.0
-                return tuple(_with_keys_of(first, new, repair) for new in self.repairer.discovered)
+                return tuple(
+                    _with_keys_of(first, new, repair, self.edits) for new in self.repairer.discovered
+                )
             repair.lost.append(RECORDS)
         else:
             group = self._group(
@@ -224,9 +227,11 @@ def _fills(wanted: Wanted, column: Column) -> bool:
     return len(column.cells) / len(column.pages) > _TRUSTED_FILL * look.filled / look.pages
 
 
-def _with_keys_of(old: Records, new: Records, repair: Repair) -> Records:
+def _with_keys_of(old: Records, new: Records, repair: Repair, edits: Sequence[Edit]) -> Records:
     """Posts that were discovered anew, with the keys that the old ones had."""
-    found = {member.name: member for member in new.fields}
+    names = {edit.was: edit.at[-1] for edit in edits if edit.action == "renamed" and edit.is_within(RECORDS)}
+    renamed = [replace(member, name=names.get(member.name, member.name)) for member in new.fields]
+    found = {member.name: member for member in renamed}
     lost = (f"{RECORDS}.{member.name}" for member in old.fields if member.name not in found)
     repair.lost += [name for name in lost if name not in repair.lost]
     return replace(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from induction.learn.sampling import digest
+from induction.maintain.merge.unread import with_pages_let_in
 from induction.page.model import Document
 from induction.wrapper.content import content_roots
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
@@ -91,8 +92,9 @@ def idle_note(template: Template, match: Match) -> str:
 def idle_edit_notes(wrapper: Wrapper, documents: Sequence[Document], fewest: int) -> list[str]:
     """For a night with no repair: the hand-written rules that have ceased to match anything."""
     notes = []
-    for place, pages in pages_by_template(wrapper.templates, documents).items():
-        template = wrapper.templates[place]
+    own_pages = pages_by_template(with_pages_let_in(wrapper, documents).templates, documents)
+    for place, template in enumerate(wrapper.templates):
+        pages = own_pages.get(place, [])
         if not template.edits or len(pages) < fewest or not are_new(pages, wrapper):
             continue
         for match in idle(template, template.edits, pages):

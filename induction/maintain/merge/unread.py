@@ -15,17 +15,25 @@ REMOVED = " (removed)"
 """Ends the name of a template that stands in for a removed one."""
 
 
-def unwanted_pages(wrapper: Wrapper, documents: Sequence[Document]) -> dict[Document, Template]:
-    """Each page that an edit turns away, with the template that would read it otherwise."""
+def unwanted_pages(wrapper: Wrapper, documents: Sequence[Document]) -> set[Document]:
+    """If an edited template reads no page at all, it is broken, and was not meant to turn them all away."""
     if not wrapper.is_edited:
-        return {}
-    fits = {document: route(wrapper.templates, document.root) for document in documents}
-    in_use = [found.template for found in fits.values() if found]
+        return set()
+    fits = [route(wrapper.templates, document.root) for document in documents]
+    in_use = [found.template for found in fits if found]
+    widened = [_widened(t) if t in in_use else _without_signs(t) for t in wrapper.templates]
+    return set(_turned_away(wrapper, widened, documents))
+
+
+def _turned_away(
+    wrapper: Wrapper, widened: Sequence[Template], documents: Sequence[Document]
+) -> dict[Document, Template]:
+    """Each page that an edit turns away, with the template that would read it otherwise."""
     removed = [Template(edit.at[-1] + REMOVED, edit.marks) for edit in wrapper.edits if edit.marks]
-    widened = [_widened(template, is_in_use=template in in_use) for template in wrapper.templates]
     widened = [template for template in widened if template not in wrapper.templates]
     unwanted = {}
-    for document, found in fits.items():
+    for document in documents:
+        found = route(wrapper.templates, document.root)
         # A page may still fit another template loosely. One whose marks a person chose is meant to have it.
         if found and any(edit.at in ((), ("marks",)) for edit in found.template.edits):
             continue
@@ -40,25 +48,25 @@ def unwanted_pages(wrapper: Wrapper, documents: Sequence[Document]) -> dict[Docu
 
 def with_pages_let_in(wrapper: Wrapper, documents: Sequence[Document]) -> Wrapper:
     """The wrapper as a learner should see it, which tells a template by where most of its pages go."""
-    readers = list(unwanted_pages(wrapper, documents).values())
-    templates = []
-    for template in wrapper.templates:
-        widened = _widened(template, is_in_use=True)
-        templates.append(widened if widened in readers else template)
+    widened = [_widened(template) for template in wrapper.templates]
+    readers = list(_turned_away(wrapper, widened, documents).values())
+    templates = [
+        wide if wide in readers else own for own, wide in zip(wrapper.templates, widened, strict=True)
+    ]
     for reader in readers:
         if reader.name.endswith(REMOVED) and reader not in templates:
             templates.append(reader)
     return replace(wrapper, templates=tuple(templates))
 
 
-def _widened(template: Template, *, is_in_use: bool) -> Template:
-    """The template without the edits that turn pages away.
+def _without_signs(template: Template) -> Template:
+    added = [edit.item for edit in template.edits if edit.at == ("unless",) and edit.action == "added"]
+    return replace(template, unless=tuple(sign for sign in template.unless if sign not in added))
 
-    If it reads no page at all, its marks or its content are broken, and were not meant to turn all away.
-    """
-    template = replace(template, unless=_unedited(template, template.unless, "unless"))
-    if not is_in_use:
-        return template
+
+def _widened(template: Template) -> Template:
+    """The template without the edits that turn pages away."""
+    template = _without_signs(template)
     content, places = template.content, [edit.at for edit in template.edits]
     if content:
         content = replace(

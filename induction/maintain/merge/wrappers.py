@@ -24,6 +24,7 @@ from induction.maintain.merge.templates import TemplateMerge
 from induction.maintain.merge.unread import REMOVED, unwanted_pages
 from induction.page.model import Document
 from induction.wrapper.model import Edit, Template, Wrapper
+from induction.wrapper.places import values_at
 from induction.wrapper.routing import route
 
 
@@ -50,6 +51,7 @@ class _WrapperMerge:
     ) -> None:
         self._current, self._made = current, made
         self._is_repair = made.provenance.origin == "repaired"
+        self._taught = retaught(current.teaching, made.teaching)
         self._seen = [*documents, *others]
         self._unwanted = unwanted_pages(current, self._seen)
         self._pages = pages_by_template(made.templates, documents)
@@ -68,6 +70,7 @@ class _WrapperMerge:
             ranked.append((parent, outcome))
         self._note_gone(parents)
         wrapper = replace(self._outside_templates(), templates=self._with_restored(ranked))
+        self._note_untaught(wrapper)
         return Merged(wrapper, outcomes, list(dict.fromkeys(self._notes)))
 
     def _parents(self) -> dict[int, int | None]:
@@ -110,8 +113,7 @@ class _WrapperMerge:
         if new.name != old.name:
             # A part of the old template's pages now has a template of its own, which its own marks tell.
             old = replace(old, edits=tuple(e for e in old.edits if e.at and e.at != ("marks",)))
-        taught = retaught(self._current.teaching, self._made.teaching)
-        merge = TemplateMerge(old, new, pages, are_new(pages, self._current), self._is_repair, taught)
+        merge = TemplateMerge(old, new, pages, are_new(pages, self._current), self._is_repair, self._taught)
         merged = merge.run()
         self._notes += merge.notes
         if not pages or new.baseline is None:
@@ -140,16 +142,27 @@ class _WrapperMerge:
         if missing or is_added or Edit("reordered", ("templates",)) in self._current.edits:
             # The first of equal fits wins, so the order is part of the edit.
             ranked.sort(key=lambda pair: len(current) if pair[0] is None else pair[0])
-        return tuple(template for _, template in ranked)
+        # A learner may keep a template beside its successor, from which only the edits had set it apart.
+        templates: list[Template] = []
+        for _, template in ranked:
+            if not any(replace(template, baseline=kept.baseline) == kept for kept in templates):
+                templates.append(template)
+        return tuple(templates)
 
     def _note_gone(self, parents: dict[int, int | None]) -> None:
         """Pages that succeed no template may be those of an edited one, or of a removed one, redesigned."""
-        strangers = [self._made.templates[place].name for place, parent in parents.items() if parent is None]
-        succeeded = [
-            old for new, old in parents.items() if self._made.templates[new] not in self._current.templates
-        ]
-        names = {self._current.templates[old].name for old in (*succeeded, *self._in_use) if old is not None}
-        for old in self._current.templates:
+        current = self._current.templates
+        strangers, names = [], [current[place].name for place in self._in_use]
+        for place, parent in parents.items():
+            new = self._made.templates[place]
+            if new in current:
+                continue
+            # An induction also hands a name on to pages that fit its template only loosely.
+            if parent is None or not (self._is_repair or set(new.marks) & set(current[parent].marks)):
+                strangers.append(new.name)
+            if parent is not None:
+                names.append(current[parent].name)
+        for old in current:
             # In a redesign, the pages of an added template go back to the one that they were taken from.
             is_overtaken = strangers or (self._is_repair and Edit("added") in old.edits)
             if old.edits and old.name not in names and is_overtaken:
@@ -163,6 +176,17 @@ class _WrapperMerge:
                 self._notes.append(
                     f"You removed the template {edit.at[-1]}, but the pages have changed, and it may be back "
                     f"as {' or '.join(strangers)}. If so, remove that from the wrapper."
+                )
+
+    def _note_untaught(self, merged: Wrapper) -> None:
+        """New examples may be of a field that was renamed, or from the pages of a removed template."""
+        for name in sorted(self._taught):
+            at = ("fields", name)
+            was_made = any(values_at(template, at) for template in self._made.templates)
+            if was_made and not any(values_at(template, at) for template in merged.templates):
+                self._notes.append(
+                    f"The field {name} was taught, but your edits to the wrapper leave no column of that "
+                    "name. Take the edit back, or change the examples file."
                 )
 
     def _outside_templates(self) -> Wrapper:

@@ -5,13 +5,22 @@ from pathlib import Path
 
 import pytest
 import yaml
+from msgspec.structs import replace
 
+from induction.maintain.merge.wrappers import merge_edits
+from induction.sources.read import read_pages
+from induction.sources.tally import Tally
 from induction.store.workspace import Site
-from tests.sites import bookshop
+from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
+from induction.wrapper.model import ContentRule, Edit, Provenance, Template, Wrapper
+from tests.sites import bookshop, forum
+from tests.sites.redesigns import Redesign
 from tests.sites.sample import write
 
 STORE = Site("shop").store
 EXAMPLES = "corpora/bookshop/examples.yaml"
+HARDBACK = '//td[starts-with(., "Hardback")]'
 CRUMB = '//div[has-class("path")]/a[1]'
 
 
@@ -73,7 +82,7 @@ def swap_names(data):
 
 def add_template(data):
     fields = [{"name": "crumb", "rules": [{"xpath": CRUMB}]}]
-    data["templates"].insert(0, {"name": "hardback", "marks": ['//td[.="Hardback"]'], "fields": fields})
+    data["templates"].insert(0, {"name": "hardback", "marks": [HARDBACK], "fields": fields})
 
 
 def add_field(data, xpath=CRUMB):
@@ -87,8 +96,8 @@ def drop_paragraph(data):
 EDITS = {
     "mark added": lambda w: book(w)["marks"].append("//form"),
     "mark removed": lambda w: book(w)["marks"].pop(),
-    "marks narrowed": lambda w: book(w).update(marks=['//td[.="Hardback"]']),
-    "unless": lambda w: book(w).update(unless=['//td[.="Hardback"]']),
+    "marks narrowed": lambda w: book(w).update(marks=[HARDBACK]),
+    "unless": lambda w: book(w).update(unless=[HARDBACK]),
     "title": lambda w: book(w).update(title=[{"xpath": CRUMB}]),
     "title removed": lambda w: book(w).pop("title"),
     "keep changed": lambda w: book(w)["content"].update(keep=["//h1/following::td[1]"]),
@@ -130,6 +139,7 @@ def induced(run):
 @pytest.mark.parametrize("name", EDITS)
 def test_an_edit_changes_nothing_else_and_outlives_new_samples(run, induced, name):
     edit(run, EDITS[name], in_place=len(name) % 2)
+    assert STORE.load_with_edits().wrapper.is_edited
     edited, versions = STORE.load(), STORE.versions()
     run("nightly", "shop")
     run("induce", "shop")
@@ -138,11 +148,13 @@ def test_an_edit_changes_nothing_else_and_outlives_new_samples(run, induced, nam
     # Another host makes sure of a new version, which has to carry the edit to the one after it.
     for first, host in ((17, "b.example"), (5, "c.example")):
         show(first=first, change=("inkwell.example", host))
-        expected = run("apply", "shop", "--version", edited.version).rows
+        extract = Extractor(replace(edited, hosts=(), version=0))
+        expected = [extract(page) for page in read_pages(["corpora/shop"], Tally())]
         run("induce", "shop")
-        assert [row | {"wrapper": 0} for row in rows(run)] == [row | {"wrapper": 0} for row in expected]
+        extract = Extractor(replace(STORE.load(), version=0))
+        assert [extract(page) for page in read_pages(["corpora/shop"], Tally())] == expected
         assert "repaired" not in run("nightly", "shop").stderr
-    assert STORE.load().is_edited or name == "hosts"
+    assert STORE.load_with_edits().wrapper.is_edited
 
 
 @pytest.mark.parametrize(
@@ -207,6 +219,34 @@ def test_an_edit_that_a_redesign_defeats_is_named_and_spoils_no_row(run, induced
         assert row["fields"]["price"] == (None if name == "rule changed" else right["price"])
 
 
+def test_edits_to_posts_outlive_a_new_theme(run):
+    write("corpora/shop", [forum.thread(n) for n in range(1, 13)])
+    run("induce", "shop")
+
+    def change(data):
+        for layout in data["templates"][0]["records"]:
+            named(layout["fields"], "author")["name"] = "poster"
+            layout["text"].setdefault("drop", []).append(".//blockquote")
+
+    edit(run, change)
+    before = [row["records"] for row in rows(run)]
+    pages = list(read_pages(["corpora/shop"], Tally()))
+    theme = Redesign.of(pages)
+    for page in pages:
+        Path(page.source).write_bytes(theme.apply(page, ["classes", "wrappers"]).body)
+    for command in ("nightly", "induce"):
+        run(command, "shop")
+        assert [row["records"] for row in rows(run)] == before
+
+
+def test_an_edited_template_is_not_kept_beside_its_equal():
+    field = Field("price", (Rule("//b"),))
+    old = Template("page", ("//p",), fields=(field,), edits=(Edit("changed", ("content",)),))
+    current = Wrapper(site="shop", templates=(old,), provenance=Provenance("induced"))
+    new = replace(old, content=ContentRule(("//p",)), edits=())
+    assert merge_edits(current, replace(current, templates=(new, old)), []).wrapper == current
+
+
 def test_a_night_names_a_written_rule_that_alone_has_stopped_matching(run, induced):
     edit(run, add_field)
     show(change=('class="path"', 'class="trail"'))
@@ -219,6 +259,12 @@ def test_an_added_field_that_matches_nothing_is_a_null_column_and_is_named(run, 
     for options in ((), ("--examples", EXAMPLES)):
         assert "the field crumb matches nothing" in run("induce", "shop", *options, status=3).stderr
         assert {row["fields"]["crumb"] for row in book_rows(run)} == {None}
+
+
+def test_marks_that_match_nothing_are_named_and_stay_as_written(run, induced):
+    edit(run, lambda w: book(w).update(marks=["//blink"]))
+    assert "marks //blink matches nothing" in run("induce", "shop", status=3).stderr
+    assert STORE.versions() == [1]
 
 
 def test_an_edit_is_taken_back_by_undoing_it_or_by_deleting_its_entry(run, induced):
@@ -239,6 +285,36 @@ def test_new_examples_outrank_an_edit_and_say_so(run, induced):
     assert "your edit to the field isbn no longer applies" in said
     assert book_rows(run)[0]["fields"]["isbn"] == bookshop.book_page(1).fields["isbn"]
     run("induce", "shop", "--examples", EXAMPLES)
+
+
+def test_examples_from_the_pages_of_a_removed_template_are_not_passed_over(run, induced):
+    edit(run, EDITS["main template removed"])
+    assert "field isbn was taught, but" in run("induce", "shop", "--examples", EXAMPLES, status=3).stderr
+
+
+def test_edits_to_a_groups_members_outlive_the_examples_and_a_redesign(run):
+    show()
+    Path("group.yaml").write_text(
+        "examples:\n- page: 0002.html\n  fields:\n    title: The Winter Harbour\n    isbn: '9781572795051'\n"
+        "    related:\n    - {title: The Midnight Lantern, price: £29.50}\n"
+        "    - {title: The Salt Clockmaker, price: £19.50}\n",
+        "utf-8",
+    )
+    run("induce", "shop", "--examples", "group.yaml")
+
+    def change(data):
+        members = field(data, "related")["members"]
+        remove(members, "price")
+        members[0]["name"] = "book"
+
+    edit(run, change)
+    before = [row["fields"] for row in book_rows(run)]
+    run("induce", "shop", "--examples", "group.yaml")
+    assert STORE.versions() == [1]
+    show(redesign=True)
+    for command in (("nightly",), ("induce", "--examples", "group.yaml")):
+        run(*command, "shop")
+        assert [row["fields"] for row in book_rows(run)] == before
 
 
 def test_copies_of_copies_are_traced_to_a_version_with_no_written_copy(run, induced):
