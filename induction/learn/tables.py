@@ -60,7 +60,8 @@ class Tables:
         shares = {}
         for name in self._samples:
             examples = [example for example, home, _ in places if home == name]
-            shares[name] = self._share(fields, name, examples, teaching)
+            own_fields = with_edits(taught.fields, teaching, previous, pages, name)
+            shares[name] = self._share(own_fields, name, examples, teaching)
         shares = self._with_every_field(shares, fields)
         finished = []
         for template in templates:

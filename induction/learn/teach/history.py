@@ -29,12 +29,12 @@ def is_taught(template: Template, teaching: Teaching) -> bool:
     return shared > 0 and 2 * shared >= min(len(names), len(own))
 
 
-def taught_fields(wrapper: Wrapper | None) -> dict[str, Field]:
-    """The wrapper's taught fields by name, each from the first template that has it."""
+def taught_fields(wrapper: Wrapper | None, home: str = "") -> dict[str, Field]:
+    """The wrapper's taught fields by name, each from the template `home`, else from the first that has it."""
     if wrapper is None or wrapper.teaching is None:
         return {}
     found: dict[str, Field] = {}
-    for template in wrapper.templates:
+    for template in sorted(wrapper.templates, key=lambda template: template.name != home):
         if is_taught(template, wrapper.teaching):
             for field in (*template.fields, *map(as_group, template.records[:1])):
                 found.setdefault(field.name, field)
@@ -54,9 +54,13 @@ def with_edits(
     teaching: Teaching,
     previous: Wrapper | None,
     pages: Sequence[tuple[Example, Document]],
+    home: str = "",
 ) -> list[Field]:
-    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples."""
-    old, before = taught_fields(previous), (previous and previous.teaching) or Teaching()
+    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples.
+
+    Name the template as `home`, or an edit to another template's field would spread to it.
+    """
+    old, before = taught_fields(previous, home), (previous and previous.teaching) or Teaching()
     return [
         old[field.name]
         if field.name in old
