@@ -19,20 +19,34 @@ def is_taught(template: Template, teaching: Teaching) -> bool:
     own = [field.name for field in template.fields] + [RECORDS] * (
         RECORDS in names and bool(template.records)
     )
+    for edit in template.edits:
+        # A taught field that a person renamed or removed still shows that the template was taught.
+        if edit.at == (RECORDS,) and RECORDS in names:
+            own.append(RECORDS)
+        elif len(edit.at) == 2 and edit.at[0] == "fields" and edit.action in ("renamed", "removed"):
+            own += {edit.was or edit.at[1]} & names.keys()
     shared = sum(name in names for name in own)
     return shared > 0 and 2 * shared >= min(len(names), len(own))
 
 
-def taught_fields(wrapper: Wrapper | None) -> dict[str, Field]:
-    """The wrapper's taught fields by name, each from the first template that has it."""
+def taught_fields(wrapper: Wrapper | None, home: str = "") -> dict[str, Field]:
+    """The wrapper's taught fields by name, each from the template `home`, else from the first that has it."""
     if wrapper is None or wrapper.teaching is None:
         return {}
     found: dict[str, Field] = {}
-    for template in wrapper.templates:
+    for template in sorted(wrapper.templates, key=lambda template: template.name != home):
         if is_taught(template, wrapper.teaching):
             for field in (*template.fields, *map(as_group, template.records[:1])):
                 found.setdefault(field.name, field)
     return {name: found[name] for name in full_schema(wrapper.teaching) if name in found}
+
+
+def retaught(before: Teaching | None, now: Teaching | None) -> set[str]:
+    """The fields of which `now` says something other than `before` did."""
+    before, now = before or Teaching(), now or Teaching()
+    old, new = full_schema(before).keys(), full_schema(now).keys()
+    changed = {name for name in old & new if _about(name, before) != _about(name, now)}
+    return changed | (old ^ new) | (set(now.drop) - set(before.drop))
 
 
 def with_edits(
@@ -40,9 +54,13 @@ def with_edits(
     teaching: Teaching,
     previous: Wrapper | None,
     pages: Sequence[tuple[Example, Document]],
+    home: str = "",
 ) -> list[Field]:
-    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples."""
-    old, before = taught_fields(previous), (previous and previous.teaching) or Teaching()
+    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples.
+
+    Name the template as `home`, or an edit to another template's field would spread to it.
+    """
+    old, before = taught_fields(previous, home), (previous and previous.teaching) or Teaching()
     return [
         old[field.name]
         if field.name in old
@@ -54,7 +72,9 @@ def with_edits(
 
 
 def _about(name: str, teaching: Teaching) -> object:
-    return full_schema(teaching)[name], [part for e in teaching.examples if (part := part_about(name, e))]
+    parts = [part for example in teaching.examples if (part := part_about(name, example))]
+    # The marking page respells the names of pages, and writes them in its own order.
+    return full_schema(teaching)[name], sorted(repr((part.fields, part.at, part.wrong)) for part in parts)
 
 
 def _meets(field: Field, pages: Sequence[tuple[Example, Document]]) -> bool:
