@@ -68,9 +68,8 @@ def _known_pages(site: Site, wrapper: Wrapper, fresh: Sequence[Page]) -> Iterato
     """The other pages whose values the baselines hold. Nothing is read until they are asked for."""
     keys = known_keys(wrapper) - set(map(page_key, fresh))
     if keys:
-        yield from newest_pages(
-            site.sources(), 2 * len(keys), Tally(), partial(filter, lambda p: page_key(p) in keys)
-        )
+        is_known = partial(filter, lambda page: page_key(page) in keys)
+        yield from newest_pages(site.sources(), 2 * len(keys), Tally(), is_known, names=keys)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from induction.learn.teach.history import is_taught, taught_fields, with_edits
 from induction.learn.teach.main_list import as_group, as_records, is_main_list
 from induction.learn.teach.replay import replay_wrapper
 from induction.learn.teach.schema import full_schema
+from induction.learn.tighten import tightened
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
@@ -28,7 +29,14 @@ def add_tables(
 ) -> tuple[Template, ...]:
     """`teaching` is a file given on this run, and must be reproduced. What `previous` was taught is kept."""
     tables = Tables(samples)
-    return tables.teach(templates, teaching, previous) if teaching else tables.keep(templates, previous)
+    filled = tables.teach(templates, teaching, previous) if teaching else tables.keep(templates, previous)
+    if previous is None:
+        return filled
+    schema = (teaching or previous.teaching or Teaching()).schema
+    written = [name for name, spec in schema.items() if spec.rules]
+    return tuple(
+        tightened(t, tables.classroom.study(t.name), written) if t.name in samples else t for t in filled
+    )
 
 
 class Tables:

@@ -1,5 +1,6 @@
 """One site's night, from its pages to a verdict and perhaps a candidate. Nothing here writes a file."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.reading import Reading, read_sample
 from induction.maintain.verdict import Night, Verdict
+from induction.page.decoding import MislabelledPageError
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.wrapper.model import Wrapper
@@ -28,6 +30,13 @@ def run_night(
     unwanted = unwanted_pages(current, documents)
     documents = [document for document in documents if document not in unwanted]
     night = _check(current, documents, known, written)
+    if count := _count_mislabelled(pages, documents, current):
+        reason = (
+            f"Pages in UTF-8 that declare another charset, and so give no row: {count}. "
+            f"Run `induction induce {current.site} --encoding utf-8`."
+        )
+        verdict = replace(night.verdict, reasons=[*night.verdict.reasons, reason], needs_person=True)
+        night = dataclasses.replace(night, verdict=verdict)
     if night.candidate or not current.is_edited:
         return night
     notes = idle_edit_notes(current, documents, MIN_PAGES)
@@ -92,6 +101,18 @@ def parsed(pages: Iterable[Page], wrapper: Wrapper) -> Iterator[Document]:
             yield parse(page.read_as(wrapper.encoding))
         except UnreadablePageError:
             continue
+
+
+def _count_mislabelled(pages: Sequence[Page], documents: Sequence[Document], wrapper: Wrapper) -> int:
+    read = {document.page.body for document in documents}
+    count = 0
+    for page in pages:
+        try:
+            if page.body not in read:
+                parse(page.read_as(wrapper.encoding))
+        except UnreadablePageError as error:
+            count += isinstance(error, MislabelledPageError)
+    return count
 
 
 def _lost_in_use(readings: Sequence[Reading]) -> list[str]:

@@ -15,6 +15,7 @@ from itertools import islice
 
 from induction.page.hiding import own_hiding
 from induction.page.hints import REMEMBERED_NAMES, name_words
+from induction.page.locales import decimal_mark
 from induction.page.model import Element, Slot
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
@@ -136,15 +137,5 @@ def _decimal_mark(element: Element, grouping: str | None) -> str:
     """The mark that does not group the thousands, or else that of the page's language."""
     if grouping in (".", ","):
         return "," if grouping == "." else "."
-    return "," if _writes_comma(element.getroottree().getroot().get("lang", "")) else "."
-
-
-@lru_cache(maxsize=256)
-def _writes_comma(language_tag: str) -> bool:
-    from babel import Locale, UnknownLocaleError
-    from babel.numbers import get_decimal_symbol
-
-    try:
-        return get_decimal_symbol(Locale.parse(language_tag.replace("-", "_"))) == ","
-    except (ValueError, UnknownLocaleError):
-        return False
+    tag = element.getroottree().getroot().get("lang", "")
+    return decimal_mark(tag.strip().lower().replace("_", "-")) or "."

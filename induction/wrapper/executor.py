@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from induction.content import methods
-from induction.page.blocks import Content
+from induction.page.blocks import Content, shown_text
 from induction.page.garble import garble_problems
 from induction.page.links import host_in
 from induction.page.markup import ContentFormat, render
@@ -96,7 +96,7 @@ def _content(document: Document, fit: Fit, title: str | None, problems: list[str
     content = read_content(rule, fit.roots, title)
     if content.blocks or rule.optional:
         return content
-    if not fit.roots:
+    if all(shown_text(root) == title for root in fit.roots):
         problems.append("text: the template's content is missing, so it comes from single-page extraction")
         return methods.extract(document)
     content = rescue_content(rule, fit.roots, title)

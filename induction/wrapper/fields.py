@@ -81,7 +81,7 @@ def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) 
         if field.members:
             values = _read_groups(field, scope, origin, problems)
         else:
-            values = [_checked(field, text, origin) for text in field_texts(field, scope)]
+            values = [_checked(field, text, origin) for text in field_texts(as_applied(field), scope)]
     except ValueError as doubt:
         problems.append(f"{field.name}: {doubt}")
         return None
@@ -94,6 +94,14 @@ def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) 
     elif field.profile and field.profile.always and not _says_blank(field, scope):
         problems.append(f"{field.name}: missing, though every sampled page had it")
     return None
+
+
+def as_applied(field: Field) -> Field:
+    """A field with no profile was written by hand, and means what its rules select, even if it is hidden."""
+    if field.profile or field.members:
+        return field
+    spares = (rule for rule in with_hidden(field.rules) if rule not in field.rules)
+    return replace(field, rules=(*field.rules, *spares))
 
 
 def field_texts(field: Field, scope: Scope) -> list[str]:

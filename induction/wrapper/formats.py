@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Literal, TypeAlias, TypeVar, get_args
 
+from induction.page import locales
 from induction.page.origin import Origin
 from induction.wrapper.base import Stored
-from induction.wrapper.values import currencies, locales
+from induction.wrapper.values import currencies
 from induction.wrapper.values.date_words import languages_for
 from induction.wrapper.values.dates import UnsureError, read_date
 from induction.wrapper.values.numbers import Habits, read_number, take_apart
@@ -71,7 +72,9 @@ def _number(form: Format, text: str, tag: str) -> str:
     habits = Habits(is_price, tag, form.currency, unit, form.compact, form.accounting, thousandths)
     figure = take_apart(text, habits)
     if form.currency is not None:
-        currencies.check_currency(figure.mark, tag, form.currency, form.locale or "")
+        currencies.check_currency(
+            figure.mark, tag, form.currency, tag if form.locale is None else form.locale
+        )
     marks = [form.decimal, locales.decimal_mark(tag)] if form.is_abroad(tag) else [form.decimal]
     if None in marks:
         marks = list(get_args(Decimal))

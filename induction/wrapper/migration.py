@@ -4,24 +4,67 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from induction.page.tokens import tokens
+from induction.redaction import public_address, without_secrets
+from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, with_hidden
-from induction.wrapper.model import Wrapper
+from induction.wrapper.formats import Format
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.values.numbers import Habits, take_apart
 
 
 def from_format_1(wrapper: Wrapper) -> Wrapper:
-    """Its rules took what they selected, hidden or not, and the file does not say which they meant."""
-    templates = []
-    for template in wrapper.templates:
-        records = tuple(
-            replace(layout, fields=_reading_hidden(layout.fields), hidden=True) for layout in template.records
-        )
-        fields = _reading_hidden(template.fields)
-        templates.append(replace(template, title=with_hidden(template.title), fields=fields, records=records))
-    return replace(wrapper, templates=tuple(templates))
+    """Format 1 differs in three ways.
+
+    Its rules took what they selected, hidden or not, and do not say which they meant. Its prices name no
+    currency. And its samples and baselines hold the pages' addresses with any passwords.
+    """
+    return replace(wrapper, templates=tuple(map(_template, wrapper.templates)))
 
 
-def _reading_hidden(fields: Sequence[Field]) -> tuple[Field, ...]:
-    return tuple(
-        replace(field, rules=with_hidden(field.rules), members=_reading_hidden(field.members))
-        for field in fields
+def _template(template: Template) -> Template:
+    records = (replace(layout, fields=_fields(layout.fields), hidden=True) for layout in template.records)
+    return replace(
+        template,
+        title=with_hidden(template.title),
+        fields=_fields(template.fields),
+        records=tuple(records),
+        baseline=template.baseline and _baseline(template.baseline),
     )
+
+
+def _fields(fields: Sequence[Field]) -> tuple[Field, ...]:
+    migrated = []
+    for field in fields:
+        if profile := field.profile:
+            profile = replace(profile, samples=tuple(map(without_secrets, profile.samples)))
+            field = replace(field, profile=profile, format=_format(field.format, profile.samples))
+        migrated.append(replace(field, rules=with_hidden(field.rules), members=_fields(field.members)))
+    return tuple(migrated)
+
+
+def _format(form: Format | None, samples: Sequence[str]) -> Format | None:
+    """A price takes the currency of its stored samples, if they all show the same one."""
+    if form is None or form.type != "price":
+        return form
+    try:
+        marks = {take_apart(text, Habits(True, "")).mark for text in samples}
+    except ValueError:
+        return form
+    if len(marks) != 1 or "" in marks:
+        return form
+    return replace(form, currency=marks.pop(), thousandths=True)
+
+
+def _baseline(baseline: Baseline) -> Baseline:
+    known = _known(baseline.known)
+    if known.keys() == baseline.known.keys():
+        return baseline
+    public_words = {word for address in known for word in tokens(address)}
+    address = " ".join(word for word in baseline.address.split() if word in public_words)
+    traces = {name: replace(trace, known=_known(trace.known)) for name, trace in baseline.fields.items()}
+    return replace(baseline, known=known, address=address, fields=traces)
+
+
+def _known(values: dict[str, str]) -> dict[str, str]:
+    return {public_address(key): without_secrets(value) for key, value in values.items()}

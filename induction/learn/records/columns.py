@@ -98,7 +98,7 @@ class Column:
     def text_of(self, node: Node) -> str:
         if node.tag == TEXT_TAG:
             return node.text
-        return "" if node.end - node.start > _MAX_TEXT_NODES else shown_text(node.element)
+        return shown_text(node.element) if 0 < node.end - node.start <= _MAX_TEXT_NODES else ""
 
     def xpath(self, start: "Column | None" = None) -> str:
         """The path from the record's element, or from a column above.

@@ -12,10 +12,10 @@ from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
+from induction.page import locales
 from induction.page.origin import Origin
 from induction.wrapper.formats import DateOrder, Decimal, Format
 from induction.wrapper.teaching import Spec
-from induction.wrapper.values import locales
 from induction.wrapper.values.date_words import known_languages
 from induction.wrapper.values.dates import UnsureError
 from induction.wrapper.values.numbers import Figure, Habits, is_plainly_compact, take_apart

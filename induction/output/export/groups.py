@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from induction.wrapper.fields import Field
+from induction.wrapper.fields import Field, as_applied
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
 
@@ -19,4 +19,4 @@ def numbered_layouts(owner: str, template: Template) -> Iterator[tuple[str, Reco
 
 
 def numbered_fields(owner: str, fields: Sequence[Field]) -> Iterator[tuple[str, Field]]:
-    return ((f"{owner}.{number}", field) for number, field in enumerate(fields, 1))
+    return ((f"{owner}.{number}", as_applied(field)) for number, field in enumerate(fields, 1))

@@ -12,7 +12,7 @@ A mark is an ISO code where the text leaves no doubt, and else the sign or word 
 import re
 from functools import cache
 
-from induction.wrapper.values.locales import currencies_of, locale_of
+from induction.page.locales import currencies_of, locale_of
 from induction.wrapper.values.text import first_word, is_letter, last_word
 
 SIGNS = "$¢£¤¥֏؋৳฿៛₠-⃀"

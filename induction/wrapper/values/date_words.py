@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from induction.wrapper.values.locales import locale_of
+from induction.page.locales import locale_of
 from induction.wrapper.values.text import plain
 
 _MONTHS = "january february march april may june july august september october november december".split()

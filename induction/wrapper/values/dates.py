@@ -15,9 +15,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from induction.page.locales import DateOrder, language_of
 from induction.wrapper.values import zones
 from induction.wrapper.values.date_words import Word, cldr_words_of, fold, words_of
-from induction.wrapper.values.locales import DateOrder, language_of
 from induction.wrapper.values.text import plain
 
 _CLOCK = re.compile(

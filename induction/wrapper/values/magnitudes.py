@@ -9,7 +9,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from induction.wrapper.values.locales import language_of, locale_of
+from induction.page.locales import language_of, locale_of
 from induction.wrapper.values.text import first_word, is_letter, plain
 
 _WIDELY_USED = "de es pt fr it nl sv da pl cs ro hu fi tr id vi ru uk el ar fa he hi bn th".split()

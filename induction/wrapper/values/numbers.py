@@ -14,9 +14,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from induction.page.locales import DecimalMark, language_of, territory_of
 from induction.wrapper.values import currencies, signs
 from induction.wrapper.values.currencies import SIGNS
-from induction.wrapper.values.locales import DecimalMark, language_of, territory_of
 from induction.wrapper.values.magnitudes import (
     Magnitude,
     is_magnitude_word,

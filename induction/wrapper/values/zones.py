@@ -10,7 +10,7 @@ The offsets come from the tz database.
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from induction.wrapper.values.locales import territory_of
+from induction.page.locales import territory_of
 
 # A zone, and its names for: all the year | winter, or the only time it has | summer.
 # A name that several zones share is followed by the countries in which it means this one.

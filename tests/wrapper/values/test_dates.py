@@ -4,8 +4,8 @@ from random import Random
 import pytest
 from babel import dates
 
+from induction.page.locales import date_order
 from induction.wrapper.formats import Format
-from induction.wrapper.values.locales import date_order
 
 LOCALES = """en_US en_GB en_CA de de_AT fr es pt it nl pl cs ru uk hu fi sv da nb tr el he ar_EG hi th vi id
     ja ko zh zh_TW hr lt""".split()

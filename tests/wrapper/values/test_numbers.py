@@ -4,8 +4,8 @@ from random import Random
 import pytest
 from babel import numbers
 
+from induction.page.locales import decimal_mark
 from induction.wrapper.formats import Format
-from induction.wrapper.values.locales import decimal_mark
 
 LOCALES = """en_US en_IN en_ZA de de_CH fr es_ES es_MX pt pt_PT it nl pl cs ru uk sv fi tr el he ar_EG fa hi
     bn th vi id ja ko zh zh_TW""".split()
