@@ -72,7 +72,10 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
 
 def traced_fields(template: Template) -> list[Field]:
     """The template's fields, and its main list as a group."""
-    lists = [Field(RECORDS, (Rule(r.each),), many=True, members=r.fields) for r in template.records[:1]]
+    lists = [
+        Field(RECORDS, (Rule(r.each, hidden=r.hidden),), many=True, members=r.fields)
+        for r in template.records[:1]
+    ]
     return [*template.fields, *(group for group in lists if group.members)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from induction.page.code import LISTING_TAGS, is_listing, is_unended_line
+from induction.page.code import LISTING_TAGS, is_blank_line, is_listing, is_unended_line
 from induction.page.model import Element, Slot
 from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
@@ -147,6 +147,7 @@ class _Line:
         self._slots: list[Slot] = []
         self._holder = root
         self._shallowest = 0
+        self._blank_lines = 0
 
     def enter(self, element: Element, tag: object) -> None:
         if tag in BLOCK_TAGS:
@@ -199,12 +200,16 @@ class _Line:
         if self._slots:
             raw = "".join(self._parts)
             text = raw.strip("\r\n").rstrip() if self._listings else squeeze(raw)
+            if self._listings and self.blocks:
+                text = "\n" * self._blank_lines + text
+            self._blank_lines = 0
             link_text = squeeze("".join(self._link_parts)) if self._link_parts else ""
             self.blocks.append(Block(text, self._holder, self._boxes[-1], self._slots, link_text))
             self._slots, self._link_parts = [], []
         self._parts.clear()
 
     def _leave_in_listing(self, element: Element) -> None:
+        self._blank_lines += is_blank_line(element)
         if element is self._listings[-1]:
             self.finish()
             self._listings.pop()

@@ -73,6 +73,13 @@ def is_unended_line(element: Element) -> bool:
     return element.find(".//br") is None and not "".join(element.itertext()).endswith("\n")
 
 
+def is_blank_line(element: Element) -> bool:
+    """Whether it is an empty line of a listing that has an element for each line."""
+    if element.tag not in ("div", "td") or any(text.strip() for text in element.itertext()):
+        return False
+    return element.tag == "td" or (element.find(".//br") is not None and element.find("div") is None)
+
+
 def language_of(listing: Element) -> str:
     """As the highlighter names it; empty if none does."""
     for element in chain(listing.iterchildren("code"), [listing], islice(listing.iterancestors(), _WRAPPERS)):

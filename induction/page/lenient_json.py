@@ -11,9 +11,12 @@ from typing import Any
 # Mending is slow Python. Real scripts that need it have some kilobytes.
 MAX_MENDED_CHARS = 500_000
 
-_WRAPPER = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?|<!--|-->")
+# CDATA and comment marks, and semicolons. The ending is matched backward, to take linear time.
+_OPENING = re.compile(r"(?:\s|//|/\*|\*/|<!--|<!\[CDATA\[)*")
+_ENDING_REVERSED = re.compile(r"(?:[\s;]|//|/\*|\*/|>--|>\]\])*")
 _BARE_NUMBER = re.compile(r"[:,\[]\s*(-?\d+(?:\.\d+)?)(?=\s*[,}\]\"/]|\s*$)", re.MULTILINE)
-_ESCAPE = re.compile(r"\\(.)")
+_ESCAPE = re.compile(r"""\\(?:u[\da-fA-F]{4}|["\\/bfnrt])""")
+_DISGUISE = re.compile("\ufdd0([\\da-f]{4})")
 _LEADING_ZERO = re.compile(r"-?0\d")
 
 
@@ -31,19 +34,25 @@ def json_values(script: str) -> list[Any]:
 def _mended(script: str) -> list[Any]:
     import json_repair
 
-    text = _WRAPPER.sub("", script).strip("; \t\r\n")
+    text = _OPENING.sub("", script, count=1)
+    text = _ENDING_REVERSED.sub("", text[::-1], count=1)[::-1]
     if '"' not in text:
         text = html.unescape(text)
     # A script that is cut short ends in a part of a value, which must not pass for the whole.
     if not text.endswith(("}", "]")) or not (start := re.search(r"[\[{]", text)):
         return []
-    # json_repair leaves the backslash in `\/`, which PHP writes in every address.
-    text = _ESCAPE.sub(lambda escape: "/" if escape[1] == "/" else escape[0], text[start.start() :])
+    text = _ESCAPE.sub(_disguised, text[start.start() :])
     try:
         values = json_repair.loads(f"[{text}]", skip_json_loads=True)
         return _as_written(values, _spellings(text)) if isinstance(values, list) else []
     except (ValueError, RecursionError):
         return []
+
+
+def _disguised(escape: re.Match[str]) -> str:
+    """json_repair misreads escapes such as `\\/`, so each goes through it as a noncharacter and a code."""
+    character = json.loads(f'"{escape[0]}"')
+    return f"\ufdd0{ord(character):04x}"
 
 
 def _spellings(text: str) -> dict[str, str | None]:
@@ -62,10 +71,10 @@ def _as_written(value: Any, spellings: dict[str, str | None]) -> Any:
     if isinstance(value, list):
         return [_as_written(item, spellings) for item in value]
     if isinstance(value, dict):
-        return {key: _as_written(item, spellings) for key, item in value.items()}
+        return {_as_written(key, spellings): _as_written(item, spellings) for key, item in value.items()}
     if isinstance(value, int | float) and not isinstance(value, bool):
         return spellings.get(repr(value))
-    if isinstance(value, str) and not value.isascii():
-        # It also leaves the halves of a surrogate pair apart.
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if isinstance(value, str):
+        text = _DISGUISE.sub(lambda disguise: chr(int(disguise[1], 16)), value)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return value

@@ -73,6 +73,9 @@ def on_the_line(element: Element) -> str | None:
     tag, text = str(element.tag), _own_text(element)
     if not _EXPRESSION.fullmatch(text) or (tag == "sup" and _SUFFIX.fullmatch(text)):
         return None
+    if any(part.tag in _SIGNS for part in element):
+        inner = (f"{_SIGNS.get(str(part.tag), '')}{_own_text(part)}{part.tail or ''}" for part in element)
+        return f"{_SIGNS[tag]}({squeeze((element.text or '') + ''.join(inner))})"
     small = text.translate(_SMALL_FIGURES[tag])
     if all(char in _FIGURES or char in ", " for char in text) and not re.search(r"\d,\d{3}", text):
         written = small

@@ -21,6 +21,7 @@ from lxml import etree
 from induction.page.hiding import Hiding, own_hiding
 from induction.page.hints import REMEMBERED_NAMES, Role, name_words, roles
 from induction.page.model import Element
+from induction.page.paths import classes_of
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import text_size
 
@@ -127,15 +128,25 @@ def _is_panel(element: Element) -> bool:
     before = element.getprevious()
     if (before is not None and _expands(before)) or _is_pointed_at(element):
         return True
-    if _prose_size(element) < _SENTENCE:
+    size = _prose_size(element, _PASSAGE)
+    if size < _SENTENCE:
         return False
     if any(_is_toggle(sibling) for sibling in (before, element.getnext()) if sibling is not None):
         return True
     if element.tag not in _PANEL_TAGS:
         return False
+    if size >= _PASSAGE and _has_shown_twin(element) and not _is_copy(element, element):
+        return True
     has_heading = before is not None and (before.tag == "dt" or before.tag in HEADING_TAGS - {"h1"})
     parent = element.getparent()
     return has_heading or (parent is not None and _is_named(parent, _PANEL_GROUP))
+
+
+def _has_shown_twin(element: Element) -> bool:
+    """Whether a sibling of its class is shown, as one tab of a row is."""
+    kind = (element.tag, classes_of(element)[:1])
+    twins = (other for other in _neighbours(element, _TABS) if (other.tag, classes_of(other)[:1]) == kind)
+    return bool(kind[1]) and not all(map(own_hiding, twins))
 
 
 def _expands(element: Element) -> bool:

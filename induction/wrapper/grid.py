@@ -12,6 +12,7 @@ from lxml import etree
 from induction.page.blocks import shown_text
 from induction.page.model import Document, Element
 from induction.page.tags import CELL_TAGS
+from induction.wrapper.profile import shape_of
 from induction.wrapper.xpath import exists, select_elements
 
 ADDED = "data-induction-added"
@@ -25,6 +26,7 @@ _IS_HEADING_ROW = "parent::thead[../tbody or ../tr] or (th and not(td[normalize-
 _IS_TITLE = "self::th or @colspan > 1 or .//h2 or .//h3 or .//h4 or .//b or .//strong"
 # A title, the names of groups of columns, and the columns' own.
 _MAX_HEADING_ROWS = 3
+_MODEL_ROWS = 50
 # HTML's own bounds.
 _MAX_SPAN = {"colspan": 1000, "rowspan": 65534}
 _NUMBER = re.compile(r"\s*(\d{1,9})")
@@ -85,6 +87,7 @@ def _fill(table: Element) -> None:
     titles: list[Element] = []
     carried: dict[int, tuple[Element, int]] = {}
     group = None
+    shapes: dict[int, list[set[str]]] = {}
     usual_width = mode(map(len, _rows(table)))
     for row in _rows(table):
         if row.getparent() is not group:
@@ -96,8 +99,12 @@ def _fill(table: Element) -> None:
         places = list(
             islice(_places(cells, carried, None if row in headings else titles), room + len(cells) + 1)
         )
-        if cells and row not in headings:
-            places += [(etree.Element("td"), False)] * ((len(titles) or usual_width) - len(places))
+        width = len(titles) or usual_width
+        if 0 < len(places) < width and row not in headings:
+            if width not in shapes:
+                shapes[width] = _column_shapes(table, width)
+            if _lacks_only_last([cell for cell, _ in places], shapes[width]):
+                places += [(etree.Element("td"), False)] * (width - len(places))
         added = [cell for cell, is_own in places if not is_own]
         if (room := room - sum(1 for cell in added for _ in cell.iter())) < 0:
             return
@@ -105,6 +112,27 @@ def _fill(table: Element) -> None:
             row[:] = [cell if is_own else _added(cell) for cell, is_own in places]
         if row in headings:
             titles = [cell for cell, _ in places]
+
+
+def _column_shapes(table: Element, width: int) -> list[set[str]]:
+    """The shapes of each column's values in the first rows that are whole."""
+    shapes: list[set[str]] = [{""} for _ in range(width)]
+    whole = (row for row in _rows(table) if len(row) == width and not exists(row, _IS_HEADING_ROW))
+    for row in islice(whole, _MODEL_ROWS):
+        for column, cell in zip(shapes, row, strict=True):
+            column.add(shape_of(shown_text(cell)))
+    return shapes
+
+
+def _lacks_only_last(cells: list[Element], shapes: list[set[str]]) -> bool:
+    """False if the row's last values look more like those of later columns, so that its gap is before them."""
+    gap, gain = len(shapes) - len(cells), 0
+    for place in reversed(range(len(cells))):
+        shape = shape_of(shown_text(cells[place]))
+        gain += (shape in shapes[place + gap]) - (shape in shapes[place])
+        if gain > 0:
+            return False
+    return True
 
 
 def _places(

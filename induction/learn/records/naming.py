@@ -11,7 +11,7 @@ from induction.learn.records.outline import CAPTION
 from induction.learn.records.values import Values
 from induction.learn.value_kinds import kind_of
 from induction.page.hints import name_words
-from induction.page.tags import HEADING_TAGS
+from induction.page.tags import CELL_TAGS, HEADING_TAGS
 
 _TELLING = re.compile(
     r"(?:^|_)(?:title|name|price|author|date|time|description|desc|summary|snippet|excerpt|rating|score|count"
@@ -63,7 +63,8 @@ def _text_name(values: Values, *, is_title: bool) -> str:
         return "image_text"
     if column.is_struck:
         return f"former_{_kind(samples) or 'value'}"
-    if len(set(samples)) == 1:
+    is_headed = any(outer.tag in CELL_TAGS and outer.step.caption for outer in column.lineage)
+    if len(set(samples)) == 1 and not is_headed:
         return slug(samples[0]) or "value"
     near = [outer for outer in column.lineage[::-1][:_NAMING_LEVELS] if outer.parent or not outer.is_row]
     given = [name.word for outer in near for name in outer.nodes[0].names if _is_usual(name.word, outer)]

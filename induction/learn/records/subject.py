@@ -50,6 +50,8 @@ _LONG_LIST_LEEWAY = 2
 _BOX_LEVELS = 5
 # A record longer than this is a section of an article.
 _MAX_RECORD_SIZE = 1500
+# A row of this many cells is data, however long.
+_WIDE_ROW = 6
 
 
 class _Sizes(NamedTuple):
@@ -76,11 +78,12 @@ def is_main_list(region: Region, outline: Outline) -> bool:
     if region.likeness < _MIN_LIKENESS or count < _MIN_RECORDS or _holds_headline(records, outline):
         return False
     sizes = _usual_sizes(records, outline)
+    is_wide_table = all(r.node.tag == "tr" and len(r.node.element) >= _WIDE_ROW for r in records)
     leeway = (
         _LONG_LIST_LEEWAY if count >= _LONG_LIST and not _is_marked(region, Role.CHROME, Role.PROMO) else 1
     )
     return (
-        median(outline.mass(record.start, record.end) for record in records) <= _MAX_RECORD_SIZE
+        (is_wide_table or median(outline.mass(r.start, r.end) for r in records) <= _MAX_RECORD_SIZE)
         and sizes.records * leeway >= _LIST_SHARE * sizes.page
         and sizes.ahead <= _INTRODUCTION_SIZE + _AHEAD_SHARE * sizes.records * leeway
         and sizes.elsewhere <= _INTRODUCTION_SIZE + _ELSEWHERE_SHARE * sizes.records * leeway

@@ -7,12 +7,14 @@ from typing import Any
 from induction.learn.fields.candidates import Footing
 from induction.learn.fields.choose import Effort, choose_rules
 from induction.learn.fields.goals import Goal
-from induction.learn.fields.nodes import Node, Spot
+from induction.learn.fields.nodes import Cut, Node, Spot
 from induction.learn.fields.study import Study
 from induction.learn.teach.lessons import Lesson
 from induction.learn.teach.schema import listed
+from induction.page.hiding import Hiding
 from induction.page.model import Element
 from induction.page.paths import common_ancestor, lineage
+from induction.page.visibility import hiding_on_page
 from induction.wrapper.fields import Field, Rule, containers
 
 # Each try reads a whole container's text, and containers have few good paths.
@@ -176,10 +178,12 @@ def _widened(item: Item, fullest: Item) -> Item:
 
 
 def _goals(by_page: Mapping[int, list[Element]]) -> list[Goal]:
-    return [
-        Goal(page, tuple(Node(element).text for element in found), (Spot(Node(found[0])),), in_part=True)
-        for page, found in by_page.items()
-    ]
+    is_hidden = any(hiding_on_page(e) == Hiding.SWITCHED_OFF for found in by_page.values() for e in found)
+    goals = []
+    for page, found in by_page.items():
+        first = Spot(Node(found[0]), Cut(hidden=is_hidden))
+        goals.append(Goal(page, tuple(Node(element).text for element in found), (first,), in_part=True))
+    return goals
 
 
 def _parents(by_page: Mapping[int, list[Element]]) -> dict[int, list[Element]]:

@@ -17,6 +17,7 @@ def is_main_list(field: Field) -> bool:
 def as_records(group: Field, known: Sequence[Records], study: Study) -> Records:
     """A member named `text` becomes a post's text, less the signatures that a `known` layout leaves out."""
     each = " | ".join(rule.xpath for rule in group.rules)
+    hidden = any(rule.hidden for rule in group.rules)
     text = next((member for member in group.members if member.name == TEXT_KEY), None)
     if (
         text is None
@@ -24,20 +25,23 @@ def as_records(group: Field, known: Sequence[Records], study: Study) -> Records:
         or text.format
         or text.rules != tuple(Rule(rule.xpath) for rule in text.rules)
     ):
-        return Records(each, group.members)
+        return Records(each, group.members, hidden=hidden)
     keep, scopes = text.rules[0].xpath, inner_study(group, study).scopes
     holders = [scope.elements(keep) for scope in scopes]
     if any(len(found) != len(scope.nodes(keep)) for found, scope in zip(holders, scopes, strict=True)):
-        return Records(each, group.members)
+        return Records(each, group.members, hidden=hidden)
     passage = next(
         (Passage(keep, own.drop, own.until) for own in _passages(known, study, holders)), Passage(keep)
     )
-    return Records(each, tuple(member for member in group.members if member is not text), passage)
+    others = tuple(member for member in group.members if member is not text)
+    return Records(each, others, passage, hidden=hidden)
 
 
 def as_group(layout: Records) -> Field:
     text = [Field(TEXT_KEY, (Rule(layout.text.keep),))] if layout.text else []
-    return Field(RECORDS, (Rule(layout.each),), many=True, members=(*layout.fields, *text))
+    return Field(
+        RECORDS, (Rule(layout.each, hidden=layout.hidden),), many=True, members=(*layout.fields, *text)
+    )
 
 
 def _passages(

@@ -164,7 +164,7 @@ def test_a_price_whose_cents_are_set_apart_is_one_value():
     assert records[0]["price"] == f"${things[0][0]['year']}.{things[0][0]['cents']}"
 
 
-def test_a_very_wide_table_keeps_a_bounded_number_of_columns():
+def test_a_very_wide_table_with_no_headings_keeps_a_bounded_number_of_columns():
     def table(seed):
         rng = random.Random(seed)
         rows = ("".join(f"<td>{rng.randrange(10**6)}</td>" for _ in range(MAX_COLUMNS + 9)) for _ in range(6))
@@ -198,7 +198,7 @@ def test_unclosed_tags_hundreds_deep_are_no_trouble():
     assert columns(records)["price"] == [thing["price"] for thing in things]
 
 
-def test_a_row_with_fewer_cells_than_the_headings_is_left_out_and_reported():
+def test_a_row_that_lacks_a_middle_cell_is_left_out_and_reported():
     first, second = items(9, 2)
     rows = ROW.format(**first) + ROW.replace("<td>{maker}</td>", "").format(**second)
     records, problems = read(learn_listing(ROW, TABLE), page(TABLE.format(rows)))

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.learn.records.helpers import learn, read
@@ -61,3 +63,36 @@ def test_grouped_headings_name_columns_and_a_cell_across_two_is_the_value_of_nei
         },
         {"name": second["title"], "made_by": None, "made_in": None, "price": second["price"]},
     ]
+
+
+@pytest.mark.parametrize("in_sample", [True, False])
+@pytest.mark.parametrize("kept", [1, 2, 3])
+def test_a_row_that_lacks_its_last_cells_has_nulls_there(kept, in_sample):
+    def cells(number, thing):
+        return [thing[key] for key in ("title", "maker", "year", "price")][: kept if number % 5 == 2 else 4]
+
+    def short(seed):
+        rows = ("<tr><td>" + "<td>".join(cells(*numbered)) for numbered in enumerate(items(seed, 12)))
+        return page(f"<table>{HEADINGS}{''.join(rows)}</table>")
+
+    records, _ = read(learn([(short if in_sample else plain)(seed) for seed in (1, 2)]), short(9))
+    expected = [(cells(*numbered) + [None] * 3)[:4] for numbered in enumerate(items(9, 12))]
+    assert [list(record.values()) for record in records] == expected
+
+
+def test_every_column_under_a_heading_is_kept():
+    def rows(seed):
+        rng = random.Random(seed)
+        figures = [[str(rng.randrange(10**6)) for _ in range(300)] for _ in range(6)]
+        # A copy of a column, a constant one and an almost empty one.
+        return [[*own, own[0], "EUR", "late" * (number == 0)] for number, own in enumerate(figures)]
+
+    def table(seed):
+        headings = "".join(f"<th>Week {number}" for number in range(303))
+        return page(
+            f"<table><tr>{headings}{''.join('<tr><td>' + '<td>'.join(r) for r in rows(seed))}</table>"
+        )
+
+    records, problems = read(learn([table(1), table(2)]), table(9))
+    assert problems == []
+    assert [[record[f"week_{n}"] or "" for n in range(303)] for record in records] == rows(9)

@@ -187,3 +187,28 @@ def test_xml_written_for_no_wrapper_is_refused_with_advice(tmp_path):
 def test_a_field_of_as_many_values_as_the_manual_allows(tmp_path):
     document = parse_html("".join(f"<i>{number}</i>" for number in range(1400)))
     same_as_apply(wrapper_of(fields=(field("item", "//i", many=True),)), [document], tmp_path)
+
+
+SHOWN = """<title>Lamp</title><p id="cost">Cost: $19 <sup>99</sup> <s hidden>$39</s></p><u hidden>K-1</u>
+<p id="spoken"><i class="sr-only">Size:</i> 10<sup>3</sup></p><b class="md:hidden">small</b><b>large</b>
+<em class="sr-only">spoken</em><img data-src="/p.jpg"><ul><li>a<li hidden>b<li class="d-md-none">c</ul>"""
+
+
+def test_hidden_and_raised_parts_give_the_values_of_apply(tmp_path):
+    learned = {"profile": Profile(9, 0.5)}
+    fields = (
+        field("whole", '//p[@id="cost"]', **learned),
+        field("own_text", '//p[@id="cost"]/text()[1]', **learned),
+        field("joined", '//p[@id="cost"]/node()', join=True, **learned),
+        field("hidden", "//u", **learned),
+        field("meant", "//u", hidden=True, **learned),
+        field("by_hand", "//u"),
+        field("hidden_caption", '//p[@id="spoken"]', after="Size:", hidden=True, **learned),
+        field("desktop", "//b", **learned),
+        field("only_copy", "//em", **learned),
+        field("picture", "//img/@src", **learned),
+    )
+    wrapper = wrapper_of(fields=fields, records=(Records("//li", (field("item", "."),)),))
+    ((_, (_, _, values, records)),) = same_as_apply(wrapper, [parse_html(SHOWN)], tmp_path)
+    expected = ["Cost: $19.99"] * 3 + ["", "K-1", "K-1", "10³", "large", "spoken", "/p.jpg"]
+    assert ([value for _, _, value in values[2]], len(records[2])) == (expected, 1)
