@@ -12,4 +12,4 @@ _MIN_SYMPTOMS = 3
 def garble_problems(text: str) -> list[str]:
     if text.isascii() or len(_SYMPTOM.findall(text)) < _MIN_SYMPTOMS:
         return []
-    return ["text: looks garbled; the page may declare the wrong charset (see --encoding)"]
+    return ["text: looks garbled; the page may be in another encoding than it declares (see --encoding)"]

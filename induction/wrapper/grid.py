@@ -125,7 +125,7 @@ def _column_shapes(table: Element, width: int) -> list[set[str]]:
 
 
 def _lacks_only_last(cells: list[Element], shapes: list[set[str]]) -> bool:
-    """False if the row's last values look more like those of later columns, so that its gap is before them."""
+    """False if the row's last values look more like later columns', so that its gap is before them."""
     gap, gain = len(shapes) - len(cells), 0
     for place in reversed(range(len(cells))):
         shape = shape_of(shown_text(cells[place]))

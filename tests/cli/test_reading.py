@@ -60,6 +60,14 @@ def test_a_value_that_is_always_hidden_can_be_asked_for(run, hiding, schema):
     assert column(run, "code") == codes
 
 
+def test_a_hidden_element_can_be_picked(run):
+    save(offer(n, f'<b class="now">{PRICES[n]}</b><s class="was" hidden>${n + 70}.00</s>') for n in PAGES)
+    examples = [{"page": "0.html", "fields": {"was": "$70.00"}, "at": {"was": "//s"}}]
+    Path("teach.json").write_text(json.dumps({"examples": examples}))
+    run("induce", "site", "--examples", "teach.json")
+    assert column(run, "was") == [f"${number + 70}.00" for number in PAGES]
+
+
 def test_a_group_that_is_always_hidden_can_be_taught(run):
     sizes = [[{"size": f"{n}{k}0 cm", "stock": f"{k + n} left"} for k in (1, 2, 3)] for n in PAGES]
     item = '<li><b class="size">{size}</b> <i class="stock">{stock}</i></li>'

@@ -54,7 +54,8 @@ def test_raised_cents_in_markdown_and_html():
 
 
 HALF = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
-ANNOTATED = rf'<math><semantics>{HALF}<annotation encoding="application/x-tex">\frac{{1}}{{2}}</annotation></semantics></math>'
+SOURCE = r'<annotation encoding="application/x-tex">\frac{1}{2}</annotation>'
+ANNOTATED = f"<math><semantics>{HALF}{SOURCE}</semantics></math>"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ ANNOTATED = rf'<math><semantics>{HALF}<annotation encoding="application/x-tex">\
         r'<math alttext="{\displaystyle \frac{1}{2}}"><mi>?</mi></math>',
         f'<span><span>{ANNOTATED}</span><span aria-hidden="true"><span>2</span><span>1</span></span></span>',
         f'<span><span style="display:none">{ANNOTATED}</span><img aria-hidden="true" src="f.svg"></span>',
-        f'<x-formula><x-drawn aria-hidden="true">21</x-drawn><x-spoken><math>{HALF}</math></x-spoken></x-formula>',
+        f'<x-drawn aria-hidden="true">21</x-drawn><x-spoken><math>{HALF}</math></x-spoken>',
         r'<span class="MathJax_Preview">1/2</span><span class="MathJax">21</span>'
         r'<script type="math/tex">\frac{1}{2}</script>',
         r'<img class="latex" src="f.png" alt="\frac{1}{2}">',

@@ -73,7 +73,7 @@ def test_what_a_desktop_shows_stays(attributes):
         '<h1>Ferry</h1><div class="d-md-none">{0}</div><div class="d-none d-md-block">{0}</div>',
         '<h1>Ferry</h1><div class="story-mobile">{0}</div><div class="story-desktop">{0}</div>',
         '<h1>Ferry</h1><div class="a" hidden>{0}</div><div class="b" hidden>{0}</div>',
-        '<div style="display:none"><h1>Ferry</h1>{0}<p>Published by us</p></div><main><h1>Ferry</h1>{0}</main>',
+        '<div style="display:none"><h1>Ferry</h1>{0}<p>By us</p></div><main><h1>Ferry</h1>{0}</main>',
     ],
 )
 def test_a_body_comes_once_whether_it_is_hidden_or_copied(html):

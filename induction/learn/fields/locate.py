@@ -113,11 +113,8 @@ class PageText:
 
     def _find_hidden(self, value: str, key: str) -> list[Spot]:
         """The value in parts of the page that are switched off."""
-        return [
-            Spot(spot.node, spot.cut._replace(hidden=True), spot.cost + _UNSEEN_COST)
-            for spot in self._with_hidden._find_in_text(value, key)
-            if hiding_on_page(spot.node.holder) == Hiding.SWITCHED_OFF
-        ]
+        spots = self._with_hidden._find_in_text(value, key)
+        return [spot.dearer(_UNSEEN_COST) for spot in spots if spot.cut.hidden]
 
     @cached_property
     def _with_hidden(self) -> "PageText":
@@ -142,6 +139,13 @@ class PageText:
 
 def spots_in(node: Node, value: str) -> list[Spot]:
     """The readings of a value that is all or part of this node's text."""
+    spots = _readings(node, value)
+    if spots and not node.place.startswith("@") and hiding_on_page(node.holder) == Hiding.SWITCHED_OFF:
+        return [Spot(node, spot.cut._replace(hidden=True), spot.cost) for spot in spots]
+    return spots
+
+
+def _readings(node: Node, value: str) -> list[Spot]:
     text, key = node.text, match_key(value)
     if match_key(text) == key:
         respelt = text != " ".join(value.split())
