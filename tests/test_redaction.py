@@ -20,6 +20,8 @@ from induction.redaction import public_address
         ("https://a.example/x?api_key=k;page=2", "https://a.example/x?page=2"),
         ("https://a.example/x?key=Ab3dEf6hIj9lMn2pQr5tUv", "https://a.example/x"),
         ("https://a.example/x#access_token=t", "https://a.example/x"),
+        ("https://a.example/x?md5=Zq8&expires=6&clientSecret=s&sign=9f2c41", "https://a.example/x"),
+        ("https://a.example/x?id=5&next=https%3A%2F%2Fann%3Ahush%40b.example", "https://a.example/x?id=5"),
         ("mirror/x?id=5&token=t", "mirror/x?id=5"),
     ],
 )
@@ -33,6 +35,7 @@ def test_secrets_go_and_what_names_the_page_stays(address, public):
         "https://a.example/@ann/x?key=blue&design=2&author=3&expires=2030",
         "https://a.example/x?pageToken=abc&sort_key=price",
         "https://a.example?mail=ann@a.example",
+        "https://a.example/x?token=ETH&auth=dickens&sp=2&sign=leo",
         "crawl.warc.gz#5120",
     ],
 )

@@ -10,7 +10,9 @@ from induction.content.outline import Node, Outline
 from induction.content.segments import Box
 from induction.content.styles import ReadSheet, Styles, is_style
 from induction.content.tab import measure
+from induction.page.hiding import own_hiding
 from induction.page.model import Document, Element
+from induction.page.visibility import hiding
 
 # Some pages hide everything until a script has run. One that shows less of its prose loses its styles.
 _SHOWN_SHARE = 0.1
@@ -77,6 +79,10 @@ def _marked_up(document: Document, page: Outline, styles: Styles | None) -> str:
         for name in _LOADING_ATTRIBUTES if styles else (*_LOADING_ATTRIBUTES, "style", "hidden"):
             copy.attrib.pop(name, None)
         copy.attrib.pop("data-induction", None)
+        if styles and own_hiding(element) and not hiding(element):
+            # A tab, or a body that waits for a script.
+            copy.attrib.pop("hidden", None)
+            copy.set("style", "display:revert!important;visibility:visible!important")
         if is_style(element):
             copy.tag, copy.text = "style", styles.css(element) if styles else None
     for number, node in enumerate(page.nodes):

@@ -81,13 +81,13 @@ class Cleaner:
 
     def _row(self, document: Document) -> Extraction:
         content, write_page = self._clean(document)
-        text = content.text
+        text, title = content.text, headline(document)
         problems = [
             *document.problems,
-            *(garble_problems(text) if text else ["text: no main text was found"]),
+            *(garble_problems(text, title) if text else ["text: no main text was found"]),
         ]
         row = blank_row(document.page, "partial" if problems else "ok", *problems)
-        row = replace(row, url=document.url, title=headline(document), text=text or None)
+        row = replace(row, url=document.url, title=title, text=text or None)
         if self.content == "html" and self.method == "filters":
             row = replace(row, content=write_page(None))
         elif self.content:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from induction.errors import InductionError
 from induction.page.blocks import Block, text_blocks
-from induction.page.decoding import MislabelledPageError
+from induction.page.decoding import MislabelledPageError, is_legacy
 from induction.page.metadata import window_title
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
@@ -42,10 +42,16 @@ def parse_sample(pages: Iterable[Page]) -> list[SampledPage]:
             continue
         else:
             parsed.append(sampled)
+    legacy = [page.document.page for page in parsed if is_legacy(page.document.page)]
     # Where more pages really are in another encoding, that advice would garble them.
-    legacy = [p for p in parsed if p.document.encoding != "utf-8" and not p.document.page.body.isascii()]
     if len(mislabelled) > len(legacy):
         raise InductionError(f"{mislabelled[0]}. Sampled pages like it: {len(mislabelled)}.")
+    is_told_utf8 = any(page.document.page.encoding and page.document.encoding == "utf-8" for page in parsed)
+    if is_told_utf8 and 2 * len(legacy) > len(parsed):
+        raise InductionError(
+            f"{legacy[0].source}: like most of the sample, the page is not UTF-8, and would be garbled. "
+            "Leave out the encoding for this site, or give its own."
+        )
     return [page for page in parsed if page.blocks]
 
 

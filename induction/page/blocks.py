@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from induction.page.code import LISTING_TAGS, is_blank_line, is_listing, is_unended_line
+from induction.page.formulas import MATH_TAGS
 from induction.page.model import Element, Slot
 from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
@@ -106,7 +107,7 @@ def join_blocks(blocks: Iterable[Block]) -> str:
 
 def shown_text(element: Element, skip: Collection[Element] = (), *, with_hidden: bool = False) -> str:
     """An element's text on one line."""
-    if not len(element) and (element.tag != "math" and element.text):
+    if not len(element) and (element.tag not in MATH_TAGS and element.text):
         return squeeze(element.text)
     if not skip and stand_in_of_root(element) is None and _is_plain(element):
         return squeeze(etree.tostring(element, method="text", encoding=str, with_tail=False))

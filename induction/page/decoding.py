@@ -23,6 +23,8 @@ _CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
 # Read as UTF-8, text in any other encoding has more faults than sound characters. UTF-8 has a few at most,
 # where a teaser was cut inside a character.
 _SOUND_PER_FAULT = 4
+# Text in these is never sound UTF-8 by chance.
+_WESTERN = ("cp1252", "iso8859-15")
 
 
 class MislabelledPageError(UnreadablePageError):
@@ -54,11 +56,22 @@ def check_label(page: Page, encoding: str) -> None:
     """Raise MislabelledPageError if reading the page in the encoding that it declares would garble it."""
     if page.encoding or encoding.startswith("utf") or page.body.isascii():
         return
-    text = page.body.decode(errors="replace")
-    faults = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", errors="ignore")) - faults
-    if sound > _SOUND_PER_FAULT * faults:
+    sound, faults = _as_utf8(page.body)
+    if sound and sound >= (1 if encoding in _WESTERN else _SOUND_PER_FAULT) * faults:
         raise MislabelledPageError(f"the page is UTF-8 but declares {encoding}; {ENCODING_ADVICE}")
+
+
+def is_legacy(page: Page) -> bool:
+    """Whether the page's letters outside ASCII are in some encoding other than UTF-8."""
+    sound, faults = _as_utf8(page.body)
+    return faults > sound
+
+
+def _as_utf8(body: bytes) -> tuple[int, int]:
+    """How many characters outside ASCII the bytes give as UTF-8, and how many faults."""
+    text = body.decode(errors="replace")
+    faults = text.count("\ufffd") - body.count("\ufffd".encode())
+    return len(text) - len(text.encode("ascii", errors="ignore")) - faults, faults
 
 
 def check_encoding(name: str | None) -> None:

@@ -12,6 +12,7 @@ from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
 from induction.page.tokens import squeeze
 
+MATH_TAGS = frozenset({"math", "mml:math", "m:math"})
 FORMULA_ATTRIBUTES = frozenset({"data-tex", "data-latex", "aria-hidden"})
 """Any of these may mark a formula or its drawing."""
 
@@ -45,7 +46,7 @@ def formula(element: Element) -> str | None:
     """The formula between dollar signs, or nothing for its drawing. None for any other element."""
     if _is_drawing(element):
         return ""
-    if element.tag == "math":
+    if element.tag in MATH_TAGS:
         tex, is_display = _tex_of_math(element), element.get("display") == "block"
     else:
         tex, is_display = _source(element), "mode=display" in element.get("type", "")
@@ -86,7 +87,7 @@ def _is_drawing(element: Element) -> bool:
     if element.get("aria-hidden") != "true":
         return False
     for sibling in (element.getprevious(), element.getnext()):
-        if sibling is not None and (sibling.tag == "math" or _wraps_math(sibling)):
+        if sibling is not None and (sibling.tag in MATH_TAGS or _wraps_math(sibling)):
             between = element.tail if sibling is element.getnext() else sibling.tail
             return not (between or "").strip()
     return False
@@ -98,24 +99,29 @@ def _is_tex_script(element: Element) -> bool:
 
 def _wraps_math(element: Element) -> bool:
     child = next(iter(element), None)
-    if child is None or child.tag != "math" or child.getnext() is not None:
+    if child is None or child.tag not in MATH_TAGS or child.getnext() is not None:
         return False
     return not (element.text or "").strip() and not (child.tail or "").strip()
 
 
 def _tex_of_math(math: Element) -> str:
-    for annotation in math.iter("annotation"):
+    for annotation in (part for part in math.iter() if _name(part) == "annotation"):
         if annotation.get("encoding", "").lower().endswith("tex") and annotation.text:
             return annotation.text
     return math.get("alttext") or _written(math, _MAX_DEPTH)
 
 
+def _name(element: Element) -> str:
+    """The tag without the prefix that publishers' XML leaves on it."""
+    return str(element.tag).rpartition(":")[2]
+
+
 def _written(element: Element, depth: int) -> str:
     """Presentation MathML as TeX."""
-    tag = str(element.tag)
+    tag = _name(element)
     if not depth or not len(element):
         return " ".join(element.itertext()).translate(_INVISIBLE_OPERATORS).strip()
-    parts = [_written(child, depth - 1) for child in element if child.tag not in _SILENT_TAGS]
+    parts = [_written(child, depth - 1) for child in element if _name(child) not in _SILENT_TAGS]
     if tag in _LAYOUTS and len(parts) == (3 if "{2}" in _LAYOUTS[tag] else 2):
         return _LAYOUTS[tag].format(*parts)
     row = _ROW_SEPARATORS[tag].join(parts) if tag in _ROW_SEPARATORS else _side_by_side(element, parts)

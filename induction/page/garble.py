@@ -7,9 +7,18 @@ import re
 _SYMPTOM = re.compile("\ufffd|Ã[\x80-\xbf]|â€|[ÐÑ][\x80-\xbf]|Р[°µѕё][РС]")
 # One or two are a damaged character or a text about the trouble.
 _MIN_SYMPTOMS = 3
+# In a name or a title, one lost letter is too many. A longer value is prose.
+_SHORT_VALUE = 200
+
+GARBLED = "looks garbled; the page may be in another encoding than it was read in (see --encoding)"
 
 
-def garble_problems(text: str) -> list[str]:
-    if text.isascii() or len(_SYMPTOM.findall(text)) < _MIN_SYMPTOMS:
-        return []
-    return ["text: looks garbled; the page may be in another encoding than it declares (see --encoding)"]
+def garble_problems(text: str, title: str | None = None) -> list[str]:
+    problems = [f"title: {GARBLED}"] if title and is_garbled_value(title) else []
+    if not text.isascii() and len(_SYMPTOM.findall(text)) >= _MIN_SYMPTOMS:
+        problems.append(f"text: {GARBLED}")
+    return problems
+
+
+def is_garbled_value(text: str) -> bool:
+    return "\ufffd" in text and len(text) <= _SHORT_VALUE

@@ -24,32 +24,46 @@ class Hiding(IntEnum):
     """Nobody gets it. It may be out of date, as is the price of a product that has sold out."""
 
 
-HIDING_ATTRIBUTES = frozenset({"hidden", "style", "role"})
+HIDING_ATTRIBUTES = frozenset({"hidden", "style", "role", "popover"})
 """Those other than `class`."""
 
-_OFF_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
-_OFF_SCREEN_STYLE = re.compile(r"(?:left|top|indent)\s*:\s*-\d{4}|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]", re.I)
-_OFF_CLASS = re.compile(
-    r"(?:[a-z]{1,3}[-_]{0,2}|(?!overflow)\S+--(?:is-)?)?(?:hidden|hide)|invisible|(?:\w+[-_])?display[-_]?none"
+_OFF_STYLE = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
+_INVISIBLE_STYLE = re.compile(r"(?<![\w-])visibility\s*:\s*(?:hidden|collapse)", re.I)
+# Text that fades in as it is scrolled to starts out invisible.
+_ANIMATED = re.compile(r"anim|fade|reveal|\bwow\b", re.I)
+_COLLAPSED_STYLE = re.compile(r"(?!.*padding)(?=.*overflow\s*:\s*hidden).*(?<!line-)height\s*:\s*0(?![\d.])")
+_OFF_SCREEN_STYLE = re.compile(
+    r"(?:left|top|indent)\s*:\s*-(?:\d{4}|\d{3}r?em)|clip\s*:\s*rect\(\s*[01](?:px)?[ ,]", re.I
 )
+_NO_SIZE_STYLE = re.compile(r"font-size\s*:\s*0(?![\d.])")
+# The state alone, after a framework's short prefix, or as the modifier of a component.
+_OFF_CLASS = re.compile(
+    r"(?!(?:overflow|o|o[vf]|ovf|not?|auto|un|[xy])[-_]?(?:-[xy]-)?hid)"
+    r"(?:!|[a-z\d]{1,4}[-_]{0,2}(?:helper-)?|\S+(?:--|__)(?:is-)?)?(?:hidden|hide)"
+    r"|(?:is-|\w+-condition-)?invisible|(?:\w+[-_])?display[-_]?none|no-?display|d-none"
+)
+# A CSS module writes `Price_hidden__3kd9` for `hidden`.
+_MODULE_CLASS = re.compile(r"[A-Za-z-]+_{1,2}([A-Za-z-]+)_{2,3}[\w-]{4,8}")
 # Matched against the end of a class name's letters.
 _OTHER_READER_CLASS = re.compile(
-    r"(?:sronly|srtext|forsr|screenreaders?(?:text|only)?|readers?only|visual(?:ly)?hid(?:e|den)"
+    r"(?:(?<!not)sronly|[a-z]screenonly|srtext|forsr|screenreaders?(?:text|only)?|readers?only|visual(?:ly)?hid(?:e|den)"
     r"|hid(?:e|den)(?:visually|accessible)|offscreen|elementinvisible|^blind|assistive(?:text)?"
     r"|(?:\bay|accessible|accessibility)(?:text|hidden|only)|tooltip(?:text|content)|editsection)$"
 )
-_DISPLAY = r"none|hidden|block|flex|grid|contents|(?:inline|table)[a-z-]*"
+_DISPLAY = (
+    r"none|hidden|block|flex|grid|contents|list-item|(?:not-)?sr-only|(?:inline|table|line-clamp)[\w-]*"
+)
 # Tailwind's and Bootstrap's: the display from a width upward, where the widest that applies wins.
 _FROM_WIDTH_CLASS = re.compile(
-    rf"(?P<width>[a-z]+):!?(?:[a-z]{{1,3}}-)?(?P<display>{_DISPLAY})"
+    rf"(?P<width>[a-z]+|min-\S+):!?(?:[a-z]{{1,3}}-)??(?P<display>{_DISPLAY})"
     rf"|d-(?:(?P<bootstrap_width>[a-z]{{2}})-)?(?P<bootstrap_display>{_DISPLAY})"
 )
 _SCREENS = (
     "print",
     "xs small mobile phone phones smartphone sp touch",
-    "sm",
-    "md med medium tablet",
-    "lg large desktop pc",
+    "s sm",
+    "m md med medium tablet",
+    "l lg large laptop desktop pc",
     "xl xxl widescreen",
 )
 _WIDTHS = {word: width for width, words in enumerate(_SCREENS) for word in words.split()}
@@ -66,29 +80,37 @@ def own_hiding(element: Element) -> Hiding:
     if element.tag == "dialog" and element.get("open") is None:
         return Hiding.SWITCHED_OFF
     if style := element.get("style"):
-        if _OFF_STYLE.search(style):
+        if _OFF_STYLE.search(style) or _COLLAPSED_STYLE.match(style):
             return Hiding.SWITCHED_OFF
-        if _OFF_SCREEN_STYLE.search(style):
+        if _INVISIBLE_STYLE.search(style) and not _ANIMATED.search(style + element.get("class", "")):
+            return Hiding.SWITCHED_OFF
+        # On a box, no size only removes the gaps between its children.
+        if _OFF_SCREEN_STYLE.search(style) or (not len(element) and _NO_SIZE_STYLE.search(style)):
             return Hiding.OTHER_READER
-    if element.get("role") == "tooltip":
+    if element.get("role") == "tooltip" or element.get("popover") is not None:
         return Hiding.OTHER_READER
     return hiding_by_class(element.get("class", ""))
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def hiding_by_class(classes: str) -> Hiding:
-    names = classes.split()
+    names = [module[1] if (module := _MODULE_CLASS.fullmatch(name)) else name for name in classes.split()]
     on_desktop = _by_least_width(names)
     if on_desktop is None:
         on_desktop = _by_named_screen(names)
     if on_desktop is not None:
         return Hiding.NONE if on_desktop else Hiding.OTHER_READER
+    is_off = False
     for name in names:
         if ":" not in name and _OTHER_READER_CLASS.search("".join(name_words(name))):
             return Hiding.OTHER_READER
-    if any(name == "d-none" or _OFF_CLASS.fullmatch(name.lower()) for name in names):
-        return Hiding.SWITCHED_OFF
-    return Hiding.NONE
+        if _OFF_CLASS.fullmatch(name.lower()) and not _names_screen(name):
+            is_off = True
+    return Hiding.SWITCHED_OFF if is_off else Hiding.NONE
+
+
+def _names_screen(name: str) -> bool:
+    return any(len(word) > 1 and word in _WIDTHS for word in name_words(name))
 
 
 def _by_least_width(names: list[str]) -> bool | None:
@@ -96,22 +118,24 @@ def _by_least_width(names: list[str]) -> bool | None:
     displays = {}
     for name in names:
         if match := _FROM_WIDTH_CLASS.fullmatch(name):
-            width = _WIDTHS.get(match["width"] or match["bootstrap_width"], 0)
-            if 0 < width <= _DESKTOP:
+            screen = match["width"] or match["bootstrap_width"] or ""
+            if width := _WIDTHS.get("md" if screen.startswith("min-") else screen):
                 displays[width] = match["display"] or match["bootstrap_display"]
-    return displays[max(displays)] not in ("none", "hidden") if displays else None
+    return displays[max(displays)] not in ("none", "hidden", "sr-only") if displays else None
 
 
 def _by_named_screen(names: list[str]) -> bool | None:
     """The same for classes such as `hide-on-desktop` and `mobile-only`."""
     shown: bool | None = None
     for name in names:
-        words = name_words(name)
+        # UIkit writes `@m` for medium and up.
+        words = name_words(name) + ["up"] * ("@" in name)
         widths = [_WIDTHS[word] for word in words if word in _WIDTHS]
         verbs = {word for word in words if word in _HIDE_WORDS or word in _SHOW_WORDS}
         # The first word may be a framework's prefix.
         is_plain = all(word in _WIDTHS or word in verbs or word in _JOINING_WORDS for word in words[1:])
-        if ":" in name or len(widths) != 1 or not verbs or not is_plain:
+        has_screen = len(widths) == 1 and ("@" in name or _names_screen(name))
+        if ":" in name or not (has_screen and verbs and is_plain):
             continue
         covers_desktop = _covers_desktop(widths[0], words)
         if verbs.isdisjoint(_HIDE_WORDS):

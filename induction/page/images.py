@@ -5,14 +5,16 @@ import re
 from induction.page.model import Element
 
 _LAZY_ATTRIBUTE = re.compile(
-    r"data-(?:\w+-)?(?:src|original|lazy|lazyload|lazysrc|actualsrc|echo)|lazy[-_]?src|data-original-src"
+    r"data-(?:\w+-)?(?:src|original|lazy|lazyload|lazysrc|actualsrc|lazy-im\w+|echo)|lazy[-_]?src|data-original-src"
 )
 _NOT_THE_PICTURE = re.compile(r"fallback|error|placeholder|hover|thumb|low|lqip|zoom|pin")
 _PLACEHOLDER = re.compile(
     r"^(?:data:|about:|#|$)"
-    r"|(?<![a-z])(?:blank|spacer|placeholder|lazy|lazyload|loading|loader|spinner|pixel|transparent|1x1)[^/]*$",
+    r"|(?<![a-z])(?:blank|spacer|placeholder|lazy|lazyload|loading|loader|spinner|pixel|transparent|1x1|lqip)"
+    r"[^/]*$",
     re.IGNORECASE,
 )
+_PICTURE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif)(?:\?\S*)?", re.IGNORECASE)
 # An address may hold commas, but does not end with one.
 _CANDIDATE = re.compile(r"(?P<address>[^\s,]\S*?)(?:,+(?:\s|$)|$|\s+(?:(?P<size>\d+(?:\.\d+)?)[wx])?[^,]*)")
 
@@ -32,10 +34,14 @@ def source_address(image: Element) -> str:
     """What `src` says, unless that is missing or a placeholder and the `img` names its picture elsewhere."""
     source = image.get("src", "").strip()
     name = lazy_attribute(image)
+    # A script's own mark says that `src` is a stand-in, whatever it is called.
+    is_lazy = "lazy" in f"{name} {image.get('class', '').lower()}"
     is_placeholder = bool(_PLACEHOLDER.search(source))
-    if name and (is_placeholder or "lazy" in image.get("class", "").lower() or source.endswith(".gif")):
+    if name and (is_lazy or is_placeholder or source.endswith(".gif")):
         return image.get(name, "").strip()
-    return (_largest_candidate(image) if is_placeholder else "") or source
+    if is_placeholder or (is_lazy and image.get("data-srcset")):
+        return _largest_candidate(image) or _named_elsewhere(image) or source
+    return source
 
 
 def lazy_attribute(image: Element) -> str | None:
@@ -50,6 +56,17 @@ def lazy_attribute(image: Element) -> str | None:
 
 def is_lazy_attribute(name: str) -> bool:
     return bool(_LAZY_ATTRIBUTE.fullmatch(name)) and not _NOT_THE_PICTURE.search(name)
+
+
+def _named_elsewhere(image: Element) -> str:
+    """In a `data-` attribute of any name, or by the copy for browsers that run no scripts."""
+    for name, value in image.items():
+        if name.startswith("data-") and _PICTURE_FILE.fullmatch(value) and not _NOT_THE_PICTURE.search(name):
+            return value
+    for sibling in (image.getnext(), image.getprevious()):
+        if sibling is not None and sibling.tag == "noscript" and (copy := sibling.find("img")) is not None:
+            return copy.get("src", "").strip()
+    return ""
 
 
 def _largest_candidate(image: Element) -> str:

@@ -74,6 +74,8 @@ def _as_written(value: Any, spellings: dict[str, str | None]) -> Any:
         return {_as_written(key, spellings): _as_written(item, spellings) for key, item in value.items()}
     if isinstance(value, int | float) and not isinstance(value, bool):
         return spellings.get(repr(value))
+    if value in ("undefined", "NaN"):
+        return None
     if isinstance(value, str):
         text = _DISGUISE.sub(lambda disguise: chr(int(disguise[1], 16)), value)
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -26,6 +26,7 @@ _MAX_DEPTH = 12
 _MAX_REFERENCES = 2
 # References can make a small graph stand for a huge tree. Past this many values, no more are followed.
 _MAX_REFERENCED_VALUES = 100_000
+_VOCABULARY = re.compile(r"^(?:https?://(?:www\.)?schema\.org/|schema:)")
 _WRAPPING_KEYS = ("@value", "@list", "@set")
 # Without its semicolon, `&reg` is the start of `&region=`.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
@@ -39,8 +40,13 @@ def linked_data(*scripts: str) -> dict[str, list[str]]:
     for item in _items(data, _MAX_DEPTH):
         kinds = item.get("@type")
         kind = next(iter(kinds), None) if isinstance(kinds, list) else kinds
-        graph.add_keys(item, str(kind or "Thing"), 0, (item.get("@id"),))
+        graph.add_keys(item, without_vocabulary(str(kind or "Thing")), 0, (item.get("@id"),))
     return graph.paths
+
+
+def without_vocabulary(path: str) -> str:
+    """`https://schema.org/Product` and `schema:Product` are `Product`."""
+    return _VOCABULARY.sub("", path)
 
 
 def page_data(element: Element) -> dict[str, list[str]]:

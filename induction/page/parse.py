@@ -127,7 +127,9 @@ def _close_void_elements(root: Element) -> None:
     swallowing = [element for element in root.iter(_VOID_TAGS) if element.text or len(element)]
     for element in swallowing:
         void = element.makeelement(element.tag)
-        void.attrib.update({name: value for name, value in element.items() if name.isidentifier()})
+        void.attrib.update(
+            {name: value for name, value in element.items() if name.replace("-", "_").isidentifier()}
+        )
         element.addprevious(void)
     _unwrap(root, swallowing)
 

@@ -20,6 +20,9 @@ from induction.page.model import Element, Slot
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 
+SMALL_PRINT_TAGS = frozenset("sup small span font b i em strong".split())
+"""Those in which cents or an exponent can stand."""
+
 _FIGURES = "0123456789+-−–=()"
 _SMALL_FIGURES = {
     "sup": str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"),
@@ -27,17 +30,19 @@ _SMALL_FIGURES = {
 }
 _SIGNS = {"sup": "^", "sub": "_"}
 # Letters that end an ordinal or an abbreviation, and marks that follow a name.
-_SUFFIX = re.compile(r"[^\W\d]{2,}\.?|[eèoaºªrsтйяе]", re.IGNORECASE)
+_SUFFIX = re.compile(r"[^\W\d]{2,}\.?|[eèoaºªйяе]", re.IGNORECASE)
+# A lone small letter is a variable, but for the n of "number".
+_VARIABLE = re.compile(r"(?<![^\W\d])[a-mo-z]$")
 _EXPRESSION = re.compile(r"[\w+\-−–(][\w+\-−–=()/.,*×· ]{0,19}")
-_CENTS = re.compile(r"(?P<before>[^\w\s.,]?)(?P<mark>[.,]?) ?(?P<digits>\d\d)(?P<after> ?\D{0,4})")
-# What stands before cents: an amount that has none yet, and perhaps the decimal mark.
-_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:(?P<grouping>[.,'’ ])\d{3})* ?(?P<mark>[.,]?)$")
-_CURRENCY_WORD = re.compile(
-    r"(?<![^\W\d])(?:[A-Z]{3}|[kK]r|zł|Kč|Ft|lei|Rs|Rp|TL|руб|грн|лв|元|円)(?![^\W\d])"
-)
-_CENTS_WORDS = frozenset(
-    "cent cents fraction fractional decimal decimals penny pence sup superscript".split()
-)
+_RAISED_STYLE = re.compile(r"vertical-align\s*:\s*(?:(?P<sub>sub)|super|\d*\.?\d*[1-9])")
+_CENTS = re.compile(r"(?P<before>[^\w\s.,]?)(?P<mark>[.,]?) ?(?P<digits>\d\d)(?P<after> ?\D{0,8})")
+# What stands before cents: an amount that has none yet, and perhaps the decimal mark or the currency.
+_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:(?P<grouping>[.,'’ ])\d{3})* ?(?P<mark>[.,€]?)$")
+_LAST_WORD = re.compile(r"(?:[^\W\d]+\.?|\S)?(?= ?$)")
+_FIRST_WORD = re.compile(r"[^\W\d]+|\S|$")
+_CURRENCY_WORDS = frozenset("kr zł kč ft lei rs rp tl руб грн лв 元 円".split())
+_RAISED_WORDS = frozenset({"sup", "superscript"})
+_CENTS_WORDS = _RAISED_WORDS | set("cent cents fraction fractional decimal decimals penny pence".split())
 _PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|pre[cç]o|prijs|amount|cost", re.IGNORECASE)
 # A price is spread over a few elements: sign, whole amount, mark, cents.
 _PRICE_PARTS = 8
@@ -49,41 +54,67 @@ def names_cents(classes: str) -> bool:
     return not _CENTS_WORDS.isdisjoint(name_words(classes))
 
 
+def level_of(element: Element) -> str:
+    """`sup` or `sub` if the element is raised or lowered, by its tag, style or class; else nothing."""
+    if element.tag in _SIGNS:
+        return str(element.tag)
+    if element.tag not in SMALL_PRINT_TAGS:
+        return ""
+    if aligned := _RAISED_STYLE.search(element.get("style", "")):
+        return aligned["sub"] or "sup"
+    return "" if _RAISED_WORDS.isdisjoint(name_words(element.get("class", ""))) else "sup"
+
+
 def cents(element: Element) -> str | None:
     """If the element holds the cents of the amount before it: what continues that amount, such as `.99`."""
-    if element.tag in BLOCK_TAGS or len(element) > 1 or element.find("a") is not None:
+    if element.tag not in SMALL_PRINT_TAGS or len(element) > 1 or element.find("a") is not None:
         return None
     parts = _CENTS.fullmatch(_own_text(element))
     if not parts:
         return None
-    before = squeeze("".join(reversed([text for _, text in texts_before(element)])))
+    line = "".join(reversed([text for _, text in texts_before(element)]))
+    before = squeeze(line)
     amount = _WHOLE_AMOUNT.search(before)
     if not amount:
         return None
-    leading, following = before[: amount.start()][-_CURRENCY_REACH:], parts["before"] + parts["after"]
-    has_currency = _has_currency(f"{leading} {following} {_text_after(element)[:_CURRENCY_REACH]}")
-    if not (has_currency or parts["mark"] or _is_in_price(element)):
+    is_set_apart = level_of(element) == "sup" or names_cents(element.get("class", ""))
+    # Two digits in an element of their own are cents only straight after the amount: not in `$5 <b>12</b>`.
+    if not is_set_apart and not (line[-1:].isdigit() and (element.text or "")[:1].isdigit()):
+        return None
+    following = parts["before"] + parts["after"]
+    words = (
+        next(_LAST_WORD.finditer(before[: amount.start()][-_CURRENCY_REACH:]))[0],
+        next(_FIRST_WORD.finditer(amount["mark"].strip(".,") + following + _text_after(element)))[0],
+    )
+    if not (any(map(_is_currency, words)) or parts["mark"] or _is_in_price(element)):
         return None
     mark = "" if amount["mark"] else parts["mark"] or _decimal_mark(element, amount["grouping"])
     return mark + parts["digits"] + following
 
 
 def on_the_line(element: Element) -> str | None:
-    """A `sup` or `sub` in the form that it takes in plain text; None if it can stand as it is."""
-    tag, text = str(element.tag), _own_text(element)
-    if not _EXPRESSION.fullmatch(text) or (tag == "sup" and _SUFFIX.fullmatch(text)):
+    """Raised or lowered text in the form that it takes in plain text; None if it can stand as it is."""
+    level = level_of(element)
+    if not level or not _EXPRESSION.fullmatch(text := _own_text(element)):
         return None
     if any(part.tag in _SIGNS for part in element):
         inner = (f"{_SIGNS.get(str(part.tag), '')}{_own_text(part)}{part.tail or ''}" for part in element)
-        return f"{_SIGNS[tag]}({squeeze((element.text or '') + ''.join(inner))})"
-    small = text.translate(_SMALL_FIGURES[tag])
+        return f"{_SIGNS[level]}({squeeze((element.text or '') + ''.join(inner))})"
+    base = next((text_before for _, text_before in texts_before(element)), " ")
+    # With no base before it, it is only small print.
+    has_base = not base[-1].isspace()
     if all(char in _FIGURES or char in ", " for char in text) and not re.search(r"\d,\d{3}", text):
-        written = small
-    elif any(not text_before[-1:].isspace() for _, text_before in islice(texts_before(element), 1)):
-        written = _SIGNS[tag] + (text if text.isalnum() else f"({text})")
-    else:
-        # With no base before it, it is only small print.
+        if element.tag not in _SIGNS and not base[-1].isalnum():
+            return None
+        written = text.translate(_SMALL_FIGURES[level])
+    elif (
+        not has_base
+        or element.tag not in _SIGNS
+        or (level == "sup" and _SUFFIX.fullmatch(text) and not _VARIABLE.search(base[-2:]))
+    ):
         return None
+    else:
+        written = _SIGNS[level] + (text if text.isalnum() else f"({text})")
     raw = "".join(element.itertext())
     return " " * raw[:1].isspace() + written + " " * raw[-1:].isspace()
 
@@ -127,8 +158,14 @@ def _own_text(element: Element) -> str:
     return squeeze("".join(islice(element.itertext(), _PRICE_PARTS)))
 
 
-def _has_currency(text: str) -> bool:
-    return any(unicodedata.category(char) == "Sc" for char in text) or bool(_CURRENCY_WORD.search(text))
+def _is_currency(word: str) -> bool:
+    if len(word) == 3 and word.isascii() and word.isupper():
+        from babel.numbers import is_currency
+
+        return is_currency(word)
+    return word.lower().rstrip(".") in _CURRENCY_WORDS or (
+        len(word) == 1 and unicodedata.category(word) == "Sc"
+    )
 
 
 def _is_in_price(element: Element) -> bool:

@@ -8,7 +8,7 @@ from induction.page.hiding import HIDING_ATTRIBUTES, hiding_by_class
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
 from induction.page.tags import INVISIBLE_TAGS
-from induction.page.visibility import hiding, names_small_screen
+from induction.page.visibility import hiding, names_small_screen, repeats_previous
 
 
 class StandIn(NamedTuple):
@@ -22,7 +22,7 @@ class StandIn(NamedTuple):
 
 NOTHING = StandIn("")
 
-_SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "math", "dialog"}
+_SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "dialog", "button", *formulas.MATH_TAGS}
 _SPECIAL_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
 
@@ -35,10 +35,12 @@ def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
     if tag == "td" and len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element):
         return NOTHING
     if tag not in _SPECIAL_TAGS and not _has_special_attribute(element):
-        return None
+        if tag in raised.SMALL_PRINT_TAGS:
+            return _raised(element) if _may_be_cents(element) else None
+        return NOTHING if not with_hidden and repeats_previous(element) else None
     if (tex := formulas.formula(element)) is not None:
         return StandIn(tex, is_formula=True) if tex else NOTHING
-    if tag in INVISIBLE_TAGS or code.is_gutter(element):
+    if tag in INVISIBLE_TAGS or code.is_gutter(element) or code.is_toolbar(element):
         return NOTHING
     if not with_hidden and hiding(element) and not formulas.is_drawn_beside(element):
         return NOTHING
@@ -47,18 +49,21 @@ def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
 
 def stand_in_of_root(element: Element) -> StandIn | None:
     """The same for an element that was asked for by itself, and so is read although hidden or raised."""
-    if element.tag == "math" or element.tag in INVISIBLE_TAGS:
+    if element.tag in formulas.MATH_TAGS or element.tag in INVISIBLE_TAGS:
         return stand_in(element, with_hidden=True)
     return None
 
 
 def _raised(element: Element) -> StandIn | None:
-    may_be_cents = element.tag == "sup" or raised.names_cents(element.get("class", ""))
-    if may_be_cents and (cents := raised.cents(element)):
+    if cents := raised.cents(element):
         return StandIn(cents, is_cents=True)
-    if element.tag in ("sup", "sub") and (text := raised.on_the_line(element)):
-        return StandIn(text)
-    return None
+    text = raised.on_the_line(element)
+    return StandIn(text) if text else None
+
+
+def _may_be_cents(element: Element) -> bool:
+    text = element.text
+    return text is not None and text[:2].isdigit() and not text[2:3].isdigit() and len(text) > 1
 
 
 def _has_special_attribute(element: Element) -> bool:
@@ -76,7 +81,7 @@ def _is_special_class(classes: str) -> bool:
         names_small_screen,
         raised.names_cents,
         formulas.names_formula,
-        code.names_gutter,
+        code.names_addition,
     )
     return any(test(classes) for test in tests)
 

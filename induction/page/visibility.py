@@ -14,7 +14,7 @@ Each test looks at a few neighbours only, so that a page of many hidden parts ta
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from lxml import etree
 
@@ -35,12 +35,15 @@ _PAGE_PARTS = 20
 # A text is compared with its neighbours at this many places.
 _PROBES = 8
 
-_POPUP = re.compile(r"tooltip\w*|pop(?:up|over)\w*|modal|(?:alert)?dialog|overlay|lightbox|menu|error|alert")
-_PANEL = re.compile(
-    r"tabs?|tab(?:panel|pane|content)|pane|panel|accord[ie]on\w*|collaps\w+|spoiler\w*|expand\w*|toggle\w*"
-    r"|faq|answer|(?:read|show)?more"
+# The eye gets these from the layout, as between 3 and ½. Without them, figures run together.
+_SIGNS = frozenset("+−/⁄")
+_COPIED_TAGS = frozenset({"div", "section", "article", "ul", "table"})
+_POPUP = re.compile(
+    r"tooltip\w*|pop(?:up|over)\w*|modal|(?:alert)?dialog|overlay|lightbox|menu|error|alert|success|thanks?"
 )
-_PANEL_GROUP = re.compile(r"tabs?|tabbed|accord[ie]on\w*|collaps\w+|spoiler\w*|faq")
+_ACCORDION = re.compile(r"accord[ie]on\w*|collaps\w+|spoiler\w*|toggle\w*|faqs?|question")
+_TABS_NAME = re.compile(r"tabs?|tabbed|tab(?:panel|pane|content)")
+_PANEL = re.compile(rf"{_ACCORDION.pattern}|{_TABS_NAME.pattern}|pane|expand\w*|answer|(?:read|show)?more")
 _PANEL_TAGS = frozenset({"div", "section", "dd"})
 _POINTING_ATTRIBUTES = ("aria-controls", "href", "data-target", "data-bs-target", "data-tab")
 # React sends the late parts of a page in such boxes, and a script moves them into place.
@@ -53,8 +56,10 @@ def hiding(element: Element) -> Hiding:
     """How the element is kept from a reader who sees its parent."""
     found = own_hiding(element)
     if not found:
-        return Hiding.OTHER_READER if _is_mobile_twin(element) else found
+        return Hiding.OTHER_READER if _is_mobile_twin(element) or repeats_previous(element) else found
     if element.tag in ("html", "body") or _is_left_open(element):
+        return Hiding.NONE
+    if found == Hiding.OTHER_READER and not len(element) and (element.text or "").strip() in _SIGNS:
         return Hiding.NONE
     if element.tag == "dialog" or _is_named(element, _POPUP):
         return found
@@ -71,6 +76,25 @@ def hiding_on_page(element: Element) -> Hiding:
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def names_small_screen(classes: str) -> bool:
     return bool(_SMALL_SCREEN.search(classes)) and not _LARGE_SCREEN.search(classes)
+
+
+def repeats_previous(element: Element) -> bool:
+    """Whether it is a passage that its neighbour has word for word: a copy for another screen."""
+    before = element.getprevious() if element.tag in _COPIED_TAGS else None
+    if before is None or before.tag != element.tag or len(before) != len(element) or not len(element):
+        return False
+    if before.items() == element.items():
+        return False
+    size = 0
+    for ours, theirs in zip_longest(_lines(element), _lines(before)):
+        if ours != theirs:
+            return False
+        size += len(ours)
+    return size >= _PASSAGE and not own_hiding(before) and not _is_mobile_twin(before)
+
+
+def _lines(element: Element) -> Iterator[str]:
+    return filter(None, map(str.strip, element.itertext()))
 
 
 def _is_mobile_twin(element: Element) -> bool:
@@ -123,23 +147,58 @@ def _is_copy(element: Element, outer: Element) -> bool:
 
 def _is_panel(element: Element) -> bool:
     """Whether it is a tab, a fold of an accordion, or the rest of a text behind "more"."""
-    if _is_named(element, _PANEL) or element.get("role") == "region":
+    if _is_named(element, _PANEL) or element.get("role") == "region" or _is_pointed_at(element):
         return True
-    before = element.getprevious()
-    if (before is not None and _expands(before)) or _is_pointed_at(element):
+    if element.tag in BLOCK_TAGS and _is_fold(element):
         return True
     size = _prose_size(element, _PASSAGE)
     if size < _SENTENCE:
         return False
-    if any(_is_toggle(sibling) for sibling in (before, element.getnext()) if sibling is not None):
+    if _has_toggle(element):
         return True
     if element.tag not in _PANEL_TAGS:
         return False
     if size >= _PASSAGE and _has_shown_twin(element) and not _is_copy(element, element):
         return True
-    has_heading = before is not None and (before.tag == "dt" or before.tag in HEADING_TAGS - {"h1"})
     parent = element.getparent()
-    return has_heading or (parent is not None and _is_named(parent, _PANEL_GROUP))
+    return _is_answer(element) or (parent is not None and _is_named(parent, _TABS_NAME))
+
+
+def _is_fold(element: Element) -> bool:
+    """Whether the line before it opens it, however little it holds."""
+    before = element.getprevious()
+    if before is None:
+        return False
+    if any(part.get("aria-expanded") for part in islice(before.iter(), _NEIGHBOURS)):
+        return True
+    if before.tag == "button" and element.get("x-show"):
+        return True
+    return any(_is_named(part, _ACCORDION) for part in (before, *islice(element.iterancestors(), 2)))
+
+
+def _is_answer(element: Element) -> bool:
+    """Whether it is hidden under a term, or is one of several that are hidden under a heading each."""
+    if element.tag == "dd":
+        return True
+    headed = [
+        part for part in (element, *_neighbours(element)) if own_hiding(part) and _follows_heading(part)
+    ]
+    return len(headed) > 1 and element in headed
+
+
+def _follows_heading(element: Element) -> bool:
+    before = element.getprevious()
+    return before is not None and before.tag in HEADING_TAGS
+
+
+def _has_toggle(element: Element) -> bool:
+    """Whether a control stands beside it, or beside the hidden paragraphs that it is one of."""
+    for preceding in (True, False):
+        siblings = islice(element.itersiblings(preceding=preceding), _PAGE_PARTS)
+        control = next((sibling for sibling in siblings if not own_hiding(sibling)), None)
+        if control is not None and _is_toggle(control):
+            return True
+    return False
 
 
 def _has_shown_twin(element: Element) -> bool:
@@ -149,14 +208,13 @@ def _has_shown_twin(element: Element) -> bool:
     return bool(kind[1]) and not all(map(own_hiding, twins))
 
 
-def _expands(element: Element) -> bool:
-    return any(part.get("aria-expanded") for part in islice(element.iter(), _NEIGHBOURS))
-
-
 def _is_toggle(element: Element) -> bool:
     if element.tag == "a":
         return element.get("href", "#").startswith(("#", "javascript:"))
-    return element.tag == "button" or element.get("onclick") is not None
+    if element.tag == "button":
+        # What follows the button that sends a form is the form's answer.
+        return element.get("type") == "button" or next(element.iterancestors("form"), None) is None
+    return element.get("onclick") is not None
 
 
 def _is_pointed_at(element: Element) -> bool:
@@ -169,7 +227,7 @@ def _is_pointed_at(element: Element) -> bool:
         islice(parent.itersiblings(preceding=True), _NEIGHBOURS),
     )
     for sibling in nearby:
-        for control in islice(sibling.iter("a", "button"), _TABS):
+        for control in islice(sibling.iter("a", "button", "li"), 2 * _TABS):
             if any(control.get(key, "").removeprefix("#") == name for key in _POINTING_ATTRIBUTES):
                 return True
     return False

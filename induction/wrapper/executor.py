@@ -55,7 +55,7 @@ class Extractor:
             fit = None
         row, content = _matched(document, scope, fit) if fit else _unmatched(document)
         text = content.text
-        problems = row.problems + garble_problems(text)
+        problems = row.problems + garble_problems(text, row.title)
         return replace(
             row,
             status="partial" if problems and fit else row.status,

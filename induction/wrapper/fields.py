@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from induction.page.linked_data import linked_data
+from induction.page.garble import GARBLED, is_garbled_value
+from induction.page.linked_data import linked_data, without_vocabulary
 from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.row import Value
@@ -127,7 +128,7 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     if rule.json:
-        texts = linked_data(*scope.scripts(rule.xpath)).get(rule.json, [])
+        texts = linked_values(rule, scope)
     elif rule.join:
         texts = [scope.joined(rule.xpath, hidden=rule.hidden)]
         if rule.hidden and lacks_value(rule, texts[0]):
@@ -147,6 +148,10 @@ def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
         rule if rule.json or rule.xpath.rpartition("/")[2].startswith("@") else replace(rule, hidden=True)
         for rule in rules
     )
+
+
+def linked_values(rule: Rule, scope: Scope) -> list[str]:
+    return linked_data(*scope.scripts(rule.xpath)).get(without_vocabulary(rule.json), [])
 
 
 def lacks_value(rule: Rule, shown: str) -> bool:
@@ -181,11 +186,18 @@ def _cut(rule: Rule, text: str) -> list[str]:
     return [rule.split.join(parts[first - 1 : last])] if 1 <= first <= last <= len(parts) else []
 
 
+def checked_value(field: Field, text: str, origin: Origin) -> str:
+    """The text as the field's type has it. Raises ValueError with the reason for refusing it."""
+    if is_garbled_value(text):
+        raise ValueError(GARBLED)
+    if field.profile:
+        field.profile.check(text)
+    return field.format.convert(text, origin) if field.format else text
+
+
 def _checked(field: Field, text: str, origin: Origin) -> Value:
     try:
-        if field.profile:
-            field.profile.check(text)
-        return field.format.convert(text, origin) if field.format else text
+        return checked_value(field, text, origin)
     except ValueError as reason:
         raise ValueError(f"refused {_quoted(text)}: {reason}") from reason
 

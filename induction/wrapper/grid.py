@@ -99,16 +99,16 @@ def _fill(table: Element) -> None:
         places = list(
             islice(_places(cells, carried, None if row in headings else titles), room + len(cells) + 1)
         )
-        width = len(titles) or usual_width
-        if 0 < len(places) < width and row not in headings:
+        width, is_cut = len(titles) or usual_width, bool(titles) and len(places) > len(titles)
+        if (0 < len(places) < width or is_cut) and row not in headings:
             if width not in shapes:
                 shapes[width] = _column_shapes(table, width)
-            if _lacks_only_last([cell for cell, _ in places], shapes[width]):
-                places += [(etree.Element("td"), False)] * (width - len(places))
+            if _starts_in_place([cell for cell, _ in places], shapes[width]):
+                places = places[:width] + [(etree.Element("td"), False)] * (width - len(places))
         added = [cell for cell, is_own in places if not is_own]
         if (room := room - sum(1 for cell in added for _ in cell.iter())) < 0:
             return
-        if added:
+        if added or is_cut:
             row[:] = [cell if is_own else _added(cell) for cell, is_own in places]
         if row in headings:
             titles = [cell for cell, _ in places]
@@ -124,12 +124,12 @@ def _column_shapes(table: Element, width: int) -> list[set[str]]:
     return shapes
 
 
-def _lacks_only_last(cells: list[Element], shapes: list[set[str]]) -> bool:
-    """False if the row's last values look more like later columns', so that its gap is before them."""
-    gap, gain = len(shapes) - len(cells), 0
-    for place in reversed(range(len(cells))):
-        shape = shape_of(shown_text(cells[place]))
-        gain += (shape in shapes[place + gap]) - (shape in shapes[place])
+def _starts_in_place(cells: list[Element], shapes: list[set[str]]) -> bool:
+    """Whether a row with too few or too many cells differs only at its end, by its values' shapes."""
+    found = [shape_of(shown_text(cell)) for cell in cells]
+    gain = 0
+    for back, place in enumerate(reversed(range(min(len(found), len(shapes)))), 1):
+        gain += (found[-back] in shapes[-back]) - (found[place] in shapes[place])
         if gain > 0:
             return False
     return True

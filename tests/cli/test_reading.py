@@ -150,6 +150,23 @@ def test_one_later_page_under_another_name_needs_a_person(run):
     assert run("apply", "site", "--encoding", "utf-8").rows[0]["title"] == "Fähre number 0 of the year"
 
 
+def test_a_page_that_is_not_the_utf8_it_declares_gives_no_garbled_value(run):
+    def signed(number, name):
+        return "<meta charset=utf-8>" + offer(number, f'<b class="maker">{name} {number}</b>')
+
+    save(signed(n, "Miller") for n in PAGES)
+    teach(run, [{"maker": f"Miller {n}"} for n in PAGES])
+    save([signed(0, "Müller")], "later", codec="latin1")
+    [row] = run("apply", "site", "later").rows
+    assert (row["status"], row["fields"]["maker"]) == ("partial", None)
+    assert "--encoding" in row["problems"][0]
+
+
+def test_a_site_in_a_legacy_encoding_is_not_learned_as_utf8(run):
+    save((greeting(n, "latin1", "Fähre") for n in PAGES), codec="latin1")
+    assert "is not UTF-8" in run("induce", "site", "--encoding", "utf-8", status=1).stderr
+
+
 def test_a_page_that_is_in_the_encoding_it_declares_is_read(run):
     save((greeting(n, "gbk", "渡轮今天恢复了") for n in PAGES), codec="gbk")
     run("induce", "site")

@@ -17,6 +17,8 @@ LAMP = '{"@type": "Product", "name": "Lamp", "price": 19.90}'
         f"/* <![CDATA[ */ {LAMP} /* ]]> */",
         f"<!-- {LAMP} -->",
         f"{LAMP};",
+        LAMP.replace("Product", "https://schema.org/Product"),
+        LAMP.replace('"Lamp"', '["Lamp", undefined]'),
         f'{{"@type": "WebSite"}}, {LAMP}',
         f'{{"@type": "WebSite"}}\n{LAMP}',
         LAMP.replace("}", ",}"),

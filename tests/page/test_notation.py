@@ -29,6 +29,16 @@ def rendered(html, form="markdown"):
         ('£<span>19<span>.</span></span><span class="price-fraction">99</span>', "£19.99"),
         ('<div class="price">19<span class="cents">99</span></div>', "19.99"),
         ('<span class="sr-only">$19.99</span><span aria-hidden="true">$19<sup>99</sup></span>', "$19.99"),
+        ("$74<small>44</small>", "$74.44"),
+        ('$74 <span style="vertical-align:super">44/each</span>', "$74.44/each"),
+        ('<b>$</b><b>74</b><b class="sr-only">.</b><b>44</b>', "$74.44"),
+        ("CHF 74<sup>44</sup>", "CHF 74.44"),
+        ("60€<sup>63</sup>", "60€63"),
+        ("$5 <b>12</b> left", "$5 12 left"),
+        ("10<sup>10</sup> CFU in the USA 2020<sup>12</sup>", "10¹⁰ CFU in the USA 2020¹²"),
+        ('10<span style="vertical-align: super">3</span>', "10³"),
+        ("e<sup>ix</sup>, 2<sup>r</sup>, n<sup>o</sup>", "e^ix, 2^r, no"),
+        ('3<span class="sr-only">+</span><span>1</span>⁄<span>2</span>', "3+1⁄2"),
         ("10<sup>23</sup> atoms", "10²³ atoms"),
         ("$10<sup>6</sup>", "$10⁶"),
         ("$19.99<sup>12</sup>", "$19.99¹²"),
@@ -63,6 +73,7 @@ ANNOTATED = f"<math><semantics>{HALF}{SOURCE}</semantics></math>"
     [
         f"<math>{HALF}</math>",
         ANNOTATED,
+        f"<math>{HALF}</math>".replace("<m", "<mml:m").replace("</m", "</mml:m"),
         r'<math alttext="{\displaystyle \frac{1}{2}}"><mi>?</mi></math>',
         f'<span><span>{ANNOTATED}</span><span aria-hidden="true"><span>2</span><span>1</span></span></span>',
         f'<span><span style="display:none">{ANNOTATED}</span><img aria-hidden="true" src="f.svg"></span>',
@@ -81,6 +92,16 @@ def test_a_formula_comes_once_as_tex(formula):
 def test_mathml_with_no_tex_keeps_its_numbers_apart():
     math = "<msup><mn>2</mn><mn>10</mn></msup><mo>-</mo><mn>3</mn><msqrt><mn>4</mn><mn>5</mn></msqrt>"
     assert text_of(f'<math display="block">{math}</math>') == r"$$2^{10}-3\sqrt{4 5}$$"
+
+
+def test_tex_in_the_text_is_not_escaped():
+    text = r"So $$\frac{a_1}{b_2}$$ and \(x_1\) cost $5_a or $6."
+    assert rendered(f"<p>{text}") == text.replace("5_", r"5\_")
+
+
+def test_an_address_with_a_space_is_a_whole_link():
+    html = '<p><a href="/my file).pdf">f</a><img src="/a b.png" alt="[x]"><img>'
+    assert rendered(html) == r"[f](https://a.example/my%20file%29.pdf)![\[x\]](https://a.example/a%20b.png)"
 
 
 def test_tex_opens_no_markup():
@@ -103,6 +124,9 @@ def each(form):
         '<div><div class="gutter">1<br>2<br>3<br>4</div><pre>' + each("{line}<br>") + "</pre></div>",
         "<pre><code>" + each("<div><span>{line}</span><br></div>") + "</code></pre>",
         "<pre>" + each('<span class="line">{line}</span>') + "</pre>",
+        '<div style="white-space:pre">' + each("<div>{line}<br></div>") + "</div>",
+        '<pre><div class="toolbar">python<button>Copy</button></div>' + each("{line}\n") + "</pre>",
+        "<pre><code>" + each("{line}\n") + '</code><ul class="pre-numbering"><li>1<li>2</ul></pre>',
         '<code style="white-space: pre">' + each("{line}\n") + "</code>",
         '<table class="code">' + each('<tr><td class="line-number">{number}<td>{line}\n') + "</table>",
     ],
@@ -121,6 +145,7 @@ def test_numbers_that_are_data_stay():
     "listing",
     [
         '<pre><code class="hljs language-rust">x</code></pre>',
+        '<figure class="highlight rust"><pre>x</pre></figure>',
         '<pre data-lang="Rust">x</pre>',
         '<pre class="brush: rust">x</pre>',
         '<div class="highlight-rust"><div class="highlight"><pre>x</pre></div></div>',
@@ -143,6 +168,11 @@ def test_code_cannot_end_its_fence():
         '<img class="lazyload" src="/grey.png" data-src="/p.jpg">',
         '<img data-srcset="/small,1.jpg 300w, /p.jpg 900w">',
         '<img srcset="/p.jpg">',
+        '<img src="data:,"><noscript><img src="/p.jpg"></noscript>',
+        '<picture><source data-srcset="/p.jpg"><img src="data:,"></picture>',
+        '<img src="/lqip.jpg" data-srcset="/p.jpg 2x">',
+        '<img src="/grey.png" data-lazy-img="/p.jpg">',
+        '<img src="/blank.png" data-picture="/p.jpg">',
         '<picture><source srcset="/s.jpg 1x,/p.jpg 2x"><img src=""></picture>',
         '<img src="/p.jpg" srcset="/big.jpg 2x" data-lazy="true">',
     ],

@@ -28,6 +28,11 @@ def with_class(*names):
         'style="visibility:hidden"',
         'style="position:absolute;left:-9999px"',
         'role="tooltip"',
+        'style="font-size:0"',
+        'style="height:0; overflow:hidden"',
+        "popover",
+        *with_class("Price_hidden__3kd9", "styles_srOnly__x8Yz", "no-display", "w3-hide", "price__hidden"),
+        *with_class("is-invisible", "!hidden", "lg:sr-only", "uk-hidden@m", "medium-up--hide"),
         *with_class("hidden", "old d-none", "is-hidden", "u-hide", "price--hidden", "displayNone"),
         *with_class(
             "sr-only", "u-srOnly", "visually-hidden", "screen-reader-text", "x-offscreen", "a11y-text"
@@ -48,10 +53,13 @@ def test_what_is_hidden_is_no_part_of_a_line(attributes):
     [
         'aria-hidden="true"',
         'hidden="until-found"',
+        'class="wow fadeInUp" style="visibility:hidden"',
+        *with_class("o-hidden", "not-sr-only", "sr-only md:not-sr-only", "no-hide", "small--hide"),
+        *with_class("hidden md:line-clamp-2", "hidden min-[600px]:block", "d-none d-xl-inline"),
         'style="overflow:hidden; backface-visibility:hidden"',
         *with_class("overflow-hidden", "field--label-hidden", "hidden-xs", "hide-on-mobile", "desktop-only"),
         *with_class(
-            "hidden md:block", "d-none d-lg-flex", "md:hidden lg:inline", "max-md:hidden", "xl:hidden"
+            "hidden md:block", "d-none d-lg-flex", "md:hidden lg:inline", "max-md:hidden", "hidden xl:block"
         ),
         *with_class(
             "show-for-medium", "hidden-print", "no-js-hidden", "mobile", "display-text", "hide-title"
@@ -72,6 +80,7 @@ def test_what_a_desktop_shows_stays(attributes):
         '<h1>Ferry</h1><div hidden id="S:1">{}</div>',
         '<h1>Ferry</h1><div class="d-md-none">{0}</div><div class="d-none d-md-block">{0}</div>',
         '<h1>Ferry</h1><div class="story-mobile">{0}</div><div class="story-desktop">{0}</div>',
+        '<h1>Ferry</h1><div id="narrow">{0}</div><div id="broad">{0}</div>',
         '<h1>Ferry</h1><div class="a" hidden>{0}</div><div class="b" hidden>{0}</div>',
         '<div style="display:none"><h1>Ferry</h1>{0}<p>By us</p></div><main><h1>Ferry</h1>{0}</main>',
     ],
@@ -105,6 +114,8 @@ def test_what_a_reader_can_open_is_content(html):
         '<div style="display:none"><p>{}</p></div>',
         '<div class="tab-pane"><p hidden>{}</p></div>',
         '<button data-target="#x">Sign in</button><div id="x" class="modal" hidden>{}</div>',
+        '<form><button>Send</button><div style="display:none">{}</div></form>',
+        '<h2>More</h2><div style="display:none">{}</div>',
         "<dialog>{}</dialog>",
     ],
 )
@@ -112,7 +123,26 @@ def test_a_hidden_sentence_among_shown_ones_is_not(html):
     assert ANSWER not in " ".join(lines(PARAGRAPHS + html.format(ANSWER)))
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<dl class="faq"><dt>Ship?</dt><dd style="display:none">Yes.</dd></dl>',
+        '<div class="accordion"><div class="item"><b>Ship?</b><div hidden>Yes.</div></div></div>',
+        '<button>Ship?</button><div x-show="open" style="display:none">Yes.</div>',
+        '<ul><li data-tab="b">Ship?</ul><div id="b" hidden>Yes.</div>',
+    ],
+)
+def test_a_short_answer_in_a_fold_is_content(html):
+    assert lines(html) == ["Ship?", "Yes."]
+
+
+def test_all_the_paragraphs_behind_a_button_are_content():
+    rest = PARAGRAPHS.replace("<p>", '<p class="hidden">')
+    assert lines(f"<div><p>{ANSWER * 4}</p>{rest}<button>More</button></div>")[1:-1] == STORY
+
+
 def test_a_hidden_price_beside_a_button_stays_hidden():
+    assert lines('<button aria-expanded="false">Notify</button><span hidden>$0.00</span>') == ["Notify"]
     assert lines("<div><s hidden>$39</s><button>Buy</button></div>") == ["Buy"]
 
 

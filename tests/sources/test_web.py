@@ -9,7 +9,8 @@ import pytest
 
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
-from induction.page.parse import base_url, parse
+from induction.page.origin import Origin
+from induction.page.parse import parse
 from tests.archives import bodies, by_record, html, page_records, read, tarred, zipped
 from tests.crawl.web import Reply, Web, redirect
 from tests.sources.codecs import zstd
@@ -98,7 +99,7 @@ def test_the_address_is_where_the_redirects_end_less_its_secrets(web):
     web.routes["/old?id=1"] = redirect("/new/page?signature=secret")
     web.routes["/new/page?signature=secret"] = '<link rel="canonical" href="https://b.example/"><p>A</p>'
     [page], _ = read(f"http://user:secret@{web.host}/old?id=1#top")
-    assert page.url == base_url(parse(page)) == web.url("/new/page")
+    assert page.url == Origin.of(parse(page)).base == web.url("/new/page")
 
 
 @pytest.mark.parametrize("coding", ENCODERS)

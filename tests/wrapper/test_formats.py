@@ -78,3 +78,13 @@ def test_the_libraries_are_loaded_only_for_the_types_that_need_them():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"babel", "dateparser"} & set(loaded.split())
+
+
+def test_initials_after_a_price_are_no_magnitude():
+    assert Format("price", ",").read("€ 250.000 k.k.", "nl") == "250000"
+
+
+@pytest.mark.parametrize("text", ["€ 3 ton", "₹5 LPA", "20% off"])
+def test_a_price_that_is_not_its_figure_is_refused(text):
+    with pytest.raises(ValueError, match=r"multiply|percentage"):
+        Format("price").read(text)

@@ -20,7 +20,7 @@ from induction.page.model import Document, Element
 from induction.page.origin import Origin
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
-from induction.wrapper.fields import Field, containers, field_texts
+from induction.wrapper.fields import Field, checked_value, containers, field_texts
 from induction.wrapper.grid import filled_document
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import read_passage
@@ -131,9 +131,7 @@ def _value_notes(
 
 def _outcome(field: Field, text: str, origin: Origin) -> dict[str, str]:
     try:
-        if field.profile:
-            field.profile.check(text)
-        value = field.format.convert(text, origin) if field.format else text
+        value = checked_value(field, text, origin)
     except ValueError as reason:
         return {"refused": str(reason)}
     return {} if value == text else {"value": value}

@@ -7,12 +7,11 @@ from lxml.etree import iselement
 
 from induction.page.blocks import shown_text
 from induction.page.images import source_address
-from induction.page.linked_data import linked_data
 from induction.page.model import Element
 from induction.page.stand_ins import stand_in
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
-from induction.wrapper.fields import Rule, lacks_value
+from induction.wrapper.fields import Rule, lacks_value, linked_values
 from induction.wrapper.nodes import holder_of, joined_text, pieces_of
 from induction.wrapper.scope import Scope
 
@@ -38,9 +37,7 @@ class Readings:
         for rule in rules:
             if rule.json:
                 for script in filter(iselement, map(holder_of, scope.nodes(rule.xpath)[:1])):
-                    self.linked[script][rule.json] = linked_data(*scope.scripts(rule.xpath)).get(
-                        rule.json, []
-                    )
+                    self.linked[script][rule.json] = linked_values(rule, scope)
             elif rule.join:
                 self._add_pieces(rule, scope.nodes(rule.xpath))
             else:

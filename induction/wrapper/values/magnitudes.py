@@ -26,6 +26,10 @@ _SPELLINGS = {
 _UNCLEAR = (
     "w mil mill mille mils bil bill bln bio mds mdr mia thou grand dozen dozens hundreds т.р лям к м кк"
 )
+# Beside an amount these may multiply it: a Dutch ton is 100,000, and LPA is lakhs a year.
+_MONEY_SLANG = frozenset({"ton", "mjn", "lpa"})
+# The `k.k.` after a Dutch house price is no thousand.
+_INITIALS = re.compile(r"[a-z]\.[a-z]\b", re.IGNORECASE)
 _SMALL = {"十": 1, "百": 2, "千": 3, "십": 1, "백": 2, "천": 3}
 _LARGE = {"万": 4, "萬": 4, "만": 4, "億": 8, "亿": 8, "억": 8, "万亿": 12, "兆": 12, "조": 12, "京": 16}
 # These also start units and other words: 千克 is a kilogram, 兆 a megabyte, εκ. a centimetre.
@@ -57,8 +61,10 @@ class Magnitude(NamedTuple):
 def magnitude_at(after: str, tag: str, *, is_money: bool) -> Magnitude:
     """The magnitude that `after`, the text after a number, starts with."""
     rest = after.lstrip()
-    if not is_letter(rest[:1]):
+    if not is_letter(rest[:1]) or _INITIALS.match(rest):
         return Magnitude("")
+    if is_money and first_word(rest).lower() in _MONEY_SLANG:
+        return Magnitude(first_word(rest), None)
     powers, native = _powers(tag), _own_powers(tag)
     word = _longest_word(rest, powers)
     if not word:

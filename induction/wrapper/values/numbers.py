@@ -106,6 +106,8 @@ def take_apart(text: str, habits: Habits) -> Figure:
 # A field's values mostly differ only in their digits.
 @lru_cache(maxsize=1024)
 def _surroundings(before: str, after: str, habits: Habits) -> Figure:
+    if habits.is_price and after.lstrip().startswith("%"):
+        raise ValueError("a percentage is no price")
     may_be_minor = (habits.is_price or "¢" in after) and not currencies.take_currency(before, "")[0]
     if may_be_minor and (word := currencies.minor_unit(after, habits.currency)):
         return Figure("", before, Magnitude(word, -2), after.replace(word, "", 1), "")

@@ -80,6 +80,16 @@ def test_a_row_that_lacks_its_last_cells_has_nulls_there(kept, in_sample):
     assert [list(record.values()) for record in records] == expected
 
 
+def test_a_row_with_a_cell_beyond_the_headings_is_a_record():
+    def noted(seed):
+        things = enumerate(items(seed, 12))
+        rows = (ROW.format(**thing).replace("</tr>", "<td>new" * (n % 3 == 0)) for n, thing in things)
+        return page(f"<table>{HEADINGS}{''.join(rows)}</table>")
+
+    records, _ = read(learn([noted(1), noted(2)]), noted(9))
+    assert [record["price"] for record in records] == [thing["price"] for thing in items(9, 12)]
+
+
 def test_every_column_under_a_heading_is_kept():
     def rows(seed):
         rng = random.Random(seed)
