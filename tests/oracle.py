@@ -1,6 +1,7 @@
 """A page's words as a parser that follows the HTML standard finds them."""
 
 import re
+from itertools import accumulate
 
 import turbohtml
 from lxml import etree
@@ -14,9 +15,16 @@ _NAME = re.compile(r"[a-z_][\w.-]*", re.ASCII)
 def lost_or_glued(ours, standard):
     """The words that we lack, and those of ours that span a break. Breaking more often is no fault."""
     our_words, words = _words(ours), _words(standard)
-    our_letters, letters, text = "".join(our_words), "".join(words), " ".join(words)
+    our_letters, new = "".join(our_words), set(our_words) - set(words)
     lost = [word for word in set(words) - set(our_words) if word not in our_letters]
-    return lost + [word for word in set(our_words) - set(words) if word in letters and word not in text]
+    return lost + [word for word in new if _joins_words(word, words)]
+
+
+def _joins_words(word, words):
+    for start, first in enumerate(words):
+        if word.startswith(first) and word in accumulate(words[start : start + len(word)]):
+            return True
+    return False
 
 
 def _words(body):

@@ -171,9 +171,11 @@ class _Line:
             self._boxes.pop()
         elif self._links and self._links[-1] is element:
             self._links.pop()
-        if self._listings:
+        if self._listings and tag:
             self._leave_in_listing(element)
-        self._close()
+        self._open.pop()
+        if len(self._open) < self._shallowest:
+            self._shallowest = len(self._open)
 
     def add(self, text: str, element: Element, is_tail: bool) -> None:
         if text.isspace():
@@ -195,7 +197,7 @@ class _Line:
         self._open.append(element)
         self.add(substitute.text, *first)
         self._slots += others
-        self._close()
+        self.leave(element, "")
 
     def finish(self) -> None:
         if self._slots:
@@ -216,8 +218,3 @@ class _Line:
             self._listings.pop()
         elif is_unended_line(element):
             self._parts.append("\n")
-
-    def _close(self) -> None:
-        self._open.pop()
-        if len(self._open) < self._shallowest:
-            self._shallowest = len(self._open)

@@ -12,9 +12,8 @@ site's sound pages have.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from lxml import etree
 
@@ -27,16 +26,13 @@ _PAGE_ENDS = frozenset({"body", "html"})
 _TABLE_TAGS = frozenset("table caption tbody thead tfoot tr td th".split())
 # At their end tag, a browser also ends the blocks that were left open inside.
 _CLOSING_TAGS = (BLOCK_TAGS | set("a button noscript object select template".split())) - _PAGE_ENDS
-_IGNORED_TAG = re.compile(
-    r"Unexpected end tag : (?P<unopened>\w+)|Opening and ending tag mismatch: (?P<open>\w+)"
-)
+_IGNORED_TAG = re.compile(r"(?:Unexpected end tag |Opening and ending tag mismatch): (?P<name>\w+)")
 # libxml2 reports no more than this many errors.
 _MAX_ERRORS = 100
 _INLINE_TAG = rf"</?(?!(?:{'|'.join(sorted(BLOCK_TAGS))})[\s/>])[^<>]*+>"
-_BEFORE_TEXT = re.compile(
-    rf"</(\w++)[^<>]*+>(?=(?:\s++|{_INLINE_TAG}){{0,20}}+[^<\s])".encode(), re.IGNORECASE
-)
-_ATTRIBUTES = r"""(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
+_TEXT_FOLLOWS = rf"(?=(?:\s++|{_INLINE_TAG}){{0,20}}+[^<\s])"
+# Texts with this many pictures or empty elements between them do not run together.
+_MAX_BLANK_NODES = 50
 _MARK = "induction "
 
 
@@ -45,38 +41,33 @@ def doubtful_end_tags(markup: bytes, root: Element, errors: etree._ListErrorLog)
     names: set[str] = set(_PAGE_ENDS if _has_text_after_body(root) else ())
     if len(errors) >= _MAX_ERRORS:
         return frozenset(names | _CLOSING_TAGS)
-    unopened: dict[int, set[str]] = {}
+    lines: dict[str, set[int]] = {}
     for error in errors:
-        if not (ignored := _IGNORED_TAG.match(error.message)):
-            continue
-        name = ignored["open"] or ignored["unopened"]
-        if name in HEADING_TAGS or (ignored["open"] in _CLOSING_TAGS and name != "div"):
+        if ignored := _IGNORED_TAG.match(error.message):
+            lines.setdefault(ignored["name"], set()).add(error.line)
+    # One page in five has such a tag, and hardly ever does it matter. libxml2 ends a `div` as browsers do.
+    for name in (lines.keys() & _CLOSING_TAGS) - {"div"}:
+        if _may_swallow(name, root) or (name in BLOCK_TAGS and _is_before_text(name, markup, lines[name])):
             names.add(name)
-        elif ignored["unopened"] in BLOCK_TAGS - _PAGE_ENDS:
-            unopened.setdefault(error.line, set()).add(name)
-    # One page in ten has a lone </p>, and hardly ever is there text straight after it.
-    line_starts = _line_starts(markup, max(unopened, default=0))
-    for line, on_line in unopened.items():
-        names |= on_line & _ends_before_text(markup, *line_starts[line - 1 : line + 1])
     return frozenset(names)
 
 
 def mended(markup: bytes, names: frozenset[str]) -> bytes:
     """The markup with those end tags of these names rewritten that libxml2 misreads."""
-    pieces = _split_at_end_tags(markup, names)
+    pieces = re.split(rf"(</(?i:{'|'.join(sorted(names))})(?=[\s/>])[^<>]*+>)".encode(), markup)
     probe = list(pieces)
     tag_names = {}
     for place in range(1, len(pieces), 2):
         tag_names[place] = re.split(rb"[\s/>]", pieces[place][2:], maxsplit=1)[0].lower().decode()
-        if tag_names[place] in _PAGE_ENDS:
-            probe[place] = pieces[place] = b""
-        else:
-            mark = f"<!--{_MARK}{place}-->".encode()
-            probe[place] = mark + pieces[place] + mark
+        # This is a comment only where the tag is a tag. In a script, attribute or comment it is mere text.
+        mark = f"<!{_MARK}{place}>".encode()
+        probe[place] = mark + (b"" if tag_names[place] in _PAGE_ENDS else pieces[place]) + mark
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
     root: Element | None = etree.fromstring(b"".join(probe), parser)
     for place, comment in _ignored_places(root) if root is not None else ():
-        if place in tag_names:
+        if tag_names.get(place) in _PAGE_ENDS:
+            pieces[place] = b""
+        elif place in tag_names:
             pieces[place] = _rewritten(tag_names[place], comment).encode() or pieces[place]
     return b"".join(pieces)
 
@@ -91,40 +82,26 @@ def _has_text_after_body(root: Element) -> bool:
     return any(text and not text.isspace() for text in texts)
 
 
-def _line_starts(markup: bytes, lines: int) -> list[int]:
-    """Where each of the first lines starts, and the one after them."""
-    starts = [0]
-    for _ in range(lines):
-        starts.append(markup.find(b"\n", starts[-1]) + 1 or len(markup))
-    return starts
-
-
-def _ends_before_text(markup: bytes, start: int, end: int) -> set[str]:
-    """The names of the end tags in this stretch after which a line of text goes on."""
-    names = set()
-    while (start := markup.find(b"</", start, end)) >= 0:
-        if tag := _BEFORE_TEXT.match(markup, start):
-            names.add(tag[1].lower().decode())
-        start += 2
-    return names
-
-
-def _split_at_end_tags(markup: bytes, names: frozenset[str]) -> list[bytes]:
-    """Pieces of which every second is such an end tag. Those in scripts, comments and attributes are none."""
-    return [piece for match in _up_to_end_tag(names).finditer(markup) for piece in match.groups(b"")[::2]]
-
-
-@lru_cache(maxsize=64)
-def _up_to_end_tag(names: Collection[str]) -> re.Pattern[bytes]:
-    end_tag = rf"/(?:{'|'.join(sorted(names))})(?=[\s/>])"
-    passed = (
-        r"[^<]++",
-        r"<!--.*?(?:-->|\Z)",
-        rf"<(script|style|textarea|title|xmp|iframe|noembed|noframes)(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</\2|\Z)",
-        rf"<[a-z]{_ATTRIBUTES}",
-        rf"<(?!{end_tag})",
+def _may_swallow(name: str, root: Element) -> bool:
+    """Whether text would be lost inside an element of this name that stayed open."""
+    if name in HEADING_TAGS or name in INVISIBLE_TAGS:
+        return True
+    if name in ("p", "br"):
+        return False
+    return any(
+        own_hiding(part) for element in root.iter(name) for part in (element, *element.iterchildren("div"))
     )
-    return re.compile(rf"((?:{'|'.join(passed)})*)(<{end_tag}[^>]*+>?)?".encode(), re.IGNORECASE | re.DOTALL)
+
+
+def _is_before_text(name: str, markup: bytes, lines: set[int]) -> bool:
+    """Whether text goes on straight after such an end tag on one of these lines."""
+    line, counted = 1, 0
+    for tag in re.finditer(rf"</(?i:{name}(?=[\s/>])[^<>]*+>{_TEXT_FOLLOWS})".encode(), markup):
+        line += markup.count(b"\n", counted, tag.end())
+        counted = tag.end()
+        if line in lines:
+            return True
+    return False
 
 
 def _ignored_places(root: Element) -> Iterator[tuple[int, Element]]:
@@ -167,18 +144,23 @@ def _is_in_line(comment: Element) -> bool:
 
 
 def _meets_text(node: Element, *, backward: bool) -> bool:
-    if not backward and (node.tail or "").strip():
-        return True
-    for sibling in node.itersiblings(preceding=backward):
-        has_tail = bool((sibling.tail or "").strip())
-        if sibling.tag in BLOCK_TAGS:
-            return backward and has_tail
-        is_inline = isinstance(sibling.tag, str) and sibling.tag not in INVISIBLE_TAGS
-        if has_tail or (is_inline and any(text.strip() for text in sibling.itertext())):
+    for text in islice(_texts_to_line_end(node, backward=backward), _MAX_BLANK_NODES):
+        if text and not text.isspace():
             return True
-    parent = node.getparent()
-    if parent is None:
-        return False
-    if backward and (parent.text or "").strip():
-        return True
-    return parent.tag not in BLOCK_TAGS and _meets_text(parent, backward=backward)
+    return False
+
+
+def _texts_to_line_end(node: Element, *, backward: bool) -> Iterator[str | None]:
+    while (parent := node.getparent()) is not None:
+        yield None if backward else node.tail
+        for sibling in node.itersiblings(preceding=backward):
+            if sibling.tag in BLOCK_TAGS:
+                yield sibling.tail if backward else None
+                return
+            yield sibling.tail
+            if isinstance(sibling.tag, str) and sibling.tag not in INVISIBLE_TAGS:
+                yield from sibling.itertext()
+        yield parent.text if backward else None
+        if parent.tag in BLOCK_TAGS:
+            return
+        node = parent

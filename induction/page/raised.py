@@ -16,7 +16,7 @@ from itertools import islice
 from induction.page.hiding import own_hiding
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.locales import decimal_mark
-from induction.page.model import Element, Slot
+from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 
@@ -67,12 +67,15 @@ def level_of(element: Element) -> str:
 
 def cents(element: Element) -> str | None:
     """If the element holds the cents of the amount before it: what continues that amount, such as `.99`."""
-    if element.tag not in SMALL_PRINT_TAGS or len(element) > 1 or element.find("a") is not None:
+    if element.tag not in SMALL_PRINT_TAGS or len(element) > 1:
         return None
     parts = _CENTS.fullmatch(_own_text(element))
-    if not parts:
+    if not parts or any(child.tag == "a" for child in element):
         return None
-    line = "".join(reversed([text for _, text in texts_before(element)]))
+    nearest = next((text.rstrip() for text in _texts_before(element) if not text.isspace()), "")
+    if not nearest.endswith(tuple("0123456789.,€")):
+        return None
+    line = "".join(reversed(list(_texts_before(element))))
     before = squeeze(line)
     amount = _WHOLE_AMOUNT.search(before)
     if not amount:
@@ -100,7 +103,7 @@ def on_the_line(element: Element) -> str | None:
     if any(part.tag in _SIGNS for part in element):
         inner = (f"{_SIGNS.get(str(part.tag), '')}{_own_text(part)}{part.tail or ''}" for part in element)
         return f"{_SIGNS[level]}({squeeze((element.text or '') + ''.join(inner))})"
-    base = next((text_before for _, text_before in texts_before(element)), " ")
+    base = next(_texts_before(element), " ")
     # With no base before it, it is only small print.
     has_base = not base[-1].isspace()
     if all(char in _FIGURES or char in ", " for char in text) and not re.search(r"\d,\d{3}", text):
@@ -119,31 +122,30 @@ def on_the_line(element: Element) -> str | None:
     return " " * raw[:1].isspace() + written + " " * raw[-1:].isspace()
 
 
-def texts_before(element: Element) -> Iterator[tuple[Slot, str]]:
+def _texts_before(element: Element) -> Iterator[str]:
     """The last few text nodes on the line before the element, nearest first."""
-    for slot in islice(_slots_before(element), 2 * _PRICE_PARTS):
-        if text := slot[0].tail if slot[1] else slot[0].text:
-            yield slot, text
+    return filter(None, islice(_texts_backward(element), 2 * _PRICE_PARTS))
 
 
-def _slots_before(element: Element) -> Iterator[Slot]:
+def _texts_backward(element: Element) -> Iterator[str | None]:
     while element.tag not in BLOCK_TAGS and (parent := element.getparent()) is not None:
         for sibling in element.itersiblings(preceding=True):
-            yield sibling, True
+            yield sibling.tail
             if sibling.tag in BLOCK_TAGS:
                 return
-            yield from _slots_backward(sibling, _PRICE_PARTS)
-        yield parent, False
+            yield from _texts_inside(sibling, _PRICE_PARTS)
+        yield parent.text
         element = parent
 
 
-def _slots_backward(element: Element, depth: int) -> Iterator[Slot]:
+def _texts_inside(element: Element, depth: int) -> Iterator[str | None]:
+    """From the last to the first."""
     if element.tag in INVISIBLE_TAGS or own_hiding(element) or not depth:
         return
     for child in reversed(element):
-        yield child, True
-        yield from _slots_backward(child, depth - 1)
-    yield element, False
+        yield child.tail
+        yield from _texts_inside(child, depth - 1)
+    yield element.text
 
 
 def _text_after(element: Element) -> str:
@@ -155,7 +157,7 @@ def _text_after(element: Element) -> str:
 
 
 def _own_text(element: Element) -> str:
-    return squeeze("".join(islice(element.itertext(), _PRICE_PARTS)))
+    return squeeze("".join(islice(element.itertext(), _PRICE_PARTS)) if len(element) else element.text or "")
 
 
 def _is_currency(word: str) -> bool:

@@ -1,5 +1,6 @@
 """What a reader takes from an element where that is not simply the text inside it."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from induction.page.hiding import HIDING_ATTRIBUTES, hiding_by_class
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
 from induction.page.tags import INVISIBLE_TAGS
-from induction.page.visibility import hiding, names_small_screen, repeats_previous
+from induction.page.visibility import COPIED_TAGS, hiding, names_small_screen, repeats_previous
 
 
 class StandIn(NamedTuple):
@@ -23,24 +24,35 @@ class StandIn(NamedTuple):
 NOTHING = StandIn("")
 
 _SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "dialog", "button", *formulas.MATH_TAGS}
-_SPECIAL_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES
+_TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES | {"class"}
+# Every style that hides or raises an element, or marks a line's number, has one of these.
+_TELLING_STYLE = re.compile(r"none|hidden|collapse|-\d{3}|clip|size\s*:\s*0|vertical-align", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
 
 
 def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
     """None for the usual element, which is read as it stands."""
     tag = element.tag
-    if tag == "a" and _is_permalink(element):
-        return NOTHING
-    if tag == "td" and len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element):
-        return NOTHING
+    # This is asked of every element, so the usual ones must be settled at a glance.
     if tag not in _SPECIAL_TAGS and not _has_special_attribute(element):
+        if tag == "a":
+            return NOTHING if _is_permalink(element) else None
         if tag in raised.SMALL_PRINT_TAGS:
             return _raised(element) if _may_be_cents(element) else None
-        return NOTHING if not with_hidden and repeats_previous(element) else None
+        if tag in COPIED_TAGS:
+            return NOTHING if not with_hidden and repeats_previous(element) else None
+        is_gutter = tag == "td" and len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element)
+        return NOTHING if is_gutter else None
+    return _special_stand_in(element, with_hidden)
+
+
+def _special_stand_in(element: Element, with_hidden: bool) -> StandIn | None:
+    tag = element.tag
+    if (tag in INVISIBLE_TAGS and tag != "script") or (tag == "a" and _is_permalink(element)):
+        return NOTHING
     if (tex := formulas.formula(element)) is not None:
         return StandIn(tex, is_formula=True) if tex else NOTHING
-    if tag in INVISIBLE_TAGS or code.is_gutter(element) or code.is_toolbar(element):
+    if tag == "script" or code.is_gutter(element) or code.is_toolbar(element):
         return NOTHING
     if not with_hidden and hiding(element) and not formulas.is_drawn_beside(element):
         return NOTHING
@@ -67,14 +79,21 @@ def _may_be_cents(element: Element) -> bool:
 
 
 def _has_special_attribute(element: Element) -> bool:
-    """Most elements have none, and this is asked of every one."""
-    for name, value in element.items():
-        if name in _SPECIAL_ATTRIBUTES or (name == "class" and _is_special_class(value)):
+    for name in element.keys():  # noqa: SIM118
+        if name in _TELLING_ATTRIBUTES and _is_special(name, element.get(name)):
             return True
     return False
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
+def _is_special(name: str, value: str) -> bool:
+    if name == "class":
+        return _is_special_class(value)
+    if name == "style":
+        return bool(_TELLING_STYLE.search(value))
+    return name != "role" or value == "tooltip"
+
+
 def _is_special_class(classes: str) -> bool:
     tests = (
         hiding_by_class,

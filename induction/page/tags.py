@@ -2,7 +2,7 @@
 
 INVISIBLE_TAGS = frozenset(
     "script style noscript template head title svg canvas iframe object noembed noframes select textarea "
-    "datalist audio video rp rt annotation".split()
+    "datalist option audio video rp rt annotation".split()
 )
 BLOCK_TAGS = frozenset(
     "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset "

@@ -37,7 +37,7 @@ _PROBES = 8
 
 # The eye gets these from the layout, as between 3 and ½. Without them, figures run together.
 _SIGNS = frozenset("+−/⁄")
-_COPIED_TAGS = frozenset({"div", "section", "article", "ul", "table"})
+COPIED_TAGS = frozenset({"div", "section", "article", "ul", "table"})
 _POPUP = re.compile(
     r"tooltip\w*|pop(?:up|over)\w*|modal|(?:alert)?dialog|overlay|lightbox|menu|error|alert|success|thanks?"
 )
@@ -80,8 +80,8 @@ def names_small_screen(classes: str) -> bool:
 
 def repeats_previous(element: Element) -> bool:
     """Whether it is a passage that its neighbour has word for word: a copy for another screen."""
-    before = element.getprevious() if element.tag in _COPIED_TAGS else None
-    if before is None or before.tag != element.tag or len(before) != len(element) or not len(element):
+    before = element.getprevious() if element.tag in COPIED_TAGS else None
+    if before is None or before.tag != element.tag or not 0 < len(before) == len(element):
         return False
     if before.items() == element.items():
         return False
