@@ -178,7 +178,7 @@ class Columns:
                     path = (self._path(node), label)
                     yield _Leaf(node, path), [path]
         if not self.study.relative and (scripts := self.study.scopes[page].elements(SCRIPTS)):
-            for json in page_data(scripts[0]):
+            for json in self.study.scopes[page].linked_data(SCRIPTS):
                 yield _Leaf(Node(scripts[0]), json, json=json), [json]
 
     def _step(self, node: Node) -> Hashable:

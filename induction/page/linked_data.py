@@ -32,7 +32,7 @@ _WRAPPING_KEYS = ("@value", "@list", "@set")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def linked_data(*scripts: str) -> dict[str, list[str]]:
     """The values at each path in the texts of a page's scripts, which may refer to each other's items."""
     data = [value for script in scripts for value in json_values(script)]

@@ -26,11 +26,10 @@ _PAGE_ENDS = frozenset({"body", "html"})
 _TABLE_TAGS = frozenset("table caption tbody thead tfoot tr td th".split())
 # At their end tag, a browser also ends the blocks that were left open inside.
 _CLOSING_TAGS = (BLOCK_TAGS | set("a button noscript object select template".split())) - _PAGE_ENDS
-_IGNORED_TAG = re.compile(r"(?:Unexpected end tag |Opening and ending tag mismatch): (?P<name>\w+)")
+_IGNORED_TAG = re.compile(r"(?:Unexpected end tag |(?P<open>Opening) and ending tag mismatch): (?P<name>\w+)")
 # libxml2 reports no more than this many errors.
 _MAX_ERRORS = 100
 _INLINE_TAG = rf"</?(?!(?:{'|'.join(sorted(BLOCK_TAGS))})[\s/>])[^<>]*+>"
-_TEXT_FOLLOWS = rf"(?=(?:\s++|{_INLINE_TAG}){{0,20}}+[^<\s])"
 # Texts with this many pictures or empty elements between them do not run together.
 _MAX_BLANK_NODES = 50
 _MARK = "induction "
@@ -41,13 +40,17 @@ def doubtful_end_tags(markup: bytes, root: Element, errors: etree._ListErrorLog)
     names: set[str] = set(_PAGE_ENDS if _has_text_after_body(root) else ())
     if len(errors) >= _MAX_ERRORS:
         return frozenset(names | _CLOSING_TAGS)
-    lines: dict[str, set[int]] = {}
+    lines: dict[tuple[str, bool], set[int]] = {}
     for error in errors:
-        if ignored := _IGNORED_TAG.match(error.message):
-            lines.setdefault(ignored["name"], set()).add(error.line)
-    # One page in five has such a tag, and hardly ever does it matter. libxml2 ends a `div` as browsers do.
-    for name in (lines.keys() & _CLOSING_TAGS) - {"div"}:
-        if _may_swallow(name, root) or (name in BLOCK_TAGS and _is_before_text(name, markup, lines[name])):
+        ignored = _IGNORED_TAG.match(error.message)
+        # libxml2 ends a `div` as browsers do.
+        if ignored and ignored["name"] in _CLOSING_TAGS and ignored["name"] != "div":
+            lines.setdefault((ignored["name"], bool(ignored["open"])), set()).add(error.line)
+    # One page in five has such a tag, and hardly ever does it matter.
+    for (name, is_open), numbers in lines.items():
+        breaks_line = is_open or name in ("p", "br")
+        is_glued = name in BLOCK_TAGS and _is_before_text(name, markup, numbers, across_space=breaks_line)
+        if is_glued or name in HEADING_TAGS or (is_open and _may_swallow(name, root)):
             names.add(name)
     return frozenset(names)
 
@@ -84,19 +87,19 @@ def _has_text_after_body(root: Element) -> bool:
 
 def _may_swallow(name: str, root: Element) -> bool:
     """Whether text would be lost inside an element of this name that stayed open."""
-    if name in HEADING_TAGS or name in INVISIBLE_TAGS:
+    if name in INVISIBLE_TAGS:
         return True
-    if name in ("p", "br"):
-        return False
     return any(
         own_hiding(part) for element in root.iter(name) for part in (element, *element.iterchildren("div"))
     )
 
 
-def _is_before_text(name: str, markup: bytes, lines: set[int]) -> bool:
+def _is_before_text(name: str, markup: bytes, lines: set[int], *, across_space: bool) -> bool:
     """Whether text goes on straight after such an end tag on one of these lines."""
+    between = rf"\s++|{_INLINE_TAG}" if across_space else _INLINE_TAG
+    pattern = rf"</(?i:{name}(?=[\s/>])[^<>]*+>(?=(?:{between}){{0,20}}+[^<\s]))"
     line, counted = 1, 0
-    for tag in re.finditer(rf"</(?i:{name}(?=[\s/>])[^<>]*+>{_TEXT_FOLLOWS})".encode(), markup):
+    for tag in re.finditer(pattern.encode(), markup):
         line += markup.count(b"\n", counted, tag.end())
         counted = tag.end()
         if line in lines:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from induction.page.garble import GARBLED, is_garbled_value
-from induction.page.linked_data import linked_data, without_vocabulary
+from induction.page.linked_data import without_vocabulary
 from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.row import Value
@@ -151,7 +151,7 @@ def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
 
 
 def linked_values(rule: Rule, scope: Scope) -> list[str]:
-    return linked_data(*scope.scripts(rule.xpath)).get(without_vocabulary(rule.json), [])
+    return scope.linked_data(rule.xpath).get(without_vocabulary(rule.json), [])
 
 
 def lacks_value(rule: Rule, shown: str) -> bool:

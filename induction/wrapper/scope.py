@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from induction.page.hiding import Hiding
+from induction.page.linked_data import linked_data
 from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.tokens import squeeze
@@ -26,12 +27,13 @@ _NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_attributes", "_hidings", "_selected", "_texts", "element")
+    __slots__ = ("_attributes", "_hidings", "_linked", "_selected", "_texts", "element")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self._selected: dict[str, list[Element | str]] = {}
         self._texts: dict[tuple[str, bool], list[str]] = {}
+        self._linked: dict[str, dict[str, list[str]]] = {}
         self._hidings = {element: Hiding.NONE, element.getparent(): Hiding.NONE}
         self._attributes: dict[tuple[str, str], list[tuple[Element, str]]] = {}
 
@@ -64,9 +66,12 @@ class Scope:
         nodes = self.nodes(xpath)
         return joined_text(nodes if hidden else self._least_hidden(nodes))
 
-    def scripts(self, xpath: str) -> list[str]:
-        """Each selected node's text, untouched."""
-        return [str(node) if isinstance(node, str) else node.text or "" for node in self.nodes(xpath)]
+    def linked_data(self, xpath: str) -> dict[str, list[str]]:
+        """The values at each JSON-LD path of the selected scripts."""
+        if (found := self._linked.get(xpath)) is None:
+            scripts = (str(node) if isinstance(node, str) else node.text or "" for node in self.nodes(xpath))
+            found = self._linked[xpath] = linked_data(*scripts)
+        return found
 
     def _read(self, xpath: str, hidden: bool) -> list[str]:
         if owners := owners_of_sources(xpath):

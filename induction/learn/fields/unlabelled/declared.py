@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from induction.learn.column_names import slug
 from induction.learn.fields.learn import column, profiled, with_blanks
 from induction.learn.fields.study import Study
-from induction.page.linked_data import SCRIPTS, linked_data
+from induction.page.linked_data import SCRIPTS
 from induction.page.paths import literal
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import Format
@@ -43,7 +43,7 @@ def declared_fields(study: Study) -> Iterator[Field]:
 
 
 def _linked(study: Study) -> Iterator[tuple[str, Rule]]:
-    paths = dict.fromkeys(p for scope in study.scopes for p in linked_data(*scope.scripts(SCRIPTS)))
+    paths = dict.fromkeys(p for scope in study.scopes for p in scope.linked_data(SCRIPTS))
     for path in paths:
         if not _FURNITURE.search(path) and (name := _path_name(path.split(".")[1:])):
             yield name, Rule(SCRIPTS, json=path)
