@@ -34,6 +34,7 @@ def run_rows(
     from induction.jobs.run import Execution
     from induction.jobs.write import Run
     from induction.output.formats import Writer, choose_format
+    from induction.store.workspace import Site
 
     started = time.monotonic()
     folder = output_folder(options["output"])
@@ -47,7 +48,8 @@ def run_rows(
     with progress_bar(sources, wanted=not on_screen) as advance:
         run = Run(extract, sources, writer, execution, advance)
         if folder:
-            run.to_folder(folder, _settings(), options["shard_pages"])
+            stored = [Site(wrapper.site).store.load(wrapper.version, migrated=False) for wrapper in wrappers]
+            run.to_folder(folder, _settings(), options["shard_pages"], stored)
         else:
             run.to_file(file)
     say_summary(run.summary, time.monotonic() - started, run.resumed_pages)

@@ -24,6 +24,7 @@ from induction.sources.locate import File, locate
 from induction.sources.parts import Part, plan
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
+from induction.wrapper.model import Wrapper
 
 # Seconds of work to lose in a crash, and files of some tens of megabytes.
 SHARD_PAGES = 10_000
@@ -58,13 +59,22 @@ class Run:
                 self.writer.write(chain(first, rows), stream)
                 stream.flush()
 
-    def to_folder(self, path: Path, settings: dict[str, str], shard_pages: int = SHARD_PAGES) -> None:
-        """Write shards into `path`, after any that a run with the same `settings` and input has left."""
+    def to_folder(
+        self,
+        path: Path,
+        settings: dict[str, str],
+        shard_pages: int = SHARD_PAGES,
+        stored: Sequence[Wrapper] = (),
+    ) -> None:
+        """Write shards into `path`, after any that a run with the same `settings` and input has left.
+
+        `stored` are the run's wrappers before any migration, so that an upgrade does not count as a change.
+        """
         parts = plan(self.sources)
         _check_outside_sources(path, self.sources)
         folder = ShardFolder(path)
         settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}
-        fresh = Manifest(settings=settings, wrappers=pins(self.writer.wrappers))
+        fresh = Manifest(settings=settings, wrappers=pins(stored))
         with writing(path), folder.opened(fresh, self.writer.format) as manifest:
             self.summary = manifest.summary()
             self.resumed_pages = self.summary.pages

@@ -62,7 +62,7 @@ class WrapperStore:
         version = self.current_version()
         return None if version is None else self.load(version)
 
-    def load(self, version: int | None = None) -> Wrapper:
+    def load(self, version: int | None = None, *, migrated: bool = True) -> Wrapper:
         """That version, or the current one."""
         version = self.current_version() if version is None else version
         if version is None:
@@ -75,7 +75,7 @@ class WrapperStore:
                 f"{self.path(version)}: no such version. See `induction wrappers list {self.site}`."
             )
         # The path says which version this is, so that a copied and edited file is labelled right.
-        return replace(load_wrapper(self.path(version)), site=self.site, version=version)
+        return replace(load_wrapper(self.path(version), migrated=migrated), site=self.site, version=version)
 
     def load_with_edits(self) -> Current:
         """The current version, for making its successor."""

@@ -16,7 +16,8 @@ def dump_wrapper(wrapper: Wrapper) -> str:
     return f"format: {FORMAT}\n{yamlfile.dump(wrapper, STATISTICS)}"
 
 
-def load_wrapper(path: Path) -> Wrapper:
+def load_wrapper(path: Path, *, migrated: bool = True) -> Wrapper:
+    """Unless `migrated`, it is as its file has it, which is the same in every release."""
     data = yamlfile.read_data(path)
     stated = data.pop("format", None) if isinstance(data, dict) else None
     if stated not in ("1", str(FORMAT)):
@@ -30,4 +31,4 @@ def load_wrapper(path: Path) -> Wrapper:
             "Restore the file, or run `induction wrappers rollback`."
         )
     wrapper = yamlfile.convert(data, Wrapper, path)
-    return from_format_1(wrapper) if stated == "1" else wrapper
+    return from_format_1(wrapper) if stated == "1" and migrated else wrapper

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 from induction.learn.induce import induce
@@ -57,3 +58,12 @@ def test_the_next_induction_lets_only_the_rules_that_need_it_read_hidden_parts(t
     sample = pages(article(n, after=f"<u hidden>K-{n}</u><b>${n}.50</b>") for n in range(6))
     found = values(induce("shop", sample, previous=previous).wrapper, "<u hidden>K-9</u><b hidden>$0.00</b>")
     assert (found["code"], found["price"]) == ("K-9", None)
+
+
+def test_a_folder_of_shards_knows_it_by_the_digest_that_the_first_release_gave_it(run):
+    Path("wrappers/bookshop").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("format-1.yaml"), "wrappers/bookshop/v0001.yaml")
+    run("wrappers", "rollback", "bookshop", "--to", 1)
+    run("apply", "bookshop", "-o", "rows/")
+    manifest = json.loads(Path("rows/_manifest.json").read_text())
+    assert manifest["wrappers"] == {"bookshop": {"version": 1, "digest": "c6344bd1927d9629"}}
