@@ -99,11 +99,13 @@ def _fill(table: Element) -> None:
         places = list(
             islice(_places(cells, carried, None if row in headings else titles), room + len(cells) + 1)
         )
-        width, is_cut = len(titles) or usual_width, bool(titles) and len(places) > len(titles)
+        width = len(titles) or usual_width
+        # Where most rows are longer than the headings, it is the headings that lack a cell.
+        is_cut = len(titles) == usual_width < len(places)
         if (0 < len(places) < width or is_cut) and row not in headings:
             if width not in shapes:
                 shapes[width] = _column_shapes(table, width)
-            if _starts_in_place([cell for cell, _ in places], shapes[width]):
+            if shapes[width] and _starts_in_place([cell for cell, _ in places], shapes[width]):
                 places = places[:width] + [(etree.Element("td"), False)] * (width - len(places))
         added = [cell for cell, is_own in places if not is_own]
         if (room := room - sum(1 for cell in added for _ in cell.iter())) < 0:
@@ -115,10 +117,11 @@ def _fill(table: Element) -> None:
 
 
 def _column_shapes(table: Element, width: int) -> list[set[str]]:
-    """The shapes of each column's values in the first rows that are whole."""
-    shapes: list[set[str]] = [{""} for _ in range(width)]
+    """The shapes of each column's values in the first rows that are whole; nothing if no row is."""
     whole = (row for row in _rows(table) if len(row) == width and not exists(row, _IS_HEADING_ROW))
-    for row in islice(whole, _MODEL_ROWS):
+    models = list(islice(whole, _MODEL_ROWS))
+    shapes: list[set[str]] = [{""} for _ in range(width)] if models else []
+    for row in models:
         for column, cell in zip(shapes, row, strict=True):
             column.add(shape_of(shown_text(cell)))
     return shapes

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from induction.wrapper.grid import as_grid
 from tests.learn.records.helpers import learn, read
 from tests.learn.records.test_listing import ROW, items, page
 
@@ -106,3 +107,14 @@ def test_every_column_under_a_heading_is_kept():
     records, problems = read(learn([table(1), table(2)]), table(9))
     assert problems == []
     assert [[record[f"week_{n}"] or "" for n in range(303)] for record in records] == rows(9)
+
+
+@pytest.mark.parametrize(
+    "headings", [HEADINGS.replace("<th>Name", ""), HEADINGS.replace("</tr>", "<th>Note")]
+)
+def test_headings_that_fit_no_row_change_none(headings):
+    rows = plain(9, headings).root.xpath("//tr[td]")
+    assert {len(row) for row in as_grid(rows)} == {4}
+    records, _ = read(learn([plain(seed, headings) for seed in (1, 2)]), plain(9, headings))
+    keys = ("title", "maker", "year", "price")
+    assert [list(record.values()) for record in records] == [[t[key] for key in keys] for t in items(9, 12)]
