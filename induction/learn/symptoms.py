@@ -11,7 +11,7 @@ from statistics import median_low
 from induction.learn.traces import LIST_ITEMS, caption_of, cell_of, usual_shape, value_words
 from induction.page.origin import Origin
 from induction.wrapper.baseline import Symptom, Trace
-from induction.wrapper.fields import Field, field_texts
+from induction.wrapper.fields import Field, checked_value, field_texts
 from induction.wrapper.scope import Scope
 
 # Names and titles are often half, or twice, the usual length.
@@ -26,10 +26,7 @@ def accepted_texts(field: Field, scope: Scope, origin: Origin) -> list[str]:
     try:
         texts = field_texts(field, scope)
         for text in texts:
-            if field.profile:
-                field.profile.check(text)
-            if field.format:
-                field.format.convert(text, origin)
+            checked_value(field, text, origin)
     except ValueError:
         return []
     return texts

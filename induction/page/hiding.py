@@ -47,7 +47,7 @@ _MODULE_CLASS = re.compile(r"[A-Za-z-]+_{1,2}([A-Za-z-]+)_{2,3}[\w-]{4,8}")
 # Matched against the end of a class name's letters.
 _OTHER_READER_CLASS = re.compile(
     r"(?:(?<!not)sronly|[a-z]screenonly|srtext|forsr|screenreaders?(?:text|only)?|readers?only|visual(?:ly)?hid(?:e|den)"
-    r"|hid(?:e|den)(?:visually|accessible)|offscreen|elementinvisible|^blind|assistive(?:text)?"
+    r"|hid(?:e|den)(?:visually|accessible)|offscreen|^blind|assistive(?:text)?"
     r"|(?:\bay|accessible|accessibility)(?:text|hidden|only)|tooltip(?:text|content)|editsection)$"
 )
 _DISPLAY = (

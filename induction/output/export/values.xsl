@@ -16,8 +16,6 @@
   <xsl:variable name="END" select="'&#xFDD0;'"/>
   <xsl:variable name="NEXT" select="'&#xFDD1;'"/>
   <xsl:variable name="DOUBT" select="'&#xFDD2;'"/>
-  <xsl:variable name="BREAK" select="'&#xFDD3;'"/>
-  <xsl:variable name="TEXT" select="'&#xFDD4;'"/>
 
   <!-- One rule: the list of its values. -->
   <xsl:template name="rule">
