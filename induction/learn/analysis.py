@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from induction.learn.content_rule import content_rule
-from induction.learn.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.evidence import gather_evidence
 from induction.learn.locate import locate
 from induction.learn.marks import choose_marks
-from induction.learn.noise import NoiseSet, noise_set
 from induction.learn.pages import SampledPage
 from induction.learn.queues import Queue, final_queue, page_queues
-from induction.learn.sitetree import SiteNode, SiteTree
 from induction.learn.standfirst import standfirsts
 from induction.learn.title import title_place
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
+from induction.learn.tree.noise import NoiseSet, noise_set
+from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.hints import name_words
 from induction.page.model import Document
 from induction.wrapper.fields import Rule

@@ -6,9 +6,9 @@ to page, so text that merely looks like stock stays.
 
 from collections.abc import Iterator, Mapping
 
-from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
-from induction.learn.sitetree import SiteNode
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.site_tree import SiteNode
 from induction.page.hints import Role, name_words, roles
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS

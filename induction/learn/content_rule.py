@@ -7,11 +7,11 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from induction.learn.clutter import MINORITY, clutter
-from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.locate import locate, named_tests, path
-from induction.learn.noise import NoiseSet
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.noise import NoiseSet
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.content import content_roots, read_content

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from induction.content import auto
-from induction.learn.entropy import Entropy
-from induction.learn.noise import NoiseSet
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.noise import NoiseSet
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.blocks import Block
 from induction.page.hints import name_words
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.hints import roles_of_names
 from induction.page.paths import class_test, literal, tag_test
 

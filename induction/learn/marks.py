@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
 from induction.learn.locate import locate, named_tests
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.model import Document
 from induction.wrapper.xpath import exists
 

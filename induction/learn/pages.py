@@ -8,7 +8,7 @@ from induction.errors import InductionError
 from induction.page.blocks import Block, text_blocks
 from induction.page.decoding import MislabelledPageError, is_legacy
 from induction.page.metadata import window_title
-from induction.page.model import Document, Page, UnreadablePageError
+from induction.page.model import Document, Element, Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.page.tokens import text_size
 
@@ -23,6 +23,11 @@ class SampledPage:
     blocks: list[Block]
     sizes: dict[str, int]
     """Each distinct line of text, and how much it says."""
+
+    @property
+    def rows(self) -> Sequence[Element]:
+        """The elements under which its text is."""
+        return [self.document.body]
 
     @classmethod
     def of(cls, document: Document) -> "SampledPage":

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from induction.learn.entropy import Entropy
 from induction.learn.evidence import Evidence
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 
 # A place whose own paragraphs are this much of the informative text under it is taken whole.
 _WHOLE_SHARE = 0.25

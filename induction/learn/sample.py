@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.blocks import Content
 from induction.page.model import Document
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from induction.learn.sitetree import SiteNode
+from induction.learn.tree.site_tree import SiteNode
 
 MAX_SKELETON_NODES = 24
 

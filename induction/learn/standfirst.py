@@ -7,8 +7,8 @@ that changes with every article.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from induction.learn.entropy import Entropy
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.entropy import Entropy
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.blocks import Block
 from induction.page.hints import Role, roles
 

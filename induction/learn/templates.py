@@ -12,11 +12,11 @@ from functools import cached_property
 from math import sqrt
 from statistics import mean
 
-from induction.learn.entropy import line_surprisal
 from induction.learn.pages import SampledPage
-from induction.learn.sitetree import SiteNode, SiteTree
 from induction.learn.skeleton import Skeleton, likeness, skeleton
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.entropy import line_surprisal
+from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.learn.tree.vocabulary import Vocabulary
 
 # Pages of one template mostly overlap by more than the first, and of two by less than the second.
 _SURELY_SAME = 0.7

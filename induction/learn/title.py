@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.metadata import meta_content, window_title
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import fold

@@ -10,7 +10,7 @@ from induction.learn.baseline import address_words, own_text
 from induction.learn.check import title_and_content
 from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.maintain.repair import Repair, Repairer
 from induction.page.links import host_in
 from induction.page.model import Document

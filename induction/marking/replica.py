@@ -16,8 +16,8 @@ from induction.content.styles import Styles, is_style
 from induction.errors import InductionError
 from induction.learn.analysis import Analysis
 from induction.learn.fields.nodes import Node
-from induction.learn.sitetree import SiteNode, SiteTree
-from induction.learn.vocabulary import Step
+from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.learn.tree.vocabulary import Step
 from induction.marking.pages import MarkablePage
 from induction.page.images import image_address
 from induction.page.model import Element, Page

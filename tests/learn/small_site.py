@@ -3,8 +3,8 @@
 import random
 
 from induction.learn.pages import SampledPage
-from induction.learn.sitetree import SiteTree
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.site_tree import SiteTree
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.model import Page
 from induction.page.parse import parse_html
 

@@ -1,6 +1,6 @@
 import pytest
 
-from induction.learn.entropy import line_surprisal, site_entropy
+from induction.learn.tree.entropy import line_surprisal, site_entropy
 from tests.learn.small_site import framed, node, paragraphs, tree_of
 
 

@@ -1,6 +1,6 @@
 from random import Random
 
-from induction.learn.noise import candidates, drop_false, noise_set
+from induction.learn.tree.noise import candidates, drop_false, noise_set
 from tests.learn.small_site import article, framed, node, paragraphs, tree_of
 
 STOCK = "The council did not answer our questions in time."

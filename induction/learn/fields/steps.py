@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from induction.learn.fields.nodes import Node, nodes_after, nodes_before
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.learn.value_kinds import looks_test
-from induction.learn.vocabulary import Vocabulary
 from induction.page.model import Element
 from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
 from induction.wrapper.xpath import select_elements

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from induction.learn.fields.locate import PageText
 from induction.learn.fields.nodes import Node, text_nodes
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.model import Document, Element
 from induction.page.origin import Origin
 from induction.wrapper.scope import Scope

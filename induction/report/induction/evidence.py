@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from induction.learn.analysis import Analysis
-from induction.learn.sitetree import SiteNode
-from induction.learn.vocabulary import Step
+from induction.learn.tree.site_tree import SiteNode
+from induction.learn.tree.vocabulary import Step
 from induction.report.induction.clip import clip
 
 Role: TypeAlias = Literal["content", "noise", ""]

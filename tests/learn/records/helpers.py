@@ -2,7 +2,7 @@
 
 from induction.learn.records.discover import discover_records
 from induction.learn.sample import TemplateSample
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.origin import Origin
 from induction.wrapper.records import read_records
 

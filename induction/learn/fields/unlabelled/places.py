@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from induction.learn.fields.nodes import Node
 from induction.learn.fields.steps import link_folder
-from induction.learn.vocabulary import Vocabulary
+from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS

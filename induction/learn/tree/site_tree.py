@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from induction.learn.pages import SampledPage
-from induction.learn.vocabulary import Step, Vocabulary
+from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element
 from induction.wrapper.scope import Scope

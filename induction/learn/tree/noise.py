@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeAlias
 
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.blocks import Block
 
 Line: TypeAlias = tuple[SiteNode, str]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import log
 
 from induction.learn.pages import SampledPage
-from induction.learn.sitetree import SiteNode, SiteTree
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 
 
 @dataclass(frozen=True, slots=True)

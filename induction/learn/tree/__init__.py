@@ -1,0 +1,1 @@
+"""The site tree, and what it shows to be template."""
