@@ -23,11 +23,8 @@ class SampledPage:
     blocks: list[Block]
     sizes: dict[str, int]
     """Each distinct line of text, and how much it says."""
-
-    @property
-    def rows(self) -> Sequence[Element]:
-        """The elements under which its text is."""
-        return [self.document.body]
+    rows: Sequence[Element] = ()
+    """For a record, which is a small page: its element, and the siblings that belong to it."""
 
     @classmethod
     def of(cls, document: Document) -> "SampledPage":

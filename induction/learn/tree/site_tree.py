@@ -11,6 +11,7 @@ from induction.learn.pages import SampledPage
 from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element
+from induction.page.paths import tag_of
 from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import select_elements
 
@@ -23,6 +24,8 @@ _PROSE_TAGS = frozenset(
 _LAYOUT_ROWS = 5
 # Sampled pages must agree this often on the number of siblings for positions to mean anything.
 _STEADY_SHARE = 0.75
+# More like siblings than this are a list, even if every page has as many.
+_MAX_PANELS = 24
 
 
 @dataclass(slots=True, eq=False)
@@ -89,16 +92,27 @@ class SiteTree:
         self.root = SiteNode(Step("body"), None, {i: [page.document.body] for i, page in enumerate(pages)})
         self.scopes = [Scope(page.document.root) for page in pages]
         self.node_of: dict[Element, SiteNode] = {}
-        self._with_text = _text_holders(pages)
+        self._with_text = _text_holders(pages) - {row for page in pages for row in page.rows}
         self.nodes: list[SiteNode] = []
         """Parents come before their children."""
         for node in self.root.walk():
             self.nodes.append(node)
             self.node_of.update((e, node) for elements in node.elements.values() for e in elements)
-            node.children = self._children(node)
+            node.children = self._rows() if node is self.root and pages[0].rows else self._children(node)
         for index, page in enumerate(pages):
             for block in page.blocks:
                 self.node_of[block.holder].blocks.append((index, block))
+
+    def _rows(self) -> list[SiteNode]:
+        """Records are alike by choice, whatever stripes their classes give them."""
+        nodes: dict[tuple[int, str], SiteNode] = {}
+        for index, page in enumerate(self.pages):
+            for offset, row in enumerate(page.rows):
+                tag = tag_of(row)
+                if (offset, tag) not in nodes:
+                    nodes[offset, tag] = SiteNode(Step(tag), self.root, {})
+                nodes[offset, tag].elements[index] = [row]
+        return list(nodes.values())
 
     def _children(self, parent: SiteNode) -> list[SiteNode]:
         groups: dict[Step, dict[int, list[Element]]] = defaultdict(lambda: defaultdict(list))
@@ -152,7 +166,7 @@ def _split_by_position(node: SiteNode) -> list[SiteNode]:
         return [node]
     counts = [len(elements) for elements in node.elements.values()]
     usual = max(counts, key=counts.count)
-    if usual < 2 or counts.count(usual) < _STEADY_SHARE * len(counts):
+    if not 1 < usual <= _MAX_PANELS or counts.count(usual) < _STEADY_SHARE * len(counts):
         return [node]
     places: dict[int, dict[int, list[Element]]] = defaultdict(dict)
     for index, elements in node.elements.items():

@@ -53,17 +53,6 @@ class Vocabulary:
             step = self._steps[key] = Step(tag_of(element), name, classes)
         return step
 
-    def tests(self, element: Element) -> list[str]:
-        """XPath steps that select the element by a stable name, the most telling first."""
-        step = self.step(element)
-        predicates = [f"@id={literal(step.id)}"] if step.id else []
-        if itemprop := element.get("itemprop"):
-            predicates.append(f"@itemprop={literal(itemprop)}")
-        if step.classes and len(step.classes) == len(set(classes_of(element))):
-            predicates.append(f"@class={literal(element.get('class', ''))}")
-        predicates += map(class_test, step.classes)
-        return [f"{tag_test(step.tag)}[{predicate}]" for predicate in predicates]
-
 
 def _stable(pages: Counter[str], floor: float) -> set[str]:
     return {name for name, count in pages.items() if count >= floor and not _VOLATILE.search(name)}

@@ -1,0 +1,394 @@
+"""Every column that a set of units offers. A value that is no candidate is lost to every task.
+
+    page 1: <ul class="specs"><li><b>Maker</b> Ann</li><li><b>Year</b> 1990</li></ul>
+    page 2: <ul class="specs"><li><b>Year</b> 2004</li></ul>
+
+Nodes of different units form a column when they share a key: their place in the site tree, a name, the
+caption before them or the kind of their value. Here the place gives a list, a first and a last item, and
+the captions give `Maker` and `Year`. Keys that pick the same leaves make one column. Each column's texts
+are then cut in the ways that their shared words suggest.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean, median_low
+from typing import NamedTuple
+
+from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
+from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
+from induction.learn.columns.cuts import SEPARATORS, Cut, likely_cuts
+from induction.learn.columns.lexicon import names_a_value
+from induction.learn.columns.nodes import Node, Span
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.units import MOST, PageSet, Unit, thinned
+from induction.learn.tree.site_tree import SiteNode
+from induction.page.images import picture_attribute
+from induction.page.linked_data import SCRIPTS
+from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS, CELL_TAGS
+from induction.wrapper.fields import Field
+from induction.wrapper.profile import is_figure, shape_of
+
+# A description has a few dozen leaves, and a list of values a few dozen items. More is a part of the page.
+_MAX_LEAVES = 80
+_POSITIONS = (1, 2, 3, 4, -1, -2)
+NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
+_VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
+_RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
+_INERT_LINKS = ("javascript:", "data:", "#", "mailto:?")
+_INNER_CAPTION = re.compile(r"(?:^|(?<=[|·•;,]) )([^\W\d][^:：|·•;,]{1,40}[:：])(?!//)\s*\S")
+
+
+class _Key(NamedTuple):
+    """What the nodes of a column have in common."""
+
+    place: Hashable
+    is_struck: bool = False
+    caption: str = ""
+    is_marked: bool = False
+    cut: Cut = Cut()
+
+
+class _Found(NamedTuple):
+    node: Node
+    span: Span
+
+
+_Group = dict[int, list[_Found]]
+
+
+def candidates(pages: PageSet) -> list[Column]:
+    return pages.remembered(_candidates)
+
+
+def _candidates(pages: PageSet) -> list[Column]:
+    if not pages.units:
+        return []
+    aligner = _Aligner(pages)
+    wholes = [*aligner.columns(), *_json_columns(pages)]
+    found = list(wholes)
+    for column in wholes:
+        if not column.is_link and column.distinct > 1 and column.crowd <= SAMPLED_CELLS:
+            found += _cut_columns(column)
+    return found
+
+
+def cut_column(column: Column, cut: Cut) -> Column:
+    """The column with each of its texts cut."""
+    cells = {}
+    for index, cell in column.cells.items():
+        values = [piece for value in cell.values for piece in cut.apply(value) if not is_placeholder(piece)]
+        if values:
+            cells[index] = Cell(cell.nodes, tuple(values))
+    cut = cut._replace(json=column.cut.json, join=column.cut.join)
+    many = column.many or bool(cut.split and not cut.part)
+    reader = column.reader and Field("", (cut.rule(column.reader.rules[0].xpath),), many)
+    return replace(column, cells=cells, cut=cut, many=many, whole=column, reader=reader)
+
+
+def _cut_columns(column: Column) -> Iterator[Column]:
+    if not column.cut.is_whole or (not column.is_shown and column.node.place != "@class" and not column.cut.json):
+        cuts = []
+    else:
+        distinct = list(dict.fromkeys(cell.values[0] for cell in column.cells.values()))
+        cuts = likely_cuts(thinned(distinct, 2 * SAMPLED_CELLS))
+    if not column.many and max(map(len, column.texts)) <= LINE_CHARS and not any(map(kind_of, column.texts)):
+        for separator in SEPARATORS:
+            if sum(separator in text for text in column.texts) > 1:
+                cuts.append(column.cut._replace(split=separator))
+    seen = [column.keys]
+    for cut in cuts:
+        part = cut_column(column.whole or column, cut) if not column.cut.after else _split(column, cut)
+        is_new = part.many != column.many or part.keys not in seen
+        if 2 * len(part.cells) >= len(column.cells) and is_new:
+            seen.append(part.keys)
+            yield part
+
+
+def _split(column: Column, cut: Cut) -> Column:
+    """A value that is cut from behind its caption already, as a list."""
+    return replace(cut_column(column, Cut(split=cut.split)), cut=cut)
+
+
+class _Aligner:
+    """Files each node under its keys."""
+
+    def __init__(self, pages: PageSet) -> None:
+        self._pages, self._captions = pages, captions_of(pages)
+        self._groups: dict[_Key, _Group] = defaultdict(lambda: defaultdict(list))
+        self._columns: dict[Hashable, Column] = {}
+        self._trails: dict[SiteNode | None, int] = {None: 0}
+
+    def columns(self) -> list[Column]:
+        for index, unit in enumerate(self._pages.units):
+            self._by_caption(index, unit)
+        for place in self._pages.tree.nodes[1:]:
+            self._by_place(place)
+        for index, unit in enumerate(self._pages.units):
+            self._by_leaf(index, unit)
+            self._by_attribute(index, unit)
+        for key, group in self._groups.items():
+            if len(group) >= min(2, len(self._pages)) or key.place == "cell":
+                self._pick(key, group)
+        return list(self._columns.values())
+
+    def _by_place(self, place: SiteNode) -> None:
+        """An element's keys: its place, its path of tags, each of its names, and its section."""
+        step, parent = place.step, place.parent
+        trail = self._trails[place] = hash((self._trails.get(parent), step.tag, place.position))
+        if place in self._pages.noise.nodes and self._is_constant(place):
+            return
+        names: list[Hashable] = [place, (trail, step), (parent and parent.step, step)]
+        names += ((step.tag, name) for name in (step.id, *step.classes) if name)
+        for index, elements in place.elements.items():
+            unit = self._pages.units[index]
+            for element in elements[: 2 * _MAX_LEAVES]:
+                span = unit.spans[element]
+                found, struck = _Found(Node(element), span), _is_struck(unit, span)
+                for name in (*names, *_stated_names(element)):
+                    self._groups[_Key(name, struck)][index].append(found)
+                self._by_section(index, found, step)
+                if step.tag in CELL_TAGS:
+                    self._by_heading(index, unit, found)
+
+    def _is_constant(self, place: SiteNode) -> bool:
+        """Noise that is on every page alike. Other noise may be a value that most pages share."""
+        first = next(iter(place.elements.values()))[0]
+        return self._pages.entropy[first].content == 0
+
+    def _by_section(self, index: int, found: _Found, kind: Hashable) -> None:
+        caption = self._captions.section(index, found.span[0])
+        if caption and found.span[1] <= caption.end and found.span[0] not in self._captions.of(index):
+            self._groups[_Key(("section", kind), caption=stem(caption.text))][index].append(found)
+
+    def _by_heading(self, index: int, unit: Unit, cell: _Found) -> None:
+        if headings := self._captions.headings(cell.node.element):
+            is_own_row = cell.node.element.getparent() is unit.root
+            place = "cell" if is_own_row else "column"
+            self._groups[_Key(place, caption=" ".join(headings).strip(), is_marked=True)][index].append(cell)
+
+    def _by_leaf(self, index: int, unit: Unit) -> None:
+        """Text nodes beside other nodes, values that hold their caption, and values of a plain kind."""
+        node_of, start = self._pages.tree.node_of, self._pages.headlines[index]
+        for at, leaf in enumerate(unit.leaves):
+            text = leaf.text
+            if self._pages.census[text] == len(self._pages) > 1 and ":" not in text:
+                continue
+            found, place = _Found(_tightest(unit, at), (at, at + 1)), node_of.get(leaf.node.holder)
+            if place is None or not has_content(text):
+                continue
+            if found.node.is_text:
+                self._groups[_Key((place, "text"), leaf.is_struck)][index].append(found)
+                self._by_section(index, found, "text")
+            if len(text) <= LINE_CHARS and (":" in text or "：" in text):
+                self._by_inner_caption(index, found, text)
+            if len(text) <= SHORT_CHARS:
+                kind = kind_of(text)
+                look = kind or (_unit_word(text) if text[0].isdigit() else "")
+                self._groups[_Key((place, "look", look), leaf.is_struck)][index].append(found)
+                if kind in ("price", "date", "phone") and at >= start and not leaf.is_unseen:
+                    self._groups[_Key(kind, leaf.is_struck)][index].append(found)
+
+    def _by_inner_caption(self, index: int, found: _Found, text: str) -> None:
+        matches = list(_INNER_CAPTION.finditer(text))
+        for match, following in zip(matches, [*matches[1:], None], strict=False):
+            if may_be_caption(match[1]):
+                before = text[following.start() - 1] if following else ""
+                cut = Cut(after=match[1], before=before)
+                self._groups[_Key("inner", caption=match[1], is_marked=True, cut=cut)][index].append(found)
+
+    def _by_caption(self, index: int, unit: Unit) -> None:
+        """After each caption: the next leaf, the largest element that it opens, and the rest of the line."""
+        captions, leaves = self._captions.of(index), unit.leaves
+        for caption in captions.values():
+            at = caption.index + 1
+            at += at + 1 < len(leaves) and leaves[at].text in COLONS
+            following = captions.get(at)
+            is_empty = following and following.is_marked and (caption.is_marked or caption.is_heading)
+            if at >= caption.end or is_empty:
+                continue
+            key = _Key("leaf", leaves[at].is_struck, stem(caption.text), caption.is_marked)
+            self._groups[key][index].append(_Found(_tightest(unit, at), (at, at + 1)))
+            branch = _branch(unit, at, caption)
+            self._groups[key._replace(place="branch", is_struck=False)][index].append(branch)
+            end = self._line_end(index, branch, caption)
+            line = key._replace(place="line", is_struck=False, cut=Cut(join=True))
+            self._groups[line][index].append(_Found(branch.node, (at, end)))
+        for at, leaf in enumerate(leaves):
+            if leaf.text[-1].isdigit() or leaf.text[0].isdigit():
+                self._by_label(index, unit, at)
+
+    def _by_label(self, index: int, unit: Unit, at: int) -> None:
+        element = unit.leaves[at].node.holder
+        if (label := self._captions.label_after(unit, element)) is not None:
+            key = _Key("label", caption=unit.text(Node(label)), is_marked=True)
+            self._groups[key][index].append(_Found(Node(element), (at, at + 1)))
+
+    def _line_end(self, index: int, branch: _Found, caption: Caption) -> int:
+        leaves, captions, end = self._pages.units[index].leaves, self._captions.of(index), branch.span[1]
+        if branch.node.element.tag in BLOCK_TAGS and not branch.node.is_text:
+            return end
+        while end < caption.end and leaves[end].gap != "\n":
+            if end in captions and captions[end].is_marked:
+                break
+            end += 1
+        return end
+
+    def _by_attribute(self, index: int, unit: Unit) -> None:
+        step_of, node_of = self._pages.vocabulary.step, self._pages.tree.node_of
+        head = [] if unit.is_record else unit.root.iterfind("head/meta")
+        for element in (*head, *unit.spans):
+            for name in _value_attributes(element, unit):
+                node, parent = Node(element, f"@{name}"), element.getparent()
+                found = _Found(node, unit.spans.get(element, (0, 0)))
+                if stated := _stated_names(element):
+                    self._groups[_Key((stated[0], name))][index].append(found)
+                    continue
+                home = next((node_of[e] for e in (element, *element.iterancestors()) if e in node_of), None)
+                step = element.tag if name == "class" else step_of(element)
+                self._groups[_Key((home, step, name))][index].append(found)
+                if parent is not None and element is not unit.root:
+                    self._groups[_Key((step_of(parent), step, name))][index].append(found)
+
+    def _pick(self, key: _Key, group: _Group) -> None:
+        """The columns of one key: its only node, or its list of nodes and single ones of those."""
+        group = {index: sorted(group[index], key=lambda found: found.span) for index in sorted(group)}
+        sizes = [own[0].span[1] - own[0].span[0] for own in group.values()]
+        if median_low(sizes) > _MAX_LEAVES and not self._pages.outer:
+            return
+        crowd = fmean(map(len, group.values()))
+        if crowd == 1:
+            self._add(key, group, crowd)
+            return
+        if crowd <= _MAX_LEAVES and not key.cut.join:
+            self._add(key, group, 1, many=True)
+        is_kind = key.place in ("price", "date", "phone")
+        for position in _POSITIONS if crowd <= SAMPLED_CELLS or is_kind else _POSITIONS[:1]:
+            picked = {}
+            for index, own in group.items():
+                if len(own) >= abs(position):
+                    picked[index] = [own[position - 1 if position > 0 else position]]
+            if position == 1 or len(picked) >= max(2, MOST * len(group)):
+                self._add(key, picked, crowd, position)
+
+    def _add(self, key: _Key, group: _Group, crowd: float, position: int = 0, *, many: bool = False) -> None:
+        first = next(iter(group.values()))[0].node
+        is_joined = key.cut.join and any(self._is_run(index, own[0]) for index, own in group.items())
+        cut = key.cut._replace(join=is_joined)
+        places = tuple((index, *(found.span for found in own)) for index, own in group.items())
+        identity = (places, first if first.is_attribute else None, cut.after, many)
+        nodes: dict[int, Sequence[Node]] = {index: [f.node for f in own] for index, own in group.items()}
+        column = self._columns.get(identity)
+        if column is None:
+            cells = self._cells(group, cut)
+            if not cells or (many and all(len(set(cell.values)) == 1 for cell in cells.values())):
+                return
+            column = Column(self._pages, cells, cut, many, crowd=crowd, position=position)
+            self._columns[identity] = column
+        elif not is_joined and nodes not in column.twins:
+            column.twins.append(nodes)
+        if (abs(position), crowd) < (abs(column.position), column.crowd):
+            column.position, column.crowd = position, crowd
+        if key.caption and (key.is_marked or not column.caption) and position in (0, 1):
+            column.caption, column.is_marked = self._caption_text(key, group), key.is_marked
+
+    def _is_run(self, index: int, found: _Found) -> bool:
+        return self._pages.units[index].span(found.node) != found.span
+
+    def _caption_text(self, key: _Key, group: _Group) -> str:
+        """The caption as a page spells it, where the key has only its stem."""
+        index, own = next(iter(group.items()))
+        start = own[0].span[0]
+        for caption in (self._captions.before(index, start), self._captions.section(index, start)):
+            if caption and stem(caption.text) == key.caption:
+                return caption.text
+        return key.caption
+
+    def _cells(self, group: _Group, cut: Cut) -> dict[int, Cell]:
+        cells = {}
+        for index, own in group.items():
+            unit = self._pages.units[index]
+            nodes, values = [], []
+            for node, span in own:
+                text = unit.joined(span) if cut.join else unit.text(node)
+                for value in cut.apply(text) if cut.after else [text]:
+                    if has_content(value) and not (len(value) <= SHORT_CHARS and is_placeholder(value)):
+                        nodes.append(node)
+                        values.append(value)
+            if values:
+                cells[index] = Cell(nodes, tuple(values))
+        return cells
+
+
+def _json_columns(pages: PageSet) -> Iterator[Column]:
+    """A column for each path that varies. Of a page's state, only for keys that name a value."""
+    found: dict[tuple[str, str], dict[int, Cell]] = defaultdict(dict)
+    for index, unit in enumerate(pages.units):
+        for source in unit.json:
+            nodes = [Node(source.element)]
+            is_declared = source.xpath in (SCRIPTS, ".")
+            for path, values in source.paths.items():
+                is_named = is_declared or names_a_value(" ".join(path.rsplit(".", 2)[-2:]))
+                if is_named and len(values) <= _MAX_LEAVES and any(values):
+                    found[source.xpath, path][index] = Cell(nodes, tuple(filter(None, values)))
+    for (xpath, path), cells in found.items():
+        many = any(len(set(cell.values)) > 1 for cell in cells.values())
+        if not many:
+            cells = {index: Cell(cell.nodes, cell.values[:1]) for index, cell in cells.items()}
+        cut = Cut(json=path)
+        column = Column(pages, cells, cut, many, reader=Field("", (cut.rule(xpath),), many))
+        if len(cells) >= min(2, len(pages)) and (column.distinct > 1 or xpath in (SCRIPTS, ".")):
+            yield column
+
+
+def _stated_names(element: Element) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in element.items() if name in NAMING_ATTRIBUTES]
+
+
+def _value_attributes(element: Element, unit: Unit) -> Iterator[str]:
+    if element.tag == "img":
+        yield picture_attribute(element)
+    for name, value in element.items():
+        if name == "href":
+            # A page's own links are its menus and teasers.
+            is_wanted = unit.is_record or element.tag == "link" or value.startswith(("tel:", "mailto:"))
+            is_value = is_wanted and not value.startswith(_INERT_LINKS)
+        elif name == "class":
+            span = unit.spans.get(element, (0, 0))
+            is_value = span[0] == span[1] and _RATING_CLASS.search(value) is not None
+        elif name.startswith("data-"):
+            is_value = len(value) <= SHORT_CHARS and names_a_value(name, in_markup=True)
+        else:
+            is_value = name in _VALUE_ATTRIBUTES and (name != "title" or unit.is_record or is_figure(value[:3]))
+        if is_value and value:
+            yield name
+
+
+def _is_struck(unit: Unit, span: Span) -> bool:
+    leaves = unit.leaves
+    return leaves[span[1] - 1].is_struck and (leaves[span[0]].is_struck or leaves[span[0]].is_unseen)
+
+
+def _tightest(unit: Unit, at: int) -> Node:
+    """The leaf's element, where that holds no other."""
+    node = unit.leaves[at].node
+    return Node(node.holder) if unit.spans[node.holder] == (at, at + 1) else node
+
+
+def _branch(unit: Unit, at: int, caption: Caption) -> _Found:
+    """The largest node that holds the leaf and not the caption before it."""
+    node = unit.leaves[at].node
+    found = _Found(node, (at, at + 1))
+    for element in (node.holder, *node.holder.iterancestors()):
+        span = unit.spans.get(element)
+        if span is None or span[0] <= caption.index:
+            break
+        found = _Found(Node(element), span)
+    return found
+
+
+def _unit_word(text: str) -> str:
+    """What tells "105 min" from "12 votes"."""
+    return shape_of(text) + text.lstrip("0123456789.,: ")[:2]

@@ -1,0 +1,200 @@
+"""Captions: template text that names the value after it, in any language.
+
+    <h2>Details</h2> <p><b>Maker:</b> <a>Ann</a>, <a>Bo</a><br><b>Year:</b> 1990</p>
+
+"Maker:" is the caption of "Ann", and its section runs to the line break. "Details" has a section too, which
+holds the other two. In a table with headings, each cell is a section under its column's heading.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from induction.learn.columns.nodes import Leaf
+from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.units import PageSet, Unit
+from induction.page.blocks import shown_text
+from induction.page.hints import REMEMBERED_NAMES
+from induction.page.model import Element
+from induction.page.tags import CELL_TAGS, HEADING_TAGS
+from induction.wrapper.grid import heading_rows
+from induction.wrapper.profile import is_figure
+
+COLONS = (":", "：")
+_CAPTION_TAGS = frozenset({"th", "dt", "label"})
+_TITLE_TAGS = HEADING_TAGS | {"caption", "legend", "summary"}
+_CAPTION_CLASS = re.compile(r"label|(?<![a-z])(?:key|term)(?![a-z])", re.IGNORECASE)
+_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?:\((?:s|es|en|n)\)|s|es|en)$")
+
+
+class Caption(NamedTuple):
+    index: int
+    """Its place among the unit's leaves."""
+    text: str
+    is_marked: bool
+    """Whether a colon, a tag, a class or a row of two says that it names what follows."""
+    is_heading: bool
+    end: int
+    """The leaf past the end of the element that holds both it and what follows it."""
+
+
+class Captions:
+    """The captions of a set of units."""
+
+    def __init__(self, pages: PageSet) -> None:
+        self._pages = pages
+        self._by_unit: dict[int, dict[int, Caption]] = {}
+        self._sections: dict[int, list[Caption | None]] = {}
+        self._headings: dict[Element, list[Element]] = {}
+
+    def of(self, unit: int) -> dict[int, Caption]:
+        """The unit's captions, by their leaves."""
+        if unit not in self._by_unit:
+            self._by_unit[unit] = {caption.index: caption for caption in self._find(self._pages.units[unit])}
+        return self._by_unit[unit]
+
+    def before(self, unit: int, index: int) -> Caption | None:
+        """The caption right before a leaf, with at most a colon between."""
+        leaves = self._pages.units[unit].leaves
+        if index > 1 and not has_content(leaves[index - 1].text):
+            index -= 1
+        return self.of(unit).get(index - 1)
+
+    def section(self, unit: int, index: int) -> Caption | None:
+        """The nearest marked caption or heading whose section holds the leaf."""
+        if unit not in self._sections:
+            captions, open_ones = self.of(unit), list[Caption]()
+            sections = self._sections[unit] = []
+            for place in range(len(self._pages.units[unit].leaves) + 1):
+                while open_ones and open_ones[-1].end <= place:
+                    open_ones.pop()
+                sections.append(open_ones[-1] if open_ones else None)
+                if (caption := captions.get(place)) and (caption.is_marked or caption.is_heading):
+                    open_ones.append(caption)
+        return self._sections[unit][index]
+
+    def label_after(self, unit: Unit, element: Element) -> Element | None:
+        """In a tile that shows a figure with words beneath it ("180", "Horsepower"), those words."""
+        label, tile = element.getnext(), element.getparent()
+        if label is None or tile is None or label.tag == "a" or tile not in unit.spans:
+            return None
+        first, end = unit.spans[tile]
+        if end - first != 2 or unit.spans[element] != (first, first + 1) or unit.spans[label][1] != end:
+            return None
+        figure, words = unit.leaves[first].text, unit.leaves[end - 1].text
+        is_label = may_be_caption(words) and not words.endswith(COLONS) and self._pages.is_template_text(words)
+        return label if is_label and is_figure(figure) else None
+
+    def heading_rows(self, row: Element) -> list[Element]:
+        """The rows of headings above a row: those marked as such, else a first row of the template's words."""
+        table = next(row.iterancestors("table"), None)
+        if table is None:
+            return []
+        if table not in self._headings:
+            self._headings[table] = heading_rows(table) or self._unmarked_headings(table)
+        return self._headings[table]
+
+    def headings(self, cell: Element) -> dict[str, tuple[int, Element]]:
+        """The headings above a table's cell, each with the number of its row: "Goals", then "Home"."""
+        row = cell.getparent()
+        if cell.tag not in CELL_TAGS or row is None or len(row) < 2:
+            return {}
+        above, found = self.heading_rows(row), {}
+        for number, heading_row in enumerate([] if row in above else above, 1):
+            if len(heading_row) == len(row):
+                heading = heading_row[row.index(cell)]
+                found[shown_text(heading)] = (number, heading)
+        return found
+
+    def spellings(self, caption: str) -> list[str]:
+        """The caption with its singular or plural twins in the sample: "Author:" and "Authors:"."""
+        twins = self._by_stem.get((stem(caption), caption.endswith(COLONS)), [])
+        return [caption, *sorted(text for text in twins if text != caption)]
+
+    @cached_property
+    def _by_stem(self) -> dict[tuple[str, bool], list[str]]:
+        found = defaultdict(list)
+        for text in self._pages.census:
+            if len(text) <= SHORT_CHARS:
+                found[stem(text), text.endswith(COLONS)].append(text)
+        return found
+
+    def _unmarked_headings(self, table: Element) -> list[Element]:
+        pages, first = self._pages.outer or self._pages, next(table.iter("tr"))
+        if len(first) <= 2 or first.find(".//table") is not None:
+            return []
+        texts = [text for cell in first if (text := shown_text(cell))]
+        is_template = all(may_be_caption(text) and pages.is_template_text(text) for text in texts)
+        return [first] if len(texts) > 2 and is_template else []
+
+    def _find(self, unit: Unit) -> Iterator[Caption]:
+        census, leaves = self._pages.census, unit.leaves
+        for index, leaf in enumerate(leaves[:-1]):
+            text = leaf.text
+            has_colon = text.endswith(COLONS) or (leaves[index + 1].text.startswith(COLONS) and not leaf.in_link)
+            if not (has_colon or census[text] > 1) or not may_be_caption(text):
+                continue
+            own, end = _extent(unit, leaf, index)
+            is_marked = has_colon or any(_is_caption_element(element) for element in own)
+            is_heading = any(element.tag in _TITLE_TAGS for element in own)
+            is_phrase = self._pages.is_template_text(text) and not leaf.in_link
+            opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
+            if is_marked or is_phrase or is_heading or opens_pair:
+                yield Caption(index, text, is_marked or (is_phrase and opens_pair), is_heading, end)
+
+
+def captions_of(pages: PageSet) -> Captions:
+    return pages.remembered(Captions)
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def may_be_caption(text: str) -> bool:
+    if len(text) > SHORT_CHARS or text[0].isdigit() or not any(map(str.isalpha, text)):
+        return False
+    return not is_placeholder(text) and not kind_of(text)
+
+
+def has_content(text: str) -> bool:
+    """Whether the text is more than punctuation. `€€` and `★★` are values."""
+    return bool(text.strip(" :：,;.|·•/\\-–—()[]{}<>«»›*\"'\u200b\u200e\u200f"))
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def stem(caption: str) -> str:
+    """The caption without its colon and plural ending."""
+    return _PLURAL.sub("", caption.rstrip(":： ")).removesuffix("e")
+
+
+def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:
+    """The elements that hold nothing but this leaf, and the end of the first that holds more after it."""
+    own, holder = [], leaf.node.holder
+    has_colon_leaf = not has_content(unit.leaves[index + 1].text)
+    for element in (holder, *holder.iterancestors()):
+        if element not in unit.spans:
+            break
+        first, end = unit.spans[element]
+        if end > index + 1 + has_colon_leaf:
+            return own, end
+        if first == index:
+            own.append(element)
+    return own, len(unit.leaves)
+
+
+def _is_caption_element(element: Element) -> bool:
+    if element.tag in _CAPTION_TAGS or _CAPTION_CLASS.search(element.get("class", "")):
+        return True
+    row = element.getparent()
+    return element.tag == "td" and row is not None and len(row) == 2 and row[0] is element
+
+
+def _is_first_half(unit: Unit, own: list[Element], index: int) -> bool:
+    """Whether the leaf opens an element that holds it and one more. Two badges in a row are no such pair."""
+    parent = own[-1].getparent() if own else None
+    if parent is None or unit.spans.get(parent, (None,))[0] != index:
+        return False
+    other = own[-1].getnext()
+    classes = own[-1].get("class", "").split()
+    is_badge = other is not None and len(classes) > 1 and other.get("class") in classes
+    return parent.tag not in ("ul", "ol") and not is_badge

@@ -1,0 +1,189 @@
+"""Cutting a value out of a longer text.
+
+    "by Ann Lee on 3 May 2020"
+    "by Bo on 14 June 2021"
+
+The words that the texts share are the template's, and each stretch between them is a value. The name is
+`after: "by "` and `before: " on "`; the date is `after: " on "`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from induction.learn.columns.captions import COLONS, has_content
+from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.units import MOST
+from induction.wrapper.fields import Rule, cut_text
+from induction.wrapper.profile import has_digit
+
+SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
+"""What sites put between the values in one text, the least ambiguous first."""
+_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_\u3040-\u9fff]+|\S")
+# A text with more parts than this is a list or a sentence.
+_MAX_PARTS = 5
+
+
+class Cut(NamedTuple):
+    """The steps of a rule that follow its XPath."""
+
+    json: str = ""
+    join: bool = False
+    after: str = ""
+    before: str = ""
+    split: str = ""
+    part: int = 0
+    through: int = 0
+    hidden: bool = False
+    unstruck: bool = False
+
+    @classmethod
+    def of(cls, rule: Rule) -> "Cut":
+        return cls(*(getattr(rule, name) for name in cls._fields))
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.after or self.before or self.split)
+
+    def rule(self, xpath: str) -> Rule:
+        return Rule(xpath, **self._asdict())
+
+    def apply(self, text: str) -> list[str]:
+        pieces = (piece.strip() for piece in cut_text(_as_rule(self), text))
+        return [piece for piece in pieces if piece]
+
+
+def cuts_for(text: str, start: int, end: int) -> list[Cut]:
+    """The cuts that give `text[start:end]`: by the words around it, then by counting parts."""
+    cuts = []
+    for after in _afters(text, start):
+        for before in _befores(text, start, end):
+            cuts.append(Cut(after=after, before=before))
+    for separator in (*SEPARATORS, ",", "/", " "):
+        cuts += _parts(text, start, end, separator)
+    return cuts
+
+
+def likely_cuts(texts: Sequence[str]) -> list[Cut]:
+    """For each value that a column's distinct texts seem to hold, the cut that gives it best."""
+    if len(texts) < 2 or 2 * sum(len(text) > LINE_CHARS for text in texts) > len(texts):
+        return []
+    shared = shared_tokens(texts)
+    by_length = sorted(texts, key=len)
+    cuts: dict[Cut, None] = {}
+    for text in dict.fromkeys([by_length[len(texts) // 2], by_length[0]]):
+        for start, end in _value_spans(text, shared):
+            options = [cut for cut in cuts_for(text, start, end) if _is_steady(cut, shared)]
+            if options and cuts.keys().isdisjoint(options):
+                cuts[max(options, key=lambda cut: _fit(cut, text[start:end], texts))] = None
+    return list(cuts)
+
+
+def shared_tokens(texts: Sequence[str]) -> set[str]:
+    """The words and signs that most of the texts have. A plural's ending does not count."""
+    counts: Counter[str] = Counter()
+    for text in texts:
+        counts.update({_singular(token) for token in _TOKEN.findall(text[:LINE_CHARS])})
+    floor = max(2, MOST * len(texts))
+    return {token for token, count in counts.items() if count >= floor and not token[0].isdigit()}
+
+
+def _singular(token: str) -> str:
+    return token[:-1] if len(token) > 3 and token[-1] == "s" else token
+
+
+@lru_cache
+def _as_rule(cut: Cut) -> Rule:
+    return cut.rule(".")
+
+
+def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
+    """A date, each price, each stretch between shared tokens, and all that lies between the outermost."""
+    wholes = [match.span() for match in PRICE.finditer(text)]
+    if span := date_span(text):
+        wholes.append(span)
+    runs: list[tuple[int, int]] = []
+    is_open = False
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        is_value = _singular(token[0]) not in shared or any(a <= start < b for a, b in wholes)
+        # The hyphen of a code and the full stop of a domain are inside their values.
+        is_value = is_value or (token[0] in "-./'" and text[start - 1 : start].isalnum() and is_open)
+        if is_value and is_open:
+            runs[-1] = (runs[-1][0], end)
+        elif is_value:
+            runs.append((start, end))
+        is_open = is_value
+    if not runs or len(runs) > _MAX_PARTS:
+        runs = runs and [(runs[0][0], runs[-1][1])]
+    outer = [(runs[0][0], runs[-1][1]), (runs[0][0], len(text))] if runs else []
+    spans = dict.fromkeys([*wholes, *outer, *runs])
+    return [span for span in spans if span != (0, len(text)) and has_content(text[span[0] : span[1]])]
+
+
+def _is_steady(cut: Cut, shared: set[str]) -> bool:
+    """Whether the cut leans on the template's words alone. What `before` looks for may be optional."""
+    if cut.split == " ":
+        return False
+    tokens = _TOKEN.findall(cut.after + cut.split)
+    tokens += (token for token in _TOKEN.findall(cut.before) if token.isalnum())
+    return all(_singular(token) in shared for token in tokens)
+
+
+def _fit(cut: Cut, model: str, texts: Sequence[str]) -> int:
+    """From how many texts the cut gives a value like `model`."""
+    kind, digits, fitting = kind_of(model), has_digit(model), 0
+    for text in texts:
+        for value in cut.apply(text):
+            fitting += 1 + (has_digit(value) == digits) + (kind_of(value) == kind)
+    return fitting
+
+
+def _afters(text: str, start: int) -> Iterator[str]:
+    """Ends of what precedes the value that occur nowhere earlier. A whole caption comes first."""
+    lead = text[:start].rstrip()
+    if not lead:
+        yield ""
+        return
+    starts = [token.start() for token in _TOKEN.finditer(lead)][:-4:-1]
+    if lead.endswith(COLONS) and len(lead) <= SHORT_CHARS:
+        starts.insert(0, 0)
+    for at in dict.fromkeys(starts):
+        after = lead[at:]
+        # Spaces keep "on" from being found in "Simon".
+        if after[0].isalpha() and text[at - 1 : at] == " ":
+            after = f" {after}"
+        if after[-1].isalpha() and text[len(lead)] == " ":
+            after += " "
+        if len(text.partition(after)[2].lstrip()) == len(text) - start:
+            yield after
+
+
+def _befores(text: str, start: int, end: int) -> Iterator[str]:
+    """Beginnings of what follows the value that do not occur in it."""
+    rest = text[end:]
+    if not rest.strip():
+        yield ""
+        return
+    for token in list(_TOKEN.finditer(rest))[:2]:
+        before = rest[: token.start()] + _singular(token[0])
+        forms = [f"{before} ", before] if rest.startswith(f"{before} ") else [before]
+        for form in forms:
+            if text.find(form, len(text[:start].rstrip())) == end:
+                yield form
+
+
+def _parts(text: str, start: int, end: int, separator: str) -> Iterator[Cut]:
+    """The value as the parts that it covers, counted from either end."""
+    parts = text.split(separator)
+    first, inside = text.count(separator, 0, start) + 1, text.count(separator, start, end)
+    last = first + inside - len(parts) - 1
+    if len(parts) == 1 or separator.join(parts[first - 1 : first + inside]).strip() != text[start:end]:
+        return
+    # The first part of an address may hold commas of its own, so "all but the last few" comes first.
+    if first == 1 or inside:
+        yield Cut(split=separator, part=first, through=last)
+    yield Cut(split=separator, part=last - inside, through=last if inside else 0)
+    yield Cut(split=separator, part=first, through=first + inside if inside else 0)

@@ -1,0 +1,141 @@
+"""What a text looks like, in any language: a date, a price, a telephone number. Nothing here parses one.
+
+    kind_of("£12.50") is "price"
+    date_span("by Ann on 3 May 2020, 9:15") covers "3 May 2020, 9:15"
+"""
+
+import re
+from functools import lru_cache
+
+from induction.page.hints import REMEMBERED_NAMES
+
+_WORD = r"[^\W\d_]"
+_DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er|º|\.)?"
+_YEAR = r"(?:(?:19|20)\d\d|['’]\d\d)"
+# Beside a year any word will do for the month. Without one, only these beginnings are taken.
+_MONTH = (
+    r"(?:jan|jän|gen|ene|fe[bv]|fév|m[aä]r|mrt|a[pbv]r|ma[iyjg]|mei|ju[nli]|giu|lug|au[g]|ago|aoû|se[pt]"
+    r"|o[ckut]t|nov|d[eéi][czs]|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)"
+    r"(?:uary?|ruary?|ch|il|[eyiz]|ust|[to]?[eo]?m?b(?:er|re)|vier|rier|s|n|llet|t|[а-я]+)?\.?"
+)
+_ANY_MONTH = rf"(?:{_MONTH}|{_WORD}{{3,12}}\.?)"
+_OF = r"(?: de| of)?"
+_CALENDAR = (
+    r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?",
+    r"\d\d?[./-]\d\d?\.?(?=,? \d\d?:\d\d)",
+    r"\d{4}(?:[./-] ?\d\d?){2}\.?",
+    r"\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)",
+    r"\d\d?\. \d\d?\. \d{4}",
+    r"(?:\d{2,4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]",
+    r"\d{4} ?[年년] ?\d\d? ?[月월]",
+    rf"(?:19|20)\d\d(?:\.| m\.) {_ANY_MONTH} {_DAY}",
+    rf"{_DAY}{_OF}[ /-]{_ANY_MONTH}{_OF},?[ /-]{_YEAR}",
+    rf"{_ANY_MONTH}[ -]{_DAY},?[ -]{_YEAR}",
+    rf"{_DAY}{_OF}[ /-]{_MONTH}(?:,?[ /-]\d\d(?![:.h]\d))?",
+    rf"{_MONTH},? (?:{_YEAR}|{_DAY})",
+)
+_CLOCK = r"(?<=\d{4} )\d\d?\.\d\d|\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\d\d? ?[ap]m"
+_AMOUNT = rf"(?:\d+ ?|an? |one |eine[mr] |une?a? ){_WORD}+\.?"
+_RELATIVE = (
+    rf"(?:{_AMOUNT},? )+(?:ago|назад|тому|temu|geleden|fa|sedan|siden|sitten|önce|atrás|lalu|trước)",
+    rf"(?:vor|il y a|hace|há|před|pred|prije|för|acum|πριν|منذ|قبل|לפני) {_AMOUNT}",
+    rf"\d+ ?{_WORD}{{1,3}} ?[前전]",
+    r"\d+ (?:perce|órája|napja|hete|hónapja|éve)",
+    r"today|yesterday|just now|heute|gestern|aujourd['’]hui|hier(?=,| à)|hoy|ayer|oggi|ieri|hoje|ontem"
+    r"|vandaag|gisteren|dzisiaj|wczoraj|сегодня|вчера|bugün|dün|今天|昨天|前天|今日|昨日|오늘|어제",
+)
+_WEEKDAY = (
+    r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|mo|di|mi|do|fr|sa|so|\w{3,7}tag|mittwoch"
+    r"|(?:lun|mar|mer|jeu|ven|sam|dim|mi[eé]|jue|vie|s[aá]b|dom|gio)(?:\w{0,3}(?:d[iìo]|es|to|che|ngo|ica))?"
+    r"|пн|вт|ср|чт|пт|сб|вс"
+)
+_LATIN = "a-zà-ÿа-я"
+_PART = re.compile(
+    rf"(?<![\d{_LATIN}])(?<!\d[.,])(?:(?:{_WEEKDAY})\.?,? (?:{_WORD}{{1,2}} )?)??"
+    rf"(?:{'|'.join((*_CALENDAR, _CLOCK, *_RELATIVE))})(?![\d{_LATIN}])",
+    re.IGNORECASE,
+)
+_MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
+_ZONE = re.compile(r" [A-Z]{1,3}[TC]\b")
+# The search for a date is slow, and a date has a digit or one of a few words.
+_MAY_BE_DATE = re.compile(rf"\d|ago|vor |il y a|hace |{_RELATIVE[-1]}", re.IGNORECASE)
+EDITED = re.compile(
+    r"edit(?!ion|or)|édit|modif|updat|bearbeit|geändert|bewerkt|edytow|редакт|изменен|编辑|編集|更新|수정",
+    re.IGNORECASE,
+)
+# What may stand between a date and its time: ", ", " at ", "(土) ".
+_MAX_JOINT = 7
+LINE_CHARS = 200
+"""A longer text is prose: no value is cut from it."""
+SHORT_CHARS = 60
+"""A caption, a name, or a text that is there to give a date, is no longer than this."""
+
+_SIGN = r"(?:[A-Z]{0,3} ?[$€£¥₹₽₩₺₴₸₫₱฿￥]|RM|Rs\.?|Rp\.?|R\b|kr\.?)"
+_CODE = (
+    r"(?:USD|EUR|GBP|[ACN][UAZ]D|CHF|[SND][EOK]K|PLN|CZK|HUF|RON|RUB|BYN|UAH|KZT|INR|JPY|CNY|BRL|MXN|ZAR|AED|TRY"
+    r"|TL|zł|Kč|Ft|lei|руб\.?|грн\.?|[円元원])"
+)
+_FIGURE = r"\d(?:[\d.,' \u202f]*\d)?[KkMm]?"
+PRICE = re.compile(rf"(?:{_SIGN}|{_CODE}) ?{_FIGURE}(?: {_CODE})?|{_FIGURE} ?(?:{_SIGN}|{_CODE})(?!\w)")
+_KINDS = {
+    "website": re.compile(r"(?:https?://|www\.)\S+"),
+    "email": re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+"),
+    "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{_FIGURE}))?"),
+    "rating": re.compile(r"\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)\D*|[★☆]+"),
+    "phone": re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}"),
+    "year": re.compile(r"(?:19|20)\d\d"),
+    "number": re.compile(rf"[#(+-]?{_FIGURE}[%)]?"),
+}
+KINDS = (*_KINDS, "date")
+_PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not available|k\. ?a\.|\? .*", re.IGNORECASE)
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def kind_of(text: str) -> str:
+    """One of `KINDS` if the whole text is such a value, else empty."""
+    if len(text) > SHORT_CHARS and not text.startswith("http"):
+        return ""
+    if is_date(text):
+        return "date"
+    for kind, pattern in _KINDS.items():
+        if pattern.fullmatch(text):
+            return kind
+    return ""
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def date_span(text: str) -> tuple[int, int] | None:
+    """Where the first date in a short line starts and ends, with its time and zone."""
+    if len(text) > LINE_CHARS or not _MAY_BE_DATE.search(text) or not (first := _PART.search(text)):
+        return None
+    end = first.end()
+    for part in _PART.finditer(text, end):
+        if part.start() - end > _MAX_JOINT:
+            break
+        end = part.end()
+    zone = _ZONE.match(text, end)
+    return first.start(), zone.end() if zone else end
+
+
+def is_date(text: str) -> bool:
+    """Whether two thirds of the text are a date."""
+    span = date_span(text)
+    if span is None:
+        return _MONTH_AND_YEAR.fullmatch(text) is not None
+    return 3 * (span[1] - span[0]) >= 2 * len(text)
+
+
+def is_dateline(text: str) -> bool:
+    """Whether the text is there to give a date, unlike a sentence that has "today" in it."""
+    if len(text) > SHORT_CHARS or not (span := date_span(text)):
+        return False
+    return any(map(str.isdigit, text[span[0] : span[1]])) or span[1] - span[0] > len(text) / 3
+
+
+def is_edit_note(text: str) -> bool:
+    return bool(EDITED.search(text) and date_span(text))
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text is one of the usual ways to say that there is no value."""
+    return _PLACEHOLDER.fullmatch(text) is not None

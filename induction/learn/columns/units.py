@@ -1,0 +1,245 @@
+"""The units that a column has a cell for: pages, or the items of a list. A record is a small page.
+
+    <dl><dt>Kettle</dt><dd>£12</dd><dt>Ladder</dt><dd>£40</dd></dl>
+
+is one unit as a page. As the records `//dt` it is two, and each takes in the `<dd>` after it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, islice, pairwise
+from typing import Any, TypeVar
+
+from induction.learn.columns.nodes import Leaf, Node, Span, read_leaves
+from induction.learn.pages import SampledPage
+from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
+from induction.learn.tree.noise import NoiseSet, noise_set
+from induction.learn.tree.site_tree import SiteTree
+from induction.learn.tree.vocabulary import Vocabulary
+from induction.page.blocks import Block
+from induction.page.embedded import JsonSource, json_sources
+from induction.page.model import Document, Element
+from induction.page.origin import Origin
+from induction.page.tokens import fold, text_size
+from induction.wrapper.fields import Field, containers
+from induction.wrapper.scope import Scope
+
+MAX_ROWS = 6
+"""With more rows than this after it, an element is the heading of a section, and no record."""
+MAX_RECORDS = 240
+"""More records than this make learning slower and no surer."""
+MOST = 0.7
+"""What this share of the units have is the rule, and the rest are its exceptions."""
+# Of a longer text, the first leaves show what it is like.
+_MAX_JOINED_LEAVES = 200
+
+_Item = TypeVar("_Item")
+
+
+class Unit:
+    """A page, or one record on it."""
+
+    def __init__(
+        self, document: Document, origin: Origin, rows: Sequence[Element], stops: Collection[Element] = ()
+    ) -> None:
+        self.document, self.origin, self.rows = document, origin, rows
+        self.root = rows[0]
+        """Where rules start."""
+        self.scope = Scope(self.root)
+        self._stops = stops
+        self._texts: dict[Node, str] = {}
+
+    @property
+    def is_record(self) -> bool:
+        return self.root is not self.document.root
+
+    @cached_property
+    def _read(self) -> tuple[list[Leaf], dict[Element, Span]]:
+        return read_leaves(self.rows, self._stops)
+
+    @cached_property
+    def leaves(self) -> list[Leaf]:
+        return self._read[0]
+
+    @cached_property
+    def spans(self) -> dict[Element, Span]:
+        return self._read[1]
+
+    @cached_property
+    def json(self) -> list[JsonSource]:
+        return json_sources(self.root, relative=self.is_record)
+
+    @cached_property
+    def title(self) -> str:
+        """The window's title, folded."""
+        return "" if self.is_record else fold(self.root.findtext("head/title") or "")
+
+    def span(self, node: Node) -> Span | None:
+        """None for a node that is hidden, or in the page's head."""
+        if not node.is_text:
+            return self.spans.get(node.element)
+        around = self.spans.get(node.element)
+        if around is None:
+            return None
+        index = around[0] if node.place == "text" else around[1]
+        is_leaf = index < len(self.leaves) and self.leaves[index].node == node
+        return (index, index + 1) if is_leaf else None
+
+    def text(self, node: Node) -> str:
+        """`node.text`, quickly, and without the parts that are struck out."""
+        if node not in self._texts:
+            span = None if node.place else self.spans.get(node.element)
+            self._texts[node] = self.joined(span) if span else node.text
+        return self._texts[node]
+
+    def joined(self, span: Span) -> str:
+        if span[1] - span[0] == 1:
+            return self.leaves[span[0]].text
+        leaves = self.leaves[span[0] : min(span[1], span[0] + _MAX_JOINED_LEAVES)]
+        seen = [leaf for leaf in leaves if not leaf.is_unseen] or leaves
+        current = [leaf for leaf in seen if not leaf.is_struck] or seen
+        return "".join(f" {leaf.text}" if leaf.gap else leaf.text for leaf in current).lstrip()
+
+
+class PageSet:
+    """Units of one kind, and what they have in common. Keep one: it remembers all that it works out."""
+
+    def __init__(self, units: Sequence[Unit], vocabulary: Vocabulary, outer: "PageSet | None" = None) -> None:
+        self.units, self.vocabulary = units, vocabulary
+        self.outer = outer
+        """For records, the pages or outer records that they are in."""
+        self._remembered: dict[object, Any] = {}
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], vocabulary: Vocabulary | None = None) -> "PageSet":
+        units = [Unit(document, Origin.of(document), [document.root]) for document in documents]
+        return cls(units, vocabulary or Vocabulary(documents))
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def remembered(self, work: Callable[["PageSet"], _Item]) -> _Item:
+        """`work(self)`, done once."""
+        if work not in self._remembered:
+            self._remembered[work] = work(self)
+        result: _Item = self._remembered[work]
+        return result
+
+    def records(self, elements: Sequence[Sequence[Element]], keep: Collection[Element] = ()) -> "PageSet":
+        """Each unit's `elements` as units. Of very many, runs from every page are taken, and `keep`."""
+        stops = {element for own in elements for element in own}
+        rows = record_rows(elements)
+        share = MAX_RECORDS // max(1, sum(map(bool, elements))) + 1
+        units = []
+        for unit, own in zip(self.units, elements, strict=True):
+            taken = {*thinned(own, share), *keep} if len(stops) > MAX_RECORDS else stops
+            for element in own:
+                if element in taken:
+                    units.append(Unit(unit.document, unit.origin, rows[element], stops))
+        return PageSet(units, self.vocabulary, self)
+
+    def inside(self, group: Field, keep: Collection[Element] = ()) -> "PageSet":
+        """The group's containers."""
+        return self.records([containers(group, unit.scope) for unit in self.units], keep)
+
+    @cached_property
+    def census(self) -> Counter[str]:
+        """In how many units each text is a leaf."""
+        counts: Counter[str] = Counter()
+        for unit in self.units:
+            counts.update({leaf.text for leaf in unit.leaves})
+        return counts
+
+    def is_template_text(self, text: str) -> bool:
+        return self.census[text] >= max(2, len(self) / 2)
+
+    @cached_property
+    def tree(self) -> SiteTree:
+        """The units' site tree, down to the leaves."""
+        pages = []
+        for unit in self.units:
+            blocks = []
+            for leaf in unit.leaves:
+                holder = leaf.node.holder
+                if unit.is_record or holder is not unit.root:
+                    blocks.append(Block(leaf.text, holder, holder, [], leaf.text if leaf.in_link else ""))
+            sizes = {block.text: text_size(block.text) for block in blocks}
+            pages.append(SampledPage(unit.document, blocks, sizes, unit.rows if unit.is_record else ()))
+        return SiteTree(pages, self.vocabulary)
+
+    @cached_property
+    def noise(self) -> NoiseSet:
+        return noise_set(self.tree, seed=0)
+
+    @cached_property
+    def surprisal(self) -> dict[str, float]:
+        return line_surprisal(self.tree.pages)
+
+    @cached_property
+    def entropy(self) -> dict[Element, Entropy]:
+        """For each element that holds text, the entropy of its place in the tree."""
+        by_node = site_entropy(self.tree, self.surprisal)
+        return {element: by_node[node] for element, node in self.tree.node_of.items()}
+
+    @cached_property
+    def information(self) -> list[list[float]]:
+        """For each unit, the running total over its leaves of how much they say that other units do not."""
+        totals = []
+        for unit, page in zip(self.units, self.tree.pages, strict=True):
+            amounts = (page.sizes.get(leaf.text, 0) * self.surprisal.get(leaf.text, 0) for leaf in unit.leaves)
+            totals.append([0.0, *accumulate(amounts)])
+        return totals
+
+    @cached_property
+    def headlines(self) -> list[int]:
+        """Each page's leaf that the window's title repeats most tellingly; a record's first."""
+        return [0 if unit.is_record else self._headline(unit) for unit in self.units]
+
+    def _headline(self, unit: Unit) -> int:
+        ranks = []
+        for index, leaf in enumerate(unit.leaves):
+            holder = leaf.node.holder
+            if (len(leaf.text) > len(unit.title) and holder.tag != "h1") or self.is_template_text(leaf.text):
+                continue
+            folded = fold(leaf.text)
+            if len(folded) > 1:
+                in_h1 = any(element.tag == "h1" for element in (holder, *islice(holder.iterancestors(), 2)))
+                ranks.append((folded in unit.title, in_h1, unit.title.startswith(folded), len(folded), -index))
+        return -max(ranks)[-1] if ranks else 0
+
+
+def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Element]]:
+    """Each record's element, followed by the siblings that belong to it, where most records have such."""
+    starts = {element: [element] for own in elements for element in own}
+    gaps = []
+    for first, second in pairwise(starts):
+        if first.getparent() is second.getparent():
+            between = _rows_after(first, starts)
+            gaps.append(len(between) if any(_has_text(row) for row in between) else 0)
+    lengths = Counter(gap for gap in gaps if 0 < gap <= MAX_ROWS)
+    if not lengths or lengths.total() < MOST * len(gaps):
+        return starts
+    usual = lengths.most_common(1)[0][0]
+    reach = max(length for length, count in lengths.items() if length == usual or count > 1)
+    return {start: [start, *_rows_after(start, starts)[:reach]] for start in starts}
+
+
+def thinned(items: Sequence[_Item], count: int) -> Sequence[_Item]:
+    """At most `count` of the items, evenly spread."""
+    if len(items) <= count:
+        return items
+    return [items[place * len(items) // count] for place in range(count)]
+
+
+def _rows_after(element: Element, starts: Collection[Element]) -> list[Element]:
+    rows = []
+    for sibling in islice(element.itersiblings(), MAX_ROWS + 1):
+        if sibling in starts:
+            break
+        rows.append(sibling)
+    return rows
+
+
+def _has_text(element: Element) -> bool:
+    return element.tag not in ("script", "style") and any(text.strip() for text in element.itertext())

@@ -1,1 +1,0 @@
-"""Learning a field from known values: candidate rules, the choice among them, and profiles."""

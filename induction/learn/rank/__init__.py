@@ -1,0 +1,1 @@
+"""Fitted models that choose among columns."""

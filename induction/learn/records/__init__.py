@@ -1,1 +1,0 @@
-"""Records with no labels: the main repeated list of a template, and forum posts."""

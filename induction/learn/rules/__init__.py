@@ -1,0 +1,1 @@
+"""Writing the rules that read a column."""

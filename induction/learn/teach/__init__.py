@@ -1,1 +1,0 @@
-"""Teaching: from a few typed examples to fields."""
