@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html.entities import html5
-from typing import Any
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -32,16 +32,23 @@ _WRAPPING_KEYS = ("@value", "@list", "@set")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
 
 
-@lru_cache(maxsize=8)
+_Ids: TypeAlias = tuple[object, ...]
+
+
 def linked_data(*scripts: str) -> dict[str, list[str]]:
     """The values at each path in the texts of a page's scripts, which may refer to each other's items."""
+    return linked_graph(*scripts).paths
+
+
+@lru_cache(maxsize=8)
+def linked_graph(*scripts: str) -> "Graph":
     data = [value for script in scripts for value in json_values(script)]
-    graph = _Graph(data)
+    graph = Graph(data)
     for item in _items(data, _MAX_DEPTH):
         kinds = item.get("@type")
         kind = next(iter(kinds), None) if isinstance(kinds, list) else kinds
         graph.add_keys(item, without_vocabulary(str(kind or "Thing")), 0, (item.get("@id"),))
-    return graph.paths
+    return graph
 
 
 def without_vocabulary(path: str) -> str:
@@ -54,44 +61,60 @@ def page_data(element: Element) -> dict[str, list[str]]:
     return linked_data(*(script.text or "" for script in _FIND_SCRIPTS(element)))
 
 
-class _Graph:
+class Graph:
     def __init__(self, data: list[Any]) -> None:
         self.paths: dict[str, list[str]] = {}
+        self.objects: dict[str, list[dict[str, Any]]] = {}
+        """The objects at each path as plain JSON: unwrapped, and with their references written out."""
+        self.arrays: set[str] = set()
+        """The paths at which the page has an array."""
         self._by_id = _nodes_by_id(data)
         self._allowance = _MAX_REFERENCED_VALUES
 
-    def add_keys(self, node: dict[str, Any], path: str, depth: int, followed: tuple[object, ...]) -> None:
-        """`followed` holds the ids of the item and of the references that led here."""
-        for key, value in node.items():
-            if not key.startswith("@"):
-                self._add(value, f"{path}.{key}", depth + 1, followed)
+    def add_keys(self, node: dict[str, Any], path: str, depth: int, followed: _Ids) -> list[Any]:
+        """`followed` holds the ids of the item and of the references that led here.
 
-    def _add(self, value: Any, path: str, depth: int, followed: tuple[object, ...]) -> None:
+        Like the methods below, it returns what it has added at `path`.
+        """
+        plain = {}
+        for key, value in node.items():
+            if not key.startswith("@") and (added := self._add(value, f"{path}.{key}", depth + 1, followed)):
+                plain[key] = added if isinstance(value, list) or len(added) > 1 else added[0]
+        if not plain:
+            return []
+        self.objects.setdefault(path, []).append(plain)
+        return [plain]
+
+    def _add(self, value: Any, path: str, depth: int, followed: _Ids) -> list[Any]:
         self._allowance -= len(followed) > 1
         if isinstance(value, str) and "#" in value and value in self._by_id and not path.endswith(".url"):
             value = {"@id": value}
+        added: list[Any] = []
         if isinstance(value, str | bool):
-            self.paths.setdefault(path, []).append(_text(value))
+            self.paths.setdefault(path, []).append(value_text(value))
+            added.append(value)
         elif isinstance(value, list) and depth < _MAX_DEPTH:
+            self.arrays.add(path)
             for item in value:
-                self._add(item, path, depth + 1, followed)
+                added += self._add(item, path, depth + 1, followed)
         elif isinstance(value, dict) and depth < _MAX_DEPTH:
-            self._add_node(value, path, depth, followed)
+            added = self._add_node(value, path, depth, followed)
+        return added
 
-    def _add_node(self, node: dict[str, Any], path: str, depth: int, followed: tuple[object, ...]) -> None:
+    def _add_node(self, node: dict[str, Any], path: str, depth: int, followed: _Ids) -> list[Any]:
+        added: list[Any] = []
         for key in _WRAPPING_KEYS:
             if key in node:
-                self._add(node[key], path, depth + 1, followed)
+                added += self._add(node[key], path, depth + 1, followed)
         name = node.get("@id")
         known = self._by_id.get(name) if isinstance(name, str) else None
         if known is None and len(node) == 1 and isinstance(name, str) and not re.search("#|^_:", name):
             # A term such as https://schema.org/InStock.
-            self._add(name, path, depth + 1, followed)
+            added += self._add(name, path, depth + 1, followed)
         may_follow = name not in followed and len(followed) <= _MAX_REFERENCES and self._allowance > 0
         if known and may_follow and not known.keys() <= node.keys():
-            self.add_keys(known | node, path, depth, (*followed, name))
-        else:
-            self.add_keys(node, path, depth, followed)
+            return added + self.add_keys(known | node, path, depth, (*followed, name))
+        return added + self.add_keys(node, path, depth, followed)
 
 
 def _items(value: Any, depth: int) -> Iterator[dict[str, Any]]:
@@ -126,10 +149,11 @@ def _nodes_by_id(data: list[Any]) -> dict[str, dict[str, Any]]:
     return {name: {} if name in ambiguous else node for name, node in nodes.items()}
 
 
-def _text(value: str | bool) -> str:
+def value_text(value: str | bool) -> str:
+    """A JSON value as a field has it."""
     if isinstance(value, bool):
         return str(value).lower()
-    text = squeeze(_ENTITY.sub(_character, value))
+    text = squeeze(_ENTITY.sub(_character, value) if "&" in value else value)
     # JSON can spell half of a surrogate pair, which no output format can hold.
     return text if text.isascii() else text.encode(errors="replace").decode()
 

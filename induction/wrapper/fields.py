@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from induction.page.garble import GARBLED, is_garbled_value
-from induction.page.linked_data import without_vocabulary
 from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.row import Value
+from induction.page.struck import struck_on_page
 from induction.wrapper.base import Stored
 from induction.wrapper.formats import Format
 from induction.wrapper.nodes import joined_text, node_text
@@ -30,7 +30,7 @@ class Rule(Stored, frozen=True):
     xpath: str
     """Selects elements, text nodes or attributes; inside a group or record it is relative to that."""
     json: str = ""
-    """Read the selected scripts as JSON-LD and take this path, such as `Product.offers.price`."""
+    """Take this path in the JSON of the selected scripts or attributes, such as `Product.offers.price`."""
     join: bool = False
     """The selected nodes make one text, as bare text and links do between two `<br>`."""
     after: str = ""
@@ -45,6 +45,8 @@ class Rule(Stored, frozen=True):
     """Keep the parts from `part` up to this one, as one value."""
     hidden: bool = False
     """The value may be in a part of the page that is hidden."""
+    unstruck: bool = False
+    """Leave out what is struck out, such as a former price."""
 
     def __post_init__(self) -> None:
         check_xpath(self.xpath)
@@ -127,23 +129,30 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
-    if rule.json:
-        texts = linked_values(rule, scope)
-    elif rule.join:
-        texts = [scope.joined(rule.xpath, hidden=rule.hidden)]
-        if rule.hidden and lacks_value(rule, texts[0]):
-            texts = [joined_text(scope.nodes(rule.xpath), with_hidden=True)]
-    else:
-        texts = scope.texts(rule.xpath, hidden=rule.hidden)
-        if rule.hidden and any(lacks_value(rule, text) for text in texts):
-            texts = [_whole_if_needed(rule, node) for node in scope.nodes(rule.xpath)]
+    texts = uncut_texts(rule, scope)
     if rule.after or rule.before or rule.split:
         texts = [piece.strip() for text in texts for piece in _cut(rule, text)]
     return [text for text in texts if text]
 
 
+def uncut_texts(rule: Rule, scope: Scope) -> list[str]:
+    """What the rule reads, before `after`, `before` and `split` cut it."""
+    if rule.json:
+        return scope.json(rule.xpath, unstruck=rule.unstruck).values(rule.json)
+    if rule.join:
+        text = scope.joined(rule.xpath, hidden=rule.hidden, unstruck=rule.unstruck)
+        if rule.hidden and lacks_value(rule, text):
+            text = joined_text(scope.nodes(rule.xpath), with_hidden=True, unstruck=rule.unstruck)
+        return [text]
+    texts = scope.texts(rule.xpath, hidden=rule.hidden, unstruck=rule.unstruck)
+    if rule.hidden and any(lacks_value(rule, text) for text in texts):
+        nodes = scope.unstruck(rule.xpath) if rule.unstruck else scope.nodes(rule.xpath)
+        return [_whole_if_needed(rule, node) for node in nodes]
+    return texts
+
+
 def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
-    """The rules, allowed to read hidden parts. Those for attributes and JSON-LD always may."""
+    """The rules, allowed to read hidden parts. Those for attributes and JSON always may."""
     return tuple(
         rule if rule.json or rule.xpath.rpartition("/")[2].startswith("@") else replace(rule, hidden=True)
         for rule in rules
@@ -151,7 +160,7 @@ def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
 
 
 def linked_values(rule: Rule, scope: Scope) -> list[str]:
-    return scope.linked_data(rule.xpath).get(without_vocabulary(rule.json), [])
+    return scope.json(rule.xpath).values(rule.json)
 
 
 def lacks_value(rule: Rule, shown: str) -> bool:
@@ -160,16 +169,23 @@ def lacks_value(rule: Rule, shown: str) -> bool:
 
 
 def containers(group: Field, scope: Scope) -> list[Element]:
-    """The elements in which a group's members are read."""
+    """The elements in which a group's members are read. For objects in JSON, they are on no page."""
     for rule in group.rules:
-        if found := scope.elements(rule.xpath) if rule.hidden else scope.shown(rule.xpath):
+        if found := rule_containers(rule, scope):
             return found
     return []
 
 
+def rule_containers(rule: Rule, scope: Scope) -> list[Element]:
+    if rule.json:
+        return scope.json(rule.xpath, unstruck=rule.unstruck).objects(rule.json)
+    found = scope.elements(rule.xpath) if rule.hidden else scope.shown(rule.xpath)
+    return [element for element in found if not struck_on_page(element)] if rule.unstruck else found
+
+
 def _whole_if_needed(rule: Rule, node: Element | str) -> str:
-    shown = node_text(node)
-    return node_text(node, with_hidden=True) if lacks_value(rule, shown) else shown
+    shown = node_text(node, unstruck=rule.unstruck)
+    return node_text(node, with_hidden=True, unstruck=rule.unstruck) if lacks_value(rule, shown) else shown
 
 
 def _cut(rule: Rule, text: str) -> list[str]:

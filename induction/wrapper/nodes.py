@@ -10,32 +10,39 @@ from induction.page.blocks import shown_text
 from induction.page.images import source_address
 from induction.page.model import Element
 from induction.page.stand_ins import stand_in
+from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 
 _SOURCE_STEP = re.compile(r"/@src(?=\s*(?:\||$))")
 
 
-def node_text(node: Element | str, *, with_hidden: bool = False) -> str:
+def node_text(node: Element | str, *, with_hidden: bool = False, unstruck: bool = False) -> str:
+    """If `unstruck`, what is struck out is left out, be it the node or a part of it."""
+    if unstruck and is_struck_node(node):
+        return ""
     if not isinstance(node, str):
-        return shown_text(node, with_hidden=with_hidden)
+        return shown_text(node, struck_parts(node) if unstruck else (), with_hidden=with_hidden)
     text = squeeze(node)
     return text + _cents_after(node) if text[-1:].isdigit() or text.endswith((".", ",")) else text
 
 
-def joined_text(nodes: Iterable[Element | str], *, with_hidden: bool = False) -> str:
+def joined_text(nodes: Iterable[Element | str], *, with_hidden: bool = False, unstruck: bool = False) -> str:
     """The nodes as one text, spaced as the page spaces them."""
-    return squeeze("".join(pieces_of(nodes, with_hidden=with_hidden)))
+    return squeeze("".join(pieces_of(nodes, with_hidden=with_hidden, unstruck=unstruck)))
 
 
-def pieces_of(nodes: Iterable[Element | str], *, with_hidden: bool) -> list[str]:
+def pieces_of(nodes: Iterable[Element | str], *, with_hidden: bool, unstruck: bool = False) -> list[str]:
     """What each node adds to a joined text."""
     pieces: list[str] = []
     for node in nodes:
+        if unstruck and is_struck_node(node):
+            pieces.append("")
+            continue
         substitute = None if isinstance(node, str) or not pieces else stand_in(node, with_hidden=True)
         if substitute and substitute.is_cents:
             pieces[-1] = pieces[-1].rstrip()
-        pieces.append(substitute.text if substitute else _spaced_text(node, with_hidden))
+        pieces.append(substitute.text if substitute else _spaced_text(node, with_hidden, unstruck))
     return pieces
 
 
@@ -47,6 +54,14 @@ def holder_of(node: Element | str) -> Element | None:
         return None
     element = node.getparent()
     return element.getparent() if element is not None and node.is_tail else element
+
+
+def is_struck_node(node: Element | str) -> bool:
+    """An attribute is struck with its element: the `content` of a former price is that price."""
+    element = holder_of(node)
+    if isinstance(node, etree._ElementUnicodeResult) and node.is_attribute:
+        element = node.getparent()
+    return element is not None and struck_on_page(element)
 
 
 @lru_cache(maxsize=16384)
@@ -72,12 +87,12 @@ def _cents_after(node: str) -> str:
     return substitute.text if substitute and substitute.is_cents else ""
 
 
-def _spaced_text(node: Element | str, with_hidden: bool) -> str:
+def _spaced_text(node: Element | str, with_hidden: bool, unstruck: bool) -> str:
     if isinstance(node, str):
         return node
     if node.tag in INVISIBLE_TAGS:
         return ""
-    text = shown_text(node, with_hidden=with_hidden)
+    text = node_text(node, with_hidden=with_hidden, unstruck=unstruck)
     if node.tag in BLOCK_TAGS:
         return f" {text} "
     whole = "".join(node.itertext())

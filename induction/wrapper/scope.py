@@ -4,13 +4,21 @@ import re
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from induction.page.embedded import EmbeddedJson, ParsedNodes
 from induction.page.hiding import Hiding
 from induction.page.linked_data import linked_data
 from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
-from induction.wrapper.nodes import holder_of, joined_text, node_text, owners_of_sources, source_of
+from induction.wrapper.nodes import (
+    holder_of,
+    is_struck_node,
+    joined_text,
+    node_text,
+    owners_of_sources,
+    source_of,
+)
 from induction.wrapper.xpath import compiled, select
 
 _Node = TypeVar("_Node", bound=Element | str)
@@ -27,12 +35,14 @@ _NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_attributes", "_hidings", "_linked", "_selected", "_texts", "element")
+    __slots__ = ("_attributes", "_hidings", "_json", "_linked", "_parsed", "_selected", "_texts", "element")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self._selected: dict[str, list[Element | str]] = {}
-        self._texts: dict[tuple[str, bool], list[str]] = {}
+        self._texts: dict[tuple[str, bool, bool], list[str]] = {}
+        self._json: dict[str, EmbeddedJson] = {}
+        self._parsed: ParsedNodes = {}
         self._linked: dict[str, dict[str, list[str]]] = {}
         self._hidings = {element: Hiding.NONE, element.getparent(): Hiding.NONE}
         self._attributes: dict[tuple[str, str], list[tuple[Element, str]]] = {}
@@ -46,6 +56,13 @@ class Scope:
             found = self._selected[xpath] = self._select(xpath)
         return found
 
+    def unstruck(self, xpath: str) -> list[Element | str]:
+        """The selected nodes that are not struck out."""
+        nodes = self.nodes(xpath)
+        if nodes and type(nodes[0]) is str:
+            nodes = select(self.element, xpath, smart=True)
+        return [node for node in nodes if not is_struck_node(node)]
+
     def elements(self, xpath: str) -> list[Element]:
         return [node for node in self.nodes(xpath) if isinstance(node, Element)]
 
@@ -56,15 +73,25 @@ class Scope:
         """The selected elements that a reader gets, such as one list of two for different screens."""
         return self._least_hidden(self.elements(xpath))
 
-    def texts(self, xpath: str, *, hidden: bool = False) -> list[str]:
+    def texts(self, xpath: str, *, hidden: bool = False, unstruck: bool = False) -> list[str]:
         """Each selected node's text as a reader sees it. Nodes that are switched off count if `hidden`."""
-        if (found := self._texts.get((xpath, hidden))) is None:
-            found = self._texts[xpath, hidden] = self._read(xpath, hidden)
+        if (found := self._texts.get((xpath, hidden, unstruck))) is None:
+            found = self._texts[xpath, hidden, unstruck] = self._read(xpath, hidden, unstruck)
         return found
 
-    def joined(self, xpath: str, *, hidden: bool = False) -> str:
-        nodes = self.nodes(xpath)
-        return joined_text(nodes if hidden else self._least_hidden(nodes))
+    def joined(self, xpath: str, *, hidden: bool = False, unstruck: bool = False) -> str:
+        nodes = self.unstruck(xpath) if unstruck else self.nodes(xpath)
+        return joined_text(nodes if hidden else self._least_hidden(nodes), unstruck=unstruck)
+
+    def json(self, xpath: str, *, unstruck: bool = False) -> EmbeddedJson:
+        """The JSON in the selected scripts or attributes."""
+        if unstruck:
+            return EmbeddedJson(self.unstruck(xpath), self._parsed)
+        if (found := self._json.get(xpath)) is None:
+            # `//div/@data-x` is quicker in one search than from each of the page's `div`.
+            nodes = select(self.element, xpath) if "/@" in xpath else self.nodes(xpath)
+            found = self._json[xpath] = EmbeddedJson(nodes, self._parsed)
+        return found
 
     def linked_data(self, xpath: str) -> dict[str, list[str]]:
         """The values at each JSON-LD path of the selected scripts."""
@@ -73,11 +100,13 @@ class Scope:
             found = self._linked[xpath] = linked_data(*scripts)
         return found
 
-    def _read(self, xpath: str, hidden: bool) -> list[str]:
-        if owners := owners_of_sources(xpath):
-            return [squeeze(source_of(element)) for element in self.elements(owners)]
-        nodes = self.nodes(xpath)
-        return [node_text(node) for node in (nodes if hidden else self._least_hidden(nodes))]
+    def _read(self, xpath: str, hidden: bool, unstruck: bool) -> list[str]:
+        owners = owners_of_sources(xpath)
+        nodes = self.unstruck(owners or xpath) if unstruck else self.nodes(owners or xpath)
+        if owners:
+            return [squeeze(source_of(node)) for node in nodes if isinstance(node, Element)]
+        seen = nodes if hidden else self._least_hidden(nodes)
+        return [node_text(node, unstruck=unstruck) for node in seen]
 
     def _least_hidden(self, nodes: list[_Node]) -> list[_Node]:
         """A copy for screen readers or small screens is taken only where there is no other."""

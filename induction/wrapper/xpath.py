@@ -23,15 +23,15 @@ def standard_xpath(xpath: str) -> str:
 
 
 @lru_cache(maxsize=16384)
-def compiled(xpath: str) -> etree.XPath:
+def compiled(xpath: str, smart: bool = False) -> etree.XPath:
     # A smart string knows its element, which is needed to tell whether a text node is hidden.
     selects_text = "text()" in xpath or "node()" in xpath
-    return etree.XPath(standard_xpath(xpath), regexp=False, smart_strings=selects_text)
+    return etree.XPath(standard_xpath(xpath), regexp=False, smart_strings=smart or selects_text)
 
 
-def select(context: Element, xpath: str) -> list[Element | str]:
-    """The elements, texts and attribute values that `xpath` gives."""
-    result: Any = compiled(xpath)(context)
+def select(context: Element, xpath: str, *, smart: bool = False) -> list[Element | str]:
+    """The elements, texts and attribute values that `xpath` gives. If `smart`, each knows its element."""
+    result: Any = (compiled(xpath, True) if smart else compiled(xpath))(context)
     if isinstance(result, list):
         return result
     return [result] if isinstance(result, str) else []

@@ -1,0 +1,71 @@
+"""Text that is struck out, or marked as a former price. No style sheet is read.
+
+<del>$30</del>  <s>$30</s>  <b style="text-decoration: line-through">     struck
+old-price, price--was, Price_compareAt__3kd9, line-through                struck
+regular-price, original-price       not struck: shops use them for the only price too
+has-old-price, price--show-compare  not struck: they hold both prices
+"""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from induction.page.hints import REMEMBERED_NAMES, name_words
+from induction.page.model import Element
+
+_TAGS = frozenset({"del", "s", "strike"})
+_NAMING_ATTRIBUTES = ("class", "data-testid", "data-test-id", "data-test")
+# A price is wrapped in a few elements. Further up, a match is more likely a tag that was left open.
+_NEAR_ANCESTORS = 4
+_STYLE = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.IGNORECASE)
+_MODULE_HASH = re.compile(r"__(?=[\w-]*[\dA-Z])[\w-]{5}$")
+
+# These patterns are matched against the words of one name, with a space between each two.
+_PRICE = r"(?:price|preis|prix|precio|prezzo|preco|prijs)"
+_FORMER = r"(?:old|was|former|previous|prev|compare|strike|striked|struck|crossed|slashed|barre)"
+_STRUCK_NAME = re.compile(
+    r"\b(?:line ?through|strike ?(?:through|thru|out)|(?:crossed|struck) ?out|compare ?at|streichpreis)\b"
+    r"|^(?:(?:text|is|u) )?(?:strike|striked|struck)$"
+    rf"|\b{_FORMER} ?{_PRICE}\b|\b{_PRICE} ?{_FORMER}\b|\b{_PRICE}\b.* {_FORMER}$"
+    rf"|\b{_PRICE} before(?: discount| sale|$)"
+)
+# A name with one of these tells of what is inside or beside the element, or of a post's subject.
+_ABOUT_OTHERS = frozenset(
+    "has have with without no not and new show hide hidden enabled tag category table button btn link".split()
+)
+_FORMER_CLASSES = frozenset({"old", "was", "former", "crossed"})
+_PRICE_NAME = re.compile(_PRICE, re.IGNORECASE)
+
+
+def is_struck(element: Element) -> bool:
+    """Whether the element itself is struck out, or named as a former price."""
+    if element.tag in _TAGS:
+        return True
+    for attribute, value in element.items():
+        if attribute in _NAMING_ATTRIBUTES and _names_struck(value):
+            return True
+        if attribute == "style" and _STYLE.search(value):
+            return True
+    return False
+
+
+def struck_on_page(element: Element) -> bool:
+    """Whether the element, or one closely around it, is struck."""
+    return is_struck(element) or any(map(is_struck, islice(element.iterancestors(), _NEAR_ANCESTORS)))
+
+
+def struck_parts(element: Element) -> set[Element]:
+    """The struck elements inside this one."""
+    return set(filter(is_struck, element.iterdescendants()))
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def _names_struck(value: str) -> bool:
+    names = value.split()
+    for name in names:
+        words = name_words(_MODULE_HASH.sub("", name))
+        # `hover:line-through` holds only at times.
+        if ":" not in name and _ABOUT_OTHERS.isdisjoint(words) and _STRUCK_NAME.search(" ".join(words)):
+            return True
+    # As in `class="price old"`.
+    return not _FORMER_CLASSES.isdisjoint(names) and bool(_PRICE_NAME.search(value))
