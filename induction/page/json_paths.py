@@ -81,18 +81,20 @@ def all_paths(data: Sequence[Any], start: str = "") -> tuple[dict[str, list[str]
     paths: dict[str, list[str]] = {}
     groups: dict[str, int] = {}
     pending = deque([(start, _unspread(data, start))])
-    listed = 0
+    listed = queued = 0
     while pending and listed < MAX_LISTED_VALUES:
         path, held = pending.popleft()
         found = _spread(held)
-        listed += len(held) + len(found)
+        listed += len(found)
         if path and (texts := _texts(found)):
             paths[path] = texts
         if not (objects := _objects(found)):
             continue
         if path and any(isinstance(value, list) and value for value, _ in held):
             groups[path] = len(objects)
-        if path.count(".") + 1 < MAX_KEYS:
+        size = sum(len(members) for members, _ in objects)
+        if path.count(".") + 1 < MAX_KEYS and queued + size <= MAX_LISTED_VALUES:
+            queued += size
             for key, inner in _by_key(objects).items():
                 pending.append((f"{path}.{key}" if path else key, inner))
     return paths, groups
@@ -128,16 +130,17 @@ def _store_trail(store: dict[str, Any], key: str) -> _Trail:
 
 
 def _spread(held: _Found) -> _Found:
-    """Arrays give way to their items, and references to their objects. Too many give nothing."""
+    """Arrays give way to their items, and references to their objects. Too many become nulls."""
     found: _Found = []
     for entry in held:
         value, trail = entry
         if isinstance(value, list):
             if not _add_items(found, value, trail, _MAX_NESTED_ARRAYS):
-                return []
+                break
         else:
             found.append(_followed(value, trail) if trail.store else entry)
-    return found if len(found) <= MAX_VALUES_AT_PATH else []
+    # The nulls give no value, but count toward the limits, as the work that they took should.
+    return found if len(found) <= MAX_VALUES_AT_PATH else [(None, _NO_TRAIL)] * MAX_VALUES_AT_PATH
 
 
 def _add_items(found: _Found, items: list[Any], trail: _Trail, depth: int) -> bool:

@@ -22,7 +22,7 @@ _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 # A slash after an operator starts a regular expression, whose quotes and brackets mean nothing.
 _PATTERN = r"(?:(?<=[(,=:!&|?]/)|(?<=[(,=:!&|?] /))(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,99}+\]){1,300}+/"
-_NO_CODE = rf"{_STRING}|{_COMMENT}|/{_PATTERN}"
+_NO_CODE = rf"{_STRING}|{_COMMENT}|/{_PATTERN}|\\."
 _GAP = rf"\s*+(?:(?:{_COMMENT})\s*+)*+"
 _NAME = r"[A-Za-z_$][\w$]*+"
 _PARSE_CALL = r"JSON\.parse\(\s*+"
@@ -44,6 +44,7 @@ _VALUE = re.compile(
     re.DOTALL,
 )
 _SEPARATOR = re.compile(rf"{_GAP}([,)\]}}])", re.DOTALL)
+_ENDS_ITEMS = re.compile(r"\s*+[)\]]")
 _STARTS_FUNCTION = re.compile(_FUNCTION)
 _RETURN = re.compile(r"\s*return\b")
 _STARTS_ARGUMENTS = re.compile(r"\s*\)?\s*\(")
@@ -185,6 +186,9 @@ class _Reader:
         items = []
         mark = ","
         while mark == ",":
+            if end := _ENDS_ITEMS.match(self.text, self.at):
+                self.at = end.end()
+                break
             item, mark = self._entry(depth)
             items.append(item)
         return items
