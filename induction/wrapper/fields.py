@@ -159,10 +159,6 @@ def with_hidden(rules: Sequence[Rule]) -> tuple[Rule, ...]:
     )
 
 
-def linked_values(rule: Rule, scope: Scope) -> list[str]:
-    return scope.json(rule.xpath).values(rule.json)
-
-
 def lacks_value(rule: Rule, shown: str) -> bool:
     """Whether the value, or the caption that it is cut at, can only be in a hidden part of this text."""
     return not shown or rule.after not in shown

@@ -1,13 +1,25 @@
 """The names by which a stylesheet and a page's notes refer to the same template, group or field."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 
-from induction.wrapper.fields import Field, as_applied
+import msgspec
+
+from induction.wrapper.fields import Field, Rule, as_applied
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
 
 NOTES = "urn:induction:page:2"
 """The namespace of what a page's XML holds besides the page. It ends with the format's version."""
+
+
+def is_noted(rule: Rule) -> bool:
+    """Whether the stylesheet takes what the rule finds from the notes, since XSLT cannot work it out."""
+    return bool(rule.json) or rule.unstruck
+
+
+def rule_name(rule: Rule) -> str:
+    return sha256(msgspec.json.encode(rule)).hexdigest()[:12]
 
 
 def numbered_templates(wrapper: Wrapper) -> Iterator[tuple[str, Template]]:

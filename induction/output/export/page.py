@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 from lxml import etree
 
 from induction.output.export.groups import NOTES, numbered_fields, numbered_layouts, numbered_templates
-from induction.output.export.readings import PASSAGE, Readings
+from induction.output.export.readings import PASSAGE, PLACE, Readings
 from induction.output.xml import writable
 from induction.page.links import host_in
 from induction.page.metadata import headline
@@ -39,7 +39,7 @@ def page_xml(document: Document, wrapper: Wrapper) -> str:
         document = filled_document(document, layout.each) if layout.grid else document
     readings = Readings(document.root)
     values = _template_notes(document, wrapper, fit.template, readings) if fit else []
-    notes = _note("notes", "".join(dict.fromkeys(values)), **facts)
+    notes = _note("notes", "".join([*dict.fromkeys(values), *_found_notes(readings)]), **facts)
     prefixes: set[str] = set()
     parts: list[str] = []
     for event, element in etree.iterwalk(document.root, events=("start", "end")):
@@ -48,8 +48,6 @@ def page_xml(document: Document, wrapper: Wrapper) -> str:
             attributes = {name: value for name, value in element.items() if _is_name(name, prefixes)}
             attributes |= readings.attributes.get(element, {})
             parts += (f"<{tag}{_attributes(attributes)}", ">", _text(element.text))
-            for path, texts in readings.linked.get(element, {}).items():
-                parts += (_note("json", path=path, value=text) for text in texts)
         elif element is document.root:
             parts += (notes, f"</{tag}>\n")
         else:
@@ -79,6 +77,13 @@ def _attributes(attributes: dict[str, str]) -> str:
 def _note(kind: str, inside: str = "", **attributes: str) -> str:
     """Notes hold no text, so that they change no element's string value."""
     return f"<{kind}{_attributes({'xmlns': NOTES, **attributes})}>{inside}</{kind}>"
+
+
+def _found_notes(readings: Readings) -> Iterator[str]:
+    for key, texts in readings.texts.items():
+        yield _note("found", "".join(_note("text", value=text) for text in texts), by=key)
+    for key, places in readings.objects.items():
+        yield _note("found", "".join(_note("object", "", **{PLACE: place}) for place in places), by=key)
 
 
 def _facts(document: Document, wrapper: Wrapper, fit: Fit | None) -> dict[str, str]:
@@ -116,6 +121,7 @@ def _value_notes(
     scope = Scope(context)
     for name, field in numbered_fields(owner, fields):
         if field.members:
+            readings.add_containers(field.rules, scope)
             for container in containers(field, scope):
                 yield from _value_notes(name, field.members, container, origin, readings)
             continue

@@ -3,27 +3,32 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lxml.etree import iselement
-
+from induction.output.export.groups import is_noted, rule_name
 from induction.page.blocks import shown_text
 from induction.page.images import source_address
 from induction.page.model import Element
 from induction.page.stand_ins import stand_in
+from induction.page.struck import struck_on_page
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
-from induction.wrapper.fields import Rule, lacks_value, linked_values
-from induction.wrapper.nodes import holder_of, joined_text, pieces_of
+from induction.wrapper.fields import Rule, lacks_value, rule_containers, uncut_texts
+from induction.wrapper.nodes import joined_text, pieces_of
 from induction.wrapper.scope import Scope
 
 HIDING = "data-induction-hiding"
 PASSAGE = "data-induction-passage"
+PLACE = "data-induction-place"
+STRUCK = "data-induction-struck"
 
 
 class Readings:
     def __init__(self, root: Element) -> None:
         self.attributes: dict[Element, dict[str, str]] = defaultdict(dict)
-        self.linked: dict[Element, dict[str, list[str]]] = defaultdict(dict)
-        """The values at the JSON-LD paths that rules take, by the first script that each selects."""
+        self.texts: dict[str, list[str]] = {}
+        """What noted rules read, by the place that each starts from and its name."""
+        self.objects: dict[str, list[str]] = {}
+        """In the same way, the places that stand for the objects of a group in JSON."""
+        self._places: dict[Element, str] = {}
         for element in root.iter():
             if level := hiding(element):
                 self.attributes[element][HIDING] = str(level.value)
@@ -35,14 +40,30 @@ class Readings:
     def add(self, rules: Sequence[Rule], scope: Scope) -> None:
         """Note the text of what these rules select."""
         for rule in rules:
-            if rule.json:
-                for script in filter(iselement, map(holder_of, scope.nodes(rule.xpath)[:1])):
-                    self.linked[script][rule.json] = linked_values(rule, scope)
+            if is_noted(rule):
+                self.texts[self._key(rule, scope)] = uncut_texts(rule, scope)
             elif rule.join:
                 self._add_pieces(rule, scope.nodes(rule.xpath))
             else:
                 for element in scope.elements(rule.xpath):
                     self._add_text(element)
+
+    def add_containers(self, rules: Sequence[Rule], scope: Scope) -> None:
+        """Note what a group's rules select."""
+        for rule in rules:
+            if rule.json:
+                self.objects[self._key(rule, scope)] = list(map(self._place, rule_containers(rule, scope)))
+            elif rule.unstruck:
+                for element in filter(struck_on_page, scope.elements(rule.xpath)):
+                    self.attributes[element][STRUCK] = "true"
+
+    def _key(self, rule: Rule, scope: Scope) -> str:
+        return f"{self._place(scope.element)} {rule_name(rule)}"
+
+    def _place(self, element: Element) -> str:
+        place = self._places.setdefault(element, str(len(self._places) + 1))
+        self.attributes[element][PLACE] = place
+        return place
 
     def _add_text(self, element: Element) -> None:
         shown, whole = shown_text(element), shown_text(element, with_hidden=True)

@@ -11,6 +11,7 @@
     exclude-result-prefixes="note">
   <xsl:output method="xml" encoding="UTF-8" indent="yes"/>
   <xsl:key name="checked" match="note:value" use="concat(@field, ' ', @text)"/>
+  <xsl:key name="found" match="note:found" use="@by"/>
 
   <xsl:variable name="notes" select="/*/note:notes"/>
   <xsl:variable name="END" select="'&#xFDD0;'"/>
@@ -21,7 +22,6 @@
   <xsl:template name="rule">
     <xsl:param name="nodes" select="/.."/>
     <xsl:param name="string" select="''"/>
-    <xsl:param name="json" select="''"/>
     <xsl:param name="join" select="false()"/>
     <xsl:param name="after" select="''"/>
     <xsl:param name="before" select="''"/>
@@ -34,11 +34,10 @@
     <xsl:variable name="has-plain" select="boolean($plain[normalize-space()])"/>
     <xsl:variable name="seen" select="$plain
         | $nodes[not($has-plain or ancestor-or-self::*/@data-induction-hiding = 2)]"/>
-    <xsl:variable name="found" select="$seen[not($json or $join)]
-        | $nodes[$json][1]/ancestor-or-self::*[1]/note:json[@path = $json]/@value"/>
+    <xsl:variable name="found" select="$seen[not($join)]"/>
     <xsl:variable name="joined">
       <xsl:value-of select="$string"/>
-      <xsl:apply-templates select="$seen[$join and not($json)]" mode="spaced"/>
+      <xsl:apply-templates select="$seen[$join]" mode="spaced"/>
     </xsl:variable>
     <xsl:for-each select="$found | (/)[not($found)]">
       <xsl:variable name="shown">

@@ -6,8 +6,14 @@ from importlib.resources import files
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from induction.output.export.groups import numbered_fields, numbered_layouts, numbered_templates
-from induction.output.export.readings import HIDING, PASSAGE
+from induction.output.export.groups import (
+    is_noted,
+    numbered_fields,
+    numbered_layouts,
+    numbered_templates,
+    rule_name,
+)
+from induction.output.export.readings import HIDING, PASSAGE, PLACE, STRUCK
 from induction.output.xml import is_element_name
 from induction.page.model import Element
 from induction.page.paths import literal
@@ -167,7 +173,7 @@ def _field(name: str, field: Field) -> Element:
     options |= {flag: "true()" for flag, is_set in flags.items() if is_set}
     if field.members:
         # The containers are those of the first rule that selects any.
-        found = [_selected(rule.xpath, hidden=rule.hidden) for rule in field.rules]
+        found = list(map(_containers, field.rules))
         firsts = [
             f"({xpath})" + "".join(f"[not(current()[{e}])]" for e in found[:n])
             for n, xpath in enumerate(found)
@@ -188,14 +194,27 @@ def _naming(name: str) -> dict[str, str]:
 
 
 def _rule(rule: Rule) -> Element:
-    texts = {"json": rule.json, "after": rule.after, "before": rule.before, "split": rule.split}
+    texts = {"after": rule.after, "before": rule.before, "split": rule.split}
     options = {name: literal(text) for name, text in texts.items() if text}
     options |= {
         name: str(number) for name, number in (("part", rule.part), ("through", rule.through)) if number
     }
+    if is_noted(rule):
+        return _call("rule", nodes=f"{_found(rule)}/note:text/@value", **options)
     options |= {flag: "true()" for flag, is_set in (("join", rule.join), ("hidden", rule.hidden)) if is_set}
     kind = _RULE_PARAMETERS.get(_result_type(rule.xpath))
     return _call("rule", **({kind: standard_xpath(rule.xpath)} if kind else {}), **options)
+
+
+def _containers(rule: Rule) -> str:
+    if rule.json:
+        return f"{_found(rule)}/note:object"
+    return _selected(rule.xpath, hidden=rule.hidden) + (f"[not(@{STRUCK})]" if rule.unstruck else "")
+
+
+def _found(rule: Rule) -> str:
+    """The note of what the rule finds from the current page, record or container."""
+    return f"key('found', concat(@{PLACE}, ' {rule_name(rule)}'))"
 
 
 def _result_type(xpath: str) -> type:

@@ -8,6 +8,8 @@ from induction.learn.induce import induce
 from induction.output.export.xpaths import portable, rule_list
 from induction.page.parse import parse, parse_html
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
+from induction.wrapper.model import Provenance, Template, Wrapper
 from induction.wrapper.xpath import select
 from tests.learn.records.boards import BOARDS, thread
 from tests.learn.records.helpers import learn
@@ -68,3 +70,21 @@ def test_a_rule_selects_the_same_with_or_without_tbody(body, xpath):
     expected = select(parse_html(html).root, xpath)
     assert expected
     assert Selector(html).xpath(portable(xpath)).getall() == expected
+
+
+def test_the_list_names_the_steps_for_json_and_struck_text():
+    size = Field("size", (Rule(".", json="size"),))
+    fields = (
+        Field("price", (Rule("//p", unstruck=True),)),
+        Field("sizes", (Rule("//form/@data-item", json="sizes"),), members=(size,)),
+    )
+    wrapper = Wrapper(
+        site="shop", templates=(Template("page", (), fields=fields),), provenance=Provenance("taught")
+    )
+    assert json.loads(rule_list(wrapper))["templates"][0]["fields"] == {
+        "price": {"rules": [{"xpath": "//p", "unstruck": True}]},
+        "sizes": {
+            "rules": [{"xpath": "//form/@data-item", "json": "sizes"}],
+            "members": {"size": {"rules": [{"xpath": ".", "json": "size"}]}},
+        },
+    }

@@ -212,3 +212,42 @@ def test_hidden_and_raised_parts_give_the_values_of_apply(tmp_path):
     ((_, (_, _, values, records)),) = same_as_apply(wrapper, [parse_html(SHOWN)], tmp_path)
     expected = ["Cost: $19.99"] * 3 + ["", "K-1", "K-1", "10³", "large", "spoken", "/p.jpg"]
     assert ([value for _, _, value in values[2]], len(records[2])) == (expected, 1)
+
+
+SALE = """<title>Cap</title><script>window.shop = {name: "Cap | Hats", sizes: [
+{size: "S", price: "9,50", stores: [{town: "Hull"}, {town: "York"}]}, {id: 2}, {size: "M", price: "x"}]}
+</script><script type="application/ld+json">{"@type": "Product", "offers": [{"price": 9}, {"price": 7}]}
+</script><p>Now <del><b>$30</b></del> <b>$20</b></p>
+<ul><li data-item='{"n": 1}'><s>4</s> 3</li><li data-item='{"n": 2}'>5</li></ul>"""
+
+
+def test_struck_text_and_embedded_json_give_the_values_of_apply(tmp_path):
+    shop = '//script[contains(., "window.shop")]'
+    size = (
+        field("size", ".", json="size"),
+        field("price", ".", json="price", format=Format("price", ",")),
+        field("stores", ".", json="stores", many=True, members=(field("town", ".", json="town"),)),
+    )
+    price = (field("price", ".", json="price"),)
+    fields = (
+        field("price", "//p", unstruck=True, after="Now"),
+        field("both", "//p"),
+        field("joined", "//p/node()", unstruck=True, join=True),
+        field("former", "//del/b", unstruck=True),
+        field("current", "//b", unstruck=True, members=(field("price", "."),)),
+        field("numbers", "//li/@data-item", json="n", many=True),
+        field("sizes", shop, json="shop.sizes", many=True, members=size),
+        field("one_of_many", "//script", json="Product.offers", members=price),
+        Field(
+            "offers",
+            (Rule(shop, json="shop.none"), Rule("//script", json="Product.offers"), Rule("//li")),
+            many=True,
+            members=price,
+        ),
+    )
+    records = Records("//li", (field("n", "@data-item", json="n"), field("price", ".", unstruck=True)))
+    title = (Rule(shop, json="shop.name", before="|"),)
+    wrapper = wrapper_of(title=title, fields=fields, records=(records,))
+    [(_, values)] = same_as_apply(wrapper, [parse_html(SALE)], tmp_path)
+    names = [name for name, _, content in values[2][2] if content]
+    assert names == "price both joined current numbers numbers sizes sizes offers offers".split()
