@@ -131,7 +131,7 @@ def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     texts = uncut_texts(rule, scope)
     if rule.after or rule.before or rule.split:
-        texts = [piece.strip() for text in texts for piece in _cut(rule, text)]
+        texts = [piece.strip() for text in texts for piece in cut_text(rule, text)]
     return [text for text in texts if text]
 
 
@@ -184,7 +184,7 @@ def _whole_if_needed(rule: Rule, node: Element | str) -> str:
     return node_text(node, with_hidden=True, unstruck=rule.unstruck) if lacks_value(rule, shown) else shown
 
 
-def _cut(rule: Rule, text: str) -> list[str]:
+def cut_text(rule: Rule, text: str) -> list[str]:
     if rule.after:
         text = text.partition(rule.after)[2]
     if rule.before:

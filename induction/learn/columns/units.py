@@ -105,16 +105,16 @@ class Unit:
 class PageSet:
     """Units of one kind, and what they have in common. Keep one: it remembers all that it works out."""
 
-    def __init__(self, units: Sequence[Unit], vocabulary: Vocabulary, outer: "PageSet | None" = None) -> None:
-        self.units, self.vocabulary = units, vocabulary
+    def __init__(self, units: Sequence[Unit], outer: "PageSet | None" = None) -> None:
+        self.units = units
         self.outer = outer
         """For records, the pages or outer records that they are in."""
         self._remembered: dict[object, Any] = {}
 
     @classmethod
-    def of(cls, documents: Sequence[Document], vocabulary: Vocabulary | None = None) -> "PageSet":
+    def of(cls, documents: Sequence[Document]) -> "PageSet":
         units = [Unit(document, Origin.of(document), [document.root]) for document in documents]
-        return cls(units, vocabulary or Vocabulary(documents))
+        return cls(units)
 
     def __len__(self) -> int:
         return len(self.units)
@@ -137,11 +137,16 @@ class PageSet:
             for element in own:
                 if element in taken:
                     units.append(Unit(unit.document, unit.origin, rows[element], stops))
-        return PageSet(units, self.vocabulary, self)
+        return PageSet(units, self)
 
     def inside(self, group: Field, keep: Collection[Element] = ()) -> "PageSet":
         """The group's containers."""
         return self.records([containers(group, unit.scope) for unit in self.units], keep)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """A rare value's class is on few units, so two make a name stable here."""
+        return Vocabulary([list(unit.spans) for unit in self.units], stable_share=0)
 
     @cached_property
     def census(self) -> Counter[str]:

@@ -12,7 +12,7 @@ from induction.page.paths import class_test, classes_of, literal, tag_of, tag_te
 # A name on fewer pages than this share says which page it is, not which part of the page.
 _STABLE_SHARE = 0.3
 # Serial numbers, hashes, and the subjects and states that engines copy into classes.
-_VOLATILE = re.compile(
+VOLATILE = re.compile(
     r"\d{4,}|^(?:tag|category|author|format|status)-(?!name|link|list|box|bio|info)"
     r"|^(?:odd|even|alt|first|last|active|selected|current|clearfix|(?:bg|row|alt)[12])$"
 )
@@ -32,11 +32,12 @@ class Step(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, documents: Sequence[Document], stable_share: float = _STABLE_SHARE) -> None:
+    def __init__(self, documents: Sequence[Document | list[Element]], stable_share: float = _STABLE_SHARE) -> None:
+        """`documents` are pages, or the elements of each of some records."""
         ids: Counter[str] = Counter()
         classes: Counter[str] = Counter()
         for document in documents:
-            elements = list(document.body.iter())
+            elements = document if isinstance(document, list) else list(document.body.iter())
             ids.update({name for element in elements if (name := element.get("id"))})
             classes.update({name for element in elements for name in classes_of(element)})
         floor = min(len(documents), max(2.0, stable_share * len(documents)))
@@ -55,7 +56,7 @@ class Vocabulary:
 
 
 def _stable(pages: Counter[str], floor: float) -> set[str]:
-    return {name for name, count in pages.items() if count >= floor and not _VOLATILE.search(name)}
+    return {name for name, count in pages.items() if count >= floor and not VOLATILE.search(name)}
 
 
 def _numbered(names: Iterable[str]) -> set[str]:

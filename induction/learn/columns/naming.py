@@ -1,0 +1,181 @@
+"""Names that a person would have chosen, in any language.
+
+    <b>ISBN-13:</b> 978…                   isbn_13, from its caption
+    <span itemprop="datePublished">        date_published, from its declared property
+    <span class="Card_oldPrice__a8Xk2">    old_price, from markup that is made of words
+    <span class="x7f">£12</span>           price, from its type
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import count
+
+from induction.learn.columns.candidates import NAMING_ATTRIBUTES
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import Column
+from induction.learn.columns.lexicon import HASH, LAYOUT_WORDS, concept_of, is_fragile, is_word, names_a_value, words_of
+from induction.learn.columns.profile import LINK_FOLDER
+from induction.learn.columns.types import LINE_CHARS, kind_of
+from induction.learn.columns.units import MOST
+from induction.learn.rank.features import copies, is_declared, own_elements
+from induction.page.model import Element
+from induction.page.paths import classes_of
+from induction.page.struck import struck_on_page
+from induction.page.tags import HEADING_TAGS
+
+_CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
+_MAX_WORDS = 5
+# Keys that could be any thing's, so that the key before them is the name: `author.name` is `author`.
+_GENERIC_KEYS = frozenset({"name", "url", "value", "amount", "text", "content", "title", "item", "node", "label"})
+_VOCABULARY = re.compile(r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE)
+_JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
+
+
+def slug(text: str) -> str:
+    """ "ISBN-13:" is `isbn_13`, "datePublished" is `date_published`, and "出版社：" is `出版社`."""
+    text = unicodedata.normalize("NFKC", _CAMEL_HUMP.sub(" ", text)).replace("(s)", "s").lower()
+    spaced = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in text)
+    return "_".join(spaced.split()[:_MAX_WORDS])
+
+
+def unique(name: str, taken: Container[str]) -> str:
+    """The name, numbered if it is taken."""
+    return name if name not in taken else next(f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
+
+
+def names_for(column: Column) -> list[str]:
+    """The column's possible names, the best first; none if nothing says what it is."""
+    names = [name for name in _names(column) if name and not name[0].isdigit()]
+    if names and column.is_shown and _type_name(column) == "price" and struck_on_page(column.node.holder):
+        names.insert(column.is_marked, "former_price")
+    return list(dict.fromkeys(names))
+
+
+def free_name(column: Column, names: list[str], taken: Container[str]) -> str:
+    """The first of `names` that is not taken, else one told apart by where the column stands or its type."""
+    for name in names[:3]:
+        if name not in taken:
+            return name
+    for word in _qualifiers(column) if names else ():
+        name = f"{word}_{names[0]}" if word not in ("list", "text") else f"{names[0]}_{word}"
+        if word and word not in names[0] and names[0] not in word and name not in taken:
+            return name
+    return ""
+
+
+def _names(column: Column) -> Iterator[str]:
+    cut, kind = column.cut, _type_name(column)
+    if column.is_link:
+        yield "image" if column.node.holder.tag == "img" else _property_name(column) or "url"
+        return
+    is_part = bool(cut.part or cut.before.strip() or (cut.after.strip() and column.whole))
+    if column.is_marked and not is_part:
+        yield slug(column.caption)
+    yield _affix_name(column)
+    if not is_part:
+        yield _property_name(column)
+    for other in copies(column):
+        if is_declared(other) and not other.whole:
+            yield _property_name(other)
+    if is_part and kind not in ("number", ""):
+        yield kind
+    if column.is_marked or names_a_value(column.caption):
+        yield slug(column.caption)
+    markup = [name for element in own_elements(column) for name in _markup_names(element)]
+    if column.node.is_attribute:
+        markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))
+    yield from (name for name in markup if names_a_value(name, in_markup=True))
+    yield kind if kind != "number" else ""
+    if column.caption and len(column.caption.split()) <= 3 and column.caption.lower() not in _JOINING_WORDS:
+        yield slug(column.caption)
+    yield from markup
+    yield _role_name(column)
+    for element in own_elements(column, 3):
+        yield from (name for name in _markup_names(element) if names_a_value(name, in_markup=True))
+
+
+def _type_name(column: Column) -> str:
+    kind, seen = Counter(map(kind_of, column.texts)).most_common(1)[0]
+    return kind if seen >= MOST * len(column.texts) else ""
+
+
+def _role_name(column: Column) -> str:
+    """What its tag or its length says."""
+    if any(element.tag in HEADING_TAGS for element in own_elements(column)):
+        return "title" if column.pages.outer else "heading"
+    if column.node.place == "@datetime":
+        return "datetime"
+    return "description" if 2 * min(map(len, column.texts)) > LINE_CHARS // 2 and not column.many else ""
+
+
+def _affix_name(column: Column) -> str:
+    """The words that it is cut from, as in "by Ann" and "245 pages"."""
+    cut = column.cut
+    if cut.after.strip().lower() in ("by", "von", "par", "por", "door"):
+        return "author"
+    for words in (cut.after, cut.before if _type_name(column) == "number" else ""):
+        name = slug(words)
+        if len(name) > 2 and name not in _JOINING_WORDS:
+            # A cut leaves the plural's ending off.
+            whole = column.whole.texts if column.whole else ()
+            return f"{name}s" if any(f"{words.rstrip()}s" in text for text in whole) else name
+    return ""
+
+
+def _property_name(column: Column) -> str:
+    """`offers.price` is `price`, `author.name` is `author`, and `og:image` is `image`."""
+    keys = [key for key in column.cut.json.split(".") if "*" not in key]
+    if keys and is_declared(column):
+        keys = keys[1:]
+    for element in [] if keys else own_elements(column, 3)[::-1]:
+        stated = element.get("itemprop") or (element.tag == "meta" and (element.get("property") or element.get("name")))
+        if stated and (element in own_elements(column) or "itemscope" in element.attrib):
+            keys += _VOCABULARY.sub("", stated).split(":")
+        elif element is column.node.holder and not keys:
+            return ""
+    while len(keys) > 1 and keys[-1] in _GENERIC_KEYS:
+        keys.pop()
+    name = slug(keys[-1]) if keys else ""
+    return {"item_list_element": "breadcrumbs"}.get(name, name)
+
+
+def _markup_names(element: Element) -> list[str]:
+    stated = [element.get(attribute, "") for attribute in (*NAMING_ATTRIBUTES, "rel")]
+    names = [_meaning_of(name) for name in (*stated, *classes_of(element), element.get("id", "")) if name]
+    if element.tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))):
+        names.append(concept_of(folder[1] or folder[2]))
+    return [name for name in names if name and name not in ("nofollow", "noopener", "noreferrer", "bookmark")]
+
+
+def _meaning_of(name: str) -> str:
+    """`productCard__old-price--big` is `old_price`; a name that says nothing of the value gives ""."""
+    name = HASH.sub("", name).partition("--")[0]
+    if is_fragile(name):
+        return ""
+    # Of block__element the element, unless it could be any block's: `byline__name`.
+    element = name.rpartition("__")[2]
+    pieces = words_of(name if element in _GENERIC_KEYS or element in LAYOUT_WORDS else element)
+    words = [word for word in pieces if len(word) > 2 and word not in LAYOUT_WORDS]
+    if not all(map(is_word, words)):
+        words = [word for word in words if concept_of(word)]
+    return "_".join(words[-3:])
+
+
+def _qualifiers(column: Column) -> Iterator[str]:
+    """Words that tell a column from its namesake: its section, its type, the markup around it."""
+    if column.many:
+        yield "list"
+    if column.cut.json:
+        yield from map(slug, reversed(column.cut.json.split(".")[:-1]))
+    if column.cut.part:
+        yield {1: "first", -1: "last"}.get(column.cut.part, "middle")
+    captions, (index, _) = captions_of(column.pages), column.sample[0]
+    section = captions.section(index, column.spans[index][0][0]) if index in column.spans else None
+    while section:
+        yield slug(section.text)
+        section = captions.section(index, section.index)
+    for element in own_elements(column, 4):
+        yield from _markup_names(element)
+    yield _type_name(column) or "text"

@@ -1,0 +1,256 @@
+"""One feature vector for a column, whichever task ranks it. No feature names a site or one site's class.
+
+    <h1>Kettle</h1><p>Price: <b itemprop="price">£12</b></p>
+
+The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` near 0, among some eighty others.
+"""
+
+import re
+from collections import Counter, defaultdict
+from itertools import islice
+from math import copysign, log1p
+from statistics import fmean, median_low
+
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.column import Column, match_key
+from induction.learn.columns.lexicon import concepts, names_a_value
+from induction.learn.columns.profile import digit_share, markup_names, shape
+from induction.learn.columns.types import KINDS, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.units import PageSet
+from induction.page.hints import Role, roles
+from induction.page.linked_data import SCRIPTS
+from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
+from induction.page.tokens import text_size
+
+_TAG_GROUPS = {
+    "h1": {"h1"},
+    "heading": HEADING_TAGS,
+    "bold": {"b", "strong"},
+    "item": {"li"},
+    "cell": {"td", "dd"},
+    "paragraph": {"p"},
+    "time": {"time"},
+    "control": {"button", "label", "input"},
+}
+# Names further up than this describe the whole page.
+_REGION_LEVELS = 8
+_SENTENCE_END = re.compile(r"[.!?。…]$")
+
+
+def column_features(column: Column) -> dict[str, float]:
+    return {**_spread(column), **_looks(column), **_names(column), **_place(column), **_echoes(column)}
+
+
+def own_names(column: Column, levels: int = 1) -> str:
+    """The names in the markup of the column's element, its wrappers, and `levels - 1` ancestors more."""
+    if column.cut.json:
+        return " ".join(column.cut.json.split(".")[-2:])
+    index, cell = column.sample[0]
+    names = [column.node.place[1:]] if column.node.is_attribute else []
+    names += (markup_names(element) for element in own_elements(column, levels))
+    names += (markup_names(twin[index][0].holder) for twin in column.twins if index in twin)
+    return " ".join(names)
+
+
+def own_elements(column: Column, levels: int = 1) -> list[Element]:
+    """The first cell's element and its ancestors, through `levels` that each hold more than the last."""
+    index, cell = column.sample[0]
+    spans, holder = column.pages.units[index].spans, cell.nodes[0].holder
+    found, span = [holder], spans.get(holder)
+    for element in islice(holder.iterancestors(), _REGION_LEVELS):
+        levels -= spans.get(element) != span
+        span = spans.get(element)
+        if not levels or span is None:
+            break
+        found.append(element)
+    return found
+
+
+def is_declared(column: Column) -> bool:
+    """Whether the page states the value for machines: in JSON-LD, microdata or a `<meta>`."""
+    if column.cut.json:
+        return column.reader is not None and column.reader.rules[0].xpath == SCRIPTS
+    return column.node.holder.tag == "meta" or any("itemprop" in own.attrib for own in own_elements(column))
+
+
+def copies(column: Column) -> list[Column]:
+    """The other candidates that give the same values, such as the declared twin of a shown price."""
+    index, counts = column.pages.remembered(_by_value), Counter[Column]()
+    for unit, _ in column.sample:
+        counts.update(index.get((unit, column.keys[unit]), ())[:SHORT_CHARS])
+    return [other for other, count in counts.items() if 2 * count > len(column.sample) and other is not column]
+
+
+def _by_value(pages: PageSet) -> dict[tuple[int, str], list[Column]]:
+    index = defaultdict(list)
+    for column in candidates(pages):
+        if column.distinct > 1:
+            for place in column.keys.items():
+                index[place].append(column)
+    return index
+
+
+def _spread(column: Column) -> dict[str, float]:
+    cut, pages = column.cut, column.pages
+    counts = [len(cell.values) for cell in column.cells.values()]
+    return {
+        "is_record": pages.outer is not None,
+        "fill": column.fill,
+        "variety": (column.distinct - 1) / max(1, len(counts) - 1),
+        "surprisal": fmean(pages.surprisal.get(text, 1.0) for text in column.texts),
+        "many": column.many,
+        "count": log1p(median_low(counts) - 1),
+        "count_varies": len(set(counts)) > 1,
+        "crowd": log1p(column.crowd - 1),
+        "position": column.position,
+        "twins": len(column.twins),
+        "cut_after": bool(cut.after),
+        "cut_before": bool(cut.before),
+        "cut_part": bool(cut.part),
+        "cut_list": bool(cut.split and not cut.part),
+        "cut_words": any(map(str.isalpha, cut.after + cut.before)),
+        "joined": cut.join,
+    }
+
+
+def _looks(column: Column) -> dict[str, float]:
+    texts = column.texts
+    sizes, share = sorted(map(text_size, texts)), 1 / len(texts)
+    kinds, shapes = Counter(map(kind_of, texts)), Counter(map(shape, texts))
+    features = {f"kind_{kind}": kinds[kind] * share for kind in KINDS}
+    digits = [digit_share(text) for text in texts]
+    features |= {
+        "size": log1p(median_low(sizes)),
+        "size_spread": log1p(sizes[-1]) - log1p(sizes[0]),
+        "words": log1p(median_low(text.count(" ") for text in texts)),
+        "digits": median_low(digits),
+        "digits_mixed": min(sum(map(bool, digits)), digits.count(0)) * share,
+        "one_shape": max(shapes.values()) * share,
+        "one_kind": max(kinds.values()) * share,
+        "capital": sum(text[0].isupper() for text in texts) * share,
+        "lower": sum(text[0].islower() for text in texts) * share,
+        "sentence": sum(_SENTENCE_END.search(text[-1]) is not None for text in texts) * share,
+        "ragged": sum(text[0] in ":,)|-" or text[-1] in ":,(|-" or text.count("(") != text.count(")") for text in texts) * share,
+        "colon": sum(": " in text or "：" in text for text in texts) * share,
+        "commas": sum(", " in text for text in texts) * share,
+        "holds_date": sum(date_span(text) is not None for text in texts) * share,
+    }
+    return features
+
+
+def _names(column: Column) -> dict[str, float]:
+    own, near = own_elements(column), own_elements(column, 3)
+    holder, caption = own[0], column.caption
+    around = (holder, *islice(holder.iterancestors(), _REGION_LEVELS))
+    region = frozenset().union(*(roles(element) for element in around if element.tag not in ("body", "html")))
+    close = frozenset().union(*map(roles, near))
+    tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
+    features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
+    features |= {f"in_{role}": float(role in region) + (role in close) for role in Role}
+    near_names = own_names(column, 3)
+    features |= {
+        "caption": bool(caption),
+        "marked": column.is_marked,
+        "caption_colon": caption.endswith(COLONS),
+        "caption_words": len(caption.split()),
+        "caption_known": names_a_value(f"{caption} {column.cut.after} {column.cut.before}"),
+        "name_known": names_a_value(own_names(column), in_markup=True),
+        "near_name_known": names_a_value(near_names, in_markup=True),
+        "named": bool(concepts(own_names(column))),
+        "breadcrumb": "crumb" in near_names.lower(),
+        "declared": is_declared(column),
+        "attribute": column.node.is_attribute,
+        "address": column.is_link,
+        "json": column.cut.json.count(".") + bool(column.cut.json),
+        "text_node": column.node.is_text,
+    }
+    return features
+
+
+def _place(column: Column) -> dict[str, float]:
+    pages, captions = column.pages, captions_of(column.pages)
+    totals: dict[str, float] = defaultdict(float)
+    offsets, sampled = [], [index for index, _ in column.sample if index in column.spans]
+    for index in sampled:
+        unit, (start, end) = pages.units[index], column.spans[index][0]
+        leaves = unit.leaves[start : min(end, start + SHORT_CHARS)] or unit.leaves[:1]
+        offsets.append(start - pages.headlines[index])
+        information = pages.information[index]
+        totals["leaves"] += log1p(end - start)
+        totals["lines"] += log1p(sum(leaf.gap == "\n" for leaf in leaves[1:]))
+        totals["linked"] += fmean(leaf.in_link for leaf in leaves)
+        totals["unseen"] += leaves[0].is_unseen
+        totals["struck"] += leaves[-1].is_struck
+        totals["template_leaves"] += fmean(pages.is_template_text(leaf.text) for leaf in leaves)
+        totals["holds_caption"] += any(at in captions.of(index) for at in range(start, start + len(leaves)))
+        totals["depth_in_unit"] += start / len(unit.leaves)
+        totals["own_text_before"] += information[start] / max(1, information[-1])
+        totals["own_text_held"] += (information[end] - information[start]) / max(1, information[-1])
+    names = "leaves lines linked unseen struck template_leaves holds_caption depth_in_unit own_text_before own_text_held"
+    features = {name: totals[name] / max(1, len(sampled)) for name in names.split()}
+    offsets.sort()
+    offset = median_low(offsets or [0])
+    features["offset"] = copysign(log1p(abs(offset)), offset)
+    features["distance"] = log1p(abs(offset)) if offsets else -1
+    return features | _surroundings(column)
+
+
+def _surroundings(column: Column) -> dict[str, float]:
+    """How far up it meets the headline, and what the site tree says of the part that it stands in."""
+    pages, (index, cell) = column.pages, column.sample[0]
+    unit, holder = pages.units[index], cell.nodes[0].holder
+    headline, levels, repeats, size = pages.headlines[index], 0, 1, 0
+    for element in (holder, *holder.iterancestors()) if holder in unit.spans else ():
+        start, end = unit.spans.get(element, (0, len(unit.leaves)))
+        size = end - start
+        if start <= headline < end:
+            break
+        levels += 1
+        if levels > 1 and (place := pages.tree.node_of.get(element)):
+            repeats = max(repeats, len(place.elements.get(index, ())))
+    box = pages.entropy.get(own_elements(column, 3)[-1])
+    return {
+        "levels_to_headline": levels,
+        "shared_with_headline": size / max(1, len(unit.leaves)),
+        "repeated_around": log1p(repeats - 1),
+        "box_entropy": box.content if box else -1,
+        "box_links": box.link_density if box else -1,
+    }
+
+
+def _echoes(column: Column) -> dict[str, float]:
+    """A value that the page repeats, in its title or for machines, is one that its makers think matters."""
+    stated = column.pages.remembered(_statements)
+    in_title = in_head = in_data = 0
+    for index, cell in column.sample:
+        key = match_key(cell.values[0])[:SHORT_CHARS]
+        if len(key) > 2:
+            title, head, data = stated[index]
+            in_title += key in title
+            in_head += key in head
+            in_data += key in data or ("".join(re.findall(r"[\d.]", key)) or "?").join("\n\n") in data
+    others, share = copies(column), 1 / len(column.sample)
+    is_own_source = not column.is_shown and is_declared(column)
+    return {
+        "in_title": in_title * share,
+        "in_head": 0 if is_own_source else in_head * share,
+        "in_data": 0 if column.cut.json else in_data * share,
+        "copies": log1p(len(others)),
+        "shown_copy": any(other.is_shown for other in others),
+        "unshown_copy": any(not other.is_shown for other in others),
+        "captioned_copy": any(other.is_marked for other in others),
+        "fuller_copy": max((len(other.cells) for other in others), default=0) > len(column.cells),
+    }
+
+
+def _statements(pages: PageSet) -> list[tuple[str, str, str]]:
+    """For each unit: the window's title, the contents of its `<meta>` elements, and its JSON-LD values."""
+    found = []
+    for unit in pages.units:
+        contents = [] if unit.is_record else [meta.get("content", "") for meta in unit.root.iter("meta")]
+        values = [v for source in unit.json if source.xpath == SCRIPTS for own in source.paths.values() for v in own]
+        data = "\n".join(match_key(value[: 2 * SHORT_CHARS]) for value in values)
+        found.append((match_key(unit.title), match_key(" ".join(contents)), f"\n{data}\n"))
+    return found

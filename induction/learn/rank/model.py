@@ -1,0 +1,52 @@
+"""Boosted trees, stored as data and run with numpy. `make fit` writes the files in `weights/`.
+
+A file names its features, and holds whole trees of one depth: each fork's feature and threshold in level
+order, then each leaf's share of the log odds.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+FORMAT = 1
+Features = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Model:
+    features: list[str]
+    bias: float
+    forks: NDArray[np.intp]
+    thresholds: NDArray[np.float64]
+    leaves: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Model":
+        forks, thresholds, leaves = (np.array(part) for part in zip(*data["trees"], strict=True))
+        return cls(data["features"], data["bias"], forks, thresholds, leaves)
+
+    def chances(self, rows: Sequence[Features]) -> list[float]:
+        """For each row, the chance that it is what the model looks for."""
+        if not rows:
+            return []
+        values = np.array([[row[name] for name in self.features] for row in rows], dtype=float)
+        trees, row_numbers = np.arange(len(self.forks)), np.arange(len(rows))[:, None]
+        places = np.zeros((len(rows), len(trees)), dtype=np.intp)
+        fork_count = self.forks.shape[1]
+        for _ in range(fork_count.bit_length()):
+            goes_right = values[row_numbers, self.forks[trees, places]] > self.thresholds[trees, places]
+            places = 2 * places + 1 + goes_right
+        odds = self.bias + self.leaves[trees, places - fork_count].sum(axis=1)
+        # Rounded, so that every machine orders near ties alike.
+        return [round(float(chance), 6) for chance in 1 / (1 + np.exp(-odds))]
+
+
+@cache
+def model(name: str) -> Model:
+    return Model.of(json.loads(files(__package__).joinpath("weights", f"{name}.json").read_bytes()))

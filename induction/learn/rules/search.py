@@ -1,0 +1,257 @@
+"""The one rule writer: of the paths to a column's nodes, the surest that gives the column on every unit.
+
+    page 1: <b class="sale">£9</b>      page 2: <i class="full">£12</i>
+
+Paths are written from one unit and tried on the others. Where the best fails, that unit offers its paths
+too. Units that the first rule leaves empty get a second, so layouts that differ still share a column.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from enum import Enum
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from induction.learn.columns.captions import COLONS
+from induction.learn.columns.column import Column, match_key, texts_of
+from induction.learn.columns.cuts import Cut, shared_tokens
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.profile import take_profile
+from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.units import PageSet
+from induction.learn.rules.steps import AnchorKind, Path, normalize_space, plain_step
+from induction.learn.rules.xpath import Paths
+from induction.page.model import Element
+from induction.page.paths import literal
+from induction.page.struck import struck_on_page
+from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.formats import Format
+from induction.wrapper.profile import is_figure
+
+MAX_RULES = 3
+MAX_TRIES = 60
+"""Past this many paths to one node, the rest differ only in how they count."""
+# Alignment makes a few mistakes of its own, so a rule may differ from a column on one unit in seven.
+_TOLERANCE = 0.15
+
+
+class Outcome(Enum):
+    """What a rule does on one unit."""
+
+    RIGHT = "the wanted values"
+    BLANK = "nothing, as wanted"
+    MISSED = "nothing"
+    WRONG = "something else"
+
+
+class Choice(NamedTuple):
+    rule: Rule
+    anchor: AnchorKind
+    length: int = 1
+
+
+Offer = Callable[[int], Sequence[Choice]]
+"""The rules that a unit suggests, the surest first."""
+Judge = Callable[[Rule, int], Outcome]
+
+
+def best_rules(
+    offer: Offer, judge: Judge, wanted: Sequence[int], empty: Sequence[int], tolerance: float = _TOLERANCE
+) -> list[Choice]:
+    """Rules that between them serve the `wanted` units, and give nothing on the `empty` ones."""
+    chosen: list[Choice] = []
+    while wanted and len(chosen) < MAX_RULES:
+        # A spare rule runs wherever the value is absent, so it may make no mistake at all.
+        allowed = 0 if chosen else tolerance * (len(wanted) + len(empty))
+        choice, outcomes = _best_rule(offer, judge, wanted, empty, allowed)
+        if choice is None or (chosen and tolerance and choice.anchor == AnchorKind.POSITION):
+            break
+        chosen.append(choice)
+        wanted = [index for index in wanted if outcomes[index] is Outcome.MISSED]
+        empty = [index for index in empty if outcomes[index] is Outcome.BLANK]
+    return chosen
+
+
+def write_field(name: str, column: Column, *, exact: bool = False) -> Field | None:
+    """The field that reads the column; None if no rule does. `exact` prefers steps to searches."""
+    if column.reader:
+        return profiled(replace(column.reader, name=name), column.pages)
+    pages, cut = column.pages, column.cut._replace(unstruck=_is_unstruck(column))
+    wanted = {index: [match_key(value) for value in cell.values] for index, cell in column.cells.items()}
+
+    def offer(index: int) -> list[Choice]:
+        cell = column.cells[index]
+        nodes = [cell.nodes[0], *(twin[index][0] for twin in column.twins if index in twin)]
+        looks = looks_of((column.whole or column).texts, cut)
+        found = []
+        for node in list(dict.fromkeys(nodes))[:MAX_RULES]:
+            found += choices(pages, index, node, cut, many=column.many, looks=looks)
+        return sorted(found, key=lambda own: (exact and "//" in own.rule.xpath, own.anchor, own.length))
+
+    def judge(rule: Rule, index: int) -> Outcome:
+        found = [match_key(text) for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)]
+        return _outcome(found if column.many else list(dict.fromkeys(found)), wanted.get(index, []))
+
+    # The longest cell shows most of the markup.
+    filled = sorted(column.cells, key=lambda index: -len(column.cells[index].nodes))
+    chosen = best_rules(offer, judge, filled, [index for index in range(len(pages)) if index not in wanted])
+    if not chosen:
+        return None
+    rules = tuple(choice.rule for choice in chosen)
+    field = Field(name, rules, column.many, format=Format("url") if column.is_link else None)
+    return profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
+
+
+def container_rule(pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool) -> Choice | None:
+    """The rule that selects these elements of each unit. Units that are not named are not asked."""
+
+    def offer(index: int) -> list[Choice]:
+        own = wanted[index]
+        return container_choices(pages, index, own[len(own) // 2], many=many)
+
+    def judge(rule: Rule, index: int) -> Outcome:
+        found, own = set(pages.units[index].scope.shown(rule.xpath)), set(wanted[index])
+        if len(found ^ own) <= _TOLERANCE * len(own) * allowance:
+            return Outcome.RIGHT if own else Outcome.BLANK
+        return Outcome.WRONG if found else Outcome.MISSED
+
+    filled = sorted((index for index in wanted if wanted[index]), key=lambda index: -len(wanted[index]))
+    for allowance in (0, 1, 2):  # noqa: B007
+        if chosen := best_rules(offer, judge, filled, [index for index in wanted if not wanted[index]]):
+            return chosen[0]._replace(rule=Rule(" | ".join(choice.rule.xpath for choice in chosen)))
+    return None
+
+
+def container_choices(pages: PageSet, index: int, element: Element, *, many: bool) -> list[Choice]:
+    """Paths to an element, also with a test for a part that it holds, which headings and adverts lack."""
+    paths = Paths(pages, index, Node(element), many=many).all()[:MAX_TRIES]
+    holding = []
+    for path in paths[: MAX_TRIES // 5] if many else ():
+        for part in _parts(element):
+            holding.append(path.where(part, AnchorKind.PHRASE))
+    return [Choice(Rule(path.xpath), *path.rank) for path in sorted(paths + holding, key=lambda own: own.rank)]
+
+
+def choices(
+    pages: PageSet, index: int, node: Node, cut: Cut, *, many: bool, looks: Sequence[Path] = ()
+) -> list[Choice]:
+    """The rules that read a node with this cut, the surest first."""
+    paths = Paths(pages, index, node, many=many, looks=looks)
+    found = paths.joined() if cut.join else paths.all()
+    return [Choice(cut.rule(path.xpath), *path.rank) for path in found[:MAX_TRIES]]
+
+
+def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
+    """XPath tests that these texts, as yet uncut, pass: for a caption inside them, a unit or a pattern."""
+    if cut.after.rstrip().endswith(COLONS) and len(cut.after) > 2:
+        caption = literal(cut.after.strip())
+        if all(text.startswith(cut.after) for text in texts):
+            return [Path(f"starts-with(normalize-space(), {caption})")]
+        return [Path(f"contains(., {caption})")]
+    if max(map(len, texts)) > LINE_CHARS:
+        return []
+    marks = [text for text in (cut.after, cut.before) if any(map(str.isalpha, text))]
+    if all(map(is_figure, texts)) or max(map(len, texts)) <= SHORT_CHARS // 3:
+        marks += sorted((token for token in shared_tokens([*texts, *texts]) if all(token in t for t in texts)), key=_plainness)
+    tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
+    patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}
+    if len(patterns) == 1 and kind_of(texts[0]) in ("phone", "year"):
+        tests.insert(0, f'translate(normalize-space(), "012345678", "999999999")={literal(patterns.pop())}')
+    return [Path(test, AnchorKind.PHRASE) for test in tests]
+
+
+def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Collection[str] = ()) -> Field:
+    """The field with its profile, and with the placeholders that it meets, other than `kept`, as blanks."""
+    texts = [texts_of(field, unit.scope) for unit in pages.units]
+    blanks = [text for own in texts for text in own if is_placeholder(text) and text not in kept]
+    if blanks:
+        field = replace(field, blanks=tuple(dict.fromkeys([*field.blanks, *blanks])))
+        texts = [texts_of(field, unit.scope) for unit in pages.units]
+    # A link may be anything, and so may a headline: a book may be called 1984.
+    headlines = sum(
+        bool(own) and match_key(unit.title).startswith(match_key(own[0]))
+        for own, unit in zip(texts, pages.units, strict=True)
+    )
+    is_link = field.format is not None and field.format.type == "url"
+    is_free = is_link or 2 * headlines > len(pages) or bool(pages.outer and not positional)
+    return replace(field, profile=take_profile(texts, positional=positional, free=is_free))
+
+
+def _best_rule(
+    offer: Offer, judge: Judge, wanted: Sequence[int], empty: Sequence[int], allowed: float
+) -> tuple[Choice | None, dict[int, Outcome]]:
+    best: tuple[float, Choice | None, dict[int, Outcome]] = (len(wanted) + allowed, None, {})
+    order, seeds, tried = [*wanted, *empty], [wanted[0]], set()
+    for seed in seeds:
+        for choice in offer(seed):
+            # A position that fits the sample is no better than a name that nearly does.
+            loss = allowed / 2 if choice.anchor >= AnchorKind.COUNTED else 0.0
+            if loss >= best[0] or choice.rule in tried or judge(choice.rule, seed) is not Outcome.RIGHT:
+                continue
+            tried.add(choice.rule)
+            if trial := _trial(choice.rule, judge, order, best[0] - loss, allowed):
+                best = (loss + trial[0], choice, trial[1])
+        failed = [i for i in wanted if i not in seeds and best[2].get(i) is not Outcome.RIGHT]
+        if failed and len(seeds) < MAX_RULES:
+            seeds.append(min(failed, key=order.index))
+    return best[1:]
+
+
+def _trial(
+    rule: Rule, judge: Judge, order: list[int], limit: float, allowed: float
+) -> tuple[float, dict[int, Outcome]] | None:
+    """The rule's loss and outcomes, unless it reaches `limit`. A unit that it fails on goes to the front."""
+    outcomes, missed, wrong = {}, 0, 0
+    for index in list(order):
+        outcome = outcomes[index] = judge(rule, index)
+        if outcome in (Outcome.MISSED, Outcome.WRONG):
+            missed += outcome is Outcome.MISSED
+            wrong += outcome is Outcome.WRONG
+            order.remove(index)
+            order.insert(0, index)
+            if wrong > allowed or missed + 2 * wrong >= limit:
+                return None
+    return missed + 2 * wrong, outcomes
+
+
+def _outcome(found: list[str], wanted: list[str]) -> Outcome:
+    if not found:
+        return Outcome.MISSED if wanted else Outcome.BLANK
+    if len(found) != len(wanted):
+        return Outcome.WRONG
+    # Of a very long text, a column holds only the start.
+    is_same = all(a == b or (len(b) > LINE_CHARS and a[:LINE_CHARS] == b[:LINE_CHARS] and len(a) >= len(b)) for a, b in zip(found, wanted, strict=True))
+    return Outcome.RIGHT if is_same else Outcome.WRONG
+
+
+def _is_unstruck(column: Column) -> bool:
+    """A price may be struck out on any later day, though no sampled page was on sale."""
+    if not column.is_shown or struck_on_page(column.node.holder):
+        return False
+    for index, spans in column.spans.items():
+        leaves = column.pages.units[index].leaves[spans[0][0] : spans[0][1]]
+        if any(leaf.is_struck for leaf in leaves):
+            return True
+    return any(map(is_priced, (column.whole or column).texts))
+
+
+def is_priced(text: str) -> bool:
+    return len(text) <= SHORT_CHARS and PRICE.search(text) is not None
+
+
+def _plainness(token: str) -> tuple[bool, int, str]:
+    """A unit or a currency sign says more than a comma."""
+    return token in ".,:-()", -len(token), token
+
+
+def _parts(element: Element) -> Iterator[str]:
+    """Paths to a few of the element's parts: its children, and the first named ones further down."""
+    children = dict.fromkeys(plain_step(child).xpath for child in islice(element, MAX_RULES))
+    yield from children
+    if len(element) > 1:
+        yield "*[2]"
+    deeper = (plain_step(part).xpath for part in islice(element.iterdescendants(), MAX_TRIES))
+    named = dict.fromkeys(step for step in deeper if "[" in step and step not in children)
+    yield from (f".//{step}" for step in islice(named, 2 * MAX_RULES))

@@ -1,0 +1,192 @@
+"""XPath steps: the ways to tell one element from its siblings, and how sure each is.
+
+    <ul><li class="tag">a</li><li class="tag sale">b</li></ul>
+
+The second item is `li[has-class("sale")]`. The first is `li[has-class("tag")][not(has-class("sale"))]`, or
+`li[has-class("tag")][last()=2][1]`, which selects nothing where there are more or fewer.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+from induction.learn.columns.candidates import NAMING_ATTRIBUTES
+from induction.learn.columns.lexicon import HASH, concepts, is_fragile, names_a_value
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.profile import LINK_FOLDER
+from induction.learn.tree.vocabulary import VOLATILE
+from induction.page.model import Element
+from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
+from induction.page.tags import INVISIBLE_TAGS
+from induction.wrapper.xpath import exists, standard_xpath
+
+MAX_SIBLINGS = 150
+"""Looking back from every sibling takes quadratic time: about a millisecond for this many."""
+# These tags say what they hold, so they can serve as names.
+_TELLING_TAGS = frozenset("article main h1 aside nav header footer figure figcaption time address title".split())
+_NUMBERED_ID = re.compile(r"(\D{3,}?)\d+")
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+class AnchorKind(IntEnum):
+    """What a path relies on, the surest first."""
+
+    CAPTION = 0
+    NAME = 1
+    """An id, a class made of words, an itemprop."""
+    PHRASE = 2
+    """A heading, template words with no colon, or the look of the value."""
+    STRUCTURE = 3
+    """Tags alone, or a class that is generated or only says how a thing looks."""
+    COUNTED = 4
+    """A position among a known number of siblings."""
+    POSITION = 5
+
+
+class Path(NamedTuple):
+    xpath: str
+    anchor: AnchorKind = AnchorKind.CAPTION
+    """The weakest thing that it relies on."""
+    length: int = 1
+    """Its steps and tests."""
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.anchor, self.length
+
+    def then(self, other: "Path", joint: str = "/") -> "Path":
+        if not other.xpath or not self.xpath:
+            return self if self.xpath else other
+        return Path(self.xpath + joint + other.xpath, max(self.anchor, other.anchor), self.length + other.length)
+
+    def where(self, test: str, anchor: AnchorKind) -> "Path":
+        return Path(f"{self.xpath}[{test}]", max(self.anchor, anchor), self.length + 1)
+
+
+HERE = Path("", length=0)
+
+
+def bare_step(element: Element) -> Path:
+    return Path(tag_test(tag_of(element)))
+
+
+def named_steps(element: Element) -> list[Path]:
+    """Steps that select the element by one name, the most telling first."""
+    tests: list[tuple[str, str]] = []
+    name = element.get("id", "")
+    numbered = _NUMBERED_ID.fullmatch(name)
+    if name and not VOLATILE.search(name):
+        tests.append((f"@id={literal(name)}", "" if numbered else name))
+    for attribute, value in element.items():
+        if attribute in NAMING_ATTRIBUTES and value and not VOLATILE.search(value):
+            tests.append((f"@{attribute}={literal(value)}", "stated"))
+    for name in sorted(classes_of(element), key=_tellingness, reverse=True):
+        if hashed := HASH.search(name):
+            # The next build changes the hash, and leaves the words before it.
+            words = name[: hashed.start() + 1]
+            tests.append((f"contains(@class, {literal(words)})", words))
+        elif not VOLATILE.search(name):
+            tests.append((class_test(name), name))
+    if numbered:
+        tests.append((f"starts-with(@id, {literal(numbered[1])})", numbered[1]))
+    tag = tag_test(tag_of(element))
+    steps = []
+    for test, name in tests:
+        steps.append(Path(f"{tag}[{test}]", AnchorKind.STRUCTURE if is_fragile(name) else AnchorKind.NAME))
+    if tag in _TELLING_TAGS:
+        steps.append(Path(tag, AnchorKind.NAME))
+    if tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))) and folder[0].count("/") != 2:
+        words = folder[0][max(0, folder.start(1) - 1) :]
+        steps.append(Path(f"a[contains(@href, {literal(words)})]", AnchorKind.PHRASE))
+    return sorted(steps, key=lambda step: step.anchor)
+
+
+def plain_step(element: Element) -> Path:
+    """The element's best name if it has a good one, else its tag."""
+    best = next(iter(named_steps(element)), None)
+    return best._replace(anchor=AnchorKind.CAPTION) if best and best.anchor == AnchorKind.NAME else bare_step(element)
+
+
+def telling_steps(element: Element, rest: str) -> list[Path]:
+    """Steps that tell the element from siblings like it under which `rest` finds something too."""
+    base = plain_step(element)
+    like = f"self::{base.xpath}" + (f"[{rest}]" if rest else "")
+    rivals = [other for other in _near_siblings(element) if exists(other, like)]
+    if not rivals:
+        return []
+    tests = [(f"self::{step.xpath}", step) for step in named_steps(element)]
+    tests += ((test, base.where(test, AnchorKind.STRUCTURE)) for test in _differences(element, rivals))
+    steps = []
+    for test, step in tests:
+        if len(steps) < 3 and not any(exists(rival, test) for rival in rivals):
+            steps.append(step)
+    return steps + positions(element, base)
+
+
+def positions(element: Element, base: Path) -> list[Path]:
+    """The element's place among the siblings that `base` selects."""
+    before = int(element.xpath(f"count(preceding-sibling::{standard_xpath(base.xpath)})"))
+    after = int(element.xpath(f"count(following-sibling::{standard_xpath(base.xpath)})"))
+    return numbered(base, before, after)
+
+
+def numbered(base: Path, before: int, after: int) -> list[Path]:
+    counted = base.where(f"last()={before + 1 + after}", AnchorKind.COUNTED)
+    steps = [counted.where(str(before + 1), AnchorKind.COUNTED) if before + after else counted]
+    steps.append(base.where(str(before + 1), AnchorKind.POSITION if before else AnchorKind.COUNTED))
+    if before and after < 2:
+        steps.append(base.where("last() - 1" if after else "last()", AnchorKind.POSITION))
+    return steps
+
+
+def text_steps(node: Node) -> list[Path]:
+    """The places of a text node among its element's own."""
+    holder = node.holder
+    own = [Node(holder, "text"), *(Node(child, "tail") for child in holder)]
+    solid = [other for other in own if normalize_space(other.raw)]
+    before = solid.index(node)
+    return numbered(Path("text()[normalize-space()]"), before, len(solid) - before - 1)
+
+
+def says(node: Node, spellings: Sequence[str] = ()) -> str:
+    """An XPath test for the node's text. `spellings` are that text as shown, and its other forms."""
+    written, subject = normalize_space(node.raw), "normalize-space()"
+    # The whole text of every large element is slow to work out.
+    if not node.place and not len(node.element) and node.element.tag in ("div", "td", "li"):
+        subject = "normalize-space(text())"
+    forms = dict.fromkeys([written, *(written.replace(spellings[0], other) for other in spellings)])
+    return " or ".join(f"{subject}={literal(form)}" for form in forms)
+
+
+def normalize_space(text: str) -> str:
+    """XPath's function, which leaves no-break spaces alone."""
+    return _XML_SPACE.sub(" ", text).strip(" ")
+
+
+def _tellingness(name: str) -> tuple[bool, bool, bool]:
+    """A name for a value outlasts one for a state, such as `price--large`, and one for a box."""
+    return "--" not in name, names_a_value(name, in_markup=True), bool(concepts(name))
+
+
+def _near_siblings(element: Element) -> list[Element]:
+    tag, reach = tag_of(element), MAX_SIBLINGS // 10
+    return [*islice(element.itersiblings(tag, preceding=True), reach), *islice(element.itersiblings(tag), reach)]
+
+
+def _differences(element: Element, rivals: list[Element]) -> Iterator[str]:
+    """Tests that the element passes: for a part that it holds, and for names and parts that it lacks."""
+    for child in islice(element, 3):
+        if child.tag not in INVISIBLE_TAGS and child.tag != "br":
+            yield plain_step(child).xpath
+    for attribute in ("class", "id"):
+        if element.get(attribute) is None:
+            yield f"not(@{attribute})"
+    own = classes_of(element)
+    for name in classes_of(rivals[0]):
+        if name not in own:
+            yield f"not({class_test(name)})"
+    for child in islice(rivals[0], 3):
+        if not exists(element, test := plain_step(child).xpath):
+            yield f"not({test})"

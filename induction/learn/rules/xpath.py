@@ -1,0 +1,307 @@
+"""The paths that lead to a node, from the closest stable anchor.
+
+    <div class="buy"><p><b>Price:</b> <span class="sum">£12</span></p></div>
+
+For the span they are, the surest first:
+
+    //div[has-class("buy")]//b[normalize-space()="Price:"]/following-sibling::*[1][self::span]
+    //span[has-class("sum")]
+    //div[has-class("buy")]/p/span[has-class("sum")]
+
+Each selects the node on its own page. Which of them hold on the others is for `search` to find.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from induction.learn.columns.captions import Caption, captions_of
+from induction.learn.columns.nodes import Node, select_nodes
+from induction.learn.columns.units import PageSet
+from induction.learn.rules.steps import (
+    HERE,
+    MAX_SIBLINGS,
+    AnchorKind,
+    Path,
+    bare_step,
+    named_steps,
+    numbered,
+    plain_step,
+    positions,
+    says,
+    telling_steps,
+    text_steps,
+)
+from induction.page.model import Element
+from induction.page.paths import common_ancestor
+from induction.page.tags import BLOCK_TAGS
+
+# A named ancestor further up than these adds length, not certainty.
+_MAX_ANCHORS = 4
+# A path with more steps than this is unreadable, and XPath processors refuse very long ones.
+_MAX_STEPS = 24
+_PATHS_PER_LEVEL = 12
+
+
+class Paths:
+    """The paths to one node of one unit. With `many`, they may select others like it too.
+
+    `looks` are XPath tests that the wanted nodes pass, such as holding a currency sign.
+    """
+
+    def __init__(
+        self, pages: PageSet, index: int, node: Node, *, many: bool = False, looks: Sequence[Path] = ()
+    ) -> None:
+        self._pages, self._index, self._unit = pages, index, pages.units[index]
+        self._captions = captions_of(pages)
+        self._node, self._many, self._looks = node, many, looks
+        self._start = ".//" if self._unit.is_record else "//"
+        self._line = self._lineage(node.holder)
+        """The node's element and its ancestors, up to the record's row or the page's body."""
+        self._descents = [self._last_steps()]
+        """For each element of the line, the paths from it down to the node."""
+
+    def all(self) -> list[Path]:
+        """The surest first."""
+        named = list(self._by_name())
+        paths = [*self._by_caption(), *named, *self._by_descent(), *self._nth(named)]
+        return sorted({path.xpath: path for path in reversed(paths)}.values(), key=_order)
+
+    def joined(self) -> list[Path]:
+        """Paths to the run of nodes that starts here: the rest of a line, or an element's own text."""
+        paths = []
+        for caption in self._nearest_captions()[:1]:
+            paths += self._from_caption(caption, whole_line=True)
+        return sorted(paths, key=_order) + Paths(self._pages, self._index, self._node, many=True).all()
+
+    def _lineage(self, element: Element) -> list[Element]:
+        line = [element]
+        while element not in self._unit.rows and element.tag not in ("body", "head"):
+            if (parent := element.getparent()) is None:
+                break
+            line.append(element := parent)
+        return line
+
+    def _last_steps(self) -> list[Path]:
+        """From the node's element to the node."""
+        node = self._node
+        if not node.is_text:
+            return [Path(node.place, length=0)]
+        steps = [Path("text()"), *(Path("text()").where(test.xpath, test.anchor) for test in self._looks)]
+        return steps if self._many else steps + text_steps(node)
+
+    def _descent(self, level: int) -> list[Path]:
+        """The paths to the node from its ancestor `level` steps up."""
+        while len(self._descents) <= level:
+            element, below = self._line[len(self._descents) - 1], self._descents[-1]
+            steps = self._steps(element, below[0].xpath)
+            paths = sorted((step.then(rest) for step in steps for rest in below), key=_order)
+            # The weakest are kept too, since they alone are sure to select nothing else.
+            self._descents.append(paths[:_PATHS_PER_LEVEL] + paths[_PATHS_PER_LEVEL:][-2:])
+        return self._descents[level]
+
+    def _steps(self, element: Element, rest: str) -> list[Path]:
+        plain, is_last = plain_step(element), element is self._line[0]
+        if headings := self._captions.headings(element):
+            return [_under_heading(element, list(headings.values()))]
+        telling = telling_steps(element, rest)
+        if self._many:
+            # Items may differ in their classes, so the bare tag is tried too.
+            return list(dict.fromkeys([plain, bare_step(element)._replace(length=2), *telling]))
+        if not is_last or self._node.is_text:
+            return telling or [plain]
+        steps = [plain, *(plain.where(test.xpath, test.anchor) for test in self._looks)]
+        return steps + (telling or positions(element, plain))
+
+    def _own_steps(self) -> list[Path]:
+        """Paths to the node that start with its own element's name, or with the look of its value."""
+        element, steps = self._line[0], []
+        named = named_steps(element)[:3]
+        for step in named:
+            steps += (step.then(last) for last in self._descents[0])
+        for test in self._looks:
+            if self._node.is_text:
+                steps.append(Path(f"text()[{test.xpath}]", test.anchor))
+            elif not self._node.place:
+                for step in (bare_step(element), *named[:1]):
+                    steps.append(Path(f"{step.xpath}[{test.xpath}]", max(test.anchor, step.anchor), 2))
+        return steps
+
+    def _anchors(self, start: int) -> Iterator[tuple[int, Path]]:
+        """Named elements of the line from `start` up, each with its level. Fragile names do not count."""
+        good = fragile = 0
+        for level, element in enumerate(self._line[start:], start):
+            if element in self._unit.rows or element.tag == "body" or good == _MAX_ANCHORS:
+                return
+            steps = named_steps(element)[:2]
+            if steps and steps[0].anchor == AnchorKind.NAME:
+                good += 1
+            elif steps:
+                fragile += 1
+                steps = steps[: fragile <= 2]
+            yield from ((level, step) for step in steps)
+
+    def _search(self, path: Path) -> Path:
+        """The path, searched for from where rules start."""
+        if not self._unit.is_record or self._line[-1] is self._unit.root:
+            return path._replace(xpath=self._start + path.xpath)
+        return self._row().then(path, "//")
+
+    def _by_name(self) -> Iterator[Path]:
+        if self._line[0] in self._unit.rows:
+            return
+        own = self._own_steps()
+        yield from map(self._search, own)
+        tag = bare_step(self._line[0])._replace(anchor=AnchorKind.STRUCTURE).then(self._descents[0][0])
+        for _, anchor in self._anchors(1):
+            for step in (*own[:2], *own[-1:], tag):
+                yield self._search(anchor.then(step, "//"))
+
+    def _by_descent(self) -> Iterator[Path]:
+        """Step by step from each anchor, from a named sibling before an ancestor, and from the top."""
+        for level, anchor in self._anchors(1):
+            if level <= _MAX_STEPS:
+                yield from (self._search(anchor.then(_weakened(path))) for path in self._descent(level))
+        for level, element in enumerate(self._line[:-1][:_MAX_ANCHORS]):
+            previous = element.getprevious()
+            for anchor in named_steps(previous)[:1] if previous is not None and not self._many else ():
+                beside = anchor.then(Path(_next_sibling(element), AnchorKind.STRUCTURE))
+                yield from (self._search(beside.then(path)) for path in self._descent(level)[:2])
+        top = len(self._line) - 1
+        for path in self._descent(top) if top <= _MAX_STEPS else ():
+            if self._unit.is_record:
+                floor = AnchorKind.NAME if path.anchor or "ancestor::table" not in path.xpath else path.anchor
+                path = self._row().then(_weakened(path)._replace(anchor=max(floor, _weakened(path).anchor)))
+                yield path if path.xpath else Path(".")
+            else:
+                yield Path(f"/html/{self._line[top].tag}", AnchorKind.STRUCTURE).then(path)
+
+    def _nth(self, paths: list[Path]) -> Iterator[Path]:
+        """Where a name is on the page several times, the node's place among those."""
+        for path in sorted(paths, key=_order)[: 0 if self._many else _MAX_ANCHORS]:
+            selected = select_nodes(self._unit.root, path.xpath)
+            if self._node in selected:
+                before = selected.index(self._node)
+                yield from numbered(path._replace(xpath=f"({path.xpath})"), before, len(selected) - before - 1)[1:]
+
+    def _row(self) -> Path:
+        """From the record's element to the row that the node is in. It stops at the next record."""
+        rows, path = self._unit.rows, HERE
+        start = plain_step(rows[0]).xpath
+        for row in rows[1 : 1 + rows.index(self._line[-1])] if self._line[-1] in rows else ():
+            step = f"following-sibling::*[1][self::{plain_step(row).xpath}]"
+            if plain_step(row) == bare_step(row) and start.startswith(f"{bare_step(row).xpath}["):
+                step += f"[not(self::{start})]"
+            path = path.then(Path(step, length=0))
+        return path
+
+    def _by_caption(self) -> Iterator[Path]:
+        for caption in self._nearest_captions():
+            yield from self._from_caption(caption)
+        element = self._line[0]
+        if element in self._unit.spans and (label := self._captions.label_after(self._unit, element)) is not None:
+            step = Path(f"{bare_step(label).xpath}[{says(Node(label))}]/preceding-sibling::*[1]")
+            yield from self._anchored(step.then(self._descents[0][0]), 1)
+
+    def _nearest_captions(self) -> list[Caption]:
+        """The one right before the node, that of its section, and that of the section around that."""
+        span = self._unit.span(self._node)
+        if span is None:
+            return []
+        section = self._captions.section(self._index, span[0])
+        outer = section and self._captions.section(self._index, section.index)
+        return list(dict.fromkeys(filter(None, [self._captions.before(self._index, span[0]), section, outer])))
+
+    def _from_caption(self, caption: Caption, *, whole_line: bool = False) -> Iterator[Path]:
+        leaf = self._unit.leaves[caption.index].node
+        container = common_ancestor([leaf.holder, self._line[0]])
+        if container not in self._line or (container is self._line[0] and not self._node.is_text):
+            return
+        level = self._line.index(container)
+        if level > _MAX_STEPS:
+            return
+        branch = Node(self._line[level - 1]) if level else self._node
+        own, step = self._caption_step(caption, leaf, container)
+        is_next = self._captions.before(self._index, (self._unit.span(branch) or (0, 0))[0]) == caption
+        start = Path(step, AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE)
+        if whole_line:
+            yield from self._anchored(start.then(_rest_of_line(own, step)), level)
+            return
+        for across in self._across(own, step, branch, is_next):
+            for down in self._descent(level - 1)[: 2 * _MAX_ANCHORS] if level else [HERE]:
+                # The first link after a caption cannot be a neighbour's value.
+                down = down._replace(anchor=AnchorKind.PHRASE) if down.xpath == "a[1]" else down
+                yield from self._anchored(start.then(across).then(down), level)
+
+    def _caption_step(self, caption: Caption, leaf: Node, container: Element) -> tuple[Node, str]:
+        """The child of `container` that holds the caption, and a step that selects it by its text."""
+        spellings = self._captions.spellings(caption.text)
+        if leaf.holder is container:
+            return leaf, f"text()[{says(leaf, spellings)}]"
+        child = next(e for e in (leaf.holder, *leaf.holder.iterancestors()) if e.getparent() is container)
+        test = says(Node(child), spellings)
+        if len(Node(child).raw.strip()) > len(caption.text) + 2:
+            test = f".//text()[{says(leaf, spellings)}]"
+        return Node(child), f"{bare_step(child).xpath}[{test}]"
+
+    def _across(self, own: Node, step: str, branch: Node, is_next: bool) -> Iterator[Path]:
+        """From a caption to its sibling `branch`."""
+        test = "text()" if branch.is_text else plain_step(branch.element).xpath
+        previous = branch.element if branch.is_text else branch.element.getprevious()
+        if branch.is_text and previous is own.element:
+            yield Path("following-sibling::node()[1][self::text()]")
+        elif not branch.is_text and (previous is own.element or (own.place == "text" and previous is None)):
+            yield Path(_next_sibling(branch.element))
+        if len(branch.parent if branch.parent is not None else ()) <= MAX_SIBLINGS:
+            # Every sibling up to the next caption: the only way to a list of bare links, or to several <dd>.
+            like = "br" if own.is_text else plain_step(own.element).xpath
+            nearest = f"preceding-sibling::node()[self::{like} or self::{step}][1][self::{step}]"
+            if not own.is_text:
+                nearest = f"preceding-sibling::{like}[1][self::{step}]"
+            since = Path(f"following-sibling::{test}[{nearest}]", length=0 if self._many and test != "td" else 2)
+            yield since
+            if not self._many:
+                yield since.where("normalize-space()][1", AnchorKind.PHRASE if is_next else AnchorKind.COUNTED)
+        if self._many:
+            yield Path(f"following-sibling::{test}", AnchorKind.STRUCTURE)
+
+    def _anchored(self, path: Path, level: int) -> Iterator[Path]:
+        """A path from a caption under the element at `level`: within the nearest anchors, then anywhere."""
+        good = (anchor for _, anchor in self._anchors(level) if anchor.anchor == AnchorKind.NAME)
+        if self._unit.is_record:
+            yield self._search(path)
+        for anchor in islice(good, 3):
+            yield self._search(anchor._replace(anchor=path.anchor).then(path, "//"))
+        yield self._search(path._replace(length=path.length + 2))
+
+
+def _order(path: Path) -> tuple[int, int]:
+    return path.rank
+
+
+def _weakened(path: Path) -> Path:
+    """A long run of steps breaks at any new wrapper."""
+    return path._replace(anchor=max(path.anchor, AnchorKind.STRUCTURE)) if path.length > 3 else path
+
+
+def _next_sibling(element: Element) -> str:
+    return f"following-sibling::*[1][self::{bare_step(element).xpath}]"
+
+
+def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> Path:
+    """A table's cell by its place, with a test that fails under another heading."""
+    row = next(cell.iterancestors())
+    place = row.index(cell) + 1
+    step = f"*[last()={len(row)}][{place}]"
+    for number, heading in headings:
+        step += f"[ancestor::table[1]/descendant::tr[{number}]/*[{place}][{says(Node(heading))}]]"
+    return Path(step)
+
+
+def _rest_of_line(caption: Node, step: str) -> Path:
+    """The nodes from a caption to the next line break, block or caption."""
+    later = caption.element if caption.place == "text" else caption.element.itersiblings()
+    blocks = (bare_step(element).xpath for element in islice(later, MAX_SIBLINGS) if element.tag in BLOCK_TAGS)
+    stops = ["br", *islice(blocks, 1), *([] if caption.is_text else [plain_step(caption.element).xpath])]
+    stop = " or ".join(f"self::{own}" for own in dict.fromkeys(stops))
+    nearest = f"node()[{stop} or self::{step}]" if caption.is_text else f"*[{stop}]"
+    return Path(f"following-sibling::node()[not({stop})][preceding-sibling::{nearest}[1][self::{step}]]")
