@@ -130,7 +130,7 @@ def learn_wrapper(
     induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=known
     )
-    documents, problems = sampled_pages(induction), list(notes)
+    documents, problems = sampled_pages(induction), [*induction.errors, *notes]
     if previous and known:
         induction = with_layouts_kept(induction, known, is_taught=teaching is not None)
         induction, edit_notes = with_edits_kept(induction, previous, documents)

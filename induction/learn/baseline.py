@@ -8,12 +8,11 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from induction.learn.fields.captions import is_marked_caption
-from induction.learn.fields.study import Study
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, setting_of, symptoms
+from induction.learn.columns.units import PageSet
 from induction.learn.sample import TemplateSample
-from induction.learn.symptoms import accepted_texts, symptoms
-from induction.learn.teach.groups import inner_study
-from induction.learn.traces import Surroundings, caption_words, cell_of, look_of, setting_of
 from induction.page.model import Document, Page
 from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import SEPARATOR, Baseline, Look, Trace
@@ -24,11 +23,7 @@ from induction.wrapper.teaching import RECORDS
 # Agreement on a few pages is no accident, and each costs a line for every field.
 _KNOWN_PAGES = 4
 _KNOWN_ITEMS = 5
-KNOWN_CHARS = 80
-_SETTING_PAGES = 8
-_MAX_CONTAINERS = 60
 MAX_STOCK = 60
-_MAX_CAPTIONS = 60
 
 
 def with_baselines(
@@ -50,22 +45,22 @@ def with_baselines(
 
 def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int, int]) -> Template:
     """A field that has no rule keeps the trace that it had, by which it may yet be found."""
-    study = Study.of(sample.documents, sample.vocabulary)
+    pages = sample.pages
     keys = [page_key(document.page) for document in sample.documents[:_KNOWN_PAGES]]
     lengths = sorted(len(content.text) for content in sample.contents)
     lines = Counter(line for content in sample.contents for line in line_checksums(content.text))
     earlier = template.baseline.fields if template.baseline else {}
     baseline = Baseline(
-        pages=len(study),
+        pages=len(pages),
         matched=matched,
-        own_text=own_text(study),
+        own_text=own_text(pages),
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
-        stock=" ".join(sorted(line for line, pages in lines.most_common(MAX_STOCK) if pages > 1)),
-        captions=SEPARATOR.join(_captions(study)),
+        stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),
+        captions=SEPARATOR.join(marked_captions(pages)),
         address=address_words(sample.documents),
-        known={key: (title or "")[:KNOWN_CHARS] for key, title in zip(keys, sample.titles, strict=False)},
-        fields=dict(_traces(traced_fields(template), study, keys, earlier, "")),
+        known={key: (title or "")[:SHOWN_CHARS] for key, title in zip(keys, sample.titles, strict=False)},
+        fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),
     )
     return replace(template, baseline=baseline)
 
@@ -89,7 +84,7 @@ def known_keys(wrapper: Wrapper) -> set[str]:
 
 
 def known_text(values: Sequence[str]) -> str:
-    return SEPARATOR.join(text[:KNOWN_CHARS] for text in values[:_KNOWN_ITEMS])
+    return SEPARATOR.join(text[:SHOWN_CHARS] for text in values[:_KNOWN_ITEMS])
 
 
 def line_checksums(text: str) -> dict[str, str]:
@@ -97,11 +92,12 @@ def line_checksums(text: str) -> dict[str, str]:
     return {f"{crc32(line.encode()) >> 8:06x}": line for line in text.splitlines()}
 
 
-def own_text(study: Study) -> int:
+def own_text(pages: PageSet) -> int:
     """How much the median page says that no other page does."""
-    return median_low(
-        sum(text_size(text) for _, text in page if study.census[text] == 1) for page in study.texts
-    )
+    sizes = []
+    for unit in pages.units:
+        sizes.append(sum(text_size(leaf.text) for leaf in unit.leaves if pages.census[leaf.text] == 1))
+    return median_low(sizes)
 
 
 def address_words(documents: Sequence[Document]) -> str:
@@ -110,44 +106,33 @@ def address_words(documents: Sequence[Document]) -> str:
     return " ".join(word for word, pages in words.items() if 2 * pages > len(documents))
 
 
-def container_study(group: Field, study: Study) -> Study:
-    """A group's containers, thinned evenly to a number that is quick to read."""
-    inner = inner_study(group, study)
-    step = len(inner) // _MAX_CONTAINERS + 1
-    return Study(inner.roots[::step], inner.origins[::step], study.vocabulary, relative=True)
-
-
 def _traces(
-    fields: Sequence[Field], study: Study, keys: Sequence[str], earlier: Mapping[str, Trace], prefix: str
+    fields: Sequence[Field], pages: PageSet, keys: Sequence[str], earlier: Mapping[str, Trace], prefix: str
 ) -> Iterable[tuple[str, Trace]]:
-    pages = [Surroundings(study, page) for page in range(len(study))]
     for field in fields:
         name = prefix + field.name
         if field.members:
-            sizes = [size for scope in study.scopes if (size := len(containers(field, scope)))]
-            trace = Trace(Look(len(study), len(sizes), count=median_low(sizes or [1])))
+            sizes = [size for unit in pages.units if (size := len(containers(field, unit.scope)))]
+            trace = Trace(Look(len(pages), len(sizes), count=median_low(sizes or [1])))
             yield name, trace if sizes else earlier.get(name, trace)
-            yield from _traces(field.members, container_study(field, study), (), earlier, f"{name}.")
+            yield from _traces(field.members, pages.inside(field), (), earlier, f"{name}.")
         else:
-            trace = _trace(field, study, pages, keys)
+            trace = trace_of(Column.read(field, pages, checked=True), keys)
             yield name, trace if trace.look.filled else earlier.get(name, trace)
 
 
-def _trace(field: Field, study: Study, pages: Sequence[Surroundings], keys: Sequence[str]) -> Trace:
-    column = [accepted_texts(field, *place) for place in zip(study.scopes, study.origins, strict=True)]
-    filled = [page for page, values in enumerate(column) if values][:_SETTING_PAGES]
-    cells = [(cell_of(field, column[page], study.scopes[page]), pages[page]) for page in filled]
-    trace = Trace(look_of(column), setting_of([(cell, page) for cell, page in cells if cell]))
-    seen = Counter(s for found in symptoms(field, trace, column, study.scopes) for s in found - {"missing"})
-    known = {key: known_text(values) for key, values in zip(keys, column, strict=False) if values}
+def trace_of(column: Column, keys: Sequence[str] = ()) -> Trace:
+    """The column's profile as it is stored. `keys` name its first units, whose values are kept."""
+    trace = Trace(look_of(column), setting_of(column))
+    seen = Counter(symptom for found in symptoms(column, trace) for symptom in found - {"missing"})
+    known = {key: known_text(column.cells[at].values) for at, key in enumerate(keys) if at in column.cells}
     return replace(trace, symptoms=dict(sorted(seen.items())), known=known)
 
 
-def _captions(study: Study) -> list[str]:
-    found = Counter(
-        caption_words(text)
-        for page in study.texts[:_SETTING_PAGES]
-        for node, text in page
-        if study.census[text] > 1 and is_marked_caption(node, text)
-    )
-    return sorted(caption for caption, _ in found.most_common(_MAX_CAPTIONS) if caption)
+def marked_captions(pages: PageSet) -> list[str]:
+    found: Counter[str] = Counter()
+    for index in range(min(len(pages), SAMPLED_CELLS)):
+        for caption in captions_of(pages).of(index).values():
+            if caption.is_marked and pages.census[caption.text] > 1:
+                found[caption_words(caption.text)] += 1
+    return sorted(caption for caption, _ in found.most_common(MAX_STOCK) if caption)

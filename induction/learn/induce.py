@@ -14,7 +14,7 @@ from induction.learn.naming import template_names
 from induction.learn.pages import SampledPage, distinct, parse_sample
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import digest
-from induction.learn.tables import add_tables
+from induction.learn.tables import Tables
 from induction.learn.templates import group_by_template
 from induction.page.links import host_in
 from induction.page.model import Document, Page
@@ -35,6 +35,8 @@ class Induction:
     samples: dict[str, TemplateSample]
     strays: list[Document]
     """Sampled pages that share their template with no other."""
+    errors: tuple[str, ...] = ()
+    """For each taught field that could not be learned, why not. Such a field is null."""
 
 
 def induce(
@@ -48,13 +50,15 @@ def induce(
 ) -> Induction:
     """The whole method. `teaching` is new on this run; `examples` are the taught pages."""
     layout = induce_layout(site, pages, settings, examples=examples, previous=previous)
-    templates = add_tables(layout.wrapper.templates, layout.samples, teaching, previous)
+    tables = Tables(layout.samples)
+    templates = tables.filled(layout.wrapper.templates, teaching, previous)
+    errors = tuple(tables.learn(teaching).errors.values()) if teaching else ()
     templates = with_baselines(templates, layout.samples, len(layout.strays))
     templates += tuple(_unsampled(previous, layout))
     teaching = teaching or (previous.teaching if previous else None)
     provenance = replace(layout.wrapper.provenance, origin="taught" if teaching else "induced")
     wrapper = replace(layout.wrapper, templates=templates, teaching=teaching, provenance=provenance)
-    return Induction(wrapper, layout.analyses, layout.samples, layout.strays)
+    return Induction(wrapper, layout.analyses, layout.samples, layout.strays, errors)
 
 
 def induce_layout(
@@ -94,7 +98,7 @@ def induce_layout(
     return Induction(
         wrapper,
         dict(zip(names, analyses, strict=True)),
-        {t.name: _template_sample(t, d, a) for t, d, a in zip(templates, documents, analyses, strict=True)},
+        {t.name: _template_sample(t, d) for t, d in zip(templates, documents, strict=True)},
         [page.document for page in sample if page not in grouped],
     )
 
@@ -137,9 +141,9 @@ def _narrowest_first(templates: list[Template], groups: list[list[Document]]) ->
     return tuple(templates[index] for index in sorted(range(len(templates)), key=strangers_taken))
 
 
-def _template_sample(template: Template, documents: list[Document], analysis: Analysis) -> TemplateSample:
+def _template_sample(template: Template, documents: list[Document]) -> TemplateSample:
     found = [title_and_content(template, document) for document in documents]
-    return TemplateSample(documents, analysis.tree.vocabulary, [c for _, c in found], [t for t, _ in found])
+    return TemplateSample(documents, [c for _, c in found], [t for t, _ in found])
 
 
 def _noise_xpaths(analysis: Analysis) -> list[str]:

@@ -5,38 +5,20 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.fields.carry import fill_rate, for_sibling, merge_fields, renewed, works
-from induction.learn.fields.unlabelled.discover import discover_fields
-from induction.learn.records.discover import discover_records
+from induction.learn.carry import fill_rate, for_sibling, merge_fields, renewed, tightened, works
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.fields import discover_fields, spare_fields
+from induction.learn.records import discover_records
 from induction.learn.sample import TemplateSample
-from induction.learn.teach.classroom import Classroom, part_about
-from induction.learn.teach.history import is_taught, taught_fields, with_edits
-from induction.learn.teach.main_list import as_group, as_records, is_main_list
-from induction.learn.teach.replay import replay_wrapper
-from induction.learn.teach.schema import full_schema
-from induction.learn.tighten import tightened
-from induction.wrapper.fields import Field
+from induction.learn.teach.learner import ExampleLearner, Taught, replay
+from induction.learn.teach.schema import about, as_group, full_schema, is_main_list, is_taught, taught_fields
+from induction.page.model import Document
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.records import Records
+from induction.wrapper.records import TEXT_KEY, Passage, Records
+from induction.wrapper.routing import route
 from induction.wrapper.teaching import RECORDS, Example, Teaching
-
-
-def add_tables(
-    templates: Sequence[Template],
-    samples: Mapping[str, TemplateSample],
-    teaching: Teaching | None,
-    previous: Wrapper | None,
-) -> tuple[Template, ...]:
-    """`teaching` is a file given on this run, and must be reproduced. What `previous` was taught is kept."""
-    tables = Tables(samples)
-    filled = tables.teach(templates, teaching, previous) if teaching else tables.keep(templates, previous)
-    if previous is None:
-        return filled
-    schema = (teaching or previous.teaching or Teaching()).schema
-    written = [name for name, spec in schema.items() if spec.rules]
-    return tuple(
-        tightened(t, tables.classroom.study(t.name), written) if t.name in samples else t for t in filled
-    )
 
 
 class Tables:
@@ -44,150 +26,234 @@ class Tables:
 
     def __init__(self, samples: Mapping[str, TemplateSample]) -> None:
         self._samples = samples
-        self.classroom = Classroom({name: sample.documents for name, sample in samples.items()})
+        self.learner = ExampleLearner({name: sample.pages for name, sample in samples.items()})
         self._found: dict[str, tuple[Field, ...]] = {}
-        self._records: dict[str, tuple[Records, ...]] = {}
+        self._spare: dict[str, list[Field]] = {}
+
+    def filled(self, templates: Sequence[Template], teaching: Teaching | None, previous: Wrapper | None) -> tuple[Template, ...]:
+        """`teaching` is a file given on this run. What `previous` was taught is kept."""
+        filled = self.teach(templates, teaching, previous) if teaching else self.keep(templates, previous)
+        if previous is None:
+            return filled
+        schema = (teaching or previous.teaching or Teaching()).schema
+        written = [name for name, spec in schema.items() if spec.rules]
+        return tuple(tightened(t, self.pages(t.name), written) if t.name in self._samples else t for t in filled)
+
+    def pages(self, template: str) -> PageSet:
+        return self.learner.pages(template)
 
     def found(self, template: str) -> tuple[Field, ...]:
         """The template's fields with no labels."""
         if template not in self._found:
-            sample, study = self._samples[template], self.classroom.study(template)
-            self._found[template] = discover_fields(sample, study, self._main_list(template, None))
+            pages = self.pages(template)
+            self._found[template] = discover_fields(self._samples[template], pages, discover_records(pages))
         return self._found[template]
 
-    def teach(
-        self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
-    ) -> tuple[Template, ...]:
-        """Raises InductionError, with a line for each field, unless every example is reproduced."""
-        places = [(example, *self.classroom.find(example)) for example in teaching.examples]
-        pages = [(example, document) for example, _, document in places]
-        taught = self.classroom.teach(self.with_kept_rules(teaching))
-        if taught.errors:
+    def spare(self, template: str) -> list[Field]:
+        """The best of its other candidates."""
+        if template not in self._spare:
+            self._spare[template] = spare_fields(self.pages(template), self.found(template))
+        return self._spare[template]
+
+    def learn(self, teaching: Teaching) -> Taught:
+        """Each field of the schema, or why it cannot be learned."""
+        schema, errors = dict(teaching.schema), {}
+        for name, spec in teaching.schema.items():
+            if spec.rules or spec.fields or any(example.fields.get(name) for example in teaching.examples):
+                continue
+            if field := self._found_as(spec.was or name, with_spares=bool(spec.was)):
+                kind = field.format.type if field.format and spec.type == "text" else spec.type
+                schema[name] = replace(spec, rules=field.rules, many=spec.many or field.many, type=kind)
+                if field.members:
+                    members = {own.name: replace(spec, rules=own.rules, was="") for own in field.members}
+                    schema[name] = replace(schema[name], fields=members)
+            elif spec.was:
+                names = ", ".join(dict.fromkeys(f.name for fields in self._found.values() for f in fields))
+                errors[name] = f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
+        taught = self.learner.teach(replace(teaching, schema=schema))
+        return Taught(taught.fields, {**taught.errors, **errors})
+
+    def teach(self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None) -> tuple[Template, ...]:
+        """A field that cannot be learned has no rule, and is null. Raises InductionError if none can be."""
+        places = [(example, *self.learner.find(example)) for example in teaching.examples]
+        examples = [(example, document) for example, _, document in places]
+        taught = self.learn(teaching)
+        if taught.errors and not taught.fields:
             raise InductionError("\n".join(taught.errors.values()))
-        fields = with_edits(taught.fields, teaching, previous, pages)
+        learned = {field.name: field for field in taught.fields}
+        fields = [learned.get(name) or Field(name, (), spec.many) for name, spec in full_schema(teaching).items()]
+        homes = {home for example, home, _ in places if any(example.fields.values())}
         shares = {}
         for name in self._samples:
-            examples = [example for example, home, _ in places if home == name]
-            own_fields = with_edits(taught.fields, teaching, previous, pages, name)
-            shares[name] = self._share(own_fields, name, examples, teaching)
-        shares = self._with_every_field(shares, fields)
+            own = _with_edits(fields, teaching, previous, examples, name)
+            is_ruled_out = name not in homes and any(home == name and example.fields for example, home, _ in places)
+            shares[name] = [] if homes and is_ruled_out else self._share(own, name, homes, teaching)
+        shares = self._with_every_field(shares, _with_edits(fields, teaching, previous, examples))
         finished = []
         for template in templates:
             if template.name in self._samples:
-                own = shares[template.name]
-                template = self._filled(template, own, teaching, _untaught_part(template, previous))
+                template = self._filled(template, shares[template.name], teaching, _untaught_part(template, previous))
             finished.append(template)
-        replay_wrapper(finished, pages, {field.name: field for field in fields})
+        _replay_wrapper(finished, examples, learned)
         return tuple(finished)
 
     def keep(self, templates: Sequence[Template], previous: Wrapper | None) -> tuple[Template, ...]:
         """Fields found with no labels, under the names, and with the edits, of the last version."""
         return tuple(self._kept(t, previous) if t.name in self._samples else t for t in templates)
 
-    def with_kept_rules(self, teaching: Teaching) -> Teaching:
-        """The teaching, with the rules of the found fields that its schema keeps written into it."""
-        schema = dict(teaching.schema)
-        for name, spec in teaching.schema.items():
-            if spec.rules or spec.fields or any(example.fields.get(name) for example in teaching.examples):
-                continue
-            found = (
-                f for template in self._samples for f in self.found(template) if f.name == (spec.was or name)
-            )
-            if field := next(found, None):
-                kind = field.format.type if field.format and spec.type == "text" else spec.type
-                schema[name] = replace(spec, rules=field.rules, many=spec.many or field.many, type=kind)
-            elif spec.was:
-                names = ", ".join(dict.fromkeys(f.name for fields in self._found.values() for f in fields))
-                raise InductionError(
-                    f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
-                )
-        return replace(teaching, schema=schema)
+    def _found_as(self, name: str, *, with_spares: bool) -> Field | None:
+        for offer in (self.found, self.spare) if with_spares else (self.found,):
+            for template in self._samples:
+                if field := next((own for own in offer(template) if own.name == name), None):
+                    return field
+        return None
 
     def _kept(self, template: Template, previous: Wrapper | None) -> Template:
         teaching = (previous and previous.teaching) or Teaching()
         old = _namesake(template, previous)
         if old is None:
-            own = self._share(list(taught_fields(previous).values()), template.name, [], teaching)
+            taught = list(taught_fields(previous).values())
+            homes = {t.name for t in previous.templates if is_taught(t, teaching)} if previous else set()
+            own = self._share(taught, template.name, homes, teaching)
             if own:
-                idle = [f for f in taught_fields(previous).values() if f.profile and not f.profile.fill]
-                own += [field for field in idle if field.name not in {other.name for other in own}]
+                own += [f for f in taught if f.profile and not f.profile.fill and f.name not in {o.name for o in own}]
             return self._filled(template, own, teaching, None)
         if not is_taught(old, teaching):
             return self._filled(template, [], teaching, old)
-        study, fields = self.classroom.study(template.name), old.fields
-        if not all(works(field, study) for field in fields):
-            # Examples whose pages are gone or changed teach nothing, and are no error now.
-            fields = renewed(fields, self.classroom.teach(teaching).fields, study)
+        pages, fields = self.pages(template.name), old.fields
+        if not all(works(field, pages) for field in fields):
+            fields = renewed(fields, self._relearned(teaching), pages)
         if RECORDS in full_schema(teaching):
             return replace(template, fields=fields, records=old.records)
         return self._filled(template, fields, teaching, replace(old, fields=()))
 
-    def _share(
-        self, fields: Sequence[Field], template: str, examples: list[Example], teaching: Teaching
-    ) -> list[Field]:
-        """A template's taught fields: those that its examples name, and others that work on it.
+    def _relearned(self, teaching: Teaching) -> tuple[Field, ...]:
+        """Examples whose pages are gone or changed teach nothing, and are no error now."""
+        try:
+            return self.learner.teach(teaching).fields
+        except InductionError:
+            return ()
 
-        A page of another kind may share a heading with the example pages, so a template with no example
-        takes learned fields only if most of them work, and then takes them all, to have the same columns.
+    def _share(self, fields: Sequence[Field], template: str, homes: set[str], teaching: Teaching) -> list[Field]:
+        """A template's taught fields. `homes` are the templates that have examples.
+
+        Another takes all the learned fields or none, so that pages of one kind have the same columns.
         """
-        study = self.classroom.study(template)
+        pages = self.pages(template)
         learned = {name for example in teaching.examples for name in example.fields}
-        named = {
-            field.name for field in fields if any(part_about(field.name, example) for example in examples)
-        }
-        working = named | {field.name for field in fields if field.name not in named and works(field, study)}
-        if named:
-            working |= {field.name for field in fields if field.required and field.name not in learned}
-        else:
-            is_sibling = 2 * len(working & learned) > len(learned)
-            working = working | learned if is_sibling else working - learned
-        return [
-            field if field.name in named else for_sibling(field, study)
-            for field in fields
-            if field.name in working
-        ]
+        if template in homes:
+            return [f for f in fields if f.name in learned or f.required or works(f, pages)]
+        is_sibling = self._is_sibling([field for field in fields if field.name in learned], template, homes)
+        return [for_sibling(f, pages) for f in fields if (is_sibling if f.name in learned else works(f, pages))]
 
-    def _with_every_field(
-        self, shares: Mapping[str, list[Field]], fields: Sequence[Field]
-    ) -> dict[str, list[Field]]:
+    def _is_sibling(self, fields: Sequence[Field], template: str, homes: set[str]) -> bool:
+        """Any page has a headline and `<meta>` elements, so it is the other fields that must work on it."""
+        pages, working, telling = self.pages(template), 0, []
+        for field in fields:
+            works_here = bool(field.rules) and works(field, pages)
+            working += works_here
+            column = Column.read(field, pages) if works_here and not field.members else None
+            is_common = column and (column.node.holder.tag in ("meta", "link", "title", "h1"))
+            if not is_common:
+                telling.append(works_here)
+        if 2 * working <= len(fields) or 2 * sum(telling) < len(telling):
+            return False
+        # A list of products has a product's price too, where it lists just one.
+        is_list = bool(discover_records(pages))
+        return any(bool(discover_records(self.pages(home))) == is_list for home in homes & self._samples.keys()) or not homes & self._samples.keys()
+
+    def _with_every_field(self, shares: Mapping[str, list[Field]], fields: Sequence[Field]) -> dict[str, list[Field]]:
         """A hand-written rule that works on no template is still a column: null where it finds nothing."""
         names = {template: {field.name for field in own} for template, own in shares.items()}
         taught = [template for template in shares if shares[template]] or list(shares)
         for field in fields:
-            if any(field.name in own for own in names.values()):
-                continue
-            homes = [template for template in shares if fill_rate(field, self.classroom.study(template))]
-            for template in homes or taught:
-                names[template].add(field.name)
+            if not any(field.name in own for own in names.values()):
+                homes = [template for template in shares if fill_rate(field, self.pages(template))]
+                for template in homes or taught:
+                    names[template].add(field.name)
         completed = {}
         for template, own in shares.items():
             shared = {field.name: field for field in own}
             completed[template] = [shared.get(f.name, f) for f in fields if f.name in names[template]]
         return completed
 
-    def _filled(
-        self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None
-    ) -> Template:
-        name, study = template.name, self.classroom.study(template.name)
+    def _filled(self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None) -> Template:
+        name, pages = template.name, self.pages(template.name)
         fields = tuple(field for field in taught if not is_main_list(field))
         if teaching.discover or not taught:
-            gone = {*teaching.drop, *(field.name for field in taught)}
+            # A found namesake would put another kind of value in a taught column.
+            gone = {*teaching.drop, *full_schema(teaching)}
             found = [field for field in self.found(name) if field.name not in gone]
             kept = [field for field in old.fields if field.name not in gone] if old else []
-            merged = merge_fields([*fields, *renewed(kept, found, study)], found, study)
+            merged = merge_fields([*fields, *renewed(kept, found, pages)], found, pages)
             fields += tuple(field for field in merged[len(fields) :] if field.name not in teaching.drop)
-        records = () if RECORDS in teaching.drop else self._main_list(name, old)
+        records = () if RECORDS in teaching.drop else _main_list(pages, old)
         if group := next(filter(is_main_list, taught), None):
-            records = (as_records(group, self._main_list(name, old), study),)
+            records = (_as_records(group, _main_list(pages, old), pages),)
         return replace(template, fields=fields, records=records)
 
-    def _main_list(self, template: str, old: Template | None) -> tuple[Records, ...]:
-        study = self.classroom.study(template)
-        if old and any(works(as_group(layout), study) for layout in old.records):
-            return old.records
-        if template not in self._records:
-            self._records[template] = discover_records(self._samples[template])
-        return self._records[template]
+
+def _main_list(pages: PageSet, old: Template | None) -> tuple[Records, ...]:
+    if old and any(works(as_group(layout), pages) for layout in old.records):
+        return old.records
+    return discover_records(pages)
+
+
+def _as_records(group: Field, known: Sequence[Records], pages: PageSet) -> Records:
+    """A member named `text` becomes a post's text, less the signatures that a `known` layout leaves out."""
+    each = " | ".join(rule.xpath for rule in group.rules)
+    layout = Records(each, group.members, hidden=any(rule.hidden for rule in group.rules))
+    text = next((member for member in group.members if member.name == TEXT_KEY), None)
+    if text is None or text.many or text.format or text.rules != tuple(Rule(rule.xpath) for rule in text.rules):
+        return layout
+    keep, units = text.rules[0].xpath, pages.inside(group).units
+    if any(unit.scope.elements(keep) != unit.scope.nodes(keep) for unit in units):
+        return layout
+    holders, passage = {element for unit in units for element in unit.scope.elements(keep)}, Passage(keep)
+    for other in known:
+        if other.text and any(holders.intersection(unit.scope.elements(other.text.keep)) for unit in pages.inside(as_group(other)).units):
+            passage = Passage(keep, other.text.drop, other.text.until)
+            break
+    return replace(layout, fields=tuple(member for member in group.members if member is not text), text=passage)
+
+
+def _with_edits(fields: Sequence[Field], teaching: Teaching, previous: Wrapper | None, examples: Sequence[tuple[Example, Document]], home: str = "") -> list[Field]:
+    """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples.
+
+    Name the template as `home`, or an edit to another template's field would spread to it.
+    """
+    old, before = taught_fields(previous, home), (previous and previous.teaching) or Teaching()
+    kept = []
+    for field in fields:
+        is_same = field.name in old and about(field.name, teaching) == about(field.name, before)
+        kept.append(old[field.name] if is_same and _meets(old[field.name], examples) else field)
+    return kept
+
+
+def _meets(field: Field, examples: Sequence[tuple[Example, Document]]) -> bool:
+    try:
+        for example, document in examples:
+            if any(example.fields.values()) or example.wrong:
+                replay(example, [field], document)
+    except InductionError:
+        return False
+    return bool(field.rules)
+
+
+def _replay_wrapper(templates: Sequence[Template], examples: Sequence[tuple[Example, Document]], learned: Mapping[str, Field]) -> None:
+    """Raise InductionError unless each example page goes to a template that gives its values."""
+    for example, document in examples:
+        fit = route(templates, document.root)
+        fields = {field.name: field for field in fit.template.fields if field.name in learned} if fit else {}
+        if fit and fit.template.records and RECORDS in learned:
+            fields.setdefault(RECORDS, learned[RECORDS])
+        for name, value in example.fields.items():
+            if value and name in learned and name not in fields:
+                raise InductionError(
+                    f"example page {example.page}, field {name}: the page fits no template that has this "
+                    "field. Add more pages like it to the source, or take the example from a more typical page."
+                )
+        replay(example, list(fields.values()), document)
 
 
 def _namesake(template: Template, previous: Wrapper | None) -> Template | None:

@@ -8,9 +8,7 @@ from statistics import median_low
 
 from induction.learn.baseline import address_words, own_text
 from induction.learn.check import title_and_content
-from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
-from induction.learn.tree.vocabulary import Vocabulary
 from induction.maintain.repair import Repair, Repairer
 from induction.page.links import host_in
 from induction.page.model import Document
@@ -39,7 +37,7 @@ class Layout:
     def of(cls, template: Template, documents: list[Document]) -> "Layout":
         found = [title_and_content(template, document) for document in documents]
         contents, titles = [content for _, content in found], [title for title, _ in found]
-        return cls(template, TemplateSample(documents, Vocabulary(documents), contents, titles))
+        return cls(template, TemplateSample(documents, contents, titles))
 
     @cached_property
     def repairer(self) -> Repairer:
@@ -47,7 +45,7 @@ class Layout:
 
     @cached_property
     def own_text(self) -> int:
-        return own_text(Study.of(self.sample.documents, self.sample.vocabulary))
+        return own_text(self.sample.pages)
 
     @property
     def has_one_title(self) -> bool:

@@ -1,14 +1,15 @@
 """Running a wrapper on sampled pages, and noting on each what departs from the baseline."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from induction.learn.columns.column import Column
+from induction.learn.columns.profile import symptoms
+from induction.learn.columns.units import PageSet, Unit, record_rows
 from induction.learn.baseline import line_checksums, traced_fields
-from induction.learn.symptoms import accepted_texts, symptoms
 from induction.page.model import Document
-from induction.page.origin import Origin
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.content import read_content
 from induction.wrapper.executor import read_title
@@ -53,8 +54,8 @@ def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         if own and template.baseline:
-            places = [(r, Scope(r.document.root), Origin.of(r.document)) for r in own]
-            _read_fields(traced_fields(template), template.baseline, places, "")
+            pages = PageSet.of([reading.document for reading in own])
+            _read_fields(traced_fields(template), template.baseline, own, pages, "")
             _note_titles(own)
             _note_posts(template, own)
             if template.content:
@@ -72,32 +73,32 @@ def _read_page(wrapper: Wrapper, document: Document) -> Reading:
 
 
 def _read_fields(
-    fields: Sequence[Field], baseline: Baseline, places: Sequence[tuple[Reading, Scope, Origin]], prefix: str
+    fields: Sequence[Field], baseline: Baseline, readings: Sequence[Reading], pages: PageSet, prefix: str
 ) -> None:
+    """`readings` has one entry for each unit of `pages`."""
     for member in fields:
         name = prefix + member.name
         if member.members:
-            inner = list(_enter(member, name, places))
-            _read_fields(member.members, baseline, inner, f"{name}.")
+            _read_fields(member.members, baseline, *_enter(member, name, readings, pages), f"{name}.")
         elif trace := baseline.fields.get(name):
-            column = [accepted_texts(member, scope, origin) for _, scope, origin in places]
-            found = symptoms(member, trace, column, [scope for _, scope, _ in places])
-            for (reading, _, _), values, own in zip(places, column, found, strict=True):
-                reading.values[name] = values
-                reading.signals.update(Signal(name, symptom) for symptom in own)
+            column = Column.read(member, pages, checked=True)
+            for index, (reading, found) in enumerate(zip(readings, symptoms(column, trace), strict=True)):
+                reading.values[name] = list(column.cells[index].values) if index in column.cells else []
+                reading.signals.update(Signal(name, symptom) for symptom in found)
 
 
-def _enter(
-    group: Field, name: str, places: Sequence[tuple[Reading, Scope, Origin]]
-) -> Iterator[tuple[Reading, Scope, Origin]]:
+def _enter(group: Field, name: str, readings: Sequence[Reading], pages: PageSet) -> tuple[list[Reading], PageSet]:
     """One container of each page: those of one page are alike, and would count as many observations."""
-    for reading, scope, origin in places:
-        found = containers(group, scope)
+    entered, units = [], []
+    for reading, unit in zip(readings, pages.units, strict=True):
+        found = containers(group, unit.scope)
         reading.values[name] = [f"{len(found)} found"] if found else []
         if found:
-            yield reading, Scope(found[len(found) // 2]), origin
+            entered.append(reading)
+            units.append(Unit(unit.document, unit.origin, record_rows([found])[found[len(found) // 2]], set(found)))
         else:
             reading.signals.add(Signal(name, "missing"))
+    return entered, PageSet(units, pages)
 
 
 def _note_titles(readings: Sequence[Reading]) -> None:

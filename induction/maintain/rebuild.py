@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.learn.analysis import analyse
 from induction.learn.baseline import with_baseline
-from induction.learn.column_names import unique
+from induction.learn.columns.naming import unique
 from induction.learn.induce import induce_layout
 from induction.learn.pages import SampledPage, distinct
 from induction.learn.sampling import digest
-from induction.learn.tables import add_tables
+from induction.learn.tables import Tables
 from induction.maintain.health import Drift, match_rate
 from induction.maintain.lineage import Descent, Layout, descent_of
 from induction.maintain.reading import TEXT, TITLE, Reading
@@ -164,7 +164,7 @@ class _Draft:
         name = unique(
             layout.template.name, {t.name for t in (*self.current.templates, *(s.new for s in siblings))}
         )
-        [new] = add_tables([replace(layout.template, name=name)], {name: layout.sample}, None, self.current)
+        [new] = Tables({name: layout.sample}).filled([replace(layout.template, name=name)], None, self.current)
         return Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
 
     def _heir(self, layout: Layout, descent: Descent) -> Succession:

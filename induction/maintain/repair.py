@@ -7,19 +7,20 @@ from math import log
 
 from msgspec.structs import replace
 
-from induction.learn.baseline import KNOWN_CHARS, container_study, page_key
-from induction.learn.fields.study import Study
-from induction.learn.records.discover import discover_records
-from induction.learn.records.kinds import Kinds
-from induction.learn.records.outline import Outline
-from induction.learn.records.regions import find_regions
+from induction.learn.baseline import page_key
+from induction.learn.columns.column import Column, texts_of
+from induction.learn.columns.profile import SHOWN_CHARS, setting_of
+from induction.learn.columns.units import MOST, PageSet
+from induction.learn.formats import settle_format
+from induction.learn.rank.match import Match, Wanted, find_columns
+from induction.learn.records import discover_records
+from induction.learn.repeats import ranked_regions
+from induction.learn.rules.search import container_rule, profiled, write_field
 from induction.learn.sample import TemplateSample
-from induction.maintain.columns import Column, Columns
-from induction.maintain.evidence import Wanted
+from induction.wrapper.values.currencies import may_be_same
+from induction.wrapper.teaching import Spec
 from induction.maintain.health import NO_LIST
 from induction.maintain.reading import POSTS
-from induction.maintain.rewrite import rewritten, without_rules
-from induction.maintain.search import Match, find_columns
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline
 from induction.wrapper.fields import Field, Rule, containers
@@ -29,8 +30,6 @@ from induction.wrapper.teaching import RECORDS
 
 # More pages make the search slower and no surer.
 _SEARCH_PAGES = 20
-_TRUSTED_FILL = 0.7
-_REGION_PAGES = 6
 _MAX_REGIONS = 6
 # Teasers share a few members with the main list, but not this many.
 _MANY_MEMBERS = 6
@@ -51,7 +50,7 @@ class Repair:
     fields: tuple[Field, ...] = ()
     records: tuple[Records, ...] = ()
     found: dict[str, float] = field(default_factory=dict)
-    """The points of each field that was searched for and found."""
+    """The chance of each field that was searched for and found."""
     lost: list[str] = field(default_factory=list)
 
 
@@ -60,20 +59,20 @@ class Repairer:
 
     def __init__(self, sample: TemplateSample) -> None:
         self._sample = sample
-        self._columns = Columns(Study.of(sample.documents[:_SEARCH_PAGES], sample.vocabulary))
+        self._pages = PageSet(sample.pages.units[:_SEARCH_PAGES])
 
     def repair(self, old: Template, doubts: Doubts | None = None) -> Repair:
         """With no `doubts` the layout is new, and no rule is trusted for having worked before."""
         if old.baseline is None:
             return Repair(old.fields, old.records)
         search = _Search(old.baseline, doubts, self, old.edits)
-        repair = search.fields(old.fields, self._columns, "", self.known_pages(old.baseline))
-        repair.records = search.records(old.records, self._columns, repair)
+        repair = search.fields(old.fields, self._pages, "", self.known_pages(old.baseline))
+        repair.records = search.records(old.records, self._pages, repair)
         return repair
 
     def known_pages(self, baseline: Baseline) -> dict[int, str]:
         """The keys of the old sample's pages that are here too, by their places here."""
-        titles = [fold((title or "")[:KNOWN_CHARS]) for title in self._sample.titles]
+        titles = [fold((title or "")[:SHOWN_CHARS]) for title in self._sample.titles]
         found = {}
         for page, document in enumerate(self._sample.documents[:_SEARCH_PAGES]):
             for key, title in baseline.known.items():
@@ -86,13 +85,13 @@ class Repairer:
 
     @cached_property
     def discovered(self) -> tuple[Records, ...]:
-        return discover_records(self._sample)
+        return discover_records(self._pages)
 
     @cached_property
     def regions(self) -> list[Rule]:
         """Rules for the sample's repeated parts, of which one may be a group's containers."""
-        outline = Outline(self._sample.documents[:_REGION_PAGES])
-        regions = [region.each for region in find_regions(outline, Kinds(outline))[:_MAX_REGIONS]]
+        likeliest = (region.elements for _, region, _ in ranked_regions(self._pages)[:_MAX_REGIONS])
+        regions = [found.rule.xpath for own in likeliest if (found := container_rule(self._pages, own, many=True))]
         return list(map(Rule, dict.fromkeys([*(layout.each for layout in self.discovered[:1]), *regions])))
 
 
@@ -104,25 +103,25 @@ class _Search:
     edits: Sequence[Edit] = ()
 
     def fields(
-        self, fields: Sequence[Field], columns: Columns, prefix: str, known: Mapping[int, str]
+        self, fields: Sequence[Field], pages: PageSet, prefix: str, known: Mapping[int, str]
     ) -> Repair:
-        wanted = [self._wanted(f, prefix, known, columns) for f in fields if self._is_traced(f, prefix)]
-        current = {w: columns.of_field(w.field) for w in wanted}
+        wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
+        current = {w: Column.read(w.field, pages, checked=True) for w in wanted}
         kept = [(w, c) for w, c in current.items() if self._trusts(prefix + w.field.name) and _fills(w, c)]
         sought = [w for w in wanted if w not in dict(kept)]
-        matches = find_columns(sought, kept, columns) if sought else {}
+        matches = find_columns(sought, kept, pages) if sought else {}
         repair, in_doubt = Repair(), {w.field.name: (w, current[w]) for w in sought}
         for old in fields:
             if old.members:
-                new = self._group(old, columns, prefix, repair)
+                new = self._group(old, pages, prefix, repair)
             elif old.name in in_doubt:
-                new = self._field(*in_doubt[old.name], matches.get(old.name), columns.study, prefix, repair)
+                new = self._field(*in_doubt[old.name], matches.get(old.name), prefix, repair)
             else:
                 new = old
             repair.fields += (new,)
         return repair
 
-    def records(self, layouts: tuple[Records, ...], columns: Columns, repair: Repair) -> tuple[Records, ...]:
+    def records(self, layouts: tuple[Records, ...], pages: PageSet, repair: Repair) -> tuple[Records, ...]:
         if not layouts or self._trusts_all(RECORDS):
             return layouts
         first = layouts[0]
@@ -135,7 +134,7 @@ class _Search:
             repair.lost.append(RECORDS)
         else:
             group = self._group(
-                Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), columns, "", repair
+                Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), pages, "", repair
             )
             if group.rules:
                 each = " | ".join(rule.xpath for rule in group.rules)
@@ -145,34 +144,34 @@ class _Search:
         return (replace(first, each=NO_LIST, always=True),)
 
     def _field(
-        self, wanted: Wanted, current: Column, match: Match | None, study: Study, prefix: str, repair: Repair
+        self, wanted: Wanted, current: Column, match: Match | None, prefix: str, repair: Repair
     ) -> Field:
         old, name = wanted.field, prefix + wanted.field.name
-        if match and (new := rewritten(old, match.column, study)):
-            repair.found[name] = match.points
+        if match and (new := _rewritten(old, match.column)):
+            repair.found[name] = match.chance
             return new
-        is_misplaced = current.setting.caption in wanted.other_captions
+        is_misplaced = setting_of(current).caption in wanted.other_captions
         if self.doubts and old.rules and name not in self.doubts.broken and not is_misplaced:
             return old
         repair.lost.append(name)
         return without_rules(old)
 
-    def _group(self, old: Field, columns: Columns, prefix: str, repair: Repair) -> Field:
+    def _group(self, old: Field, pages: PageSet, prefix: str, repair: Repair) -> Field:
         """The group in those containers in which its members are found best."""
         name = prefix + old.name
         if self._trusts_all(name):
             return old
         best: tuple[float, Field, Repair] | None = None
-        for group in self._placings(old, columns.study):
-            inner = container_study(group, columns.study)
+        for group in self._placings(old, pages):
+            inner = pages.inside(group)
             search = self if group is old else _Search(self.baseline, None, self.repairer)
-            members = search.fields(old.members, Columns(inner), f"{name}.", {})
+            members = search.fields(old.members, inner, f"{name}.", {})
             if 2 * len(members.lost) > len(old.members):
                 continue
             if group is old and (self.doubts or not members.lost):
                 best = 0.0, group, members
                 break
-            points = sum(members.found.values()) - self._size_change(name, group, columns.study)
+            points = sum(members.found.values()) - self._size_change(name, group, pages)
             if best is None or points > best[0]:
                 best = points, group, members
             if len(members.found) >= _MANY_MEMBERS:
@@ -184,28 +183,28 @@ class _Search:
         repair.lost += best[2].lost
         return replace(best[1], members=best[2].fields)
 
-    def _placings(self, old: Field, study: Study) -> Iterator[Field]:
+    def _placings(self, old: Field, pages: PageSet) -> Iterator[Field]:
         def selects(group: Field) -> bool:
-            return any(containers(group, scope) for scope in study.scopes)
+            return any(containers(group, unit.scope) for unit in pages.units)
 
         if selects(old):
             yield old
-        rules = [Rule(".")] if not old.many else [] if study.relative else self.repairer.regions
+        rules = [Rule(".")] if not old.many else [] if pages.outer else self.repairer.regions
         yield from filter(selects, (replace(old, rules=(rule,)) for rule in rules))
 
-    def _size_change(self, name: str, group: Field, study: Study) -> float:
+    def _size_change(self, name: str, group: Field, pages: PageSet) -> float:
         """A row of three teasers has the members of a list of twenty products, but not its length."""
-        sizes = sorted(filter(None, (len(containers(group, scope)) for scope in study.scopes)))
+        sizes = sorted(filter(None, (len(containers(group, unit.scope)) for unit in pages.units)))
         trace = self.baseline.fields.get(name)
-        return len(group.members) * abs(log(sizes[len(sizes) // 2] / trace.look.count)) if trace else 0.0
+        return len(group.members) / 8 * abs(log(sizes[len(sizes) // 2] / trace.look.count)) if trace else 0.0
 
-    def _wanted(self, old: Field, prefix: str, known: Mapping[int, str], columns: Columns) -> Wanted:
+    def _wanted(self, old: Field, prefix: str, known: Mapping[int, str]) -> Wanted:
         trace = self.baseline.fields[prefix + old.name]
         values = {
             page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known
         }
         captions = frozenset(self.baseline.captions.split(SEPARATOR)) - {""}
-        return Wanted(old, trace, values, captions, columns.stock_phrases)
+        return Wanted(old, trace, values, captions)
 
     def _is_traced(self, old: Field, prefix: str) -> bool:
         trace = self.baseline.fields.get(prefix + old.name)
@@ -221,10 +220,36 @@ class _Search:
         )
 
 
+def without_rules(field: Field) -> Field:
+    """The field as a column that is null on every row, and says why."""
+    return replace(field, rules=())
+
+
+def _rewritten(old: Field, column: Column) -> Field | None:
+    """The field, with its name and type, reading the column; None if no rule does."""
+    pages, learned = column.pages, write_field(old.name, column)
+    if learned is None:
+        return None
+    blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
+    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile)
+    if old.format is None or old.format.type in ("url", "text"):
+        return field
+    # The site may write dates and numbers in a new way; consumers get them as before.
+    texts = [texts_of(field, unit.scope) for unit in pages.units]
+    try:
+        form = settle_format(Spec(old.format.type), texts, [unit.origin for unit in pages.units])
+    except ValueError:
+        return None
+    # Prices in another currency are another column, however well they fit.
+    if old.format.currency and form.currency and not may_be_same(old.format.currency, form.currency):
+        return None
+    return replace(field, format=form)
+
+
 def _fills(wanted: Wanted, column: Column) -> bool:
     """On pages that are known to have changed, a far emptier column is worth a search, proven or not."""
     look = wanted.trace.look
-    return len(column.cells) / len(column.pages) > _TRUSTED_FILL * look.filled / look.pages
+    return column.fill > MOST * look.filled / look.pages
 
 
 def _with_keys_of(old: Records, new: Records, repair: Repair, edits: Sequence[Edit]) -> Records:

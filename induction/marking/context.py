@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from induction.errors import InductionError
-from induction.learn.teach.lessons import pin_of
+from induction.learn.columns.nodes import pin_of
 from induction.marking.items import item_for
 from induction.marking.pages import MarkablePage
 from induction.marking.places import Place, find_places
@@ -71,4 +71,4 @@ class Context:
             is_faulted = said.is_absent(path) or dotted(path) in said.wrong
             if page.template == self.page.template and not is_faulted and not self.sheet.is_marked(path):
                 for _, text, nodes in self.places(path, page)[:2]:
-                    self.put(path, Mark(text, pin_of(nodes[0]) if len(nodes) == 1 else ""), page)
+                    self.put(path, Mark(text, pin_of(nodes[0]) if len(nodes) == 1 and page.holds(nodes[0]) else ""), page)

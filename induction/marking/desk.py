@@ -31,7 +31,7 @@ class Desk:
         self.read = Reader()
         self._tables = Tables(layout.samples)
         documents = {name: sample.documents for name, sample in layout.samples.items()}
-        self.pages = markable_pages(documents, self._tables.classroom, sources, start.page_names)
+        self.pages = markable_pages(documents, self._tables.learner, sources, start.page_names)
         saved, losses = self._refreshed(start.saved)
         self.history = History(saved, start.draft_path)
         if start.draft:
@@ -56,7 +56,7 @@ class Desk:
         return self.pages[number]
 
     def page_called(self, name: str) -> MarkablePage | None:
-        document = find_document(self._tables.classroom, name)
+        document = find_document(self._tables.learner, name)
         return next((page for page in self.pages if page.document is document), None)
 
     def siblings(self, page: MarkablePage) -> list[MarkablePage]:

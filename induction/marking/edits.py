@@ -4,10 +4,10 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from induction.learn.columns.column import match_key
+from induction.learn.columns.nodes import pin_of
 from induction.errors import InductionError
-from induction.learn.fields.locate import match_key
 from induction.learn.teach.examples import MAX_EXAMPLES
-from induction.learn.teach.lessons import pin_of
 from induction.marking.context import Context
 from induction.marking.items import element_of
 from induction.marking.pages import MarkablePage

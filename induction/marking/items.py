@@ -5,7 +5,8 @@ Two clicks are in different items when they sit in twin branches of the tree: si
 
 from collections.abc import Sequence
 
-from induction.marking.pages import MarkablePage, select_nodes
+from induction.learn.columns.nodes import select_nodes
+from induction.marking.pages import MarkablePage
 from induction.marking.sheet import FieldPath, Mark, Marks, all_marks
 from induction.page.model import Element
 from induction.page.paths import classes_of, common_ancestor, lineage

@@ -9,11 +9,11 @@ from typing import Any
 
 from lxml import etree
 
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.spots import Finder, finder
+from induction.learn.columns.units import PageSet
+from induction.learn.teach.learner import ExampleLearner
 from induction.errors import InductionError
-from induction.learn.fields.locate import PageText
-from induction.learn.fields.nodes import Node
-from induction.learn.fields.study import Study
-from induction.learn.teach.classroom import Classroom
 from induction.page.model import Document, Element, Page
 from induction.page.origin import Origin
 from induction.wrapper.scope import Scope
@@ -28,21 +28,21 @@ class MarkablePage:
     """What the examples file calls it."""
     template: str
     document: Document
-    study: Study
+    peers: PageSet
     """The pages of its template, among which it stands at `index`."""
     index: int
 
     @property
     def scope(self) -> Scope:
-        return self.study.scopes[self.index]
+        return self.peers.units[self.index].scope
 
     @property
     def origin(self) -> Origin:
-        return self.study.origins[self.index]
+        return self.peers.units[self.index].origin
 
     @property
-    def text(self) -> PageText:
-        return self.study.page_text(self.index)
+    def text(self) -> Finder:
+        return finder(self.peers, self.index)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -57,6 +57,10 @@ class MarkablePage:
         """An attribute has the number of its element."""
         return self._numbers[node if node.is_text else Node(node.element)]
 
+    def holds(self, node: Node) -> bool:
+        """False for an object of embedded JSON, which is on no page."""
+        return (node if node.is_text else Node(node.element)) in self._numbers
+
     def node(self, number: int, attribute: str = "") -> Node:
         if not 0 <= number < len(self.nodes):
             raise InductionError(f"{self.name} has no node {number}. Reload the page.")
@@ -66,42 +70,27 @@ class MarkablePage:
 
 def markable_pages(
     documents: Mapping[str, Sequence[Document]],
-    classroom: Classroom,
+    learner: ExampleLearner,
     sources: Sequence[str],
     given_names: Sequence[str],
 ) -> list[MarkablePage]:
     """Each template's pages by name, the commonest template first. A page keeps a name it was given."""
-    given = {find_document(classroom, name): name for name in reversed(given_names)}
+    given = {find_document(learner, name): name for name in reversed(given_names)}
     captures = Counter(document.page.url for group in documents.values() for document in group)
     pages: list[MarkablePage] = []
     for template, group in sorted(documents.items(), key=lambda item: -len(item[1])):
         names = [given.get(d) or _name(d.page, sources, captures[d.page.url]) for d in group]
         for index in sorted(range(len(group)), key=names.__getitem__):
-            study = classroom.study(template)
-            pages.append(MarkablePage(len(pages), names[index], template, group[index], study, index))
+            peers = learner.pages(template)
+            pages.append(MarkablePage(len(pages), names[index], template, group[index], peers, index))
     return pages
 
 
-def find_document(classroom: Classroom, name: str) -> Document | None:
+def find_document(learner: ExampleLearner, name: str) -> Document | None:
     try:
-        return classroom.find(Example(name))[1]
+        return learner.find(Example(name))[1]
     except InductionError:
         return None
-
-
-def select_nodes(context: Element, xpath: str) -> list[Node]:
-    """The nodes that `xpath` selects; none if it computes a value instead."""
-    found: Any = etree.XPath(standard_xpath(xpath), regexp=False)(context)
-    return [_node(item) for item in found] if isinstance(found, list) else []
-
-
-def _node(item: Any) -> Node:
-    if isinstance(item, Element):
-        return Node(item)
-    if isinstance(item, tuple):
-        raise etree.XPathEvalError("a namespace holds no value")
-    place = f"@{item.attrname}" if item.is_attribute else "tail" if item.is_tail else "text"
-    return Node(item.getparent(), place)
 
 
 def _name(page: Page, sources: Sequence[str], captures: int) -> str:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from induction.learn.fields.nodes import Node
-from induction.marking.pages import select_nodes
+from induction.learn.columns.nodes import Node, select_nodes
 from induction.marking.sheet import FieldPath
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.scope import Scope

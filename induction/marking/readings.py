@@ -4,9 +4,8 @@ import re
 
 from msgspec import Struct
 
-from induction.learn.column_names import slug
-from induction.learn.fields.locate import is_link_place
-from induction.learn.fields.nodes import Node, text_nodes
+from induction.learn.columns.naming import slug
+from induction.learn.columns.nodes import Node, is_link_place, read_leaves
 from induction.marking.pages import MarkablePage
 
 _CAPTIONED = re.compile(r"([^:：]{0,40}[:：])(?!//)\s*(.+)")
@@ -56,10 +55,10 @@ def _attributes(page: MarkablePage, node: Node) -> list[Reading]:
 
 def _follows_caption(page: MarkablePage, node: Node) -> bool:
     """Whether the element holds template text before the node, as in `<li><b>ISBN</b> 978…`."""
-    for other, text in text_nodes(node.holder):
+    for other, text, *_ in read_leaves([node.holder])[0]:
         if other == node:
             break
-        if len(text) <= _MAX_CAPTION_CHARS and slug(text) and page.study.is_template_text(text):
+        if len(text) <= _MAX_CAPTION_CHARS and slug(text) and page.peers.is_template_text(text):
             return True
     return False
 
@@ -70,20 +69,20 @@ def _is_caption(page: MarkablePage, node: Node, caption: str) -> bool:
     pages = sum(
         any(
             text.startswith(caption) and (own.holder.tag, own.holder.get("class")) == kind
-            for own, text in texts
+            for own, text, *_ in unit.leaves
         )
-        for texts in page.study.texts
+        for unit in page.peers.units
     )
-    return 2 * pages > len(page.study)
+    return 2 * pages > len(page.peers)
 
 
 def _name(page: MarkablePage, node: Node) -> str:
     if node.holder.tag == "h1" or any(True for _ in node.holder.iterancestors("h1")):
         return "title"
-    first = node if node.is_text else next((own for own, _ in text_nodes(node.element)), None)
-    texts = page.study.texts[page.index]
-    at = next((at for at, (own, _) in enumerate(texts) if own == first), 0)
+    first = node if node.is_text else next((leaf.node for leaf in read_leaves([node.element])[0]), None)
+    texts = page.peers.units[page.index].leaves
+    at = next((at for at, leaf in enumerate(texts) if leaf.node == first), 0)
     caption = texts[at - 1][1] if at else ""
     return (
-        slug(caption) if len(caption) <= _MAX_CAPTION_CHARS and page.study.is_template_text(caption) else ""
+        slug(caption) if len(caption) <= _MAX_CAPTION_CHARS and page.peers.is_template_text(caption) else ""
     )

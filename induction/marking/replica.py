@@ -15,7 +15,7 @@ from msgspec import Struct
 from induction.content.styles import Styles, is_style
 from induction.errors import InductionError
 from induction.learn.analysis import Analysis
-from induction.learn.fields.nodes import Node
+from induction.learn.columns.nodes import Node
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Step
 from induction.marking.pages import MarkablePage

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from induction.errors import InductionError
 from induction.learn.tables import Tables
-from induction.learn.teach.main_list import as_group
+from induction.learn.teach.schema import as_group
 from induction.marking.sheet import FieldPath, Sheet
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
@@ -39,7 +39,7 @@ def learn(tables: Tables, layout: Wrapper, teaching: Teaching, previous: Wrapper
         del sheet.siblings(path)[path[-1]]
     ready, errors = sheet.teaching(), {}
     try:
-        errors = dict(tables.classroom.teach(tables.with_kept_rules(ready)).errors)
+        errors = dict(tables.learn(ready).errors)
         sound = Sheet(ready)
         for name in errors:
             sound.remove((name,))

@@ -91,7 +91,7 @@ def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) 
     if values:
         return values if field.many else values[0]
     if not field.rules:
-        problems.append(f"{field.name}: has no rule since the site changed; teach it again")
+        problems.append(f"{field.name}: has no rule; teach it again")
     elif field.required:
         problems.append(f"{field.name}: missing, but required")
     elif field.profile and field.profile.always and not _says_blank(field, scope):

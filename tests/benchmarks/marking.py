@@ -49,7 +49,7 @@ def measure(source, marks):
     client = Client("site", str(source))
     client.get(f"api/{client.here('view')}")
     page, pages = client.page, client.desk.pages
-    own = [pair for pair in page.study.texts[page.index] if not page.study.is_template_text(pair[1])]
+    own = [pair for pair in page.peers.units[page.index].leaves if not page.peers.is_template_text(pair[1])]
     chosen = own[:: max(1, len(own) // marks)][:marks]
     refreshes = [seconds(mark, client, f"value_{number}", *pair) for number, pair in enumerate(chosen)]
     twice_over(pages[:1])

@@ -20,7 +20,8 @@ from pathlib import Path
 from lxml import etree
 
 from induction.jobs.parallel import ordered_map
-from induction.learn.fields.study import Study
+from induction.learn.columns.spots import finder
+from induction.learn.columns.units import PageSet
 from induction.maintain.night import run_night
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
@@ -133,7 +134,7 @@ def scrapling_values(learned, changed, names):
         for name in names:
             example = next(item for item in learned if item.fields[name])
             document = parse(example.page)
-            spot = Study.of([document]).page_text(0).find(example.fields[name][0].lstrip(": "))[0]
+            spot = finder(PageSet.of([document]), 0).find(example.fields[name][0].lstrip(": "))[0]
             page = load(example.page)
             for element in page.xpath(document.root.getroottree().getpath(spot.node.holder))[:1]:
                 selectors[name] = element.generate_xpath_selector

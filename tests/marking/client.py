@@ -1,7 +1,7 @@
 """The marking page's server, driven as its scripts drive it but with no browser."""
 
 from induction.jobs.mark import open_desk
-from induction.learn.fields.nodes import Node
+from induction.learn.columns.nodes import Node
 from induction.marking.app import create_app
 from induction.sources.assets import Assets
 from induction.store.workspace import Site

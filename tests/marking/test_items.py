@@ -4,9 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from induction.learn.fields.nodes import Node
-from induction.learn.fields.study import Study
-from induction.learn.teach.lessons import pin_of
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.units import PageSet
+from induction.learn.columns.nodes import pin_of
 from induction.marking.items import item_for
 from induction.marking.pages import MarkablePage
 from induction.marking.sheet import Mark
@@ -24,7 +24,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_clicks_in_any_order(layout):
     document = parse_html(f"<table>{''.join(LAYOUTS[layout].format(n=n) for n in range(4))}</table>")
-    page = MarkablePage(0, "page", "list", document, Study.of([document]), 0)
+    page = MarkablePage(0, "page", "list", document, PageSet.of([document]), 0)
     orders = list(permutations(["who0", "when0", "who2", "when2"]))
     if layout == "two rows":
         # Nothing in the tree says which head a lone foot belongs to, so items go one after another.

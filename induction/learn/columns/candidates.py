@@ -13,7 +13,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from statistics import fmean, median_low
+from statistics import fmean, median_low, mode
 from typing import NamedTuple
 
 from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
@@ -29,11 +29,11 @@ from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 from induction.wrapper.fields import Field
-from induction.wrapper.profile import is_figure, shape_of
+from induction.wrapper.profile import has_digit, is_figure
 
 # A description has a few dozen leaves, and a list of values a few dozen items. More is a part of the page.
 _MAX_LEAVES = 80
-_POSITIONS = (1, 2, 3, 4, -1, -2)
+_POSITIONS = (1, 2, 3, 4, 5, 6, -1, -2)
 NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
 _VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
 _RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
@@ -164,10 +164,12 @@ class _Aligner:
             self._groups[_Key(("section", kind), caption=stem(caption.text))][index].append(found)
 
     def _by_heading(self, index: int, unit: Unit, cell: _Found) -> None:
+        is_own_row = cell.node.element.getparent() is unit.root
         if headings := self._captions.headings(cell.node.element):
-            is_own_row = cell.node.element.getparent() is unit.root
             place = "cell" if is_own_row else "column"
             self._groups[_Key(place, caption=" ".join(headings).strip(), is_marked=True)][index].append(cell)
+        elif is_own_row:
+            self._groups[_Key((unit.root.index(cell.node.element), len(unit.root)))][index].append(cell)
 
     def _by_leaf(self, index: int, unit: Unit) -> None:
         """Text nodes beside other nodes, values that hold their caption, and values of a plain kind."""
@@ -186,7 +188,7 @@ class _Aligner:
                 self._by_inner_caption(index, found, text)
             if len(text) <= SHORT_CHARS:
                 kind = kind_of(text)
-                look = kind or (_unit_word(text) if text[0].isdigit() else "")
+                look = kind or _look(text)
                 self._groups[_Key((place, "look", look), leaf.is_struck)][index].append(found)
                 if kind in ("price", "date", "phone") and at >= start and not leaf.is_unseen:
                     self._groups[_Key(kind, leaf.is_struck)][index].append(found)
@@ -264,6 +266,7 @@ class _Aligner:
             return
         if crowd <= _MAX_LEAVES and not key.cut.join:
             self._add(key, group, 1, many=True)
+            self._add_trail(key, group)
         is_kind = key.place in ("price", "date", "phone")
         for position in _POSITIONS if crowd <= SAMPLED_CELLS or is_kind else _POSITIONS[:1]:
             picked = {}
@@ -271,9 +274,27 @@ class _Aligner:
                 if len(own) >= abs(position):
                     picked[index] = [own[position - 1 if position > 0 else position]]
             if position == 1 or len(picked) >= max(2, MOST * len(group)):
-                self._add(key, picked, crowd, position)
+                self._add(key, self._in_place(picked, group), crowd, position)
+
+    def _add_trail(self, key: _Key, group: _Group) -> None:
+        """A list less a first item that never changes, as a trail of links starts at "Home"."""
+        units = self._pages.units
+        if len({units[index].text(own[0].node) for index, own in group.items()}) == 1:
+            for part in (slice(1, None), slice(1, -1)):
+                rest = {index: own[part] for index, own in group.items() if own[part]}
+                if len(rest) > 1:
+                    self._add(key, rest, 1, many=True)
+
+    def _in_place(self, picked: _Group, group: _Group) -> _Group:
+        """Where a unit has more or fewer nodes than is usual, a figure among words is a neighbour's."""
+        usual, units = mode(map(len, group.values())), self._pages.units
+        looks = {index: has_digit(units[index].text(own[0].node)[:SHORT_CHARS]) for index, own in picked.items()}
+        seen = {look for index, look in looks.items() if len(group[index]) == usual} or {True, False}
+        return {index: own for index, own in picked.items() if looks[index] in seen}
 
     def _add(self, key: _Key, group: _Group, crowd: float, position: int = 0, *, many: bool = False) -> None:
+        if not group:
+            return
         first = next(iter(group.values()))[0].node
         is_joined = key.cut.join and any(self._is_run(index, own[0]) for index, own in group.items())
         cut = key.cut._replace(join=is_joined)
@@ -291,6 +312,7 @@ class _Aligner:
             column.twins.append(nodes)
         if (abs(position), crowd) < (abs(column.position), column.crowd):
             column.position, column.crowd = position, crowd
+        column.is_headed = column.is_headed or key.place == "cell"
         if key.caption and (key.is_marked or not column.caption) and position in (0, 1):
             column.caption, column.is_marked = self._caption_text(key, group), key.is_marked
 
@@ -389,6 +411,7 @@ def _branch(unit: Unit, at: int, caption: Caption) -> _Found:
     return found
 
 
-def _unit_word(text: str) -> str:
-    """What tells "105 min" from "12 votes"."""
-    return shape_of(text) + text.lstrip("0123456789.,: ")[:2]
+def _look(text: str) -> str:
+    """What tells "105 min" from "12 votes", and both from words alone."""
+    ending = text.rpartition(" ")[2].lstrip("0123456789")[:2]
+    return f"{text[0].isdigit()} {ending}" if has_digit(text) else ""

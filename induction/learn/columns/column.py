@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from induction.learn.columns.cuts import Cut
-from induction.learn.columns.nodes import Node, Span, is_link_place, select_nodes
+from induction.learn.columns.nodes import Node, Span, is_link_place, nodes_of
 from induction.learn.columns.units import MOST, PageSet, thinned
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.fields import Field, checked_value, field_texts, rule_texts
@@ -38,6 +38,8 @@ class Column:
     """The template's words for it: a caption, a table's heading, or a label beneath."""
     is_marked: bool = False
     """Whether the markup says that those words are its caption."""
+    is_headed: bool = False
+    """Whether it is a table's column, whole, under its heading."""
     crowd: float = 1
     """How many nodes like its own a unit has. Many mean a list of teasers or comments."""
     position: int = 0
@@ -56,7 +58,7 @@ class Column:
         for index, unit in enumerate(pages.units):
             if values := texts_of(reader, unit.scope, unit.origin if checked else None):
                 rule = next(rule for rule in reader.rules if rule_texts(rule, unit.scope))
-                nodes = select_nodes(unit.root, rule.xpath) or [Node(unit.root)]
+                nodes = nodes_of(unit.scope, rule.xpath) or [Node(unit.root)]
                 # A cut may pass over some of the selected nodes.
                 if rule.after and not rule.join and not rule.json:
                     nodes = [node for node in nodes if rule.after in node.text] or nodes

@@ -22,6 +22,7 @@ from induction.wrapper.profile import has_digit
 SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
 """What sites put between the values in one text, the least ambiguous first."""
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_\u3040-\u9fff]+|\S")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 # A text with more parts than this is a list or a sentence.
 _MAX_PARTS = 5
 
@@ -63,6 +64,16 @@ def cuts_for(text: str, start: int, end: int) -> list[Cut]:
             cuts.append(Cut(after=after, before=before))
     for separator in (*SEPARATORS, ",", "/", " "):
         cuts += _parts(text, start, end, separator)
+    return cuts + _word_cuts(text, start, end)
+
+
+def _word_cuts(text: str, start: int, end: int) -> list[Cut]:
+    """One word by what stands on one side of it alone: the year in "Spain, Italy 1969. 105min"."""
+    cuts = []
+    if " " not in text[start:end] and text[start - 1 : start] == " ":
+        cuts += (Cut(before=before, split=" ", part=-1) for before in _befores(text, 0, end) if before)
+    if " " not in text[start:end] and text[end : end + 1] == " ":
+        cuts += (Cut(after=after, split=" ", part=1) for after in _afters(text, start) if after)
     return cuts
 
 
@@ -118,14 +129,18 @@ def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
         is_open = is_value
     if not runs or len(runs) > _MAX_PARTS:
         runs = runs and [(runs[0][0], runs[-1][1])]
-    outer = [(runs[0][0], runs[-1][1]), (runs[0][0], len(text))] if runs else []
+    outer = [(runs[0][0], runs[-1][1]), (runs[0][0], len(text)), (runs[-1][0], len(text))] if runs else []
+    outer += (match.span() for match in _YEAR.finditer(text) if not span and len(text) <= SHORT_CHARS)
+    for separator in SEPARATORS[:-1]:
+        if separator.strip() in shared and 0 < text.count(separator) < _MAX_PARTS:
+            outer += (match.span(1) for match in re.finditer(rf"\s*(.+?)\s*(?:{re.escape(separator)}|$)", text))
     spans = dict.fromkeys([*wholes, *outer, *runs])
     return [span for span in spans if span != (0, len(text)) and has_content(text[span[0] : span[1]])]
 
 
 def _is_steady(cut: Cut, shared: set[str]) -> bool:
     """Whether the cut leans on the template's words alone. What `before` looks for may be optional."""
-    if cut.split == " ":
+    if cut.split == " " and not (cut.after or cut.before):
         return False
     tokens = _TOKEN.findall(cut.after + cut.split)
     tokens += (token for token in _TOKEN.findall(cut.before) if token.isalnum())

@@ -16,6 +16,7 @@ from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
 from induction.wrapper.nodes import source_of
+from induction.wrapper.scope import Scope
 from induction.wrapper.xpath import standard_xpath
 
 Span = tuple[int, int]
@@ -91,12 +92,29 @@ def is_link_place(place: str) -> bool:
 def select_nodes(context: Element, xpath: str) -> list[Node]:
     """The nodes that `xpath` selects; none if it computes a value instead."""
     found: Any = _tracing(xpath)(context)
+    return _as_nodes(found) if isinstance(found, list) else []
+
+
+def nodes_of(scope: Scope, xpath: str) -> list[Node]:
+    """The same, from what the scope has selected already, where that knows its elements."""
+    found = scope.nodes(xpath)
+    if all(isinstance(item, Element | etree._ElementUnicodeResult) for item in found):
+        return _as_nodes(found)
+    owners, _, attribute = xpath.rpartition("/@")
+    if owners and attribute.replace("-", "").isalnum() and "|" not in owners and not owners.endswith("/"):
+        return [Node(element, f"@{attribute}") for element in scope.elements(owners)]
+    return select_nodes(scope.element, xpath)
+
+
+def _as_nodes(found: list[Any]) -> list[Node]:
     nodes = []
-    for item in found if isinstance(found, list) else ():
+    for item in found:
         if isinstance(item, Element):
             nodes.append(Node(item))
         elif isinstance(item, tuple):
             raise etree.XPathEvalError("a namespace holds no value")
+        elif item.getparent() is None:
+            continue
         elif item.is_attribute:
             nodes.append(Node(item.getparent(), f"@{item.attrname}"))
         else:

@@ -1,176 +1,195 @@
-"""Finding a typed value on a page, whatever its spacing, letter case, entities and Unicode forms."""
+"""Finding a typed value in a unit, whatever its spacing, letter case, entities and Unicode forms.
 
-import html
-import unicodedata
+    <p>Sold by <b>Ann Lee</b> (new)</p>
+
+"ann lee" is the whole of the `<b>`, and a part of the `<p>` that several cuts give. Each is a spot.
+"""
+
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, islice
+from typing import NamedTuple
 
-from induction.learn.fields.cuts import cuts_for
-from induction.learn.fields.nodes import Cut, Node, Spot, text_nodes
+from induction.learn.columns.captions import COLONS
+from induction.learn.columns.column import match_key
+from induction.learn.columns.cuts import SEPARATORS, Cut, cuts_for
+from induction.learn.columns.nodes import Leaf, Node, is_link_place, read_leaves
+from induction.learn.columns.types import LINE_CHARS
+from induction.learn.columns.units import PageSet, Unit
 from induction.page.hiding import Hiding
-from induction.page.hints import Role, roles
-from induction.page.images import is_lazy_attribute, source_address
-from induction.page.linked_data import page_data
-from induction.page.model import Element
-from induction.page.origin import Origin
+from induction.page.images import source_address
 from induction.page.paths import common_ancestor
 from induction.page.tags import BLOCK_TAGS
-from induction.page.visibility import hiding, hiding_on_page
+from induction.page.visibility import hiding_on_page
 
-# "1" can be on a page thousands of times; whole text nodes are looked at first.
+# "1" can be on a page thousands of times; whole leaves are looked at first.
 _MAX_OCCURRENCES = 300
-# A value is cut from a line or a short paragraph, not from a page.
-_MAX_SURROUNDING_CHARS = 600
-_MAX_LINE_CHILDREN = 30
-_NEAREST_CHARS = 200
-_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
-_ASIDE_COST = 0.5
-_UNSEEN_COST = 1.3
-_RESPELT_COST = 0.3
-_PLAIN = str.maketrans(
-    "‘’‚′“”„‐‑‒–—−", "''''\"\"\"------", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-)
 
 
-@lru_cache(maxsize=8192)
-def match_key(text: str) -> str:
-    """The form in which a typed value and a page's text are compared."""
-    if "&" in text and ";" in text:
-        text = html.unescape(text)
-    return "".join(_folded(text).split())
+class Spot(NamedTuple):
+    """One reading of a value: a node, and how the value is cut from its text."""
+
+    node: Node
+    cut: Cut = Cut()
+    xpath: str = ""
+    """For embedded JSON, the path to its script or attribute."""
 
 
-def is_link_place(place: str) -> bool:
-    """Whether an attribute, such as `@href`, holds an address."""
-    return place in ("@href", "@src", "@poster") or is_lazy_attribute(place.removeprefix("@"))
+class Finder:
+    """One unit, ready to be searched."""
 
-
-def _folded(text: str) -> str:
-    # Decomposed, not composed: then each character folds alone, and a match can be traced back.
-    return (
-        text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
-    )
-
-
-class PageText:
-    def __init__(self, root: Element, texts: Sequence[tuple[Node, str]], origin: Origin) -> None:
-        self._root, self._texts, self._origin = root, texts, origin
-        self._keys = [match_key(text) for _, text in texts]
-        self._distinct = set(self._keys)
+    def __init__(self, unit: Unit, leaves: Sequence[Leaf] | None = None) -> None:
+        self._unit, self._leaves = unit, unit.leaves if leaves is None else leaves
+        self._keys = [match_key(leaf.text) for leaf in self._leaves]
         self._starts = [0, *accumulate(map(len, self._keys))]
         self._whole = "".join(self._keys)
 
     def find(self, value: str) -> list[Spot]:
-        """Every reading of the value, likeliest first: in the visible text, or failing that in the markup."""
-        if not (key := match_key(value)):
+        """Every reading of the value, the likeliest first: whole before cut, and shown before unseen."""
+        if not match_key(value):
             return []
-        spots = self._find_in_text(value, key)
-        if not any(spot.cut == Cut() for spot in spots):
-            spots += self.find_unseen(value) + self._find_hidden(value, key)
-        return sorted(spots, key=lambda spot: spot.cost)
+        shown, stated = self._in_text(value), self._stated.get(match_key(value), [])
+        spots = [spot for spot in shown if spot.cut.is_whole] + stated
+        if not any(spot.cut == Cut() for spot in shown):
+            spots += self._links(value) + [spot for spot in self._with_hidden._in_text(value) if spot.cut.hidden]
+        parts = [spot for spot in shown if not spot.cut.is_whole]
+        return list(dict.fromkeys(spots + (parts if spots or parts else self._in_unseen(value))))
 
     def holds(self, value: str) -> bool:
         """A quicker `find`, for the items of a long list."""
-        return match_key(value) in self._distinct or bool(self.find(value))
+        return match_key(value) in self._keys or bool(self.find(value))
 
-    def find_unseen(self, value: str) -> list[Spot]:
-        """The value in attributes, the window's title and JSON-LD."""
-        key, link = match_key(value), self._origin.resolve(value)
-        found: list[Spot] = []
-        for element in self._root.iter():
+    def nearest(self, value: str) -> str:
+        """The unit's text that is most like the value."""
+        matcher = SequenceMatcher(b=match_key(value)[:LINE_CHARS], autojunk=False)
+        best, nearest = 0.0, ""
+        for leaf, key in zip(self._leaves, self._keys, strict=True):
+            matcher.set_seq1(key[:LINE_CHARS])
+            if matcher.real_quick_ratio() > best and matcher.quick_ratio() > best and matcher.ratio() > best:
+                best, nearest = matcher.ratio(), leaf.text
+        return nearest[:LINE_CHARS]
+
+    def _in_text(self, value: str) -> list[Spot]:
+        spots: list[Spot] = []
+        seen: set[Node] = set()
+        for run in self._runs(match_key(value)):
+            found = [spot for node in _around(run) if node not in seen for spot in spots_in(node, value)]
+            seen.update(_around(run))
+            if len(run) > 1 and not any(spot.cut.is_whole for spot in found):
+                first = run[0] if run[0].holder is common_ancestor(n.holder for n in run) else Node(run[0].holder)
+                found.append(Spot(first, Cut(join=True)))
+            spots += found
+        return spots
+
+    def _runs(self, key: str) -> Iterator[list[Node]]:
+        """The leaves that each occurrence touches."""
+        spans = [(index, index) for index, other in enumerate(self._keys) if other == key]
+        at = self._whole.find(key)
+        while at >= 0 and len(spans) < _MAX_OCCURRENCES:
+            spans.append((bisect_right(self._starts, at) - 1, bisect_right(self._starts, at + len(key) - 1) - 1))
+            at = self._whole.find(key, at + len(key))
+        for first, last in islice(dict.fromkeys(spans), _MAX_OCCURRENCES):
+            yield [leaf.node for leaf in self._leaves[first : last + 1]]
+
+    @cached_property
+    def _with_hidden(self) -> "Finder":
+        return Finder(self._unit, read_leaves(self._unit.rows, with_hidden=True)[0])
+
+    @cached_property
+    def _unseen(self) -> list[tuple[Spot, str]]:
+        """The window's title, each attribute, and each value of embedded JSON, with its text."""
+        found = []
+        for element in (element for row in self._unit.rows for element in row.iter()):
             if element.tag == "title":
-                found += spots_in(Node(element, "text"), value)
-            elif element.tag == "script" and "ld+json" in element.get("type", "").lower():
-                paths = page_data(element).items()
-                found += (Spot(Node(element), Cut(p)) for p, texts in paths if key in map(match_key, texts))
+                found.append((Spot(Node(element, "text")), element.text or ""))
             attributes = dict(element.items())
             if element.tag == "img":
                 attributes["src"] = source_address(element)
-            for name, text in attributes.items():
-                node = Node(element, f"@{name}")
-                if is_link_place(node.place) and text[-8:] == value[-8:] and self._is_link(text, link):
-                    found.append(Spot(node, cost=_region_cost(element)))
-                elif name != "style" and key in match_key(text):
-                    found += spots_in(node, value)
-        return [spot.dearer(_UNSEEN_COST) for spot in found[:_MAX_OCCURRENCES]]
-
-    def nearest(self, value: str) -> str:
-        """The text on the page that is most like the value."""
-        matcher = SequenceMatcher(b=match_key(value)[:_NEAREST_CHARS], autojunk=False)
-        best, nearest = 0.0, ""
-        for (_, text), key in zip(self._texts, self._keys, strict=True):
-            matcher.set_seq1(key[:_NEAREST_CHARS])
-            if matcher.real_quick_ratio() > best and matcher.quick_ratio() > best and matcher.ratio() > best:
-                best, nearest = matcher.ratio(), text
-        return nearest[:_NEAREST_CHARS]
-
-    def _find_in_text(self, value: str, key: str) -> list[Spot]:
-        nodes = dict(pair for run in self._runs(key) for pair in _around(run))
-        return [spot.dearer(cost) for node, cost in nodes.items() for spot in spots_in(node, value)]
-
-    def _find_hidden(self, value: str, key: str) -> list[Spot]:
-        """The value in parts of the page that are switched off."""
-        spots = self._with_hidden._find_in_text(value, key)
-        return [spot.dearer(_UNSEEN_COST) for spot in spots if spot.cut.hidden]
+            found += ((Spot(Node(element, f"@{name}")), text) for name, text in attributes.items() if name != "style")
+        for source in self._unit.json:
+            for path, texts in source.paths.items():
+                found += ((Spot(Node(source.element), Cut(json=path), source.xpath), text) for text in texts)
+        return found
 
     @cached_property
-    def _with_hidden(self) -> "PageText":
-        return PageText(self._root, list(text_nodes(self._root, with_hidden=True)), self._origin)
+    def _stated(self) -> dict[str, list[Spot]]:
+        index = defaultdict(list)
+        for spot, text in self._unseen:
+            index[match_key(text)].append(spot)
+        return dict(index)
 
-    def _is_link(self, text: str, link: str) -> bool:
-        return self._origin.resolve(text) == link
+    def _links(self, value: str) -> list[Spot]:
+        """A link may be typed relative or absolute."""
+        resolve, ending = self._unit.origin.resolve, value[-8:]
+        links = ((spot, text) for spot, text in self._unseen if text.endswith(ending) and is_link_place(spot.node.place))
+        return [spot for spot, text in links if resolve(text) == resolve(value)]
 
-    def _runs(self, key: str) -> Iterator[Sequence[Node]]:
-        """The text nodes that each occurrence touches."""
-        whole = [(index, index) for index, other in enumerate(self._keys) if other == key]
-        spans = dict.fromkeys([*whole, *islice(self._spans(key), _MAX_OCCURRENCES)])
-        for first, last in islice(spans, _MAX_OCCURRENCES):
-            yield [node for node, _ in self._texts[first : last + 1]]
+    def _in_unseen(self, value: str) -> list[Spot]:
+        key, spots = match_key(value), []
+        for spot, text in self._unseen:
+            if len(spots) < _MAX_OCCURRENCES and key in match_key(text):
+                spots += (spot._replace(cut=cut._replace(json=spot.cut.json)) for cut in _cuts(" ".join(text.split()), value))
+        return spots
 
-    def _spans(self, key: str) -> Iterator[tuple[int, int]]:
-        at = self._whole.find(key)
-        while at >= 0:
-            yield bisect_right(self._starts, at) - 1, bisect_right(self._starts, at + len(key) - 1) - 1
-            at = self._whole.find(key, at + len(key))
+
+def finder(pages: PageSet, index: int) -> Finder:
+    known = pages.remembered(_finders)
+    if index not in known:
+        known[index] = Finder(pages.units[index])
+    return known[index]
+
+
+def _finders(_: PageSet) -> dict[int, Finder]:
+    return {}
 
 
 def spots_in(node: Node, value: str) -> list[Spot]:
     """The readings of a value that is all or part of this node's text."""
-    spots = _readings(node, value)
-    if spots and not node.place.startswith("@") and hiding_on_page(node.holder) == Hiding.SWITCHED_OFF:
-        return [Spot(node, spot.cut._replace(hidden=True), spot.cost) for spot in spots]
-    return spots
+    cuts = _cuts(node.text, value)
+    is_hidden = bool(cuts) and not node.is_attribute and hiding_on_page(node.holder) == Hiding.SWITCHED_OFF
+    return [Spot(node, cut._replace(hidden=is_hidden)) for cut in cuts]
 
 
-def _readings(node: Node, value: str) -> list[Spot]:
-    text, key = node.text, match_key(value)
+def list_spots(spots: Sequence[Spot], first: str) -> list[Spot]:
+    """The spots of a list's first item, and those in which one text holds the whole list."""
+    found = []
+    for spot in spots:
+        after = spot.cut.after if spot.cut.after.endswith(COLONS) else ""
+        text = spot.node.text.partition(after)[2] if after else spot.node.text
+        for separator in () if spot.cut.json else (*SEPARATORS, ",", "/"):
+            parts = text.split(separator)
+            if len(parts) > 1 and match_key(first) in map(match_key, parts):
+                found.append(Spot(spot.node, Cut(after=after, split=separator, hidden=spot.cut.hidden)))
+        if not spot.cut.part and not spot.cut.join:
+            found.append(spot)
+    return list(dict.fromkeys(found))
+
+
+def _cuts(text: str, value: str) -> list[Cut]:
+    key = match_key(value)
     if match_key(text) == key:
-        respelt = text != " ".join(value.split())
-        return [Spot(node, cost=_region_cost(node.holder) + _RESPELT_COST * respelt)]
-    if len(text) > len(value) + _MAX_SURROUNDING_CHARS or not (span := _span(text, key)):
-        return []
-    return [Spot(node, cut, cost + _region_cost(node.holder)) for cut, cost in cuts_for(text, *span)]
+        return [Cut()]
+    # A value is cut from a line or a short paragraph, not from a page.
+    span = _span(text, key) if len(text) <= len(value) + 3 * LINE_CHARS else None
+    return cuts_for(text, *span) if span else []
 
 
-def _around(run: Sequence[Node]) -> Iterator[tuple[Node, float]]:
-    """The nodes from which an occurrence could be read, with their costs: its text node, element and line."""
+def _around(run: Sequence[Node]) -> list[Node]:
+    """The nodes from which an occurrence could be read: its text node, its element, and its line."""
     holder = common_ancestor(node.holder for node in run)
-    if len(run) == 1 and len(holder):
-        yield run[0], 0.0
-    if len(holder) > _MAX_LINE_CHILDREN + len(run):
-        return
-    yield Node(holder), 0.0
+    nodes = [run[0], Node(holder)] if len(run) == 1 and len(holder) else [Node(holder)]
     parent = holder.getparent()
-    if holder.tag not in BLOCK_TAGS and parent is not None and len(parent) <= _MAX_LINE_CHILDREN:
-        yield Node(parent), 0.1
+    if parent is not None and (holder.tag not in BLOCK_TAGS or len(parent) == 1):
+        nodes.append(Node(parent))
+    return [node for node in nodes if node.place or len(node.element) <= len(run) + _MAX_OCCURRENCES // 10]
 
 
 def _span(text: str, key: str) -> tuple[int, int] | None:
     """Where the key first stands in the text as whole words."""
-    pieces = ["".join(_folded(char).split()) for char in text]
+    pieces = [match_key(char) for char in text]
     origins = [index for index, piece in enumerate(pieces) for _ in piece]
     folded = "".join(pieces)
     at = folded.find(key)
@@ -192,9 +211,3 @@ def _is_boundary(text: str, at: int) -> bool:
     digits = (text[max(0, at - 2) : at + 1], text[at - 1 : at + 2])
     inside_number = any(len(d) == 3 and d[0].isdigit() and d[1] == "." and d[2].isdigit() for d in digits)
     return not inside_number and not (left.isdigit() and right.isdigit())
-
-
-def _region_cost(element: Element) -> float:
-    """Menus, teasers and hidden boxes repeat values that belong elsewhere."""
-    around = [element, *islice(element.iterancestors(), 6)]
-    return _ASIDE_COST * any(e.tag != "body" and (roles(e) & _ASIDE_ROLES or hiding(e)) for e in around)

@@ -218,8 +218,10 @@ def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Ele
     """Each record's element, followed by the siblings that belong to it, where most records have such."""
     starts = {element: [element] for own in elements for element in own}
     gaps = []
-    for first, second in pairwise(starts):
-        if first.getparent() is second.getparent():
+    for first, second in islice(pairwise(starts), MAX_RECORDS):
+        if first.getnext() is second:
+            gaps.append(0)
+        elif first.getparent() is second.getparent():
             between = _rows_after(first, starts)
             gaps.append(len(between) if any(_has_text(row) for row in between) else 0)
     lengths = Counter(gap for gap in gaps if 0 < gap <= MAX_ROWS)

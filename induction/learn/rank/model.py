@@ -35,9 +35,11 @@ class Model:
         """For each row, the chance that it is what the model looks for."""
         if not rows:
             return []
-        values = np.array([[row[name] for name in self.features] for row in rows], dtype=float)
-        trees, row_numbers = np.arange(len(self.forks)), np.arange(len(rows))[:, None]
-        places = np.zeros((len(rows), len(trees)), dtype=np.intp)
+        return self.chances_of(np.array([[row[name] for name in self.features] for row in rows], dtype=float))
+
+    def chances_of(self, values: NDArray[np.float64]) -> list[float]:
+        trees, row_numbers = np.arange(len(self.forks)), np.arange(len(values))[:, None]
+        places = np.zeros((len(values), len(trees)), dtype=np.intp)
         fork_count = self.forks.shape[1]
         for _ in range(fork_count.bit_length()):
             goes_right = values[row_numbers, self.forks[trees, places]] > self.thresholds[trees, places]

@@ -88,7 +88,7 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         found = []
         for node in list(dict.fromkeys(nodes))[:MAX_RULES]:
             found += choices(pages, index, node, cut, many=column.many, looks=looks)
-        return sorted(found, key=lambda own: (exact and "//" in own.rule.xpath, own.anchor, own.length))
+        return sorted(found, key=lambda choice: _rank(choice, exact))
 
     def judge(rule: Rule, index: int) -> Outcome:
         found = [match_key(text) for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)]
@@ -104,12 +104,13 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
     return profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
 
 
-def container_rule(pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool) -> Choice | None:
+def container_rule(pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool, exact: bool = False) -> Choice | None:
     """The rule that selects these elements of each unit. Units that are not named are not asked."""
 
     def offer(index: int) -> list[Choice]:
         own = wanted[index]
-        return container_choices(pages, index, own[len(own) // 2], many=many)
+        found = container_choices(pages, index, own[len(own) // 2], many=many)
+        return sorted(found, key=lambda choice: _rank(choice, exact))
 
     def judge(rule: Rule, index: int) -> Outcome:
         found, own = set(pages.units[index].scope.shown(rule.xpath)), set(wanted[index])
@@ -177,6 +178,10 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
     is_link = field.format is not None and field.format.type == "url"
     is_free = is_link or 2 * headlines > len(pages) or bool(pages.outer and not positional)
     return replace(field, profile=take_profile(texts, positional=positional, free=is_free))
+
+
+def _rank(choice: Choice, exact: bool) -> tuple[bool, bool, int, int]:
+    return choice.anchor >= AnchorKind.COUNTED, exact and "//" in choice.rule.xpath, choice.anchor, choice.length
 
 
 def _best_rule(

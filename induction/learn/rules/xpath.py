@@ -106,7 +106,11 @@ class Paths:
         telling = telling_steps(element, rest)
         if self._many:
             # Items may differ in their classes, so the bare tag is tried too.
-            return list(dict.fromkeys([plain, bare_step(element)._replace(length=2), *telling]))
+            steps = list(dict.fromkeys([plain, bare_step(element)._replace(length=2), *telling]))
+            if telling and element.getprevious() is not None:
+                steps.append(later := plain.where("position() > 1", AnchorKind.STRUCTURE))
+                steps.append(later.where("position() < last()", AnchorKind.STRUCTURE))
+            return steps
         if not is_last or self._node.is_text:
             return telling or [plain]
         steps = [plain, *(plain.where(test.xpath, test.anchor) for test in self._looks)]

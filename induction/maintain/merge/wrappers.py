@@ -16,7 +16,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from induction.learn.baseline import with_baseline
-from induction.learn.teach.history import retaught
+from induction.learn.teach.schema import retaught
 from induction.maintain.lineage import Layout
 from induction.maintain.merge.matches import are_new, idle, idle_note, pages_by_template
 from induction.maintain.merge.parts import Merger

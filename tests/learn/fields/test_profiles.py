@@ -1,6 +1,6 @@
 import pytest
 
-from induction.learn.fields.profiles import take_profile
+from induction.learn.columns.profile import take_profile
 from induction.wrapper.profile import shape_of
 from tests.learn.catalogue import name
 

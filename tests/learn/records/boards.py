@@ -269,6 +269,31 @@ BOARDS = {
 }
 
 
+ODD_BOARDS = {
+    "nested": Board(
+        '<div class="note"><div class="top"><b class="nick">{name}</b> <i>{date}</i></div>{text}',
+        closing="</div>",
+        paragraphs=True,
+    ),
+    "scripted": Board(
+        '<div class="entry"><div class="from">{who} <time datetime="{date}"></time></div>'
+        '<div class="words">{text}</div></div>',
+        date="{year}-{mm}-{dd}T{clock}:00Z",
+    ),
+    "ages": Board(
+        '<div class="k"><a href="/u/{uid}">{name}</a><span>{date}</span><div class="w">{text}</div></div>',
+        date="{day}h",
+    ),
+    "own_opening": Board(
+        BOARDS["drupal"].post,
+        BOARDS["drupal"].around,
+        first='<div class="start"><div class="by">{who} <i>{date}</i></div><div class="tale">{essay}</div></div>',
+        paragraphs=True,
+        title="Workshop",
+    ),
+}
+
+
 def sentence(rng, words=9):
     return " ".join(rng.choices(WORDS, k=rng.randint(words // 2, words * 2))).capitalize() + "."
 
@@ -333,4 +358,6 @@ def _post(board, rng, seed, number, subject):
     values["signature"] = board.signature.format(signature, **values) if uid % 2 else ""
     values["edit"] = board.edit.format(**values) if number % 4 == 1 else ""
     html = (board.first if board.first and not number else board.post).format(**values)
+    if "{essay}" in board.first and not number:
+        lines = values["essay"].removeprefix("<p>").removesuffix("</p>").split("</p><p>")
     return html, {"author": name, "date": values["date"], "text": "\n".join(lines)}

@@ -1,14 +1,13 @@
 """Learning records from a few pages, and reading them from another."""
 
-from induction.learn.records.discover import discover_records
-from induction.learn.sample import TemplateSample
-from induction.learn.tree.vocabulary import Vocabulary
+from induction.learn.columns.units import PageSet
+from induction.learn.records import discover_records
 from induction.page.origin import Origin
 from induction.wrapper.records import read_records
 
 
 def learn(documents):
-    return discover_records(TemplateSample(documents, Vocabulary(documents), [], []))
+    return discover_records(PageSet.of(documents))
 
 
 def read(layouts, document):

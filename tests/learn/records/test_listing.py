@@ -2,37 +2,12 @@ import random
 
 import pytest
 
-from induction.learn.records.listing import MAX_COLUMNS
+from induction.learn.records import MAX_COLUMNS
 from induction.page.parse import parse, parse_html
 from tests.learn.records.boards import MEMBERS, sentence
 from tests.learn.records.helpers import learn, read
+from tests.learn.records.layouts import CARD, LAYOUTS, ROW, TABLE, URL, items, listing, page
 from tests.sites import bookshop, news
-
-URL = "https://shop.example/list/"
-
-
-def items(seed, count=8):
-    rng = random.Random(seed)
-    return [
-        {
-            "title": sentence(rng, 4)[:-1],
-            "price": f"${rng.randint(3, 90)}.{rng.randint(10, 99)}",
-            "maker": rng.choice(MEMBERS),
-            "year": str(rng.randint(1950, 2020)),
-            "about": sentence(rng, 14),
-            "id": seed * 100 + number,
-        }
-        for number in range(count)
-    ]
-
-
-def page(body):
-    menu = "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Sale", "Help", "Basket"))
-    return parse_html(f'<ul class="menu">{menu}</ul><div id="main"><h1>Results</h1>{body}</div>', URL)
-
-
-def listing(row, things, around="{}"):
-    return page(around.format("".join(row.format(**thing) for thing in things)))
 
 
 def learn_listing(row, around="{}"):
@@ -41,52 +16,6 @@ def learn_listing(row, around="{}"):
 
 def columns(records):
     return {key: [record[key] for record in records] for key in records[0]}
-
-
-CARD = (
-    '<div class="card"><img src="/i/{id}.jpg"><h3><a href="{id}.html">{title}</a></h3>'
-    '<span class="brand">{maker}</span><span class="price">{price}</span>'
-    "<button>Add to basket</button></div>"
-)
-TABLE = (
-    "<table><thead><tr><th>Name</th><th>Maker</th><th>Year</th><th>Price</th></tr></thead>"
-    "<tbody>{}</tbody></table>"
-)
-ROW = "<tr><td>{title}</td><td>{maker}</td><td>{year}</td><td>{price}</td></tr>"
-LAYOUTS = {
-    "cards": (CARD, "{}", {"title": "title", "brand": "maker", "price": "price"}),
-    "table": (ROW, TABLE, {"name": "title", "maker": "maker", "year": "year", "price": "price"}),
-    "table with no headings": (
-        ROW,
-        "<table>{}</table>",
-        {"value": "title", "value_2": "maker", "value_3": "year", "price": "price"},
-    ),
-    "two rows and a spacer": (
-        '<tr class="thing"><td><a href="/{id}">{title}</a></td></tr><tr><td class="sub">'
-        '<span class="price">{price}</span> by <a class="author" href="/u">{maker}</a></td></tr>'
-        '<tr class="spacer"></tr>',
-        "<table>{}</table>",
-        {"title": "title", "price": "price", "author": "maker"},
-    ),
-    "definition list": (
-        '<dt><a href="/{id}">{title}</a></dt><dd class="summary">{about}</dd>',
-        "<dl>{}</dl>",
-        {"title": "title", "summary": "about"},
-    ),
-    "captions between breaks": (
-        '<p><a href="/{id}">{title}</a><br><b>Made by:</b> {maker}<br>'
-        "<b>Baujahr:</b> {year}<br>Cost: {price}</p>",
-        "{}",
-        {"title": "title", "made_by": "maker", "baujahr": "year", "cost": "price"},
-    ),
-    "teasers with a byline": (
-        '<article><h2><a href="/{id}">{title}</a></h2><span class="author">{maker}</span>'
-        '<time>3 May {year}</time><div class="excerpt"><p>{about}</p></div></article>',
-        "{}",
-        {"title": "title", "author": "maker", "excerpt": "about"},
-    ),
-    "bare links": ('<li><a href="/{id}">{title}</a></li>', '<ul class="archive">{}</ul>', {"title": "title"}),
-}
 
 
 @pytest.mark.parametrize("count", [1, 11])

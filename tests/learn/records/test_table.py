@@ -4,7 +4,7 @@ import pytest
 
 from induction.wrapper.grid import as_grid
 from tests.learn.records.helpers import learn, read
-from tests.learn.records.test_listing import ROW, items, page
+from tests.learn.records.layouts import ROW, items, page
 
 HEADINGS = "<tr><th>Name<th>Maker<th>Year<th>Price</tr>"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from induction.learn.teach.settle import settle_format
+from induction.learn.formats import settle_format
 from induction.page.origin import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.teaching import Spec

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from induction.learn.fields.unlabelled.discover import MAX_FIELDS
+from induction.learn.fields import MAX_FIELDS
 from tests.learn.catalogue import found, name, page, pages, title, word
 from tests.sites import bookshop, forum, news
 

@@ -1,0 +1,118 @@
+"""Carrying fields over: to the next version of a template, and to a sibling template.
+
+A kept field keeps its name and its rules. But a rule may read hidden parts, and a format may accept any
+currency and locale, only because nothing more was known when it was stored. Where the new sample gives the
+same values without that leeway, it goes.
+"""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from induction.learn.columns.column import Column, texts_of
+from induction.learn.columns.naming import unique
+from induction.learn.columns.units import PageSet
+from induction.learn.formats import settle_format
+from induction.learn.teach.schema import as_group
+from induction.wrapper.fields import Field, Rule, read_field, rule_texts
+from induction.wrapper.model import Template
+from induction.wrapper.scope import Scope
+from induction.wrapper.teaching import Spec
+
+
+def fill_rate(field: Field, pages: PageSet) -> float:
+    """The share of pages on which the field gives a value that it does not refuse."""
+    filled = sum(read_field(field, unit.scope, unit.origin, []) is not None for unit in pages.units)
+    return filled / max(1, len(pages))
+
+
+def works(field: Field, pages: PageSet) -> bool:
+    """A rule that still gives good values on half as many pages as it did is doing its job."""
+    return 2 * fill_rate(field, pages) >= (field.profile.fill if field.profile else 1.0) > 0
+
+
+def for_sibling(field: Field, pages: PageSet) -> Field:
+    """The field on a template that it was not learned from, where it may well be optional."""
+    if field.profile and field.profile.always and fill_rate(field, pages) < 1:
+        return replace(field, profile=replace(field.profile, always=False))
+    return field
+
+
+def merge_fields(kept: Sequence[Field], found: Sequence[Field], pages: PageSet) -> tuple[Field, ...]:
+    """`kept`, with their names and rules untouched, then those of `found` that say something else."""
+    fields = list(kept)
+    columns = [Column.read(field, pages) for field in kept if not field.members]
+    for field in found:
+        if field.members:
+            is_new = field.rules not in (other.rules for other in kept)
+        else:
+            is_new = not columns or not any(map(Column.read(field, pages).repeats, columns))
+        if is_new:
+            fields.append(replace(field, name=unique(field.name, {other.name for other in fields})))
+    return tuple(fields)
+
+
+def renewed(kept: Sequence[Field], found: Sequence[Field], pages: PageSet) -> tuple[Field, ...]:
+    """`kept`, each that has stopped working replaced by its namesake in `found`."""
+    fresh = {field.name: field for field in found}
+    return tuple(fresh[f.name] if f.name in fresh and not works(f, pages) else f for f in kept)
+
+
+def tightened(template: Template, pages: PageSet, written: Collection[str]) -> Template:
+    """`written` names the fields whose rules a person wrote in the schema. Those rules stay as they are."""
+    records = []
+    for layout in template.records:
+        if layout.hidden:
+            is_needed = any(scope.shown(layout.each) != scope.elements(layout.each) for scope in _scopes(pages))
+            layout = replace(layout, hidden=is_needed)
+        if any(map(_has_leeway, layout.fields)):
+            layout = replace(layout, fields=_fields(layout.fields, pages.inside(as_group(layout))))
+        records.append(layout)
+    return replace(template, fields=_fields(template.fields, pages, written), records=tuple(records))
+
+
+def _has_leeway(field: Field) -> bool:
+    return (
+        any(rule.hidden for rule in field.rules)
+        or _is_unsettled(field)
+        or any(map(_has_leeway, field.members))
+    )
+
+
+def _is_unsettled(field: Field) -> bool:
+    form = field.format
+    return form is not None and form.type in ("number", "price", "date") and form.locale is None
+
+
+def _fields(fields: Sequence[Field], pages: PageSet, written: Collection[str] = ()) -> tuple[Field, ...]:
+    tight = []
+    for field in fields:
+        if field.name not in written:
+            field = replace(field, rules=tuple(_rule(rule, pages) for rule in field.rules))
+        if any(map(_has_leeway, field.members)):
+            field = replace(field, members=_fields(field.members, pages.inside(field)))
+        tight.append(_settled(field, pages) if _is_unsettled(field) else field)
+    return tuple(tight)
+
+
+def _rule(rule: Rule, pages: PageSet) -> Rule:
+    if not rule.hidden:
+        return rule
+    strict = replace(rule, hidden=False)
+    is_same = all(rule_texts(strict, scope) == rule_texts(rule, scope) for scope in _scopes(pages))
+    return strict if is_same else rule
+
+
+def _settled(field: Field, pages: PageSet) -> Field:
+    texts = [texts_of(field, unit.scope) for unit in pages.units]
+    if field.format is None or not any(texts):
+        return field
+    habits = Spec(field.format.type, decimal=field.format.decimal, date_order=field.format.date_order)
+    try:
+        return replace(field, format=settle_format(habits, texts, [unit.origin for unit in pages.units]))
+    except ValueError:
+        return field
+
+
+def _scopes(pages: PageSet) -> list[Scope]:
+    return [unit.scope for unit in pages.units]

@@ -1,0 +1,254 @@
+"""Fields with no labels: the columns that a person would most likely want, best first.
+
+    <h1>Kettle</h1> <span class="price">£12</span> <p>Maker: Ann</p> <a href="/help">Help</a>
+
+gives `price` and `maker`. The model orders the candidates. Each is then taken unless it repeats or overlaps
+a better one, or has neither a name nor much worth.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, median_low
+
+from msgspec.structs import replace
+
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Cell, Column
+from induction.learn.columns.lexicon import concepts, names_a_value
+from induction.learn.columns.naming import free_name, names_for, slug, unique
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
+from induction.learn.columns.units import MOST, PageSet
+from induction.learn.rank.features import column_features, is_declared, own_names
+from induction.learn.rank.model import Features, model
+from induction.learn.rules.search import write_field
+from induction.learn.sample import TemplateSample
+from induction.wrapper.fields import Field, Rule
+from induction.wrapper.records import Records
+
+MAX_FIELDS = 40
+"""About as many columns as a person will read; more can be taught."""
+# Past this many, only captioned rows and columns of high worth are added.
+_USUAL_FIELDS = 26
+# The chances of being wanted at which a column is kept with a name, without one, and inside a better one.
+_WORTH_NAMED, _WORTH_UNNAMED, WORTH_OVERLAPPING = 0.002, 0.03, 0.02
+# What describes the site, the page's frame or a picture's file, rather than the page's subject.
+_NOT_THE_SUBJECT = re.compile(
+    r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
+    r"|isPartOf|sameAs|articleBody|comment|width|height|secure_url|site_name|locale|alt|caption|position|headline"
+    r"|twitter|url|item|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    column: Column
+    features: Features
+    worth: float
+    """The chance that a person would label it."""
+
+
+def ranked(pages: PageSet) -> list[Ranked]:
+    """Every candidate, the best first."""
+    return pages.remembered(_ranked)
+
+
+def _ranked(pages: PageSet) -> list[Ranked]:
+    columns = candidates(pages)
+    features = [column_features(column) for column in columns]
+    found = map(Ranked, columns, features, model("column").chances(features))
+    return sorted(found, key=lambda own: -own.worth)
+
+
+@dataclass
+class Selection:
+    """Columns taken so far, as fields."""
+
+    taken: list[Column] = field(default_factory=list)
+    fields: dict[str, Field] = field(default_factory=dict)
+    columns: dict[str, Column] = field(default_factory=dict)
+
+    def is_new(self, column: Column) -> bool:
+        """Two captions say two things, even if a small sample gives them the same few values."""
+        for other in self.taken:
+            is_other_row = column.is_marked and other.is_marked and column.caption != other.caption
+            if column.repeats(other) and not (is_other_row and column.distinct <= 2):
+                return False
+        return True
+
+    def overlaps(self, column: Column) -> bool:
+        return any(column.overlaps(other) for other in self.columns.values())
+
+    def add(self, name: str, column: Column) -> bool:
+        """Take the column, if a rule reads it."""
+        found = write_field(name, column)
+        if found:
+            self.put(found, column)
+        return found is not None
+
+    def put(self, reader: Field, column: Column) -> None:
+        self.taken.append(column)
+        self.fields[reader.name], self.columns[reader.name] = reader, column
+
+
+def discover_fields(sample: TemplateSample, pages: PageSet, main_list: Sequence[Records] = ()) -> tuple[Field, ...]:
+    """`pages` are the sample's documents, in their order. What is in `main_list` gives no field."""
+    texts = [content.text for content in sample.contents]
+    chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
+    offered = [own for own in ranked(pages) if _varies(own) and not _is_listed(own.column, main_list)]
+    if _is_article(texts, offered):
+        for name, column in _byline(offered):
+            chosen.add(name, column)
+    for own in offered:
+        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own, chosen):
+            _take(own, chosen)
+    if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
+        chosen.add("image", picture.column)
+    groups = [group for group in _variants(pages) if group.name not in chosen.fields]
+    return (*chosen.fields.values(), *groups[:1])[:MAX_FIELDS]
+
+
+def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
+    """The best candidates that are not among `fields`, under names that those do not have."""
+    chosen = Selection([Column.read(own, pages) for own in fields if not own.members])
+    names = {own.name for own in fields}
+    for own in ranked(pages):
+        if len(chosen.fields) < MAX_FIELDS and own.column.distinct > 1 and chosen.is_new(own.column):
+            options = names_for(own.column)
+            name = free_name(own.column, options, names) or unique(next(iter(options), "value"), names)
+            if chosen.add(name, own.column):
+                names.add(name)
+    return list(chosen.fields.values())
+
+
+def _is_wanted(own: Ranked, chosen: Selection) -> bool:
+    column, has_room = own.column, len(chosen.fields) < _USUAL_FIELDS
+    if column.is_link:
+        return has_room and _is_stated(own)
+    is_worthy = own.worth >= (_WORTH_NAMED if has_room else _WORTH_UNNAMED)
+    if not (is_worthy or _is_detail(own) or (has_room and _is_stated(own))):
+        return False
+    return chosen.is_new(column) and (own.worth >= WORTH_OVERLAPPING or not chosen.overlaps(column))
+
+
+def _take(own: Ranked, chosen: Selection) -> None:
+    names = names_for(own.column)
+    name = free_name(own.column, names, chosen.fields)
+    # An unshown namesake of a column is the same value in another form.
+    if names and names[0] in chosen.fields and not own.column.is_shown and own.worth < _WORTH_UNNAMED:
+        return
+    if name or own.worth >= _WORTH_UNNAMED:
+        chosen.add(name or unique(next(iter(names), "value"), chosen.fields), own.column)
+
+
+def _varies(own: Ranked) -> bool:
+    """A value that is the same on every page is the template's, unless it is a row among details."""
+    return own.column.distinct > 1 or (_is_detail(own) and own.features["box_entropy"] > 1 - MOST)
+
+
+def _is_detail(own: Ranked) -> bool:
+    """A value behind a caption of its own, in the body of the page."""
+    features, column = own.features, own.column
+    is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"]
+    is_whole = not column.whole and not column.position and not features["holds_caption"]
+    return column.is_marked and is_whole and not is_aside and column.fill > 1 - MOST and not features["ragged"]
+
+
+def _is_stated(own: Ranked) -> bool:
+    """A property that the page declares of its subject."""
+    column = own.column
+    if column.whole or column.position or column.fill < 1 - MOST or own.features["repeated_around"] > 1:
+        return False
+    if column.node.place in ("@datetime", "@class"):
+        return own.features["levels_to_headline"] <= 3
+    holder = column.node.holder
+    name = column.cut.json or holder.get("itemprop") or holder.get("property") or holder.get("name", "")
+    is_known = ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
+    return is_declared(column) and is_known and not _NOT_THE_SUBJECT.search(name)
+
+
+def _is_picture(own: Ranked) -> bool:
+    column, features = own.column, own.features
+    if not column.is_link or column.node.holder.tag != "img" or column.many or column.position not in (0, 1):
+        return False
+    is_icon = column.node.holder.get("width", "").isdecimal() and int(column.node.holder.get("width", "")) < SHORT_CHARS
+    is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"] or features["in_meta"]
+    return min(features["variety"], column.fill) > MOST and not (is_icon or is_aside or features["repeated_around"] > 1)
+
+
+def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
+    """Whether it is in a record. What follows a thread's first post is the board's own: who is online."""
+    index, cell = column.sample[0]
+    unit, holder = column.pages.units[index], cell.nodes[0].holder
+    for layout in main_list:
+        spans = [unit.spans[record] for record in unit.scope.elements(layout.each) if record in unit.spans]
+        if spans and holder in unit.spans:
+            start, end = unit.span(cell.nodes[0]) or unit.spans[holder]
+            if end > spans[0][0] and (layout.text or start < spans[-1][1]):
+                return True
+    return False
+
+
+def _is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
+    has_price = any(own.features["kind_price"] > MOST and own.worth > _WORTH_UNNAMED for own in offered)
+    return median_low(map(len, texts)) > 2 * LINE_CHARS and not has_price and not any(
+        own.column.is_marked and own.column.node.holder.tag in ("td", "dd") for own in offered[:3]
+    )
+
+
+def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
+    """An article's author and date: as shown, or else as the markup declares them."""
+    found: dict[str, tuple[float, Column]] = {}
+    for own in offered:
+        column, features = own.column, own.features
+        if features["in_comments"] or features["in_promo"] or features["repeated_around"] > 1 or column.is_link:
+            continue
+        words = f"{column.caption} {column.cut.after} {own_names(column, 2)}"
+        if features["kind_date"] > MOST and not column.many and not EDITED.search(words):
+            name, fit = "date", fmean(_dated_share(text) for text in column.texts)
+        elif "author" in concepts(words) and max(map(len, column.texts)) <= SHORT_CHARS:
+            name, fit = "author", fmean(map(_is_name, column.texts)) - features["template_leaves"] * (not column.whole)
+        else:
+            continue
+        score = (fit**3 * column.fill) * (own.worth + _WORTH_NAMED) ** 0.1 * (1 if column.is_shown else MOST)
+        if fit > MOST and score > found.get(name, (0.0,))[0]:
+            found[name] = (score, column)
+    yield from ((name, found[name][1]) for name in ("author", "date") if name in found)
+
+
+def _dated_share(text: str) -> float:
+    start, end = date_span(text) or (0, len(text))
+    return (end - start) / len(text)
+
+
+def _is_name(text: str) -> bool:
+    is_sentence = text.count(" ") > 5 or text.split()[0].lower() in ("by", "von", "par", "por", "posted")
+    return not (is_sentence or is_date(text) or date_span(text) or text.startswith(("http", "@", "/")))
+
+
+def _variants(pages: PageSet) -> Iterator[Field]:
+    """Lists of priced objects in embedded JSON, such as a product's sizes, with their values kept together."""
+    seen: dict[tuple[str, str], int] = {}
+    for unit in pages.units:
+        for source in unit.json:
+            for path, size in source.groups.items():
+                if re.search(r"variants?$|variations$|offers$|skus$", path, re.IGNORECASE) and size > 1:
+                    seen[source.xpath, path] = seen.get((source.xpath, path), 0) + 1
+    for xpath, path in sorted(seen, key=lambda key: (-seen[key], key[1].count("."))):
+        group = Field("variants", (Rule(xpath, json=path),), many=True)
+        members: dict[str, Field] = {}
+        for column in candidates(pages.inside(group)) if seen[xpath, path] > 1 else ():
+            name = slug(column.cut.json.removesuffix(".name").removesuffix(".amount"))
+            is_known = names_a_value(name) or name.startswith("option")
+            is_plain = column.cut.json.count(".") < 2 and not column.many and not column.whole
+            if is_known and is_plain and column.fill > MOST and (member := write_field(name, column)):
+                members.setdefault(name, member)
+        if any("price" in concepts(name) for name in members):
+            yield replace(group, members=tuple(members.values()))
+
+
+def _row_column(pages: PageSet, values: Sequence[str | None]) -> Column:
+    """The row's own title or text, which no field need repeat."""
+    cells = {index: Cell([Node(pages.units[index].root)], (value,)) for index, value in enumerate(values) if value}
+    return Column(pages, cells)

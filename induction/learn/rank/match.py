@@ -1,0 +1,286 @@
+"""The column nearest to a stored profile, or none: how a field is found again after a redesign.
+
+    before: <td>Price:</td><td>£12</td>        after: <span class="cost">£14</span>
+
+No single clue is needed, because a redesign may change any of them. The model weighs how alike the values
+look, what stands around them, and whether pages that were seen before still give their known values. The
+surest field is settled first, and its column is then taken.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import log
+from statistics import fmean
+
+from induction.learn.columns.candidates import candidates, cut_column
+from induction.learn.columns.column import Column, match_key
+from induction.learn.columns.cuts import Cut
+from induction.learn.columns.lexicon import concepts, share_in
+from induction.learn.columns.profile import SHOWN_CHARS, caption_words, digit_share, look_of, setting_of, value_words
+from induction.learn.columns.spots import finder
+from induction.learn.columns.types import is_dateline
+from induction.learn.columns.units import PageSet
+from induction.learn.fields import ranked
+from induction.learn.rank.features import column_features, copies, own_names
+from induction.learn.rank.model import model
+from induction.learn.teach.goals import Goal, learn_field, likeness
+from induction.page.hints import REMEMBERED_NAMES
+from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
+from induction.wrapper.fields import Field
+
+MIN_CHANCE = 0.3
+"""A column that is less likely than this to be the field's is left alone: null beats a guess."""
+# Settings are costly to work out, so only the columns whose values fit best get one.
+_SHORTLIST = 80
+_OWN_FEATURES = "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind one_shape marked repeated_around attribute json cut_part text_node leaves".split()
+_DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compile(r"\d+")
+
+
+@dataclass(frozen=True, eq=False)
+class Wanted:
+    """A field that is being looked for."""
+
+    field: Field
+    trace: Trace
+    known: Mapping[int, Sequence[str]]
+    """Its old values on the fresh pages that seem to be pages of the old sample."""
+    captions: frozenset[str]
+    """The captions that the old pages had, for this field or for anything else."""
+
+    @cached_property
+    def other_captions(self) -> frozenset[str]:
+        return self.captions - {self.trace.setting.caption}
+
+    @cached_property
+    def samples(self) -> list[str]:
+        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
+        return [*known, *(self.field.profile.samples if self.field.profile else ())] or [""]
+
+    @cached_property
+    def trigrams(self) -> frozenset[str]:
+        return frozenset().union(*map(_trigrams, self.samples))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Match:
+    column: Column
+    chance: float
+
+
+def find_columns(wanted: Sequence[Wanted], kept: Sequence[tuple[Wanted, Column]], pages: PageSet) -> dict[str, Match]:
+    """The match of each wanted field that has one, by name. `kept` are the fields that still work."""
+    rankings = {}
+    for own in wanted:
+        columns, rows = match_candidates(own, pages)
+        matches = map(Match, columns, model("match").chances(rows))
+        rankings[own] = sorted(matches, key=lambda match: -match.chance)
+    settled, found = list(kept), {}
+    while rankings:
+        for owner, column in settled:
+            for other, ranking in rankings.items():
+                if not _were_twins(owner, other):
+                    rankings[other] = [match for match in ranking if not _is_taken(match.column, column)]
+        winners = [(own, ranking[0]) for own, ranking in rankings.items() if _wins(ranking)]
+        if not winners:
+            break
+        surest, match = max(winners, key=lambda pair: pair[1].chance)
+        found[surest.field.name], settled = match, [(surest, match.column)]
+        del rankings[surest]
+    return found
+
+
+def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list[dict[str, float]]]:
+    """The columns that could be the field's, with their features."""
+    old, look = wanted.field, wanted.trace.look
+    offered = [own for own in candidates(pages) if own.many == old.many or (old.many and look.count == 1)]
+    cut = Cut.of(old.rules[0])._replace(json="", join=False, hidden=False, unstruck=False) if old.rules else Cut()
+    if not cut.is_whole:
+        # The old rule's own steps may still apply.
+        marks = cut.after + (cut.split or cut.before)
+        uncut = [own for own in candidates(pages) if own.cut.is_whole and not own.many and own.is_shown]
+        offered += (cut_column(own, cut) for own in uncut if all(mark in own.texts[0] for mark in (cut.after, marks.removeprefix(cut.after))))
+    nearest = sorted((own for own in offered if own.cells), key=lambda own: _distance(wanted, own))[:_SHORTLIST]
+    columns = [own for own in (Column.read(old, pages, checked=True), *_from_known(wanted, pages)) if own.cells]
+    rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
+    for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near"):
+        best = max((row[name] for row in rows), default=0)
+        for row in rows:
+            row[f"{name}_to_best"] = row[name] - best
+    return [*columns, *nearest], rows
+
+
+def _wins(ranking: Sequence[Match]) -> bool:
+    """Whether the first is likely, and clearly likelier than any column that gives other values."""
+    if not ranking or ranking[0].chance < MIN_CHANCE:
+        return False
+    best = ranking[0]
+    close = (match.column for match in ranking[1:] if _odds(match.chance) * 1.5 > _odds(best.chance))
+    return all(_is_recut(best.column, other) for other in close)
+
+
+def _odds(chance: float) -> float:
+    return chance / (1.000001 - chance)
+
+
+def _were_twins(a: Wanted, b: Wanted) -> bool:
+    return a.trace.look == b.trace.look and a.trace.known == b.trace.known
+
+
+def _is_taken(column: Column, owned: Column) -> bool:
+    """Whether it is another field's column, or repeats it. Two constants can be equal by chance."""
+    return column.repeats(owned) and (column.distinct > 1 or column.overlaps(owned))
+
+
+def _is_recut(a: Column, b: Column) -> bool:
+    """Whether one column is mostly the other, perhaps with a caption, a unit or further items."""
+    pairs = [(key, b.keys[index]) for index, key in a.keys.items() if index in b.keys]
+    return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
+
+
+def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
+    """The column that known values teach, which can be cut and joined in ways that no candidate is."""
+    goals = []
+    for index, values in wanted.known.items():
+        if all(map(finder(pages, index).holds, values)):
+            goals.append(Goal(index, tuple(values)))
+    field = learn_field(wanted.field.name, goals, pages, many=wanted.field.many) if len(goals) > 1 else None
+    return [Column.read(field, pages)] if field else []
+
+
+def _distance(wanted: Wanted, column: Column) -> float:
+    """A rough one, from the values and the caption alone."""
+    look, texts = wanted.trace.look, column.texts
+    distance = abs(log(max(1, fmean(map(len, texts))) / max(1, look.length)))
+    distance += 2 * abs(fmean(map(digit_share, texts)) - look.digits) * (not look.dates)
+    distance += abs(column.fill - look.filled / look.pages) + log(column.crowd) / 2 + (not column.is_shown) / 2
+    distance += abs(column.distinct / len(column.cells) - look.distinct / look.filled)
+    distance -= bool(column.caption) and caption_words(column.caption) == wanted.trace.setting.caption
+    return distance - _spelling(wanted, column) - (column.whole is None) / 4
+
+
+def _described(pages: PageSet) -> dict[Column, tuple[Look, Setting, Mapping[str, float]]]:
+    return {}
+
+
+def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
+    described = column.pages.remembered(_described)
+    if column not in described:
+        features = column_features(column)
+        own = {name: features[name] for name in _OWN_FEATURES}
+        own["worth"] = column.pages.remembered(_worths).get(column) or model("column").chances([features])[0]
+        described[column] = (look_of(column), setting_of(column), own)
+    look, setting, own_features = described[column]
+    same = [tuple(own) for at, own in wanted.known.items() if at in column.cells and _agrees(own, column.cells[at].values)]
+    return {
+        **own_features,
+        **_look_features(wanted, column, look),
+        **_setting_features(wanted, column, setting),
+        "incumbent": column.reader is wanted.field,
+        "known": len(same) / len(wanted.known) if wanted.known else -1,
+        "known_values": len(set(same)),
+    }
+
+
+def _worths(pages: PageSet) -> dict[Column, float]:
+    return {own.column: own.worth for own in ranked(pages)}
+
+
+def _look_features(wanted: Wanted, column: Column, new: Look) -> dict[str, float]:
+    old, words = wanted.trace.look, set(wanted.trace.look.words.split())
+    units = min(old.filled, new.filled)
+    was, now = ((min(look.distinct, units) - 1) / max(1, units - 1) for look in (old, new))
+    patterns = set(map(_pattern, wanted.samples))
+    return {
+        **likeness(column.texts, wanted.samples),
+        "stretch": log(max(1, new.length) / max(1, old.length)),
+        "stretch_size": abs(log(max(1, new.length) / max(1, old.length))),
+        "shapes": sum(min(count / old.filled, new.shapes.get(shape, 0) / new.filled) for shape, count in old.shapes.items()),
+        "pattern": fmean(_pattern(text) in patterns for text in column.texts),
+        "digits_gap": abs(old.digits - new.digits),
+        "dates_gap": abs(old.dates - new.dates),
+        "fill_gap": new.filled / new.pages - old.filled / old.pages,
+        "variety_gap": abs(was - now),
+        "count_gap": abs(log(new.count / old.count)),
+        "trigrams": _spelling(wanted, column),
+        "familiar": fmean(not words.isdisjoint(value_words(cell.values)) for _, cell in column.sample) if words else -1,
+        "old_length": log(max(1, old.length)),
+        "old_digits": old.digits,
+        "old_dates": old.dates,
+        "old_variety": was,
+        "old_shapes": len(old.shapes),
+    }
+
+
+def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str, float]:
+    old, name = wanted.trace.setting, concepts(wanted.field.name)
+    was, now = old.tags.split() or [""], new.tags.split() or [""]
+    has_place = old.offset is not None and new.offset is not None
+    before, after = old.offset or 0, new.offset or 0
+    aliases = concepts(" ".join(f"{other.caption} {own_names(other)}" for other in copies(column)[:4]))
+    had_caption = old.caption in wanted.captions
+    return {
+        "had_caption": had_caption,
+        "has_caption": bool(new.caption),
+        "same_caption": bool(old.caption) and old.caption == new.caption,
+        "other_caption": _is_other_caption(wanted, new.caption),
+        "caption_elsewhere": had_caption and old.caption not in new.caption and old.caption in column.pages.remembered(_phrases),
+        "caption_like": _overlap(old.caption, new.caption) or share_in(concepts(old.caption), concepts(new.names)) / 2,
+        "same_suffix": bool(old.suffix) and old.suffix == new.suffix,
+        "same_tag": (was[0] == now[0]) + (was == now),
+        "other_source": was[0] != now[0] and any(tag.startswith(("@", "json")) for tag in (was[0], now[0])),
+        "names_like": _overlap(old.names, new.names),
+        "region_like": _overlap(old.region, new.region),
+        "name_match": share_in(name, concepts(f"{column.caption} {new.caption} {own_names(column)} {column.cut.before}")),
+        "name_near": share_in(name, concepts(new.names) | aliases),
+        "echo": min(old.echo, new.echo),
+        "echo_gap": abs(old.echo - new.echo),
+        "near": -abs(log(3 + abs(before)) - log(3 + abs(after))) - (before * after < 0) if has_place else -3,
+        "same_offset": has_place and abs(before - after) <= 1,
+        "both_headline": has_place and before == after == 0,
+    }
+
+
+def _is_other_caption(wanted: Wanted, caption: str) -> float:
+    """ "Our invoice price" is the old "Invoice price" reworded, rather than the old "Price"."""
+    if caption in wanted.other_captions:
+        return 1.0
+    own = wanted.trace.setting.caption
+    inside = (other for other in wanted.other_captions if f" {other} " in f" {caption} ")
+    return (len(max(inside, key=len, default="")) > len(own) * (own in caption)) / 2
+
+
+def _phrases(pages: PageSet) -> Collection[str]:
+    return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
+
+
+def _overlap(ours: str, theirs: str) -> float:
+    a, b = concepts(ours), concepts(theirs)
+    return (share_in(a, b) + share_in(b, a)) / 2
+
+
+def _agrees(known: Sequence[str], values: Sequence[str]) -> bool:
+    """Whether these are the known values, in any order and letter case, or the same date written anew."""
+    keys = {match_key(value[:SHOWN_CHARS]) for value in values}
+    if keys.issuperset(map(match_key, known)):
+        return True
+    if not (is_dateline(known[0]) and is_dateline(values[0])):
+        return False
+    fewer, more = sorted((set(map(int, _NUMBER.findall(text))) for text in (known[0], values[0])), key=len)
+    return bool(fewer) and fewer <= more
+
+
+def _spelling(wanted: Wanted, column: Column) -> float:
+    """How much of the values' spelling the old ones had."""
+    return fmean(len(own & wanted.trigrams) / len(own) for own in map(_trigrams, column.texts))
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def _trigrams(text: str) -> frozenset[str]:
+    padded = f" {text[:SHOWN_CHARS].casefold()} "
+    return frozenset(padded[at : at + 3] for at in range(len(padded) - 2))
+
+
+def _pattern(text: str) -> str:
+    return _LETTERS.sub("a", _DIGIT.sub("9", text))

@@ -1,0 +1,260 @@
+"""A template's main list, with no labels: the likeliest repeated node, and its columns.
+
+    <li><a href="/1">Kettle</a> <span class="price">£12</span> <button>Buy</button></li>
+
+Each such item is a record with a `title`, a `price` and a `url`. A record is a small page, so its columns are
+found, ranked, named and read just as a page's fields are. A thread's posts are in `posts`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import Column, texts_of
+from induction.learn.columns.naming import free_name, names_for, slug, unique
+from induction.learn.columns.profile import shape, take_profile
+from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.units import MOST, PageSet
+from induction.learn.fields import WORTH_OVERLAPPING, Ranked, Selection, ranked
+from induction.learn.posts import flat_posts, thread_layouts
+from induction.learn.rank.model import model
+from induction.learn.repeats import Region, ranked_regions
+from induction.learn.rules.search import container_rule
+from induction.page.blocks import shown_text
+from induction.page.model import Element
+from induction.wrapper.fields import Field
+from induction.wrapper.grid import as_grid
+from induction.wrapper.profile import is_figure
+from induction.wrapper.records import Records, read_passage
+
+MAX_COLUMNS = 30
+"""Of the columns that have no heading, only this many are kept."""
+# A list that is only this likely to be the main one is still worth more than none.
+_LIST_CHANCE = 0.25
+# The links and pictures of a card are its own page's, its maker's, and then buttons.
+_MAX_LINKS = 3
+# A rarer column is an accident of a few records.
+_MIN_FILL = 0.08
+_SHARING = re.compile(r"(?:share|tweet)[^?]*\?.*=https?(?::|%3A)", re.IGNORECASE)
+
+
+def discover_records(pages: PageSet) -> tuple[Records, ...]:
+    """The layouts of the main list; none if the pages' lists are only menus, teasers or comments."""
+    return pages.remembered(_main_list)
+
+
+def _main_list(pages: PageSet) -> tuple[Records, ...]:
+    layouts = flat_posts(pages)
+    for chance, region, features in () if layouts else ranked_regions(pages)[:3]:
+        if chance >= _LIST_CHANCE and (layouts := _layouts(region, model("thread").chances([features])[0] > 1 / 2)):
+            break
+    always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
+    return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)
+
+
+def records_of(layout: Records, pages: PageSet) -> PageSet:
+    """The layout's records as units."""
+    found = [unit.scope.shown(layout.each) for unit in pages.units]
+    return pages.records([as_grid(own) for own in found] if layout.grid else found)
+
+
+def _layouts(region: Region, is_thread: bool) -> tuple[Records, ...]:
+    pages = region.pages
+    is_table = not is_thread and all(len(rows) == 1 and rows[0].tag == "tr" for rows in region.rows.values())
+    wanted = _table_rows(region) if is_table else region.elements
+    choice = container_rule(pages, wanted, many=True)
+    if choice is None:
+        return ()
+    layout = Records(choice.rule.xpath, grid=is_table)
+    records = records_of(layout, pages)
+    if is_thread and (posts := thread_layouts(layout, records)):
+        return posts
+    fields = list_fields(records)
+    return (replace(layout, fields=fields),) if fields else ()
+
+
+def _table_rows(region: Region) -> dict[int, list[Element]]:
+    """Under headings, every row is a record, however few of its cells it fills."""
+    captions, found = captions_of(region.pages), {}
+    for page, rows in region.elements.items():
+        spans = region.pages.units[page].spans
+        if headings := captions.heading_rows(rows[0]):
+            groups = dict.fromkeys(row.getparent() for row in rows)
+            rows = [row for group in groups if group is not None for row in group if row in spans and row.tag == "tr"]
+            rows = [row for row in rows if row not in headings and row.find("td") is not None]
+        if rows:
+            found[page] = rows
+    return found
+
+
+def list_fields(records: PageSet) -> tuple[Field, ...]:
+    """Texts in page order, then links, then sparse columns."""
+    offered = ranked(records)
+    # A column that a table gives a heading is data, however sparse, constant or like another.
+    headed = [own.column for own in offered if own.column.is_headed and not own.column.whole]
+    chosen, texts = Selection(), []
+    for column in sorted(headed, key=lambda column: next(column.node.holder.iterancestors()).index(_cell_of(column))):
+        if column.distinct > 1 or column.node.holder.find(".//a") is None:
+            chosen.add(unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column)
+    claimed = Selection(list(chosen.taken), columns=dict(chosen.columns))
+    for own in _best_first(offered):
+        if len(texts) < MAX_COLUMNS and _is_wanted(own, claimed) and claimed.add(f"{len(texts)} ", own.column):
+            texts.append(own.column)
+    if not texts and not headed:
+        return ()
+    found = _named(texts, claimed, chosen)
+    for name, column in _links(offered, chosen):
+        if len(found) < MAX_COLUMNS + len(headed):
+            chosen.add(name, column)
+    order = sorted(chosen.columns, key=lambda name: _order(chosen.columns[name]))
+    return tuple(chosen.fields[name] for name in order)
+
+
+def _cell_of(column: Column) -> Element:
+    holder = column.node.holder
+    return next(own for own in (holder, *holder.iterancestors()) if own.tag in ("td", "th"))
+
+
+def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
+    """The likely ones by worth. Of the rest, whole leaves come before parts, lists and boxes."""
+    def plainness(own: Ranked) -> tuple[bool, bool, bool, float]:
+        column = own.column
+        return own.features["holds_caption"] > 0, own.features["lines"] > 0, bool(column.whole), -column.fill
+
+    likely = [own for own in offered if own.worth >= WORTH_OVERLAPPING]
+    return likely + sorted(offered[len(likely) :], key=plainness)
+
+
+def _is_wanted(own: Ranked, chosen: Selection) -> bool:
+    column, features = own.column, own.features
+    is_rare = len(column.cells) < max(2, _MIN_FILL * len(column.pages)) and not features["struck"]
+    if column.is_link or is_rare or features["tag_control"] or not chosen.is_new(column):
+        return False
+    if column.distinct == 1:
+        # A mark that only some records have, such as "Sponsored".
+        text = column.texts[0]
+        is_flag = column.fill < MOST and 2 * len(text) <= SHORT_CHARS and not text.islower() and not text.endswith(":")
+        return is_flag and column.is_shown and not features["linked"] and not features["unseen"] and not chosen.overlaps(column)
+    if own.worth >= WORTH_OVERLAPPING and not column.position:
+        return not (features["holds_caption"] > MOST and chosen.overlaps(column))
+    if not column.is_shown:
+        return not column.position and not column.whole and not column.many and column.node.place not in ("@alt", "@title", "@aria-label")
+    return not chosen.overlaps(column)
+
+
+def _named(columns: list[Column], claimed: Selection, chosen: Selection) -> list[str]:
+    """Give the columns their names, the best column first. A nameless one is `value`, in page order."""
+    fields = {column: claimed.fields[name] for name, column in claimed.columns.items() if name in claimed.fields}
+    title = _title(columns) if "title" not in chosen.fields else None
+    nameless = []
+    for column in sorted(columns, key=lambda column: column is not title):
+        options = names_for(column)
+        if column is title and not column.is_marked and not {"name", "title"} & set(options[:1]):
+            options.insert(0, "title")
+        name = free_name(column, options, chosen.fields) or (options and unique(options[0], chosen.fields))
+        if name:
+            chosen.put(replace(fields[column], name=name), column)
+        else:
+            nameless.append(column)
+    for column in sorted(nameless, key=_order):
+        chosen.put(replace(fields[column], name=unique("value", chosen.fields)), column)
+    return list(chosen.fields)
+
+
+def _title(columns: Sequence[Column]) -> Column | None:
+    """The record's heading, or else its longest link, if that differs from record to record."""
+    options = []
+    for column in columns:
+        if column.is_shown and not column.many and not column.whole and min(column.fill, column.distinct / len(column.cells)) > 1 - MOST:
+            holder, link = column.node.holder, _link_of(column)
+            in_heading = any(own.tag in ("h1", "h2", "h3", "h4", "h5") for own in (holder, *holder.iterancestors("h2", "h3", "h4")))
+            size = fmean(map(len, column.texts))
+            if (in_heading or link is not None) and not all(map(is_figure, column.texts)) and size < 3 * SHORT_CHARS:
+                options.append((in_heading, size, -len(options), column))
+    return max(options)[-1] if options else None
+
+
+def _link_of(column: Column) -> Element | None:
+    """The link around the first cell's text, or the only thing in it."""
+    index, cell = column.sample[0]
+    spans, holder = column.pages.units[index].spans, cell.nodes[0].holder
+    inner = [link for link in holder.iter("a") if spans.get(link) == spans.get(holder)]
+    return next((link for link in (*inner, *holder.iterancestors("a")) if link in spans), None)
+
+
+def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, Column]]:
+    """`url` is where the title leads, another column's link is `NAME_url`, and `image` is the picture."""
+    owners = {}
+    for name, column in reversed(chosen.columns.items()):
+        if column.is_shown and (link := _link_of(column)) is not None:
+            owners[link] = name
+    links = [own.column for own in offered if own.column.is_link and own.column.distinct > 1 and not own.column.many]
+    links.sort(key=lambda own: (owners.get(own.node.holder) not in ("title", "name"), -len(own.cells), abs(own.position)))
+    taken = 0
+    for column in links:
+        holder = column.node.holder
+        is_button = holder not in owners and (bool(shown_text(holder)) or all(map(_SHARING.search, column.texts)))
+        name = "image" if holder.tag == "img" else "url"
+        if name in chosen.fields and holder in owners:
+            name = f"{owners[holder]}_url"
+        if taken < _MAX_LINKS and column.fill > 1 - MOST and name not in chosen.fields and chosen.is_new(column):
+            if not is_button or (name == "url" and column.fill > MOST and not all(map(_SHARING.search, column.texts))):
+                taken += 1
+                yield name, column
+
+
+def _order(column: Column) -> tuple[bool, bool, float]:
+    if column.is_headed and not column.whole:
+        return False, False, next(_cell_of(column).iterancestors()).index(_cell_of(column)) - 1000
+    starts = [spans[0][0] for spans in column.spans.values()]
+    is_picture = column.node.holder.tag == "img"
+    return column.fill < MOST, not column.is_shown, fmean(starts) if starts else is_picture
+
+
+def _with_expectations(layout: Records, pages: PageSet) -> Records:
+    """The layout with what may be expected of every record, so far as no sampled one disproves it."""
+    rows, only = [], True
+    for unit in records_of(layout, pages).units:
+        row = [texts_of(field, unit.scope) for field in layout.fields]
+        if any(row) or (layout.text and read_passage(layout.text, unit.root)):
+            rows.append(row)
+        elif only and unit.leaves:
+            only = False
+    # Names and titles may be anything, so only a value that is found by its position must prove itself.
+    counted = [at for at, field in enumerate(layout.fields) if _is_counted(field) and not layout.text]
+    usual = {at: _usual_look([row[at][0] for row in rows if row[at]]) for at in counted}
+    rows = [row for row in rows if not _is_shifted(row, usual)]
+    fields = []
+    for at, field in enumerate(layout.fields):
+        profile = take_profile([row[at] for row in rows], positional=True, free=at not in usual)
+        fields.append(replace(field, profile=profile))
+    return replace(layout, fields=tuple(fields), only=only)
+
+
+def _is_counted(field: Field) -> bool:
+    return any(re.search(r"\[(?:\d+|last\(\)[^\]]*)\]$", rule.xpath) for rule in field.rules)
+
+
+def _look(text: str) -> str:
+    return shape(text) if is_figure(text) else "words"
+
+
+def _usual_look(texts: list[str]) -> str:
+    return next((look for look, count in Counter(map(_look, texts)).items() if count >= MOST * len(texts)), "")
+
+
+def _is_shifted(row: list[list[str]], usual: dict[int, str]) -> bool:
+    """A record that lacks one value and has another besides has the usual number, in the wrong places.
+
+    It shows by a word where figures belong, or the reverse, like the next column's values. Left out of the
+    profiles, such values are refused.
+    """
+    for at, own in usual.items():
+        for look in map(_look, row[at]):
+            if own and (look == "words") != (own == "words") and look in (usual.get(at - 1), usual.get(at + 1)):
+                return True
+    return False

@@ -1,0 +1,369 @@
+"""Candidate lists: the repeated nodes of the site tree, and what tells a main list from the rest.
+
+    <ul class="menu"><li>Home</li><li>Help</li></ul>
+    <div class="card"><a>Kettle</a> £12</div> <div class="card sale"><a>Ladder</a> £40</div>
+
+Elements are of one kind if they share their place, their path of tags or a name, so both cards are one
+list. The menu repeats too, but says nothing that other pages do not. Likeness is judged across the pages,
+so a record that is alone on its page counts like any other.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, islice
+from math import log1p, sqrt
+from statistics import fmean, median
+
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import SAMPLED_CELLS
+from induction.learn.columns.nodes import Leaf, Span
+from induction.learn.columns.profile import markup_names
+from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline
+from induction.learn.columns.units import MOST, PageSet, Unit, record_rows, thinned
+from induction.learn.rank.model import model
+from induction.learn.tree.site_tree import SiteNode
+from induction.page.blocks import shown_text
+from induction.page.hints import Role, name_words, roles
+from induction.page.linked_data import SCRIPTS
+from induction.page.metadata import meta_content
+from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
+from induction.wrapper.xpath import select_elements
+
+# The main list holds much of its pages' own text, so only the heaviest kinds can be it.
+_MAX_KINDS = 30
+_MAX_JUDGED_RECORDS = 40
+_FORUM = re.compile(
+    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
+    r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
+    re.IGNORECASE,
+)
+_POST_NAME = re.compile(r"post|message|msg|repl|answer|comment|topic|forum", re.IGNORECASE)
+_ITEM_NAME = re.compile(r"product|result|listing|card|item|tile|job|entry|article|teaser", re.IGNORECASE)
+PROFILE_LINK = re.compile(r"profil|member|user|people|author|/u/|/~|uid[=-]|[?&]u=", re.IGNORECASE)
+_ONE_THING = re.compile(r"product|article|book|recipe|jobposting|movie|blogposting|restaurant", re.IGNORECASE)
+_BREADCRUMBS = '(descendant::*[@class[contains(., "readcrumb")]])[1]'
+
+
+@dataclass(eq=False)
+class Region:
+    """Like elements that may be the records of a list."""
+
+    pages: PageSet
+    elements: dict[int, list[Element]]
+    """By page, in document order."""
+
+    @cached_property
+    def judged_pages(self) -> Sequence[int]:
+        return thinned(list(self.elements), SAMPLED_CELLS)
+
+    @cached_property
+    def rows(self) -> dict[Element, list[Element]]:
+        return record_rows(self.elements[page] for page in self.judged_pages)
+
+    @cached_property
+    def spans(self) -> dict[int, list[Span]]:
+        """Each record's leaves, which end where a record nested in it starts."""
+        found = {}
+        for page in self.judged_pages:
+            known, elements = self.pages.units[page].spans, self.elements[page]
+            starts = [known[element][0] for element in elements]
+            ends = [known.get(self.rows[element][-1], known[element])[1] for element in elements]
+            found[page] = list(zip(starts, map(min, ends, [*starts[1:], ends[-1]]), strict=True))
+        return found
+
+    @cached_property
+    def masses(self) -> dict[int, list[float]]:
+        """How much each record says that other pages do not."""
+        found = {}
+        for page, spans in self.spans.items():
+            information = self.pages.information[page]
+            found[page] = [information[end] - information[start] for start, end in spans]
+        return found
+
+    @cached_property
+    def mass(self) -> float:
+        return fmean(map(sum, self.masses.values())) * len(self.elements)
+
+    @cached_property
+    def weight(self) -> float:
+        """The mass, with a few large panels counting for less than many records."""
+        return fmean(sum(sqrt(mass) for mass in own) for own in self.masses.values()) * len(self.elements)
+
+    @cached_property
+    def judged(self) -> list[tuple[int, Element, Span]]:
+        found = []
+        for page, spans in self.spans.items():
+            found += ((page, *record) for record in zip(self.elements[page], spans, strict=True))
+        return list(thinned(found, _MAX_JUDGED_RECORDS))
+
+    def parts(self, page: int, span: Span) -> set[int]:
+        return set(self.pages.remembered(_Labels).of(page)[span[0] : span[1]])
+
+    @cached_property
+    def part_counts(self) -> Counter[int]:
+        return Counter(part for page, _, span in self.judged for part in sorted(self.parts(page, span)))
+
+    @cached_property
+    def core(self) -> set[int]:
+        return {part for part, count in self.part_counts.items() if count >= MOST * len(self.judged)}
+
+
+def ranked_regions(pages: PageSet) -> list[tuple[float, Region, dict[str, float]]]:
+    """Each candidate with its chance of being the main list, and its features. The likeliest comes first."""
+    found = regions(pages)
+    features = region_features(found)
+    ranking = zip(model("list").chances(features), found, features, strict=True)
+    return sorted(ranking, key=lambda entry: -entry[0])
+
+
+def regions(pages: PageSet) -> list[Region]:
+    kinds = [region for region in repeated_kinds(pages) if region.mass]
+    heaviest = sorted(kinds, key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
+    found = {_identity(region): region for region in heaviest}
+    for region in list(found.values())[: _MAX_KINDS // 3]:
+        for variant in _variants(region):
+            found.setdefault(_identity(variant), variant)
+    return list(found.values())
+
+
+def repeated_kinds(pages: PageSet) -> list[Region]:
+    return pages.remembered(_repeated_kinds)
+
+
+def _repeated_kinds(pages: PageSet) -> list[Region]:
+    kinds: dict[Hashable, list[SiteNode]] = defaultdict(list)
+    trails: dict[SiteNode | None, int] = {None: 0}
+    for node in pages.tree.nodes:
+        tag, parent = node.step.tag, node.parent
+        trail = trails[node] = hash((trails[parent], tag))
+        keys: list[Hashable] = [node, (parent, tag), trail, (parent and parent.step, node.step)]
+        for name in node.step.classes:
+            keys += [(tag, name), (trail, name)]
+        for key in keys if parent and node not in pages.noise.nodes else ():
+            kinds[key].append(node)
+    found: dict[Hashable, Region] = {}
+    for nodes in dict.fromkeys(map(tuple, kinds.values())):
+        elements = defaultdict(list)
+        for node in nodes:
+            for page, own in node.elements.items():
+                elements[page] += own
+        if max(map(len, elements.values())) > 1:
+            for page in elements if len(nodes) > 1 else ():
+                elements[page].sort(key=pages.units[page].spans.__getitem__)
+            region = Region(pages, dict(sorted(elements.items())))
+            for own in (region, *_by_numbered_id(region)):
+                found.setdefault(_identity(own), own)
+    return list(found.values())
+
+
+def _by_numbered_id(region: Region) -> Iterator[Region]:
+    """Those whose ids are `post_1`, `post_2` and so on, among others that have none."""
+    stems = Counter(e.get("id", "").rstrip("0123456789") for e in next(iter(region.elements.values())))
+    stem = next((stem for stem, count in stems.most_common() if stem and count > 1), "")
+    if stem and len(stems) > 1:
+        yield from _filtered(region, {page: [e.get("id", "").startswith(stem) for e in own] for page, own in region.elements.items()})
+
+
+def _variants(region: Region) -> Iterator[Region]:
+    """The kind less its odd members, such as headings and adverts; and the members that have a given part."""
+    pages, core = region.pages, region.core
+    parts = {}
+    for page, elements in region.elements.items():
+        parts[page] = [region.parts(page, pages.units[page].spans[element]) for element in elements]
+    if len(core) > 1:
+        yield from _filtered(region, {page: [2 * len(own & core) >= len(core) for own in parts[page]] for page in parts})
+    optional = [part for part, count in region.part_counts.most_common() if count < len(region.judged)]
+    for part in optional[:3]:
+        yield from _filtered(region, {page: [part in own for own in parts[page]] for page in parts})
+
+
+def _filtered(region: Region, keep: dict[int, list[bool]]) -> Iterator[Region]:
+    elements = {}
+    for page, own in region.elements.items():
+        if kept := [element for element, is_kept in zip(own, keep[page], strict=True) if is_kept]:
+            elements[page] = kept
+    if max(map(len, elements.values()), default=0) > 1:
+        yield Region(region.pages, elements)
+
+
+def _identity(region: Region) -> Hashable:
+    return tuple((len(own), own[0], own[-1]) for own in region.elements.values())
+
+
+class _Labels:
+    """For each leaf, a number for the kind of place that it is in."""
+
+    def __init__(self, pages: PageSet) -> None:
+        self._pages = pages
+        self._numbers: dict[Hashable, int] = {}
+        self._labels: dict[int, list[int]] = {}
+
+    def of(self, page: int) -> list[int]:
+        if page not in self._labels:
+            self._labels[page] = [self._label(leaf) for leaf in self._pages.units[page].leaves]
+        return self._labels[page]
+
+    def _label(self, leaf: Leaf) -> int:
+        node = self._pages.tree.node_of.get(leaf.node.holder)
+        # What an author writes with belongs to the place that the template made.
+        while node and node.parent and node.is_prose and not node.step.classes and node.step.tag in _FREE_TAGS:
+            node = node.parent
+        kind = node and (node.step.tag, node.step.classes[:1], node.parent and node.parent.step.tag, leaf.in_link)
+        return self._numbers.setdefault(kind, len(self._numbers))
+
+
+_FREE_TAGS = frozenset("p a i u em code pre blockquote sub sup".split())
+
+
+def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
+    rows = [{**_amounts(region), **_likeness(region), **_contents(region), **_markup(region)} for region in found]
+    for region, row in zip(found, rows, strict=True):
+        row |= region.pages.remembered(_page_features)
+        # Many alike records that hold much text; the exponent lets cards beat the rows of their grid.
+        row["strength"] = row["likeness"] * row["regular"] * fmean(sum(m**0.85 for m in own) for own in region.masses.values()) * len(region.elements)
+    for name in ("strength", "own_text", "likeness", "count"):
+        best = max((row[name] for row in rows), default=0)
+        for row in rows:
+            row[f"{name}_to_best"] = row[name] / best if best else 0
+    for row in rows:
+        del row["strength"]
+    return rows
+
+
+def _amounts(region: Region) -> dict[str, float]:
+    pages, shares, aheads, others, holds = region.pages, [], [], [], []
+    for page, spans in region.spans.items():
+        prose, headline = pages.remembered(_Prose).of(page), pages.headlines[page]
+        shares.append(sum(region.masses[page]) / max(1, pages.information[page][-1]))
+        aheads.append(prose[spans[0][0]])
+        others.append(prose[-1] - sum(prose[end] - prose[start] for start, end in spans))
+        holds.append(any(start <= headline < end for start, end in spans))
+    counts = [len(own) for own in region.elements.values()]
+    masses = [mass for own in region.masses.values() for mass in own]
+    usual = region.mass / len(counts)
+    return {
+        "own_text": median(shares),
+        "pages": len(counts) / len(pages),
+        "count": log1p(median(counts)),
+        "count_varies": len(set(counts)) > 1,
+        "record_size": log1p(median(masses)),
+        "largest_share": median(max(own) / max(1, sum(own)) for own in region.masses.values()),
+        "empty": fmean(mass == 0 for mass in masses),
+        "ahead": log1p(median(aheads)),
+        "ahead_to_list": log1p(median(aheads)) - log1p(usual),
+        "elsewhere_to_list": log1p(max(0, median(others))) - log1p(usual),
+        "holds_headline": fmean(holds),
+        "after_headline": log1p(median(abs(spans[0][0] - pages.headlines[page]) for page, spans in region.spans.items())),
+    }
+
+
+def _likeness(region: Region) -> dict[str, float]:
+    core, likenesses, regular, doubled = region.core, [], [], []
+    for page, _, span in region.judged:
+        parts = region.parts(page, span)
+        shared = len(parts & core)
+        likenesses.append(sqrt(shared * shared / max(1, len(core) * len(parts))))
+        regular.append(2 * shared > len(core))
+        counts = Counter(region.pages.remembered(_Labels).of(page)[span[0] : span[1]])
+        doubled.append(min((counts[part] for part in core), default=0) > 1)
+    return {
+        "core": log1p(len(core)),
+        "likeness": fmean(likenesses),
+        "least_likeness": min(likenesses),
+        "regular": fmean(regular),
+        "doubled": fmean(doubled),
+    }
+
+
+def _contents(region: Region) -> dict[str, float]:
+    totals: Counter[str] = Counter()
+    titles, lines = set(), []
+    for page, element, (start, end) in region.judged:
+        unit = region.pages.units[page]
+        leaves = unit.leaves[start : min(end, start + SHORT_CHARS)]
+        short = [leaf.text for leaf in leaves if len(leaf.text) <= SHORT_CHARS]
+        links = [link.get("href", "") for row in region.rows[element] for link in islice(row.iter("a"), SAMPLED_CELLS)]
+        totals["dated"] += any(map(is_dateline, short)) or element.find(".//time") is not None
+        totals["priced"] += any(map(PRICE.search, short))
+        totals["pictured"] += element.find(".//img") is not None
+        totals["has_link"] += bool(links)
+        totals["profile_link"] += any(map(PROFILE_LINK.search, links))
+        totals["has_heading"] += next(element.iter(*HEADING_TAGS), None) is not None
+        totals["opens_with_caption"] += start in captions_of(region.pages).of(page)
+        totals["has_template_text"] += any(region.pages.is_template_text(text) for text in short)
+        longest = max(leaves, key=lambda leaf: len(leaf.text) * leaf.in_link, default=None)
+        if longest and longest.in_link and longest.text.count(" ") + (not longest.text.isascii()) > 1:
+            titles.add(longest.text)
+        lines.append(sum(leaf.gap == "\n" and len(leaf.text) > SHORT_CHARS // 2 and not leaf.in_link for leaf in leaves))
+        totals["linked"] += sum(len(leaf.text) for leaf in leaves if leaf.in_link) > sum(len(leaf.text) for leaf in leaves) / 2
+    names = "dated priced pictured has_link profile_link has_heading opens_with_caption has_template_text linked"
+    features = {name: totals[name] / len(region.judged) for name in names.split()}
+    features["titled"] = len(titles) / len(region.judged)
+    features["lines_vary"] = fmean(count > median(lines) for count in lines)
+    features["leaves"] = log1p(median(end - start for _, _, (start, end) in region.judged))
+    return features
+
+
+def _markup(region: Region) -> dict[str, float]:
+    page, element, _ = region.judged[len(region.judged) // 2]
+    around = [element, *islice(element.iterancestors(), 4)]
+    near = frozenset().union(*(roles(own) for own in around if own.tag != "body"))
+    names, spans = markup_names(element), region.pages.units[page].spans
+    nested = [region.pages.units[at].spans[own][1] > span[1] for at, own, span in region.judged]
+    features = {f"in_{role}": float(role in near) for role in Role}
+    features |= {
+        "rows": len(region.rows[element]) - 1,
+        "rows_vary": len({len(region.rows[own]) for _, own, _ in region.judged}) > 1,
+        "nested": fmean(nested),
+        "tags": len({own.tag for _, own, _ in region.judged}),
+        "parents": len({own.getparent() for own in region.elements[page]}) / len(region.elements[page]),
+        "is_wrapped": spans.get(around[1]) == spans[element],
+        "is_block": element.tag in BLOCK_TAGS,
+        "is_prose": element.tag in ("p", "section", "blockquote", *HEADING_TAGS),
+        "cells": len(element) if element.tag == "tr" else 0,
+        "headed": element.tag == "tr" and bool(captions_of(region.pages).heading_rows(element)),
+        "named": bool(names),
+        "named_post": bool(_POST_NAME.search(names)) + bool(_POST_NAME.search(markup_names(around[1]))),
+        "named_item": bool(_ITEM_NAME.search(names)) + bool(_ITEM_NAME.search(markup_names(around[1]))),
+    }
+    return features
+
+
+def _page_features(pages: PageSet) -> dict[str, float]:
+    units = thinned(pages.units, SAMPLED_CELLS)
+    declared = []
+    for unit in units:
+        types = {path.partition(".")[0] for source in unit.json if source.xpath == SCRIPTS for path in source.paths}
+        declared.append(bool(_ONE_THING.search(" ".join([meta_content(unit.document, "og:type") or "", *types]))))
+    return {"forum": fmean(bool(_FORUM.search(_self_description(unit))) for unit in units), "one_thing": fmean(declared)}
+
+
+def _self_description(unit: Unit) -> str:
+    """What a page calls itself, in its address, title, markup and breadcrumbs."""
+    document = unit.document
+    names = name_words(f"{markup_names(document.root)} {markup_names(document.body)}")
+    types = (element.get("itemtype") for element in document.root.iter("html", "div", "main"))
+    site = meta_content(document, "og:site_name", "application-name", "generator")
+    trail = map(shown_text, select_elements(document.body, _BREADCRUMBS))
+    return " ".join(filter(None, (document.url, unit.title, site, *names, *types, *trail)))
+
+
+class _Prose:
+    """`PageSet.information`, without links and headings."""
+
+    def __init__(self, pages: PageSet) -> None:
+        self._pages = pages
+        self._totals: dict[int, list[float]] = {}
+
+    def of(self, page: int) -> list[float]:
+        if page not in self._totals:
+            information, amounts = self._pages.information[page], []
+            for at, leaf in enumerate(self._pages.units[page].leaves):
+                is_prose = not leaf.in_link and leaf.node.element.tag not in HEADING_TAGS
+                amounts.append(is_prose * (information[at + 1] - information[at]))
+            self._totals[page] = [0.0, *accumulate(amounts)]
+        return self._totals[page]

@@ -1,0 +1,1 @@
+"""Teaching: from a few typed examples to fields."""

@@ -1,0 +1,268 @@
+"""The column that holds the examples.
+
+    page 1: <i class="list">£30</i> <b class="ours">£30</b>      price: £30
+    page 2: <i class="list">£45</i> <b class="ours">£40</b>      not labelled
+
+Each place where a typed value stands suggests rules, and each rule that meets all the examples reads a
+column. The model chooses among those columns, by how they do on the pages that nobody labelled.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
+from induction.learn.columns.cuts import Cut
+from induction.learn.columns.lexicon import concepts, share_in
+from induction.learn.columns.nodes import is_link_place
+from induction.learn.columns.profile import shape
+from induction.learn.columns.spots import Spot, finder, list_spots
+from induction.learn.columns.types import is_placeholder, kind_of
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.rank.features import column_features, own_names
+from induction.learn.rank.model import model
+from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, is_priced, looks_of, profiled, write_field
+from induction.learn.rules.steps import AnchorKind
+from induction.page.hints import Role, roles
+from induction.page.struck import struck_on_page, struck_parts
+from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.formats import Format
+from induction.wrapper.profile import has_digit
+
+# A value seldom has more than a few likely places, and each column costs a search on every page.
+_MAX_NODES, _MAX_COLUMNS = 8, 24
+# So many typed items are taken to be the whole list, if some rule gives just those.
+_WHOLE_LIST = 5
+_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What a field holds in one unit."""
+
+    unit: int
+    values: tuple[str, ...] | None
+    """None if only `wrong` is known; empty if the field is absent here. A list may be given in part."""
+    spots: tuple[Spot, ...] = ()
+    """Where the first value was picked. If it was not, the unit is searched for it."""
+    wrong: tuple[str, ...] = ()
+    """Texts that are not this field's."""
+
+    @cached_property
+    def keys(self) -> Counter[str]:
+        return Counter(map(match_key, self.values or ()))
+
+    def judge(self, found: Sequence[str], pages: PageSet, *, many: bool, is_link: bool = False) -> Outcome:
+        keys = Counter(map(match_key, found))
+        if not keys.keys().isdisjoint(map(match_key, self.wrong)):
+            return Outcome.WRONG
+        if not self.values:
+            return Outcome.BLANK if self.values is None or all(map(is_placeholder, found)) else Outcome.WRONG
+        if not found:
+            return Outcome.MISSED
+        if not many and len(set(found)) > 1:
+            return Outcome.WRONG
+        resolve = pages.units[self.unit].origin.resolve
+        is_linked = is_link and set(map(resolve, self.values)) <= set(map(resolve, found))
+        return Outcome.RIGHT if is_linked or self.keys <= keys else Outcome.WRONG
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A column that holds the examples."""
+
+    field: Field
+    column: Column
+    anchor: AnchorKind
+    length: int
+
+
+def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool = False) -> Field | None:
+    """The field that meets the goals and does best on the other units; None if no rule meets them."""
+    fits = fitting_columns(goals, pages, many=many)
+    if not fits:
+        return None
+    chances = model("example").chances(example_features(name, fits, goals))
+    best = fits[chances.index(max(chances))]
+    kept = {value for goal in goals for value in goal.values or ()}
+    return profiled(replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept)
+
+
+def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[Fit]:
+    """One for each distinct column, with its surest rule."""
+    search = _Search(goals, pages, many)
+    rules = sorted(search.fitting_rules(), key=lambda choice: (choice.anchor, choice.length))
+    found = [search.fit([choice]) for choice in rules]
+    if not found and (shared := search.shared_out()):
+        found = [search.fit(shared)]
+    if not any(fit.column.fill == 1 for fit in found) and not any(goal.spots for goal in goals):
+        found += search.aligned_columns()
+    whole = [fit for fit in found if _is_whole(fit.column, goals)]
+    if whole and any(len(goal.values or ()) >= _WHOLE_LIST and not goal.spots for goal in goals):
+        found = whole
+    distinct: dict[object, Fit] = {}
+    for fit in found:
+        distinct.setdefault((tuple(fit.column.keys.items()), fit.column.is_shown), fit)
+    return list(distinct.values())
+
+
+def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> list[dict[str, float]]:
+    values = [value for goal in goals for value in goal.values or ()]
+    votes = Counter(place for fit in fits for place in fit.column.keys.items())
+    rows = []
+    for fit in fits:
+        column = fit.column
+        scopes = [unit.scope for index, unit in enumerate(column.pages.units) if index not in column.cells]
+        words = concepts(f"{column.caption} {own_names(column, 2)} {fit.field.rules[0].xpath}")
+        more = {
+            "anchor": fit.anchor,
+            "length": fit.length,
+            "rules": len(fit.field.rules),
+            "votes": fmean(votes[place] for place in column.keys.items()) / len(fits),
+            "ambiguous": sum(bool(rule_texts(fit.field.rules[0], scope)) for scope in scopes) / len(column.pages),
+            "exact_list": _is_whole(column, goals),
+            "name_match": share_in(concepts(name), words),
+            "absent_examples": fmean(goal.values == () for goal in goals),
+            "word_cut": column.cut.split == " ",
+            "data_cut": any(char.isdigit() or char.isupper() for char in column.cut.after + column.cut.before),
+        }
+        rows.append({**column_features(column), **likeness([cell.values[0] for cell in column.cells.values()], values), **more})
+    for feature in ("fill", "anchor", "variety", "like_shape", "like_kind", "like_length", "votes"):
+        best = (min if feature == "anchor" else max)(row[feature] for row in rows)
+        for row in rows:
+            row[f"{feature}_to_best"] = row[feature] - best
+    return rows
+
+
+def likeness(texts: Sequence[str], values: Sequence[str]) -> dict[str, float]:
+    """The shares of `texts` that look like some of the known `values`."""
+    shapes, kinds = set(map(shape, values)), {(kind_of(value), has_digit(value)) for value in values}
+    shortest, longest = min(map(len, values)), max(map(len, values))
+    return {
+        "like_shape": fmean(shape(text) in shapes for text in texts),
+        "like_kind": fmean((kind_of(text), has_digit(text)) in kinds for text in texts),
+        "like_length": fmean(shortest / 3 <= len(text) <= 3 * longest for text in texts),
+    }
+
+
+def _is_whole(column: Column, goals: Sequence[Goal]) -> bool:
+    return all(len(set(column.cells[goal.unit].values)) <= len(goal.values) for goal in goals if goal.values)
+
+
+class _Search:
+    def __init__(self, goals: Sequence[Goal], pages: PageSet, many: bool) -> None:
+        self._goals, self._pages, self._many = {goal.unit: goal for goal in goals}, pages, many
+        # Once an occurrence has been picked, a rule for another one that happens to agree will not do.
+        self._seeds = [goal for goal in goals if goal.spots] or [goal for goal in goals if goal.values]
+        self._spots: dict[int, list[Spot]] = {}
+
+    def fit(self, chosen: Sequence[Choice]) -> Fit:
+        rules = tuple(choice.rule for choice in chosen)
+        field = Field("", rules, self._many, format=Format("url") if reads_link(rules[0]) else None)
+        return Fit(field, Column.read(field, self._pages), max(choice.anchor for choice in chosen), chosen[0].length)
+
+    def judge(self, rule: Rule, index: int) -> Outcome:
+        found = rule_texts(rule, self._pages.units[index].scope)
+        return self._goals[index].judge(found, self._pages, many=self._many, is_link=reads_link(rule))
+
+    def fitting_rules(self) -> list[Choice]:
+        """For each likely spot, the first rule or two of each kind that meet every goal."""
+        fitting: dict[Rule, Choice] = {}
+        for goal in thinned(self._seeds, MAX_RULES):
+            kept: Counter[object] = Counter()
+            for spot in self._likely_spots(goal):
+                for choice in self._choices(goal, spot):
+                    counters = (spot.node, (spot.node, choice.anchor), (spot.node, choice.anchor, spot.cut))
+                    if len(fitting) == _MAX_COLUMNS or kept[spot.node] == 2 * MAX_RULES:
+                        break
+                    if kept[counters[1]] < MAX_RULES and kept[counters[2]] < 2 and self._meets(choice.rule):
+                        kept.update(counters)
+                        fitting[choice.rule] = choice
+        return list(fitting.values())
+
+    def shared_out(self) -> list[Choice]:
+        """Where the examples come from different layouts, rules that meet them between them."""
+
+        def offer(index: int) -> list[Choice]:
+            goal = self._goals[index]
+            found = [choice for spot in self._likely_spots(goal) for choice in self._choices(goal, spot)]
+            return sorted(found, key=lambda choice: (choice.anchor, not Cut.of(choice.rule).is_whole, choice.length))
+
+        wanted = [index for index, goal in self._goals.items() if goal.values]
+        empty = [index for index in self._goals if index not in wanted]
+        chosen = best_rules(offer, self.judge, wanted, empty, tolerance=0) if wanted else []
+        return chosen if chosen and self._holds(self.fit(chosen).column) else []
+
+    def aligned_columns(self) -> Iterator[Fit]:
+        """Columns of the site tree that hold the examples. They may span layouts that no example has."""
+        fitting = (own for own in candidates(self._pages) if own.many <= self._many and self._holds(own))
+        for column in sorted(fitting, key=lambda own: -len(own.cells))[:MAX_RULES]:
+            if field := write_field("", column):
+                field = replace(field, many=self._many, profile=None)
+                if self._holds(read := Column.read(field, self._pages)):
+                    yield Fit(field, read, AnchorKind.POSITION if column.position else AnchorKind.PHRASE, len(field.rules))
+
+    def _holds(self, column: Column) -> bool:
+        for index, goal in self._goals.items():
+            found = column.cells[index].values if index in column.cells else ()
+            outcome = goal.judge(found, self._pages, many=self._many, is_link=bool(column.cells) and column.is_link)
+            if outcome not in (Outcome.RIGHT, Outcome.BLANK):
+                return False
+        return bool(column.cells)
+
+    def _meets(self, rule: Rule) -> bool:
+        return all(self.judge(rule, index) in (Outcome.RIGHT, Outcome.BLANK) for index in self._goals)
+
+    def _choices(self, goal: Goal, spot: Spot) -> list[Choice]:
+        node, cut = spot.node, spot.cut
+        if cut.json:
+            return [Choice(cut.rule(spot.xpath), AnchorKind.NAME, cut.json.count("."))]
+        # A price may be struck out on any later day, though no example was on sale.
+        is_price = is_priced(node.text) or bool(struck_parts(node.holder))
+        cut = cut._replace(unstruck=is_price and not node.is_attribute and not struck_on_page(node.holder))
+        texts = [node.text] if not cut.is_whole else [own.values[0] for own in self._seeds if own.values]
+        return choices(self._pages, goal.unit, node, cut, many=self._many, looks=looks_of(texts, cut))
+
+    def _all_spots(self, goal: Goal) -> list[Spot]:
+        if goal.unit not in self._spots:
+            first = (goal.values or ("",))[0]
+            spots = list(goal.spots) or finder(self._pages, goal.unit).find(first)
+            self._spots[goal.unit] = list_spots(spots, first) if self._many else spots
+        return self._spots[goal.unit]
+
+    def _likely_spots(self, goal: Goal) -> list[Spot]:
+        """A place that holds the value on one example only, or in a menu, is most likely a coincidence."""
+        others = [{_place(spot) for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
+        if self._many and goal.values and len(goal.values) > 1:
+            others.append({_place(spot) for spot in finder(self._pages, goal.unit).find(goal.values[1])})
+
+        def doubts(spot: Spot) -> int:
+            around = (spot.node.holder, *islice(spot.node.holder.iterancestors(), SAMPLED_CELLS))
+            is_aside = any(element.tag != "body" and roles(element) & _ASIDE_ROLES for element in around)
+            is_unseen = bool(spot.cut.json or spot.cut.hidden or spot.node.is_attribute)
+            return 2 * sum(_place(spot) not in places for places in others) + is_aside + is_unseen
+
+        by_node: dict[object, list[Spot]] = defaultdict(list)
+        kinds: Counter[object] = Counter()
+        for spot in sorted(self._all_spots(goal), key=doubts):
+            key, kind = (spot.node, spot.cut.json), (_place(spot), spot.node.holder.get("class"))
+            # A row of teasers must not crowd out the rest.
+            if key in by_node or (len(by_node) < _MAX_NODES and kinds[kind] < 2):
+                kinds[kind] += key not in by_node
+                by_node[key].append(spot)
+        return [spot for spots in by_node.values() for spot in spots]
+
+
+def _place(spot: Spot) -> tuple[object, ...]:
+    holder = spot.node.holder
+    return (spot.cut.json, spot.node.is_attribute, holder.tag, *(own.tag for own in islice(holder.iterancestors(), 3)))
+
+
+def reads_link(rule: Rule) -> bool:
+    return is_link_place(rule.xpath.rpartition("/")[2].partition(")")[0]) and not (rule.after or rule.split or rule.json)

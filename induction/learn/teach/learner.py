@@ -1,0 +1,260 @@
+"""Teaching a schema's fields from examples, and proving that the fields give what was typed.
+
+    page: 0002.html
+    fields: {maker: Ann, reviews: [{who: Bo, stars: "4"}]}
+
+Each example is bound to its page. A plain field becomes goals for `learn_field`. A group's items are found
+first, and its members are then taught in those containers, as fields are on pages.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from induction.errors import InductionError
+from induction.learn.columns.column import match_key, texts_of
+from induction.learn.columns.spots import finder
+from induction.learn.columns.units import PageSet
+from induction.learn.formats import settle_format
+from induction.learn.rules.search import profiled
+from induction.learn.teach.examples import is_example_page
+from induction.learn.teach.goals import Goal, learn_field, likeness, reads_link
+from induction.learn.teach.groups import BoundExample, bind_items, group_rules, locate_items
+from induction.learn.teach.schema import full_schema, listed, part_about
+from induction.page.model import Document
+from induction.page.origin import Origin
+from induction.wrapper.fields import Field, read_fields, with_hidden
+from induction.wrapper.formats import Format
+from induction.wrapper.teaching import Example, Spec, Teaching
+
+
+@dataclass(frozen=True, slots=True)
+class Taught:
+    fields: tuple[Field, ...]
+    """The fields that were learned and that reproduce their examples, in the schema's order."""
+    errors: Mapping[str, str]
+    """For each of the others, why not."""
+
+
+class ExampleLearner:
+    """A site's parsed sample, by template. Keep one: teaching again learns only the fields that changed."""
+
+    def __init__(self, templates: Mapping[str, PageSet]) -> None:
+        self._documents = {name: [unit.document for unit in pages.units] for name, pages in templates.items()}
+        self._page_sets: dict[tuple[str, ...], PageSet] = {(name,): pages for name, pages in templates.items()}
+        self._learned: dict[bytes, Field | str] = {}
+
+    def teach(self, teaching: Teaching) -> Taught:
+        fields, errors = [], {}
+        for name, spec in full_schema(teaching).items():
+            result = self._field(name, spec, teaching.examples)
+            if isinstance(result, Field):
+                fields.append(result)
+            else:
+                errors[name] = result
+        return Taught(tuple(fields), errors)
+
+    def find(self, example: Example) -> tuple[str, Document]:
+        """The example's template and page. Of several files with its name, the shallowest is meant."""
+        found, source = [], ""
+        for template, documents in self._documents.items():
+            for document in documents:
+                source = source or document.page.source
+                if is_example_page(example.page, document.page) or document.url == example.page:
+                    found.append((template, document))
+        if not found:
+            raise InductionError(
+                f"example page {example.page}: not among the site's readable pages. "
+                f"Give a URL in the source or a path under it; one of its pages is {source}."
+            )
+        return min(found, key=lambda pair: pair[1].page.source.count("/"))
+
+    def pages(self, *templates: str) -> PageSet:
+        """The pages of these templates, in that order."""
+        if templates not in self._page_sets:
+            self._page_sets[templates] = PageSet([unit for name in templates for unit in self.pages(name).units])
+        return self._page_sets[templates]
+
+    def _field(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field | str:
+        # A page of a kind that has none of the values, such as a category's, does not get the fields at all.
+        homes = {self.find(example)[0] for example in examples if any(example.fields.values())}
+        about = [own for example in examples if (own := part_about(name, example))]
+        about = [own for own in about if self.find(own)[0] in homes or not homes]
+        key = msgspec.json.encode([name, spec, about])
+        if key not in self._learned:
+            try:
+                self._learned[key] = self._learn(name, spec, about)
+            except InductionError as error:
+                self._learned[key] = str(error)
+        return self._learned[key]
+
+    def _learn(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field:
+        places = [self.find(example) for example in examples]
+        homes = {template for template, _ in places}
+        pages = self.pages(*(template for template in self._documents if template in homes or not homes))
+        roots, bound = [unit.root for unit in pages.units], []
+        for example, (_, document) in zip(examples, places, strict=True):
+            bound.append(BoundExample.of(example, roots.index(document.root), document.root))
+        field = _fit_field(name, spec, bound, pages)
+        for example, (_, document) in zip(examples, places, strict=True):
+            replay(example, [field], document)
+        return field
+
+
+def replay(example: Example, fields: Sequence[Field], document: Document) -> None:
+    """Raise InductionError unless each of `fields` gives what the example says of it."""
+    origin = Origin.of(document)
+    for field in fields:
+        problems: list[str] = []
+        found = read_fields([field], document.root, origin, problems)[field.name]
+        typed = example.fields.get(field.name)
+        if field.name in example.fields and not _agrees(field, typed, found, origin):
+            reason = f" ({problems[0]})" if problems else ""
+            raise InductionError(
+                f"example page {example.page}, field {field.name}: the example says {_shown(typed)}, but the "
+                f"nearest that the wrapper gives is {_shown(found)}{reason}. "
+                "Correct the example, or the field in the schema."
+            )
+        for name, text in _texts(found, field.name):
+            if match_key(text) in map(match_key, example.wrong.get(name, ())):
+                raise InductionError(
+                    f'example page {example.page}, field {name}: the wrapper still gives "{text}", which is '
+                    "marked as wrong. Give the right value for this page, or null."
+                )
+
+
+def _fit_field(name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str = "") -> Field:
+    """Raises InductionError, naming the page and the field, if the examples cannot be met."""
+    if not spec.rules and not any(example.values.get(name) for example in examples):
+        raise InductionError(
+            f"field {prefix}{name}: no example gives it a value, and the schema gives it no rule. "
+            "Add an example from a page that has it."
+        )
+    if spec.fields:
+        return _fit_group(name, spec, examples, pages, prefix)
+    about = [example for example in examples if name in example.values or name in example.wrong]
+    goals = [example.goal(name, pages) for example in about]
+    if spec.rules:
+        field: Field | None = _written(name, spec, goals, pages)
+    else:
+        field = learn_field(name, goals, pages, many=spec.many) or _with_new_blanks(name, goals, pages, spec.many)
+    if field is None:
+        raise _conflict(name, about, goals, pages, spec.many)
+    try:
+        return _typed(replace(field, required=spec.required), spec, pages)
+    except ValueError as doubt:
+        raise InductionError(f"field {prefix}{name}: {doubt}.") from doubt
+
+
+def _written(name: str, spec: Spec, goals: Sequence[Goal], pages: PageSet) -> Field:
+    field = Field(name, spec.rules, spec.many, format=Format("url") if reads_link(spec.rules[0]) else None)
+    if not any(_column(field, pages)):
+        # A rule that finds only hidden parts in the whole sample means them.
+        meant = replace(field, rules=with_hidden(spec.rules))
+        field = meant if any(_column(meant, pages)) else field
+    return profiled(field, pages, kept={value for goal in goals for value in goal.values or ()})
+
+
+def _fit_group(name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str) -> Field:
+    items = locate_items(name, examples, pages)
+    if not items and not spec.rules:
+        raise InductionError(f"field {prefix}{name}: no example gives any of its members a value. Add one that does.")
+    rules = spec.rules or group_rules(name, items, examples, pages, many=spec.many)
+    group = Field(name, rules, spec.many, spec.required)
+    inner, bound = bind_items(group, items, pages)
+    members = (_fit_field(own, member, bound, inner, f"{prefix}{name}.") for own, member in spec.fields.items())
+    return replace(group, members=tuple(members))
+
+
+def _with_new_blanks(name: str, goals: Sequence[Goal], pages: PageSet, many: bool) -> Field | None:
+    """Where the user calls the value absent and the page has a set phrase there, that phrase is a blank."""
+    present = [goal for goal in goals if goal.values != ()]
+    field = learn_field(name, present, pages, many=many) if len(present) < len(goals) else None
+    if field is None:
+        return None
+    texts, values = _column(field, pages), [value for goal in goals for value in goal.values or ()]
+    phrases = dict.fromkeys(text for goal in goals if goal.values == () for text in texts[goal.unit])
+    # "Sold out" is unlike prices, and another name is like names.
+    if phrases and likeness(list(phrases), values)["like_kind"]:
+        return None
+    return profiled(replace(field, blanks=(*field.blanks, *phrases)), pages)
+
+
+def _conflict(name: str, examples: Sequence[BoundExample], goals: Sequence[Goal], pages: PageSet, many: bool) -> InductionError:
+    """The error for the example without which the others can be met."""
+    pairs = list(zip(examples, goals, strict=True))
+    for example, goal in reversed(pairs):
+        if field := learn_field(name, [other for other in goals if other is not goal], pages, many=many):
+            given = ", ".join(texts_of(field, pages.units[goal.unit].scope))
+            nearest = given or finder(pages, goal.unit).nearest("".join(goal.values or ()))
+            return example.error(
+                name,
+                f"no rule gives {_wish(goal)} here and fits the other examples. "
+                f'The nearest text is "{nearest:.200}". Check this example against the others',
+            )
+    example, goal = next(pair for pair in pairs if pair[1].values)
+    nearest = finder(pages, goal.unit).nearest((goal.values or ("",))[0])
+    return example.error(
+        name,
+        f'no rule gives {_wish(goal)}. The nearest text is "{nearest}". '
+        "Type values that stand in the same place on each page",
+    )
+
+
+def _wish(goal: Goal) -> str:
+    if goal.values is None:
+        return "anything but what is marked as wrong"
+    return ", ".join(f'"{value:.80}"' for value in goal.values[:3]) or "null"
+
+
+def _column(field: Field, pages: PageSet) -> list[list[str]]:
+    return [texts_of(field, unit.scope) for unit in pages.units]
+
+
+def _typed(field: Field, spec: Spec, pages: PageSet) -> Field:
+    if spec.type == "text":
+        return field
+    column = _column(field, pages)
+    if spec.type == "url":
+        # "www.example.org", shown as text, is no path on this site.
+        is_link = field.format or all(text.startswith(("/", ".", "http:", "https:")) for own in column for text in own)
+        return replace(field, format=Format("url") if is_link else None)
+    form = settle_format(spec, column, [unit.origin for unit in pages.units])
+    # The type is a better judge of a value's shape than the sample is.
+    return replace(field, format=form, profile=field.profile and replace(field.profile, firm=()))
+
+
+def _agrees(field: Field, typed: Any, found: Any, origin: Origin) -> bool:
+    wanted, given = listed(typed), listed(found)
+    if field.members:
+        wanted = [item for item in wanted if any(item.values())]
+    if not wanted:
+        return not given
+    if field.members:
+        return all(any(_group_agrees(field, item, other, origin) for other in given) for item in wanted)
+    try:
+        expected = [field.format.convert(text, origin) if field.format else text for text in wanted]
+    except ValueError:
+        return False
+    return Counter(map(match_key, expected)) <= Counter(map(match_key, given))
+
+
+def _group_agrees(group: Field, typed: Mapping[str, Any], found: Mapping[str, Any], origin: Origin) -> bool:
+    return all(_agrees(m, typed[m.name], found[m.name], origin) for m in group.members if m.name in typed)
+
+
+def _texts(value: Any, name: str) -> Iterator[tuple[str, str]]:
+    for item in listed(value):
+        if isinstance(item, dict):
+            for member, inner in item.items():
+                yield from _texts(inner, f"{name}.{member}")
+        else:
+            yield name, item
+
+
+def _shown(value: Any) -> str:
+    return "null" if value is None else f"{value!r:.200}"

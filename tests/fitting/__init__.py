@@ -1,0 +1,1 @@
+"""Fitting the models in induction/learn/rank/weights to labelled sites."""

@@ -1,0 +1,110 @@
+"""Refit the models: python -m tests.fitting FOLDER [--models NAME ...] [--no-figures].
+
+FOLDER holds labelled sites, as tests/fitting/sites.py describes. The same sites give the same files. The
+figures that are printed come from sites that were left out of the fit, a sixth of them at a time.
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from joblib import Memory, Parallel, delayed
+
+import induction.learn.rank
+from tests.fitting.columns import column_figures, page_choices
+from tests.fitting.generated import generated_sites
+from tests.fitting.lists import list_choices
+from tests.fitting.sites import labelled_sites
+from tests.fitting.trees import fit, left_out
+
+WEIGHTS = Path(induction.learn.rank.__file__).parent / "weights"
+SETTINGS = {
+    "column": {"depth": 4, "trees": 200, "rising": ["fill", "marked", "caption_known", "name_known", "one_kind"], "falling": ["ragged", "in_chrome", "in_promo", "in_comments", "holds_caption"]},
+    "list": {"depth": 3, "trees": 200, "rising": ["likeness", "least_likeness", "regular", "own_text", "own_text_to_best", "strength_to_best", "pages", "forum", "core", "dated", "priced", "named_post", "named_item"], "falling": ["ahead", "ahead_to_list", "elsewhere_to_list", "holds_headline", "doubled", "in_chrome", "in_promo", "one_thing", "rows_vary", "empty"]},
+    "thread": {"depth": 2, "trees": 100, "rising": ["forum", "dated", "profile_link", "named_post", "lines_vary"], "falling": ["priced", "titled", "named_item", "headed"]},
+    "body": {"depth": 3, "trees": 150, "rising": ["prose", "prose_to_best", "least_prose", "fill", "own_body"], "falling": ["dateline_inside", "template_inside", "free", "free_beside", "repeat_first", "repeat_last", "heading_first"]},
+    "author": {"depth": 3, "trees": 150, "rising": ["fill", "fill_to_best", "profile_link", "own_person", "near_person", "own_name", "near_name", "follows_person", "variety_to_best"], "falling": ["own_not_name", "near_not_name", "odd_name", "holds_date", "template_leaves", "same_as_last", "ragged"]},
+    "date": {"depth": 3, "trees": 150, "rising": ["fill", "fill_to_best", "date_share", "holds_date", "kind_date", "tag_time", "own_when", "like_last"], "falling": ["own_other_date", "near_other_date", "said_other_date", "follows_person", "ragged"]},
+    "example": {"depth": 3, "trees": 150, "rising": ["votes", "like_shape", "like_kind", "like_length", "exact_list", "name_match"], "falling": ["anchor", "anchor_to_best", "ambiguous"]},
+    "match": {"depth": 4, "trees": 250},
+}
+# Later stages choose among columns that the `column` model has ranked.
+STAGES = (("column",), ("list", "thread", "body", "author", "date"), ("example",), ("match",))
+
+
+def choices_of(stage, site):
+    """Pairs of a model's name and a choice."""
+    if stage == "column":
+        if site.kind == "records":
+            return [pair for pair in list_choices(site) if pair[0] == "column"]
+        return [("column", choice) for choice in page_choices(site)] if site.kind == "fields" else []
+    if stage == "list":
+        return list(list_choices(site, with_columns=False))
+    if site.kind != "fields":
+        return []
+    if stage == "example":
+        from tests.fitting.examples import example_choices
+
+        return [("example", choice) for choice in example_choices(site)]
+    from tests.fitting.matches import match_choices
+
+    return [("match", choice) for choice in match_choices(site)]
+
+
+def figures(name, choice, chances):
+    """How a choice came out. `best` is what the best candidate would have given."""
+    if name == "column":
+        return column_figures(choice, chances)
+    if name == "thread":
+        return {"right": float((fmean(chances) > 0.5) == choice.labels[0])}
+    top = int(np.argmax(chances))
+    if name in ("list", "match"):
+        is_taken, is_there = chances[top] >= {"list": 0.25, "match": 0.3}[name], 1 in choice.labels
+        return {"found": choice.merits[top] * is_taken, "best": max(choice.merits)} if is_there else {"wrongly_found": float(is_taken and choice.merits[top] < 0.5)}
+    return {"chosen": choice.merits[top], "best": max(choice.merits)}
+
+
+def report(name, choices, verbose):
+    totals = defaultdict(list)
+    for choice, chances in left_out(choices, **SETTINGS[name]):
+        own = figures(name, choice, chances)
+        for figure, value in own.items():
+            totals[figure].append(value)
+        if verbose and (own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or own.get("right") == 0):
+            print(f"  {choice.name}:", *(f"{figure} {value:.2f}" for figure, value in own.items()), f"(chance {max(chances):.2f})")
+    print(f"{name}:", *(f"{figure} {fmean(values):.3f} of {len(values)}," for figure, values in totals.items()), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--models", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parser.add_argument("--no-figures", action="store_true", help="only fit, which is quicker")
+    parser.add_argument("--cache", help="a folder that keeps the features, to try other settings quickly")
+    parser.add_argument("-v", "--verbose", action="store_true", help="name the choices that went wrong")
+    options = parser.parse_args()
+    sites = labelled_sites(options.folder)
+    if not sites:
+        parser.error(f"{options.folder} holds no folder with a gold.jsonl")
+    from tests.fitting.__main__ import choices_of  # Workers cannot import a function of __main__.
+
+    gather = Memory(options.cache, verbose=0).cache(choices_of)
+    for stage in STAGES:
+        names = [name for name in stage if name in options.models]
+        jobs = (delayed(gather)(stage[0], site) for site in [*sites, *generated_sites()] if names)
+        pairs = [pair for found in Parallel(-1, backend="multiprocessing")(jobs) for pair in found]
+        for name in names:
+            choices = [choice for own, choice in pairs if own == name]
+            if not choices:
+                print(f"{name}: no site has labels for it, so it stays as it is")
+                continue
+            (WEIGHTS / f"{name}.json").write_text(json.dumps(fit(choices, **SETTINGS[name]), separators=(",", ":")) + "\n")
+            if not options.no_figures:
+                report(name, choices, options.verbose)
+
+
+if __name__ == "__main__":
+    main()

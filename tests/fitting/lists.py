@@ -1,0 +1,121 @@
+"""The models of lists: which repeated node is the main one, whether it is a thread, and a post's parts."""
+
+from collections import Counter
+
+from induction.learn.columns.column import match_key
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.posts import opening_records, post_candidates
+from induction.learn.repeats import region_features, regions
+from induction.page.tokens import tokens
+from tests.benchmarks.labelled import value_set
+from tests.fitting.columns import column_choice
+from tests.fitting.trees import Choice, near_best
+
+
+def list_choices(site, *, with_columns=True):
+    """Pairs of a model's name and a choice. Pages of products and articles have no main list."""
+    pairs = site.read(24)
+    documents, labels = zip(*thinned(pairs, 8 if site.kind != "text" else 6), strict=True)
+    pages = PageSet.of(documents)
+    found = regions(pages)
+    if not found:
+        return
+    rows = region_features(found)
+    if site.kind in ("fields", "text"):
+        yield "list", Choice.of(site, "list", rows, [0] * len(found), [0] * len(found))
+        return
+    merits = [_region_merit(region, labels) for region in found]
+    marks = near_best(merits, 0.6)
+    yield "list", Choice.of(site, "list", rows, merits, marks)
+    if 1 not in marks:
+        return
+    right = [row for row, mark in zip(rows, marks, strict=True) if mark == 1]
+    is_thread = [int(site.kind == "posts")] * len(right)
+    yield "thread", Choice.of(site, "thread", right, is_thread, is_thread)
+    best = found[merits.index(max(merits))]
+    records = pages.records([best.elements.get(page, []) for page in range(len(pages))])
+    if site.kind == "records":
+        if with_columns:
+            yield "column", column_choice(site, records, _unit_labels(records, labels))
+        return
+    body = yield from _post_choices(site, records, labels)
+    if body and (opening := opening_records(body)):
+        yield from _post_choices(site, opening[1], labels)
+
+
+def _post_choices(site, records, labels):
+    posts, body = _unit_labels(records, labels), None
+    for role in ("body", "author", "date") if sum(map(bool, posts)) > len(posts) / 2 else ():
+        columns, rows = post_candidates(records, role)
+        if columns:
+            judge = _text_merit if role == "body" else _nearly_same
+            key = "text" if role == "body" else role
+            wanted = {unit: post[key] for unit, post in enumerate(posts) if post.get(key)}
+            merits = [
+                sum(judge(column, unit, text) for unit, text in wanted.items() if unit in column.cells) / max(1, len(wanted))
+                for column in columns
+            ]
+            body = columns[merits.index(max(merits))] if role == "body" else body
+            yield role, Choice.of(site, f"{role} {len(records)}", rows, merits, near_best(merits, 0.5, 0.015))
+    return body
+
+
+def _text_merit(column, unit, text):
+    start, end = column.spans[unit][0]
+    found = Counter(word for leaf in column.pages.units[unit].leaves[start:end] for word in tokens(leaf.text))
+    wanted = Counter(tokens(text))
+    return 2 * (found & wanted).total() / max(1, found.total() + wanted.total())
+
+
+def _nearly_same(column, unit, text):
+    """Labels differ on whether a date has its time, so a longer or shorter form earns most of the credit."""
+    short, long = sorted(("".join(value_set(column.cells[unit].values[0])), "".join(value_set(text))), key=len)
+    return 1.0 if short == long else 0.9 * (bool(short) and short in long and len(long) <= 2 * len(short))
+
+
+def _keys(record):
+    """The start of each of a labelled record's values."""
+    values = [v for value in record.values() for v in (value if isinstance(value, list) else [value]) if v]
+    return [match_key(value.split("\n")[0])[:40].strip(":;,.") for value in values]
+
+
+def _held(text, keys):
+    return sum(len(key) for key in keys if key in text) / max(1, sum(map(len, keys)))
+
+
+def _match(texts, records):
+    """For each text in order, the labelled record that it holds most of, and that share; each record once."""
+    keys, free, matches = [_keys(record) for record in records], list(range(len(records))), []
+    for text in texts:
+        shares = {at: _held(text, keys[at]) for at in free[:30]}
+        best = max(shares, key=shares.get, default=None)
+        is_held = best is not None and shares[best] > 0.6
+        matches.append((best, shares[best]) if is_held else (None, 0))
+        if is_held:
+            free.remove(best)
+    return matches
+
+
+def _text(leaves):
+    return "".join(match_key(leaf.text) for leaf in leaves)
+
+
+def _region_merit(region, labels):
+    """F1 of its records against the labelled ones, each weighed by how much of its values it holds."""
+    right = found = 0
+    for page, spans in region.spans.items():
+        leaves = region.pages.units[page].leaves
+        matches = _match([_text(leaves[start:end]) for start, end in spans], labels[page])
+        right += sum(share**2 for _, share in matches)
+        found += len(spans)
+    return 2 * right / (found + sum(map(len, labels)))
+
+
+def _unit_labels(records, labels):
+    found = []
+    for page, own in zip(records.outer.units, labels, strict=True):
+        texts = [_text(unit.leaves) for unit in records.units if unit.document is page.document]
+        for start in range(len(texts)):
+            shares = [_held(texts[start], _keys(record)) for record in own]
+            found.append(own[shares.index(max(shares))] if max(shares, default=0) > 0.6 else {})
+    return found

@@ -1,0 +1,75 @@
+"""The `match` model: a field's column after a redesign, seeded or real, or none if the field is gone."""
+
+from random import Random
+
+from induction.learn.baseline import marked_captions, trace_of
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.rank.match import Wanted, match_candidates
+from induction.learn.teach.goals import Goal, learn_field
+from induction.page.parse import parse
+from induction.wrapper.baseline import SEPARATOR
+from tests.benchmarks.repair import without
+from tests.fitting.examples import _typed
+from tests.fitting.sites import Site, column_f1, found_sets, wanted_sets
+from tests.fitting.trees import Choice, near_best
+from tests.sites.redesigns import KINDS, Redesign, redated
+
+PAGES = 8
+KNOWN_PAGES = 4
+
+
+def match_choices(site):
+    pairs = site.read()
+    if len(pairs) < 4:
+        return
+    old, new = (thinned(half, PAGES) for half in (pairs[::2], pairs[1::2]))
+    if site.folder and site.folder.name in ("before", "after"):
+        other = site.folder.with_name({"before": "after", "after": "before"}[site.folder.name])
+        wanted = _wanted(site, thinned(pairs, 2 * PAGES))
+        yield from _choices(site, "real", wanted, thinned(Site(site.name, site.kind, other).read(), 2 * PAGES), {})
+        return
+    rng, wanted = Random(site.name), _wanted(site, old)
+    values = {value.strip() for _, label in pairs for own in label.values() for value in _typed(own, True)}
+    redesign = Redesign.of([document.page for document, _ in new], values, seed=rng.randrange(100, 1000))
+    for kinds, removed, known in ((KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0)):
+        gone = rng.sample(sorted(wanted), min(len(wanted), removed))
+        changed = [_changed(pair, redesign, kinds, gone) for pair in (*old[:known], *new[known:])]
+        yield from _choices(site, " ".join(kinds), wanted, changed, {unit: str(unit) for unit in range(known)})
+
+
+def _wanted(site, pairs):
+    """Each labelled field that can be taught, with its profile and the site's captions."""
+    documents, labels = zip(*pairs, strict=True)
+    pages, found = PageSet.of(documents), {}
+    for name in sorted(labels[0]):
+        sets = wanted_sets(labels, name)
+        many = not site.has_alternatives and any(len(own) > 1 for own in sets.values())
+        goals = [Goal(unit, _typed(labels[unit][name], many)) for unit in list(sets)[:3]]
+        if len(sets) > 1 and (field := learn_field(name, goals, pages, many=many)):
+            trace = trace_of(Column.read(field, pages, checked=True), list(map(str, range(KNOWN_PAGES))))
+            if trace.look.filled:
+                found[name] = (field, trace, frozenset(marked_captions(pages)))
+    return found
+
+
+def _changed(pair, redesign, kinds, gone):
+    document, label = pair
+    page, label = document.page, {name: list(_typed(values, True)) for name, values in label.items()}
+    for name in gone:
+        page, label[name] = without(page, label[name]), []
+    if "dates" in kinds:
+        label = {name: list(map(redated, values)) for name, values in label.items()}
+    return parse(redesign.apply(page, kinds)), label
+
+
+def _choices(site, change, wanted, pairs, keys):
+    documents, labels = zip(*pairs, strict=True)
+    pages = PageSet.of(documents)
+    for name, (field, trace, captions) in wanted.items():
+        known = {unit: trace.known[key].split(SEPARATOR) for unit, key in keys.items() if key in trace.known}
+        columns, rows = match_candidates(Wanted(field, trace, known, captions), pages)
+        sets = wanted_sets(labels, name)
+        merits = [column_f1(found_sets(column), sets, alternatives=site.has_alternatives) for column in columns]
+        if rows and name in labels[0]:
+            yield Choice.of(site, f"{name} after {change}", rows, merits, near_best(merits, 0.6, 0.03))

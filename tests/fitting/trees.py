@@ -1,0 +1,100 @@
+"""Fitting boosted trees, writing them as the data that induction runs, and judging them on sites left out."""
+
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from induction.learn.rank.model import FORMAT, Model
+
+FOLDS = 6
+MAX_WRONG_ROWS = 50_000
+
+
+@dataclass
+class Choice:
+    """One decision: rows of features, and how good each would be to choose, from 0 to 1."""
+
+    family: str
+    name: str
+    features: list
+    values: np.ndarray
+    merits: np.ndarray
+    labels: np.ndarray
+    """1 for a row to learn to choose, 0 to pass over, and -1 for one that is neither."""
+    is_generated: bool = False
+    extra: object = None
+
+    @classmethod
+    def of(cls, site, name, rows, merits, labels, extra=None):
+        features = sorted(rows[0])
+        values = np.array([[row[feature] for feature in features] for row in rows], dtype=np.float32)
+        return cls(site.family, f"{site.name} {name}", features, values, np.array(merits), np.array(labels), bool(site.made), extra)
+
+    def chances(self, model):
+        places = [self.features.index(name) for name in model.features]
+        return model.chances_of(self.values[:, places].astype(float))
+
+
+def near_best(merits, floor, margin=0.02):
+    """Labels for a choice of one: the best rows, if they are good enough, against the clearly worse."""
+    best = max(merits)
+    return [1 if merit >= max(floor, best - margin) else -1 if merit >= max(floor, best - 3 * margin) else 0 for merit in merits]
+
+
+def fit(choices, *, depth, trees, rising=(), falling=()):
+    """The model's data. Each choice counts alike, however many rows it has."""
+    features = choices[0].features
+    values = np.concatenate([choice.values[choice.labels >= 0] for choice in choices])
+    labels = np.concatenate([choice.labels[choice.labels >= 0] for choice in choices])
+    weights = np.concatenate([_weights(choice)[choice.labels >= 0] for choice in choices])
+    # Of very many wrong rows, some stand for the rest.
+    step = (labels == 0).sum() // MAX_WRONG_ROWS + 1
+    kept = (labels == 1) | (np.arange(len(labels)) % step == 0)
+    values, labels, weights = values[kept], labels[kept], np.where(labels == 1, weights, step * weights)[kept]
+    fitted = HistGradientBoostingClassifier(
+        learning_rate=12 / trees, max_iter=trees, max_depth=depth, min_samples_leaf=8, l2_regularization=5,
+        max_features=0.15, max_bins=32, early_stopping=False, random_state=0,
+        monotonic_cst=[(name in rising) - (name in falling) for name in features],
+    ).fit(values, labels, sample_weight=weights)
+    data = {
+        "format": FORMAT,
+        "features": features,
+        "bias": round(float(fitted._baseline_prediction[0, 0]), 4),
+        "trees": [_whole_tree(predictor.nodes, depth) for (predictor,) in fitted._predictors],
+    }
+    some = values[:200].astype(float)
+    assert np.allclose(Model.of(data).chances_of(some), fitted.predict_proba(some)[:, 1], atol=0.01)
+    return data
+
+
+def left_out(choices, **settings):
+    """Each choice on a real site, with the chances from a model that was fitted without that site."""
+    folds = [crc32(choice.family.encode()) % FOLDS for choice in choices]
+    for fold in sorted(set(folds)):
+        model = Model.of(fit([choice for choice, own in zip(choices, folds, strict=True) if own != fold], **settings))
+        for choice, own in zip(choices, folds, strict=True):
+            if own == fold and not choice.is_generated:
+                yield choice, choice.chances(model)
+
+
+def _weights(choice):
+    """Copies of one right answer share its weight, and a page with thousands of wrong ones weighs no more."""
+    positive = choice.labels == 1
+    answers = choice.extra["answers"] if isinstance(choice.extra, dict) and "answers" in choice.extra else 1
+    negatives = max(1, (choice.labels == 0).sum())
+    return np.where(positive, answers / max(1, positive.sum()), min(1, (20 * answers / negatives) ** 0.5))
+
+
+def _whole_tree(nodes, depth):
+    """A leaf above the last level becomes a fork whose two sides are that leaf."""
+    forks, thresholds, level = [], [], [nodes[0]]
+    for _ in range(depth):
+        below = []
+        for node in level:
+            forks.append(0 if node["is_leaf"] else int(node["feature_idx"]))
+            thresholds.append(0 if node["is_leaf"] else round(float(node["num_threshold"]) + 5e-6, 5))
+            below += [node, node] if node["is_leaf"] else [nodes[node["left"]], nodes[node["right"]]]
+        level = below
+    return [forks, thresholds, [round(float(node["value"]), 4) for node in level]]
