@@ -16,6 +16,7 @@ from induction.errors import InductionError
 _COMMANDS = {
     "induce": "Learn a site's wrapper from its pages.",
     "apply": "Turn pages into rows with a site's wrapper.",
+    "columns": "Show a wrapper's columns, and the candidates.",
     "nightly": "Check each site's wrapper, and repair it after a redesign.",
     "wrappers": "List, read, compare, roll back and export wrapper versions.",
     "clean": "Find the main content of single pages, with no wrapper.",

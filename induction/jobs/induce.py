@@ -26,7 +26,7 @@ from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
 from induction.wrapper.model import Settings, Wrapper
-from induction.wrapper.teaching import Teaching
+from induction.wrapper.teaching import Example, Teaching
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def induce(
     """
     place, tally = Site(site, workspace), tally or Tally()
     teaching = read_teaching(examples) if examples else None
-    pages = own_pages(place, read_pages(sources or place.sources(), tally), tally)
+    pages = site_pages(place, sources, tally)
     return induce_pages(place, _announced(pages, advance) if advance else pages, teaching, settings)
 
 
@@ -137,6 +137,20 @@ def learn_wrapper(
         problems += edit_notes
     problems += idle_schema_notes(induction.wrapper, documents)
     return Learned(induction, stored, tuple(dict.fromkeys(problems)))
+
+
+def sampled_layout(
+    site: Site, sources: Sequence[str], names: Sequence[str], tally: Tally
+) -> learning.Induction:
+    """The site's templates, from the sample that `induce` would take, with the pages in `names` added."""
+    wanted = Teaching(examples=tuple(map(Example, names)))
+    sample, named, settings, previous, _, _ = gather(site, site_pages(site, sources, tally), wanted)
+    known = for_learners(previous, sample)
+    return learning.induce_layout(site.name, sample, settings, examples=named, previous=known)
+
+
+def site_pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
+    return own_pages(site, read_pages(sources or site.sources(), tally), tally)
 
 
 def gather(

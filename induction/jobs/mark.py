@@ -10,20 +10,16 @@ from urllib.parse import urlencode
 from filelock import FileLock, Timeout
 
 from induction.errors import InductionError, require_extra
-from induction.jobs.induce import gather, induce, learn_wrapper, own_pages
-from induction.learn.induce import Induction, induce_layout
-from induction.maintain.inherit import for_learners
+from induction.jobs.induce import induce, learn_wrapper, sampled_layout, site_pages
 from induction.marking.desk import Desk
 from induction.marking.opening import Start
 from induction.marking.saving import Outcome, Saver
 from induction.marking.view import page_to_fix
-from induction.page.model import Page
 from induction.sources.assets import Assets
 from induction.sources.locate import STANDARD_INPUT
-from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
-from induction.wrapper.teaching import Example, Teaching
+from induction.wrapper.teaching import Teaching
 
 
 @contextmanager
@@ -64,7 +60,7 @@ def open_desk(
         )
     path = examples or site.corpus / "examples.yaml"
     start = Start.read(path, site.store.folder / ".marks.json", site.store.current())
-    layout = _layout(site, sources, [*start.page_names, *filter(None, [page])], tally or Tally())
+    layout = sampled_layout(site, sources, [*start.page_names, *filter(None, [page])], tally or Tally())
     saver = Saver(
         site,
         path,
@@ -76,7 +72,7 @@ def open_desk(
 
 
 def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> Outcome:
-    learned = learn_wrapper(site, _pages(site, sources, Tally()), teaching)
+    learned = learn_wrapper(site, site_pages(site, sources, Tally()), teaching)
     return Outcome(learned.induction.wrapper, list(learned.problems))
 
 
@@ -84,16 +80,6 @@ def _induce(site: Site, sources: Sequence[str], examples: Path) -> Outcome:
     induced = induce(site.name, sources, examples=examples, workspace=site.workspace)
     notes = [induced.pin_note] if induced.pin_note else []
     return Outcome(induced.wrapper, [*notes, *induced.problems])
-
-
-def _layout(site: Site, sources: Sequence[str], names: Sequence[str], tally: Tally) -> Induction:
-    wanted = Teaching(examples=tuple(map(Example, names)))
-    sample, named, settings, previous, _, _ = gather(site, _pages(site, sources, tally), wanted)
-    return induce_layout(site.name, sample, settings, examples=named, previous=for_learners(previous, sample))
-
-
-def _pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
-    return own_pages(site, read_pages(sources or site.sources(), tally), tally)
 
 
 def _opening_place(desk: Desk, field: str | None, name: str | None) -> str:

@@ -63,7 +63,9 @@ def tightened(template: Template, pages: PageSet, written: Collection[str]) -> T
     records = []
     for layout in template.records:
         if layout.hidden:
-            is_needed = any(scope.shown(layout.each) != scope.elements(layout.each) for scope in _scopes(pages))
+            is_needed = any(
+                scope.shown(layout.each) != scope.elements(layout.each) for scope in _scopes(pages)
+            )
             layout = replace(layout, hidden=is_needed)
         if any(map(_has_leeway, layout.fields)):
             layout = replace(layout, fields=_fields(layout.fields, pages.inside(as_group(layout))))

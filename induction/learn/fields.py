@@ -92,7 +92,9 @@ class Selection:
         self.fields[reader.name], self.columns[reader.name] = reader, column
 
 
-def discover_fields(sample: TemplateSample, pages: PageSet, main_list: Sequence[Records] = ()) -> tuple[Field, ...]:
+def discover_fields(
+    sample: TemplateSample, pages: PageSet, main_list: Sequence[Records] = ()
+) -> tuple[Field, ...]:
     """`pages` are the sample's documents, in their order. What is in `main_list` gives no field."""
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
@@ -152,7 +154,9 @@ def _is_detail(own: Ranked) -> bool:
     features, column = own.features, own.column
     is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"]
     is_whole = not column.whole and not column.position and not features["holds_caption"]
-    return column.is_marked and is_whole and not is_aside and column.fill > 1 - MOST and not features["ragged"]
+    return (
+        column.is_marked and is_whole and not is_aside and column.fill > 1 - MOST and not features["ragged"]
+    )
 
 
 def _is_stated(own: Ranked) -> bool:
@@ -172,9 +176,14 @@ def _is_picture(own: Ranked) -> bool:
     column, features = own.column, own.features
     if not column.is_link or column.node.holder.tag != "img" or column.many or column.position not in (0, 1):
         return False
-    is_icon = column.node.holder.get("width", "").isdecimal() and int(column.node.holder.get("width", "")) < SHORT_CHARS
+    is_icon = (
+        column.node.holder.get("width", "").isdecimal()
+        and int(column.node.holder.get("width", "")) < SHORT_CHARS
+    )
     is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"] or features["in_meta"]
-    return min(features["variety"], column.fill) > MOST and not (is_icon or is_aside or features["repeated_around"] > 1)
+    return min(features["variety"], column.fill) > MOST and not (
+        is_icon or is_aside or features["repeated_around"] > 1
+    )
 
 
 def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
@@ -192,8 +201,12 @@ def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
 
 def _is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
     has_price = any(own.features["kind_price"] > MOST and own.worth > _WORTH_UNNAMED for own in offered)
-    return median_low(map(len, texts)) > 2 * LINE_CHARS and not has_price and not any(
-        own.column.is_marked and own.column.node.holder.tag in ("td", "dd") for own in offered[:3]
+    return (
+        median_low(map(len, texts)) > 2 * LINE_CHARS
+        and not has_price
+        and not any(
+            own.column.is_marked and own.column.node.holder.tag in ("td", "dd") for own in offered[:3]
+        )
     )
 
 
@@ -202,13 +215,21 @@ def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
     found: dict[str, tuple[float, Column]] = {}
     for own in offered:
         column, features = own.column, own.features
-        if features["in_comments"] or features["in_promo"] or features["repeated_around"] > 1 or column.is_link:
+        if (
+            features["in_comments"]
+            or features["in_promo"]
+            or features["repeated_around"] > 1
+            or column.is_link
+        ):
             continue
         words = f"{column.caption} {column.cut.after} {own_names(column, 2)}"
         if features["kind_date"] > MOST and not column.many and not EDITED.search(words):
             name, fit = "date", fmean(_dated_share(text) for text in column.texts)
         elif "author" in concepts(words) and max(map(len, column.texts)) <= SHORT_CHARS:
-            name, fit = "author", fmean(map(_is_name, column.texts)) - features["template_leaves"] * (not column.whole)
+            name, fit = (
+                "author",
+                fmean(map(_is_name, column.texts)) - features["template_leaves"] * (not column.whole),
+            )
         else:
             continue
         score = (fit**3 * column.fill) * (own.worth + _WORTH_NAMED) ** 0.1 * (1 if column.is_shown else MOST)
@@ -250,5 +271,7 @@ def _variants(pages: PageSet) -> Iterator[Field]:
 
 def _row_column(pages: PageSet, values: Sequence[str | None]) -> Column:
     """The row's own title or text, which no field need repeat."""
-    cells = {index: Cell([Node(pages.units[index].root)], (value,)) for index, value in enumerate(values) if value}
+    cells = {
+        index: Cell([Node(pages.units[index].root)], (value,)) for index, value in enumerate(values) if value
+    }
     return Column(pages, cells)

@@ -20,7 +20,14 @@ from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_dateline, is_edit_note
+from induction.learn.columns.types import (
+    EDITED,
+    LINE_CHARS,
+    SHORT_CHARS,
+    date_span,
+    is_dateline,
+    is_edit_note,
+)
 from induction.learn.columns.units import MOST, PageSet, Unit
 from induction.learn.fields import Ranked, ranked
 from induction.learn.rank.features import own_elements, own_names
@@ -106,7 +113,10 @@ def _may_be(role: str, own: Ranked) -> bool:
         return False
     if role == "author":
         return column.is_shown and features["holds_date"] < MOST and features["kind_number"] < MOST
-    return bool(features["holds_date"] or features["tag_time"] or features["digits"]) and features["kind_number"] < 1
+    return (
+        bool(features["holds_date"] or features["tag_time"] or features["digits"])
+        and features["kind_number"] < 1
+    )
 
 
 def _best(records: PageSet, role: str) -> Iterator[Column]:
@@ -147,7 +157,9 @@ def _innermost_named(body: Column) -> Column:
 
     def merit(nodes: dict[int, Sequence[Node]]) -> tuple[bool, int]:
         element = next(iter(nodes.values()))[0].holder
-        is_own = not all(_is_free(own[0].holder) for own in nodes.values()) and not any(own[0].place for own in nodes.values())
+        is_own = not all(_is_free(own[0].holder) for own in nodes.values()) and not any(
+            own[0].place for own in nodes.values()
+        )
         depth = sum(1 for _ in element.iterancestors())
         is_named = is_own and bool(markup_names(element))
         return is_named or is_own, depth if is_named else -depth
@@ -181,7 +193,9 @@ def _byline_lines(body: Column, byline: list[Column]) -> Iterator[str]:
             if short := [own for own in inside if len(units[index].text(Node(own))) <= 2 * SHORT_CHARS]:
                 lines[top] = short[-1]
         if len(lines) > MOST * len(body.cells):
-            bodies = body.pages.records([[top] if (top := _top(body, at)) in lines else [] for at in range(len(units))])
+            bodies = body.pages.records(
+                [[top] if (top := _top(body, at)) in lines else [] for at in range(len(units))]
+            )
             wanted = {index: [lines[unit.root]] for index, unit in enumerate(bodies.units)}
             if choice := container_rule(bodies, wanted, many=False, exact=True):
                 yield choice.rule.xpath
@@ -199,7 +213,11 @@ def _boilerplate(body: Column) -> Iterator[str]:
         for parent, path in pending:
             for child in parent:
                 names = markup_names(child)
-                if child in unit.spans and not _is_free(child) and not _QUOTATION.search(f"{child.tag} {names}"):
+                if (
+                    child in unit.spans
+                    and not _is_free(child)
+                    and not _QUOTATION.search(f"{child.tag} {names}")
+                ):
                     step = path + plain_step(child).xpath
                     if step.endswith("]"):
                         texts[step, " ".join(name_words(names))].append(unit.text(Node(child)))
@@ -207,9 +225,13 @@ def _boilerplate(body: Column) -> Iterator[str]:
                         pending.append((child, f"{step}/"))
     for (step, words), own in texts.items():
         openings = Counter(text[:8] for text in own if text)
-        is_notice = openings.total() > max(2, MOST * len(body.cells)) and max(openings.values()) > MOST * len(own)
+        is_notice = openings.total() > max(2, MOST * len(body.cells)) and max(openings.values()) > MOST * len(
+            own
+        )
         is_short = max(map(len, own)) <= LINE_CHARS
-        if any(own) and (_PATTERNS["boilerplate"].search(words) or all(map(is_edit_note, own)) or (is_notice and is_short)):
+        if any(own) and (
+            _PATTERNS["boilerplate"].search(words) or all(map(is_edit_note, own)) or (is_notice and is_short)
+        ):
             yield step
 
 
@@ -222,7 +244,11 @@ def _signature_rule(body: Column) -> str:
             lines = {block.text for block in text_blocks(body.cells[index].nodes[0].element)}
             rules.update(filter(_SIGNATURE_RULE.fullmatch, lines))
     # Seventeen underscores are what the oldest boards draw, and no poster types.
-    usual = (rule for rule, count in rules.most_common() if count > max(2, len(body.cells) / 10) or rule == "_" * 17)
+    usual = (
+        rule
+        for rule, count in rules.most_common()
+        if count > max(2, len(body.cells) / 10) or rule == "_" * 17
+    )
     return next(usual, "")
 
 
@@ -232,9 +258,17 @@ def opening_records(body: Column) -> tuple[Records, PageSet] | None:
     firsts = {unit.document: unit.root for unit in reversed(records.units)}
     name, found = plain_step(body.node.holder).xpath, {}
     for index, unit in enumerate(pages.units if pages else ()):
-        if pages and unit.document in firsts and (root := _opening(pages, index, firsts[unit.document], name)) is not None:
+        if (
+            pages
+            and unit.document in firsts
+            and (root := _opening(pages, index, firsts[unit.document], name)) is not None
+        ):
             found[index] = [root]
-    if pages is None or 2 * len(found) < len(firsts) or not (choice := container_rule(pages, found, many=False)):
+    if (
+        pages is None
+        or 2 * len(found) < len(firsts)
+        or not (choice := container_rule(pages, found, many=False))
+    ):
         return None
     elements = [unit.scope.shown(choice.rule.xpath) for unit in pages.units]
     if any(unit.root in own for unit in records.units for own in elements):
@@ -248,10 +282,18 @@ def _opening(pages: PageSet, index: int, first_reply: Element, body_step: str) -
     twins = unit.scope.elements(f"//{body_step}") if "[" in body_step else []
     text = next((own for own in twins if own in unit.spans and unit.spans[own][1] <= end), None)
     inside = range(*unit.spans[text]) if text is not None else range(0)
-    for at in sorted(range(end), key=lambda at: information[at] - information[at + 1]) if text is None else ():
+    for at in (
+        sorted(range(end), key=lambda at: information[at] - information[at + 1]) if text is None else ()
+    ):
         leaf = unit.leaves[at]
-        is_aside = any(own.tag in ("h1", "h2", "h3", "nav", "aside") for own in (leaf.node.holder, *leaf.node.holder.iterancestors()))
-        if not (leaf.in_link or is_aside or is_dateline(leaf.text)) and information[at + 1] - information[at] > SHORT_CHARS / 4:
+        is_aside = any(
+            own.tag in ("h1", "h2", "h3", "nav", "aside")
+            for own in (leaf.node.holder, *leaf.node.holder.iterancestors())
+        )
+        if (
+            not (leaf.in_link or is_aside or is_dateline(leaf.text))
+            and information[at + 1] - information[at] > SHORT_CHARS / 4
+        ):
             text, inside = leaf.node.holder, range(at, at + 1)
             break
     for element in (text, *text.iterancestors()) if text is not None else ():
@@ -268,8 +310,12 @@ def _is_heading(opening: Posts, replies: Posts) -> bool:
     firsts = {unit.document: index for index, unit in reversed(list(enumerate(replies.body.pages.units)))}
     units, echoes = opening.body.pages.units, 0
     for index, unit in enumerate(units):
-        echoes += unit.document in firsts and opening.signature(index) == replies.signature(firsts[unit.document])
-    return 2 * echoes > len(units) and plain_step(opening.body.node.holder) != plain_step(replies.body.node.holder)
+        echoes += unit.document in firsts and opening.signature(index) == replies.signature(
+            firsts[unit.document]
+        )
+    return 2 * echoes > len(units) and plain_step(opening.body.node.holder) != plain_step(
+        replies.body.node.holder
+    )
 
 
 def flat_posts(pages: PageSet) -> tuple[Records, ...]:
@@ -280,15 +326,24 @@ def flat_posts(pages: PageSet) -> tuple[Records, ...]:
             continue
         starts = {page: [rows[line][0] for line in lines] for page, lines in region.elements.items()}
         choice = container_rule(pages, starts, many=True)
-        units = [Unit(pages.units[page].document, pages.units[page].origin, rows[line]) for page, lines in region.elements.items() for line in lines]
+        units = [
+            Unit(pages.units[page].document, pages.units[page].origin, rows[line])
+            for page, lines in region.elements.items()
+            for line in lines
+        ]
         byline, fields = _byline(PageSet(units, pages))
         names = list(byline["author"].keys.values()) if len(byline) > 1 else []
         # Some name comes again in a thread, unlike the headings of a diary.
         if choice and 1 < len(set(names)) < len(names):
             first = units[0].rows
-            keep = "/".join(f"following-sibling::*[1][self::{plain_step(row).xpath}]" for row in first[1:]) or "."
+            keep = (
+                "/".join(f"following-sibling::*[1][self::{plain_step(row).xpath}]" for row in first[1:])
+                or "."
+            )
             stops = [f"self::{plain_step(first[0]).xpath}", *_trailers(region, rows)]
-            return (Records(choice.rule.xpath, fields, Passage(keep, up_to=" or ".join(dict.fromkeys(stops)))),)
+            return (
+                Records(choice.rule.xpath, fields, Passage(keep, up_to=" or ".join(dict.fromkeys(stops)))),
+            )
     return ()
 
 
@@ -302,13 +357,26 @@ def _byline_rows(region: Region) -> dict[Element, list[Element]] | None:
         return None
     if not all(_is_line(unit, line) for unit, line in lines):
         return None
-    if fmean(any(is_dateline(leaf.text) for leaf in unit.leaves[slice(*unit.spans[line])]) for unit, line in lines) < MOST:
+    if (
+        fmean(
+            any(is_dateline(leaf.text) for leaf in unit.leaves[slice(*unit.spans[line])])
+            for unit, line in lines
+        )
+        < MOST
+    ):
         return None
     rows = {line: [line] for _, line in lines}
     for is_before in (True, False):
         beside = [(unit, line.getprevious() if is_before else line.getnext()) for unit, line in lines]
-        steps = {plain_step(own) if own is not None and own not in rows and _is_line(unit, own) else None for unit, own in beside}
-        if len(steps) == 1 and None not in steps and not any(own is not None and _is_loose(own) for _, own in beside):
+        steps = {
+            plain_step(own) if own is not None and own not in rows and _is_line(unit, own) else None
+            for unit, own in beside
+        }
+        if (
+            len(steps) == 1
+            and None not in steps
+            and not any(own is not None and _is_loose(own) for _, own in beside)
+        ):
             for (_, line), (_, own) in zip(lines, beside, strict=True):
                 rows[line].insert(0 if is_before else len(rows[line]), line if own is None else own)
     return rows if all(_opens_loose_text(own[-1]) for own in rows.values()) else None
@@ -343,7 +411,13 @@ def _trailers(region: Region, rows: dict[Element, list[Element]]) -> Iterator[st
 def _word_features(column: Column) -> dict[str, float]:
     index, _ = column.sample[0]
     own = " ".join(name_words(own_names(column)))
-    near = " ".join(name_words(" ".join(markup_names(e) for e in own_elements(column, 3) if e is not column.pages.units[index].root)))
+    near = " ".join(
+        name_words(
+            " ".join(
+                markup_names(e) for e in own_elements(column, 3) if e is not column.pages.units[index].root
+            )
+        )
+    )
     said = f"{column.caption} {column.cut.after} {caption_of(column, index) if column.caption else ''}"
     features = {}
     for name, pattern in _PATTERNS.items():
@@ -357,9 +431,16 @@ def _prose(records: PageSet) -> list[list[float]]:
     """For each post, the running total of its own words: not dates, and little of what others have too."""
     totals = []
     for unit in records.units:
-        amounts = [0.0 if is_dateline(leaf.text) else text_size(leaf.text) / records.census[leaf.text] ** 2 for leaf in unit.leaves]
+        amounts = [
+            0.0 if is_dateline(leaf.text) else text_size(leaf.text) / records.census[leaf.text] ** 2
+            for leaf in unit.leaves
+        ]
         for element, (start, end) in unit.spans.items():
-            words = " ".join(name_words(markup_names(element))) if start < end and element not in unit.rows else ""
+            words = (
+                " ".join(name_words(markup_names(element)))
+                if start < end and element not in unit.rows
+                else ""
+            )
             if words and (_PATTERNS["boilerplate"].search(words) or _PATTERNS["user_box"].search(words)):
                 amounts[start:end] = [amount / 10 for amount in amounts[start:end]]
         totals.append([0.0, *accumulate(amounts)])
@@ -372,7 +453,11 @@ def _body_features(column: Column) -> dict[str, float]:
         unit, prose, (start, end) = records.units[index], records.remembered(_prose)[index], spans[0]
         element, leaves = column.cells[index].nodes[0].element, unit.leaves[start:end]
         parent = element.getparent()
-        free = [own for own in element.itersiblings() if _is_free(own) and own in unit.spans and unit.text(Node(own))]
+        free = [
+            own
+            for own in element.itersiblings()
+            if _is_free(own) and own in unit.spans and unit.text(Node(own))
+        ]
         rows.append(
             {
                 "prose": (prose[end] - prose[start]) / max(prose[-1], 1e-9),
@@ -383,7 +468,8 @@ def _body_features(column: Column) -> dict[str, float]:
                 "repeat_last": records.census[leaves[-1].text] > 1,
                 "heading_first": leaves[0].node.holder.tag in HEADING_TAGS or leaves[0].in_link,
                 "free": _is_free(element),
-                "free_beside": element not in unit.rows and (bool(free) or bool((element.tail or "").strip())),
+                "free_beside": element not in unit.rows
+                and (bool(free) or bool((element.tail or "").strip())),
                 "free_inside": bool((element.text or "").strip()) or any(map(_is_free, element)),
                 "only_child": parent is not None and unit.spans.get(parent) == (start, end),
             }
@@ -402,11 +488,20 @@ def _byline_features(column: Column) -> dict[str, float]:
         is_profile.append(link is not None and bool(PROFILE_LINK.search(link.get("href", ""))))
         start, end = unit.span(cell.nodes[0]) or (0, 0)
         before_body.append(prose[start] / max(prose[-1], 1e-9))
-        near_date.append(any(is_dateline(leaf.text) for leaf in (*unit.leaves[max(0, start - 2) : start], *unit.leaves[end : end + 2])))
+        near_date.append(
+            any(
+                is_dateline(leaf.text)
+                for leaf in (*unit.leaves[max(0, start - 2) : start], *unit.leaves[end : end + 2])
+            )
+        )
         span = date_span(values[index]) or (0, 0)
         exact.append((span[1] - span[0]) / len(values[index]))
     # Neighbours on one page: a date resembles the last, a subject equals it, and a name or a join date recurs.
-    pairs = [(values[a], values[b]) for a, b in pairwise(values) if records.units[a].document is records.units[b].document]
+    pairs = [
+        (values[a], values[b])
+        for a, b in pairwise(values)
+        if records.units[a].document is records.units[b].document
+    ]
     words = [(set(tokens(a)), set(tokens(b))) for a, b in pairs if a != b]
     counts = Counter(values.values())
     return {

@@ -50,7 +50,9 @@ def discover_records(pages: PageSet) -> tuple[Records, ...]:
 def _main_list(pages: PageSet) -> tuple[Records, ...]:
     layouts = flat_posts(pages)
     for chance, region, features in () if layouts else ranked_regions(pages)[:3]:
-        if chance >= _LIST_CHANCE and (layouts := _layouts(region, model("thread").chances([features])[0] > 1 / 2)):
+        if chance >= _LIST_CHANCE and (
+            layouts := _layouts(region, model("thread").chances([features])[0] > 1 / 2)
+        ):
             break
     always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
     return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)
@@ -84,7 +86,13 @@ def _table_rows(region: Region) -> dict[int, list[Element]]:
         spans = region.pages.units[page].spans
         if headings := captions.heading_rows(rows[0]):
             groups = dict.fromkeys(row.getparent() for row in rows)
-            rows = [row for group in groups if group is not None for row in group if row in spans and row.tag == "tr"]
+            rows = [
+                row
+                for group in groups
+                if group is not None
+                for row in group
+                if row in spans and row.tag == "tr"
+            ]
             rows = [row for row in rows if row not in headings and row.find("td") is not None]
         if rows:
             found[page] = rows
@@ -97,12 +105,20 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
     # A column that a table gives a heading is data, however sparse, constant or like another.
     headed = [own.column for own in offered if own.column.is_headed and not own.column.whole]
     chosen, texts = Selection(), []
-    for column in sorted(headed, key=lambda column: next(column.node.holder.iterancestors()).index(_cell_of(column))):
+    for column in sorted(
+        headed, key=lambda column: next(column.node.holder.iterancestors()).index(_cell_of(column))
+    ):
         if column.distinct > 1 or column.node.holder.find(".//a") is None:
-            chosen.add(unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column)
+            chosen.add(
+                unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column
+            )
     claimed = Selection(list(chosen.taken), columns=dict(chosen.columns))
     for own in _best_first(offered):
-        if len(texts) < MAX_COLUMNS and _is_wanted(own, claimed) and claimed.add(f"{len(texts)} ", own.column):
+        if (
+            len(texts) < MAX_COLUMNS
+            and _is_wanted(own, claimed)
+            and claimed.add(f"{len(texts)} ", own.column)
+        ):
             texts.append(own.column)
     if not texts and not headed:
         return ()
@@ -121,6 +137,7 @@ def _cell_of(column: Column) -> Element:
 
 def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
     """The likely ones by worth. Of the rest, whole leaves come before parts, lists and boxes."""
+
     def plainness(own: Ranked) -> tuple[bool, bool, bool, float]:
         column = own.column
         return own.features["holds_caption"] > 0, own.features["lines"] > 0, bool(column.whole), -column.fill
@@ -137,18 +154,36 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     if column.distinct == 1:
         # A mark that only some records have, such as "Sponsored".
         text = column.texts[0]
-        is_flag = column.fill < MOST and 2 * len(text) <= SHORT_CHARS and not text.islower() and not text.endswith(":")
-        return is_flag and column.is_shown and not features["linked"] and not features["unseen"] and not chosen.overlaps(column)
+        is_flag = (
+            column.fill < MOST
+            and 2 * len(text) <= SHORT_CHARS
+            and not text.islower()
+            and not text.endswith(":")
+        )
+        return (
+            is_flag
+            and column.is_shown
+            and not features["linked"]
+            and not features["unseen"]
+            and not chosen.overlaps(column)
+        )
     if own.worth >= WORTH_OVERLAPPING and not column.position:
         return not (features["holds_caption"] > MOST and chosen.overlaps(column))
     if not column.is_shown:
-        return not column.position and not column.whole and not column.many and column.node.place not in ("@alt", "@title", "@aria-label")
+        return (
+            not column.position
+            and not column.whole
+            and not column.many
+            and column.node.place not in ("@alt", "@title", "@aria-label")
+        )
     return not chosen.overlaps(column)
 
 
 def _named(columns: list[Column], claimed: Selection, chosen: Selection) -> list[str]:
     """Give the columns their names, the best column first. A nameless one is `value`, in page order."""
-    fields = {column: claimed.fields[name] for name, column in claimed.columns.items() if name in claimed.fields}
+    fields = {
+        column: claimed.fields[name] for name, column in claimed.columns.items() if name in claimed.fields
+    }
     title = _title(columns) if "title" not in chosen.fields else None
     nameless = []
     for column in sorted(columns, key=lambda column: column is not title):
@@ -169,11 +204,23 @@ def _title(columns: Sequence[Column]) -> Column | None:
     """The record's heading, or else its longest link, if that differs from record to record."""
     options = []
     for column in columns:
-        if column.is_shown and not column.many and not column.whole and min(column.fill, column.distinct / len(column.cells)) > 1 - MOST:
+        if (
+            column.is_shown
+            and not column.many
+            and not column.whole
+            and min(column.fill, column.distinct / len(column.cells)) > 1 - MOST
+        ):
             holder, link = column.node.holder, _link_of(column)
-            in_heading = any(own.tag in ("h1", "h2", "h3", "h4", "h5") for own in (holder, *holder.iterancestors("h2", "h3", "h4")))
+            in_heading = any(
+                own.tag in ("h1", "h2", "h3", "h4", "h5")
+                for own in (holder, *holder.iterancestors("h2", "h3", "h4"))
+            )
             size = fmean(map(len, column.texts))
-            if (in_heading or link is not None) and not all(map(is_figure, column.texts)) and size < 3 * SHORT_CHARS:
+            if (
+                (in_heading or link is not None)
+                and not all(map(is_figure, column.texts))
+                and size < 3 * SHORT_CHARS
+            ):
                 options.append((in_heading, size, -len(options), column))
     return max(options)[-1] if options else None
 
@@ -192,17 +239,36 @@ def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, 
     for name, column in reversed(chosen.columns.items()):
         if column.is_shown and (link := _link_of(column)) is not None:
             owners[link] = name
-    links = [own.column for own in offered if own.column.is_link and own.column.distinct > 1 and not own.column.many]
-    links.sort(key=lambda own: (owners.get(own.node.holder) not in ("title", "name"), -len(own.cells), abs(own.position)))
+    links = [
+        own.column
+        for own in offered
+        if own.column.is_link and own.column.distinct > 1 and not own.column.many
+    ]
+    links.sort(
+        key=lambda own: (
+            owners.get(own.node.holder) not in ("title", "name"),
+            -len(own.cells),
+            abs(own.position),
+        )
+    )
     taken = 0
     for column in links:
         holder = column.node.holder
-        is_button = holder not in owners and (bool(shown_text(holder)) or all(map(_SHARING.search, column.texts)))
+        is_button = holder not in owners and (
+            bool(shown_text(holder)) or all(map(_SHARING.search, column.texts))
+        )
         name = "image" if holder.tag == "img" else "url"
         if name in chosen.fields and holder in owners:
             name = f"{owners[holder]}_url"
-        if taken < _MAX_LINKS and column.fill > 1 - MOST and name not in chosen.fields and chosen.is_new(column):
-            if not is_button or (name == "url" and column.fill > MOST and not all(map(_SHARING.search, column.texts))):
+        if (
+            taken < _MAX_LINKS
+            and column.fill > 1 - MOST
+            and name not in chosen.fields
+            and chosen.is_new(column)
+        ):
+            if not is_button or (
+                name == "url" and column.fill > MOST and not all(map(_SHARING.search, column.texts))
+            ):
                 taken += 1
                 yield name, column
 
@@ -244,7 +310,9 @@ def _look(text: str) -> str:
 
 
 def _usual_look(texts: list[str]) -> str:
-    return next((look for look, count in Counter(map(_look, texts)).items() if count >= MOST * len(texts)), "")
+    return next(
+        (look for look, count in Counter(map(_look, texts)).items() if count >= MOST * len(texts)), ""
+    )
 
 
 def _is_shifted(row: list[list[str]], usual: dict[int, str]) -> bool:
@@ -255,6 +323,10 @@ def _is_shifted(row: list[list[str]], usual: dict[int, str]) -> bool:
     """
     for at, own in usual.items():
         for look in map(_look, row[at]):
-            if own and (look == "words") != (own == "words") and look in (usual.get(at - 1), usual.get(at + 1)):
+            if (
+                own
+                and (look == "words") != (own == "words")
+                and look in (usual.get(at - 1), usual.get(at + 1))
+            ):
                 return True
     return False

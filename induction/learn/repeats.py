@@ -165,7 +165,10 @@ def _by_numbered_id(region: Region) -> Iterator[Region]:
     stems = Counter(e.get("id", "").rstrip("0123456789") for e in next(iter(region.elements.values())))
     stem = next((stem for stem, count in stems.most_common() if stem and count > 1), "")
     if stem and len(stems) > 1:
-        yield from _filtered(region, {page: [e.get("id", "").startswith(stem) for e in own] for page, own in region.elements.items()})
+        yield from _filtered(
+            region,
+            {page: [e.get("id", "").startswith(stem) for e in own] for page, own in region.elements.items()},
+        )
 
 
 def _variants(region: Region) -> Iterator[Region]:
@@ -175,7 +178,9 @@ def _variants(region: Region) -> Iterator[Region]:
     for page, elements in region.elements.items():
         parts[page] = [region.parts(page, pages.units[page].spans[element]) for element in elements]
     if len(core) > 1:
-        yield from _filtered(region, {page: [2 * len(own & core) >= len(core) for own in parts[page]] for page in parts})
+        yield from _filtered(
+            region, {page: [2 * len(own & core) >= len(core) for own in parts[page]] for page in parts}
+        )
     optional = [part for part, count in region.part_counts.most_common() if count < len(region.judged)]
     for part in optional[:3]:
         yield from _filtered(region, {page: [part in own for own in parts[page]] for page in parts})
@@ -210,9 +215,16 @@ class _Labels:
     def _label(self, leaf: Leaf) -> int:
         node = self._pages.tree.node_of.get(leaf.node.holder)
         # What an author writes with belongs to the place that the template made.
-        while node and node.parent and node.is_prose and not node.step.classes and node.step.tag in _FREE_TAGS:
+        while (
+            node and node.parent and node.is_prose and not node.step.classes and node.step.tag in _FREE_TAGS
+        ):
             node = node.parent
-        kind = node and (node.step.tag, node.step.classes[:1], node.parent and node.parent.step.tag, leaf.in_link)
+        kind = node and (
+            node.step.tag,
+            node.step.classes[:1],
+            node.parent and node.parent.step.tag,
+            leaf.in_link,
+        )
         return self._numbers.setdefault(kind, len(self._numbers))
 
 
@@ -220,11 +232,18 @@ _FREE_TAGS = frozenset("p a i u em code pre blockquote sub sup".split())
 
 
 def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
-    rows = [{**_amounts(region), **_likeness(region), **_contents(region), **_markup(region)} for region in found]
+    rows = [
+        {**_amounts(region), **_likeness(region), **_contents(region), **_markup(region)} for region in found
+    ]
     for region, row in zip(found, rows, strict=True):
         row |= region.pages.remembered(_page_features)
         # Many alike records that hold much text; the exponent lets cards beat the rows of their grid.
-        row["strength"] = row["likeness"] * row["regular"] * fmean(sum(m**0.85 for m in own) for own in region.masses.values()) * len(region.elements)
+        row["strength"] = (
+            row["likeness"]
+            * row["regular"]
+            * fmean(sum(m**0.85 for m in own) for own in region.masses.values())
+            * len(region.elements)
+        )
     for name in ("strength", "own_text", "likeness", "count"):
         best = max((row[name] for row in rows), default=0)
         for row in rows:
@@ -257,7 +276,9 @@ def _amounts(region: Region) -> dict[str, float]:
         "ahead_to_list": log1p(median(aheads)) - log1p(usual),
         "elsewhere_to_list": log1p(max(0, median(others))) - log1p(usual),
         "holds_headline": fmean(holds),
-        "after_headline": log1p(median(abs(spans[0][0] - pages.headlines[page]) for page, spans in region.spans.items())),
+        "after_headline": log1p(
+            median(abs(spans[0][0] - pages.headlines[page]) for page, spans in region.spans.items())
+        ),
     }
 
 
@@ -286,7 +307,11 @@ def _contents(region: Region) -> dict[str, float]:
         unit = region.pages.units[page]
         leaves = unit.leaves[start : min(end, start + SHORT_CHARS)]
         short = [leaf.text for leaf in leaves if len(leaf.text) <= SHORT_CHARS]
-        links = [link.get("href", "") for row in region.rows[element] for link in islice(row.iter("a"), SAMPLED_CELLS)]
+        links = [
+            link.get("href", "")
+            for row in region.rows[element]
+            for link in islice(row.iter("a"), SAMPLED_CELLS)
+        ]
         totals["dated"] += any(map(is_dateline, short)) or element.find(".//time") is not None
         totals["priced"] += any(map(PRICE.search, short))
         totals["pictured"] += element.find(".//img") is not None
@@ -298,9 +323,18 @@ def _contents(region: Region) -> dict[str, float]:
         longest = max(leaves, key=lambda leaf: len(leaf.text) * leaf.in_link, default=None)
         if longest and longest.in_link and longest.text.count(" ") + (not longest.text.isascii()) > 1:
             titles.add(longest.text)
-        lines.append(sum(leaf.gap == "\n" and len(leaf.text) > SHORT_CHARS // 2 and not leaf.in_link for leaf in leaves))
-        totals["linked"] += sum(len(leaf.text) for leaf in leaves if leaf.in_link) > sum(len(leaf.text) for leaf in leaves) / 2
-    names = "dated priced pictured has_link profile_link has_heading opens_with_caption has_template_text linked"
+        lines.append(
+            sum(
+                leaf.gap == "\n" and len(leaf.text) > SHORT_CHARS // 2 and not leaf.in_link for leaf in leaves
+            )
+        )
+        totals["linked"] += (
+            sum(len(leaf.text) for leaf in leaves if leaf.in_link)
+            > sum(len(leaf.text) for leaf in leaves) / 2
+        )
+    names = (
+        "dated priced pictured has_link profile_link has_heading opens_with_caption has_template_text linked"
+    )
     features = {name: totals[name] / len(region.judged) for name in names.split()}
     features["titled"] = len(titles) / len(region.judged)
     features["lines_vary"] = fmean(count > median(lines) for count in lines)
@@ -337,9 +371,16 @@ def _page_features(pages: PageSet) -> dict[str, float]:
     units = thinned(pages.units, SAMPLED_CELLS)
     declared = []
     for unit in units:
-        types = {path.partition(".")[0] for source in unit.json if source.xpath == SCRIPTS for path in source.paths}
-        declared.append(bool(_ONE_THING.search(" ".join([meta_content(unit.document, "og:type") or "", *types]))))
-    return {"forum": fmean(bool(_FORUM.search(_self_description(unit))) for unit in units), "one_thing": fmean(declared)}
+        types = {
+            path.partition(".")[0] for source in unit.json if source.xpath == SCRIPTS for path in source.paths
+        }
+        declared.append(
+            bool(_ONE_THING.search(" ".join([meta_content(unit.document, "og:type") or "", *types])))
+        )
+    return {
+        "forum": fmean(bool(_FORUM.search(_self_description(unit))) for unit in units),
+        "one_thing": fmean(declared),
+    }
 
 
 def _self_description(unit: Unit) -> str:

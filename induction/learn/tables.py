@@ -30,14 +30,18 @@ class Tables:
         self._found: dict[str, tuple[Field, ...]] = {}
         self._spare: dict[str, list[Field]] = {}
 
-    def filled(self, templates: Sequence[Template], teaching: Teaching | None, previous: Wrapper | None) -> tuple[Template, ...]:
+    def filled(
+        self, templates: Sequence[Template], teaching: Teaching | None, previous: Wrapper | None
+    ) -> tuple[Template, ...]:
         """`teaching` is a file given on this run. What `previous` was taught is kept."""
         filled = self.teach(templates, teaching, previous) if teaching else self.keep(templates, previous)
         if previous is None:
             return filled
         schema = (teaching or previous.teaching or Teaching()).schema
         written = [name for name, spec in schema.items() if spec.rules]
-        return tuple(tightened(t, self.pages(t.name), written) if t.name in self._samples else t for t in filled)
+        return tuple(
+            tightened(t, self.pages(t.name), written) if t.name in self._samples else t for t in filled
+        )
 
     def pages(self, template: str) -> PageSet:
         return self.learner.pages(template)
@@ -69,11 +73,15 @@ class Tables:
                     schema[name] = replace(schema[name], fields=members)
             elif spec.was:
                 names = ", ".join(dict.fromkeys(f.name for fields in self._found.values() for f in fields))
-                errors[name] = f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
+                errors[name] = (
+                    f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
+                )
         taught = self.learner.teach(replace(teaching, schema=schema))
         return Taught(taught.fields, {**taught.errors, **errors})
 
-    def teach(self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None) -> tuple[Template, ...]:
+    def teach(
+        self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
+    ) -> tuple[Template, ...]:
         """A field that cannot be learned has no rule, and is null. Raises InductionError if none can be."""
         places = [(example, *self.learner.find(example)) for example in teaching.examples]
         examples = [(example, document) for example, _, document in places]
@@ -81,18 +89,24 @@ class Tables:
         if taught.errors and not taught.fields:
             raise InductionError("\n".join(taught.errors.values()))
         learned = {field.name: field for field in taught.fields}
-        fields = [learned.get(name) or Field(name, (), spec.many) for name, spec in full_schema(teaching).items()]
+        fields = [
+            learned.get(name) or Field(name, (), spec.many) for name, spec in full_schema(teaching).items()
+        ]
         homes = {home for example, home, _ in places if any(example.fields.values())}
         shares = {}
         for name in self._samples:
             own = _with_edits(fields, teaching, previous, examples, name)
-            is_ruled_out = name not in homes and any(home == name and example.fields for example, home, _ in places)
+            is_ruled_out = name not in homes and any(
+                home == name and example.fields for example, home, _ in places
+            )
             shares[name] = [] if homes and is_ruled_out else self._share(own, name, homes, teaching)
         shares = self._with_every_field(shares, _with_edits(fields, teaching, previous, examples))
         finished = []
         for template in templates:
             if template.name in self._samples:
-                template = self._filled(template, shares[template.name], teaching, _untaught_part(template, previous))
+                template = self._filled(
+                    template, shares[template.name], teaching, _untaught_part(template, previous)
+                )
             finished.append(template)
         _replay_wrapper(finished, examples, learned)
         return tuple(finished)
@@ -116,7 +130,11 @@ class Tables:
             homes = {t.name for t in previous.templates if is_taught(t, teaching)} if previous else set()
             own = self._share(taught, template.name, homes, teaching)
             if own:
-                own += [f for f in taught if f.profile and not f.profile.fill and f.name not in {o.name for o in own}]
+                own += [
+                    f
+                    for f in taught
+                    if f.profile and not f.profile.fill and f.name not in {o.name for o in own}
+                ]
             return self._filled(template, own, teaching, None)
         if not is_taught(old, teaching):
             return self._filled(template, [], teaching, old)
@@ -134,7 +152,9 @@ class Tables:
         except InductionError:
             return ()
 
-    def _share(self, fields: Sequence[Field], template: str, homes: set[str], teaching: Teaching) -> list[Field]:
+    def _share(
+        self, fields: Sequence[Field], template: str, homes: set[str], teaching: Teaching
+    ) -> list[Field]:
         """A template's taught fields. `homes` are the templates that have examples.
 
         Another takes all the learned fields or none, so that pages of one kind have the same columns.
@@ -144,7 +164,9 @@ class Tables:
         if template in homes:
             return [f for f in fields if f.name in learned or f.required or works(f, pages)]
         is_sibling = self._is_sibling([field for field in fields if field.name in learned], template, homes)
-        return [for_sibling(f, pages) for f in fields if (is_sibling if f.name in learned else works(f, pages))]
+        return [
+            for_sibling(f, pages) for f in fields if (is_sibling if f.name in learned else works(f, pages))
+        ]
 
     def _is_sibling(self, fields: Sequence[Field], template: str, homes: set[str]) -> bool:
         """Any page has a headline and `<meta>` elements, so it is the other fields that must work on it."""
@@ -160,9 +182,14 @@ class Tables:
             return False
         # A list of products has a product's price too, where it lists just one.
         is_list = bool(discover_records(pages))
-        return any(bool(discover_records(self.pages(home))) == is_list for home in homes & self._samples.keys()) or not homes & self._samples.keys()
+        return (
+            any(bool(discover_records(self.pages(home))) == is_list for home in homes & self._samples.keys())
+            or not homes & self._samples.keys()
+        )
 
-    def _with_every_field(self, shares: Mapping[str, list[Field]], fields: Sequence[Field]) -> dict[str, list[Field]]:
+    def _with_every_field(
+        self, shares: Mapping[str, list[Field]], fields: Sequence[Field]
+    ) -> dict[str, list[Field]]:
         """A hand-written rule that works on no template is still a column: null where it finds nothing."""
         names = {template: {field.name for field in own} for template, own in shares.items()}
         taught = [template for template in shares if shares[template]] or list(shares)
@@ -177,7 +204,9 @@ class Tables:
             completed[template] = [shared.get(f.name, f) for f in fields if f.name in names[template]]
         return completed
 
-    def _filled(self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None) -> Template:
+    def _filled(
+        self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None
+    ) -> Template:
         name, pages = template.name, self.pages(template.name)
         fields = tuple(field for field in taught if not is_main_list(field))
         if teaching.discover or not taught:
@@ -204,20 +233,36 @@ def _as_records(group: Field, known: Sequence[Records], pages: PageSet) -> Recor
     each = " | ".join(rule.xpath for rule in group.rules)
     layout = Records(each, group.members, hidden=any(rule.hidden for rule in group.rules))
     text = next((member for member in group.members if member.name == TEXT_KEY), None)
-    if text is None or text.many or text.format or text.rules != tuple(Rule(rule.xpath) for rule in text.rules):
+    if (
+        text is None
+        or text.many
+        or text.format
+        or text.rules != tuple(Rule(rule.xpath) for rule in text.rules)
+    ):
         return layout
     keep, units = text.rules[0].xpath, pages.inside(group).units
     if any(unit.scope.elements(keep) != unit.scope.nodes(keep) for unit in units):
         return layout
     holders, passage = {element for unit in units for element in unit.scope.elements(keep)}, Passage(keep)
     for other in known:
-        if other.text and any(holders.intersection(unit.scope.elements(other.text.keep)) for unit in pages.inside(as_group(other)).units):
+        if other.text and any(
+            holders.intersection(unit.scope.elements(other.text.keep))
+            for unit in pages.inside(as_group(other)).units
+        ):
             passage = Passage(keep, other.text.drop, other.text.until)
             break
-    return replace(layout, fields=tuple(member for member in group.members if member is not text), text=passage)
+    return replace(
+        layout, fields=tuple(member for member in group.members if member is not text), text=passage
+    )
 
 
-def _with_edits(fields: Sequence[Field], teaching: Teaching, previous: Wrapper | None, examples: Sequence[tuple[Example, Document]], home: str = "") -> list[Field]:
+def _with_edits(
+    fields: Sequence[Field],
+    teaching: Teaching,
+    previous: Wrapper | None,
+    examples: Sequence[tuple[Example, Document]],
+    home: str = "",
+) -> list[Field]:
     """A field whose teaching has not changed stays as it is, with any edits, while it meets its examples.
 
     Name the template as `home`, or an edit to another template's field would spread to it.
@@ -240,7 +285,9 @@ def _meets(field: Field, examples: Sequence[tuple[Example, Document]]) -> bool:
     return bool(field.rules)
 
 
-def _replay_wrapper(templates: Sequence[Template], examples: Sequence[tuple[Example, Document]], learned: Mapping[str, Field]) -> None:
+def _replay_wrapper(
+    templates: Sequence[Template], examples: Sequence[tuple[Example, Document]], learned: Mapping[str, Field]
+) -> None:
     """Raise InductionError unless each example page goes to a template that gives its values."""
     for example, document in examples:
         fit = route(templates, document.root)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from induction.learn.baseline import line_checksums, traced_fields
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import symptoms
 from induction.learn.columns.units import PageSet, Unit, record_rows
-from induction.learn.baseline import line_checksums, traced_fields
 from induction.page.model import Document
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.content import read_content
@@ -87,7 +87,9 @@ def _read_fields(
                 reading.signals.update(Signal(name, symptom) for symptom in found)
 
 
-def _enter(group: Field, name: str, readings: Sequence[Reading], pages: PageSet) -> tuple[list[Reading], PageSet]:
+def _enter(
+    group: Field, name: str, readings: Sequence[Reading], pages: PageSet
+) -> tuple[list[Reading], PageSet]:
     """One container of each page: those of one page are alike, and would count as many observations."""
     entered, units = [], []
     for reading, unit in zip(readings, pages.units, strict=True):
@@ -95,7 +97,9 @@ def _enter(group: Field, name: str, readings: Sequence[Reading], pages: PageSet)
         reading.values[name] = [f"{len(found)} found"] if found else []
         if found:
             entered.append(reading)
-            units.append(Unit(unit.document, unit.origin, record_rows([found])[found[len(found) // 2]], set(found)))
+            units.append(
+                Unit(unit.document, unit.origin, record_rows([found])[found[len(found) // 2]], set(found))
+            )
         else:
             reading.signals.add(Signal(name, "missing"))
     return entered, PageSet(units, pages)

@@ -164,7 +164,9 @@ class _Draft:
         name = unique(
             layout.template.name, {t.name for t in (*self.current.templates, *(s.new for s in siblings))}
         )
-        [new] = Tables({name: layout.sample}).filled([replace(layout.template, name=name)], None, self.current)
+        [new] = Tables({name: layout.sample}).filled(
+            [replace(layout.template, name=name)], None, self.current
+        )
         return Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
 
     def _heir(self, layout: Layout, descent: Descent) -> Succession:

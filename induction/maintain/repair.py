@@ -15,10 +15,8 @@ from induction.learn.formats import settle_format
 from induction.learn.rank.match import Match, Wanted, find_columns
 from induction.learn.records import discover_records
 from induction.learn.repeats import ranked_regions
-from induction.learn.rules.search import container_rule, profiled, write_field
+from induction.learn.rules.search import container_rule, write_field
 from induction.learn.sample import TemplateSample
-from induction.wrapper.values.currencies import may_be_same
-from induction.wrapper.teaching import Spec
 from induction.maintain.health import NO_LIST
 from induction.maintain.reading import POSTS
 from induction.page.tokens import fold
@@ -26,7 +24,8 @@ from induction.wrapper.baseline import SEPARATOR, Baseline
 from induction.wrapper.fields import Field, Rule, containers
 from induction.wrapper.model import Edit, Template
 from induction.wrapper.records import Records
-from induction.wrapper.teaching import RECORDS
+from induction.wrapper.teaching import RECORDS, Spec
+from induction.wrapper.values.currencies import may_be_same
 
 # More pages make the search slower and no surer.
 _SEARCH_PAGES = 20
@@ -91,7 +90,9 @@ class Repairer:
     def regions(self) -> list[Rule]:
         """Rules for the sample's repeated parts, of which one may be a group's containers."""
         likeliest = (region.elements for _, region, _ in ranked_regions(self._pages)[:_MAX_REGIONS])
-        regions = [found.rule.xpath for own in likeliest if (found := container_rule(self._pages, own, many=True))]
+        regions = [
+            found.rule.xpath for own in likeliest if (found := container_rule(self._pages, own, many=True))
+        ]
         return list(map(Rule, dict.fromkeys([*(layout.each for layout in self.discovered[:1]), *regions])))
 
 

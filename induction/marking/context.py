@@ -71,4 +71,8 @@ class Context:
             is_faulted = said.is_absent(path) or dotted(path) in said.wrong
             if page.template == self.page.template and not is_faulted and not self.sheet.is_marked(path):
                 for _, text, nodes in self.places(path, page)[:2]:
-                    self.put(path, Mark(text, pin_of(nodes[0]) if len(nodes) == 1 and page.holds(nodes[0]) else ""), page)
+                    self.put(
+                        path,
+                        Mark(text, pin_of(nodes[0]) if len(nodes) == 1 and page.holds(nodes[0]) else ""),
+                        page,
+                    )

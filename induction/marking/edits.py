@@ -4,9 +4,9 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from induction.errors import InductionError
 from induction.learn.columns.column import match_key
 from induction.learn.columns.nodes import pin_of
-from induction.errors import InductionError
 from induction.learn.teach.examples import MAX_EXAMPLES
 from induction.marking.context import Context
 from induction.marking.items import element_of

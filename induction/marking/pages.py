@@ -5,20 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from lxml import etree
 
+from induction.errors import InductionError
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.spots import Finder, finder
 from induction.learn.columns.units import PageSet
 from induction.learn.teach.learner import ExampleLearner
-from induction.errors import InductionError
 from induction.page.model import Document, Element, Page
 from induction.page.origin import Origin
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example
-from induction.wrapper.xpath import standard_xpath
 
 
 @dataclass(frozen=True, eq=False)

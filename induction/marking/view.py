@@ -107,7 +107,9 @@ def page_to_fix(desk: Desk, field: str) -> MarkablePage:
 
 
 def spotlight(place: Place, page: MarkablePage) -> Spotlight:
-    return Spotlight(place.path, place.text, [page.number_of(node) for node in place.nodes if page.holds(node)])
+    return Spotlight(
+        place.path, place.text, [page.number_of(node) for node in place.nodes if page.holds(node)]
+    )
 
 
 def _entries(desk: Desk, sheet: Sheet, page: MarkablePage) -> Iterator[Entry]:

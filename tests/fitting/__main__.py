@@ -22,13 +22,108 @@ from tests.fitting.trees import fit, left_out
 
 WEIGHTS = Path(induction.learn.rank.__file__).parent / "weights"
 SETTINGS = {
-    "column": {"depth": 4, "trees": 200, "rising": ["fill", "marked", "caption_known", "name_known", "one_kind"], "falling": ["ragged", "in_chrome", "in_promo", "in_comments", "holds_caption"]},
-    "list": {"depth": 3, "trees": 200, "rising": ["likeness", "least_likeness", "regular", "own_text", "own_text_to_best", "strength_to_best", "pages", "forum", "core", "dated", "priced", "named_post", "named_item"], "falling": ["ahead", "ahead_to_list", "elsewhere_to_list", "holds_headline", "doubled", "in_chrome", "in_promo", "one_thing", "rows_vary", "empty"]},
-    "thread": {"depth": 2, "trees": 100, "rising": ["forum", "dated", "profile_link", "named_post", "lines_vary"], "falling": ["priced", "titled", "named_item", "headed"]},
-    "body": {"depth": 3, "trees": 150, "rising": ["prose", "prose_to_best", "least_prose", "fill", "own_body"], "falling": ["dateline_inside", "template_inside", "free", "free_beside", "repeat_first", "repeat_last", "heading_first"]},
-    "author": {"depth": 3, "trees": 150, "rising": ["fill", "fill_to_best", "profile_link", "own_person", "near_person", "own_name", "near_name", "follows_person", "variety_to_best"], "falling": ["own_not_name", "near_not_name", "odd_name", "holds_date", "template_leaves", "same_as_last", "ragged"]},
-    "date": {"depth": 3, "trees": 150, "rising": ["fill", "fill_to_best", "date_share", "holds_date", "kind_date", "tag_time", "own_when", "like_last"], "falling": ["own_other_date", "near_other_date", "said_other_date", "follows_person", "ragged"]},
-    "example": {"depth": 3, "trees": 150, "rising": ["votes", "like_shape", "like_kind", "like_length", "exact_list", "name_match"], "falling": ["anchor", "anchor_to_best", "ambiguous"]},
+    "column": {
+        "depth": 4,
+        "trees": 200,
+        "rising": ["fill", "marked", "caption_known", "name_known", "one_kind"],
+        "falling": ["ragged", "in_chrome", "in_promo", "in_comments", "holds_caption"],
+    },
+    "list": {
+        "depth": 3,
+        "trees": 200,
+        "rising": [
+            "likeness",
+            "least_likeness",
+            "regular",
+            "own_text",
+            "own_text_to_best",
+            "strength_to_best",
+            "pages",
+            "forum",
+            "core",
+            "dated",
+            "priced",
+            "named_post",
+            "named_item",
+        ],
+        "falling": [
+            "ahead",
+            "ahead_to_list",
+            "elsewhere_to_list",
+            "holds_headline",
+            "doubled",
+            "in_chrome",
+            "in_promo",
+            "one_thing",
+            "rows_vary",
+            "empty",
+        ],
+    },
+    "thread": {
+        "depth": 2,
+        "trees": 100,
+        "rising": ["forum", "dated", "profile_link", "named_post", "lines_vary"],
+        "falling": ["priced", "titled", "named_item", "headed"],
+    },
+    "body": {
+        "depth": 3,
+        "trees": 150,
+        "rising": ["prose", "prose_to_best", "least_prose", "fill", "own_body"],
+        "falling": [
+            "dateline_inside",
+            "template_inside",
+            "free",
+            "free_beside",
+            "repeat_first",
+            "repeat_last",
+            "heading_first",
+        ],
+    },
+    "author": {
+        "depth": 3,
+        "trees": 150,
+        "rising": [
+            "fill",
+            "fill_to_best",
+            "profile_link",
+            "own_person",
+            "near_person",
+            "own_name",
+            "near_name",
+            "follows_person",
+            "variety_to_best",
+        ],
+        "falling": [
+            "own_not_name",
+            "near_not_name",
+            "odd_name",
+            "holds_date",
+            "template_leaves",
+            "same_as_last",
+            "ragged",
+        ],
+    },
+    "date": {
+        "depth": 3,
+        "trees": 150,
+        "rising": [
+            "fill",
+            "fill_to_best",
+            "date_share",
+            "holds_date",
+            "kind_date",
+            "tag_time",
+            "own_when",
+            "like_last",
+        ],
+        "falling": ["own_other_date", "near_other_date", "said_other_date", "follows_person", "ragged"],
+    },
+    "example": {
+        "depth": 3,
+        "trees": 150,
+        "rising": ["votes", "like_shape", "like_kind", "like_length", "exact_list", "name_match"],
+        "falling": ["anchor", "anchor_to_best", "ambiguous"],
+    },
     "match": {"depth": 4, "trees": 250},
 }
 # Later stages choose among columns that the `column` model has ranked.
@@ -63,7 +158,11 @@ def figures(name, choice, chances):
     top = int(np.argmax(chances))
     if name in ("list", "match"):
         is_taken, is_there = chances[top] >= {"list": 0.25, "match": 0.3}[name], 1 in choice.labels
-        return {"found": choice.merits[top] * is_taken, "best": max(choice.merits)} if is_there else {"wrongly_found": float(is_taken and choice.merits[top] < 0.5)}
+        return (
+            {"found": choice.merits[top] * is_taken, "best": max(choice.merits)}
+            if is_there
+            else {"wrongly_found": float(is_taken and choice.merits[top] < 0.5)}
+        )
     return {"chosen": choice.merits[top], "best": max(choice.merits)}
 
 
@@ -73,13 +172,25 @@ def report(name, choices, verbose):
         own = figures(name, choice, chances)
         for figure, value in own.items():
             totals[figure].append(value)
-        if verbose and (own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or own.get("right") == 0):
-            print(f"  {choice.name}:", *(f"{figure} {value:.2f}" for figure, value in own.items()), f"(chance {max(chances):.2f})")
-    print(f"{name}:", *(f"{figure} {fmean(values):.3f} of {len(values)}," for figure, values in totals.items()), flush=True)
+        if verbose and (
+            own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or own.get("right") == 0
+        ):
+            print(
+                f"  {choice.name}:",
+                *(f"{figure} {value:.2f}" for figure, value in own.items()),
+                f"(chance {max(chances):.2f})",
+            )
+    print(
+        f"{name}:",
+        *(f"{figure} {fmean(values):.3f} of {len(values)}," for figure, values in totals.items()),
+        flush=True,
+    )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--models", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parser.add_argument("--no-figures", action="store_true", help="only fit, which is quicker")
@@ -101,7 +212,9 @@ def main():
             if not choices:
                 print(f"{name}: no site has labels for it, so it stays as it is")
                 continue
-            (WEIGHTS / f"{name}.json").write_text(json.dumps(fit(choices, **SETTINGS[name]), separators=(",", ":")) + "\n")
+            (WEIGHTS / f"{name}.json").write_text(
+                json.dumps(fit(choices, **SETTINGS[name]), separators=(",", ":")) + "\n"
+            )
             if not options.no_figures:
                 report(name, choices, options.verbose)
 

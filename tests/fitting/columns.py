@@ -31,11 +31,16 @@ def column_choice(site, pages, labels):
     copies = {}
     groups = [copies.setdefault(tuple(column.keys.items()), len(copies)) for column in columns]
     extra = {"answers": len(names), "names": names, "groups": groups}
-    return Choice.of(site, f"{len(pages)} units", [column_features(column) for column in columns], merits, labelled, extra)
+    return Choice.of(
+        site, f"{len(pages)} units", [column_features(column) for column in columns], merits, labelled, extra
+    )
 
 
 def column_figures(choice, chances):
     """The mean F1 of the labelled fields' best columns: among the first 15, the first 28, and all."""
     order = list({choice.extra["groups"][row]: row for row in np.argsort(chances, kind="stable")}.values())
     order.sort(key=lambda row: -chances[row])
-    return {name: choice.merits[:, order[:count]].max(axis=1).mean() for name, count in (("first15", 15), ("first28", 28), ("any", None))}
+    return {
+        name: choice.merits[:, order[:count]].max(axis=1).mean()
+        for name, count in (("first15", 15), ("first28", 28), ("any", None))
+    }

@@ -35,7 +35,11 @@ def example_choices(site):
 
 def field_merit(field, pages, wanted, site):
     """F1, with a wrong value counted as worse than none."""
-    found = {index: own for index, unit in enumerate(pages.units) if (own := value_set(texts_of(field, unit.scope)))}
+    found = {
+        index: own
+        for index, unit in enumerate(pages.units)
+        if (own := value_set(texts_of(field, unit.scope)))
+    }
     wrong = sum(own.isdisjoint(wanted.get(index, ())) for index, own in found.items())
     return max(0, column_f1(found, wanted, alternatives=site.has_alternatives) - wrong / len(pages) / 2)
 

@@ -17,14 +17,18 @@ def generated_sites():
         first='<article><p class="byline">By {name}, {date}</p><div class="story">{essay}</div></article>',
         title="The Workshop Times",
     )
-    yield _site("comments", "text", [(boards.thread(article, 20 + seed, 5 + seed)[0].page, "") for seed in range(3)])
+    yield _site(
+        "comments", "text", [(boards.thread(article, 20 + seed, 5 + seed)[0].page, "") for seed in range(3)]
+    )
     for name, (row, around, names) in layouts.LAYOUTS.items():
         lists = [layouts.items(seed, 4 + seed % 9) for seed in (20, 23, 25)]
         labels = [[{key: thing[key] for key in names.values()} for thing in things] for things in lists]
         pages = [layouts.listing(row, things, around).page for things in lists]
         yield _site(name, "records", zip(pages, labels, strict=True))
     yield _site("news", "fields", [(own.page, own.fields) for own in news.pages() if own.kind == "article"])
-    yield _site("bookshop", "fields", [(own.page, own.fields) for own in bookshop.pages() if own.kind == "book"])
+    yield _site(
+        "bookshop", "fields", [(own.page, own.fields) for own in bookshop.pages() if own.kind == "book"]
+    )
     yield _site("forum", "posts", [(own.page, own.records) for own in forum.pages() if own.kind == "thread"])
 
 

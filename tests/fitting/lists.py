@@ -52,7 +52,8 @@ def _post_choices(site, records, labels):
             key = "text" if role == "body" else role
             wanted = {unit: post[key] for unit, post in enumerate(posts) if post.get(key)}
             merits = [
-                sum(judge(column, unit, text) for unit, text in wanted.items() if unit in column.cells) / max(1, len(wanted))
+                sum(judge(column, unit, text) for unit, text in wanted.items() if unit in column.cells)
+                / max(1, len(wanted))
                 for column in columns
             ]
             body = columns[merits.index(max(merits))] if role == "body" else body
@@ -69,7 +70,9 @@ def _text_merit(column, unit, text):
 
 def _nearly_same(column, unit, text):
     """Labels differ on whether a date has its time, so a longer or shorter form earns most of the credit."""
-    short, long = sorted(("".join(value_set(column.cells[unit].values[0])), "".join(value_set(text))), key=len)
+    short, long = sorted(
+        ("".join(value_set(column.cells[unit].values[0])), "".join(value_set(text))), key=len
+    )
     return 1.0 if short == long else 0.9 * (bool(short) and short in long and len(long) <= 2 * len(short))
 
 

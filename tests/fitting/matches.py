@@ -27,7 +27,9 @@ def match_choices(site):
     if site.folder and site.folder.name in ("before", "after"):
         other = site.folder.with_name({"before": "after", "after": "before"}[site.folder.name])
         wanted = _wanted(site, thinned(pairs, 2 * PAGES))
-        yield from _choices(site, "real", wanted, thinned(Site(site.name, site.kind, other).read(), 2 * PAGES), {})
+        yield from _choices(
+            site, "real", wanted, thinned(Site(site.name, site.kind, other).read(), 2 * PAGES), {}
+        )
         return
     rng, wanted = Random(site.name), _wanted(site, old)
     values = {value.strip() for _, label in pairs for own in label.values() for value in _typed(own, True)}
@@ -35,7 +37,9 @@ def match_choices(site):
     for kinds, removed, known in ((KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0)):
         gone = rng.sample(sorted(wanted), min(len(wanted), removed))
         changed = [_changed(pair, redesign, kinds, gone) for pair in (*old[:known], *new[known:])]
-        yield from _choices(site, " ".join(kinds), wanted, changed, {unit: str(unit) for unit in range(known)})
+        yield from _choices(
+            site, " ".join(kinds), wanted, changed, {unit: str(unit) for unit in range(known)}
+        )
 
 
 def _wanted(site, pairs):
@@ -70,6 +74,8 @@ def _choices(site, change, wanted, pairs, keys):
         known = {unit: trace.known[key].split(SEPARATOR) for unit, key in keys.items() if key in trace.known}
         columns, rows = match_candidates(Wanted(field, trace, known, captions), pages)
         sets = wanted_sets(labels, name)
-        merits = [column_f1(found_sets(column), sets, alternatives=site.has_alternatives) for column in columns]
+        merits = [
+            column_f1(found_sets(column), sets, alternatives=site.has_alternatives) for column in columns
+        ]
         if rows and name in labels[0]:
             yield Choice.of(site, f"{name} after {change}", rows, merits, near_best(merits, 0.6, 0.03))

@@ -27,7 +27,12 @@ class Site:
     @property
     def family(self):
         """Sites of one family are left out of a fit together."""
-        return self.name.removeprefix("modellabelled-").removeprefix("swde-").removeprefix("harvest-").split("-")[0]
+        return (
+            self.name.removeprefix("modellabelled-")
+            .removeprefix("swde-")
+            .removeprefix("harvest-")
+            .split("-")[0]
+        )
 
     @property
     def has_alternatives(self):
@@ -45,7 +50,10 @@ class Site:
         return [pair for pair in pairs if self.kind != "fields" or any(pair[1].values())]
 
     def _pages(self, limit):
-        lines = sorted(map(json.loads, (self.folder / "gold.jsonl").read_text("utf-8").split("\n")[:-1]), key=lambda g: g["page"])
+        lines = sorted(
+            map(json.loads, (self.folder / "gold.jsonl").read_text("utf-8").split("\n")[:-1]),
+            key=lambda g: g["page"],
+        )
         for line in lines[:: (len(lines) - 1) // limit + 1]:
             label = line[self.kind]
             if self.kind == "posts":

@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from induction.learn.rank.model import FORMAT, Model
+from induction.learn.rank.model import DECIMALS, FORMAT, Model
 
 FOLDS = 6
 MAX_WRONG_ROWS = 50_000
@@ -30,7 +30,16 @@ class Choice:
     def of(cls, site, name, rows, merits, labels, extra=None):
         features = sorted(rows[0])
         values = np.array([[row[feature] for feature in features] for row in rows], dtype=np.float32)
-        return cls(site.family, f"{site.name} {name}", features, values, np.array(merits), np.array(labels), bool(site.made), extra)
+        return cls(
+            site.family,
+            f"{site.name} {name}",
+            features,
+            values,
+            np.array(merits),
+            np.array(labels),
+            bool(site.made),
+            extra,
+        )
 
     def chances(self, model):
         places = [self.features.index(name) for name in model.features]
@@ -40,13 +49,17 @@ class Choice:
 def near_best(merits, floor, margin=0.02):
     """Labels for a choice of one: the best rows, if they are good enough, against the clearly worse."""
     best = max(merits)
-    return [1 if merit >= max(floor, best - margin) else -1 if merit >= max(floor, best - 3 * margin) else 0 for merit in merits]
+    return [
+        1 if merit >= max(floor, best - margin) else -1 if merit >= max(floor, best - 3 * margin) else 0
+        for merit in merits
+    ]
 
 
 def fit(choices, *, depth, trees, rising=(), falling=()):
     """The model's data. Each choice counts alike, however many rows it has."""
     features = choices[0].features
     values = np.concatenate([choice.values[choice.labels >= 0] for choice in choices])
+    values = values.astype(float).round(DECIMALS)
     labels = np.concatenate([choice.labels[choice.labels >= 0] for choice in choices])
     weights = np.concatenate([_weights(choice)[choice.labels >= 0] for choice in choices])
     # Of very many wrong rows, some stand for the rest.
@@ -54,8 +67,15 @@ def fit(choices, *, depth, trees, rising=(), falling=()):
     kept = (labels == 1) | (np.arange(len(labels)) % step == 0)
     values, labels, weights = values[kept], labels[kept], np.where(labels == 1, weights, step * weights)[kept]
     fitted = HistGradientBoostingClassifier(
-        learning_rate=12 / trees, max_iter=trees, max_depth=depth, min_samples_leaf=8, l2_regularization=5,
-        max_features=0.15, max_bins=32, early_stopping=False, random_state=0,
+        learning_rate=12 / trees,
+        max_iter=trees,
+        max_depth=depth,
+        min_samples_leaf=8,
+        l2_regularization=5,
+        max_features=0.15,
+        max_bins=32,
+        early_stopping=False,
+        random_state=0,
         monotonic_cst=[(name in rising) - (name in falling) for name in features],
     ).fit(values, labels, sample_weight=weights)
     data = {
@@ -73,7 +93,9 @@ def left_out(choices, **settings):
     """Each choice on a real site, with the chances from a model that was fitted without that site."""
     folds = [crc32(choice.family.encode()) % FOLDS for choice in choices]
     for fold in sorted(set(folds)):
-        model = Model.of(fit([choice for choice, own in zip(choices, folds, strict=True) if own != fold], **settings))
+        model = Model.of(
+            fit([choice for choice, own in zip(choices, folds, strict=True) if own != fold], **settings)
+        )
         for choice, own in zip(choices, folds, strict=True):
             if own == fold and not choice.is_generated:
                 yield choice, choice.chances(model)
@@ -94,7 +116,7 @@ def _whole_tree(nodes, depth):
         below = []
         for node in level:
             forks.append(0 if node["is_leaf"] else int(node["feature_idx"]))
-            thresholds.append(0 if node["is_leaf"] else round(float(node["num_threshold"]) + 5e-6, 5))
+            thresholds.append(0 if node["is_leaf"] else round(float(node["num_threshold"]) + 1e-4, 4))
             below += [node, node] if node["is_leaf"] else [nodes[node["left"]], nodes[node["right"]]]
         level = below
     return [forks, thresholds, [round(float(node["value"]), 4) for node in level]]

@@ -89,7 +89,9 @@ def cut_column(column: Column, cut: Cut) -> Column:
 
 
 def _cut_columns(column: Column) -> Iterator[Column]:
-    if not column.cut.is_whole or (not column.is_shown and column.node.place != "@class" and not column.cut.json):
+    if not column.cut.is_whole or (
+        not column.is_shown and column.node.place != "@class" and not column.cut.json
+    ):
         cuts = []
     else:
         distinct = list(dict.fromkeys(cell.values[0] for cell in column.cells.values()))
@@ -288,7 +290,9 @@ class _Aligner:
     def _in_place(self, picked: _Group, group: _Group) -> _Group:
         """Where a unit has more or fewer nodes than is usual, a figure among words is a neighbour's."""
         usual, units = mode(map(len, group.values())), self._pages.units
-        looks = {index: has_digit(units[index].text(own[0].node)[:SHORT_CHARS]) for index, own in picked.items()}
+        looks = {
+            index: has_digit(units[index].text(own[0].node)[:SHORT_CHARS]) for index, own in picked.items()
+        }
         seen = {look for index, look in looks.items() if len(group[index]) == usual} or {True, False}
         return {index: own for index, own in picked.items() if looks[index] in seen}
 
@@ -383,7 +387,9 @@ def _value_attributes(element: Element, unit: Unit) -> Iterator[str]:
         elif name.startswith("data-"):
             is_value = len(value) <= SHORT_CHARS and names_a_value(name, in_markup=True)
         else:
-            is_value = name in _VALUE_ATTRIBUTES and (name != "title" or unit.is_record or is_figure(value[:3]))
+            is_value = name in _VALUE_ATTRIBUTES and (
+                name != "title" or unit.is_record or is_figure(value[:3])
+            )
         if is_value and value:
             yield name
 

@@ -84,7 +84,9 @@ class Captions:
         if end - first != 2 or unit.spans[element] != (first, first + 1) or unit.spans[label][1] != end:
             return None
         figure, words = unit.leaves[first].text, unit.leaves[end - 1].text
-        is_label = may_be_caption(words) and not words.endswith(COLONS) and self._pages.is_template_text(words)
+        is_label = (
+            may_be_caption(words) and not words.endswith(COLONS) and self._pages.is_template_text(words)
+        )
         return label if is_label and is_figure(figure) else None
 
     def heading_rows(self, row: Element) -> list[Element]:
@@ -133,7 +135,9 @@ class Captions:
         census, leaves = self._pages.census, unit.leaves
         for index, leaf in enumerate(leaves[:-1]):
             text = leaf.text
-            has_colon = text.endswith(COLONS) or (leaves[index + 1].text.startswith(COLONS) and not leaf.in_link)
+            has_colon = text.endswith(COLONS) or (
+                leaves[index + 1].text.startswith(COLONS) and not leaf.in_link
+            )
             if not (has_colon or census[text] > 1) or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)

@@ -11,8 +11,8 @@ from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node, Span, is_link_place, nodes_of
 from induction.learn.columns.units import MOST, PageSet, thinned
 from induction.page.hints import REMEMBERED_NAMES
-from induction.wrapper.fields import Field, checked_value, field_texts, rule_texts
 from induction.page.origin import Origin
+from induction.wrapper.fields import Field, checked_value, field_texts, rule_texts
 from induction.wrapper.scope import Scope
 
 SAMPLED_CELLS = 8

@@ -133,7 +133,9 @@ def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
     outer += (match.span() for match in _YEAR.finditer(text) if not span and len(text) <= SHORT_CHARS)
     for separator in SEPARATORS[:-1]:
         if separator.strip() in shared and 0 < text.count(separator) < _MAX_PARTS:
-            outer += (match.span(1) for match in re.finditer(rf"\s*(.+?)\s*(?:{re.escape(separator)}|$)", text))
+            outer += (
+                match.span(1) for match in re.finditer(rf"\s*(.+?)\s*(?:{re.escape(separator)}|$)", text)
+            )
     spans = dict.fromkeys([*wholes, *outer, *runs])
     return [span for span in spans if span != (0, len(text)) and has_content(text[span[0] : span[1]])]
 

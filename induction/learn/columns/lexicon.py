@@ -82,10 +82,14 @@ _UTILITY = re.compile(
     r"|^(?:flex|grid|block|inline(?:-\w+)?|relative|absolute|hidden|truncate|underline|\w*case|italic|bold|row"
     r"|col|left|right|center|rounded|border|shadow|group|small|grow|[mp][trblxy]?\d+)$"
 )
-_GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|astro)-|\d[a-zA-Z]+\d|^_|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}[a-z]?$")
+_GENERATED = re.compile(
+    r"^(?:css|sc|jsx|svelte|astro)-|\d[a-zA-Z]+\d|^_|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}[a-z]?$"
+)
 # What CSS modules append to a name: `Card_cost__a8Xk2`.
 HASH = re.compile(r"(?<=[A-Za-z])(?:__?|--)(?=[a-zA-Z_-]*\d|[\w-]*[A-Z][\w-]*[A-Z])[\w-]{4,8}$")
-_UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]{4}|^[^aeiouy]+$|q(?!u)|[jvwx][^aeiouyhnrtpcls]|^y[^aeiou]|ttl")
+_UNSAYABLE = re.compile(
+    r"[^aeiouy]{5}|^[^aeiouy]{4}|^[^aeiouy]+$|q(?!u)|[jvwx][^aeiouyhnrtpcls]|^y[^aeiou]|ttl"
+)
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

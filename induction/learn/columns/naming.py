@@ -1,9 +1,9 @@
 """Names that a person would have chosen, in any language.
 
-    <b>ISBN-13:</b> 978…                   isbn_13, from its caption
-    <span itemprop="datePublished">        date_published, from its declared property
-    <span class="Card_oldPrice__a8Xk2">    old_price, from markup that is made of words
-    <span class="x7f">£12</span>           price, from its type
+<b>ISBN-13:</b> 978…                   isbn_13, from its caption
+<span itemprop="datePublished">        date_published, from its declared property
+<span class="Card_oldPrice__a8Xk2">    old_price, from markup that is made of words
+<span class="x7f">£12</span>           price, from its type
 """
 
 import re
@@ -15,7 +15,15 @@ from itertools import count
 from induction.learn.columns.candidates import NAMING_ATTRIBUTES
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
-from induction.learn.columns.lexicon import HASH, LAYOUT_WORDS, concept_of, is_fragile, is_word, names_a_value, words_of
+from induction.learn.columns.lexicon import (
+    HASH,
+    LAYOUT_WORDS,
+    concept_of,
+    is_fragile,
+    is_word,
+    names_a_value,
+    words_of,
+)
 from induction.learn.columns.profile import LINK_FOLDER
 from induction.learn.columns.types import LINE_CHARS, kind_of
 from induction.learn.columns.units import MOST
@@ -28,8 +36,12 @@ from induction.page.tags import HEADING_TAGS
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 _MAX_WORDS = 5
 # Keys that could be any thing's, so that the key before them is the name: `author.name` is `author`.
-_GENERIC_KEYS = frozenset({"name", "url", "value", "amount", "text", "content", "title", "item", "node", "label"})
-_VOCABULARY = re.compile(r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE)
+_GENERIC_KEYS = frozenset(
+    {"name", "url", "value", "amount", "text", "content", "title", "item", "node", "label"}
+)
+_VOCABULARY = re.compile(
+    r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE
+)
 _JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
 
 
@@ -130,7 +142,9 @@ def _property_name(column: Column) -> str:
     if keys and is_declared(column):
         keys = keys[1:]
     for element in [] if keys else own_elements(column, 3)[::-1]:
-        stated = element.get("itemprop") or (element.tag == "meta" and (element.get("property") or element.get("name")))
+        stated = element.get("itemprop") or (
+            element.tag == "meta" and (element.get("property") or element.get("name"))
+        )
         if stated and (element in own_elements(column) or "itemscope" in element.attrib):
             keys += _VOCABULARY.sub("", stated).split(":")
         elif element is column.node.holder and not keys:

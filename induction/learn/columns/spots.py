@@ -54,7 +54,9 @@ class Finder:
         shown, stated = self._in_text(value), self._stated.get(match_key(value), [])
         spots = [spot for spot in shown if spot.cut.is_whole] + stated
         if not any(spot.cut == Cut() for spot in shown):
-            spots += self._links(value) + [spot for spot in self._with_hidden._in_text(value) if spot.cut.hidden]
+            spots += self._links(value) + [
+                spot for spot in self._with_hidden._in_text(value) if spot.cut.hidden
+            ]
         parts = [spot for spot in shown if not spot.cut.is_whole]
         return list(dict.fromkeys(spots + (parts if spots or parts else self._in_unseen(value))))
 
@@ -79,7 +81,9 @@ class Finder:
             found = [spot for node in _around(run) if node not in seen for spot in spots_in(node, value)]
             seen.update(_around(run))
             if len(run) > 1 and not any(spot.cut.is_whole for spot in found):
-                first = run[0] if run[0].holder is common_ancestor(n.holder for n in run) else Node(run[0].holder)
+                first = (
+                    run[0] if run[0].holder is common_ancestor(n.holder for n in run) else Node(run[0].holder)
+                )
                 found.append(Spot(first, Cut(join=True)))
             spots += found
         return spots
@@ -89,7 +93,9 @@ class Finder:
         spans = [(index, index) for index, other in enumerate(self._keys) if other == key]
         at = self._whole.find(key)
         while at >= 0 and len(spans) < _MAX_OCCURRENCES:
-            spans.append((bisect_right(self._starts, at) - 1, bisect_right(self._starts, at + len(key) - 1) - 1))
+            spans.append(
+                (bisect_right(self._starts, at) - 1, bisect_right(self._starts, at + len(key) - 1) - 1)
+            )
             at = self._whole.find(key, at + len(key))
         for first, last in islice(dict.fromkeys(spans), _MAX_OCCURRENCES):
             yield [leaf.node for leaf in self._leaves[first : last + 1]]
@@ -108,7 +114,11 @@ class Finder:
             attributes = dict(element.items())
             if element.tag == "img":
                 attributes["src"] = source_address(element)
-            found += ((Spot(Node(element, f"@{name}")), text) for name, text in attributes.items() if name != "style")
+            found += (
+                (Spot(Node(element, f"@{name}")), text)
+                for name, text in attributes.items()
+                if name != "style"
+            )
         for source in self._unit.json:
             for path, texts in source.paths.items():
                 found += ((Spot(Node(source.element), Cut(json=path), source.xpath), text) for text in texts)
@@ -124,14 +134,21 @@ class Finder:
     def _links(self, value: str) -> list[Spot]:
         """A link may be typed relative or absolute."""
         resolve, ending = self._unit.origin.resolve, value[-8:]
-        links = ((spot, text) for spot, text in self._unseen if text.endswith(ending) and is_link_place(spot.node.place))
+        links = (
+            (spot, text)
+            for spot, text in self._unseen
+            if text.endswith(ending) and is_link_place(spot.node.place)
+        )
         return [spot for spot, text in links if resolve(text) == resolve(value)]
 
     def _in_unseen(self, value: str) -> list[Spot]:
         key, spots = match_key(value), []
         for spot, text in self._unseen:
             if len(spots) < _MAX_OCCURRENCES and key in match_key(text):
-                spots += (spot._replace(cut=cut._replace(json=spot.cut.json)) for cut in _cuts(" ".join(text.split()), value))
+                spots += (
+                    spot._replace(cut=cut._replace(json=spot.cut.json))
+                    for cut in _cuts(" ".join(text.split()), value)
+                )
         return spots
 
 

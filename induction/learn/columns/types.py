@@ -1,7 +1,7 @@
 """What a text looks like, in any language: a date, a price, a telephone number. Nothing here parses one.
 
-    kind_of("£12.50") is "price"
-    date_span("by Ann on 3 May 2020, 9:15") covers "3 May 2020, 9:15"
+kind_of("£12.50") is "price"
+date_span("by Ann on 3 May 2020, 9:15") covers "3 May 2020, 9:15"
 """
 
 import re

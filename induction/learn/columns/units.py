@@ -192,7 +192,9 @@ class PageSet:
         """For each unit, the running total over its leaves of how much they say that other units do not."""
         totals = []
         for unit, page in zip(self.units, self.tree.pages, strict=True):
-            amounts = (page.sizes.get(leaf.text, 0) * self.surprisal.get(leaf.text, 0) for leaf in unit.leaves)
+            amounts = (
+                page.sizes.get(leaf.text, 0) * self.surprisal.get(leaf.text, 0) for leaf in unit.leaves
+            )
             totals.append([0.0, *accumulate(amounts)])
         return totals
 
@@ -210,7 +212,9 @@ class PageSet:
             folded = fold(leaf.text)
             if len(folded) > 1:
                 in_h1 = any(element.tag == "h1" for element in (holder, *islice(holder.iterancestors(), 2)))
-                ranks.append((folded in unit.title, in_h1, unit.title.startswith(folded), len(folded), -index))
+                ranks.append(
+                    (folded in unit.title, in_h1, unit.title.startswith(folded), len(folded), -index)
+                )
         return -max(ranks)[-1] if ranks else 0
 
 

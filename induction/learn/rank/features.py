@@ -80,7 +80,9 @@ def copies(column: Column) -> list[Column]:
     index, counts = column.pages.remembered(_by_value), Counter[Column]()
     for unit, _ in column.sample:
         counts.update(index.get((unit, column.keys[unit]), ())[:SHORT_CHARS])
-    return [other for other, count in counts.items() if 2 * count > len(column.sample) and other is not column]
+    return [
+        other for other, count in counts.items() if 2 * count > len(column.sample) and other is not column
+    ]
 
 
 def _by_value(pages: PageSet) -> dict[tuple[int, str], list[Column]]:
@@ -132,7 +134,10 @@ def _looks(column: Column) -> dict[str, float]:
         "capital": sum(text[0].isupper() for text in texts) * share,
         "lower": sum(text[0].islower() for text in texts) * share,
         "sentence": sum(_SENTENCE_END.search(text[-1]) is not None for text in texts) * share,
-        "ragged": sum(text[0] in ":,)|-" or text[-1] in ":,(|-" or text.count("(") != text.count(")") for text in texts) * share,
+        "ragged": sum(
+            text[0] in ":,)|-" or text[-1] in ":,(|-" or text.count("(") != text.count(")") for text in texts
+        )
+        * share,
         "colon": sum(": " in text or "：" in text for text in texts) * share,
         "commas": sum(", " in text for text in texts) * share,
         "holds_date": sum(date_span(text) is not None for text in texts) * share,
@@ -250,7 +255,9 @@ def _statements(pages: PageSet) -> list[tuple[str, str, str]]:
     found = []
     for unit in pages.units:
         contents = [] if unit.is_record else [meta.get("content", "") for meta in unit.root.iter("meta")]
-        values = [v for source in unit.json if source.xpath == SCRIPTS for own in source.paths.values() for v in own]
+        values = [
+            v for source in unit.json if source.xpath == SCRIPTS for own in source.paths.values() for v in own
+        ]
         data = "\n".join(match_key(value[: 2 * SHORT_CHARS]) for value in values)
         found.append((match_key(unit.title), match_key(" ".join(contents)), f"\n{data}\n"))
     return found

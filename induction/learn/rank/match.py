@@ -18,7 +18,14 @@ from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.column import Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.lexicon import concepts, share_in
-from induction.learn.columns.profile import SHOWN_CHARS, caption_words, digit_share, look_of, setting_of, value_words
+from induction.learn.columns.profile import (
+    SHOWN_CHARS,
+    caption_words,
+    digit_share,
+    look_of,
+    setting_of,
+    value_words,
+)
 from induction.learn.columns.spots import finder
 from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
@@ -69,7 +76,9 @@ class Match:
     chance: float
 
 
-def find_columns(wanted: Sequence[Wanted], kept: Sequence[tuple[Wanted, Column]], pages: PageSet) -> dict[str, Match]:
+def find_columns(
+    wanted: Sequence[Wanted], kept: Sequence[tuple[Wanted, Column]], pages: PageSet
+) -> dict[str, Match]:
     """The match of each wanted field that has one, by name. `kept` are the fields that still work."""
     rankings = {}
     for own in wanted:
@@ -95,14 +104,26 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
     """The columns that could be the field's, with their features."""
     old, look = wanted.field, wanted.trace.look
     offered = [own for own in candidates(pages) if own.many == old.many or (old.many and look.count == 1)]
-    cut = Cut.of(old.rules[0])._replace(json="", join=False, hidden=False, unstruck=False) if old.rules else Cut()
+    cut = (
+        Cut.of(old.rules[0])._replace(json="", join=False, hidden=False, unstruck=False)
+        if old.rules
+        else Cut()
+    )
     if not cut.is_whole:
         # The old rule's own steps may still apply.
         marks = cut.after + (cut.split or cut.before)
         uncut = [own for own in candidates(pages) if own.cut.is_whole and not own.many and own.is_shown]
-        offered += (cut_column(own, cut) for own in uncut if all(mark in own.texts[0] for mark in (cut.after, marks.removeprefix(cut.after))))
-    nearest = sorted((own for own in offered if own.cells), key=lambda own: _distance(wanted, own))[:_SHORTLIST]
-    columns = [own for own in (Column.read(old, pages, checked=True), *_from_known(wanted, pages)) if own.cells]
+        offered += (
+            cut_column(own, cut)
+            for own in uncut
+            if all(mark in own.texts[0] for mark in (cut.after, marks.removeprefix(cut.after)))
+        )
+    nearest = sorted((own for own in offered if own.cells), key=lambda own: _distance(wanted, own))[
+        :_SHORTLIST
+    ]
+    columns = [
+        own for own in (Column.read(old, pages, checked=True), *_from_known(wanted, pages)) if own.cells
+    ]
     rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
     for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near"):
         best = max((row[name] for row in rows), default=0)
@@ -154,7 +175,9 @@ def _distance(wanted: Wanted, column: Column) -> float:
     look, texts = wanted.trace.look, column.texts
     distance = abs(log(max(1, fmean(map(len, texts))) / max(1, look.length)))
     distance += 2 * abs(fmean(map(digit_share, texts)) - look.digits) * (not look.dates)
-    distance += abs(column.fill - look.filled / look.pages) + log(column.crowd) / 2 + (not column.is_shown) / 2
+    distance += (
+        abs(column.fill - look.filled / look.pages) + log(column.crowd) / 2 + (not column.is_shown) / 2
+    )
     distance += abs(column.distinct / len(column.cells) - look.distinct / look.filled)
     distance -= bool(column.caption) and caption_words(column.caption) == wanted.trace.setting.caption
     return distance - _spelling(wanted, column) - (column.whole is None) / 4
@@ -172,7 +195,11 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         own["worth"] = column.pages.remembered(_worths).get(column) or model("column").chances([features])[0]
         described[column] = (look_of(column), setting_of(column), own)
     look, setting, own_features = described[column]
-    same = [tuple(own) for at, own in wanted.known.items() if at in column.cells and _agrees(own, column.cells[at].values)]
+    same = [
+        tuple(own)
+        for at, own in wanted.known.items()
+        if at in column.cells and _agrees(own, column.cells[at].values)
+    ]
     return {
         **own_features,
         **_look_features(wanted, column, look),
@@ -196,7 +223,10 @@ def _look_features(wanted: Wanted, column: Column, new: Look) -> dict[str, float
         **likeness(column.texts, wanted.samples),
         "stretch": log(max(1, new.length) / max(1, old.length)),
         "stretch_size": abs(log(max(1, new.length) / max(1, old.length))),
-        "shapes": sum(min(count / old.filled, new.shapes.get(shape, 0) / new.filled) for shape, count in old.shapes.items()),
+        "shapes": sum(
+            min(count / old.filled, new.shapes.get(shape, 0) / new.filled)
+            for shape, count in old.shapes.items()
+        ),
         "pattern": fmean(_pattern(text) in patterns for text in column.texts),
         "digits_gap": abs(old.digits - new.digits),
         "dates_gap": abs(old.dates - new.dates),
@@ -204,7 +234,9 @@ def _look_features(wanted: Wanted, column: Column, new: Look) -> dict[str, float
         "variety_gap": abs(was - now),
         "count_gap": abs(log(new.count / old.count)),
         "trigrams": _spelling(wanted, column),
-        "familiar": fmean(not words.isdisjoint(value_words(cell.values)) for _, cell in column.sample) if words else -1,
+        "familiar": fmean(not words.isdisjoint(value_words(cell.values)) for _, cell in column.sample)
+        if words
+        else -1,
         "old_length": log(max(1, old.length)),
         "old_digits": old.digits,
         "old_dates": old.dates,
@@ -225,14 +257,19 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
         "has_caption": bool(new.caption),
         "same_caption": bool(old.caption) and old.caption == new.caption,
         "other_caption": _is_other_caption(wanted, new.caption),
-        "caption_elsewhere": had_caption and old.caption not in new.caption and old.caption in column.pages.remembered(_phrases),
-        "caption_like": _overlap(old.caption, new.caption) or share_in(concepts(old.caption), concepts(new.names)) / 2,
+        "caption_elsewhere": had_caption
+        and old.caption not in new.caption
+        and old.caption in column.pages.remembered(_phrases),
+        "caption_like": _overlap(old.caption, new.caption)
+        or share_in(concepts(old.caption), concepts(new.names)) / 2,
         "same_suffix": bool(old.suffix) and old.suffix == new.suffix,
         "same_tag": (was[0] == now[0]) + (was == now),
         "other_source": was[0] != now[0] and any(tag.startswith(("@", "json")) for tag in (was[0], now[0])),
         "names_like": _overlap(old.names, new.names),
         "region_like": _overlap(old.region, new.region),
-        "name_match": share_in(name, concepts(f"{column.caption} {new.caption} {own_names(column)} {column.cut.before}")),
+        "name_match": share_in(
+            name, concepts(f"{column.caption} {new.caption} {own_names(column)} {column.cut.before}")
+        ),
         "name_near": share_in(name, concepts(new.names) | aliases),
         "echo": min(old.echo, new.echo),
         "echo_gap": abs(old.echo - new.echo),

@@ -15,6 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 FORMAT = 1
+DECIMALS = 3
+"""Features are rounded to this many, in the fit too, so that a threshold need not be exact."""
 Features = Mapping[str, float]
 
 
@@ -38,6 +40,7 @@ class Model:
         return self.chances_of(np.array([[row[name] for name in self.features] for row in rows], dtype=float))
 
     def chances_of(self, values: NDArray[np.float64]) -> list[float]:
+        values = values.round(DECIMALS)
         trees, row_numbers = np.arange(len(self.forks)), np.arange(len(values))[:, None]
         places = np.zeros((len(values), len(trees)), dtype=np.intp)
         fork_count = self.forks.shape[1]

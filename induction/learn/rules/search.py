@@ -91,7 +91,9 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         return sorted(found, key=lambda choice: _rank(choice, exact))
 
     def judge(rule: Rule, index: int) -> Outcome:
-        found = [match_key(text) for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)]
+        found = [
+            match_key(text) for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)
+        ]
         return _outcome(found if column.many else list(dict.fromkeys(found)), wanted.get(index, []))
 
     # The longest cell shows most of the markup.
@@ -104,7 +106,9 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
     return profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
 
 
-def container_rule(pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool, exact: bool = False) -> Choice | None:
+def container_rule(
+    pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool, exact: bool = False
+) -> Choice | None:
     """The rule that selects these elements of each unit. Units that are not named are not asked."""
 
     def offer(index: int) -> list[Choice]:
@@ -132,7 +136,9 @@ def container_choices(pages: PageSet, index: int, element: Element, *, many: boo
     for path in paths[: MAX_TRIES // 5] if many else ():
         for part in _parts(element):
             holding.append(path.where(part, AnchorKind.PHRASE))
-    return [Choice(Rule(path.xpath), *path.rank) for path in sorted(paths + holding, key=lambda own: own.rank)]
+    return [
+        Choice(Rule(path.xpath), *path.rank) for path in sorted(paths + holding, key=lambda own: own.rank)
+    ]
 
 
 def choices(
@@ -155,7 +161,10 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
         return []
     marks = [text for text in (cut.after, cut.before) if any(map(str.isalpha, text))]
     if all(map(is_figure, texts)) or max(map(len, texts)) <= SHORT_CHARS // 3:
-        marks += sorted((token for token in shared_tokens([*texts, *texts]) if all(token in t for t in texts)), key=_plainness)
+        marks += sorted(
+            (token for token in shared_tokens([*texts, *texts]) if all(token in t for t in texts)),
+            key=_plainness,
+        )
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}
     if len(patterns) == 1 and kind_of(texts[0]) in ("phone", "year"):
@@ -181,7 +190,12 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
 
 
 def _rank(choice: Choice, exact: bool) -> tuple[bool, bool, int, int]:
-    return choice.anchor >= AnchorKind.COUNTED, exact and "//" in choice.rule.xpath, choice.anchor, choice.length
+    return (
+        choice.anchor >= AnchorKind.COUNTED,
+        exact and "//" in choice.rule.xpath,
+        choice.anchor,
+        choice.length,
+    )
 
 
 def _best_rule(
@@ -227,7 +241,10 @@ def _outcome(found: list[str], wanted: list[str]) -> Outcome:
     if len(found) != len(wanted):
         return Outcome.WRONG
     # Of a very long text, a column holds only the start.
-    is_same = all(a == b or (len(b) > LINE_CHARS and a[:LINE_CHARS] == b[:LINE_CHARS] and len(a) >= len(b)) for a, b in zip(found, wanted, strict=True))
+    is_same = all(
+        a == b or (len(b) > LINE_CHARS and a[:LINE_CHARS] == b[:LINE_CHARS] and len(a) >= len(b))
+        for a, b in zip(found, wanted, strict=True)
+    )
     return Outcome.RIGHT if is_same else Outcome.WRONG
 
 

@@ -25,7 +25,9 @@ from induction.wrapper.xpath import exists, standard_xpath
 MAX_SIBLINGS = 150
 """Looking back from every sibling takes quadratic time: about a millisecond for this many."""
 # These tags say what they hold, so they can serve as names.
-_TELLING_TAGS = frozenset("article main h1 aside nav header footer figure figcaption time address title".split())
+_TELLING_TAGS = frozenset(
+    "article main h1 aside nav header footer figure figcaption time address title".split()
+)
 _NUMBERED_ID = re.compile(r"(\D{3,}?)\d+")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -59,7 +61,9 @@ class Path(NamedTuple):
     def then(self, other: "Path", joint: str = "/") -> "Path":
         if not other.xpath or not self.xpath:
             return self if self.xpath else other
-        return Path(self.xpath + joint + other.xpath, max(self.anchor, other.anchor), self.length + other.length)
+        return Path(
+            self.xpath + joint + other.xpath, max(self.anchor, other.anchor), self.length + other.length
+        )
 
     def where(self, test: str, anchor: AnchorKind) -> "Path":
         return Path(f"{self.xpath}[{test}]", max(self.anchor, anchor), self.length + 1)
@@ -106,7 +110,11 @@ def named_steps(element: Element) -> list[Path]:
 def plain_step(element: Element) -> Path:
     """The element's best name if it has a good one, else its tag."""
     best = next(iter(named_steps(element)), None)
-    return best._replace(anchor=AnchorKind.CAPTION) if best and best.anchor == AnchorKind.NAME else bare_step(element)
+    return (
+        best._replace(anchor=AnchorKind.CAPTION)
+        if best and best.anchor == AnchorKind.NAME
+        else bare_step(element)
+    )
 
 
 def telling_steps(element: Element, rest: str) -> list[Path]:
@@ -172,7 +180,10 @@ def _tellingness(name: str) -> tuple[bool, bool, bool]:
 
 def _near_siblings(element: Element) -> list[Element]:
     tag, reach = tag_of(element), MAX_SIBLINGS // 10
-    return [*islice(element.itersiblings(tag, preceding=True), reach), *islice(element.itersiblings(tag), reach)]
+    return [
+        *islice(element.itersiblings(tag, preceding=True), reach),
+        *islice(element.itersiblings(tag), reach),
+    ]
 
 
 def _differences(element: Element, rivals: list[Element]) -> Iterator[str]:

@@ -185,7 +185,9 @@ class Paths:
             selected = select_nodes(self._unit.root, path.xpath)
             if self._node in selected:
                 before = selected.index(self._node)
-                yield from numbered(path._replace(xpath=f"({path.xpath})"), before, len(selected) - before - 1)[1:]
+                yield from numbered(
+                    path._replace(xpath=f"({path.xpath})"), before, len(selected) - before - 1
+                )[1:]
 
     def _row(self) -> Path:
         """From the record's element to the row that the node is in. It stops at the next record."""
@@ -202,7 +204,10 @@ class Paths:
         for caption in self._nearest_captions():
             yield from self._from_caption(caption)
         element = self._line[0]
-        if element in self._unit.spans and (label := self._captions.label_after(self._unit, element)) is not None:
+        if (
+            element in self._unit.spans
+            and (label := self._captions.label_after(self._unit, element)) is not None
+        ):
             step = Path(f"{bare_step(label).xpath}[{says(Node(label))}]/preceding-sibling::*[1]")
             yield from self._anchored(step.then(self._descents[0][0]), 1)
 
@@ -213,7 +218,9 @@ class Paths:
             return []
         section = self._captions.section(self._index, span[0])
         outer = section and self._captions.section(self._index, section.index)
-        return list(dict.fromkeys(filter(None, [self._captions.before(self._index, span[0]), section, outer])))
+        return list(
+            dict.fromkeys(filter(None, [self._captions.before(self._index, span[0]), section, outer]))
+        )
 
     def _from_caption(self, caption: Caption, *, whole_line: bool = False) -> Iterator[Path]:
         leaf = self._unit.leaves[caption.index].node
@@ -261,10 +268,14 @@ class Paths:
             nearest = f"preceding-sibling::node()[self::{like} or self::{step}][1][self::{step}]"
             if not own.is_text:
                 nearest = f"preceding-sibling::{like}[1][self::{step}]"
-            since = Path(f"following-sibling::{test}[{nearest}]", length=0 if self._many and test != "td" else 2)
+            since = Path(
+                f"following-sibling::{test}[{nearest}]", length=0 if self._many and test != "td" else 2
+            )
             yield since
             if not self._many:
-                yield since.where("normalize-space()][1", AnchorKind.PHRASE if is_next else AnchorKind.COUNTED)
+                yield since.where(
+                    "normalize-space()][1", AnchorKind.PHRASE if is_next else AnchorKind.COUNTED
+                )
         if self._many:
             yield Path(f"following-sibling::{test}", AnchorKind.STRUCTURE)
 
@@ -304,7 +315,9 @@ def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> Path:
 def _rest_of_line(caption: Node, step: str) -> Path:
     """The nodes from a caption to the next line break, block or caption."""
     later = caption.element if caption.place == "text" else caption.element.itersiblings()
-    blocks = (bare_step(element).xpath for element in islice(later, MAX_SIBLINGS) if element.tag in BLOCK_TAGS)
+    blocks = (
+        bare_step(element).xpath for element in islice(later, MAX_SIBLINGS) if element.tag in BLOCK_TAGS
+    )
     stops = ["br", *islice(blocks, 1), *([] if caption.is_text else [plain_step(caption.element).xpath])]
     stop = " or ".join(f"self::{own}" for own in dict.fromkeys(stops))
     nearest = f"node()[{stop} or self::{step}]" if caption.is_text else f"*[{stop}]"

@@ -27,7 +27,17 @@ from induction.learn.columns.types import is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features, own_names
 from induction.learn.rank.model import model
-from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, is_priced, looks_of, profiled, write_field
+from induction.learn.rules.search import (
+    MAX_RULES,
+    Choice,
+    Outcome,
+    best_rules,
+    choices,
+    is_priced,
+    looks_of,
+    profiled,
+    write_field,
+)
 from induction.learn.rules.steps import AnchorKind
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
@@ -91,7 +101,9 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     chances = model("example").chances(example_features(name, fits, goals))
     best = fits[chances.index(max(chances))]
     kept = {value for goal in goals for value in goal.values or ()}
-    return profiled(replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept)
+    return profiled(
+        replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
+    )
 
 
 def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[Fit]:
@@ -125,14 +137,23 @@ def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> l
             "length": fit.length,
             "rules": len(fit.field.rules),
             "votes": fmean(votes[place] for place in column.keys.items()) / len(fits),
-            "ambiguous": sum(bool(rule_texts(fit.field.rules[0], scope)) for scope in scopes) / len(column.pages),
+            "ambiguous": sum(bool(rule_texts(fit.field.rules[0], scope)) for scope in scopes)
+            / len(column.pages),
             "exact_list": _is_whole(column, goals),
             "name_match": share_in(concepts(name), words),
             "absent_examples": fmean(goal.values == () for goal in goals),
             "word_cut": column.cut.split == " ",
-            "data_cut": any(char.isdigit() or char.isupper() for char in column.cut.after + column.cut.before),
+            "data_cut": any(
+                char.isdigit() or char.isupper() for char in column.cut.after + column.cut.before
+            ),
         }
-        rows.append({**column_features(column), **likeness([cell.values[0] for cell in column.cells.values()], values), **more})
+        rows.append(
+            {
+                **column_features(column),
+                **likeness([cell.values[0] for cell in column.cells.values()], values),
+                **more,
+            }
+        )
     for feature in ("fill", "anchor", "variety", "like_shape", "like_kind", "like_length", "votes"):
         best = (min if feature == "anchor" else max)(row[feature] for row in rows)
         for row in rows:
@@ -165,7 +186,9 @@ class _Search:
     def fit(self, chosen: Sequence[Choice]) -> Fit:
         rules = tuple(choice.rule for choice in chosen)
         field = Field("", rules, self._many, format=Format("url") if reads_link(rules[0]) else None)
-        return Fit(field, Column.read(field, self._pages), max(choice.anchor for choice in chosen), chosen[0].length)
+        return Fit(
+            field, Column.read(field, self._pages), max(choice.anchor for choice in chosen), chosen[0].length
+        )
 
     def judge(self, rule: Rule, index: int) -> Outcome:
         found = rule_texts(rule, self._pages.units[index].scope)
@@ -192,7 +215,9 @@ class _Search:
         def offer(index: int) -> list[Choice]:
             goal = self._goals[index]
             found = [choice for spot in self._likely_spots(goal) for choice in self._choices(goal, spot)]
-            return sorted(found, key=lambda choice: (choice.anchor, not Cut.of(choice.rule).is_whole, choice.length))
+            return sorted(
+                found, key=lambda choice: (choice.anchor, not Cut.of(choice.rule).is_whole, choice.length)
+            )
 
         wanted = [index for index, goal in self._goals.items() if goal.values]
         empty = [index for index in self._goals if index not in wanted]
@@ -206,12 +231,19 @@ class _Search:
             if field := write_field("", column):
                 field = replace(field, many=self._many, profile=None)
                 if self._holds(read := Column.read(field, self._pages)):
-                    yield Fit(field, read, AnchorKind.POSITION if column.position else AnchorKind.PHRASE, len(field.rules))
+                    yield Fit(
+                        field,
+                        read,
+                        AnchorKind.POSITION if column.position else AnchorKind.PHRASE,
+                        len(field.rules),
+                    )
 
     def _holds(self, column: Column) -> bool:
         for index, goal in self._goals.items():
             found = column.cells[index].values if index in column.cells else ()
-            outcome = goal.judge(found, self._pages, many=self._many, is_link=bool(column.cells) and column.is_link)
+            outcome = goal.judge(
+                found, self._pages, many=self._many, is_link=bool(column.cells) and column.is_link
+            )
             if outcome not in (Outcome.RIGHT, Outcome.BLANK):
                 return False
         return bool(column.cells)
@@ -261,8 +293,15 @@ class _Search:
 
 def _place(spot: Spot) -> tuple[object, ...]:
     holder = spot.node.holder
-    return (spot.cut.json, spot.node.is_attribute, holder.tag, *(own.tag for own in islice(holder.iterancestors(), 3)))
+    return (
+        spot.cut.json,
+        spot.node.is_attribute,
+        holder.tag,
+        *(own.tag for own in islice(holder.iterancestors(), 3)),
+    )
 
 
 def reads_link(rule: Rule) -> bool:
-    return is_link_place(rule.xpath.rpartition("/")[2].partition(")")[0]) and not (rule.after or rule.split or rule.json)
+    return is_link_place(rule.xpath.rpartition("/")[2].partition(")")[0]) and not (
+        rule.after or rule.split or rule.json
+    )

@@ -119,7 +119,9 @@ def locate_items(name: str, examples: Sequence[BoundExample], pages: PageSet) ->
     return [_widened(item, fullest) for item in items] if fullest else []
 
 
-def group_rules(name: str, items: Sequence[Item], examples: Sequence[BoundExample], pages: PageSet, *, many: bool) -> tuple[Rule, ...]:
+def group_rules(
+    name: str, items: Sequence[Item], examples: Sequence[BoundExample], pages: PageSet, *, many: bool
+) -> tuple[Rule, ...]:
     """Rules that select the items' containers. A single group widens until it can be found by name."""
     if items[0].rule:
         return (items[0].rule,)
@@ -131,7 +133,10 @@ def group_rules(name: str, items: Sequence[Item], examples: Sequence[BoundExampl
         return _list_rules(by_unit, absent, pages)
     if all(len(item.nodes) == 1 for item in items):
         by_unit = _parents(by_unit)
-    while all(pages.units[unit].root in own[0].iterancestors() and own[0].tag != "body" for unit, own in by_unit.items()):
+    while all(
+        pages.units[unit].root in own[0].iterancestors() and own[0].tag != "body"
+        for unit, own in by_unit.items()
+    ):
         choice = container_rule(pages, {unit: own[:1] for unit, own in by_unit.items()}, many=False)
         if choice and choice.anchor <= AnchorKind.PHRASE and choice.rule.xpath.endswith("]"):
             return (choice.rule,)
@@ -155,10 +160,14 @@ def bind_items(group: Field, items: Sequence[Item], pages: PageSet) -> tuple[Pag
         own_containers.append(container)
     inner = pages.inside(group, keep=own_containers)
     roots = [unit.root for unit in inner.units]
-    return inner, [replace(item.example, unit=roots.index(own)) for item, own in zip(items, own_containers, strict=True)]
+    return inner, [
+        replace(item.example, unit=roots.index(own)) for item, own in zip(items, own_containers, strict=True)
+    ]
 
 
-def _list_rules(wanted: Mapping[int, list[Element]], absent: Sequence[int], pages: PageSet) -> tuple[Rule, ...]:
+def _list_rules(
+    wanted: Mapping[int, list[Element]], absent: Sequence[int], pages: PageSet
+) -> tuple[Rule, ...]:
     """The rule that selects the typed items, the most others like them, and the fewest unlike them."""
     unit, first = next((unit, own[0]) for unit, own in wanted.items())
     is_hidden = hiding_on_page(first) == Hiding.SWITCHED_OFF
@@ -168,10 +177,18 @@ def _list_rules(wanted: Mapping[int, list[Element]], absent: Sequence[int], page
     for choice in container_choices(pages, unit, first, many=True):
         rule = Rule(choice.rule.xpath, hidden=is_hidden)
         if all(set(own) <= set(rule_containers(rule, pages.units[at].scope)) for at, own in wanted.items()):
-            selected = [own for each in thinned(pages.units, MAX_TRIES // 5) for own in rule_containers(rule, each.scope)]
+            selected = [
+                own
+                for each in thinned(pages.units, MAX_TRIES // 5)
+                for own in rule_containers(rule, each.scope)
+            ]
             likes = [2 * len(core & _parts(own)) >= len(core) for own in thinned(selected, MAX_TRIES)]
             # What only a weaker anchor adds is more often another list than more of this one.
-            gain = len(selected) * (2 * sum(likes) / max(1, len(likes)) - 1) / (1 + max(0, choice.anchor - AnchorKind.NAME))
+            gain = (
+                len(selected)
+                * (2 * sum(likes) / max(1, len(likes)) - 1)
+                / (1 + max(0, choice.anchor - AnchorKind.NAME))
+            )
             merit = (not any(rule_containers(rule, pages.units[at].scope) for at in absent), gain)
             if best is None or merit > best[0]:
                 best = (merit, rule)
@@ -198,7 +215,9 @@ def _json_item(example: BoundExample, pages: PageSet) -> Item | None:
             rule = Rule(spot.xpath, json=path)
             for container in rule_containers(rule, unit.scope):
                 inner = pages.records([[container] if own is unit else [] for own in pages.units]).units[0]
-                if keys <= {match_key(text) for source in inner.json for own in source.paths.values() for text in own}:
+                if keys <= {
+                    match_key(text) for source in inner.json for own in source.paths.values() for text in own
+                }:
                     return Item(example, {"": Node(container)}, container, rule=rule)
     return None
 
@@ -240,9 +259,7 @@ def _closest_nodes(example: BoundExample, pages: PageSet, taken: set[Node]) -> d
             raise example.not_found(name, value, pages)
         shown = [spot for spot in spots if not spot.cut.json and not spot.node.is_attribute]
         nodes = list(dict.fromkeys(spot.node for spot in shown or spots))
-        options[f"{name}.{number}"] = ([node for node in nodes if node not in taken] or nodes)[
-            :MAX_TRIES
-        ]
+        options[f"{name}.{number}"] = ([node for node in nodes if node not in taken] or nodes)[:MAX_TRIES]
     if not options:
         return {}
     rarest = min(options.values(), key=len)

@@ -45,7 +45,9 @@ class ExampleLearner:
 
     def __init__(self, templates: Mapping[str, PageSet]) -> None:
         self._documents = {name: [unit.document for unit in pages.units] for name, pages in templates.items()}
-        self._page_sets: dict[tuple[str, ...], PageSet] = {(name,): pages for name, pages in templates.items()}
+        self._page_sets: dict[tuple[str, ...], PageSet] = {
+            (name,): pages for name, pages in templates.items()
+        }
         self._learned: dict[bytes, Field | str] = {}
 
     def teach(self, teaching: Teaching) -> Taught:
@@ -76,7 +78,9 @@ class ExampleLearner:
     def pages(self, *templates: str) -> PageSet:
         """The pages of these templates, in that order."""
         if templates not in self._page_sets:
-            self._page_sets[templates] = PageSet([unit for name in templates for unit in self.pages(name).units])
+            self._page_sets[templates] = PageSet(
+                [unit for name in templates for unit in self.pages(name).units]
+            )
         return self._page_sets[templates]
 
     def _field(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field | str:
@@ -127,7 +131,9 @@ def replay(example: Example, fields: Sequence[Field], document: Document) -> Non
                 )
 
 
-def _fit_field(name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str = "") -> Field:
+def _fit_field(
+    name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str = ""
+) -> Field:
     """Raises InductionError, naming the page and the field, if the examples cannot be met."""
     if not spec.rules and not any(example.values.get(name) for example in examples):
         raise InductionError(
@@ -141,7 +147,9 @@ def _fit_field(name: str, spec: Spec, examples: Sequence[BoundExample], pages: P
     if spec.rules:
         field: Field | None = _written(name, spec, goals, pages)
     else:
-        field = learn_field(name, goals, pages, many=spec.many) or _with_new_blanks(name, goals, pages, spec.many)
+        field = learn_field(name, goals, pages, many=spec.many) or _with_new_blanks(
+            name, goals, pages, spec.many
+        )
     if field is None:
         raise _conflict(name, about, goals, pages, spec.many)
     try:
@@ -162,11 +170,15 @@ def _written(name: str, spec: Spec, goals: Sequence[Goal], pages: PageSet) -> Fi
 def _fit_group(name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str) -> Field:
     items = locate_items(name, examples, pages)
     if not items and not spec.rules:
-        raise InductionError(f"field {prefix}{name}: no example gives any of its members a value. Add one that does.")
+        raise InductionError(
+            f"field {prefix}{name}: no example gives any of its members a value. Add one that does."
+        )
     rules = spec.rules or group_rules(name, items, examples, pages, many=spec.many)
     group = Field(name, rules, spec.many, spec.required)
     inner, bound = bind_items(group, items, pages)
-    members = (_fit_field(own, member, bound, inner, f"{prefix}{name}.") for own, member in spec.fields.items())
+    members = (
+        _fit_field(own, member, bound, inner, f"{prefix}{name}.") for own, member in spec.fields.items()
+    )
     return replace(group, members=tuple(members))
 
 
@@ -184,7 +196,9 @@ def _with_new_blanks(name: str, goals: Sequence[Goal], pages: PageSet, many: boo
     return profiled(replace(field, blanks=(*field.blanks, *phrases)), pages)
 
 
-def _conflict(name: str, examples: Sequence[BoundExample], goals: Sequence[Goal], pages: PageSet, many: bool) -> InductionError:
+def _conflict(
+    name: str, examples: Sequence[BoundExample], goals: Sequence[Goal], pages: PageSet, many: bool
+) -> InductionError:
     """The error for the example without which the others can be met."""
     pairs = list(zip(examples, goals, strict=True))
     for example, goal in reversed(pairs):
@@ -221,7 +235,9 @@ def _typed(field: Field, spec: Spec, pages: PageSet) -> Field:
     column = _column(field, pages)
     if spec.type == "url":
         # "www.example.org", shown as text, is no path on this site.
-        is_link = field.format or all(text.startswith(("/", ".", "http:", "https:")) for own in column for text in own)
+        is_link = field.format or all(
+            text.startswith(("/", ".", "http:", "https:")) for own in column for text in own
+        )
         return replace(field, format=Format("url") if is_link else None)
     form = settle_format(spec, column, [unit.origin for unit in pages.units])
     # The type is a better judge of a value's shape than the sample is.

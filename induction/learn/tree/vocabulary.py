@@ -7,7 +7,7 @@ from string import digits
 from typing import NamedTuple
 
 from induction.page.model import Document, Element
-from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
+from induction.page.paths import classes_of, tag_of
 
 # A name on fewer pages than this share says which page it is, not which part of the page.
 _STABLE_SHARE = 0.3
@@ -32,7 +32,9 @@ class Step(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, documents: Sequence[Document | list[Element]], stable_share: float = _STABLE_SHARE) -> None:
+    def __init__(
+        self, documents: Sequence[Document | list[Element]], stable_share: float = _STABLE_SHARE
+    ) -> None:
         """`documents` are pages, or the elements of each of some records."""
         ids: Counter[str] = Counter()
         classes: Counter[str] = Counter()
