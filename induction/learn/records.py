@@ -33,8 +33,8 @@ from induction.wrapper.records import Records, read_passage
 
 MAX_COLUMNS = 30
 """Of the columns that have no heading, only this many are kept."""
-# A list that is only this likely to be the main one is still worth more than none.
-_LIST_CHANCE = 0.25
+MAIN_CHANCE = 0.3
+"""A list that is only this likely to be what its pages are about is still worth more than none."""
 # The links and pictures of a card are its own page's, its maker's, and then buttons.
 _MAX_LINKS = 3
 # A rarer column is an accident of a few records.
@@ -49,10 +49,9 @@ def discover_records(pages: PageSet) -> tuple[Records, ...]:
 
 def _main_list(pages: PageSet) -> tuple[Records, ...]:
     layouts = flat_posts(pages)
-    for chance, region, features in () if layouts else ranked_regions(pages)[:3]:
-        if chance >= _LIST_CHANCE and (
-            layouts := _layouts(region, model("thread").chances([features])[0] > 1 / 2)
-        ):
+    for region, features in () if layouts else ranked_regions(pages)[:3]:
+        [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
+        if is_main < MAIN_CHANCE or (layouts := _layouts(region, is_thread > 1 / 2)):
             break
     always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
     return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)

@@ -21,7 +21,7 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Leaf, Span
 from induction.learn.columns.profile import markup_names
-from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline
+from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
 from induction.learn.columns.units import MOST, PageSet, Unit, record_rows, thinned
 from induction.learn.rank.model import model
 from induction.learn.tree.site_tree import SiteNode
@@ -45,6 +45,10 @@ _POST_NAME = re.compile(r"post|message|msg|repl|answer|comment|topic|forum", re.
 _ITEM_NAME = re.compile(r"product|result|listing|card|item|tile|job|entry|article|teaser", re.IGNORECASE)
 PROFILE_LINK = re.compile(r"profil|member|user|people|author|/u/|/~|uid[=-]|[?&]u=", re.IGNORECASE)
 _ONE_THING = re.compile(r"product|article|book|recipe|jobposting|movie|blogposting|restaurant", re.IGNORECASE)
+_MANY_THINGS = re.compile(r"itemlist|collection|search|discussion|qapage", re.IGNORECASE)
+_FORUM_PART = re.compile(r"forum|topic|thread|answers?\b", re.IGNORECASE)
+_REVIEW_NAME = re.compile(r"review|comment|similar|related|also|recommend", re.IGNORECASE)
+_PAGER = 'descendant::*[@rel="next" or @class[contains(., "pagina") or contains(., "pager")]][1]'
 _BREADCRUMBS = '(descendant::*[@class[contains(., "readcrumb")]])[1]'
 
 
@@ -112,12 +116,12 @@ class Region:
         return {part for part, count in self.part_counts.items() if count >= MOST * len(self.judged)}
 
 
-def ranked_regions(pages: PageSet) -> list[tuple[float, Region, dict[str, float]]]:
-    """Each candidate with its chance of being the main list, and its features. The likeliest comes first."""
+def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
+    """Each candidate with its features, the likeliest to be the main list first, if the pages have one."""
     found = regions(pages)
     features = region_features(found)
     ranking = zip(model("list").chances(features), found, features, strict=True)
-    return sorted(ranking, key=lambda entry: -entry[0])
+    return [(region, row) for _, region, row in sorted(ranking, key=lambda entry: -entry[0])]
 
 
 def regions(pages: PageSet) -> list[Region]:
@@ -254,13 +258,14 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
 
 
 def _amounts(region: Region) -> dict[str, float]:
-    pages, shares, aheads, others, holds = region.pages, [], [], [], []
+    pages, shares, aheads, others, holds, details = region.pages, [], [], [], [], []
     for page, spans in region.spans.items():
         prose, headline = pages.remembered(_Prose).of(page), pages.headlines[page]
         shares.append(sum(region.masses[page]) / max(1, pages.information[page][-1]))
         aheads.append(prose[spans[0][0]])
         others.append(prose[-1] - sum(prose[end] - prose[start] for start, end in spans))
-        holds.append(any(start <= headline < end for start, end in spans))
+        holds.append(sum(_holds_headline(pages.units[page], headline, span) for span in spans) == 1)
+        details.append(_details(pages, page, spans[0][0]))
     counts = [len(own) for own in region.elements.values()]
     masses = [mass for own in region.masses.values() for mass in own]
     usual = region.mass / len(counts)
@@ -276,10 +281,30 @@ def _amounts(region: Region) -> dict[str, float]:
         "ahead_to_list": log1p(median(aheads)) - log1p(usual),
         "elsewhere_to_list": log1p(max(0, median(others))) - log1p(usual),
         "holds_headline": fmean(holds),
+        "details_ahead": log1p(median(details)),
+        "own_text_ahead": median(
+            pages.information[page][spans[0][0]] / max(1, pages.information[page][-1])
+            for page, spans in region.spans.items()
+        ),
         "after_headline": log1p(
             median(abs(spans[0][0] - pages.headlines[page]) for page, spans in region.spans.items())
         ),
     }
+
+
+def _holds_headline(unit: Unit, headline: int, span: Span) -> bool:
+    holder = unit.leaves[headline].node.holder
+    return span[0] <= headline < span[1] and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
+
+
+def _details(pages: PageSet, page: int, end: int) -> int:
+    """How many values with a caption, prices and dates stand between the headline and the list."""
+    leaves, captions, found = pages.units[page].leaves, captions_of(pages).of(page), 0
+    for at in range(pages.headlines[page] + 1, end):
+        if not pages.is_template_text(leaves[at].text) and not leaves[at].in_link:
+            is_captioned = at - 1 in captions and captions[at - 1].is_marked
+            found += is_captioned or kind_of(leaves[at].text) in ("price", "date")
+    return found
 
 
 def _likeness(region: Region) -> dict[str, float]:
@@ -361,6 +386,8 @@ def _markup(region: Region) -> dict[str, float]:
         "cells": len(element) if element.tag == "tr" else 0,
         "headed": element.tag == "tr" and bool(captions_of(region.pages).heading_rows(element)),
         "named": bool(names),
+        "inside_forum": any(_FORUM_PART.search(markup_names(own)) for own in element.iterancestors()),
+        "named_review": any(_REVIEW_NAME.search(markup_names(own)) for own in around),
         "named_post": bool(_POST_NAME.search(names)) + bool(_POST_NAME.search(markup_names(around[1]))),
         "named_item": bool(_ITEM_NAME.search(names)) + bool(_ITEM_NAME.search(markup_names(around[1]))),
     }
@@ -368,19 +395,16 @@ def _markup(region: Region) -> dict[str, float]:
 
 
 def _page_features(pages: PageSet) -> dict[str, float]:
-    units = thinned(pages.units, SAMPLED_CELLS)
-    declared = []
+    units, totals = thinned(pages.units, SAMPLED_CELLS), Counter[str]()
     for unit in units:
-        types = {
-            path.partition(".")[0] for source in unit.json if source.xpath == SCRIPTS for path in source.paths
-        }
-        declared.append(
-            bool(_ONE_THING.search(" ".join([meta_content(unit.document, "og:type") or "", *types])))
-        )
-    return {
-        "forum": fmean(bool(_FORUM.search(_self_description(unit))) for unit in units),
-        "one_thing": fmean(declared),
-    }
+        types = [meta_content(unit.document, "og:type") or ""]
+        for source in unit.json:
+            types += {path.partition(".")[0] for path in source.paths} if source.xpath == SCRIPTS else ()
+        totals["forum"] += bool(_FORUM.search(_self_description(unit)))
+        totals["one_thing"] += any(map(_ONE_THING.search, types))
+        totals["many_things"] += any(map(_MANY_THINGS.search, types))
+        totals["pager"] += unit.scope.has(_PAGER)
+    return {name: totals[name] / len(units) for name in ("forum", "one_thing", "many_things", "pager")}
 
 
 def _self_description(unit: Unit) -> str:

@@ -89,7 +89,7 @@ class Repairer:
     @cached_property
     def regions(self) -> list[Rule]:
         """Rules for the sample's repeated parts, of which one may be a group's containers."""
-        likeliest = (region.elements for _, region, _ in ranked_regions(self._pages)[:_MAX_REGIONS])
+        likeliest = (region.elements for region, _ in ranked_regions(self._pages)[:_MAX_REGIONS])
         regions = [
             found.rule.xpath for own in likeliest if (found := container_rule(self._pages, own, many=True))
         ]

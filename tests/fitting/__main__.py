@@ -14,6 +14,9 @@ import numpy as np
 from joblib import Memory, Parallel, delayed
 
 import induction.learn.rank
+from induction.learn.rank.match import MIN_CHANCE
+from induction.learn.rank.model import model
+from induction.learn.records import MAIN_CHANCE
 from tests.fitting.columns import column_figures, page_choices
 from tests.fitting.generated import generated_sites
 from tests.fitting.lists import list_choices
@@ -30,34 +33,15 @@ SETTINGS = {
     },
     "list": {
         "depth": 3,
+        "trees": 150,
+        "rising": "likeness least_likeness regular own_text own_text_to_best strength_to_best count_to_best pages core dated priced".split(),
+        "falling": "holds_headline doubled in_chrome in_promo empty".split(),
+    },
+    "main": {
+        "depth": 2,
         "trees": 200,
-        "rising": [
-            "likeness",
-            "least_likeness",
-            "regular",
-            "own_text",
-            "own_text_to_best",
-            "strength_to_best",
-            "pages",
-            "forum",
-            "core",
-            "dated",
-            "priced",
-            "named_post",
-            "named_item",
-        ],
-        "falling": [
-            "ahead",
-            "ahead_to_list",
-            "elsewhere_to_list",
-            "holds_headline",
-            "doubled",
-            "in_chrome",
-            "in_promo",
-            "one_thing",
-            "rows_vary",
-            "empty",
-        ],
+        "rising": "likeness regular own_text pages forum inside_forum many_things pager core count priced titled named_item dated profile_link has_link".split(),
+        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead holds_headline in_chrome in_promo in_comments named_review one_thing is_prose opens_with_caption".split(),
     },
     "thread": {
         "depth": 2,
@@ -127,7 +111,7 @@ SETTINGS = {
     "match": {"depth": 4, "trees": 250},
 }
 # Later stages choose among columns that the `column` model has ranked.
-STAGES = (("column",), ("list", "thread", "body", "author", "date"), ("example",), ("match",))
+STAGES = (("column",), ("list", "main", "thread", "body", "author", "date"), ("example",), ("match",))
 
 
 def choices_of(stage, site):
@@ -153,11 +137,13 @@ def figures(name, choice, chances):
     """How a choice came out. `best` is what the best candidate would have given."""
     if name == "column":
         return column_figures(choice, chances)
+    if name == "main":
+        return {"taken" if choice.labels[0] else "wrongly_found": float(chances[0] >= MAIN_CHANCE)}
     if name == "thread":
         return {"right": float((fmean(chances) > 0.5) == choice.labels[0])}
     top = int(np.argmax(chances))
-    if name in ("list", "match"):
-        is_taken, is_there = chances[top] >= {"list": 0.25, "match": 0.3}[name], 1 in choice.labels
+    if name == "match":
+        is_taken, is_there = chances[top] >= MIN_CHANCE, 1 in choice.labels
         return (
             {"found": choice.merits[top] * is_taken, "best": max(choice.merits)}
             if is_there
@@ -173,7 +159,7 @@ def report(name, choices, verbose):
         for figure, value in own.items():
             totals[figure].append(value)
         if verbose and (
-            own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or own.get("right") == 0
+            own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or 0 in (own.get("right"), own.get("taken"))
         ):
             print(
                 f"  {choice.name}:",
@@ -209,6 +195,8 @@ def main():
         pairs = [pair for found in Parallel(-1, backend="multiprocessing")(jobs) for pair in found]
         for name in names:
             choices = [choice for own, choice in pairs if own == name]
+            if name == "main":
+                choices = [choice.only_likeliest(model("list")) for choice in choices]
             if not choices:
                 print(f"{name}: no site has labels for it, so it stays as it is")
                 continue

@@ -13,16 +13,22 @@ from tests.fitting.trees import Choice, near_best
 
 
 def list_choices(site, *, with_columns=True):
-    """Pairs of a model's name and a choice. Pages of products and articles have no main list."""
-    pairs = site.read(24)
-    documents, labels = zip(*thinned(pairs, 8 if site.kind != "text" else 6), strict=True)
+    """Pairs of a model's name and a choice, from a sample of some pages and from one of two."""
+    pairs = site.read(16)
+    for sample in (thinned(pairs, 6), pairs[1::3][:2]) if len(pairs) > 4 and not with_columns else (thinned(pairs, 8),):
+        yield from _sample_choices(site, sample, with_columns)
+
+
+def _sample_choices(site, sample, with_columns):
+    documents, labels = zip(*sample, strict=True)
     pages = PageSet.of(documents)
     found = regions(pages)
     if not found:
         return
     rows = region_features(found)
     if site.kind in ("fields", "text"):
-        yield "list", Choice.of(site, "list", rows, [0] * len(found), [0] * len(found))
+        # Pages of products and articles have no main list.
+        yield "main", Choice.of(site, "main", rows, [0] * len(found), [0] * len(found))
         return
     merits = [_region_merit(region, labels) for region in found]
     marks = near_best(merits, 0.6)
@@ -30,6 +36,7 @@ def list_choices(site, *, with_columns=True):
     if 1 not in marks:
         return
     right = [row for row, mark in zip(rows, marks, strict=True) if mark == 1]
+    yield "main", Choice.of(site, "main", right, [1] * len(right), [1] * len(right))
     is_thread = [int(site.kind == "posts")] * len(right)
     yield "thread", Choice.of(site, "thread", right, is_thread, is_thread)
     best = found[merits.index(max(merits))]

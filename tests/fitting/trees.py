@@ -1,6 +1,6 @@
 """Fitting boosted trees, writing them as the data that induction runs, and judging them on sites left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zlib import crc32
 
 import numpy as np
@@ -40,6 +40,11 @@ class Choice:
             bool(site.made),
             extra,
         )
+
+    def only_likeliest(self, model):
+        """The choice cut down to the row that another model puts first."""
+        top = [int(np.argmax(self.chances(model)))]
+        return replace(self, values=self.values[top], merits=self.merits[top], labels=self.labels[top])
 
     def chances(self, model):
         places = [self.features.index(name) for name in model.features]
