@@ -1,8 +1,8 @@
 """Carrying fields over: to the next version of a template, and to a sibling template.
 
-A kept field keeps its name and its rules. But a rule may read hidden parts, and a format may accept any
-currency and locale, only because nothing more was known when it was stored. Where the new sample gives the
-same values without that leeway, it goes.
+A kept field keeps its name and its rules. But a rule may read hidden parts or struck-out prices, and a
+format may accept any currency and locale, only because nothing more was known when it was stored. Where the
+new sample gives the same values without that leeway, it goes.
 """
 
 from collections.abc import Collection, Sequence
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.naming import unique
+from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.teach.schema import as_group
@@ -98,9 +99,15 @@ def _fields(fields: Sequence[Field], pages: PageSet, written: Collection[str] = 
 
 
 def _rule(rule: Rule, pages: PageSet) -> Rule:
-    if not rule.hidden:
-        return rule
-    strict = replace(rule, hidden=False)
+    if rule.hidden:
+        rule = _if_same(rule, replace(rule, hidden=False), pages)
+    texts = [text for scope in _scopes(pages) for text in rule_texts(rule, scope)]
+    if not rule.json and not rule.unstruck and texts and all(kind_of(text) == "price" for text in texts):
+        rule = _if_same(rule, replace(rule, unstruck=True), pages)
+    return rule
+
+
+def _if_same(rule: Rule, strict: Rule, pages: PageSet) -> Rule:
     is_same = all(rule_texts(strict, scope) == rule_texts(rule, scope) for scope in _scopes(pages))
     return strict if is_same else rule
 

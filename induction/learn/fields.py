@@ -20,7 +20,7 @@ from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
 from induction.learn.columns.units import MOST, PageSet
-from induction.learn.rank.features import column_features, is_declared, own_names
+from induction.learn.rank.features import column_features, is_declared, is_first_item, lists_from, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
@@ -31,8 +31,9 @@ MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
 # Past this many, only captioned rows and columns of high worth are added.
 _USUAL_FIELDS = 26
-# The chances of being wanted at which a column is kept with a name, without one, and inside a better one.
-_WORTH_NAMED, _WORTH_UNNAMED, WORTH_OVERLAPPING = 0.002, 0.03, 0.02
+# The chances of being wanted at which a column is kept: with a name, without one, as a part of a better
+# one, and though it repeats some of a better one's text.
+_WORTH_NAMED, _WORTH_UNNAMED, WORTH_PART, _WORTH_REPEATING = 0.002, 0.03, 0.01, 0.1
 # What describes the site, the page's frame or a picture's file, rather than the page's subject.
 _NOT_THE_SUBJECT = re.compile(
     r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
@@ -61,6 +62,19 @@ def _ranked(pages: PageSet) -> list[Ranked]:
     return sorted(found, key=lambda own: -own.worth)
 
 
+def whole_list(own: Ranked) -> Ranked:
+    """Where a caption has several like values, its first alone would silently lose the others."""
+    if (
+        own.features["opens_list"]
+        and own.column.caption
+        and own.features["linked"] + own.features["tag_item"]
+    ):
+        items = next(other for other in lists_from(own.column) if is_first_item(own.column, other))
+        items.is_marked = own.column.is_marked
+        return Ranked(items, own.features, own.worth)
+    return own
+
+
 @dataclass
 class Selection:
     """Columns taken so far, as fields."""
@@ -79,6 +93,18 @@ class Selection:
 
     def overlaps(self, column: Column) -> bool:
         return any(column.overlaps(other) for other in self.columns.values())
+
+    def has_room_for(self, own: Ranked) -> bool:
+        """Whether it stands apart from the taken columns, or is a clean part of one, or is worth a repeat."""
+        column, features = own.column, own.features
+        if features["words_between"] and column.whole and own.worth < _WORTH_REPEATING:
+            return False
+        others = [other for other in self.taken if column.overlaps(other)]
+        shared = [other for other in others if _shares_text(column, other)]
+        if not shared or own.worth >= _WORTH_REPEATING:
+            return True
+        is_part = all(_is_inside(column, other) and not _is_recut(column, other) for other in shared)
+        return is_part and len(shared) == 1 and own.worth >= WORTH_PART and not features["ragged"]
 
     def add(self, name: str, column: Column) -> bool:
         """Take the column, if a rule reads it."""
@@ -103,7 +129,7 @@ def discover_fields(
         for name, column in _byline(offered):
             chosen.add(name, column)
     for own in offered:
-        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own, chosen):
+        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own := whole_list(own), chosen):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
@@ -131,7 +157,29 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     is_worthy = own.worth >= (_WORTH_NAMED if has_room else _WORTH_UNNAMED)
     if not (is_worthy or _is_detail(own) or (has_room and _is_stated(own))):
         return False
-    return chosen.is_new(column) and (own.worth >= WORTH_OVERLAPPING or not chosen.overlaps(column))
+    return chosen.is_new(column) and chosen.has_room_for(own)
+
+
+def _pairs(column: Column, other: Column) -> list[tuple[str, str]]:
+    return [(column.keys[index], other.keys[index]) for index, _ in column.sample if index in other.keys]
+
+
+def _shares_text(column: Column, other: Column) -> bool:
+    """Two values that are cut from one text may lie side by side."""
+    if column.cut.is_whole or other.cut.is_whole:
+        return True
+    pairs = _pairs(column, other)
+    return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
+
+
+def _is_inside(column: Column, other: Column) -> bool:
+    pairs = _pairs(column, other)
+    return 2 * sum(ours[:SHORT_CHARS] in theirs and ours != theirs for ours, theirs in pairs) > len(pairs)
+
+
+def _is_recut(column: Column, other: Column) -> bool:
+    """Whether `other` only adds the same words to each value."""
+    return len({theirs.replace(ours, "", 1) for ours, theirs in _pairs(column, other)}) == 1
 
 
 def _take(own: Ranked, chosen: Selection) -> None:
@@ -271,7 +319,12 @@ def _variants(pages: PageSet) -> Iterator[Field]:
 
 def _row_column(pages: PageSet, values: Sequence[str | None]) -> Column:
     """The row's own title or text, which no field need repeat."""
-    cells = {
-        index: Cell([Node(pages.units[index].root)], (value,)) for index, value in enumerate(values) if value
-    }
+    cells = {}
+    for index, value in enumerate(values):
+        unit = pages.units[index]
+        headline = Node(unit.leaves[pages.headlines[index]].node.holder) if unit.leaves else None
+        if value:
+            cells[index] = Cell(
+                [headline] if headline and unit.text(headline) == value else [Node(unit.root, "@")], (value,)
+            )
     return Column(pages, cells)

@@ -1,6 +1,8 @@
 """From sampled pages to a wrapper."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -36,9 +38,22 @@ class Induction:
     strays: list[Document]
     """Sampled pages that share their template with no other."""
     errors: tuple[str, ...] = ()
-    """For each taught field that could not be learned, why not. Such a field is null."""
+    """For each taught field that could not be learned, why not."""
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Learning makes millions of small objects that all stay alive, and searching them takes a third longer."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def induce(
     site: str,
     pages: Sequence[Page],

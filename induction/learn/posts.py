@@ -509,6 +509,9 @@ def _byline_features(column: Column) -> dict[str, float]:
         "prose_before": fmean(before_body),
         "near_date": fmean(near_date),
         "date_share": fmean(exact),
+        "only_time": fmean(
+            re.fullmatch(r"\d\d?[:h.][\d:]+ ?\w{0,2}", text) is not None for text in column.texts
+        ),
         "has_time": fmean(re.search(r"\d[:h]\d\d", text) is not None for text in column.texts),
         "same_as_last": fmean(a == b for a, b in pairs) if pairs else -1,
         "like_last": fmean(len(a & b) / max(1, len(a | b)) for a, b in words) if words else -1,

@@ -19,7 +19,7 @@ from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import MOST, PageSet
-from induction.learn.fields import WORTH_OVERLAPPING, Ranked, Selection, ranked
+from induction.learn.fields import WORTH_PART, Ranked, Selection, ranked, whole_list
 from induction.learn.posts import flat_posts, thread_layouts
 from induction.learn.rank.model import model
 from induction.learn.repeats import Region, ranked_regions
@@ -112,7 +112,7 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
                 unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column
             )
     claimed = Selection(list(chosen.taken), columns=dict(chosen.columns))
-    for own in _best_first(offered):
+    for own in map(whole_list, _best_first(offered)):
         if (
             len(texts) < MAX_COLUMNS
             and _is_wanted(own, claimed)
@@ -141,7 +141,7 @@ def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
         column = own.column
         return own.features["holds_caption"] > 0, own.features["lines"] > 0, bool(column.whole), -column.fill
 
-    likely = [own for own in offered if own.worth >= WORTH_OVERLAPPING]
+    likely = [own for own in offered if own.worth >= WORTH_PART]
     return likely + sorted(offered[len(likely) :], key=plainness)
 
 
@@ -166,8 +166,8 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
             and not features["unseen"]
             and not chosen.overlaps(column)
         )
-    if own.worth >= WORTH_OVERLAPPING and not column.position:
-        return not (features["holds_caption"] > MOST and chosen.overlaps(column))
+    if own.worth >= WORTH_PART and not column.position:
+        return chosen.has_room_for(own)
     if not column.is_shown:
         return (
             not column.position
@@ -175,7 +175,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
             and not column.many
             and column.node.place not in ("@alt", "@title", "@aria-label")
         )
-    return not chosen.overlaps(column)
+    return chosen.has_room_for(own)
 
 
 def _named(columns: list[Column], claimed: Selection, chosen: Selection) -> list[str]:

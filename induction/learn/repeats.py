@@ -19,7 +19,7 @@ from statistics import fmean, median
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS
-from induction.learn.columns.nodes import Leaf, Span
+from induction.learn.columns.nodes import Leaf, Node, Span
 from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
 from induction.learn.columns.units import MOST, PageSet, Unit, record_rows, thinned
@@ -31,7 +31,8 @@ from induction.page.linked_data import SCRIPTS
 from induction.page.metadata import meta_content
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
-from induction.wrapper.xpath import select_elements
+from induction.page.tokens import text_size
+from induction.wrapper.xpath import exists, select_elements
 
 # The main list holds much of its pages' own text, so only the heaviest kinds can be it.
 _MAX_KINDS = 30
@@ -48,7 +49,7 @@ _ONE_THING = re.compile(r"product|article|book|recipe|jobposting|movie|blogposti
 _MANY_THINGS = re.compile(r"itemlist|collection|search|discussion|qapage", re.IGNORECASE)
 _FORUM_PART = re.compile(r"forum|topic|thread|answers?\b", re.IGNORECASE)
 _REVIEW_NAME = re.compile(r"review|comment|similar|related|also|recommend", re.IGNORECASE)
-_PAGER = 'descendant::*[@rel="next" or @class[contains(., "pagina") or contains(., "pager")]][1]'
+_PAGER = 'descendant::*[@class[contains(., "agina") or contains(., "ager") or contains(., "ageNav")]][1]'
 _BREADCRUMBS = '(descendant::*[@class[contains(., "readcrumb")]])[1]'
 
 
@@ -125,13 +126,33 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
 
 
 def regions(pages: PageSet) -> list[Region]:
-    kinds = [region for region in repeated_kinds(pages) if region.mass]
-    heaviest = sorted(kinds, key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
+    kinds: dict[Hashable, Region] = {}
+    for region in repeated_kinds(pages):
+        if region.mass and not _is_layout(region) and not _is_details(region):
+            # Of wrappers with the same text, the outermost has the pictures and links too.
+            kinds.setdefault(tuple(tuple(spans) for spans in region.spans.values()), region)
+    heaviest = sorted(kinds.values(), key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
     found = {_identity(region): region for region in heaviest}
     for region in list(found.values())[: _MAX_KINDS // 3]:
         for variant in _variants(region):
             found.setdefault(_identity(variant), variant)
     return list(found.values())
+
+
+def _is_layout(region: Region) -> bool:
+    """Whether the elements are the panels of every page, of which one holds nearly all that it says."""
+    if len({len(own) for own in region.elements.values()}) > 1:
+        return False
+    return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > MOST
+
+
+def _is_details(region: Region) -> bool:
+    """Whether the elements are one thing's rows: each opens with a caption of its own."""
+    page = region.judged_pages[0]
+    captions = captions_of(region.pages).of(page)
+    opening = (captions.get(start) for start, _ in region.spans[page])
+    named = {own.text for own in opening if own and own.is_marked and region.pages.is_template_text(own.text)}
+    return len(named) > max(1, MOST * len(region.spans[page]))
 
 
 def repeated_kinds(pages: PageSet) -> list[Region]:
@@ -241,6 +262,10 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
     ]
     for region, row in zip(found, rows, strict=True):
         row |= region.pages.remembered(_page_features)
+        on_forum = max(row["forum"], row["inside_forum"])
+        row["forum_posts"] = on_forum * row["dated"]
+        for name in ("in_comments", "named_review", "one_thing", "under_heading"):
+            row[f"{name}_off_forum"] = row[name] * (1 - on_forum)
         # Many alike records that hold much text; the exponent lets cards beat the rows of their grid.
         row["strength"] = (
             row["likeness"]
@@ -281,6 +306,10 @@ def _amounts(region: Region) -> dict[str, float]:
         "ahead_to_list": log1p(median(aheads)) - log1p(usual),
         "elsewhere_to_list": log1p(max(0, median(others))) - log1p(usual),
         "holds_headline": fmean(holds),
+        "under_heading": fmean(
+            _is_under_heading(pages, page, own[0][0]) for page, own in region.spans.items()
+        ),
+        "price_ahead": fmean(_has_price_ahead(pages, page, own[0][0]) for page, own in region.spans.items()),
         "details_ahead": log1p(median(details)),
         "own_text_ahead": median(
             pages.information[page][spans[0][0]] / max(1, pages.information[page][-1])
@@ -305,6 +334,18 @@ def _details(pages: PageSet, page: int, end: int) -> int:
             is_captioned = at - 1 in captions and captions[at - 1].is_marked
             found += is_captioned or kind_of(leaves[at].text) in ("price", "date")
     return found
+
+
+def _is_under_heading(pages: PageSet, page: int, start: int) -> bool:
+    """Whether a lesser heading opens the list, as "Comments" and "You may also like" do."""
+    leaves = pages.units[page].leaves[max(pages.headlines[page] + 1, start - SAMPLED_CELLS) : start]
+    return any(leaf.node.holder.tag in HEADING_TAGS - {"h1"} for leaf in leaves)
+
+
+def _has_price_ahead(pages: PageSet, page: int, start: int) -> bool:
+    headline = pages.headlines[page]
+    leaves = pages.units[page].leaves[headline : min(start, headline + _MAX_JUDGED_RECORDS)]
+    return any(kind_of(leaf.text) == "price" and not pages.is_template_text(leaf.text) for leaf in leaves)
 
 
 def _likeness(region: Region) -> dict[str, float]:
@@ -386,6 +427,7 @@ def _markup(region: Region) -> dict[str, float]:
         "cells": len(element) if element.tag == "tr" else 0,
         "headed": element.tag == "tr" and bool(captions_of(region.pages).heading_rows(element)),
         "named": bool(names),
+        "pager": any(exists(own, _PAGER) for own in around if own.tag != "body"),
         "inside_forum": any(_FORUM_PART.search(markup_names(own)) for own in element.iterancestors()),
         "named_review": any(_REVIEW_NAME.search(markup_names(own)) for own in around),
         "named_post": bool(_POST_NAME.search(names)) + bool(_POST_NAME.search(markup_names(around[1]))),
@@ -403,8 +445,9 @@ def _page_features(pages: PageSet) -> dict[str, float]:
         totals["forum"] += bool(_FORUM.search(_self_description(unit)))
         totals["one_thing"] += any(map(_ONE_THING.search, types))
         totals["many_things"] += any(map(_MANY_THINGS.search, types))
-        totals["pager"] += unit.scope.has(_PAGER)
-    return {name: totals[name] / len(units) for name in ("forum", "one_thing", "many_things", "pager")}
+        totals["product"] += any("product" in name.lower() for name in types)
+        totals["headline_size"] += log1p(text_size(unit.text(Node(next(unit.root.iter("h1"), unit.root[0])))))
+    return {name: totals[name] / len(units) for name in totals}
 
 
 def _self_description(unit: Unit) -> str:

@@ -82,16 +82,18 @@ class Tables:
     def teach(
         self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
     ) -> tuple[Template, ...]:
-        """A field that cannot be learned has no rule, and is null. Raises InductionError if none can be."""
+        """A field that cannot be learned stays as it was, or is null. Raises InductionError if none can be."""
         places = [(example, *self.learner.find(example)) for example in teaching.examples]
         examples = [(example, document) for example, _, document in places]
         taught = self.learn(teaching)
         if taught.errors and not taught.fields:
             raise InductionError("\n".join(taught.errors.values()))
         learned = {field.name: field for field in taught.fields}
-        fields = [
-            learned.get(name) or Field(name, (), spec.many) for name, spec in full_schema(teaching).items()
-        ]
+        fields = []
+        for name, spec in full_schema(teaching).items():
+            fields.append(
+                learned.get(name) or taught_fields(previous).get(name) or Field(name, (), spec.many)
+            )
         homes = {home for example, home, _ in places if any(example.fields.values())}
         shares = {}
         for name in self._samples:

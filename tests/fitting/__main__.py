@@ -24,91 +24,71 @@ from tests.fitting.sites import labelled_sites
 from tests.fitting.trees import fit, left_out
 
 WEIGHTS = Path(induction.learn.rank.__file__).parent / "weights"
+# For each model: its trees' depth and number, and the features that can only raise or lower a chance.
 SETTINGS = {
     "column": {
         "depth": 4,
         "trees": 200,
-        "rising": ["fill", "marked", "caption_known", "name_known", "one_kind"],
-        "falling": ["ragged", "in_chrome", "in_promo", "in_comments", "holds_caption"],
+        "rising": "fill marked caption_known name_known one_kind",
+        "falling": "ragged in_chrome in_promo in_comments holds_caption",
     },
     "list": {
         "depth": 3,
         "trees": 150,
-        "rising": "likeness least_likeness regular own_text own_text_to_best strength_to_best count_to_best pages core dated priced".split(),
-        "falling": "holds_headline doubled in_chrome in_promo empty".split(),
+        "rising": "likeness least_likeness regular own_text own_text_to_best strength_to_best count_to_best "
+        "pages core dated priced pictured titled has_link named named_post named_item profile_link",
+        "falling": "holds_headline doubled in_chrome in_promo is_prose largest_share rows_vary",
     },
     "main": {
         "depth": 2,
         "trees": 200,
-        "rising": "likeness regular own_text pages forum inside_forum many_things pager core count priced titled named_item dated profile_link has_link".split(),
-        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead holds_headline in_chrome in_promo in_comments named_review one_thing is_prose opens_with_caption".split(),
+        "rising": "likeness own_text pages forum_posts many_things pager core count priced titled named_item "
+        "has_link headed",
+        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead holds_headline "
+        "in_chrome in_comments_off_forum named_review_off_forum one_thing_off_forum under_heading_off_forum "
+        "product price_ahead headline_size is_prose",
+        "others": False,
     },
     "thread": {
         "depth": 2,
         "trees": 100,
-        "rising": ["forum", "dated", "profile_link", "named_post", "lines_vary"],
-        "falling": ["priced", "titled", "named_item", "headed"],
+        "rising": "forum forum_posts dated profile_link named_post lines_vary record_size",
+        "falling": "priced titled named_item headed linked likeness",
+        "others": False,
     },
     "body": {
         "depth": 3,
         "trees": 150,
-        "rising": ["prose", "prose_to_best", "least_prose", "fill", "own_body"],
-        "falling": [
-            "dateline_inside",
-            "template_inside",
-            "free",
-            "free_beside",
-            "repeat_first",
-            "repeat_last",
-            "heading_first",
-        ],
+        "rising": "prose prose_to_best least_prose fill own_body",
+        "falling": "dateline_inside template_inside free free_beside repeat_first repeat_last heading_first",
     },
     "author": {
         "depth": 3,
         "trees": 150,
-        "rising": [
-            "fill",
-            "fill_to_best",
-            "profile_link",
-            "own_person",
-            "near_person",
-            "own_name",
-            "near_name",
-            "follows_person",
-            "variety_to_best",
-        ],
-        "falling": [
-            "own_not_name",
-            "near_not_name",
-            "odd_name",
-            "holds_date",
-            "template_leaves",
-            "same_as_last",
-            "ragged",
-        ],
+        "rising": "fill fill_to_best profile_link own_person near_person own_name near_name follows_person "
+        "variety_to_best",
+        "falling": "own_not_name near_not_name odd_name holds_date template_leaves same_as_last ragged",
     },
     "date": {
         "depth": 3,
         "trees": 150,
-        "rising": [
-            "fill",
-            "fill_to_best",
-            "date_share",
-            "holds_date",
-            "kind_date",
-            "tag_time",
-            "own_when",
-            "like_last",
-        ],
-        "falling": ["own_other_date", "near_other_date", "said_other_date", "follows_person", "ragged"],
+        "rising": "fill fill_to_best date_share holds_date kind_date tag_time own_when like_last",
+        "falling": "own_other_date near_other_date said_other_date follows_person ragged only_time attribute",
     },
     "example": {
         "depth": 3,
         "trees": 150,
-        "rising": ["votes", "like_shape", "like_kind", "like_length", "exact_list", "name_match"],
-        "falling": ["anchor", "anchor_to_best", "ambiguous"],
+        "rising": "votes like_shape like_kind like_length exact_list name_match",
+        "falling": "anchor anchor_to_best ambiguous",
     },
-    "match": {"depth": 4, "trees": 250},
+    "match": {
+        "depth": 4,
+        "trees": 250,
+        "rising": "known known_values known_to_best same_caption caption_like trigrams shapes pattern near "
+        "names_like name_match name_near same_suffix like_shape like_kind incumbent",
+        "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
+        "struck",
+    },
 }
 # Later stages choose among columns that the `column` model has ranked.
 STAGES = (("column",), ("list", "main", "thread", "body", "author", "date"), ("example",), ("match",))
@@ -159,7 +139,9 @@ def report(name, choices, verbose):
         for figure, value in own.items():
             totals[figure].append(value)
         if verbose and (
-            own.get("wrongly_found") or max(own.values()) - min(own.values()) > 0.15 or 0 in (own.get("right"), own.get("taken"))
+            own.get("wrongly_found")
+            or max(own.values()) - min(own.values()) > 0.15
+            or 0 in (own.get("right"), own.get("taken"))
         ):
             print(
                 f"  {choice.name}:",

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from tests.fitting.sites import Site
+from tests.learn.catalogue import page
+from tests.learn.fields import layouts as details
 from tests.learn.records import boards, layouts
 from tests.sites import bookshop, forum, news
 
@@ -25,6 +27,20 @@ def generated_sites():
         labels = [[{key: thing[key] for key in names.values()} for thing in things] for things in lists]
         pages = [layouts.listing(row, things, around).page for things in lists]
         yield _site(name, "records", zip(pages, labels, strict=True))
+    numbers = range(40, 64)
+    for name in details.CAPTIONED:
+        yield _site(
+            name,
+            "fields",
+            [(page(n, details.laid_out(name, n)), {"Colour": None} | details.details(n)) for n in numbers],
+        )
+    for name, (parts, keys) in details.UNCAPTIONED.items():
+        labels = [{key: details.values(n)[key] for key in keys} for n in numbers]
+        yield _site(
+            name,
+            "fields",
+            [(page(n, details.body(parts, n)), label) for n, label in zip(numbers, labels, strict=True)],
+        )
     yield _site("news", "fields", [(own.page, own.fields) for own in news.pages() if own.kind == "article"])
     yield _site(
         "bookshop", "fields", [(own.page, own.fields) for own in bookshop.pages() if own.kind == "book"]

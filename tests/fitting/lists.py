@@ -15,7 +15,9 @@ from tests.fitting.trees import Choice, near_best
 def list_choices(site, *, with_columns=True):
     """Pairs of a model's name and a choice, from a sample of some pages and from one of two."""
     pairs = site.read(16)
-    for sample in (thinned(pairs, 6), pairs[1::3][:2]) if len(pairs) > 4 and not with_columns else (thinned(pairs, 8),):
+    for sample in (
+        (thinned(pairs, 6), pairs[1::3][:2]) if len(pairs) > 4 and not with_columns else (thinned(pairs, 8),)
+    ):
         yield from _sample_choices(site, sample, with_columns)
 
 

@@ -60,11 +60,14 @@ def near_best(merits, floor, margin=0.02):
     ]
 
 
-def fit(choices, *, depth, trees, rising=(), falling=()):
+def fit(choices, *, depth, trees, rising="", falling="", others=True):
     """The model's data. Each choice counts alike, however many rows it has."""
-    features = choices[0].features
+    rising, falling = rising.split(), falling.split()
+    features = choices[0].features if others else sorted(rising + falling)
+    assert set(rising + falling) <= set(choices[0].features)
     values = np.concatenate([choice.values[choice.labels >= 0] for choice in choices])
     values = values.astype(float).round(DECIMALS)
+    values = values[:, [choices[0].features.index(name) for name in features]]
     labels = np.concatenate([choice.labels[choice.labels >= 0] for choice in choices])
     weights = np.concatenate([_weights(choice)[choice.labels >= 0] for choice in choices])
     # Of very many wrong rows, some stand for the rest.
@@ -77,7 +80,7 @@ def fit(choices, *, depth, trees, rising=(), falling=()):
         max_depth=depth,
         min_samples_leaf=8,
         l2_regularization=5,
-        max_features=0.15,
+        max_features=0.15 if others else 0.3,
         max_bins=32,
         early_stopping=False,
         random_state=0,

@@ -49,22 +49,29 @@ def test_no_value_lands_in_another_field_when_rows_are_removed_or_swapped(run, o
             assert "isbn" in shown or row["status"] == "partial"
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (
-            "Wicket Lane",
-            "Wicket Line",
-            'page 0001.html, field publisher: "Wicket Line" is not on the page. '
-            'The nearest text is "Wicket Lane"',
-        ),
-        ("0003.html", "0099.html", "example page 0099.html: not among"),
-    ],
-)
-def test_a_bad_example_writes_no_version(run, old, new, message):
-    edit(EXAMPLES, old, new)
-    assert message in run("induce", "bookshop", "--examples", EXAMPLES, status=1).stderr
+def test_an_example_page_that_is_not_there_writes_no_version(run):
+    edit(EXAMPLES, "0003.html", "0099.html")
+    stderr = run("induce", "bookshop", "--examples", EXAMPLES, status=1).stderr
+    assert "example page 0099.html: not among" in stderr
     assert not list(Path("wrappers").glob("*/v*.yaml"))
+
+
+def test_a_field_that_cannot_be_learned_is_null_and_costs_no_other(run):
+    edit(EXAMPLES, "Wicket Lane", "Wicket Line")
+    stderr = run("induce", "bookshop", "--examples", EXAMPLES, status=3).stderr
+    assert 'field publisher: "Wicket Line" is not on the page. The nearest text is "Wicket Lane"' in stderr
+    row = books(run)[0]
+    assert row["fields"] == {name: bookshop.book_page(1).fields[name] for name in TAUGHT} | {
+        "publisher": None
+    }
+    assert (row["status"], row["problems"]) == ("partial", ["publisher: has no rule; teach it again"])
+
+
+def test_a_slip_in_new_examples_leaves_the_field_as_it_was(run):
+    run("induce", "bookshop", "--examples", EXAMPLES)
+    edit(EXAMPLES, "Wicket Lane", "Wicket Line")
+    run("induce", "bookshop", "--examples", EXAMPLES, status=3)
+    assert books(run)[0]["fields"]["publisher"] == "Wicket Lane"
 
 
 def test_teaching_outlives_its_example_pages(run):

@@ -4,9 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Node, pin_of
 from induction.learn.columns.units import PageSet
-from induction.learn.columns.nodes import pin_of
 from induction.marking.items import item_for
 from induction.marking.pages import MarkablePage
 from induction.marking.sheet import Mark

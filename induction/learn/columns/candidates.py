@@ -11,7 +11,7 @@ are then cut in the ways that their shared words suggest.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean, median_low, mode
 from typing import NamedTuple
@@ -70,7 +70,12 @@ def _candidates(pages: PageSet) -> list[Column]:
     wholes = [*aligner.columns(), *_json_columns(pages)]
     found = list(wholes)
     for column in wholes:
-        if not column.is_link and column.distinct > 1 and column.crowd <= SAMPLED_CELLS:
+        if (
+            not column.is_link
+            and column.distinct > 1
+            and column.crowd <= SAMPLED_CELLS
+            and column.position < 4
+        ):
             found += _cut_columns(column)
     return found
 
@@ -89,13 +94,13 @@ def cut_column(column: Column, cut: Cut) -> Column:
 
 
 def _cut_columns(column: Column) -> Iterator[Column]:
-    if not column.cut.is_whole or (
-        not column.is_shown and column.node.place != "@class" and not column.cut.json
-    ):
+    if all(map(kind_of, column.texts)) and kind_of(column.texts[0]) not in ("rating", "date"):
+        return
+    if not column.cut.is_whole or not (column.is_shown or column.node.place == "@class"):
         cuts = []
     else:
         distinct = list(dict.fromkeys(cell.values[0] for cell in column.cells.values()))
-        cuts = likely_cuts(thinned(distinct, 2 * SAMPLED_CELLS))
+        cuts = likely_cuts(thinned(distinct, SAMPLED_CELLS + 2))
     if not column.many and max(map(len, column.texts)) <= LINE_CHARS and not any(map(kind_of, column.texts)):
         for separator in SEPARATORS:
             if sum(separator in text for text in column.texts) > 1:
@@ -121,39 +126,53 @@ class _Aligner:
         self._pages, self._captions = pages, captions_of(pages)
         self._groups: dict[_Key, _Group] = defaultdict(lambda: defaultdict(list))
         self._columns: dict[Hashable, Column] = {}
-        self._trails: dict[SiteNode | None, int] = {None: 0}
 
     def columns(self) -> list[Column]:
         for index, unit in enumerate(self._pages.units):
             self._by_caption(index, unit)
-        for place in self._pages.tree.nodes[1:]:
-            self._by_place(place)
+        for places in self._kinds_of_place():
+            self._by_place(places)
         for index, unit in enumerate(self._pages.units):
             self._by_leaf(index, unit)
             self._by_attribute(index, unit)
         for key, group in self._groups.items():
             if len(group) >= min(2, len(self._pages)) or key.place == "cell":
                 self._pick(key, group)
-        return list(self._columns.values())
+        # What never changes is the template's, unless a caption names it or only some records have it.
+        is_flag = self._pages.outer is not None
+        return [own for own in self._columns.values() if own.distinct > 1 or own.caption or is_flag]
 
-    def _by_place(self, place: SiteNode) -> None:
-        """An element's keys: its place, its path of tags, each of its names, and its section."""
-        step, parent = place.step, place.parent
-        trail = self._trails[place] = hash((self._trails.get(parent), step.tag, place.position))
-        if place in self._pages.noise.nodes and self._is_constant(place):
-            return
-        names: list[Hashable] = [place, (trail, step), (parent and parent.step, step)]
-        names += ((step.tag, name) for name in (step.id, *step.classes) if name)
-        for index, elements in place.elements.items():
-            unit = self._pages.units[index]
-            for element in elements[: 2 * _MAX_LEAVES]:
-                span = unit.spans[element]
-                found, struck = _Found(Node(element), span), _is_struck(unit, span)
-                for name in (*names, *_stated_names(element)):
-                    self._groups[_Key(name, struck)][index].append(found)
-                self._by_section(index, found, step)
-                if step.tag in CELL_TAGS:
-                    self._by_heading(index, unit, found)
+    def _kinds_of_place(self) -> Iterable[tuple[SiteNode, ...]]:
+        """Places that may be one: each alone, those with one path of tags, and those that share a name."""
+        kinds: dict[Hashable, list[SiteNode]] = defaultdict(list)
+        trails: dict[SiteNode | None, int] = {}
+        for place in self._pages.tree.nodes[1:]:
+            step, parent = place.step, place.parent
+            trail = trails[place] = hash((trails.get(parent), step.tag, place.position))
+            if place not in self._pages.noise.nodes or not self._is_constant(place):
+                keys: list[Hashable] = [place, (trail, step), (parent and parent.step, step)]
+                for key in keys + [(step.tag, name) for name in (step.id, *step.classes) if name]:
+                    kinds[key].append(place)
+        return dict.fromkeys(map(tuple, kinds.values()))
+
+    def _by_place(self, places: tuple[SiteNode, ...]) -> None:
+        """An element's keys: its kind of place, the names that it states, and its section or heading."""
+        for place in places:
+            for index, elements in place.elements.items():
+                unit = self._pages.units[index]
+                for element in elements[: 2 * _MAX_LEAVES]:
+                    found = _Found(Node(element), unit.spans[element])
+                    struck = _is_struck(unit, found.span)
+                    self._groups[_Key(places, struck)][index].append(found)
+                    if len(places) == 1:
+                        self._by_own_keys(index, found, place, struck)
+
+    def _by_own_keys(self, index: int, found: _Found, place: SiteNode, struck: bool) -> None:
+        for name in _stated_names(found.node.element):
+            self._groups[_Key(name, struck)][index].append(found)
+        self._by_section(index, found, place.step)
+        if place.step.tag in CELL_TAGS:
+            self._by_heading(index, self._pages.units[index], found)
 
     def _is_constant(self, place: SiteNode) -> bool:
         """Noise that is on every page alike. Other noise may be a value that most pages share."""
@@ -260,7 +279,7 @@ class _Aligner:
         """The columns of one key: its only node, or its list of nodes and single ones of those."""
         group = {index: sorted(group[index], key=lambda found: found.span) for index in sorted(group)}
         sizes = [own[0].span[1] - own[0].span[0] for own in group.values()]
-        if median_low(sizes) > _MAX_LEAVES and not self._pages.outer:
+        if not self._pages.outer and (median_low(sizes) > _MAX_LEAVES or self._is_box(group)):
             return
         crowd = fmean(map(len, group.values()))
         if crowd == 1:
@@ -269,14 +288,32 @@ class _Aligner:
         if crowd <= _MAX_LEAVES and not key.cut.join:
             self._add(key, group, 1, many=True)
             self._add_trail(key, group)
-        is_kind = key.place in ("price", "date", "phone")
-        for position in _POSITIONS if crowd <= SAMPLED_CELLS or is_kind else _POSITIONS[:1]:
+        for position in self._positions(key, group, crowd):
             picked = {}
             for index, own in group.items():
                 if len(own) >= abs(position):
                     picked[index] = [own[position - 1 if position > 0 else position]]
             if position == 1 or len(picked) >= max(2, MOST * len(group)):
                 self._add(key, self._in_place(picked, group), crowd, position)
+
+    def _is_box(self, group: _Group) -> bool:
+        """Whether the node holds the headline and more, or several captions: a part of the page, no value."""
+        index, own = next(iter(group.items()))
+        start, end = own[0].span
+        if end - start > 3 and start <= self._pages.headlines[index] < end:
+            return True
+        captions = self._captions.of(index)
+        return sum(at in captions and captions[at].is_marked for at in range(start, end)) > 2
+
+    def _positions(self, key: _Key, group: _Group, crowd: float) -> Sequence[int]:
+        """Counting makes sense among a few nodes that stand together."""
+        own = max(group.values(), key=len)
+        if key.place in ("price", "date", "phone"):
+            return (1, 2, 3, -1) if self._pages.outer else (1, 2)
+        if crowd > SAMPLED_CELLS or own[0].node.is_attribute:
+            return (1,)
+        is_together = own[-1].span[1] - own[0].span[0] <= 4 * len(own)
+        return _POSITIONS if is_together else (1, 2, -1)
 
     def _add_trail(self, key: _Key, group: _Group) -> None:
         """A list less a first item that never changes, as a trail of links starts at "Home"."""

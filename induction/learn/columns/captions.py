@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from induction.learn.columns.nodes import Leaf
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
-from induction.learn.columns.units import PageSet, Unit
+from induction.learn.columns.units import MOST, PageSet, Unit
 from induction.page.blocks import shown_text
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
@@ -142,7 +142,9 @@ class Captions:
                 continue
             own, end = _extent(unit, leaf, index)
             is_marked = has_colon or any(_is_caption_element(element) for element in own)
-            is_heading = any(element.tag in _TITLE_TAGS for element in own)
+            # The title of a teaser that recurs on a few pages is no heading of the template.
+            is_usual = has_colon or census[text] > (1 - MOST) * len(self._pages)
+            is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
             is_phrase = self._pages.is_template_text(text) and not leaf.in_link
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
             if is_marked or is_phrase or is_heading or opens_pair:

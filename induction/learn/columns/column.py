@@ -107,7 +107,7 @@ class Column:
     def spans(self) -> dict[int, list[Span]]:
         """The leaves that each cell is read from."""
         found = {}
-        for index, cell in self.cells.items() if self.is_shown else ():
+        for index, cell in self.cells.items() if self.cells and self.is_shown else ():
             if spans := list(filter(None, map(self.pages.units[index].span, cell.nodes))):
                 found[index] = spans
         return found

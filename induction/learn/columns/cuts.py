@@ -110,12 +110,9 @@ def _as_rule(cut: Cut) -> Rule:
     return cut.rule(".")
 
 
-def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
-    """A date, each price, each stretch between shared tokens, and all that lies between the outermost."""
-    wholes = [match.span() for match in PRICE.finditer(text)]
-    if span := date_span(text):
-        wholes.append(span)
-    runs: list[tuple[int, int]] = []
+def value_runs(text: str, shared: set[str]) -> list[tuple[int, int]]:
+    """The stretches between shared tokens. A date or a price is never divided."""
+    wholes, runs = _wholes(text), list[tuple[int, int]]()
     is_open = False
     for token in _TOKEN.finditer(text):
         start, end = token.span()
@@ -127,8 +124,19 @@ def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
         elif is_value:
             runs.append((start, end))
         is_open = is_value
-    if not runs or len(runs) > _MAX_PARTS:
-        runs = runs and [(runs[0][0], runs[-1][1])]
+    return runs
+
+
+def _wholes(text: str) -> list[tuple[int, int]]:
+    spans = [match.span() for match in PRICE.finditer(text)]
+    return [*spans, date] if (date := date_span(text)) else spans
+
+
+def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
+    """A date, each price, each run and each part, and all that lies between the outermost runs."""
+    wholes, runs, span = _wholes(text), value_runs(text, shared), date_span(text)
+    if len(runs) > _MAX_PARTS:
+        runs = [(runs[0][0], runs[-1][1])]
     outer = [(runs[0][0], runs[-1][1]), (runs[0][0], len(text)), (runs[-1][0], len(text))] if runs else []
     outer += (match.span() for match in _YEAR.finditer(text) if not span and len(text) <= SHORT_CHARS)
     for separator in SEPARATORS[:-1]:

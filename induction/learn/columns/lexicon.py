@@ -57,6 +57,11 @@ experience seniority
 variant
 """
 _CONCEPTS = {word: line.split()[0] for line in _SYNONYMS.strip().splitlines() for word in line.split()}
+CORE_CONCEPTS = frozenset(
+    "author date title price tag category publisher rating company brand phone address location isbn sku "
+    "duration availability salary director cast ingredient instruction".split()
+)
+"""What people most often want of a page."""
 # These also describe looks and layout, so in a class they prove nothing.
 _DOUBTFUL = frozenset(
     "section type start end size height width depth area weight color state region place cover img code "

@@ -142,6 +142,10 @@ def _tracing(xpath: str) -> etree.XPath:
     return etree.XPath(standard_xpath(xpath), regexp=False)
 
 
+def _is_link(element: Element) -> bool:
+    return element.tag == "a" and "href" in element.attrib
+
+
 class _LeafReader:
     def __init__(self, stops: Collection[Element], with_hidden: bool) -> None:
         self.leaves: list[Leaf] = []
@@ -179,7 +183,7 @@ class _LeafReader:
             if substitute is NOTHING and hiding(element) == Hiding.OTHER_READER:
                 substitute, is_unseen = stand_in(element, with_hidden=True), True
         self._open.append(
-            (len(self.leaves), in_link or element.tag == "a", is_unseen, struck or is_struck(element))
+            (len(self.leaves), in_link or _is_link(element), is_unseen, struck or is_struck(element))
         )
         return substitute
 

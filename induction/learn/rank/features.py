@@ -7,16 +7,17 @@ The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` n
 
 import re
 from collections import Counter, defaultdict
-from itertools import islice
+from itertools import islice, pairwise
 from math import copysign, log1p
 from statistics import fmean, median_low
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import Column, match_key
-from induction.learn.columns.lexicon import concepts, names_a_value
+from induction.learn.columns.cuts import shared_tokens, value_runs
+from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
-from induction.learn.columns.types import KINDS, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
@@ -142,7 +143,48 @@ def _looks(column: Column) -> dict[str, float]:
         "commas": sum(", " in text for text in texts) * share,
         "holds_date": sum(date_span(text) is not None for text in texts) * share,
     }
-    return features
+    return features | _composition(column)
+
+
+def _composition(column: Column) -> dict[str, float]:
+    """Whether a text is one value, or has template words around or between several."""
+    texts = list(dict.fromkeys(column.texts))
+    text = texts[0][:LINE_CHARS]
+    runs = value_runs(text, shared_tokens(texts)) if len(texts[0]) <= LINE_CHARS else []
+    between = "".join(text[end:start] for (_, end), (start, _) in pairwise(runs))
+    items = lists_from(column)
+    return {
+        "runs": len(runs),
+        "words_between": any(char.isalpha() or char in "|·•:" for char in between),
+        "words_before": bool(runs) and any(map(str.isalpha, text[: runs[0][0]])),
+        "words_after": bool(runs) and any(map(str.isalpha, text[runs[-1][1] :])),
+        "opens_list": any(is_first_item(column, own) for own in items),
+        "in_list_place": bool(items),
+    }
+
+
+def lists_from(column: Column) -> list[Column]:
+    """The list columns that start where this one does."""
+    index, _ = column.sample[0]
+    start = column.spans[index][0][0] if index in column.spans else -1
+    return [
+        own for own in column.pages.remembered(_lists_by_start).get((index, start), ()) if own is not column
+    ]
+
+
+def is_first_item(column: Column, items: Column) -> bool:
+    """Whether the column is only the first value of that list, under the same caption."""
+    if column.many or column.caption != items.caption or column.cells.keys() != items.cells.keys():
+        return False
+    return all(cell.values[0] == items.cells[index].values[0] for index, cell in column.cells.items())
+
+
+def _lists_by_start(pages: PageSet) -> dict[tuple[int, int], list[Column]]:
+    found = defaultdict(list)
+    for column in candidates(pages):
+        for index, spans in column.spans.items() if column.many and not column.whole else ():
+            found[index, spans[0][0]].append(column)
+    return found
 
 
 def _names(column: Column) -> dict[str, float]:
@@ -163,6 +205,10 @@ def _names(column: Column) -> dict[str, float]:
         "caption_known": names_a_value(f"{caption} {column.cut.after} {column.cut.before}"),
         "name_known": names_a_value(own_names(column), in_markup=True),
         "near_name_known": names_a_value(near_names, in_markup=True),
+        "core_concept": not CORE_CONCEPTS.isdisjoint(
+            concepts(f"{caption} {column.cut.after} {own_names(column)}")
+        ),
+        "json_from_title": _json_distance(column),
         "named": bool(concepts(own_names(column))),
         "breadcrumb": "crumb" in near_names.lower(),
         "declared": is_declared(column),
@@ -172,6 +218,28 @@ def _names(column: Column) -> dict[str, float]:
         "text_node": column.node.is_text,
     }
     return features
+
+
+def _json_distance(column: Column) -> int:
+    """How many keys lie between it and the nearest object that holds the page's headline."""
+    if not column.cut.json:
+        return -1
+    owners = column.pages.remembered(_title_owners)
+    path = column.cut.json
+    return min(
+        (path.count(".") - own.count(".") for own in owners if path.startswith(own)), default=_REGION_LEVELS
+    )
+
+
+def _title_owners(pages: PageSet) -> set[str]:
+    owners = set()
+    for unit, headline in islice(zip(pages.units, pages.headlines, strict=True), 2):
+        title = [unit.leaves[headline].text] if unit.leaves else None
+        for source in unit.json:
+            owners |= {
+                path.rpartition(".")[0] + "." for path, values in source.paths.items() if values == title
+            }
+    return owners
 
 
 def _place(column: Column) -> dict[str, float]:
@@ -245,6 +313,7 @@ def _echoes(column: Column) -> dict[str, float]:
         "copies": log1p(len(others)),
         "shown_copy": any(other.is_shown for other in others),
         "unshown_copy": any(not other.is_shown for other in others),
+        "declared_copy": any(is_declared(other) and names_a_value(own_names(other)) for other in others),
         "captioned_copy": any(other.is_marked for other in others),
         "fuller_copy": max((len(other.cells) for other in others), default=0) > len(column.cells),
     }

@@ -7,7 +7,7 @@ too. Units that the first rule leaves empty get a second, so layouts that differ
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
@@ -17,10 +17,10 @@ from msgspec.structs import replace
 from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column, match_key, texts_of
 from induction.learn.columns.cuts import Cut, shared_tokens
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_placeholder, kind_of
-from induction.learn.columns.units import PageSet
+from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.steps import AnchorKind, Path, normalize_space, plain_step
 from induction.learn.rules.xpath import Paths
 from induction.page.model import Element
@@ -52,7 +52,7 @@ class Choice(NamedTuple):
     length: int = 1
 
 
-Offer = Callable[[int], Sequence[Choice]]
+Offer = Callable[[int], Iterable[Choice]]
 """The rules that a unit suggests, the surest first."""
 Judge = Callable[[Rule, int], Outcome]
 
@@ -68,6 +68,11 @@ def best_rules(
         choice, outcomes = _best_rule(offer, judge, wanted, empty, allowed)
         if choice is None or (chosen and tolerance and choice.anchor == AnchorKind.POSITION):
             break
+        served = sum(outcome is Outcome.RIGHT for outcome in outcomes.values())
+        # What one unit alone shows may be that unit's own: an id with its number, its place in a list.
+        is_sure = choice.anchor <= AnchorKind.NAME and not re.search(r"\d", choice.rule.xpath)
+        if chosen and tolerance and served == 1 and not is_sure:
+            break
         chosen.append(choice)
         wanted = [index for index in wanted if outcomes[index] is Outcome.MISSED]
         empty = [index for index in empty if outcomes[index] is Outcome.BLANK]
@@ -81,19 +86,23 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
     pages, cut = column.pages, column.cut._replace(unstruck=_is_unstruck(column))
     wanted = {index: [match_key(value) for value in cell.values] for index, cell in column.cells.items()}
 
-    def offer(index: int) -> list[Choice]:
-        cell = column.cells[index]
-        nodes = [cell.nodes[0], *(twin[index][0] for twin in column.twins if index in twin)]
-        looks = looks_of((column.whole or column).texts, cut)
-        found = []
-        for node in list(dict.fromkeys(nodes))[:MAX_RULES]:
-            found += choices(pages, index, node, cut, many=column.many, looks=looks)
-        return sorted(found, key=lambda choice: _rank(choice, exact))
+    looks = looks_of((column.whole or column).texts, cut)
+    widest = max(_leaf_count(pages.units[index], cell.nodes) for index, cell in column.cells.items())
+    widest = MAX_TRIES if cut.join else widest + 1
+
+    def offer(index: int) -> Iterator[Choice]:
+        nodes = dict.fromkeys(own[0] for own in _known_nodes(column, index))
+        return choices(pages, index, list(nodes)[:MAX_RULES], cut, many=column.many, looks=looks, exact=exact)
 
     def judge(rule: Rule, index: int) -> Outcome:
-        found = [
-            match_key(text) for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)
-        ]
+        unit = pages.units[index]
+        # Reading a text costs far more than selecting it, and most wrong rules select far too much.
+        nodes = nodes_of(unit.scope, rule.xpath)
+        if nodes in _known_nodes(column, index) and not cut.join:
+            return Outcome.RIGHT
+        if not cut.after and _leaf_count(unit, nodes) > 3 * widest:
+            return Outcome.WRONG
+        found = [match_key(text) for text in rule_texts(rule, unit.scope) if not is_placeholder(text)]
         return _outcome(found if column.many else list(dict.fromkeys(found)), wanted.get(index, []))
 
     # The longest cell shows most of the markup.
@@ -103,7 +112,19 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         return None
     rules = tuple(choice.rule for choice in chosen)
     field = Field(name, rules, column.many, format=Format("url") if column.is_link else None)
-    return profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
+    field = profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
+    return field if field.profile and 2 * field.profile.fill > column.fill else None
+
+
+def _known_nodes(column: Column, index: int) -> list[Sequence[Node]]:
+    if index not in column.cells:
+        return []
+    return [column.cells[index].nodes, *(twin[index] for twin in column.twins if index in twin)]
+
+
+def _leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:
+    spans = (unit.span(node) for node in nodes if not node.is_attribute)
+    return sum(span[1] - span[0] for span in spans if span)
 
 
 def container_rule(
@@ -111,10 +132,9 @@ def container_rule(
 ) -> Choice | None:
     """The rule that selects these elements of each unit. Units that are not named are not asked."""
 
-    def offer(index: int) -> list[Choice]:
+    def offer(index: int) -> Iterator[Choice]:
         own = wanted[index]
-        found = container_choices(pages, index, own[len(own) // 2], many=many)
-        return sorted(found, key=lambda choice: _rank(choice, exact))
+        return container_choices(pages, index, own[len(own) // 2], many=many, exact=exact)
 
     def judge(rule: Rule, index: int) -> Outcome:
         found, own = set(pages.units[index].scope.shown(rule.xpath)), set(wanted[index])
@@ -129,25 +149,48 @@ def container_rule(
     return None
 
 
-def container_choices(pages: PageSet, index: int, element: Element, *, many: bool) -> list[Choice]:
+def container_choices(
+    pages: PageSet, index: int, element: Element, *, many: bool, exact: bool = False
+) -> Iterator[Choice]:
     """Paths to an element, also with a test for a part that it holds, which headings and adverts lack."""
-    paths = Paths(pages, index, Node(element), many=many).all()[:MAX_TRIES]
-    holding = []
-    for path in paths[: MAX_TRIES // 5] if many else ():
-        for part in _parts(element):
-            holding.append(path.where(part, AnchorKind.PHRASE))
-    return [
-        Choice(Rule(path.xpath), *path.rank) for path in sorted(paths + holding, key=lambda own: own.rank)
-    ]
+    paths = Paths(pages, index, Node(element), many=many)
+    found = _ranked([*paths.direct(), *paths.indirect()], exact)
+    for path in found[: MAX_TRIES // 5] if many else ():
+        found += (path.where(part, AnchorKind.PHRASE) for part in _parts(element))
+    return (Choice(Rule(path.xpath), *path.rank) for path in sorted(found, key=lambda own: _rank(own, exact)))
 
 
 def choices(
-    pages: PageSet, index: int, node: Node, cut: Cut, *, many: bool, looks: Sequence[Path] = ()
-) -> list[Choice]:
-    """The rules that read a node with this cut, the surest first."""
-    paths = Paths(pages, index, node, many=many, looks=looks)
-    found = paths.joined() if cut.join else paths.all()
-    return [Choice(cut.rule(path.xpath), *path.rank) for path in found[:MAX_TRIES]]
+    pages: PageSet,
+    index: int,
+    nodes: Sequence[Node],
+    cut: Cut,
+    *,
+    many: bool,
+    looks: Sequence[Path] = (),
+    exact: bool = False,
+) -> Iterator[Choice]:
+    """The rules that read one of these nodes with this cut, the surest first."""
+    writers = [Paths(pages, index, node, many=many or cut.join, looks=looks) for node in nodes]
+    direct = [path for writer in writers for path in (writer.whole_line() if cut.join else writer.direct())]
+    first = [path for path in direct if path.anchor <= AnchorKind.NAME and not exact]
+    for path in _ranked(first, exact):
+        yield Choice(cut.rule(path.xpath), *path.rank)
+    rest = [path for path in direct if path not in first]
+    for writer in writers:
+        rest += [*(writer.direct() if cut.join else ()), *writer.indirect()]
+    for path in _ranked(rest, exact):
+        yield Choice(cut.rule(path.xpath), *path.rank)
+
+
+def _ranked(paths: Sequence[Path], exact: bool) -> list[Path]:
+    """The best paths, and some of the weakest, which alone are sure to select nothing else."""
+    distinct: dict[str, Path] = {}
+    for path in sorted(paths, key=lambda own: _rank(own, exact)):
+        distinct.setdefault(path.xpath, path)
+    counted = [path for path in distinct.values() if path.anchor >= AnchorKind.COUNTED]
+    others = [path for path in distinct.values() if path.anchor < AnchorKind.COUNTED]
+    return others[: MAX_TRIES // 2] + counted[: MAX_TRIES // 3]
 
 
 def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
@@ -189,13 +232,8 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
     return replace(field, profile=take_profile(texts, positional=positional, free=is_free))
 
 
-def _rank(choice: Choice, exact: bool) -> tuple[bool, bool, int, int]:
-    return (
-        choice.anchor >= AnchorKind.COUNTED,
-        exact and "//" in choice.rule.xpath,
-        choice.anchor,
-        choice.length,
-    )
+def _rank(path: Path, exact: bool) -> tuple[bool, bool, int, int]:
+    return path.anchor >= AnchorKind.COUNTED, exact and "//" in path.xpath, path.anchor, path.length
 
 
 def _best_rule(
@@ -212,6 +250,8 @@ def _best_rule(
             tried.add(choice.rule)
             if trial := _trial(choice.rule, judge, order, best[0] - loss, allowed):
                 best = (loss + trial[0], choice, trial[1])
+                if trial[0] == 0:
+                    return best[1:]
         failed = [i for i in wanted if i not in seeds and best[2].get(i) is not Outcome.RIGHT]
         if failed and len(seeds) < MAX_RULES:
             seeds.append(min(failed, key=order.index))

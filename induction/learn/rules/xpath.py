@@ -51,7 +51,7 @@ class Paths:
     def __init__(
         self, pages: PageSet, index: int, node: Node, *, many: bool = False, looks: Sequence[Path] = ()
     ) -> None:
-        self._pages, self._index, self._unit = pages, index, pages.units[index]
+        self._index, self._unit = index, pages.units[index]
         self._captions = captions_of(pages)
         self._node, self._many, self._looks = node, many, looks
         self._start = ".//" if self._unit.is_record else "//"
@@ -60,18 +60,20 @@ class Paths:
         self._descents = [self._last_steps()]
         """For each element of the line, the paths from it down to the node."""
 
-    def all(self) -> list[Path]:
-        """The surest first."""
-        named = list(self._by_name())
-        paths = [*self._by_caption(), *named, *self._by_descent(), *self._nth(named)]
-        return sorted({path.xpath: path for path in reversed(paths)}.values(), key=_order)
+    def direct(self) -> list[Path]:
+        """From a caption or by name. These are quick to write, and one of them usually holds."""
+        return [*self._by_caption(), *self._by_name()]
 
-    def joined(self) -> list[Path]:
-        """Paths to the run of nodes that starts here: the rest of a line, or an element's own text."""
-        paths = []
+    def indirect(self) -> list[Path]:
+        """Step by step, and by counting."""
+        return [*self._by_descent(), *self._nth(list(self._by_name()))]
+
+    def whole_line(self) -> list[Path]:
+        """To the run of nodes from here to the end of the line, after a caption."""
+        paths: list[Path] = []
         for caption in self._nearest_captions()[:1]:
             paths += self._from_caption(caption, whole_line=True)
-        return sorted(paths, key=_order) + Paths(self._pages, self._index, self._node, many=True).all()
+        return paths
 
     def _lineage(self, element: Element) -> list[Element]:
         line = [element]

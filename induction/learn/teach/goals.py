@@ -8,7 +8,7 @@ column. The model chooses among those columns, by how they do on the pages that 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -251,7 +251,7 @@ class _Search:
     def _meets(self, rule: Rule) -> bool:
         return all(self.judge(rule, index) in (Outcome.RIGHT, Outcome.BLANK) for index in self._goals)
 
-    def _choices(self, goal: Goal, spot: Spot) -> list[Choice]:
+    def _choices(self, goal: Goal, spot: Spot) -> Iterable[Choice]:
         node, cut = spot.node, spot.cut
         if cut.json:
             return [Choice(cut.rule(spot.xpath), AnchorKind.NAME, cut.json.count("."))]
@@ -259,7 +259,7 @@ class _Search:
         is_price = is_priced(node.text) or bool(struck_parts(node.holder))
         cut = cut._replace(unstruck=is_price and not node.is_attribute and not struck_on_page(node.holder))
         texts = [node.text] if not cut.is_whole else [own.values[0] for own in self._seeds if own.values]
-        return choices(self._pages, goal.unit, node, cut, many=self._many, looks=looks_of(texts, cut))
+        return choices(self._pages, goal.unit, [node], cut, many=self._many, looks=looks_of(texts, cut))
 
     def _all_spots(self, goal: Goal) -> list[Spot]:
         if goal.unit not in self._spots:

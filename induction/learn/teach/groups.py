@@ -194,7 +194,7 @@ def _list_rules(
                 best = (merit, rule)
     if best:
         return (best[1],)
-    rules = (container_choices(pages, at, own[0], many=True)[0].rule for at, own in wanted.items())
+    rules = (next(container_choices(pages, at, own[0], many=True)).rule for at, own in wanted.items())
     return tuple(dict.fromkeys(rules))
 
 

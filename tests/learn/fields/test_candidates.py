@@ -1,13 +1,13 @@
 from random import Random
 
 import pytest
-
-from induction.learn.column_names import slug, unique
-from induction.learn.fields.candidates import Footing, candidates
-from induction.learn.fields.cuts import cuts_for
-from induction.learn.fields.nodes import Node, text_nodes
-from induction.learn.fields.study import Study
-from induction.learn.teach.lessons import Lesson, pin_of
+from induction.learn.columns.cuts import Cut, cuts_for
+from induction.learn.columns.naming import slug, unique
+from induction.learn.columns.nodes import Node, pin_of, read_leaves
+from induction.learn.columns.units import PageSet
+from induction.learn.rules.search import choices
+from induction.learn.rules.steps import AnchorKind
+from induction.learn.teach.groups import BoundExample
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Rule, rule_values
 from induction.wrapper.teaching import Example
@@ -17,6 +17,14 @@ from tests.sites import bookshop
 _TAGS = "div p span b a td li dl dd fb:like h2".split()
 _TEXTS = ["", " ", "Size:", "it's", 'say "so"', "12", "a\u00a0b", "], //x[", "Both ' and \":"]
 _ATTRIBUTES = ["", ' class="row"', ' class="a b"', ' id="x"', " class='q\"'", ' itemprop="name"']
+
+
+def twice(html):
+    return PageSet.of([parse_html(html), parse_html(html)])
+
+
+def rules_for(pages, node):
+    return list(choices(pages, 0, [node], Cut(), many=False))
 
 
 def random_markup(rng, depth=0):
@@ -36,22 +44,21 @@ def random_markup(rng, depth=0):
 def test_every_text_node_has_valid_candidates_and_one_that_gives_only_it(seed):
     rng = Random(seed)
     html = f"<body>{random_markup(rng)}end"
-    study = Study.of([parse_html(html), parse_html(html)])
-    root = study.roots[0]
-    for node, text in rng.choices(study.texts[0], k=4):
-        results = [rule_values(Rule(c.xpath, join=c.join), root) for c in candidates(node, root, study)]
+    pages = twice(html)
+    root = pages.units[0].root
+    for node, text, *_ in rng.choices(pages.units[0].leaves, k=4):
+        results = [rule_values(choice.rule, root) for choice in rules_for(pages, node)]
         assert [text] in results
-        assert Lesson.of(Example("p", at={"f": pin_of(node)}), 0, root).pins == {"f": node}
+        assert BoundExample.of(Example("p", at={"f": pin_of(node)}), 0, root).pins == {"f": node}
 
 
 def test_a_caption_ranks_before_a_position():
     html = "<table><tr><td>Size:</td><td>4</td></tr><tr><td>Colour:</td><td>red</td></tr></table>"
-    study = Study.of([parse_html(html), parse_html(html)])
-    cell = study.roots[0].findall(".//td")[-1]
-    ranked = candidates(Node(cell), study.roots[0], study)
-    assert ranked[0].footing is Footing.CAPTION
-    assert ranked[-1].footing is Footing.POSITION
-    assert not any("Size" in candidate.xpath for candidate in ranked)
+    pages = twice(html)
+    ranked = rules_for(pages, Node(pages.units[0].root.findall(".//td")[-1]))
+    assert ranked[0].anchor is AnchorKind.CAPTION
+    assert ranked[-1].anchor is AnchorKind.POSITION
+    assert not any("Size" in choice.rule.xpath for choice in ranked)
 
 
 def test_every_cut_gives_the_span_that_it_was_made_for():
@@ -65,7 +72,7 @@ def test_every_cut_gives_the_span_that_it_was_made_for():
         text, value = " ".join(words), " ".join(words[first : rng.randint(first + 1, len(words))])
         start = len(" ".join(words[:first])) + bool(first)
         root = parse_html(f"<p>{text}</p>").root
-        for cut, _ in cuts_for(text, start, start + len(value)):
+        for cut in cuts_for(text, start, start + len(value)):
             made += 1
             assert rule_values(Rule("//p", **cut._asdict()), root) == [value], (text, cut)
     assert made > 1000
@@ -73,7 +80,7 @@ def test_every_cut_gives_the_span_that_it_was_made_for():
 
 def test_text_nodes_come_in_order_from_a_very_deep_tree():
     document = parse_html("<div>a" * 1500 + "<script>x</script>b" + "</div>" * 1500)
-    assert [text for _, text in text_nodes(document.root)] == ["a"] * 1500 + ["b"]
+    assert [leaf.text for leaf in read_leaves([document.root])[0]] == ["a"] * 1500 + ["b"]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +100,8 @@ def test_names(caption, name):
 
 def test_no_rule_looks_back_from_each_of_many_siblings():
     html = "<p>" + "".join(f"<b>Key {number}:</b> {number}<br>" for number in range(200))
-    study = Study.of([parse_html(html), parse_html(html)])
-    paths = [candidate.xpath for candidate in candidates(study.texts[0][-1][0], study.roots[0], study)]
+    pages = twice(html)
+    paths = [choice.rule.xpath for choice in rules_for(pages, pages.units[0].leaves[-1].node)]
     assert "Key 199:" in paths[0]
     assert not any("preceding-sibling" in path for path in paths)
 

@@ -3,70 +3,17 @@
 import pytest
 
 from tests.learn.catalogue import found, name, page, pages, taught, word
+from tests.learn.fields.layouts import UNCAPTIONED, body, values
 from tests.sites import forum
-
-
-def values(number):
-    return {
-        "street": f"{number + 11} {word(number)} Road",
-        "town": f"{word(f'town {number}')}, TX {70100 + number}",
-        "phone": None if number % 4 == 3 else f"({200 + number}) 555-{1000 + 7 * number}",
-        "power": None if number % 4 == 3 else str(100 + number),
-        "rating": None if number % 4 == 3 else ("PG", "R", "G")[number % 4],
-        "engine": f"{number}.5L V6",
-        "price": f"${number + 20}.50",
-        "maker": name(number),
-        "site": f"www.{word(number).lower()}.example",
-        "day": f"May {number % 27 + 1}, 2004",
-        "minutes": 80 + number,
-        "suite": "Suite 4" if number % 5 == 4 else None,
-        "essay": " ".join(word(f"{number} {n}") for n in range(60)),
-    }
-
-
-LAYOUTS = {
-    "lines of an address": (
-        ["<p>{street}<br>", "{suite}<br>", "{town}<br>", "{phone}<br>", "</p>"],
-        ["street", "phone"],
-    ),
-    "paragraphs": (
-        ["<div><p>{street}</p><p>{town}</p>", "<p>{phone}</p>", '<p><a href="//{site}">{site}</a></p></div>'],
-        ["phone"],
-    ),
-    "labels beneath": (
-        [
-            "<ul>",
-            "<li><b>{power}</b><span>Horsepower</span></li>",
-            "<li><b>{engine}</b><span>Engine</span></li><li><b>{price}</b><span>Price</span></li></ul>",
-        ],
-        ["power", "engine", "price"],
-    ),
-    "two pairs a row": (
-        ["<table><tr><td>Maker<td>{maker}<td>Engine<td>{engine}</table>"],
-        ["maker", "engine"],
-    ),
-    "pairs in one text": (["<p>Engine: {engine} | Maker: {maker} | Price: {price}</p>"], ["maker", "engine"]),
-    "a date in brackets": (["<p><b>Publisher:</b> {maker} ({day})</p>"], ["maker", "day"]),
-    "a line under the headline": (
-        ["<div><span>{maker}</span></div><small>Posted {day}</small><div><p>{essay}</p></div>"],
-        ["maker"],
-    ),
-}
-
-
-def body(parts, number):
-    """A part whose value is absent is left out."""
-    texts = (part.format(**values(number)) for part in parts)
-    return "".join(text for text in texts if "None" not in text)
 
 
 def unseen(extract, parts):
     return [extract(page(number, body(parts, number))).fields for number in range(20, 30)]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", UNCAPTIONED)
 def test_with_no_labels_each_value_has_a_column_to_itself(layout):
-    parts, keys = LAYOUTS[layout]
+    parts, keys = UNCAPTIONED[layout]
     rows = unseen(found(pages(lambda number: body(parts, number))), parts)
     columns = [[row[key] for row in rows] for key in rows[0]]
     for key in keys:
@@ -75,7 +22,7 @@ def test_with_no_labels_each_value_has_a_column_to_itself(layout):
 
 @pytest.mark.parametrize(
     ("parts", "keys"),
-    [*LAYOUTS.values(), (["<p>", "{rating} | ", "{minutes} min | {maker}</p>"], ["rating"])],
+    [*UNCAPTIONED.values(), (["<p>", "{rating} | ", "{minutes} min | {maker}</p>"], ["rating"])],
 )
 def test_examples_that_all_have_the_value_teach_a_rule_that_gives_null_without_it(parts, keys):
     examples = [{key: values(number)[key] for key in keys} for number in range(3)]

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from induction.learn.records import MAX_COLUMNS
-from induction.page.parse import parse, parse_html
-from tests.learn.records.boards import MEMBERS, sentence
+from induction.page.parse import parse
+from tests.learn.records.boards import sentence
 from tests.learn.records.helpers import learn, read
 from tests.learn.records.layouts import CARD, LAYOUTS, ROW, TABLE, URL, items, listing, page
 from tests.sites import bookshop, news

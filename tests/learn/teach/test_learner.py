@@ -136,4 +136,4 @@ def test_found_fields_are_kept_renamed_or_dropped():
 
 def test_a_field_with_nothing_to_learn_from_is_an_error():
     with pytest.raises(InductionError, match=r"field size: no example gives it a value"):
-        taught(pages(maker), {"maker": name(0), "size": None})
+        taught(pages(maker), {"size": None})

@@ -1,7 +1,6 @@
 import pytest
-
-from induction.learn.dates import date_span, full_date_span, is_dateline
-from induction.learn.records.cuts import Line, learn_cut
+from induction.learn.columns.cuts import likely_cuts
+from induction.learn.columns.types import date_span, is_dateline, kind_of
 
 
 @pytest.mark.parametrize(
@@ -13,7 +12,7 @@ from induction.learn.records.cuts import Line, learn_cut
         ("发表于 ", "2019-3-4 08:09:10", ""),
         ("", "2011 年 3 月 4 日(金) 10:30", ""),
         ("Добавлено: ", "4 июня 2015, 10:30", ""),
-        ("on ", "Friday 4 March 2011 23.05", " GMT"),
+        ("on ", "Friday 4 March 2011 23.05 GMT", " by Ann"),
         ("", "2020-03-04T11:06:00+01:00", ""),
         ("asked ", "3 years, 2 months ago", ""),
         ("", "il y a 2 jours", ""),
@@ -41,19 +40,21 @@ def test_the_cut_keeps_a_date_whole_though_its_signs_recur():
     texts = [
         f"Sent by {name} on {day}.03.2011 - 10:{day}." for name, day in (("Ann", 11), ("Bob", 12), ("Cy", 13))
     ]
-    cut = learn_cut([Line(text, *date_span(text)) for text in texts])
-    assert cut.apply("Sent by Di on 14.03.2011 - 10:14.").startswith("14.03.2011 - 10:14")
+    found = [value for cut in likely_cuts(texts) for value in cut.apply("Sent by Di on 14.03.2011 - 10:14.")]
+    assert "Di" in found
+    assert any(value.startswith("14.03.2011 - 10:14") for value in found)
 
 
 @pytest.mark.parametrize(
-    ("text", "date"),
+    ("kind", "texts"),
     [
-        ("Updated Monday, 3 May 2010, 9:15 pm EST by Ann", "Monday, 3 May 2010, 9:15 pm EST"),
-        ("Sold 03/05/10", "03/05/10"),
-        ("May 2010", None),
-        ("3 May, 9:15", None),
+        ("date", ["Monday, 3 May 2010, 9:15 pm EST", "03/05/10", "May 2010", "06/2010"]),
+        ("price", ["£12.50", "1 299,00 €", "RM 298,000", "6.98 BYN", "AUD $290.00", "$161K - $279K"]),
+        ("phone", ["(914) 366-6900", "+39 081 620 0550"]),
+        ("rating", ["4.7 out of 5 stars", "★★★☆☆"]),
+        ("number", ["1,204", "#3", "12%"]),
+        ("", ["Fahrenheit 451", "28 cm", "Sold out"]),
     ],
 )
-def test_a_full_date_has_its_day_and_year(text, date):
-    span = full_date_span(text)
-    assert (span and text[slice(*span)]) == date
+def test_the_kind_of_a_whole_text(kind, texts):
+    assert {kind_of(text) for text in texts} == {kind}

@@ -1,36 +1,14 @@
 import json
-from random import Random
 
 import pytest
 
 from induction.learn.fields import MAX_FIELDS
 from tests.learn.catalogue import found, name, page, pages, title, word
+from tests.learn.fields.layouts import CAPTIONED, details, laid_out
 from tests.sites import bookshop, forum, news
 
-LAYOUTS = {
-    "table": ("<table>{}</table>", "<tr><th>{}</th><td>{}</td></tr>"),
-    "definitions": ("<dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
-    "bare text": ("<p>{}</p>", "<b>{}:</b> {}<br>"),
-    "one node": ("<ul>{}</ul>", "<li>{}: {}</li>"),
-    "colon outside": ("<ul>{}</ul>", "<li><strong>{}</strong>: {}</li>"),
-    "no colon": ("<div>{}</div>", '<div class="r"><span class="k">{}</span><span class="v">{}</span></div>'),
-    "bare divs": ("<div>{}</div>", "<div><div>{}</div><div>{}</div></div>"),
-}
 
-
-def details(number):
-    values = {"Maker": name(number), "Weight": f"{number + 3} kg", "ISBN-13": f"97815{number:08}"}
-    return values | ({"Colour": word(number)} if number % 3 else {})
-
-
-def laid_out(layout, number):
-    outer, row = LAYOUTS[layout]
-    rows = list(details(number).items())
-    Random(number).shuffle(rows)
-    return outer.format("".join(row.format(*pair) for pair in rows))
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", CAPTIONED)
 def test_rows_are_named_by_caption_whatever_their_order_or_absence(layout):
     extract = found(pages(lambda number: laid_out(layout, number)))
     for number in range(20, 26):
