@@ -8,7 +8,6 @@ a better one, or has neither a name nor much worth.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from statistics import fmean, median_low
 
 from msgspec.structs import replace
@@ -20,8 +19,17 @@ from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
 from induction.learn.columns.units import MOST, PageSet
-from induction.learn.rank.features import column_features, is_declared, is_first_item, lists_from, own_names
-from induction.learn.rank.model import Features, model
+from induction.learn.rank.features import is_declared, own_names
+from induction.learn.rank.selection import (
+    FAIR_WORTH,
+    HIGH_WORTH,
+    SOME_WORTH,
+    Ranked,
+    Selection,
+    is_clean,
+    ranked,
+    whole_list,
+)
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.wrapper.fields import Field, Rule
@@ -31,91 +39,12 @@ MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
 # Past this many, only captioned rows and columns of high worth are added.
 _USUAL_FIELDS = 26
-# The chances of being wanted at which a column is kept: with a name, without one, as a part of a better
-# one, and though it repeats some of a better one's text.
-_WORTH_NAMED, _WORTH_UNNAMED, WORTH_PART, _WORTH_REPEATING = 0.002, 0.03, 0.01, 0.1
 # What describes the site, the page's frame or a picture's file, rather than the page's subject.
 _NOT_THE_SUBJECT = re.compile(
     r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
     r"|isPartOf|sameAs|articleBody|comment|width|height|secure_url|site_name|locale|alt|caption|position|headline"
     r"|twitter|url|item|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Ranked:
-    column: Column
-    features: Features
-    worth: float
-    """The chance that a person would label it."""
-
-
-def ranked(pages: PageSet) -> list[Ranked]:
-    """Every candidate, the best first."""
-    return pages.remembered(_ranked)
-
-
-def _ranked(pages: PageSet) -> list[Ranked]:
-    columns = candidates(pages)
-    features = [column_features(column) for column in columns]
-    found = map(Ranked, columns, features, model("column").chances(features))
-    return sorted(found, key=lambda own: -own.worth)
-
-
-def whole_list(own: Ranked) -> Ranked:
-    """Where a caption has several like values, its first alone would silently lose the others."""
-    if (
-        own.features["opens_list"]
-        and own.column.caption
-        and own.features["linked"] + own.features["tag_item"]
-    ):
-        items = next(other for other in lists_from(own.column) if is_first_item(own.column, other))
-        items.is_marked = own.column.is_marked
-        return Ranked(items, own.features, own.worth)
-    return own
-
-
-@dataclass
-class Selection:
-    """Columns taken so far, as fields."""
-
-    taken: list[Column] = field(default_factory=list)
-    fields: dict[str, Field] = field(default_factory=dict)
-    columns: dict[str, Column] = field(default_factory=dict)
-
-    def is_new(self, column: Column) -> bool:
-        """Two captions say two things, even if a small sample gives them the same few values."""
-        for other in self.taken:
-            is_other_row = column.is_marked and other.is_marked and column.caption != other.caption
-            if column.repeats(other) and not (is_other_row and column.distinct <= 2):
-                return False
-        return True
-
-    def overlaps(self, column: Column) -> bool:
-        return any(column.overlaps(other) for other in self.columns.values())
-
-    def has_room_for(self, own: Ranked) -> bool:
-        """Whether it stands apart from the taken columns, or is a clean part of one, or is worth a repeat."""
-        column, features = own.column, own.features
-        if features["words_between"] and column.whole and own.worth < _WORTH_REPEATING:
-            return False
-        others = [other for other in self.taken if column.overlaps(other)]
-        shared = [other for other in others if _shares_text(column, other)]
-        if not shared or own.worth >= _WORTH_REPEATING:
-            return True
-        is_part = all(_is_inside(column, other) and not _is_recut(column, other) for other in shared)
-        return is_part and len(shared) == 1 and own.worth >= WORTH_PART and not features["ragged"]
-
-    def add(self, name: str, column: Column) -> bool:
-        """Take the column, if a rule reads it."""
-        found = write_field(name, column)
-        if found:
-            self.put(found, column)
-        return found is not None
-
-    def put(self, reader: Field, column: Column) -> None:
-        self.taken.append(column)
-        self.fields[reader.name], self.columns[reader.name] = reader, column
 
 
 def discover_fields(
@@ -151,44 +80,30 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
 
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
-    column, has_room = own.column, len(chosen.fields) < _USUAL_FIELDS
-    if column.is_link:
-        return has_room and _is_stated(own)
-    is_worthy = own.worth >= (_WORTH_NAMED if has_room else _WORTH_UNNAMED)
-    if not (is_worthy or _is_detail(own) or (has_room and _is_stated(own))):
-        return False
-    return chosen.is_new(column) and chosen.has_room_for(own)
-
-
-def _pairs(column: Column, other: Column) -> list[tuple[str, str]]:
-    return [(column.keys[index], other.keys[index]) for index, _ in column.sample if index in other.keys]
-
-
-def _shares_text(column: Column, other: Column) -> bool:
-    """Two values that are cut from one text may lie side by side."""
-    if column.cut.is_whole or other.cut.is_whole:
-        return True
-    pairs = _pairs(column, other)
-    return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
-
-
-def _is_inside(column: Column, other: Column) -> bool:
-    pairs = _pairs(column, other)
-    return 2 * sum(ours[:SHORT_CHARS] in theirs and ours != theirs for ours, theirs in pairs) > len(pairs)
-
-
-def _is_recut(column: Column, other: Column) -> bool:
-    """Whether `other` only adds the same words to each value."""
-    return len({theirs.replace(ours, "", 1) for ours, theirs in _pairs(column, other)}) == 1
+    column, features, has_room = own.column, own.features, len(chosen.fields) < _USUAL_FIELDS
+    if column.is_link or (column.cut.json and _NOT_THE_SUBJECT.search(column.cut.json)):
+        return has_room and _is_stated(own) and chosen.is_new(column)
+    is_aside = (
+        features["in_card"] or features["in_promo"] > 1 or features["in_comments"] or features["unseen"]
+    )
+    if _is_detail(own) or (has_room and _is_stated(own)):
+        needed = 0.0
+    elif is_aside or not has_room:
+        needed = FAIR_WORTH if column.many and has_room else HIGH_WORTH
+    else:
+        needed = SOME_WORTH
+    return own.worth >= needed and is_clean(own) and chosen.is_new(column) and chosen.has_room_for(own)
 
 
 def _take(own: Ranked, chosen: Selection) -> None:
+    """A column with no name, or whose name a better one has, must be worth more."""
     names = names_for(own.column)
+    if not names or names[0] in chosen.fields:
+        needed = 0 if own.column.is_marked and not own.column.whole else FAIR_WORTH
+        if own.worth < needed or (names and not own.column.is_shown and own.worth < HIGH_WORTH):
+            return
     name = free_name(own.column, names, chosen.fields)
-    # An unshown namesake of a column is the same value in another form.
-    if names and names[0] in chosen.fields and not own.column.is_shown and own.worth < _WORTH_UNNAMED:
-        return
-    if name or own.worth >= _WORTH_UNNAMED:
+    if name or own.worth >= HIGH_WORTH or not names:
         chosen.add(name or unique(next(iter(names), "value"), chosen.fields), own.column)
 
 
@@ -200,11 +115,11 @@ def _varies(own: Ranked) -> bool:
 def _is_detail(own: Ranked) -> bool:
     """A value behind a caption of its own, in the body of the page."""
     features, column = own.features, own.column
-    is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"]
-    is_whole = not column.whole and not column.position and not features["holds_caption"]
-    return (
-        column.is_marked and is_whole and not is_aside and column.fill > 1 - MOST and not features["ragged"]
+    is_aside = (
+        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
     )
+    is_whole = not column.whole and not column.position and not features["holds_caption"]
+    return column.is_marked and is_whole and not is_aside and not features["linked"] * (column.distinct == 1)
 
 
 def _is_stated(own: Ranked) -> bool:
@@ -248,7 +163,7 @@ def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
 
 
 def _is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
-    has_price = any(own.features["kind_price"] > MOST and own.worth > _WORTH_UNNAMED for own in offered)
+    has_price = any(own.features["kind_price"] > MOST and own.worth > FAIR_WORTH for own in offered)
     return (
         median_low(map(len, texts)) > 2 * LINE_CHARS
         and not has_price
@@ -280,7 +195,7 @@ def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
             )
         else:
             continue
-        score = (fit**3 * column.fill) * (own.worth + _WORTH_NAMED) ** 0.1 * (1 if column.is_shown else MOST)
+        score = (fit**3 * column.fill) * (own.worth + SOME_WORTH) ** 0.1 * (1 if column.is_shown else MOST)
         if fit > MOST and score > found.get(name, (0.0,))[0]:
             found[name] = (score, column)
     yield from ((name, found[name][1]) for name in ("author", "date") if name in found)

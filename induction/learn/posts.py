@@ -29,9 +29,9 @@ from induction.learn.columns.types import (
     is_edit_note,
 )
 from induction.learn.columns.units import MOST, PageSet, Unit
-from induction.learn.fields import Ranked, ranked
 from induction.learn.rank.features import own_elements, own_names
 from induction.learn.rank.model import model
+from induction.learn.rank.selection import Ranked, ranked
 from induction.learn.repeats import PROFILE_LINK, Region, repeated_kinds
 from induction.learn.rules.search import container_rule, write_field
 from induction.learn.rules.steps import plain_step, says

@@ -19,9 +19,9 @@ from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import MOST, PageSet
-from induction.learn.fields import WORTH_PART, Ranked, Selection, ranked, whole_list
 from induction.learn.posts import flat_posts, thread_layouts
 from induction.learn.rank.model import model
+from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, is_clean, ranked, whole_list
 from induction.learn.repeats import Region, ranked_regions
 from induction.learn.rules.search import container_rule
 from induction.page.blocks import shown_text
@@ -141,14 +141,14 @@ def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
         column = own.column
         return own.features["holds_caption"] > 0, own.features["lines"] > 0, bool(column.whole), -column.fill
 
-    likely = [own for own in offered if own.worth >= WORTH_PART]
+    likely = [own for own in offered if own.worth >= FAIR_WORTH]
     return likely + sorted(offered[len(likely) :], key=plainness)
 
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features = own.column, own.features
     is_rare = len(column.cells) < max(2, _MIN_FILL * len(column.pages)) and not features["struck"]
-    if column.is_link or is_rare or features["tag_control"] or not chosen.is_new(column):
+    if column.is_link or is_rare or features["tag_control"] or not is_clean(own) or not chosen.is_new(column):
         return False
     if column.distinct == 1:
         # A mark that only some records have, such as "Sponsored".
@@ -166,7 +166,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
             and not features["unseen"]
             and not chosen.overlaps(column)
         )
-    if own.worth >= WORTH_PART and not column.position:
+    if own.worth >= FAIR_WORTH and not column.position:
         return chosen.has_room_for(own)
     if not column.is_shown:
         return (

@@ -1,4 +1,5 @@
 import pytest
+
 from induction.learn.columns.cuts import likely_cuts
 from induction.learn.columns.types import date_span, is_dateline, kind_of
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
-from induction.learn.columns.cuts import SEPARATORS, Cut, likely_cuts
+from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
 from induction.learn.columns.lexicon import names_a_value
 from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of
@@ -109,7 +109,7 @@ def _cut_columns(column: Column) -> Iterator[Column]:
     for cut in cuts:
         part = cut_column(column.whole or column, cut) if not column.cut.after else _split(column, cut)
         is_new = part.many != column.many or part.keys not in seen
-        if 2 * len(part.cells) >= len(column.cells) and is_new:
+        if 2 * len(part.cells) >= len(column.cells) and is_new and not any(map(is_ragged, part.texts[:3])):
             seen.append(part.keys)
             yield part
 
@@ -354,20 +354,24 @@ class _Aligner:
         if (abs(position), crowd) < (abs(column.position), column.crowd):
             column.position, column.crowd = position, crowd
         column.is_headed = column.is_headed or key.place == "cell"
-        if key.caption and (key.is_marked or not column.caption) and position in (0, 1):
-            column.caption, column.is_marked = self._caption_text(key, group), key.is_marked
+        if key.caption and not column.is_marked and position in (0, 1):
+            self._give_caption(column, key, group)
 
     def _is_run(self, index: int, found: _Found) -> bool:
         return self._pages.units[index].span(found.node) != found.span
 
-    def _caption_text(self, key: _Key, group: _Group) -> str:
-        """The caption as a page spells it, where the key has only its stem."""
+    def _give_caption(self, column: Column, key: _Key, group: _Group) -> None:
+        """As a page spells it, where the key has only its stem. A section names only what opens it."""
+        if key.place in ("cell", "column", "inner", "label"):
+            column.caption, column.is_marked = key.caption, True
+            return
         index, own = next(iter(group.items()))
         start = own[0].span[0]
-        for caption in (self._captions.before(index, start), self._captions.section(index, start)):
-            if caption and stem(caption.text) == key.caption:
-                return caption.text
-        return key.caption
+        before, section = self._captions.before(index, start), self._captions.section(index, start)
+        if before and stem(before.text) == key.caption:
+            column.caption, column.is_marked = before.text, before.is_marked
+        elif section and column.many and start - section.index <= SAMPLED_CELLS:
+            column.caption = column.caption or section.text
 
     def _cells(self, group: _Group, cut: Cut) -> dict[int, Cell]:
         cells = {}

@@ -92,6 +92,11 @@ def likely_cuts(texts: Sequence[str]) -> list[Cut]:
     return list(cuts)
 
 
+def is_ragged(text: str) -> bool:
+    """Whether a cut has left a sign at its edge, or half a pair of brackets."""
+    return text[0] in ":,)|/·•>" or text[-1] in ":,(|-/·•" or text.count("(") != text.count(")")
+
+
 def shared_tokens(texts: Sequence[str]) -> set[str]:
     """The words and signs that most of the texts have. A plural's ending does not count."""
     counts: Counter[str] = Counter()

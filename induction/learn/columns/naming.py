@@ -13,7 +13,7 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from induction.learn.columns.candidates import NAMING_ATTRIBUTES
-from induction.learn.columns.captions import captions_of
+from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import (
     HASH,
@@ -28,6 +28,7 @@ from induction.learn.columns.profile import LINK_FOLDER
 from induction.learn.columns.types import LINE_CHARS, kind_of
 from induction.learn.columns.units import MOST
 from induction.learn.rank.features import copies, is_declared, own_elements
+from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.struck import struck_on_page
@@ -67,7 +68,7 @@ def names_for(column: Column) -> list[str]:
 
 def free_name(column: Column, names: list[str], taken: Container[str]) -> str:
     """The first of `names` that is not taken, else one told apart by where the column stands or its type."""
-    for name in names[:3]:
+    for name in names[:2]:
         if name not in taken:
             return name
     for word in _qualifiers(column) if names else ():
@@ -82,18 +83,18 @@ def _names(column: Column) -> Iterator[str]:
     if column.is_link:
         yield "image" if column.node.holder.tag == "img" else _property_name(column) or "url"
         return
-    is_part = bool(cut.part or cut.before.strip() or (cut.after.strip() and column.whole))
+    is_part = column.whole is not None and not (column.many and not column.whole.many)
     if column.is_marked and not is_part:
         yield slug(column.caption)
     yield _affix_name(column)
     if not is_part:
         yield _property_name(column)
     for other in copies(column):
-        if is_declared(other) and not other.whole:
+        if is_declared(other) and not other.whole and column.distinct > 2:
             yield _property_name(other)
     if is_part and kind not in ("number", ""):
         yield kind
-    if column.is_marked or names_a_value(column.caption):
+    if column.is_marked or names_a_value(column.caption) or column.many:
         yield slug(column.caption)
     markup = [name for element in own_elements(column) for name in _markup_names(element)]
     if column.node.is_attribute:
@@ -129,7 +130,8 @@ def _affix_name(column: Column) -> str:
         return "author"
     for words in (cut.after, cut.before if _type_name(column) == "number" else ""):
         name = slug(words)
-        if len(name) > 2 and name not in _JOINING_WORDS:
+        is_telling = words is cut.before or names_a_value(words) or words.rstrip().endswith(COLONS)
+        if len(name) > 2 and name not in _JOINING_WORDS and is_telling:
             # A cut leaves the plural's ending off.
             whole = column.whole.texts if column.whole else ()
             return f"{name}s" if any(f"{words.rstrip()}s" in text for text in whole) else name
@@ -166,7 +168,7 @@ def _markup_names(element: Element) -> list[str]:
 def _meaning_of(name: str) -> str:
     """`productCard__old-price--big` is `old_price`; a name that says nothing of the value gives ""."""
     name = HASH.sub("", name).partition("--")[0]
-    if is_fragile(name):
+    if is_fragile(name) or VOLATILE.search(name):
         return ""
     # Of block__element the element, unless it could be any block's: `byline__name`.
     element = name.rpartition("__")[2]
@@ -188,7 +190,8 @@ def _qualifiers(column: Column) -> Iterator[str]:
     captions, (index, _) = captions_of(column.pages), column.sample[0]
     section = captions.section(index, column.spans[index][0][0]) if index in column.spans else None
     while section:
-        yield slug(section.text)
+        if section.is_heading and section.end - section.index < LINE_CHARS:
+            yield slug(section.text)
         section = captions.section(index, section.index)
     for element in own_elements(column, 4):
         yield from _markup_names(element)

@@ -14,7 +14,7 @@ from statistics import fmean, median_low
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import Column, match_key
-from induction.learn.columns.cuts import shared_tokens, value_runs
+from induction.learn.columns.cuts import is_ragged, shared_tokens, value_runs
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
@@ -135,10 +135,7 @@ def _looks(column: Column) -> dict[str, float]:
         "capital": sum(text[0].isupper() for text in texts) * share,
         "lower": sum(text[0].islower() for text in texts) * share,
         "sentence": sum(_SENTENCE_END.search(text[-1]) is not None for text in texts) * share,
-        "ragged": sum(
-            text[0] in ":,)|-" or text[-1] in ":,(|-" or text.count("(") != text.count(")") for text in texts
-        )
-        * share,
+        "ragged": sum(map(is_ragged, texts)) * share,
         "colon": sum(": " in text or "：" in text for text in texts) * share,
         "commas": sum(", " in text for text in texts) * share,
         "holds_date": sum(date_span(text) is not None for text in texts) * share,
@@ -287,10 +284,38 @@ def _surroundings(column: Column) -> dict[str, float]:
     return {
         "levels_to_headline": levels,
         "shared_with_headline": size / max(1, len(unit.leaves)),
+        "in_card": is_in_card(column),
         "repeated_around": log1p(repeats - 1),
         "box_entropy": box.content if box else -1,
         "box_links": box.link_density if box else -1,
     }
+
+
+def is_in_card(column: Column) -> bool:
+    """Whether it stands in one of several like boxes that each lead elsewhere, as teasers and reviews do."""
+    index, cell = column.sample[0]
+    unit, headline = column.pages.units[index], column.pages.headlines[index]
+    holder = cell.nodes[0].holder
+    for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)) if holder in unit.spans else ():
+        start, end = unit.spans.get(element, (0, len(unit.leaves)))
+        if start <= headline < end:
+            return False
+        if (end - start > 1 or element.find(".//img") is not None) and _has_twins(element):
+            return start not in captions_of(column.pages).of(index) or not column.caption
+    return False
+
+
+def _has_twins(element: Element) -> bool:
+    siblings = (
+        *islice(element.itersiblings(element.tag), 2),
+        *islice(element.itersiblings(element.tag, preceding=True), 2),
+    )
+    kinds = [
+        (own.get("class", "").split()[:1], next(own.iter("a"), None) is not None)
+        for own in (element, *siblings)
+    ]
+    is_named = bool(kinds[0][0]) or element.tag in ("li", "article")
+    return is_named and kinds[0][1] and kinds.count(kinds[0]) > 2
 
 
 def _echoes(column: Column) -> dict[str, float]:

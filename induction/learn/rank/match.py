@@ -29,9 +29,9 @@ from induction.learn.columns.profile import (
 from induction.learn.columns.spots import finder
 from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
-from induction.learn.fields import ranked
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import model
+from induction.learn.rank.selection import ranked
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace

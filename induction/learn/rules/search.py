@@ -87,7 +87,7 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
     wanted = {index: [match_key(value) for value in cell.values] for index, cell in column.cells.items()}
 
     looks = looks_of((column.whole or column).texts, cut)
-    widest = max(_leaf_count(pages.units[index], cell.nodes) for index, cell in column.cells.items())
+    widest = max(leaf_count(pages.units[index], cell.nodes) for index, cell in column.cells.items())
     widest = MAX_TRIES if cut.join else widest + 1
 
     def offer(index: int) -> Iterator[Choice]:
@@ -100,7 +100,7 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         nodes = nodes_of(unit.scope, rule.xpath)
         if nodes in _known_nodes(column, index) and not cut.join:
             return Outcome.RIGHT
-        if not cut.after and _leaf_count(unit, nodes) > 3 * widest:
+        if not cut.after and leaf_count(unit, nodes) > 3 * widest:
             return Outcome.WRONG
         found = [match_key(text) for text in rule_texts(rule, unit.scope) if not is_placeholder(text)]
         return _outcome(found if column.many else list(dict.fromkeys(found)), wanted.get(index, []))
@@ -122,7 +122,7 @@ def _known_nodes(column: Column, index: int) -> list[Sequence[Node]]:
     return [column.cells[index].nodes, *(twin[index] for twin in column.twins if index in twin)]
 
 
-def _leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:
+def leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:
     spans = (unit.span(node) for node in nodes if not node.is_attribute)
     return sum(span[1] - span[0] for span in spans if span)
 

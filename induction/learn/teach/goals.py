@@ -20,7 +20,7 @@ from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.lexicon import concepts, share_in
-from induction.learn.columns.nodes import is_link_place
+from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.profile import shape
 from induction.learn.columns.spots import Spot, finder, list_spots
 from induction.learn.columns.types import is_placeholder, kind_of
@@ -29,11 +29,13 @@ from induction.learn.rank.features import column_features, own_names
 from induction.learn.rank.model import model
 from induction.learn.rules.search import (
     MAX_RULES,
+    MAX_TRIES,
     Choice,
     Outcome,
     best_rules,
     choices,
     is_priced,
+    leaf_count,
     looks_of,
     profiled,
     write_field,
@@ -191,7 +193,12 @@ class _Search:
         )
 
     def judge(self, rule: Rule, index: int) -> Outcome:
-        found = rule_texts(rule, self._pages.units[index].scope)
+        unit, values = self._pages.units[index], self._goals[index].values
+        # Reading a text costs far more than selecting it, and most wrong rules select far too much.
+        if values and not (self._many or rule.json or rule.after):
+            if leaf_count(unit, nodes_of(unit.scope, rule.xpath)) > MAX_TRIES // 3 + len(values[0]):
+                return Outcome.WRONG
+        found = rule_texts(rule, unit.scope)
         return self._goals[index].judge(found, self._pages, many=self._many, is_link=reads_link(rule))
 
     def fitting_rules(self) -> list[Choice]:
@@ -214,7 +221,11 @@ class _Search:
 
         def offer(index: int) -> list[Choice]:
             goal = self._goals[index]
-            found = [choice for spot in self._likely_spots(goal) for choice in self._choices(goal, spot)]
+            found = [
+                choice
+                for spot in self._likely_spots(goal, each_alone=True)
+                for choice in self._choices(goal, spot)
+            ]
             return sorted(
                 found, key=lambda choice: (choice.anchor, not Cut.of(choice.rule).is_whole, choice.length)
             )
@@ -268,7 +279,7 @@ class _Search:
             self._spots[goal.unit] = list_spots(spots, first) if self._many else spots
         return self._spots[goal.unit]
 
-    def _likely_spots(self, goal: Goal) -> list[Spot]:
+    def _likely_spots(self, goal: Goal, *, each_alone: bool = False) -> list[Spot]:
         """A place that holds the value on one example only, or in a menu, is most likely a coincidence."""
         others = [{_place(spot) for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
         if self._many and goal.values and len(goal.values) > 1:
@@ -282,13 +293,15 @@ class _Search:
 
         by_node: dict[object, list[Spot]] = defaultdict(list)
         kinds: Counter[object] = Counter()
-        for spot in sorted(self._all_spots(goal), key=doubts):
+        cuts = [{spot.cut for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
+        shared = [spot for spot in self._all_spots(goal) if all(spot.cut in own for own in cuts)]
+        for spot in sorted(shared if shared and not each_alone else self._all_spots(goal), key=doubts):
             key, kind = (spot.node, spot.cut.json), (_place(spot), spot.node.holder.get("class"))
             # A row of teasers must not crowd out the rest.
             if key in by_node or (len(by_node) < _MAX_NODES and kinds[kind] < 2):
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
-        return [spot for spots in by_node.values() for spot in spots]
+        return [spot for spots in by_node.values() for spot in spots[: 2 * MAX_RULES]]
 
 
 def _place(spot: Spot) -> tuple[object, ...]:

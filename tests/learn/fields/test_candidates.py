@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+
 from induction.learn.columns.cuts import Cut, cuts_for
 from induction.learn.columns.naming import slug, unique
 from induction.learn.columns.nodes import Node, pin_of, read_leaves
