@@ -6,16 +6,23 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.analysis import Analysis, analyse
 from induction.learn.baseline import with_baselines
-from induction.learn.check import PageCheck, check_figures, check_page, hold_out, title_and_content
+from induction.learn.content.analysis import (
+    Analysis,
+    PageCheck,
+    analyse,
+    check_figures,
+    check_page,
+    hold_out,
+    title_and_content,
+)
 from induction.learn.locate import locate
-from induction.learn.naming import template_names
 from induction.learn.pages import SampledPage, distinct, parse_sample
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import digest
 from induction.learn.tables import add_tables
-from induction.learn.templates import group_by_template
+from induction.learn.templates.grouping import group_by_template
+from induction.learn.templates.marks import template_names
 from induction.page.links import host_in
 from induction.page.model import Document, Page
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper

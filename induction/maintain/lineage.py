@@ -7,7 +7,7 @@ from math import log
 from statistics import median_low
 
 from induction.learn.baseline import address_words, own_text
-from induction.learn.check import title_and_content
+from induction.learn.content.analysis import title_and_content
 from induction.learn.fields.study import Study
 from induction.learn.sample import TemplateSample
 from induction.learn.tree.vocabulary import Vocabulary

@@ -12,9 +12,9 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.analysis import analyse
 from induction.learn.baseline import with_baseline
 from induction.learn.column_names import unique
+from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.pages import SampledPage, distinct
 from induction.learn.sampling import digest

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from induction.content.styles import Styles, is_style
 from induction.errors import InductionError
-from induction.learn.analysis import Analysis
+from induction.learn.content.analysis import Analysis
 from induction.learn.fields.nodes import Node
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Step

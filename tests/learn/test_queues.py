@@ -1,4 +1,4 @@
-from induction.learn.analysis import analyse
+from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Settings

@@ -1,7 +1,12 @@
-from induction.learn import templates
 from induction.learn.induce import induce_layout
-from induction.learn.skeleton import MAX_SKELETON_NODES, Skeleton, likeness
-from induction.learn.templates import fingerprints, group_by_template
+from induction.learn.templates import grouping
+from induction.learn.templates.grouping import (
+    MAX_SKELETON_NODES,
+    Skeleton,
+    fingerprints,
+    group_by_template,
+    likeness,
+)
 from tests.learn.small_site import article, framed, gallery, pages, paragraphs, sampled
 
 
@@ -26,7 +31,7 @@ def test_reader_comments_make_no_new_template():
 def test_a_close_call_goes_to_tree_edit_distance(monkeypatch):
     given = sampled([boxes(0, "abcd"), boxes(1, "abcd"), boxes(2, "abef"), boxes(3, "abef")])
     assert len(group_by_template(given)) == 1
-    monkeypatch.setattr(templates, "likeness", lambda a, b: 0.0)
+    monkeypatch.setattr(grouping, "likeness", lambda a, b: 0.0)
     assert len(group_by_template(given)) == 2
 
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from induction.learn.analysis import Analysis
+from induction.learn.content.analysis import Analysis
 from induction.learn.tree.site_tree import SiteNode
 from induction.learn.tree.vocabulary import Step
 from induction.report.induction.clip import clip

@@ -10,8 +10,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from induction.learn.analysis import Analysis
-from induction.learn.check import title_and_content
+from induction.learn.content.analysis import Analysis, title_and_content
 from induction.learn.pages import SampledPage
 from induction.page.blocks import Block
 from induction.page.row import Extraction

@@ -6,14 +6,14 @@ Tree edit distance settles the close calls.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import sqrt
 from statistics import mean
+from typing import NamedTuple
 
 from induction.learn.pages import SampledPage
-from induction.learn.skeleton import Skeleton, likeness, skeleton
 from induction.learn.tree.entropy import line_surprisal
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
@@ -40,7 +40,7 @@ class Fingerprint:
     """The places that hold text that other pages lack, weighed by how much."""
 
     @cached_property
-    def skeleton(self) -> Skeleton:
+    def skeleton(self) -> "Skeleton":
         return skeleton(self.root, self.own)
 
     def share_in(self, other: "Fingerprint") -> float:
@@ -124,3 +124,56 @@ def _are_one_site(prints: Sequence[Fingerprint]) -> bool:
     shared = set.intersection(*(fingerprint.places for fingerprint in prints)) - {prints[0].root}
     named = [place for place in shared if not place.is_prose]
     return len(named) >= max(3, _SAME_SITE * min(len(fingerprint.places) for fingerprint in prints))
+
+
+MAX_SKELETON_NODES = 24
+
+
+class Skeleton(NamedTuple):
+    tag: str
+    label: str
+    children: tuple["Skeleton", ...] = ()
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(child.size for child in self.children)
+
+
+def skeleton(root: SiteNode, weights: Mapping[SiteNode, float]) -> Skeleton:
+    """The heaviest places, less the wrappers that hold just one of the others."""
+    below: dict[SiteNode, float] = defaultdict(float)
+    for place, weight in weights.items():
+        for node in (place, *place.ancestors()):
+            below[node] += weight
+
+    def branches(node: SiteNode) -> list[SiteNode]:
+        return [child for child in node.children if child in below]
+
+    forks = [node for node in below if node in weights or len(branches(node)) > 1]
+    kept = set(sorted(forks, key=below.__getitem__, reverse=True)[: MAX_SKELETON_NODES - 1])
+    children: dict[SiteNode, list[Skeleton]] = defaultdict(list)
+    for node in reversed([node for node in root.walk() if node in kept and node is not root]):
+        parent = next((ancestor for ancestor in node.ancestors() if ancestor in kept), root)
+        children[parent].insert(0, Skeleton(node.step.tag, str(node.step), tuple(children[node])))
+    return Skeleton("body", "body", tuple(children[root]))
+
+
+@lru_cache(maxsize=4096)
+def likeness(a: Skeleton, b: Skeleton) -> float:
+    """1 for equal skeletons, down to 0 where no node of one can stand for a node of the other."""
+    import zss
+
+    distance = zss.distance(
+        a,
+        b,
+        get_children=lambda node: list(node.children),
+        insert_cost=lambda _: 1,
+        remove_cost=lambda _: 1,
+        update_cost=_relabel_cost,
+    )
+    return 1 - float(distance) / (a.size + b.size)
+
+
+def _relabel_cost(a: Skeleton, b: Skeleton) -> float:
+    """Another tag costs as much as removing one node and inserting the other."""
+    return 0 if a.label == b.label else 1.5 if a.tag == b.tag else 2

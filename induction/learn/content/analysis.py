@@ -1,24 +1,29 @@
 """The method's steps, in order, for the pages of one template."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mean
 
-from induction.learn.content_rule import content_rule
-from induction.learn.evidence import gather_evidence
+from induction.content import auto
+from induction.learn.content.queues import Queue, final_queue, gather_evidence, page_queues, standfirsts
+from induction.learn.content.rule import content_rule
+from induction.learn.content.title import title_place
 from induction.learn.locate import locate
-from induction.learn.marks import choose_marks
 from induction.learn.pages import SampledPage
-from induction.learn.queues import Queue, final_queue, page_queues
-from induction.learn.standfirst import standfirsts
-from induction.learn.title import title_place
+from induction.learn.templates.marks import choose_marks
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
+from induction.page.blocks import Content
 from induction.page.hints import name_words
 from induction.page.model import Document
+from induction.wrapper.content import content_roots, read_content
+from induction.wrapper.executor import read_title
 from induction.wrapper.fields import Rule
 from induction.wrapper.model import Settings, Template
+from induction.wrapper.routing import STRICT_MARK_SHARE, fit
 
 # Prose has a tenth of its text in links at most; teasers have their headlines.
 _LIST_LINK_DENSITY = 0.25
@@ -73,3 +78,51 @@ def _kind(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> str:
         return "list"
     words = (word for node in (main, *main.ancestors()) for word in name_words(str(node.step)))
     return next((word for word in words if word in _KINDS), "page")
+
+
+# A smaller sample has no page to spare.
+_MIN_PAGES = 10
+_EVERY = 5
+
+
+@dataclass(frozen=True, slots=True)
+class PageCheck:
+    matched: bool
+    """Whether the page fits the template well and gives some text."""
+    agreement: float
+    """The F1 of its lines against those of single-page extraction, which is a second opinion."""
+
+
+def hold_out(pages: Sequence[SampledPage]) -> tuple[list[SampledPage], list[SampledPage]]:
+    """The pages to induce from, and those to check on."""
+    held = list(pages[_EVERY - 1 :: _EVERY]) if len(pages) >= _MIN_PAGES else []
+    return [page for page in pages if page not in held], held
+
+
+def check_page(template: Template, page: SampledPage) -> PageCheck:
+    found = fit(template, page.document.root)
+    if not found or found.share < STRICT_MARK_SHARE:
+        return PageCheck(False, 0.0)
+    _, content = title_and_content(template, page.document)
+    ours, theirs = (_letters(found) for found in (content, auto.extract(page.document, page.blocks)))
+    agreement = 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
+    return PageCheck(bool(content.blocks) or template.content is None, agreement)
+
+
+def check_figures(checks: Sequence[PageCheck]) -> dict[str, float]:
+    if not checks:
+        return {"pages": 0}
+    return {
+        "pages": len(checks),
+        "matched": round(mean(check.matched for check in checks), 3),
+        "agreement": round(mean(check.agreement for check in checks), 3),
+    }
+
+
+def title_and_content(template: Template, document: Document) -> tuple[str | None, Content]:
+    title, rule = read_title(template.title, document), template.content
+    return title, read_content(rule, content_roots(rule, document.root), title) if rule else Content([])
+
+
+def _letters(content: Content) -> Counter[str]:
+    return Counter({block.text: block.size for block in content.blocks})

@@ -1,0 +1,1 @@
+"""Learning where a template puts its headline and its main text."""
