@@ -126,7 +126,7 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
         node.link_size += link_sizes[index]
         node.own_prose += prose[index]
     _add_up(nodes)
-    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, _headline(document, blocks))
+    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, find_headline(document, blocks))
 
 
 def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[Node], list[Node]]:
@@ -168,7 +168,7 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", fold(text))
 
 
-def _headline(document: Document, blocks: Sequence[Block]) -> int | None:
+def find_headline(document: Document, blocks: Sequence[Block]) -> int | None:
     """The line that repeats the page's title, a heading for choice; else the first `h1`."""
     titles = [_letters(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
     shortest = _HEADLINE_SHARE * min(map(len, titles), default=0)

@@ -61,3 +61,13 @@ def test_paragraphs_left_open_are_all_kept():
 
     wrapper = induce_layout("s", pages(map(page, range(3)))).wrapper
     assert Extractor(wrapper)(pages([page(9)])[0]).text.split("\n")[:40] == prose(9, 40)
+
+
+def test_a_second_part_that_no_sampled_page_has_is_read():
+    def page(n, more=""):
+        tools = '<div class="tools"><a href="/print">Print this story</a></div>'
+        return framed(n, f'<div class="story">{tools}<div id="first">{paragraphs(n)}</div>{more}</div>')
+
+    wrapper = induce_layout("s", pages(map(page, range(4)))).wrapper
+    row = Extractor(wrapper)(pages([page(9, f'<div id="second">{paragraphs(-9 - 1)}</div>')])[0])
+    assert row.text.split("\n") == [*prose(9), *prose(-10)]

@@ -1,4 +1,12 @@
-"""The method's steps, in order, for the pages of one template."""
+"""The method's steps for the pages of one template, and the check on pages held back from them.
+
+    <div id="menu">…</div><h1>Ferry returns</h1>
+    <div class="story"><p>…</p><div class="share">…</div></div>
+
+From a few pages like this, `analyse` gives a template of the kind "story" whose title is `//h1`, and whose
+content is `div.story` less `div.share`. `check_page` says whether another page fits it, and how far its
+text agrees with single-page extraction.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +19,8 @@ from induction.learn.content.rule import content_rule
 from induction.learn.content.title import title_place
 from induction.learn.locate import locate
 from induction.learn.pages import SampledPage
-from induction.learn.templates.marks import choose_marks
+from induction.learn.shares import SOME
+from induction.learn.templates.marks import with_marks
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
 from induction.learn.tree.site_tree import SiteNode, SiteTree
@@ -25,8 +34,8 @@ from induction.wrapper.fields import Rule
 from induction.wrapper.model import Settings, Template
 from induction.wrapper.routing import STRICT_MARK_SHARE, fit
 
-# Prose has a tenth of its text in links at most; teasers have their headlines.
-_LIST_LINK_DENSITY = 0.25
+# One page in this many is held back, from a sample that can spare two.
+_HELD_BACK = 5
 _KINDS = frozenset(
     "article story product book movie recipe job event profile review thread topic post".split()
 )
@@ -52,20 +61,23 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
     noise = NoiseSet() if "noise" in settings.without else noise_set(tree, settings.seed)
     entropy = site_entropy(tree, line_surprisal(pages))
     evidence = gather_evidence(tree, noise, {} if "entropy" in settings.without else entropy)
+    title = title_place(tree)
     queues = page_queues(tree, evidence)
     if "weights" in settings.without:
         final = list(queues[0].parts) if queues else []
     else:
-        final = final_queue(tree, evidence, entropy, queues)
-    title = title_place(tree)
+        final = final_queue(tree, evidence, queues, title)
     if title and final and "entropy" not in settings.without:
         final = [*standfirsts(tree, title, final, entropy), *final]
     template = Template(
         name=_kind(final, entropy),
-        marks=choose_marks(tree, entropy, evidence, strangers),
+        marks=(),
         title=(Rule(locate(tree, title)),) if title else (),
         content=content_rule(tree, final, title, evidence, entropy, noise),
     )
+    main = max(final, key=evidence.total, default=None)
+    centres = [node for node in (title, main) if node]
+    template = with_marks(template, tree, entropy, centres, strangers)
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)
 
 
@@ -74,15 +86,14 @@ def _kind(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> str:
     main = max(final, key=lambda node: entropy[node].size, default=None)
     if main is None:
         return "page"
-    if entropy[main].link_density > _LIST_LINK_DENSITY:
+    # Prose has a tenth of its text in links at most; teasers have their headlines.
+    if entropy[main].link_density > SOME:
         return "list"
-    words = (word for node in (main, *main.ancestors()) for word in name_words(str(node.step)))
-    return next((word for word in words if word in _KINDS), "page")
-
-
-# A smaller sample has no page to spare.
-_MIN_PAGES = 10
-_EVERY = 5
+    for node in (main, *main.ancestors()):
+        for word in name_words(str(node.step)):
+            if word in _KINDS:
+                return word
+    return "page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +106,9 @@ class PageCheck:
 
 def hold_out(pages: Sequence[SampledPage]) -> tuple[list[SampledPage], list[SampledPage]]:
     """The pages to induce from, and those to check on."""
-    held = list(pages[_EVERY - 1 :: _EVERY]) if len(pages) >= _MIN_PAGES else []
+    held = list(pages[_HELD_BACK - 1 :: _HELD_BACK])
+    if len(held) < 2:
+        return list(pages), []
     return [page for page in pages if page not in held], held
 
 
@@ -104,7 +117,8 @@ def check_page(template: Template, page: SampledPage) -> PageCheck:
     if not found or found.share < STRICT_MARK_SHARE:
         return PageCheck(False, 0.0)
     _, content = title_and_content(template, page.document)
-    ours, theirs = (_letters(found) for found in (content, auto.extract(page.document, page.blocks)))
+    ours = _letters(content)
+    theirs = _letters(auto.extract(page.document, page.blocks))
     agreement = 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
     return PageCheck(bool(content.blocks) or template.content is None, agreement)
 
@@ -121,7 +135,9 @@ def check_figures(checks: Sequence[PageCheck]) -> dict[str, float]:
 
 def title_and_content(template: Template, document: Document) -> tuple[str | None, Content]:
     title, rule = read_title(template.title, document), template.content
-    return title, read_content(rule, content_roots(rule, document.root), title) if rule else Content([])
+    if rule is None:
+        return title, Content([])
+    return title, read_content(rule, content_roots(rule, document.root), title)
 
 
 def _letters(content: Content) -> Counter[str]:

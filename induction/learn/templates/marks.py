@@ -1,84 +1,186 @@
-"""Choosing the marks by which `apply` knows a template's pages."""
+"""Choosing the marks by which `apply` knows a template's pages, and naming the template.
 
+A mark is the XPath of a part that all of the template's pages have. A page fits if it has half of them.
+
+    <div class="crumbs">…</div>
+    <div class="item">
+      <h1>Kettle</h1><div class="cost">$9</div>
+      <div class="reviews"><div class="review"><b class="by">Jo</b>…</div></div>
+    </div>
+
+`item/h1` and `item/cost` are good marks. `crumbs` is not, if category pages have it too. The reviews have
+many parts with a name, but the next product may lack them all at once, so the marks are spread over the
+boxes around the headline, and comments and teasers come last.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import count
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from induction.learn.content.queues import Evidence
+from msgspec.structs import replace
+
 from induction.learn.locate import locate, named_tests
+from induction.learn.shares import MOST
 from induction.learn.tree.entropy import Entropy
 from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.page.hints import Role, roles
 from induction.page.metadata import meta_content
 from induction.page.model import Document
+from induction.page.paths import class_test, classes_of, tag_of
 from induction.page.tokens import tokens
 from induction.wrapper.model import Template
-from induction.wrapper.routing import route
-from induction.wrapper.xpath import exists
+from induction.wrapper.routing import fit, route
+from induction.wrapper.scope import Scope
 
 # Enough that an optional part or two may go missing; each costs a search on every page.
 _MARKS = 6
-_CANDIDATES = 30
-# Menus and footers, which every template of the site has, vary less than this.
-_MIN_ENTROPY = 0.5
-# Searches on this many pages of other templates show whether a mark tells them apart.
-_MAX_STRANGERS = 12
+# This many are tried on the pages of other templates.
+_CANDIDATES = 40
+_OPTIONAL_ROLES = frozenset({Role.COMMENTS, Role.PROMO, Role.CAPTION})
+# A name with digits in it is often made by a build tool, and differs from one build to the next.
+_GENERATED_NAME = re.compile(r'"[^"]*\d')
+# Every page of many sites declares this type, so it tells no two templates apart.
+_VAGUE_TYPE = "website"
 
 
-def choose_marks(
+class _Setting(NamedTuple):
+    box: SiteNode
+    """What the node would go missing with: the outermost box around it that holds no centre."""
+    distance: int
+    """How many steps above a centre that box branches off."""
+    is_optional: bool
+    """Whether it is in something that pages often lack, going by the names."""
+
+
+def with_marks(
+    template: Template,
     tree: SiteTree,
     entropy: Mapping[SiteNode, Entropy],
-    evidence: Evidence,
+    centres: Sequence[SiteNode],
     strangers: Sequence[Document],
-) -> tuple[str, ...]:
-    """Places near the content that all of the template's pages fill, and `strangers` lack for choice."""
-    distance = _distance_from_content(tree, evidence)
-    steady = [
-        node
-        for node in tree.nodes[1:]
-        if len(node.elements) == len(tree.pages) and (_is_named(node) or not node.is_prose)
-    ]
-    steady.sort(
-        key=lambda node: (
-            entropy[node].content < _MIN_ENTROPY,
-            not _is_named(node),
-            distance[node],
-            entropy[node].size / len(node.elements) // 50,
-        )
-    )
-    strangers = strangers[:: max(1, len(strangers) // _MAX_STRANGERS)]
-    marks = dict.fromkeys(_mark(tree, node) for node in steady[: _CANDIDATES if strangers else _MARKS + 2])
-    ranked = sorted(marks, key=lambda mark: 2 * sum(exists(d.root, mark) for d in strangers) > len(strangers))
-    return tuple(ranked[:_MARKS])
+) -> Template:
+    """The template with marks near `centres`, its headline and content, that turn `strangers` away."""
+    scopes = [Scope(document.root) for document in strangers]
+    ranks: dict[str, tuple[bool, int]] = {}
+    for node, is_optional in _candidates(tree, entropy, centres):
+        mark = _mark(tree, node)
+        if mark not in ranks and all(scope.has(mark) for scope in tree.scopes):
+            ranks[mark] = (is_optional, sum(scope.has(mark) for scope in scopes))
+        if len(ranks) == _CANDIDATES or list(ranks.values()).count((False, 0)) == _MARKS:
+            break
+    marks = tuple(sorted(ranks, key=ranks.__getitem__)[:_MARKS])
+    # Where few marks are the template's alone, more would only help strangers to half of them.
+    choices = [replace(template, marks=marks[:count]) for count in range(len(marks), 0, -1)]
+    template = min(choices, key=lambda choice: _count_fits(choice, scopes), default=template)
+    lookalikes = []
+    for document, scope in zip(strangers, scopes, strict=True):
+        found = fit(template, scope)
+        if found and found.share == 1:
+            lookalikes.append(document)
+    return replace(template, unless=_signs(lookalikes, tree))
+
+
+def _signs(lookalikes: Sequence[Document], tree: SiteTree) -> tuple[str, ...]:
+    """XPath of boxes that pages of other templates have, and the template's own pages lack.
+
+    An about page is often the site's bare frame, so that every other page has all of its marks.
+    """
+    remaining = [_named_boxes(document) for document in lookalikes]
+    own: set[str] = set()
+    for page in tree.pages if remaining else ():
+        own.update(_named_boxes(page.document))
+    signs: list[str] = []
+    while len(signs) < _MARKS:
+        counts = Counter(box for boxes in remaining for box in boxes if box not in own)
+        sign = max(counts, key=counts.__getitem__, default=None)
+        if sign is None or counts[sign] < 2:
+            break
+        signs.append(sign)
+        remaining = [boxes for boxes in remaining if sign not in boxes]
+    return tuple(signs)
+
+
+def _named_boxes(document: Document) -> dict[str, None]:
+    """An XPath for each class of the page's boxes, in document order."""
+    names: dict[tuple[str, str], None] = {}
+    for element in document.body.iter("div", "section", "article", "main", "header", "table", "ul", "form"):
+        for name in classes_of(element):
+            names[tag_of(element), name] = None
+    return dict.fromkeys(f"//{tag}[{class_test(name)}]" for tag, name in names)
+
+
+def _count_fits(template: Template, scopes: Sequence[Scope]) -> int:
+    return sum(fit(template, scope) is not None for scope in scopes)
+
+
+def _candidates(
+    tree: SiteTree, entropy: Mapping[SiteNode, Entropy], centres: Sequence[SiteNode]
+) -> list[tuple[SiteNode, bool]]:
+    """The places that most pages have, the safest first, and whether each is named as optional."""
+    settings = _settings(tree, centres)
+    frame = _frame(tree, entropy, centres)
+    doubts: dict[SiteNode, tuple[bool, ...]] = {}
+    for node in tree.nodes[1:]:
+        tests = named_tests(node)
+        if len(node.elements) > MOST * len(tree.pages) and (tests or not node.is_prose):
+            is_generated = bool(tests and _GENERATED_NAME.search(tests[0]))
+            doubts[node] = (node in frame, settings[node].is_optional, not tests, is_generated)
+    # Marks in one box go missing together, and a new wrapper breaks all that name the same parent.
+    # So each further mark of a box or a parent ranks as if it were a step further away.
+    in_box: Counter[SiteNode] = Counter()
+    under_parent: Counter[SiteNode | None] = Counter()
+    ranks = {}
+    for node in sorted(doubts, key=lambda node: (doubts[node], settings[node].distance)):
+        box, distance, _ = settings[node]
+        ranks[node] = (doubts[node], distance + in_box[box] + under_parent[node.parent])
+        in_box[box] += 1
+        under_parent[node.parent] += 1
+    return [(node, settings[node].is_optional) for node in sorted(ranks, key=ranks.__getitem__)]
+
+
+def _frame(tree: SiteTree, entropy: Mapping[SiteNode, Entropy], centres: Sequence[SiteNode]) -> set[SiteNode]:
+    """What other kinds of page are likely to have too: the menus, and the boxes around the main one."""
+    frame = {node for node in tree.nodes if entropy[node].content < MOST}
+    if not centres:
+        return frame
+    around = [centres[0], *centres[0].ancestors()]
+    for centre in centres[1:]:
+        above = {centre, *centre.ancestors()}
+        around = [node for node in around if node in above]
+    main, *outer = around
+    # Boilerplate in the main box, such as a caption, is the template's own.
+    if outer and main not in frame:
+        frame.difference_update(main.walk())
+    return frame.union(outer)
+
+
+def _settings(tree: SiteTree, centres: Sequence[SiteNode]) -> dict[SiteNode, _Setting]:
+    spine = {tree.root: len(tree.nodes)}
+    for centre in centres:
+        for distance, node in enumerate((centre, *centre.ancestors())):
+            spine[node] = min(distance, spine.get(node, distance))
+    settings: dict[SiteNode, _Setting] = {}
+    for node in tree.nodes:
+        if node in spine or node.parent is None:
+            settings[node] = _Setting(node, spine[node], False)
+            continue
+        box, distance, is_optional = settings[node.parent]
+        element = next(iter(node.elements.values()))[0]
+        is_optional = is_optional or not _OPTIONAL_ROLES.isdisjoint(roles(element))
+        settings[node] = _Setting(node if node.parent in spine else box, distance, is_optional)
+    return settings
 
 
 def _mark(tree: SiteTree, node: SiteNode) -> str:
     """With its parent, since a name such as `entry-title` is on a million other sites too."""
-    if not _is_named(node):
+    tests = named_tests(node)
+    if not tests:
         return locate(tree, node)
-    parent = node.parent
-    context = f"{named_tests(parent)[0]}/" if parent and named_tests(parent) else ""
-    return f"//{context}{named_tests(node)[0]}"
-
-
-def _is_named(node: SiteNode) -> bool:
-    return bool(node.step.id or node.step.classes)
-
-
-def _distance_from_content(tree: SiteTree, evidence: Evidence) -> dict[SiteNode, int]:
-    """How many steps up from the heart of the content each node branches off."""
-    total = evidence.total(tree.root)
-    spine = [node for node in tree.nodes if 2 * evidence.total(node) > total] or [tree.root]
-    distance = {node: steps for steps, node in enumerate(reversed(spine))}
-    for node in tree.nodes:
-        if node not in distance and node.parent:
-            distance[node] = distance[node.parent]
-    return distance
-
-
-_MAJORITY = 0.5
-# Every page of many sites declares this type, so it tells no two templates apart.
-_VAGUE_TYPE = "website"
+    if node.parent and (context := named_tests(node.parent)):
+        return f"//{context[0]}/{tests[0]}"
+    return f"//{tests[0]}"
 
 
 def template_names(
@@ -88,26 +190,37 @@ def template_names(
     inherited: list[str | None] = []
     for documents in groups:
         fits = [route(previous, document.root) for document in documents]
-        name = _majority([fit.template.name for fit in fits if fit], len(documents))
+        name = _majority([found.template.name for found in fits if found], len(documents))
         inherited.append(None if name in inherited else name)
     names: list[str] = []
-    for documents, name in zip(groups, inherited, strict=True):
-        if name is None:
-            stem = _url_word(documents) or _declared_type(documents) or kinds[len(names)]
-            numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-            name = next(n for n in numbered if n not in names and n not in inherited)
-        names.append(name)
+    for documents, kind, name in zip(groups, kinds, inherited, strict=True):
+        stem = _url_word(documents) or _declared_type(documents) or kind
+        names.append(name or _unused(stem, [*names, *inherited]))
     return names
 
 
+def _unused(stem: str, used: Sequence[str | None]) -> str:
+    name, number = stem, 1
+    while name in used:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
 def _url_word(documents: Sequence[Document]) -> str | None:
-    words = [word for document in documents for word in dict.fromkeys(_path_words(document.url or ""))]
+    words: list[str] = []
+    for document in documents:
+        words += dict.fromkeys(_path_words(document.url or ""))
     return _majority(words, max(2, len(documents)))
 
 
 def _declared_type(documents: Sequence[Document]) -> str | None:
-    types = [tokens(meta_content(document, "og:type") or "") for document in documents]
-    return _majority([words[-1] for words in types if words and words[-1] != _VAGUE_TYPE], len(documents))
+    types = []
+    for document in documents:
+        words = tokens(meta_content(document, "og:type") or "")
+        if words and words[-1] != _VAGUE_TYPE:
+            types.append(words[-1])
+    return _majority(types, len(documents))
 
 
 def _path_words(url: str) -> list[str]:
@@ -115,9 +228,13 @@ def _path_words(url: str) -> list[str]:
         path = urlsplit(url).path
     except ValueError:
         return []
-    stem = path.rpartition(".")[0] if "." in path.rpartition("/")[2] else path
-    return [word for word in tokens(stem) if word.isalpha() and len(word) > 2]
+    if "." in path.rpartition("/")[2]:
+        path = path.rpartition(".")[0]
+    return [word for word in tokens(path) if word.isalpha() and len(word) > 2]
 
 
 def _majority(names: list[str], total: int) -> str | None:
-    return next((name for name, votes in Counter(names).most_common(1) if votes > _MAJORITY * total), None)
+    for name, votes in Counter(names).most_common(1):
+        if votes > MOST * total:
+            return name
+    return None

@@ -73,3 +73,21 @@ def test_a_page_of_links_does_not_make_its_footer_the_content():
         return f'{chapter}<div class="navfooter">{n}.9. The section before this one, in full</div>'
 
     assert [line[:3] for line in lines(map(page, range(4)), page(5))] == [f"5.{k}" for k in range(6)]
+
+
+@pytest.mark.parametrize("box", ["<div>{}</div>", '<span class="byline">{}</span>'])
+def test_a_dropped_box_that_holds_the_text_on_another_page_stays(box):
+    def page(n, inside):
+        return article(n, box.format(inside))
+
+    long = "<br>".join(prose("long", 4))
+    learned = [page(n, f'<a href="/{n}">By Writer {n}</a>') for n in range(5)]
+    assert lines(learned, page(9, '<a href="/9">By Writer 9</a>')) == prose(9)
+    assert lines(learned, page(9, long)) == [*prose(9), *prose("long", 4)]
+
+
+def test_a_closing_line_on_some_pages_is_dropped():
+    def page(n):
+        return article(n, '<p class="plea">Follow the Post for more of this.</p>' * (n % 3 == 0))
+
+    assert lines(map(page, range(7)), page(9)) == prose(9)
