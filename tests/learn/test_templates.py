@@ -173,3 +173,27 @@ def test_a_template_keeps_its_name_when_another_outgrows_it():
         "page": 2,
         "page-2": 5,
     }
+
+
+def test_a_banner_that_every_kind_of_page_has_is_no_proof():
+    def bannered(n, main):
+        parts = "".join(f'<div class="{name}">{name} of {n}</div>' for name in ("trail", "kicker", "note"))
+        return f'<title>Lamp {n}</title><div class="banner"><h1>Lamp {n}</h1>{parts}</div>{main}'
+
+    def item(n):
+        facts = "".join(f'<div class="{name}">{name} {n}</div>' for name in ("cost", "stock", "code"))
+        blurb = f'<div class="blurb">{paragraphs(n)}</div>' * (n != 1)
+        return bannered(n, f'<div class="item">{facts}{blurb}</div>')
+
+    found = rows(map(item, range(6)), [item(50), bannered(51, paragraphs(51))])
+    assert [row.status for row in found] == ["ok", "unmatched"]
+
+
+def test_a_thread_without_replies_fits():
+    def thread(n, count):
+        reply = '<div class="answer"><div class="who">Member {}</div><div class="words">{}</div></div>'
+        replies = "".join(reply.format(9 * n + k, paragraphs(f"{n} {k}", 2)) for k in range(count))
+        opening = f'<div class="asked">Day {n}</div><div class="question">{paragraphs(n, 4)}</div>'
+        return framed(n, f'<div class="topic">{opening}</div><div class="answers">{replies}</div>')
+
+    assert rows([thread(n, 2 + n % 3) for n in range(6)], [thread(50, 0)])[0].status != "unmatched"

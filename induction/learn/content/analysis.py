@@ -14,12 +14,19 @@ from dataclasses import dataclass
 from statistics import mean
 
 from induction.content import auto
-from induction.learn.content.queues import Queue, final_queue, gather_evidence, page_queues, standfirsts
+from induction.learn.content.queues import (
+    Evidence,
+    Queue,
+    final_queue,
+    gather_evidence,
+    page_queues,
+    standfirsts,
+)
 from induction.learn.content.rule import content_rule
 from induction.learn.content.title import title_place
 from induction.learn.locate import locate
 from induction.learn.pages import SampledPage
-from induction.learn.shares import SOME
+from induction.learn.shares import A_LITTLE, SOME
 from induction.learn.templates.marks import with_marks
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
@@ -75,10 +82,15 @@ def analyse(pages: Sequence[SampledPage], strangers: Sequence[Document], setting
         title=(Rule(locate(tree, title)),) if title else (),
         content=content_rule(tree, final, title, evidence, entropy, noise),
     )
-    main = max(final, key=evidence.total, default=None)
-    centres = [node for node in (title, main) if node]
+    centres = [node for node in (title, _opening(final, evidence)) if node]
     template = with_marks(template, tree, entropy, centres, strangers)
     return Analysis(template, tree, noise, entropy, sorted(queues, key=lambda q: -q.weight), final)
+
+
+def _opening(final: Sequence[SiteNode], evidence: Evidence) -> SiteNode | None:
+    """The first sizeable part of the content. Later parts, such as replies, are more often missing."""
+    largest = max(map(evidence.total, final), default=0)
+    return next((part for part in final if evidence.total(part) >= A_LITTLE * largest), None)
 
 
 def _kind(final: Sequence[SiteNode], entropy: dict[SiteNode, Entropy]) -> str:

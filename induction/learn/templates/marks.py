@@ -49,7 +49,7 @@ class _Setting(NamedTuple):
     box: SiteNode
     """What the node would go missing with: the outermost box around it that holds no centre."""
     distance: int
-    """How many steps above a centre that box branches off."""
+    """How many steps above the content that box branches off."""
     is_optional: bool
     """Whether it is in something that pages often lack, going by the names."""
 
@@ -61,7 +61,7 @@ def with_marks(
     centres: Sequence[SiteNode],
     strangers: Sequence[Document],
 ) -> Template:
-    """The template with marks near `centres`, its headline and content, that turn `strangers` away."""
+    """The template with marks near `centres`, its headline then its content, that turn `strangers` away."""
     scopes = [Scope(document.root) for document in strangers]
     ranks: dict[str, tuple[bool, int]] = {}
     for node, is_optional in _candidates(tree, entropy, centres):
@@ -125,7 +125,7 @@ def _candidates(
     for node in tree.nodes[1:]:
         tests = named_tests(node)
         if len(node.elements) > MOST * len(tree.pages) and (tests or not node.is_prose):
-            is_generated = bool(tests and _GENERATED_NAME.search(tests[0]))
+            is_generated = bool(tests and _GENERATED_NAME.search(tests[0])) and node not in centres
             doubts[node] = (node in frame, settings[node].is_optional, not tests, is_generated)
     # Marks in one box go missing together, and a new wrapper breaks all that name the same parent.
     # So each further mark of a box or a parent ranks as if it were a step further away.
@@ -157,10 +157,14 @@ def _frame(tree: SiteTree, entropy: Mapping[SiteNode, Entropy], centres: Sequenc
 
 
 def _settings(tree: SiteTree, centres: Sequence[SiteNode]) -> dict[SiteNode, _Setting]:
+    # Distance counts from the content, since many kinds of page share the banner around the headline.
     spine = {tree.root: len(tree.nodes)}
-    for centre in centres:
-        for distance, node in enumerate((centre, *centre.ancestors())):
-            spine[node] = min(distance, spine.get(node, distance))
+    for centre in reversed(centres):
+        lineage = [centre, *centre.ancestors()]
+        junction = next(node for node in lineage if node in spine)
+        for steps, node in enumerate(lineage):
+            spine.setdefault(node, steps if centre is centres[-1] else spine[junction])
+        spine[centre] = 0
     settings: dict[SiteNode, _Setting] = {}
     for node in tree.nodes:
         if node in spine or node.parent is None:
