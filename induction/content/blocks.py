@@ -1,4 +1,4 @@
-"""The `blocks` method: the most important block of the page, grown over its kin and rid of clutter."""
+"""The `blocks` method: the most important block of the page, grown over its kin and rid of boilerplate."""
 
 from induction.content.growth import grow
 from induction.content.importance import Prominence, find_core

@@ -1,4 +1,4 @@
-"""Writing what the filters leave as a whole page that looks like the original less the clutter."""
+"""Writing what the filters leave as a whole page that looks like the original less the boilerplate."""
 
 import re
 from html import escape

@@ -59,15 +59,15 @@ def _over_like_paragraphs(page: Outline, core: Node) -> Node:
 
 
 def _settings(page: Outline, core: Node) -> list[_Setting | None]:
-    """How each block is set: the look of its box and of those around it. None for a block in clutter."""
+    """How each block is set: the look of its box and of those around it. None for a block in boilerplate."""
     around_core = set(core.lineage())
-    in_clutter = [False] * len(page.blocks)
+    in_boilerplate = [False] * len(page.blocks)
     clear_from = 0
     for node in page.nodes:
-        if node.roles and node.start >= clear_from and node.is_clutter and node not in around_core:
-            in_clutter[node.start : node.end] = [True] * node.count
+        if node.roles and node.start >= clear_from and node.is_boilerplate and node not in around_core:
+            in_boilerplate[node.start : node.end] = [True] * node.count
             clear_from = node.end
-    triples = zip(page.blocks, page.holders, in_clutter, strict=True)
+    triples = zip(page.blocks, page.holders, in_boilerplate, strict=True)
     return [None if is_out else _setting(holder, block.box) for block, holder, is_out in triples]
 
 
@@ -94,6 +94,6 @@ def _goes_on(text: Node, wrapper: Node, parent: Node) -> bool:
     """Whether `text` goes on outside its `wrapper`: most of what the parent adds is paragraphs."""
     if text.tag in _PART_TAGS:
         return True
-    others = [child for child in parent.children if child is not wrapper and not child.is_clutter]
+    others = [child for child in parent.children if child is not wrapper and not child.is_boilerplate]
     prose = parent.own_prose + sum(n.prose for n in others if Role.CONTENT in n.roles or n.tag == "p")
     return 2 * prose > sum(child.size for child in others)

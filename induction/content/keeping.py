@@ -21,7 +21,7 @@ _OFF_CENTRE = 0.5
 _SMALL_PRINT = 0.85
 # Type smaller than this many pixels is seldom an article's.
 _READING_SIZE = 13
-# A letter of a link or of clutter costs a run of blocks this many letters of prose,
+# A letter of a link or of boilerplate costs a run of blocks this many letters of prose,
 _FURNITURE_COST = 0.7
 # and another letter that is not prose, such as a heading's or a table's, this many.
 _LABEL_COST = 0.1

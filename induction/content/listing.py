@@ -60,7 +60,7 @@ def _may_be_main(node: Node, prominence: Prominence) -> bool:
 
 
 def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]]:
-    """The weight and the entries of the weightiest list that is not named as clutter."""
+    """The weight and the entries of the weightiest list that is not named as boilerplate."""
     best_weight, best = 0.0, []
     for node in page.nodes:
         if len(node.children) >= _MIN_ENTRIES and node.size > best_weight and _may_be_main(node, prominence):

@@ -21,7 +21,7 @@ _LONGEST_HEADLINE = 300
 _GLANCE = 8
 _FIRST_NAME = re.compile(r"[^\s\d]+")
 _NOT_LETTERS = re.compile(r"\W+")
-_CLUTTER = frozenset(Role) - {Role.CONTENT}
+_BOILERPLATE = frozenset(Role) - {Role.CONTENT}
 
 
 class Node(msgspec.Struct, eq=False):
@@ -62,9 +62,9 @@ class Node(msgspec.Struct, eq=False):
         return self.tag, match[0] if match else ""
 
     @property
-    def is_clutter(self) -> bool:
+    def is_boilerplate(self) -> bool:
         """Whether its names say that it is anything but content."""
-        return not self.roles.isdisjoint(_CLUTTER)
+        return not self.roles.isdisjoint(_BOILERPLATE)
 
     def lineage(self) -> Iterator["Node"]:
         """The node, then its ancestors up to the body."""

@@ -1,4 +1,4 @@
-"""Leaving out the headline and the clutter inside a region that holds the content."""
+"""Leaving out the headline and the boilerplate inside a region that holds the content."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,18 +15,18 @@ _BOX_TAGS = frozenset({"div", "form", "header", "center", "span"})
 _LINK_BOX_SHARE = 0.5
 _TEXT_TAGS = frozenset({"p", "li", "td", "th", "dd", "dt", "pre", "blockquote"})
 _LIST_TAGS = frozenset({"p", "ul", "ol", "li", "dl", "dt", "dd"})
-# Text above the headline is the page's furniture, unless it is this much of the prose.
+# Text above the headline is the page's boilerplate, unless it is this much of the prose.
 _ABOVE_HEADLINE_SHARE = 0.25
 
 
 def prune(page: Outline, root: Node, chosen: Iterable[int] | None = None) -> Content:
-    """The blocks under `root`, or the `chosen` ones among them, less the headline and the clutter."""
-    clutter = _clutter(page, root)
-    dropped = {index for node in clutter for index in node.indexes}
+    """The blocks under `root`, or the `chosen` ones among them, less the headline and the boilerplate."""
+    boilerplate = _boilerplate(page, root)
+    dropped = {index for node in boilerplate for index in node.indexes}
     indexes = [index for index in (root.indexes if chosen is None else chosen) if index not in dropped]
     places = {page.blocks[index]: index for index in _below_headline(page, indexes)}
     indexes = _trim(page, [places[block] for block in without_pointers(list(places))])
-    return Content([page.blocks[i] for i in indexes], [root.element], {node.element for node in clutter})
+    return Content([page.blocks[i] for i in indexes], [root.element], {node.element for node in boilerplate})
 
 
 def prune_chosen(page: Outline, chosen: Sequence[int]) -> Content:
@@ -40,12 +40,12 @@ def whole(page: Outline, nodes: Sequence[Node]) -> Content:
     return Content([page.blocks[index] for index in indexes], [node.element for node in nodes])
 
 
-def _clutter(page: Outline, root: Node) -> list[Node]:
+def _boilerplate(page: Outline, root: Node) -> list[Node]:
     found = []
     stack = list(root.children)
     while stack:
         node = stack.pop()
-        if _is_clutter(node, root, page):
+        if _is_boilerplate(node, root, page):
             found.append(node)
         elif not _is_data(node):
             stack += node.children
@@ -53,18 +53,18 @@ def _clutter(page: Outline, root: Node) -> list[Node]:
 
 
 def _is_data(node: Node) -> bool:
-    """Whether it is code or a row of values, in which names such as "comment" and "date" mark no clutter."""
+    """Whether it is code or a row of values, in which names such as "comment" and "date" mean nothing."""
     return node.tag in ("pre", "code") or (node.tag == "tr" and 1 < node.count == len(node.children))
 
 
-def _is_clutter(node: Node, root: Node, page: Outline) -> bool:
+def _is_boilerplate(node: Node, root: Node, page: Outline) -> bool:
     if Role.COMMENTS in node.roles and not node.holds(page.headline):
         return node.prose < root.prose or not node.prose
     if node.prose > _MISNAMED_SHARE * root.prose:
         return False
     if node.size > _MISNAMED_SHARE * root.size and _is_contents(node):
         return False
-    return node.is_clutter or _is_link_box(node)
+    return node.is_boilerplate or _is_link_box(node)
 
 
 def _is_contents(node: Node) -> bool:

@@ -100,7 +100,7 @@ class _Cutter:
         nodes = [part.node for part in (before, after) if part.node]
         return (
             _COLUMN_BAR * is_row
-            + _LANDMARK_BAR * any(node.tag in LANDMARK_TAGS or node.is_clutter for node in nodes)
+            + _LANDMARK_BAR * any(node.tag in LANDMARK_TAGS or node.is_boilerplate for node in nodes)
             + _RULE_BAR * bool(after.node and follows_rule(after.node))
             + _BOX_BAR * any(node.count > 1 and node.tag not in _TEXT_TAGS for node in nodes)
             + _LINKS_BAR * (page.is_link(before.end - 1) != page.is_link(after.start))
@@ -109,13 +109,13 @@ class _Cutter:
 
 
 def _main_run(page: Outline, leaves: list[Segment], prominence: Prominence) -> Content:
-    """The run of blocks with the most prose for the least furniture."""
+    """The run of blocks with the most prose for the least boilerplate."""
     first, end = best_run([_worth(page, leaf, prominence) for leaf in leaves])
     return prune_chosen(page, [index for leaf in leaves[first:end] or leaves for index in leaf.indexes])
 
 
 def _worth(page: Outline, leaf: Segment, prominence: Prominence) -> float:
     prose = sum(page.prose[i] * prominence.trust(page.holders[i]) for i in leaf.indexes)
-    furniture = sum(page.sizes[i] for i in leaf.indexes) - prose
+    boilerplate = sum(page.sizes[i] for i in leaf.indexes) - prose
     links = sum(page.link_sizes[i] for i in leaf.indexes if page.is_link(i))
-    return prose - _FURNITURE_COST * (furniture + links)
+    return prose - _FURNITURE_COST * (boilerplate + links)

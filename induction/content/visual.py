@@ -34,7 +34,7 @@ class Visual:
 
     @property
     def is_landmark(self) -> bool:
-        return any(node.tag in LANDMARK_TAGS or node.is_clutter for node in self.nodes)
+        return any(node.tag in LANDMARK_TAGS or node.is_boilerplate for node in self.nodes)
 
     @property
     def is_bordered(self) -> bool:

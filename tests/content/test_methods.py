@@ -17,7 +17,7 @@ each_method = pytest.mark.parametrize("method", NAMES)
 
 
 @each_method
-def test_an_article_comes_without_its_headline_and_clutter(method):
+def test_an_article_comes_without_its_headline_and_boilerplate(method):
     story = prose("the wall")
     share = '<div class="share-box"><p>Tell your friends about this story, if you liked it.</p></div>'
     comments = f'<div id="comments">{paragraphs(prose("parking", 9))}</div>'

@@ -21,7 +21,7 @@ def lines(learned, unseen):
         ("<aside><pre>run --port {n}</pre></aside>", "run --port 9"),
     ],
 )
-def test_stock_parts_of_a_text_survive(markup, line):
+def test_repeated_parts_of_a_text_survive(markup, line):
     def page(n):
         return article(n, markup.format(n=n) + paragraphs(-n - 1))
 
