@@ -21,7 +21,7 @@ _LONGEST_HEADLINE = 300
 _GLANCE = 8
 _FIRST_NAME = re.compile(r"[^\s\d]+")
 _NOT_LETTERS = re.compile(r"\W+")
-_CLUTTER = frozenset(Role) - {Role.CONTENT}
+_BOILERPLATE = frozenset(Role) - {Role.CONTENT}
 
 
 class Node(msgspec.Struct, eq=False):
@@ -62,9 +62,9 @@ class Node(msgspec.Struct, eq=False):
         return self.tag, match[0] if match else ""
 
     @property
-    def is_clutter(self) -> bool:
+    def is_boilerplate(self) -> bool:
         """Whether its names say that it is anything but content."""
-        return not self.roles.isdisjoint(_CLUTTER)
+        return not self.roles.isdisjoint(_BOILERPLATE)
 
     def lineage(self) -> Iterator["Node"]:
         """The node, then its ancestors up to the body."""
@@ -126,7 +126,7 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
         node.link_size += link_sizes[index]
         node.own_prose += prose[index]
     _add_up(nodes)
-    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, _headline(document, blocks))
+    return Outline(blocks, sizes, link_sizes, prose, holders, nodes, find_headline(document, blocks))
 
 
 def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[Node], list[Node]]:
@@ -168,7 +168,7 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", fold(text))
 
 
-def _headline(document: Document, blocks: Sequence[Block]) -> int | None:
+def find_headline(document: Document, blocks: Sequence[Block]) -> int | None:
     """The line that repeats the page's title, a heading for choice; else the first `h1`."""
     titles = [_letters(t) for t in (meta_content(document, "og:title"), window_title(document)) if t]
     shortest = _HEADLINE_SHARE * min(map(len, titles), default=0)

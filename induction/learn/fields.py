@@ -18,7 +18,7 @@ from induction.learn.columns.lexicon import concepts, names_a_value
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
-from induction.learn.columns.units import MOST, PageSet
+from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import is_declared, own_names
 from induction.learn.rank.selection import (
     FAIR_WORTH,
@@ -32,6 +32,7 @@ from induction.learn.rank.selection import (
 )
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Records
 
@@ -109,7 +110,7 @@ def _take(own: Ranked, chosen: Selection) -> None:
 
 def _varies(own: Ranked) -> bool:
     """A value that is the same on every page is the template's, unless it is a row among details."""
-    return own.column.distinct > 1 or (_is_detail(own) and own.features["box_entropy"] > 1 - MOST)
+    return own.column.distinct > 1 or (_is_detail(own) and own.features["box_entropy"] > SOME)
 
 
 def _is_detail(own: Ranked) -> bool:
@@ -125,7 +126,7 @@ def _is_detail(own: Ranked) -> bool:
 def _is_stated(own: Ranked) -> bool:
     """A property that the page declares of its subject."""
     column = own.column
-    if column.whole or column.position or column.fill < 1 - MOST or own.features["repeated_around"] > 1:
+    if column.whole or column.position or column.fill < SOME or own.features["repeated_around"] > 1:
         return False
     if column.node.place in ("@datetime", "@class"):
         return own.features["levels_to_headline"] <= 3
@@ -144,7 +145,7 @@ def _is_picture(own: Ranked) -> bool:
         and int(column.node.holder.get("width", "")) < SHORT_CHARS
     )
     is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"] or features["in_meta"]
-    return min(features["variety"], column.fill) > MOST and not (
+    return min(features["variety"], column.fill) > NEARLY_ALL and not (
         is_icon or is_aside or features["repeated_around"] > 1
     )
 
@@ -163,7 +164,7 @@ def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
 
 
 def _is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
-    has_price = any(own.features["kind_price"] > MOST and own.worth > FAIR_WORTH for own in offered)
+    has_price = any(own.features["kind_price"] > NEARLY_ALL and own.worth > FAIR_WORTH for own in offered)
     return (
         median_low(map(len, texts)) > 2 * LINE_CHARS
         and not has_price
@@ -186,7 +187,7 @@ def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
         ):
             continue
         words = f"{column.caption} {column.cut.after} {own_names(column, 2)}"
-        if features["kind_date"] > MOST and not column.many and not EDITED.search(words):
+        if features["kind_date"] > NEARLY_ALL and not column.many and not EDITED.search(words):
             name, fit = "date", fmean(_dated_share(text) for text in column.texts)
         elif "author" in concepts(words) and max(map(len, column.texts)) <= SHORT_CHARS:
             name, fit = (
@@ -195,8 +196,10 @@ def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
             )
         else:
             continue
-        score = (fit**3 * column.fill) * (own.worth + SOME_WORTH) ** 0.1 * (1 if column.is_shown else MOST)
-        if fit > MOST and score > found.get(name, (0.0,))[0]:
+        score = (
+            (fit**3 * column.fill) * (own.worth + SOME_WORTH) ** 0.1 * (1 if column.is_shown else NEARLY_ALL)
+        )
+        if fit > NEARLY_ALL and score > found.get(name, (0.0,))[0]:
             found[name] = (score, column)
     yield from ((name, found[name][1]) for name in ("author", "date") if name in found)
 
@@ -226,7 +229,7 @@ def _variants(pages: PageSet) -> Iterator[Field]:
             name = slug(column.cut.json.removesuffix(".name").removesuffix(".amount"))
             is_known = names_a_value(name) or name.startswith("option")
             is_plain = column.cut.json.count(".") < 2 and not column.many and not column.whole
-            if is_known and is_plain and column.fill > MOST and (member := write_field(name, column)):
+            if is_known and is_plain and column.fill > NEARLY_ALL and (member := write_field(name, column)):
                 members.setdefault(name, member)
         if any("price" in concepts(name) for name in members):
             yield replace(group, members=tuple(members.values()))

@@ -28,13 +28,14 @@ from induction.learn.columns.types import (
     is_dateline,
     is_edit_note,
 )
-from induction.learn.columns.units import MOST, PageSet, Unit
+from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.features import own_elements, own_names
 from induction.learn.rank.model import model
 from induction.learn.rank.selection import Ranked, ranked
 from induction.learn.repeats import PROFILE_LINK, Region, repeated_kinds
 from induction.learn.rules.search import container_rule, write_field
 from induction.learn.rules.steps import plain_step, says
+from induction.learn.shares import NEARLY_ALL
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
@@ -108,11 +109,15 @@ def _may_be(role: str, own: Ranked) -> bool:
     if column.many or column.is_link or column.cut.json or 3 * column.fill < 1:
         return False
     if role == "body":
-        return column.is_shown and column.cut == Cut() and not column.node.is_text and column.fill > MOST
+        return (
+            column.is_shown and column.cut == Cut() and not column.node.is_text and column.fill > NEARLY_ALL
+        )
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":
-        return column.is_shown and features["holds_date"] < MOST and features["kind_number"] < MOST
+        return (
+            column.is_shown and features["holds_date"] < NEARLY_ALL and features["kind_number"] < NEARLY_ALL
+        )
     return (
         bool(features["holds_date"] or features["tag_time"] or features["digits"])
         and features["kind_number"] < 1
@@ -192,7 +197,7 @@ def _byline_lines(body: Column, byline: list[Column]) -> Iterator[str]:
             inside = line[: line.index(top)] if top in line else []
             if short := [own for own in inside if len(units[index].text(Node(own))) <= 2 * SHORT_CHARS]:
                 lines[top] = short[-1]
-        if len(lines) > MOST * len(body.cells):
+        if len(lines) > NEARLY_ALL * len(body.cells):
             bodies = body.pages.records(
                 [[top] if (top := _top(body, at)) in lines else [] for at in range(len(units))]
             )
@@ -225,9 +230,9 @@ def _boilerplate(body: Column) -> Iterator[str]:
                         pending.append((child, f"{step}/"))
     for (step, words), own in texts.items():
         openings = Counter(text[:8] for text in own if text)
-        is_notice = openings.total() > max(2, MOST * len(body.cells)) and max(openings.values()) > MOST * len(
-            own
-        )
+        is_notice = openings.total() > max(2, NEARLY_ALL * len(body.cells)) and max(
+            openings.values()
+        ) > NEARLY_ALL * len(own)
         is_short = max(map(len, own)) <= LINE_CHARS
         if any(own) and (
             _PATTERNS["boilerplate"].search(words) or all(map(is_edit_note, own)) or (is_notice and is_short)
@@ -362,7 +367,7 @@ def _byline_rows(region: Region) -> dict[Element, list[Element]] | None:
             any(is_dateline(leaf.text) for leaf in unit.leaves[slice(*unit.spans[line])])
             for unit, line in lines
         )
-        < MOST
+        < NEARLY_ALL
     ):
         return None
     rows = {line: [line] for _, line in lines}

@@ -18,12 +18,13 @@ from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
-from induction.learn.columns.units import MOST, PageSet
+from induction.learn.columns.units import PageSet
 from induction.learn.posts import flat_posts, thread_layouts
 from induction.learn.rank.model import model
 from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, is_clean, ranked, whole_list
 from induction.learn.repeats import Region, ranked_regions
 from induction.learn.rules.search import container_rule
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.wrapper.fields import Field
@@ -154,7 +155,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         # A mark that only some records have, such as "Sponsored".
         text = column.texts[0]
         is_flag = (
-            column.fill < MOST
+            column.fill < NEARLY_ALL
             and 2 * len(text) <= SHORT_CHARS
             and not text.islower()
             and not text.endswith(":")
@@ -207,7 +208,7 @@ def _title(columns: Sequence[Column]) -> Column | None:
             column.is_shown
             and not column.many
             and not column.whole
-            and min(column.fill, column.distinct / len(column.cells)) > 1 - MOST
+            and min(column.fill, column.distinct / len(column.cells)) > SOME
         ):
             holder, link = column.node.holder, _link_of(column)
             in_heading = any(
@@ -259,14 +260,9 @@ def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, 
         name = "image" if holder.tag == "img" else "url"
         if name in chosen.fields and holder in owners:
             name = f"{owners[holder]}_url"
-        if (
-            taken < _MAX_LINKS
-            and column.fill > 1 - MOST
-            and name not in chosen.fields
-            and chosen.is_new(column)
-        ):
+        if taken < _MAX_LINKS and column.fill > SOME and name not in chosen.fields and chosen.is_new(column):
             if not is_button or (
-                name == "url" and column.fill > MOST and not all(map(_SHARING.search, column.texts))
+                name == "url" and column.fill > NEARLY_ALL and not all(map(_SHARING.search, column.texts))
             ):
                 taken += 1
                 yield name, column
@@ -277,7 +273,7 @@ def _order(column: Column) -> tuple[bool, bool, float]:
         return False, False, next(_cell_of(column).iterancestors()).index(_cell_of(column)) - 1000
     starts = [spans[0][0] for spans in column.spans.values()]
     is_picture = column.node.holder.tag == "img"
-    return column.fill < MOST, not column.is_shown, fmean(starts) if starts else is_picture
+    return column.fill < NEARLY_ALL, not column.is_shown, fmean(starts) if starts else is_picture
 
 
 def _with_expectations(layout: Records, pages: PageSet) -> Records:
@@ -310,7 +306,7 @@ def _look(text: str) -> str:
 
 def _usual_look(texts: list[str]) -> str:
     return next(
-        (look for look, count in Counter(map(_look, texts)).items() if count >= MOST * len(texts)), ""
+        (look for look, count in Counter(map(_look, texts)).items() if count >= NEARLY_ALL * len(texts)), ""
     )
 
 

@@ -22,8 +22,9 @@ from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Leaf, Node, Span
 from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
-from induction.learn.columns.units import MOST, PageSet, Unit, record_rows, thinned
+from induction.learn.columns.units import PageSet, Unit, record_rows, thinned
 from induction.learn.rank.model import model
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.site_tree import SiteNode
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
@@ -114,7 +115,7 @@ class Region:
 
     @cached_property
     def core(self) -> set[int]:
-        return {part for part, count in self.part_counts.items() if count >= MOST * len(self.judged)}
+        return {part for part, count in self.part_counts.items() if count >= NEARLY_ALL * len(self.judged)}
 
 
 def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
@@ -143,7 +144,7 @@ def _is_layout(region: Region) -> bool:
     """Whether the elements are the panels of every page, of which one holds nearly all that it says."""
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
-    return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > MOST
+    return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
 
 
 def _is_details(region: Region) -> bool:
@@ -152,7 +153,7 @@ def _is_details(region: Region) -> bool:
     captions = captions_of(region.pages).of(page)
     opening = (captions.get(start) for start, _ in region.spans[page])
     named = {own.text for own in opening if own and own.is_marked and region.pages.is_template_text(own.text)}
-    return len(named) > max(1, MOST * len(region.spans[page]))
+    return len(named) > max(1, NEARLY_ALL * len(region.spans[page]))
 
 
 def repeated_kinds(pages: PageSet) -> list[Region]:

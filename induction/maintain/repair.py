@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from induction.learn.baseline import page_key
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.profile import SHOWN_CHARS, setting_of
-from induction.learn.columns.units import MOST, PageSet
+from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.rank.match import Match, Wanted, find_columns
 from induction.learn.records import discover_records
 from induction.learn.repeats import ranked_regions
 from induction.learn.rules.search import container_rule, write_field
 from induction.learn.sample import TemplateSample
+from induction.learn.shares import NEARLY_ALL
 from induction.maintain.health import NO_LIST
 from induction.maintain.reading import POSTS
 from induction.page.tokens import fold
@@ -250,7 +251,7 @@ def _rewritten(old: Field, column: Column) -> Field | None:
 def _fills(wanted: Wanted, column: Column) -> bool:
     """On pages that are known to have changed, a far emptier column is worth a search, proven or not."""
     look = wanted.trace.look
-    return column.fill > MOST * look.filled / look.pages
+    return column.fill > NEARLY_ALL * look.filled / look.pages
 
 
 def _with_keys_of(old: Records, new: Records, repair: Repair, edits: Sequence[Edit]) -> Records:

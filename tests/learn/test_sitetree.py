@@ -1,4 +1,4 @@
-from induction.learn.locate import locate
+from induction.learn.rules.locate import locate
 from tests.learn.small_site import article, node, tree_of
 
 

@@ -22,7 +22,8 @@ from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
 from induction.learn.columns.lexicon import names_a_value
 from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of
-from induction.learn.columns.units import MOST, PageSet, Unit, thinned
+from induction.learn.columns.units import PageSet, Unit, thinned
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.site_tree import SiteNode
 from induction.page.images import picture_attribute
 from induction.page.linked_data import SCRIPTS
@@ -293,7 +294,7 @@ class _Aligner:
             for index, own in group.items():
                 if len(own) >= abs(position):
                     picked[index] = [own[position - 1 if position > 0 else position]]
-            if position == 1 or len(picked) >= max(2, MOST * len(group)):
+            if position == 1 or len(picked) >= max(2, NEARLY_ALL * len(group)):
                 self._add(key, self._in_place(picked, group), crowd, position)
 
     def _is_box(self, group: _Group) -> bool:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node, Span, is_link_place, nodes_of
-from induction.learn.columns.units import MOST, PageSet, thinned
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.origin import Origin
 from induction.wrapper.fields import Field, checked_value, field_texts, rule_texts
@@ -116,7 +117,7 @@ class Column:
         """Whether `other` has the same values in most of the units that this column fills."""
         others = other.keys
         same = sum(others.get(index) == key for index, key in self.keys.items())
-        return same > MOST * len(self.cells)
+        return same > NEARLY_ALL * len(self.cells)
 
     def overlaps(self, other: "Column") -> bool:
         """Whether most of its cells share a leaf with those of `other`."""

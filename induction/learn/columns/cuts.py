@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from induction.learn.columns.captions import COLONS, has_content
 from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
-from induction.learn.columns.units import MOST
+from induction.learn.shares import NEARLY_ALL
 from induction.wrapper.fields import Rule, cut_text
 from induction.wrapper.profile import has_digit
 
@@ -102,7 +102,7 @@ def shared_tokens(texts: Sequence[str]) -> set[str]:
     counts: Counter[str] = Counter()
     for text in texts:
         counts.update({_singular(token) for token in _TOKEN.findall(text[:LINE_CHARS])})
-    floor = max(2, MOST * len(texts))
+    floor = max(2, NEARLY_ALL * len(texts))
     return {token for token, count in counts.items() if count >= floor and not token[0].isdigit()}
 
 

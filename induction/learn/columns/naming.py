@@ -26,8 +26,8 @@ from induction.learn.columns.lexicon import (
 )
 from induction.learn.columns.profile import LINK_FOLDER
 from induction.learn.columns.types import LINE_CHARS, kind_of
-from induction.learn.columns.units import MOST
 from induction.learn.rank.features import copies, is_declared, own_elements
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.page.paths import classes_of
@@ -111,7 +111,7 @@ def _names(column: Column) -> Iterator[str]:
 
 def _type_name(column: Column) -> str:
     kind, seen = Counter(map(kind_of, column.texts)).most_common(1)[0]
-    return kind if seen >= MOST * len(column.texts) else ""
+    return kind if seen >= NEARLY_ALL * len(column.texts) else ""
 
 
 def _role_name(column: Column) -> str:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from induction.learn.columns.nodes import Leaf, Node, Span, read_leaves
 from induction.learn.pages import SampledPage
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
 from induction.learn.tree.site_tree import SiteTree
@@ -29,8 +30,6 @@ MAX_ROWS = 6
 """With more rows than this after it, an element is the heading of a section, and no record."""
 MAX_RECORDS = 240
 """More records than this make learning slower and no surer."""
-MOST = 0.7
-"""What this share of the units have is the rule, and the rest are its exceptions."""
 # Of a longer text, the first leaves show what it is like.
 _MAX_JOINED_LEAVES = 200
 
@@ -229,7 +228,7 @@ def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Ele
             between = _rows_after(first, starts)
             gaps.append(len(between) if any(_has_text(row) for row in between) else 0)
     lengths = Counter(gap for gap in gaps if 0 < gap <= MAX_ROWS)
-    if not lengths or lengths.total() < MOST * len(gaps):
+    if not lengths or lengths.total() < NEARLY_ALL * len(gaps):
         return starts
     usual = lengths.most_common(1)[0][0]
     reach = max(length for length, count in lengths.items() if length == usual or count > 1)

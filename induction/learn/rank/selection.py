@@ -13,10 +13,11 @@ from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, names_a_value
 from induction.learn.columns.types import KINDS, SHORT_CHARS
-from induction.learn.columns.units import MOST, PageSet
+from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, is_first_item, lists_from, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.wrapper.fields import Field
 
 # The chances of being wanted at which a column is kept: at all, without a name, and in spite of a flaw.
@@ -59,18 +60,18 @@ def whole_list(own: Ranked) -> Ranked:
 def is_clean(own: Ranked) -> bool:
     """Whether it is one whole value, or one list of like values."""
     column, features = own.column, own.features
-    if features["ragged"] > 1 - MOST or (features["template_leaves"] > MOST and column.many):
+    if features["ragged"] > SOME or (features["template_leaves"] > NEARLY_ALL and column.many):
         return False
     if column.whole and not _is_clean_part(own):
         return False
     if own.worth >= HIGH_WORTH:
         return True
-    has_kind = any(features[f"kind_{kind}"] > MOST for kind in KINDS)
+    has_kind = any(features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS)
     # The third of however many authors is no value, but the last of a trail of links is.
     is_any_item = column.position and not float(column.crowd).is_integer() and not features["breadcrumb"]
     if is_any_item and not (column.position == 1 and (has_kind or not features["opens_list"])):
         return False
-    return not (features["holds_caption"] > MOST and features["lines"] and not column.caption)
+    return not (features["holds_caption"] > NEARLY_ALL and features["lines"] and not column.caption)
 
 
 def _is_clean_part(own: Ranked) -> bool:
@@ -79,7 +80,7 @@ def _is_clean_part(own: Ranked) -> bool:
     if features["words_between"] and not column.many:
         return False
     if (
-        any(features[f"kind_{kind}"] > MOST for kind in KINDS if kind != "number")
+        any(features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS if kind != "number")
         or features["declared_copy"]
     ):
         return True
@@ -87,7 +88,7 @@ def _is_clean_part(own: Ranked) -> bool:
         return not any(map(str.isalpha, cut.after + cut.before))
     edges = cut.after + cut.before
     if any(map(str.isalpha, edges)):
-        is_counted = features["kind_number"] > MOST and features["runs"] <= 1
+        is_counted = features["kind_number"] > NEARLY_ALL and features["runs"] <= 1
         return names_a_value(edges) or cut.after.rstrip().endswith(":") or is_counted
     if column.many:
         return (

@@ -154,7 +154,7 @@ def container_choices(
 ) -> Iterator[Choice]:
     """Paths to an element, also with a test for a part that it holds, which headings and adverts lack."""
     paths = Paths(pages, index, Node(element), many=many)
-    found = _ranked([*paths.direct(), *paths.indirect()], exact)
+    found = ranked_paths([*paths.direct(), *paths.indirect()], exact)
     for path in found[: MAX_TRIES // 5] if many else ():
         found += (path.where(part, AnchorKind.PHRASE) for part in _parts(element))
     return (Choice(Rule(path.xpath), *path.rank) for path in sorted(found, key=lambda own: _rank(own, exact)))
@@ -174,16 +174,16 @@ def choices(
     writers = [Paths(pages, index, node, many=many or cut.join, looks=looks) for node in nodes]
     direct = [path for writer in writers for path in (writer.whole_line() if cut.join else writer.direct())]
     first = [path for path in direct if path.anchor <= AnchorKind.NAME and not exact]
-    for path in _ranked(first, exact):
+    for path in ranked_paths(first, exact):
         yield Choice(cut.rule(path.xpath), *path.rank)
     rest = [path for path in direct if path not in first]
     for writer in writers:
         rest += [*(writer.direct() if cut.join else ()), *writer.indirect()]
-    for path in _ranked(rest, exact):
+    for path in ranked_paths(rest, exact):
         yield Choice(cut.rule(path.xpath), *path.rank)
 
 
-def _ranked(paths: Sequence[Path], exact: bool) -> list[Path]:
+def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:
     """The best paths, and some of the weakest, which alone are sure to select nothing else."""
     distinct: dict[str, Path] = {}
     for path in sorted(paths, key=lambda own: _rank(own, exact)):

@@ -16,7 +16,8 @@ from induction.learn.columns.candidates import NAMING_ATTRIBUTES
 from induction.learn.columns.lexicon import HASH, concepts, is_fragile, names_a_value
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.tree.vocabulary import VOLATILE
+from induction.learn.tree.vocabulary import VOLATILE, Step
+from induction.page.hints import roles_of_names
 from induction.page.model import Element
 from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
 from induction.page.tags import INVISIBLE_TAGS
@@ -26,7 +27,7 @@ MAX_SIBLINGS = 150
 """Looking back from every sibling takes quadratic time: about a millisecond for this many."""
 # These tags say what they hold, so they can serve as names.
 _TELLING_TAGS = frozenset(
-    "article main h1 aside nav header footer figure figcaption time address title".split()
+    "article main h1 aside nav header footer figure figcaption form button time address title".split()
 )
 _NUMBERED_ID = re.compile(r"(\D{3,}?)\d+")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -76,17 +77,17 @@ def bare_step(element: Element) -> Path:
     return Path(tag_test(tag_of(element)))
 
 
-def named_steps(element: Element) -> list[Path]:
-    """Steps that select the element by one name, the most telling first."""
+def named_steps(element: Element, stable: Step | None = None) -> list[Path]:
+    """Steps that select the element by one name, the most telling first. `stable` has the names to use."""
     tests: list[tuple[str, str]] = []
-    name = element.get("id", "")
+    name = stable.id if stable else element.get("id", "")
     numbered = _NUMBERED_ID.fullmatch(name)
     if name and not VOLATILE.search(name):
         tests.append((f"@id={literal(name)}", "" if numbered else name))
     for attribute, value in element.items():
         if attribute in NAMING_ATTRIBUTES and value and not VOLATILE.search(value):
             tests.append((f"@{attribute}={literal(value)}", "stated"))
-    for name in sorted(classes_of(element), key=_tellingness, reverse=True):
+    for name in sorted(stable.classes if stable else classes_of(element), key=_tellingness, reverse=True):
         if hashed := HASH.search(name):
             # The next build changes the hash, and leaves the words before it.
             words = name[: hashed.start() + 1]
@@ -173,9 +174,14 @@ def normalize_space(text: str) -> str:
     return _XML_SPACE.sub(" ", text).strip(" ")
 
 
-def _tellingness(name: str) -> tuple[bool, bool, bool]:
+def _tellingness(name: str) -> tuple[bool, bool, bool, bool]:
     """A name for a value outlasts one for a state, such as `price--large`, and one for a box."""
-    return "--" not in name, names_a_value(name, in_markup=True), bool(concepts(name))
+    return (
+        "--" not in name,
+        names_a_value(name, in_markup=True),
+        bool(roles_of_names("", name)),
+        bool(concepts(name)),
+    )
 
 
 def _near_siblings(element: Element) -> list[Element]:

@@ -45,15 +45,23 @@ _PATHS_PER_LEVEL = 12
 class Paths:
     """The paths to one node of one unit. With `many`, they may select others like it too.
 
-    `looks` are XPath tests that the wanted nodes pass, such as holding a currency sign.
+    `looks` are XPath tests that the wanted nodes pass, such as holding a currency sign. A `plain` path
+    relies on markup alone, and on no caption or heading.
     """
 
     def __init__(
-        self, pages: PageSet, index: int, node: Node, *, many: bool = False, looks: Sequence[Path] = ()
+        self,
+        pages: PageSet,
+        index: int,
+        node: Node,
+        *,
+        many: bool = False,
+        looks: Sequence[Path] = (),
+        plain: bool = False,
     ) -> None:
         self._index, self._unit = index, pages.units[index]
         self._captions = captions_of(pages)
-        self._node, self._many, self._looks = node, many, looks
+        self._node, self._many, self._looks, self._plain = node, many, looks, plain
         self._start = ".//" if self._unit.is_record else "//"
         self._line = self._lineage(node.holder)
         """The node's element and its ancestors, up to the record's row or the page's body."""
@@ -62,7 +70,7 @@ class Paths:
 
     def direct(self) -> list[Path]:
         """From a caption or by name. These are quick to write, and one of them usually holds."""
-        return [*self._by_caption(), *self._by_name()]
+        return [*(() if self._plain else self._by_caption()), *self._by_name()]
 
     def indirect(self) -> list[Path]:
         """Step by step, and by counting."""
@@ -103,7 +111,7 @@ class Paths:
 
     def _steps(self, element: Element, rest: str) -> list[Path]:
         plain, is_last = plain_step(element), element is self._line[0]
-        if headings := self._captions.headings(element):
+        if not self._plain and (headings := self._captions.headings(element)):
             return [_under_heading(element, list(headings.values()))]
         telling = telling_steps(element, rest)
         if self._many:
