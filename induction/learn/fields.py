@@ -19,14 +19,17 @@ from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import is_declared, own_names
+from induction.learn.rank.features import own_names
 from induction.learn.rank.selection import (
     FAIR_WORTH,
     HIGH_WORTH,
     SOME_WORTH,
     Ranked,
     Selection,
+    is_about_something_else,
     is_clean,
+    is_detail,
+    is_stated,
     ranked,
     whole_list,
 )
@@ -40,12 +43,6 @@ MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
 # Past this many, only captioned rows and columns of high worth are added.
 _USUAL_FIELDS = 26
-# What describes the site, the page's frame or a picture's file, rather than the page's subject.
-_NOT_THE_SUBJECT = re.compile(
-    r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
-    r"|isPartOf|sameAs|articleBody|comment|width|height|secure_url|site_name|locale|alt|caption|position|headline"
-    r"|twitter|url|item|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
-)
 
 
 def discover_fields(
@@ -82,12 +79,12 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features, has_room = own.column, own.features, len(chosen.fields) < _USUAL_FIELDS
-    if column.is_link or (column.cut.json and _NOT_THE_SUBJECT.search(column.cut.json)):
-        return has_room and _is_stated(own) and chosen.is_new(column)
+    if column.is_link or is_about_something_else(column):
+        return has_room and is_stated(own.column, own.features) and chosen.is_new(column)
     is_aside = (
         features["in_card"] or features["in_promo"] > 1 or features["in_comments"] or features["unseen"]
     )
-    if _is_detail(own) or (has_room and _is_stated(own)):
+    if is_detail(own.column, own.features) or (has_room and is_stated(own.column, own.features)):
         needed = 0.0
     elif is_aside or not has_room:
         needed = FAIR_WORTH if column.many and has_room else HIGH_WORTH
@@ -100,7 +97,7 @@ def _take(own: Ranked, chosen: Selection) -> None:
     """A column with no name, or whose name a better one has, must be worth more."""
     names = names_for(own.column)
     if not names or names[0] in chosen.fields:
-        needed = 0 if own.column.is_marked and not own.column.whole else FAIR_WORTH
+        needed = 0 if own.column.is_marked and not own.column.whole else FAIR_WORTH / 2
         if own.worth < needed or (names and not own.column.is_shown and own.worth < HIGH_WORTH):
             return
     name = free_name(own.column, names, chosen.fields)
@@ -110,30 +107,9 @@ def _take(own: Ranked, chosen: Selection) -> None:
 
 def _varies(own: Ranked) -> bool:
     """A value that is the same on every page is the template's, unless it is a row among details."""
-    return own.column.distinct > 1 or (_is_detail(own) and own.features["box_entropy"] > SOME)
-
-
-def _is_detail(own: Ranked) -> bool:
-    """A value behind a caption of its own, in the body of the page."""
-    features, column = own.features, own.column
-    is_aside = (
-        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
+    return own.column.distinct > 1 or (
+        is_detail(own.column, own.features) and own.features["box_entropy"] > SOME
     )
-    is_whole = not column.whole and not column.position and not features["holds_caption"]
-    return column.is_marked and is_whole and not is_aside and not features["linked"] * (column.distinct == 1)
-
-
-def _is_stated(own: Ranked) -> bool:
-    """A property that the page declares of its subject."""
-    column = own.column
-    if column.whole or column.position or column.fill < SOME or own.features["repeated_around"] > 1:
-        return False
-    if column.node.place in ("@datetime", "@class"):
-        return own.features["levels_to_headline"] <= 3
-    holder = column.node.holder
-    name = column.cut.json or holder.get("itemprop") or holder.get("property") or holder.get("name", "")
-    is_known = ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
-    return is_declared(column) and is_known and not _NOT_THE_SUBJECT.search(name)
 
 
 def _is_picture(own: Ranked) -> bool:

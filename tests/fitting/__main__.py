@@ -84,7 +84,7 @@ SETTINGS = {
     "match": {
         "depth": 4,
         "trees": 250,
-        "rising": "known known_values known_to_best same_caption caption_like trigrams shapes pattern near "
+        "rising": "known known_values known_to_best same_caption caption_like trigrams shapes pattern near closeness "
         "names_like name_match name_near same_suffix like_shape like_kind incumbent",
         "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
         "struck",
@@ -102,7 +102,7 @@ def choices_of(stage, site):
         return [("column", choice) for choice in page_choices(site)] if site.kind == "fields" else []
     if stage == "list":
         return list(list_choices(site, with_columns=False))
-    if site.kind != "fields":
+    if site.kind != "fields" or site.is_heavy:
         return []
     if stage == "example":
         from tests.fitting.examples import example_choices

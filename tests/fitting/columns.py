@@ -5,6 +5,7 @@ import numpy as np
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features
+from induction.learn.rank.selection import is_detail, is_stated
 from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 
@@ -30,10 +31,17 @@ def column_choice(site, pages, labels):
     labelled = np.where((marks == 1).any(axis=0), 1, marks.min(axis=0))
     copies = {}
     groups = [copies.setdefault(tuple(column.keys.items()), len(copies)) for column in columns]
-    extra = {"answers": len(names), "names": names, "groups": groups}
-    return Choice.of(
-        site, f"{len(pages)} units", [column_features(column) for column in columns], merits, labelled, extra
-    )
+    rows = [column_features(column) for column in columns]
+    # Labels name only some of the good columns. One that the page itself names is likely to be another.
+    is_named = [
+        (is_detail(*pair) and pair[0].distinct > 1) or is_stated(*pair)
+        for pair in zip(columns, rows, strict=True)
+    ]
+    weak = np.array(is_named) & (labelled == 0)
+    labelled[np.isin(groups, np.array(groups)[weak]) & (labelled == 0)] = -1
+    labelled[weak] = 1
+    extra = {"answers": len(names), "names": names, "groups": groups, "weak": weak}
+    return Choice.of(site, f"{len(pages)} units", rows, merits, labelled, extra)
 
 
 def column_figures(choice, chances):

@@ -39,6 +39,12 @@ class Site:
         """Whether a label's several values are spellings of one."""
         return self.name.startswith("swde")
 
+    @property
+    def is_heavy(self):
+        """Whether its pages are so large that the slower stages pass it over."""
+        sizes = [path.stat().st_size for path in (self.folder / "pages").iterdir()] if self.folder else [0]
+        return sum(sizes) > 500_000 * len(sizes)
+
     def read(self, limit=80):
         """Pairs of a parsed page and its label. Pages with no labelled value are of another kind."""
         pairs = []

@@ -9,6 +9,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from induction.learn.rank.model import DECIMALS, FORMAT, Model
 
 FOLDS = 6
+WEAK_WEIGHT = 0.1
 MAX_WRONG_ROWS = 50_000
 
 
@@ -110,11 +111,13 @@ def left_out(choices, **settings):
 
 
 def _weights(choice):
-    """Copies of one right answer share its weight, and a page with thousands of wrong ones weighs no more."""
-    positive = choice.labels == 1
-    answers = choice.extra["answers"] if isinstance(choice.extra, dict) and "answers" in choice.extra else 1
-    negatives = max(1, (choice.labels == 0).sum())
-    return np.where(positive, answers / max(1, positive.sum()), min(1, (20 * answers / negatives) ** 0.5))
+    """Copies of one right answer share its weight, and thousands of wrong ones weigh little more than a few."""
+    extra = choice.extra or {}
+    answers, weak = extra.get("answers", 1), extra.get("weak", np.zeros(len(choice.labels), bool))
+    right = (choice.labels == 1) & ~weak
+    wrong_weight = min(1, (20 * answers / max(1, (choice.labels == 0).sum())) ** 0.5)
+    weak_weight = min(WEAK_WEIGHT, answers / max(1, weak.sum()))
+    return np.select([right, weak], [answers / max(1, right.sum()), weak_weight], wrong_weight)
 
 
 def _whole_tree(nodes, depth):

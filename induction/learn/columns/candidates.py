@@ -10,7 +10,7 @@ are then cut in the ways that their shared words suggest.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean, median_low, mode
@@ -95,6 +95,8 @@ def cut_column(column: Column, cut: Cut) -> Column:
 
 
 def _cut_columns(column: Column) -> Iterator[Column]:
+    if _has_lines(column) and not column.many:
+        return
     if all(map(kind_of, column.texts)) and kind_of(column.texts[0]) not in ("rating", "date"):
         return
     if not column.cut.is_whole or not (column.is_shown or column.node.place == "@class"):
@@ -113,6 +115,13 @@ def _cut_columns(column: Column) -> Iterator[Column]:
         if 2 * len(part.cells) >= len(column.cells) and is_new and not any(map(is_ragged, part.texts[:3])):
             seen.append(part.keys)
             yield part
+
+
+def _has_lines(column: Column) -> bool:
+    """The parts of a box are columns already."""
+    index, _ = column.sample[0]
+    start, end = column.spans[index][0] if index in column.spans else (0, 0)
+    return any(leaf.gap == "\n" for leaf in column.pages.units[index].leaves[start + 1 : end])
 
 
 def _split(column: Column, cut: Cut) -> Column:
@@ -139,6 +148,9 @@ class _Aligner:
         for key, group in self._groups.items():
             if len(group) >= min(2, len(self._pages)) or key.place == "cell":
                 self._pick(key, group)
+        for column in self._columns.values():
+            if not column.caption:
+                self._give_caption(column)
         # What never changes is the template's, unless a caption names it or only some records have it.
         is_flag = self._pages.outer is not None
         return [own for own in self._columns.values() if own.distinct > 1 or own.caption or is_flag]
@@ -355,24 +367,27 @@ class _Aligner:
         if (abs(position), crowd) < (abs(column.position), column.crowd):
             column.position, column.crowd = position, crowd
         column.is_headed = column.is_headed or key.place == "cell"
-        if key.caption and not column.is_marked and position in (0, 1):
-            self._give_caption(column, key, group)
+        if key.place in ("cell", "column", "inner", "label") and position in (0, 1):
+            column.caption, column.is_marked = key.caption, True
 
     def _is_run(self, index: int, found: _Found) -> bool:
         return self._pages.units[index].span(found.node) != found.span
 
-    def _give_caption(self, column: Column, key: _Key, group: _Group) -> None:
-        """As a page spells it, where the key has only its stem. A section names only what opens it."""
-        if key.place in ("cell", "column", "inner", "label"):
-            column.caption, column.is_marked = key.caption, True
-            return
-        index, own = next(iter(group.items()))
-        start = own[0].span[0]
-        before, section = self._captions.before(index, start), self._captions.section(index, start)
-        if before and stem(before.text) == key.caption:
-            column.caption, column.is_marked = before.text, before.is_marked
-        elif section and column.many and start - section.index <= SAMPLED_CELLS:
-            column.caption = column.caption or section.text
+    def _give_caption(self, column: Column) -> None:
+        """The one right before most of its cells. A list may have a note between it and its heading."""
+        found = []
+        for index, _ in column.sample:
+            if spans := column.spans.get(index):
+                start = spans[0][0]
+                before, section = self._captions.before(index, start), self._captions.section(index, start)
+                if before and start < before.end and spans[-1][1] <= before.end:
+                    found.append(before)
+                elif section and column.many and start - section.index <= SAMPLED_CELLS:
+                    found.append(section._replace(is_marked=False))
+        for usual, count in Counter(stem(caption.text) for caption in found).most_common(1):
+            if count > NEARLY_ALL * len(column.sample):
+                caption = next(own for own in found if stem(own.text) == usual)
+                column.caption, column.is_marked = caption.text, caption.is_marked
 
     def _cells(self, group: _Group, cut: Cut) -> dict[int, Cell]:
         cells = {}

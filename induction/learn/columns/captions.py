@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from induction.learn.columns.nodes import Leaf
-from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.types import PRICE, SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.shares import SOME
 from induction.page.blocks import shown_text
@@ -146,7 +146,8 @@ class Captions:
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
             is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
-            is_phrase = self._pages.is_template_text(text) and not leaf.in_link
+            is_item = bool(own) and own[-1].tag == "li"
+            is_phrase = self._pages.is_template_text(text) and not (leaf.in_link or is_item)
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
             if is_marked or is_phrase or is_heading or opens_pair:
                 yield Caption(index, text, is_marked or (is_phrase and opens_pair), is_heading, end)
@@ -160,7 +161,7 @@ def captions_of(pages: PageSet) -> Captions:
 def may_be_caption(text: str) -> bool:
     if len(text) > SHORT_CHARS or text[0].isdigit() or not any(map(str.isalpha, text)):
         return False
-    return not is_placeholder(text) and not kind_of(text)
+    return not (is_placeholder(text) or kind_of(text) or PRICE.search(text))
 
 
 def has_content(text: str) -> bool:

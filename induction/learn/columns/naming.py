@@ -79,7 +79,7 @@ def free_name(column: Column, names: list[str], taken: Container[str]) -> str:
 
 
 def _names(column: Column) -> Iterator[str]:
-    cut, kind = column.cut, _type_name(column)
+    kind = _type_name(column)
     if column.is_link:
         yield "image" if column.node.holder.tag == "img" else _property_name(column) or "url"
         return

@@ -48,7 +48,7 @@ def own_names(column: Column, levels: int = 1) -> str:
     """The names in the markup of the column's element, its wrappers, and `levels - 1` ancestors more."""
     if column.cut.json:
         return " ".join(column.cut.json.split(".")[-2:])
-    index, cell = column.sample[0]
+    index, _ = column.sample[0]
     names = [column.node.place[1:]] if column.node.is_attribute else []
     names += (markup_names(element) for element in own_elements(column, levels))
     names += (markup_names(twin[index][0].holder) for twin in column.twins if index in twin)
@@ -301,7 +301,7 @@ def is_in_card(column: Column) -> bool:
         if start <= headline < end:
             return False
         if (end - start > 1 or element.find(".//img") is not None) and _has_twins(element):
-            return start not in captions_of(column.pages).of(index) or not column.caption
+            return not column.caption or column.crowd > 1
     return False
 
 

@@ -40,8 +40,8 @@ from induction.wrapper.fields import Field
 MIN_CHANCE = 0.3
 """A column that is less likely than this to be the field's is left alone: null beats a guess."""
 # Settings are costly to work out, so only the columns whose values fit best get one.
-_SHORTLIST = 80
-_OWN_FEATURES = "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind one_shape marked repeated_around attribute json cut_part text_node leaves".split()
+_SHORTLIST = 60
+_OWN_FEATURES = "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind one_shape marked repeated_around in_card opens_list words_between attribute json cut_part text_node leaves".split()
 _DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
@@ -125,7 +125,7 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
         own for own in (Column.read(old, pages, checked=True), *_from_known(wanted, pages)) if own.cells
     ]
     rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
-    for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near"):
+    for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near", "closeness", "worth"):
         best = max((row[name] for row in rows), default=0)
         for row in rows:
             row[f"{name}_to_best"] = row[name] - best
@@ -172,15 +172,23 @@ def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
 
 def _distance(wanted: Wanted, column: Column) -> float:
     """A rough one, from the values and the caption alone."""
-    look, texts = wanted.trace.look, column.texts
-    distance = abs(log(max(1, fmean(map(len, texts))) / max(1, look.length)))
-    distance += 2 * abs(fmean(map(digit_share, texts)) - look.digits) * (not look.dates)
+    known = column.pages.remembered(_sketches)
+    if column not in known:
+        texts = column.texts[:3]
+        spelling = frozenset().union(*map(_trigrams, texts))
+        known[column] = (log(fmean(map(len, texts))), fmean(map(digit_share, texts)), spelling)
+    (length, digits, spelling), look = known[column], wanted.trace.look
+    distance = abs(length - log(max(1, look.length))) + 2 * abs(digits - look.digits) * (not look.dates)
     distance += (
         abs(column.fill - look.filled / look.pages) + log(column.crowd) / 2 + (not column.is_shown) / 2
     )
     distance += abs(column.distinct / len(column.cells) - look.distinct / look.filled)
     distance -= bool(column.caption) and caption_words(column.caption) == wanted.trace.setting.caption
-    return distance - _spelling(wanted, column) - (column.whole is None) / 4
+    return distance - len(spelling & wanted.trigrams) / len(spelling) - (column.whole is None) / 4
+
+
+def _sketches(_: PageSet) -> dict[Column, tuple[float, float, frozenset[str]]]:
+    return {}
 
 
 def _described(pages: PageSet) -> dict[Column, tuple[Look, Setting, Mapping[str, float]]]:
@@ -204,6 +212,7 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         **own_features,
         **_look_features(wanted, column, look),
         **_setting_features(wanted, column, setting),
+        "closeness": -_distance(wanted, column),
         "incumbent": column.reader is wanted.field,
         "known": len(same) / len(wanted.known) if wanted.known else -1,
         "known_values": len(set(same)),

@@ -6,15 +6,17 @@ offers the line, "Ann Lee", the date, and "Ann Lee on 3 May 2020". Once the name
 line adds nothing, and the last is no value at all.
 """
 
+import re
 from dataclasses import dataclass, field
 from math import log1p
 
 from induction.learn.columns.candidates import candidates
+from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, names_a_value
 from induction.learn.columns.types import KINDS, SHORT_CHARS
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import column_features, is_first_item, lists_from, own_names
+from induction.learn.rank.features import column_features, is_declared, is_first_item, lists_from, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
 from induction.learn.shares import NEARLY_ALL, SOME
@@ -22,6 +24,12 @@ from induction.wrapper.fields import Field
 
 # The chances of being wanted at which a column is kept: at all, without a name, and in spite of a flaw.
 SOME_WORTH, FAIR_WORTH, HIGH_WORTH = 0.005, 0.05, 0.15
+# What describes the site, the page's frame or a picture's file, rather than the page's subject.
+_NOT_THE_SUBJECT = re.compile(
+    r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
+    r"|isPartOf|sameAs|articleBody|comment|width|height|secure_url|site_name|locale|alt|caption|position|headline"
+    r"|twitter|url|item|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,28 +85,68 @@ def is_clean(own: Ranked) -> bool:
 def _is_clean_part(own: Ranked) -> bool:
     """A part is a value if its type or the words at its edge say so, or a separator sets it apart."""
     column, features, cut = own.column, own.features, own.column.cut
+    whole, edges = column.whole or column, cut.after + cut.before
+    if column.is_marked and not cut.after and not cut.split and not cut.before.strip("|·•;,( "):
+        return True
     if features["words_between"] and not column.many:
         return False
-    if (
-        any(features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS if kind != "number")
-        or features["declared_copy"]
+    if features["declared_copy"] or any(
+        features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS if kind != "number"
     ):
         return True
-    if column.whole and column.whole.many:
-        return not any(map(str.isalpha, cut.after + cut.before))
-    edges = cut.after + cut.before
+    if whole.many:
+        return not any(map(str.isalpha, edges))
     if any(map(str.isalpha, edges)):
-        is_counted = features["kind_number"] > NEARLY_ALL and features["runs"] <= 1
-        return names_a_value(edges) or cut.after.rstrip().endswith(":") or is_counted
+        is_counted = features["kind_number"] > NEARLY_ALL and features["runs"] <= 1 and not cut.after
+        return names_a_value(edges) or cut.after.rstrip().endswith(COLONS) or is_counted
     if column.many:
         return (
-            features["count_varies"] > 0
+            bool(features["count_varies"])
             and not features["sentence"]
             and features["size"] < log1p(SHORT_CHARS / 2)
         )
-    # Commas divide sentences and lists too.
+    if "," not in edges + cut.split:
+        return "." not in edges and cut.split != " "
+    # Commas divide sentences and lists too, but then their number varies.
     is_address = not concepts(f"{column.caption} {own_names(column, 2)}").isdisjoint({"address", "location"})
-    return "," not in edges + cut.split or is_address or own.worth >= FAIR_WORTH
+    return is_address or len({text.count(",") for text in whole.texts}) == 1
+
+
+def is_detail(column: Column, features: Features) -> bool:
+    """A value behind a caption of its own, in the body of the page."""
+    is_aside = (
+        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
+    )
+    is_whole = not column.whole and not column.position and not features["holds_caption"]
+    is_button = features["linked"] and column.distinct == 1
+    return (
+        column.is_marked
+        and is_whole
+        and not (is_aside or is_button or features["ragged"] or features["opens_list"])
+    )
+
+
+def is_stated(column: Column, features: Features) -> bool:
+    """A property that the page declares of its subject."""
+    if column.whole or column.position or column.fill < SOME or features["in_card"] or column.distinct < 2:
+        return False
+    if column.node.place in ("@datetime", "@class"):
+        return features["levels_to_headline"] <= 3
+    holder = column.node.holder
+    name = column.cut.json or holder.get("itemprop") or holder.get("property") or holder.get("name", "")
+    if is_about_something_else(column, name):
+        return False
+    if is_declared(column):
+        return ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
+    return (
+        0 <= features["json_from_title"] <= 1
+        and bool(features["core_concept"])
+        and features["size"] < log1p(SHORT_CHARS)
+    )
+
+
+def is_about_something_else(column: Column, name: str = "") -> bool:
+    return _NOT_THE_SUBJECT.search(name or column.cut.json) is not None
 
 
 @dataclass

@@ -171,7 +171,9 @@ def choices(
     exact: bool = False,
 ) -> Iterator[Choice]:
     """The rules that read one of these nodes with this cut, the surest first."""
-    writers = [Paths(pages, index, node, many=many or cut.join, looks=looks) for node in nodes]
+    writers = [
+        Paths(pages, index, node, many=(many and not cut.split) or cut.join, looks=looks) for node in nodes
+    ]
     direct = [path for writer in writers for path in (writer.whole_line() if cut.join else writer.direct())]
     first = [path for path in direct if path.anchor <= AnchorKind.NAME and not exact]
     for path in ranked_paths(first, exact):

@@ -12,6 +12,7 @@ Each selects the node on its own page. Which of them hold on the others is for `
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from induction.learn.columns.captions import Caption, captions_of
@@ -70,11 +71,11 @@ class Paths:
 
     def direct(self) -> list[Path]:
         """From a caption or by name. These are quick to write, and one of them usually holds."""
-        return [*(() if self._plain else self._by_caption()), *self._by_name()]
+        return [*self._caption_paths, *self._by_name()]
 
     def indirect(self) -> list[Path]:
         """Step by step, and by counting."""
-        return [*self._by_descent(), *self._nth(list(self._by_name()))]
+        return [*self._by_descent(), *self._nth(list(self._by_name())), *self._nth(self._caption_paths)]
 
     def whole_line(self) -> list[Path]:
         """To the run of nodes from here to the end of the line, after a caption."""
@@ -82,6 +83,10 @@ class Paths:
         for caption in self._nearest_captions()[:1]:
             paths += self._from_caption(caption, whole_line=True)
         return paths
+
+    @cached_property
+    def _caption_paths(self) -> list[Path]:
+        return [] if self._plain else list(self._by_caption())
 
     def _lineage(self, element: Element) -> list[Element]:
         line = [element]
@@ -243,7 +248,10 @@ class Paths:
         branch = Node(self._line[level - 1]) if level else self._node
         own, step = self._caption_step(caption, leaf, container)
         is_next = self._captions.before(self._index, (self._unit.span(branch) or (0, 0))[0]) == caption
-        start = Path(step, AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE)
+        start = Path(
+            _climb_from(leaf, own, self._captions.spellings(caption.text)) or step,
+            AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE,
+        )
         if whole_line:
             yield from self._anchored(start.then(_rest_of_line(own, step)), level)
             return
@@ -274,13 +282,16 @@ class Paths:
             yield Path(_next_sibling(branch.element))
         if len(branch.parent if branch.parent is not None else ()) <= MAX_SIBLINGS:
             # Every sibling up to the next caption: the only way to a list of bare links, or to several <dd>.
+            is_item = (
+                test != "td"
+                and branch.holder in self._line[:2]
+                and test.partition("[")[0] not in ("ul", "ol")
+            )
             like = "br" if own.is_text else plain_step(own.element).xpath
             nearest = f"preceding-sibling::node()[self::{like} or self::{step}][1][self::{step}]"
             if not own.is_text:
                 nearest = f"preceding-sibling::{like}[1][self::{step}]"
-            since = Path(
-                f"following-sibling::{test}[{nearest}]", length=0 if self._many and test != "td" else 2
-            )
+            since = Path(f"following-sibling::{test}[{nearest}]", length=0 if self._many and is_item else 2)
             yield since
             if not self._many:
                 yield since.where(
@@ -306,6 +317,20 @@ def _order(path: Path) -> tuple[int, int]:
 def _weakened(path: Path) -> Path:
     """A long run of steps breaks at any new wrapper."""
     return path._replace(anchor=max(path.anchor, AnchorKind.STRUCTURE)) if path.length > 3 else path
+
+
+def _climb_from(leaf: Node, caption: Node, spellings: list[str]) -> str:
+    """For a caption inside boxes, a step from its own element: the text of every box is slow to work out."""
+    inner = leaf.holder
+    if (
+        caption.is_text
+        or inner is caption.element
+        or len(inner)
+        or caption.element.tag not in ("div", "td", "li")
+    ):
+        return ""
+    levels = list(inner.iterancestors()).index(caption.element) + 1
+    return f"{bare_step(inner).xpath}[{says(Node(inner), spellings)}]" + "/.." * levels
 
 
 def _next_sibling(element: Element) -> str:

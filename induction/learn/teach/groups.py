@@ -47,9 +47,11 @@ class BoundExample:
         pins = {}
         for place, xpath in example.at.items():
             try:
-                pins |= {place: node for node in select_nodes(root, xpath)[:1]}
+                nodes = select_nodes(root, xpath)
             except etree.XPathError:
                 continue
+            if nodes:
+                pins[place] = nodes[0]
         return cls(example.page, unit, example.fields, pins, example.wrong)
 
     def goal(self, name: str, pages: PageSet) -> Goal:
