@@ -55,13 +55,16 @@ def discover_fields(
     if _is_article(texts, offered):
         for name, column in _byline(offered):
             chosen.add(name, column)
-    for own in offered:
-        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own := whole_list(own), chosen):
-            _take(own, chosen)
+    worths = dict.fromkeys(chosen.fields, 1.0)
+    # What the page itself names has the first claim on names and on room, after the few surest columns.
+    for own in sorted(map(whole_list, offered), key=lambda own: (own.worth < HIGH_WORTH, not _is_named(own))):
+        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own, chosen) and (name := _take(own, chosen)):
+            worths[name] = own.worth
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
     groups = [group for group in _variants(pages) if group.name not in chosen.fields]
-    return (*chosen.fields.values(), *groups[:1])[:MAX_FIELDS]
+    fields = sorted(chosen.fields.values(), key=lambda field: -worths.get(field.name, 0))
+    return (*fields, *groups[:1])[:MAX_FIELDS]
 
 
 def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
@@ -77,15 +80,28 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
     return list(chosen.fields.values())
 
 
+def _is_named(own: Ranked) -> bool:
+    """Whether a caption, a declaration or a common word in its markup says what it is."""
+    column, features = own.column, own.features
+    if is_detail(column, features) or is_stated(column, features):
+        return True
+    is_aside = (
+        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
+    )
+    is_known = features["core_concept"] or (column.many and column.caption)
+    is_plain = column.is_shown and not (is_aside or column.position or features["holds_caption"])
+    return bool(is_known) and is_plain and own.worth >= 2 * SOME_WORTH
+
+
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features, has_room = own.column, own.features, len(chosen.fields) < _USUAL_FIELDS
-    if column.is_link or is_about_something_else(column):
-        return has_room and is_stated(own.column, own.features) and chosen.is_new(column)
     is_aside = (
         features["in_card"] or features["in_promo"] > 1 or features["in_comments"] or features["unseen"]
     )
-    if is_detail(own.column, own.features) or (has_room and is_stated(own.column, own.features)):
+    if is_detail(column, features) or (has_room and _is_named(own)):
         needed = 0.0
+    elif not column.is_shown:
+        needed = 1 if column.is_link or column.whole or is_about_something_else(column) else HIGH_WORTH
     elif is_aside or not has_room:
         needed = FAIR_WORTH if column.many and has_room else HIGH_WORTH
     else:
@@ -93,16 +109,17 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     return own.worth >= needed and is_clean(own) and chosen.is_new(column) and chosen.has_room_for(own)
 
 
-def _take(own: Ranked, chosen: Selection) -> None:
-    """A column with no name, or whose name a better one has, must be worth more."""
-    names = names_for(own.column)
+def _take(own: Ranked, chosen: Selection) -> str:
+    """Its name, if it is taken. A column with no name, or whose name a better one has, must be worth more."""
+    column, names = own.column, names_for(own.column)
     if not names or names[0] in chosen.fields:
-        needed = 0 if own.column.is_marked and not own.column.whole else FAIR_WORTH / 2
-        if own.worth < needed or (names and not own.column.is_shown and own.worth < HIGH_WORTH):
-            return
-    name = free_name(own.column, names, chosen.fields)
-    if name or own.worth >= HIGH_WORTH or not names:
-        chosen.add(name or unique(next(iter(names), "value"), chosen.fields), own.column)
+        needed = 0 if column.is_marked and not column.whole else FAIR_WORTH / 2
+        if own.worth < needed or (names and not column.is_shown and own.worth < HIGH_WORTH):
+            return ""
+    name = free_name(column, names, chosen.fields)
+    if not name and (own.worth >= HIGH_WORTH or not names):
+        name = unique(next(iter(names), "value"), chosen.fields)
+    return name if name and chosen.add(name, column) else ""
 
 
 def _varies(own: Ranked) -> bool:

@@ -221,7 +221,7 @@ def _boilerplate(body: Column) -> Iterator[str]:
                 if (
                     child in unit.spans
                     and not _is_free(child)
-                    and not _QUOTATION.search(f"{child.tag} {names}")
+                    and not _QUOTATION.search(f"{child.tag!s} {names}")
                 ):
                     step = path + plain_step(child).xpath
                     if step.endswith("]"):

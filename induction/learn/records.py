@@ -104,7 +104,7 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
     offered = ranked(records)
     # A column that a table gives a heading is data, however sparse, constant or like another.
     headed = [own.column for own in offered if own.column.is_headed and not own.column.whole]
-    chosen, texts = Selection(), []
+    chosen, texts = Selection(), list[Column]()
     for column in sorted(
         headed, key=lambda column: next(column.node.holder.iterancestors()).index(_cell_of(column))
     ):
@@ -202,7 +202,7 @@ def _named(columns: list[Column], claimed: Selection, chosen: Selection) -> list
 
 def _title(columns: Sequence[Column]) -> Column | None:
     """The record's heading, or else its longest link, if that differs from record to record."""
-    options = []
+    options: list[tuple[bool, float, int, Column]] = []
     for column in columns:
         if (
             column.is_shown

@@ -101,7 +101,7 @@ class Region:
 
     @cached_property
     def judged(self) -> list[tuple[int, Element, Span]]:
-        found = []
+        found: list[tuple[int, Element, Span]] = []
         for page, spans in self.spans.items():
             found += ((page, *record) for record in zip(self.elements[page], spans, strict=True))
         return list(thinned(found, _MAX_JUDGED_RECORDS))
@@ -173,7 +173,7 @@ def _repeated_kinds(pages: PageSet) -> list[Region]:
             kinds[key].append(node)
     found: dict[Hashable, Region] = {}
     for nodes in dict.fromkeys(map(tuple, kinds.values())):
-        elements = defaultdict(list)
+        elements: dict[int, list[Element]] = defaultdict(list)
         for node in nodes:
             for page, own in node.elements.items():
                 elements[page] += own
@@ -181,8 +181,8 @@ def _repeated_kinds(pages: PageSet) -> list[Region]:
             for page in elements if len(nodes) > 1 else ():
                 elements[page].sort(key=pages.units[page].spans.__getitem__)
             region = Region(pages, dict(sorted(elements.items())))
-            for own in (region, *_by_numbered_id(region)):
-                found.setdefault(_identity(own), own)
+            for variant in (region, *_by_numbered_id(region)):
+                found.setdefault(_identity(variant), variant)
     return list(found.values())
 
 
@@ -438,7 +438,7 @@ def _markup(region: Region) -> dict[str, float]:
 
 
 def _page_features(pages: PageSet) -> dict[str, float]:
-    units, totals = thinned(pages.units, SAMPLED_CELLS), Counter[str]()
+    units, totals = thinned(pages.units, SAMPLED_CELLS), defaultdict[str, float](float)
     for unit in units:
         types = [meta_content(unit.document, "og:type") or ""]
         for source in unit.json:

@@ -47,14 +47,14 @@ SETTINGS = {
         "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead holds_headline "
         "in_chrome in_comments_off_forum named_review_off_forum one_thing_off_forum under_heading_off_forum "
         "product price_ahead headline_size is_prose",
-        "others": False,
+        "linear": 0.7,
     },
     "thread": {
         "depth": 2,
         "trees": 100,
         "rising": "forum forum_posts dated profile_link named_post lines_vary record_size",
         "falling": "priced titled named_item headed linked likeness",
-        "others": False,
+        "linear": 0.7,
     },
     "body": {
         "depth": 3,

@@ -5,7 +5,7 @@ import numpy as np
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features
-from induction.learn.rank.selection import is_detail, is_stated
+from induction.learn.rank.selection import is_detail
 from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 
@@ -34,8 +34,7 @@ def column_choice(site, pages, labels):
     rows = [column_features(column) for column in columns]
     # Labels name only some of the good columns. One that the page itself names is likely to be another.
     is_named = [
-        (is_detail(*pair) and pair[0].distinct > 1) or is_stated(*pair)
-        for pair in zip(columns, rows, strict=True)
+        is_detail(column, row) and column.distinct > 1 for column, row in zip(columns, rows, strict=True)
     ]
     weak = np.array(is_named) & (labelled == 0)
     labelled[np.isin(groups, np.array(groups)[weak]) & (labelled == 0)] = -1

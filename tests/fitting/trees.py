@@ -5,10 +5,13 @@ from zlib import crc32
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
 from induction.learn.rank.model import DECIMALS, FORMAT, Model
 
 FOLDS = 6
+LOGISTIC_C = 0.3
 WEAK_WEIGHT = 0.1
 MAX_WRONG_ROWS = 50_000
 
@@ -61,14 +64,13 @@ def near_best(merits, floor, margin=0.02):
     ]
 
 
-def fit(choices, *, depth, trees, rising="", falling="", others=True):
-    """The model's data. Each choice counts alike, however many rows it has."""
+def fit(choices, *, depth, trees, rising="", falling="", linear=0.5):
+    """The model's data. `linear` is the logistic model's share. Each choice counts alike, however many rows it has."""
     rising, falling = rising.split(), falling.split()
-    features = choices[0].features if others else sorted(rising + falling)
+    features = choices[0].features
     assert set(rising + falling) <= set(choices[0].features)
     values = np.concatenate([choice.values[choice.labels >= 0] for choice in choices])
     values = values.astype(float).round(DECIMALS)
-    values = values[:, [choices[0].features.index(name) for name in features]]
     labels = np.concatenate([choice.labels[choice.labels >= 0] for choice in choices])
     weights = np.concatenate([_weights(choice)[choice.labels >= 0] for choice in choices])
     # Of very many wrong rows, some stand for the rest.
@@ -81,20 +83,26 @@ def fit(choices, *, depth, trees, rising="", falling="", others=True):
         max_depth=depth,
         min_samples_leaf=8,
         l2_regularization=5,
-        max_features=0.15 if others else 0.3,
+        max_features=0.15,
         max_bins=32,
         early_stopping=False,
         random_state=0,
         monotonic_cst=[(name in rising) - (name in falling) for name in features],
     ).fit(values, labels, sample_weight=weights)
+    scaler = StandardScaler().fit(values)
+    logistic = LogisticRegression(C=LOGISTIC_C, max_iter=500).fit(scaler.transform(values), labels, weights)
+    slopes = logistic.coef_[0] / scaler.scale_
+    intercept = logistic.intercept_[0] - slopes @ scaler.mean_
     data = {
         "format": FORMAT,
         "features": features,
-        "bias": round(float(fitted._baseline_prediction[0, 0]), 4),
-        "trees": [_whole_tree(predictor.nodes, depth) for (predictor,) in fitted._predictors],
+        "bias": round(float(linear * intercept + (1 - linear) * fitted._baseline_prediction[0, 0]), 4),
+        "weights": [round(float(linear * slope), 5) for slope in slopes],
+        "trees": [_whole_tree(predictor.nodes, depth, 1 - linear) for (predictor,) in fitted._predictors],
     }
-    some = values[:200].astype(float)
-    assert np.allclose(Model.of(data).chances_of(some), fitted.predict_proba(some)[:, 1], atol=0.01)
+    some = values[:200]
+    odds = linear * logistic.decision_function(scaler.transform(some)) + (1 - linear) * fitted.decision_function(some)
+    assert np.allclose(Model.of(data).chances_of(some), 1 / (1 + np.exp(-odds)), atol=0.01)
     return data
 
 
@@ -120,7 +128,7 @@ def _weights(choice):
     return np.select([right, weak], [answers / max(1, right.sum()), weak_weight], wrong_weight)
 
 
-def _whole_tree(nodes, depth):
+def _whole_tree(nodes, depth, share):
     """A leaf above the last level becomes a fork whose two sides are that leaf."""
     forks, thresholds, level = [], [], [nodes[0]]
     for _ in range(depth):
@@ -130,4 +138,4 @@ def _whole_tree(nodes, depth):
             thresholds.append(0 if node["is_leaf"] else round(float(node["num_threshold"]) + 1e-4, 4))
             below += [node, node] if node["is_leaf"] else [nodes[node["left"]], nodes[node["right"]]]
         level = below
-    return [forks, thresholds, [round(float(node["value"]), 4) for node in level]]
+    return [forks, thresholds, [round(share * float(node["value"]), 4) for node in level]]

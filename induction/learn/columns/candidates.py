@@ -25,9 +25,11 @@ from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholde
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.site_tree import SiteNode
+from induction.learn.tree.vocabulary import Step
 from induction.page.images import picture_attribute
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
+from induction.page.paths import tag_of
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
@@ -239,7 +241,7 @@ class _Aligner:
         """After each caption: the next leaf, the largest element that it opens, and the rest of the line."""
         captions, leaves = self._captions.of(index), unit.leaves
         for caption in captions.values():
-            at = caption.index + 1
+            at = caption.leaf + 1
             at += at + 1 < len(leaves) and leaves[at].text in COLONS
             following = captions.get(at)
             is_empty = following and following.is_marked and (caption.is_marked or caption.is_heading)
@@ -283,7 +285,7 @@ class _Aligner:
                     self._groups[_Key((stated[0], name))][index].append(found)
                     continue
                 home = next((node_of[e] for e in (element, *element.iterancestors()) if e in node_of), None)
-                step = element.tag if name == "class" else step_of(element)
+                step = Step(tag_of(element)) if name == "class" else step_of(element)
                 self._groups[_Key((home, step, name))][index].append(found)
                 if parent is not None and element is not unit.root:
                     self._groups[_Key((step_of(parent), step, name))][index].append(found)
@@ -382,8 +384,8 @@ class _Aligner:
                 before, section = self._captions.before(index, start), self._captions.section(index, start)
                 if before and start < before.end and spans[-1][1] <= before.end:
                     found.append(before)
-                elif section and column.many and start - section.index <= SAMPLED_CELLS:
-                    found.append(section._replace(is_marked=False))
+                elif section and column.many and start - section.leaf <= SAMPLED_CELLS:
+                    found += [section._replace(is_marked=False)] * (spans[-1][1] <= section.end)
         for usual, count in Counter(stem(caption.text) for caption in found).most_common(1):
             if count > NEARLY_ALL * len(column.sample):
                 caption = next(own for own in found if stem(own.text) == usual)
@@ -468,7 +470,7 @@ def _branch(unit: Unit, at: int, caption: Caption) -> _Found:
     found = _Found(node, (at, at + 1))
     for element in (node.holder, *node.holder.iterancestors()):
         span = unit.spans.get(element)
-        if span is None or span[0] <= caption.index:
+        if span is None or span[0] <= caption.leaf:
             break
         found = _Found(Node(element), span)
     return found

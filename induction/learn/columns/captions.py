@@ -31,7 +31,7 @@ _PLURAL = re.compile(r"(?<=[^\W\d]{3})(?:\((?:s|es|en|n)\)|s|es|en)$")
 
 
 class Caption(NamedTuple):
-    index: int
+    leaf: int
     """Its place among the unit's leaves."""
     text: str
     is_marked: bool
@@ -53,7 +53,7 @@ class Captions:
     def of(self, unit: int) -> dict[int, Caption]:
         """The unit's captions, by their leaves."""
         if unit not in self._by_unit:
-            self._by_unit[unit] = {caption.index: caption for caption in self._find(self._pages.units[unit])}
+            self._by_unit[unit] = {caption.leaf: caption for caption in self._find(self._pages.units[unit])}
         return self._by_unit[unit]
 
     def before(self, unit: int, index: int) -> Caption | None:
@@ -177,7 +177,7 @@ def stem(caption: str) -> str:
 
 def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:
     """The elements that hold nothing but this leaf, and the end of the first that holds more after it."""
-    own, holder = [], leaf.node.holder
+    own, holder = list[Element](), leaf.node.holder
     has_colon_leaf = not has_content(unit.leaves[index + 1].text)
     for element in (holder, *holder.iterancestors()):
         if element not in unit.spans:

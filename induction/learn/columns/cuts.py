@@ -69,7 +69,7 @@ def cuts_for(text: str, start: int, end: int) -> list[Cut]:
 
 def _word_cuts(text: str, start: int, end: int) -> list[Cut]:
     """One word by what stands on one side of it alone: the year in "Spain, Italy 1969. 105min"."""
-    cuts = []
+    cuts: list[Cut] = []
     if " " not in text[start:end] and text[start - 1 : start] == " ":
         cuts += (Cut(before=before, split=" ", part=-1) for before in _befores(text, 0, end) if before)
     if " " not in text[start:end] and text[end : end + 1] == " ":

@@ -190,9 +190,9 @@ def _qualifiers(column: Column) -> Iterator[str]:
     captions, (index, _) = captions_of(column.pages), column.sample[0]
     section = captions.section(index, column.spans[index][0][0]) if index in column.spans else None
     while section:
-        if section.is_heading and section.end - section.index < LINE_CHARS:
+        if section.is_heading and section.end - section.leaf < LINE_CHARS:
             yield slug(section.text)
-        section = captions.section(index, section.index)
+        section = captions.section(index, section.leaf)
     for element in own_elements(column, 4):
         yield from _markup_names(element)
     yield _type_name(column) or "text"

@@ -142,7 +142,7 @@ class Finder:
         return [spot for spot, text in links if resolve(text) == resolve(value)]
 
     def _in_unseen(self, value: str) -> list[Spot]:
-        key, spots = match_key(value), []
+        key, spots = match_key(value), list[Spot]()
         for spot, text in self._unseen:
             if len(spots) < _MAX_OCCURRENCES and key in match_key(text):
                 spots += (

@@ -22,6 +22,7 @@ from induction.learn.columns.units import PageSet
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
+from induction.page.paths import tag_of
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
 
@@ -307,8 +308,8 @@ def is_in_card(column: Column) -> bool:
 
 def _has_twins(element: Element) -> bool:
     siblings = (
-        *islice(element.itersiblings(element.tag), 2),
-        *islice(element.itersiblings(element.tag, preceding=True), 2),
+        *islice(element.itersiblings(tag_of(element)), 2),
+        *islice(element.itersiblings(tag_of(element), preceding=True), 2),
     )
     kinds = [
         (own.get("class", "").split()[:1], next(own.iter("a"), None) is not None)

@@ -1,7 +1,8 @@
-"""Boosted trees, stored as data and run with numpy. `make fit` writes the files in `weights/`.
+"""A logistic model and boosted trees whose log odds add up, stored as data and run with numpy. `make fit` writes the files in `weights/`.
 
-A file names its features, and holds whole trees of one depth: each fork's feature and threshold in level
-order, then each leaf's share of the log odds.
+A file names its features, gives each a weight, and holds whole trees of one depth: each fork's feature and
+threshold in level order, then each leaf's share of the log odds. Weights learn from few sites; trees add
+what depends on several features at once.
 """
 
 import json
@@ -24,6 +25,7 @@ Features = Mapping[str, float]
 class Model:
     features: list[str]
     bias: float
+    weights: NDArray[np.float64]
     forks: NDArray[np.intp]
     thresholds: NDArray[np.float64]
     leaves: NDArray[np.float64]
@@ -31,7 +33,7 @@ class Model:
     @classmethod
     def of(cls, data: Mapping[str, Any]) -> "Model":
         forks, thresholds, leaves = (np.array(part) for part in zip(*data["trees"], strict=True))
-        return cls(data["features"], data["bias"], forks, thresholds, leaves)
+        return cls(data["features"], data["bias"], np.array(data["weights"]), forks, thresholds, leaves)
 
     def chances(self, rows: Sequence[Features]) -> list[float]:
         """For each row, the chance that it is what the model looks for."""
@@ -47,7 +49,7 @@ class Model:
         for _ in range(fork_count.bit_length()):
             goes_right = values[row_numbers, self.forks[trees, places]] > self.thresholds[trees, places]
             places = 2 * places + 1 + goes_right
-        odds = self.bias + self.leaves[trees, places - fork_count].sum(axis=1)
+        odds = self.bias + values @ self.weights + self.leaves[trees, places - fork_count].sum(axis=1)
         # Rounded, so that every machine orders near ties alike.
         return [round(float(chance), 6) for chance in 1 / (1 + np.exp(-odds))]
 

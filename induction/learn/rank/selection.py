@@ -74,12 +74,15 @@ def is_clean(own: Ranked) -> bool:
         return False
     if own.worth >= HIGH_WORTH:
         return True
-    has_kind = any(features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS)
     # The third of however many authors is no value, but the last of a trail of links is.
     is_any_item = column.position and not float(column.crowd).is_integer() and not features["breadcrumb"]
-    if is_any_item and not (column.position == 1 and (has_kind or not features["opens_list"])):
+    if is_any_item and not (column.position == 1 and (_has_kind(own) or not features["opens_list"])):
         return False
     return not (features["holds_caption"] > NEARLY_ALL and features["lines"] and not column.caption)
+
+
+def _has_kind(own: Ranked) -> bool:
+    return any(own.features[f"kind_{kind}"] > NEARLY_ALL for kind in KINDS if kind != "number")
 
 
 def _is_clean_part(own: Ranked) -> bool:
@@ -177,7 +180,7 @@ class Selection:
         if not shared:
             return True
         if any(_is_recut(column, other) or _is_recut(other, column) for other in shared):
-            return own.worth >= HIGH_WORTH and not column.many
+            return (own.worth >= HIGH_WORTH or (bool(column.whole) and _has_kind(own))) and not column.many
         is_part = len(shared) == 1 and not shared[0].many and _is_inside(column, shared[0])
         is_list = column.many and not any(other.many for other in shared)
         return own.worth >= (

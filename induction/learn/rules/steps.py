@@ -56,7 +56,7 @@ class Path(NamedTuple):
     """Its steps and tests."""
 
     @property
-    def rank(self) -> tuple[int, int]:
+    def rank(self) -> tuple[AnchorKind, int]:
         return self.anchor, self.length
 
     def then(self, other: "Path", joint: str = "/") -> "Path":
@@ -127,7 +127,7 @@ def telling_steps(element: Element, rest: str) -> list[Path]:
         return []
     tests = [(f"self::{step.xpath}", step) for step in named_steps(element)]
     tests += ((test, base.where(test, AnchorKind.STRUCTURE)) for test in _differences(element, rivals))
-    steps = []
+    steps: list[Path] = []
     for test, step in tests:
         if len(steps) < 3 and not any(exists(rival, test) for rival in rivals):
             steps.append(step)

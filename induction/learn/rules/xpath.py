@@ -16,7 +16,7 @@ from functools import cached_property
 from itertools import islice
 
 from induction.learn.columns.captions import Caption, captions_of
-from induction.learn.columns.nodes import Node, select_nodes
+from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rules.steps import (
     HERE,
@@ -133,7 +133,7 @@ class Paths:
 
     def _own_steps(self) -> list[Path]:
         """Paths to the node that start with its own element's name, or with the look of its value."""
-        element, steps = self._line[0], []
+        element, steps = self._line[0], list[Path]()
         named = named_steps(element)[:3]
         for step in named:
             steps += (step.then(last) for last in self._descents[0])
@@ -192,12 +192,12 @@ class Paths:
                 path = self._row().then(_weakened(path)._replace(anchor=max(floor, _weakened(path).anchor)))
                 yield path if path.xpath else Path(".")
             else:
-                yield Path(f"/html/{self._line[top].tag}", AnchorKind.STRUCTURE).then(path)
+                yield Path(f"/html/{self._line[top].tag!s}", AnchorKind.STRUCTURE).then(path)
 
     def _nth(self, paths: list[Path]) -> Iterator[Path]:
         """Where a name is on the page several times, the node's place among those."""
-        for path in sorted(paths, key=_order)[: 0 if self._many else _MAX_ANCHORS]:
-            selected = select_nodes(self._unit.root, path.xpath)
+        for path in sorted(paths, key=_order)[: 0 if self._many else 2]:
+            selected = nodes_of(self._unit.scope, path.xpath)
             if self._node in selected:
                 before = selected.index(self._node)
                 yield from numbered(
@@ -232,13 +232,13 @@ class Paths:
         if span is None:
             return []
         section = self._captions.section(self._index, span[0])
-        outer = section and self._captions.section(self._index, section.index)
+        outer = section and self._captions.section(self._index, section.leaf)
         return list(
             dict.fromkeys(filter(None, [self._captions.before(self._index, span[0]), section, outer]))
         )
 
     def _from_caption(self, caption: Caption, *, whole_line: bool = False) -> Iterator[Path]:
-        leaf = self._unit.leaves[caption.index].node
+        leaf = self._unit.leaves[caption.leaf].node
         container = common_ancestor([leaf.holder, self._line[0]])
         if container not in self._line or (container is self._line[0] and not self._node.is_text):
             return
