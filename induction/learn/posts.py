@@ -101,7 +101,9 @@ def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dic
         best = max((row[name] for row in rows), default=0)
         for row in rows:
             row[f"{name}_to_best"] = row[name] - best
-    return [own.column for own in offered], rows
+    # When the author joined, or edited the post, is never its date.
+    kept = [at for at, row in enumerate(rows) if role != "date" or not row["said_other_date"]]
+    return [offered[at].column for at in kept], [rows[at] for at in kept]
 
 
 def _may_be(role: str, own: Ranked) -> bool:

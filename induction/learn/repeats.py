@@ -24,7 +24,7 @@ from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
 from induction.learn.columns.units import PageSet, Unit, record_rows, thinned
 from induction.learn.rank.model import model
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
@@ -122,8 +122,28 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     """Each candidate with its features, the likeliest to be the main list first, if the pages have one."""
     found = regions(pages)
     features = region_features(found)
-    ranking = zip(model("list").chances(features), found, features, strict=True)
-    return [(region, row) for _, region, row in sorted(ranking, key=lambda entry: -entry[0])]
+    chances = dict(zip(found, model("list").chances(features), strict=True))
+    ranking = sorted(zip(found, features, strict=True), key=lambda pair: -chances[pair[0]])
+    # Records that share an optional part look more alike than the whole list does. Take the whole list.
+    for at, (region, row) in enumerate(ranking[1:], 1):
+        first = ranking[0][0]
+        if (
+            chances[region] > SOME * max(chances.values())
+            and row["regular"] > NEARLY_ALL
+            and _includes(region, first)
+        ):
+            ranking.insert(0, ranking.pop(at))
+    return ranking
+
+
+def _includes(wider: Region, region: Region) -> bool:
+    """Whether `wider` has all of its elements, and others under the same parents or on other pages."""
+    for page, own in region.elements.items():
+        others = set(wider.elements.get(page, ()))
+        parents = {element.getparent() for element in own} | set(own[0].iterancestors())
+        if not others.issuperset(own) or any(other.getparent() not in parents for other in others):
+            return False
+    return True
 
 
 def regions(pages: PageSet) -> list[Region]:
@@ -425,7 +445,7 @@ def _markup(region: Region) -> dict[str, float]:
         "is_wrapped": spans.get(around[1]) == spans[element],
         "is_block": element.tag in BLOCK_TAGS,
         "is_prose": element.tag in ("p", "section", "blockquote", *HEADING_TAGS),
-        "cells": len(element) if element.tag == "tr" else 0,
+        "cells": min(len(element), SAMPLED_CELLS) if element.tag == "tr" else 0,
         "headed": element.tag == "tr" and bool(captions_of(region.pages).heading_rows(element)),
         "named": bool(names),
         "pager": any(exists(own, _PAGER) for own in around if own.tag != "body"),

@@ -98,7 +98,11 @@ def choices_of(stage, site):
     """Pairs of a model's name and a choice."""
     if stage == "column":
         if site.kind == "records":
-            return [pair for pair in list_choices(site) if pair[0] == "column"]
+            return [
+                pair
+                for pair in list_choices(site)
+                if pair[0] == "column" and not (site.made and "figures" in site.name)
+            ]
         return [("column", choice) for choice in page_choices(site)] if site.kind == "fields" else []
     if stage == "list":
         return list(list_choices(site, with_columns=False))

@@ -22,6 +22,21 @@ def generated_sites():
     yield _site(
         "comments", "text", [(boards.thread(article, 20 + seed, 5 + seed)[0].page, "") for seed in range(3)]
     )
+    for name in ("phpbb3", "bbpress", "woltlab", "hashed_classes", "flat", "one_line_byline", "threaded"):
+        own = replace(article, post=boards.BOARDS[name].post, closing=boards.BOARDS[name].closing)
+        yield _site(
+            f"comments-{name}",
+            "text",
+            [(boards.thread(own, 20 + n, 4 + 3 * n)[0].page, "") for n in range(3)],
+        )
+    for count in (3, 8):
+        yield _site(
+            f"sections-{count}", "text", [(layouts.sections(20 + seed, count).page, "") for seed in range(3)]
+        )
+    for width in (4, 12, 40):
+        for has_headings in (False, True):
+            tables = [layouts.figures(20 + seed, width, has_headings) for seed in range(2)]
+            yield _site(f"figures-{width}", "records", [(document.page, rows) for document, rows in tables])
     for name, (row, around, names) in layouts.LAYOUTS.items():
         lists = [layouts.items(seed, 4 + seed % 9) for seed in (20, 23, 25)]
         labels = [[{key: thing[key] for key in names.values()} for thing in things] for things in lists]

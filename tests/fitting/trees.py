@@ -101,7 +101,9 @@ def fit(choices, *, depth, trees, rising="", falling="", linear=0.5):
         "trees": [_whole_tree(predictor.nodes, depth, 1 - linear) for (predictor,) in fitted._predictors],
     }
     some = values[:200]
-    odds = linear * logistic.decision_function(scaler.transform(some)) + (1 - linear) * fitted.decision_function(some)
+    odds = linear * logistic.decision_function(scaler.transform(some)) + (
+        1 - linear
+    ) * fitted.decision_function(some)
     assert np.allclose(Model.of(data).chances_of(some), 1 / (1 + np.exp(-odds)), atol=0.01)
     return data
 

@@ -43,6 +43,7 @@ _GENERIC_KEYS = frozenset(
 _VOCABULARY = re.compile(
     r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE
 )
+_BY_WORDS = frozenset({"by", "von", "par", "por", "door"})
 _JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
 
 
@@ -84,6 +85,8 @@ def _names(column: Column) -> Iterator[str]:
         yield "image" if column.node.holder.tag == "img" else _property_name(column) or "url"
         return
     is_part = column.whole is not None and not (column.many and not column.whole.many)
+    if column.caption.rstrip(":").lower() in _BY_WORDS and not is_part:
+        yield "author"
     if column.is_marked and not is_part:
         yield slug(column.caption)
     yield _affix_name(column)
@@ -126,7 +129,7 @@ def _role_name(column: Column) -> str:
 def _affix_name(column: Column) -> str:
     """The words that it is cut from, as in "by Ann" and "245 pages"."""
     cut = column.cut
-    if cut.after.strip().lower() in ("by", "von", "par", "por", "door"):
+    if cut.after.strip().lower() in _BY_WORDS:
         return "author"
     for words in (cut.after, cut.before if _type_name(column) == "number" else ""):
         name = slug(words)

@@ -19,7 +19,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, is_declared, is_first_item, lists_from, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
-from induction.learn.shares import NEARLY_ALL, SOME
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field
 
 # The chances of being wanted at which a column is kept: at all, without a name, and in spite of a flaw.
@@ -71,6 +71,9 @@ def is_clean(own: Ranked) -> bool:
     if features["ragged"] > SOME or (features["template_leaves"] > NEARLY_ALL and column.many):
         return False
     if column.whole and not _is_clean_part(own):
+        return False
+    is_composite = features["box"] > MOST or features["mixed_list"] or features["fragment"]
+    if is_composite and not column.is_marked and (column.pages.outer or own.worth < HIGH_WORTH):
         return False
     if own.worth >= HIGH_WORTH:
         return True

@@ -144,7 +144,7 @@ def positions(element: Element, base: Path) -> list[Path]:
 def numbered(base: Path, before: int, after: int) -> list[Path]:
     counted = base.where(f"last()={before + 1 + after}", AnchorKind.COUNTED)
     steps = [counted.where(str(before + 1), AnchorKind.COUNTED) if before + after else counted]
-    steps.append(base.where(str(before + 1), AnchorKind.POSITION if before else AnchorKind.COUNTED))
+    steps.append(base.where(str(before + 1), AnchorKind.POSITION))
     if before and after < 2:
         steps.append(base.where("last() - 1" if after else "last()", AnchorKind.POSITION))
     return steps

@@ -190,7 +190,7 @@ class Paths:
             if self._unit.is_record:
                 floor = AnchorKind.NAME if path.anchor or "ancestor::table" not in path.xpath else path.anchor
                 path = self._row().then(_weakened(path)._replace(anchor=max(floor, _weakened(path).anchor)))
-                yield path if path.xpath else Path(".")
+                yield path if path.xpath else Path(".", AnchorKind.STRUCTURE, _MAX_STEPS)
             else:
                 yield Path(f"/html/{self._line[top].tag!s}", AnchorKind.STRUCTURE).then(path)
 

@@ -48,7 +48,7 @@ LAYOUTS = {
     "table with no headings": (
         ROW,
         "<table>{}</table>",
-        {"value": "title", "value_2": "maker", "value_3": "year", "price": "price"},
+        {"value": "title", "value_2": "maker", "year": "year", "price": "price"},
     ),
     "two rows and a spacer": (
         '<tr class="thing"><td><a href="/{id}">{title}</a></td></tr><tr><td class="sub">'
@@ -76,3 +76,20 @@ LAYOUTS = {
     ),
     "bare links": ('<li><a href="/{id}">{title}</a></li>', '<ul class="archive">{}</ul>', {"title": "title"}),
 }
+
+
+def sections(seed, count=5):
+    """An article whose sections are alike."""
+    rng = random.Random(seed)
+    texts = ("".join(f"<p>{sentence(rng, 30)}</p>" for _ in range(rng.randint(1, 4))) for _ in range(count))
+    return page("".join(f"<section><h2>{sentence(rng, 3)}</h2>{text}</section>" for text in texts))
+
+
+def figures(seed, width, has_headings):
+    """A table of numbers, and its rows."""
+    rng = random.Random(seed)
+    rows = [{f"Week {n}": str(rng.randrange(10**6)) for n in range(width)} for _ in range(5 + seed % 4)]
+    headings = "<tr><th>" + "<th>".join(rows[0]) if has_headings else ""
+    return page(
+        f"<table>{headings}{''.join('<tr><td>' + '<td>'.join(row.values()) for row in rows)}</table>"
+    ), rows

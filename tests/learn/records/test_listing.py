@@ -6,7 +6,7 @@ from induction.learn.records import MAX_COLUMNS
 from induction.page.parse import parse
 from tests.learn.records.boards import sentence
 from tests.learn.records.helpers import learn, read
-from tests.learn.records.layouts import CARD, LAYOUTS, ROW, TABLE, URL, items, listing, page
+from tests.learn.records.layouts import CARD, LAYOUTS, ROW, TABLE, URL, items, listing, page, sections
 from tests.sites import bookshop, news
 
 
@@ -110,14 +110,7 @@ def test_teasers_menus_and_specification_rows_are_not_records(site, kind):
 
 
 def test_the_sections_of_an_article_are_not_records():
-    def article(seed):
-        rng = random.Random(seed)
-        paragraphs = (
-            "".join(f"<p>{sentence(rng, 30)}</p>" for _ in range(rng.randint(1, 4))) for _ in range(5)
-        )
-        return page("".join(f"<section><h2>{sentence(rng, 3)}</h2>{text}</section>" for text in paragraphs))
-
-    assert learn([article(seed) for seed in range(3)]) == ()
+    assert learn([sections(seed) for seed in range(3)]) == ()
 
 
 def test_unclosed_tags_hundreds_deep_are_no_trouble():
@@ -167,7 +160,7 @@ def test_utility_classes_name_nothing_and_url_is_the_titles_link():
         {
             "value": thing["maker"],
             "title": thing["title"],
-            "value_2": thing["year"],
+            "year": thing["year"],
             "code": "x900",
             "url": "https://shop.example/900",
             "value_url": "https://shop.example/u/900",
@@ -206,7 +199,7 @@ def test_a_nameless_price_is_found_though_a_value_before_it_is_missing():
 def test_values_that_have_shifted_in_the_sample_too_are_refused():
     records, problems = read_mixed("<p><i>{maker}</i><i>{year}</i></p>", "<p><i>{year}</i><i>{price}</i></p>")
     things = items(9, 12)
-    found = [(record["value"], record["value_2"]) for record in records]
+    found = [(record["value"], record["year"]) for record in records]
     assert found[:2] == [(things[0]["maker"], things[0]["year"]), (None, None)]
     assert problems[0].startswith("records[2].value: refused")
 

@@ -41,9 +41,7 @@ def test_a_post_that_lacks_its_first_row_does_not_borrow_one():
     page, posts = thread(board, 70, 3)
     second = page.root.xpath("//dt")[1]
     second.getparent().remove(second)
-    records, problems = read(learn_board(board), page)
-    assert records == [posts[0], {"author": None, "date": None, "text": posts[1]["text"]}, posts[2]]
-    assert problems[0].startswith("records[2].author: missing")
+    assert read(learn_board(board), page)[0] == [posts[0], posts[2]]
 
 
 def test_a_quoted_author_and_date_stay_in_the_text():
