@@ -126,7 +126,8 @@ def _candidates(
         tests = named_tests(node)
         if len(node.elements) > MOST * len(tree.pages) and (tests or not node.is_prose):
             is_generated = bool(tests and _GENERATED_NAME.search(tests[0])) and node not in centres
-            doubts[node] = (node in frame, settings[node].is_optional, not tests, is_generated)
+            is_vague = not tests or not (node in centres or _has_name(node) or _has_name(node.parent))
+            doubts[node] = (node in frame, settings[node].is_optional, is_vague, is_generated)
     # Marks in one box go missing together, and a new wrapper breaks all that name the same parent.
     # So each further mark of a box or a parent ranks as if it were a step further away.
     in_box: Counter[SiteNode] = Counter()
@@ -138,6 +139,11 @@ def _candidates(
         in_box[box] += 1
         under_parent[node.parent] += 1
     return [(node, settings[node].is_optional) for node in sorted(ranks, key=ranks.__getitem__)]
+
+
+def _has_name(node: SiteNode | None) -> bool:
+    """Tags alone, such as `form/button`, are on pages of every kind."""
+    return node is not None and bool(node.step.id or node.step.classes)
 
 
 def _frame(tree: SiteTree, entropy: Mapping[SiteNode, Entropy], centres: Sequence[SiteNode]) -> set[SiteNode]:
