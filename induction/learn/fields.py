@@ -26,12 +26,12 @@ from induction.learn.rank.selection import (
     SOME_WORTH,
     Ranked,
     Selection,
+    clean_columns,
     is_about_something_else,
-    is_clean,
+    is_aside,
     is_detail,
-    is_stated,
+    is_named,
     ranked,
-    whole_list,
 )
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
@@ -41,8 +41,8 @@ from induction.wrapper.records import Records
 
 MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
-# Past this many, only captioned rows and columns of high worth are added.
-_USUAL_FIELDS = 26
+# Past this many, only captioned rows are added.
+_USUAL_FIELDS = 30
 
 
 def discover_fields(
@@ -51,20 +51,17 @@ def discover_fields(
     """`pages` are the sample's documents, in their order. What is in `main_list` gives no field."""
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
-    offered = [own for own in ranked(pages) if _varies(own) and not _is_listed(own.column, main_list)]
+    offered = [own for own in clean_columns(pages) if _varies(own) and not _is_listed(own.column, main_list)]
     if _is_article(texts, offered):
         for name, column in _byline(offered):
             chosen.add(name, column)
-    worths = dict.fromkeys(chosen.fields, 1.0)
-    # What the page itself names has the first claim on names and on room, after the few surest columns.
-    for own in sorted(map(whole_list, offered), key=lambda own: (own.worth < HIGH_WORTH, not _is_named(own))):
-        if len(chosen.fields) < MAX_FIELDS and _is_wanted(own, chosen) and (name := _take(own, chosen)):
-            worths[name] = own.worth
+    for own in offered:
+        if _is_wanted(own, len(chosen.fields)) and chosen.is_new(own) and chosen.has_room_for(own):
+            _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
     groups = [group for group in _variants(pages) if group.name not in chosen.fields]
-    fields = sorted(chosen.fields.values(), key=lambda field: -worths.get(field.name, 0))
-    return (*fields, *groups[:1])[:MAX_FIELDS]
+    return (*chosen.fields.values(), *groups[:1])
 
 
 def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
@@ -72,7 +69,7 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
     chosen = Selection([Column.read(own, pages) for own in fields if not own.members])
     names = {own.name for own in fields}
     for own in ranked(pages):
-        if len(chosen.fields) < MAX_FIELDS and own.column.distinct > 1 and chosen.is_new(own.column):
+        if len(chosen.fields) < MAX_FIELDS and own.column.distinct > 1 and chosen.is_new(own):
             options = names_for(own.column)
             name = free_name(own.column, options, names) or unique(next(iter(options), "value"), names)
             if chosen.add(name, own.column):
@@ -80,46 +77,30 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
     return list(chosen.fields.values())
 
 
-def _is_named(own: Ranked) -> bool:
-    """Whether a caption, a declaration or a common word in its markup says what it is."""
+def _is_wanted(own: Ranked, taken: int) -> bool:
     column, features = own.column, own.features
-    if is_detail(column, features) or is_stated(column, features):
-        return True
-    is_aside = (
-        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
-    )
-    is_known = features["core_concept"] or (column.many and column.caption)
-    is_plain = column.is_shown and not (is_aside or column.position or features["holds_caption"])
-    return bool(is_known) and is_plain and own.worth >= 2 * SOME_WORTH
+    if taken >= _USUAL_FIELDS:
+        return is_detail(column, features) and taken < MAX_FIELDS - 2
+    if is_named(column, features):
+        return own.worth >= SOME_WORTH or is_detail(column, features)
+    if not column.is_shown:
+        return own.worth >= HIGH_WORTH and not (column.is_link or column.whole or is_about_something_else(column))
+    is_doubtful = is_aside(features) or features["unseen"] or column.fill < SOME
+    return own.worth >= (2 * FAIR_WORTH if is_doubtful else FAIR_WORTH / 2)
 
 
-def _is_wanted(own: Ranked, chosen: Selection) -> bool:
-    column, features, has_room = own.column, own.features, len(chosen.fields) < _USUAL_FIELDS
-    is_aside = (
-        features["in_card"] or features["in_promo"] > 1 or features["in_comments"] or features["unseen"]
-    )
-    if is_detail(column, features) or (has_room and _is_named(own)):
-        needed = 0.0
-    elif not column.is_shown:
-        needed = 1 if column.is_link or column.whole or is_about_something_else(column) else HIGH_WORTH
-    elif is_aside or not has_room:
-        needed = FAIR_WORTH if column.many and has_room else HIGH_WORTH
-    else:
-        needed = SOME_WORTH
-    return own.worth >= needed and is_clean(own) and chosen.is_new(column) and chosen.has_room_for(own)
-
-
-def _take(own: Ranked, chosen: Selection) -> str:
-    """Its name, if it is taken. A column with no name, or whose name a better one has, must be worth more."""
+def _take(own: Ranked, chosen: Selection) -> None:
+    """A column with no name, or whose name a better one has, must be worth more."""
     column, names = own.column, names_for(own.column)
     if not names or names[0] in chosen.fields:
-        needed = 0 if column.is_marked and not column.whole else FAIR_WORTH / 2
-        if own.worth < needed or (names and not column.is_shown and own.worth < HIGH_WORTH):
-            return ""
+        needed = FAIR_WORTH if column.is_shown else HIGH_WORTH
+        if own.worth < needed and not is_detail(column, own.features):
+            return
     name = free_name(column, names, chosen.fields)
     if not name and (own.worth >= HIGH_WORTH or not names):
         name = unique(next(iter(names), "value"), chosen.fields)
-    return name if name and chosen.add(name, column) else ""
+    if name:
+        chosen.add(name, column)
 
 
 def _varies(own: Ranked) -> bool:
@@ -137,9 +118,9 @@ def _is_picture(own: Ranked) -> bool:
         column.node.holder.get("width", "").isdecimal()
         and int(column.node.holder.get("width", "")) < SHORT_CHARS
     )
-    is_aside = features["in_chrome"] or features["in_promo"] or features["in_comments"] or features["in_meta"]
+    is_beside = is_aside(features) or features["in_chrome"] or features["in_meta"]
     return min(features["variety"], column.fill) > NEARLY_ALL and not (
-        is_icon or is_aside or features["repeated_around"] > 1
+        is_icon or is_beside or features["repeated_around"] > 1
     )
 
 

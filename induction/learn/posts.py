@@ -183,8 +183,9 @@ def _nested(body: Column) -> list[str]:
     """The replies inside a post's text, where a thread nests them there."""
     roots = {unit.root for unit in body.pages.units}
     for cell in body.cells.values():
-        if inner := next((e for e in cell.nodes[0].element.iterdescendants() if e in roots), None):
-            return [f".//{plain_step(inner).xpath}"]
+        for inner in cell.nodes[0].element.iterdescendants():
+            if inner in roots:
+                return [f".//{plain_step(inner).xpath}"]
     return []
 
 

@@ -17,11 +17,11 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.profile import shape, take_profile
-from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.types import SHORT_CHARS, look_of
 from induction.learn.columns.units import PageSet
 from induction.learn.posts import flat_posts, thread_layouts
 from induction.learn.rank.model import model
-from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, is_clean, ranked, whole_list
+from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, clean_columns, ranked
 from induction.learn.repeats import Region, ranked_regions
 from induction.learn.rules.search import container_rule
 from induction.learn.shares import NEARLY_ALL, SOME
@@ -113,7 +113,7 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
                 unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column
             )
     claimed = Selection(list(chosen.taken), columns=dict(chosen.columns))
-    for own in map(whole_list, _best_first(offered)):
+    for own in _best_first(clean_columns(records)):
         if (
             len(texts) < MAX_COLUMNS
             and _is_wanted(own, claimed)
@@ -149,7 +149,7 @@ def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features = own.column, own.features
     is_rare = len(column.cells) < max(2, _MIN_FILL * len(column.pages)) and not features["struck"]
-    if column.is_link or is_rare or features["tag_control"] or not is_clean(own) or not chosen.is_new(column):
+    if column.is_link or is_rare or features["tag_control"] or not chosen.is_new(own):
         return False
     if column.distinct == 1:
         # A mark that only some records have, such as "Sponsored".
@@ -218,7 +218,7 @@ def _title(columns: Sequence[Column]) -> Column | None:
             size = fmean(map(len, column.texts))
             if (
                 (in_heading or link is not None)
-                and not all(map(is_figure, column.texts))
+                and any(look_of(text) == "words" for text in column.texts)
                 and size < 3 * SHORT_CHARS
             ):
                 options.append((in_heading, size, -len(options), column))
@@ -260,7 +260,7 @@ def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, 
         name = "image" if holder.tag == "img" else "url"
         if name in chosen.fields and holder in owners:
             name = f"{owners[holder]}_url"
-        if taken < _MAX_LINKS and column.fill > SOME and name not in chosen.fields and chosen.is_new(column):
+        if taken < _MAX_LINKS and column.fill > SOME and name not in chosen.fields and not any(map(column.repeats, chosen.taken)):
             if not is_button or (
                 name == "url" and column.fill > NEARLY_ALL and not all(map(_SHARING.search, column.texts))
             ):

@@ -30,7 +30,7 @@ SETTINGS = {
         "depth": 4,
         "trees": 200,
         "rising": "fill marked caption_known name_known one_kind",
-        "falling": "ragged in_chrome in_promo in_comments holds_caption",
+        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item",
     },
     "list": {
         "depth": 3,

@@ -5,7 +5,7 @@ import numpy as np
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features
-from induction.learn.rank.selection import is_detail
+from induction.learn.rank.selection import Ranked, is_clean, is_named
 from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 
@@ -33,10 +33,11 @@ def column_choice(site, pages, labels):
     groups = [copies.setdefault(tuple(column.keys.items()), len(copies)) for column in columns]
     rows = [column_features(column) for column in columns]
     # Labels name only some of the good columns. One that the page itself names is likely to be another.
-    is_named = [
-        is_detail(column, row) and column.distinct > 1 for column, row in zip(columns, rows, strict=True)
+    named = [
+        is_named(column, row) and is_clean(Ranked(column, row, 0)) and column.distinct > 1
+        for column, row in zip(columns, rows, strict=True)
     ]
-    weak = np.array(is_named) & (labelled == 0)
+    weak = np.array(named) & (labelled == 0)
     labelled[np.isin(groups, np.array(groups)[weak]) & (labelled == 0)] = -1
     labelled[weak] = 1
     extra = {"answers": len(names), "names": names, "groups": groups, "weak": weak}

@@ -21,9 +21,9 @@ from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
 from induction.learn.columns.lexicon import names_a_value
 from induction.learn.columns.nodes import Node, Span
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
 from induction.learn.columns.units import PageSet, Unit, thinned
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
 from induction.learn.tree.vocabulary import Step
 from induction.page.images import picture_attribute
@@ -224,7 +224,7 @@ class _Aligner:
                 self._by_inner_caption(index, found, text)
             if len(text) <= SHORT_CHARS:
                 kind = kind_of(text)
-                look = kind or _look(text)
+                look = kind or _unit_of(text)
                 self._groups[_Key((place, "look", look), leaf.is_struck)][index].append(found)
                 if kind in ("price", "date", "phone") and at >= start and not leaf.is_unseen:
                     self._groups[_Key(kind, leaf.is_struck)][index].append(found)
@@ -309,7 +309,26 @@ class _Aligner:
                 if len(own) >= abs(position):
                     picked[index] = [own[position - 1 if position > 0 else position]]
             if position == 1 or len(picked) >= max(2, NEARLY_ALL * len(group)):
-                self._add(key, self._in_place(picked, group), crowd, position)
+                column = self._add(key, self._in_place(picked, group), crowd, position)
+                if column and crowd <= SAMPLED_CELLS and self._stands_apart(picked, group):
+                    column.stands_apart = True
+
+    def _stands_apart(self, picked: _Group, group: _Group) -> bool:
+        """Whether the picked nodes hold another sort of value than their neighbours.
+
+        Either they look different, or their values recur and are seldom found in the other places.
+        """
+        ours, theirs = [], []
+        for index in thinned(list(picked), SHORT_CHARS):
+            for found in group[index]:
+                text = self._pages.units[index].text(found.node)[:SHORT_CHARS]
+                (ours if found is picked[index][0] else theirs).append(text)
+        looks = {look_of(text) for text in ours}
+        if sum(look_of(text) in looks for text in theirs) < SOME * len(theirs):
+            return True
+        values = set(ours)
+        is_shared = sum(text in values for text in theirs) > HARDLY_ANY * len(theirs)
+        return len(values) < NEARLY_ALL * len(ours) and not is_shared
 
     def _is_box(self, group: _Group) -> bool:
         """Whether the node holds the headline and more, or several captions: a part of the page, no value."""
@@ -348,9 +367,11 @@ class _Aligner:
         seen = {look for index, look in looks.items() if len(group[index]) == usual} or {True, False}
         return {index: own for index, own in picked.items() if looks[index] in seen}
 
-    def _add(self, key: _Key, group: _Group, crowd: float, position: int = 0, *, many: bool = False) -> None:
+    def _add(
+        self, key: _Key, group: _Group, crowd: float, position: int = 0, *, many: bool = False
+    ) -> Column | None:
         if not group:
-            return
+            return None
         first = next(iter(group.values()))[0].node
         is_joined = key.cut.join and any(self._is_run(index, own[0]) for index, own in group.items())
         cut = key.cut._replace(join=is_joined)
@@ -361,7 +382,7 @@ class _Aligner:
         if column is None:
             cells = self._cells(group, cut)
             if not cells or (many and all(len(set(cell.values)) == 1 for cell in cells.values())):
-                return
+                return None
             column = Column(self._pages, cells, cut, many, crowd=crowd, position=position)
             self._columns[identity] = column
         elif not is_joined and nodes not in column.twins:
@@ -371,6 +392,7 @@ class _Aligner:
         column.is_headed = column.is_headed or key.place == "cell"
         if key.place in ("cell", "column", "inner", "label") and position in (0, 1):
             column.caption, column.is_marked = key.caption, True
+        return column
 
     def _is_run(self, index: int, found: _Found) -> bool:
         return self._pages.units[index].span(found.node) != found.span
@@ -454,8 +476,10 @@ def _value_attributes(element: Element, unit: Unit) -> Iterator[str]:
 
 
 def _is_struck(unit: Unit, span: Span) -> bool:
-    leaves = unit.leaves
-    return leaves[span[1] - 1].is_struck and (leaves[span[0]].is_struck or leaves[span[0]].is_unseen)
+    if span[0] == span[1]:
+        return False
+    first, last = unit.leaves[span[0]], unit.leaves[span[1] - 1]
+    return last.is_struck and (first.is_struck or first.is_unseen)
 
 
 def _tightest(unit: Unit, at: int) -> Node:
@@ -476,7 +500,7 @@ def _branch(unit: Unit, at: int, caption: Caption) -> _Found:
     return found
 
 
-def _look(text: str) -> str:
+def _unit_of(text: str) -> str:
     """What tells "105 min" from "12 votes", and both from words alone."""
     ending = text.rpartition(" ")[2].lstrip("0123456789")[:2]
     return f"{text[0].isdigit()} {ending}" if has_digit(text) else ""

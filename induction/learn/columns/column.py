@@ -45,6 +45,8 @@ class Column:
     """How many nodes like its own a unit has. Many mean a list of teasers or comments."""
     position: int = 0
     """Which of those it is: 1 is the first, -1 the last; 0 if it needs no counting."""
+    stands_apart: bool = False
+    """Whether its values are of another sort than those in the other positions."""
     twins: list[dict[int, Sequence[Node]]] = field(default_factory=list)
     """Other nodes that hold the same leaves, such as wrappers. A rule may select any of them."""
     whole: "Column | None" = None

@@ -89,6 +89,7 @@ _UTILITY = re.compile(
 )
 _GENERATED = re.compile(
     r"^(?:css|sc|jsx|svelte|astro)-|\d[a-zA-Z]+\d|^_|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}[a-z]?$"
+    r"|^(?=[a-zA-Z]{5,7}$)(?=.*[a-z])(?:.*[A-Z]{2}|[a-z]{1,2}[A-Z]|.+[A-Z][a-z]?$)"
 )
 # What CSS modules append to a name: `Card_cost__a8Xk2`.
 HASH = re.compile(r"(?<=[A-Za-z])(?:__?|--)(?=[a-zA-Z_-]*\d|[\w-]*[A-Z][\w-]*[A-Z])[\w-]{4,8}$")

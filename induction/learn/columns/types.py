@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from induction.page.hints import REMEMBERED_NAMES
+from induction.wrapper.profile import is_figure
 
 _WORD = r"[^\W\d_]"
 _DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er|º|\.)?"
@@ -101,6 +102,14 @@ def kind_of(text: str) -> str:
         if pattern.fullmatch(text):
             return kind
     return ""
+
+
+def look_of(text: str) -> str:
+    """Coarser than the kind: a price, a date, another figure, or words."""
+    kind = kind_of(text)
+    if kind in ("price", "date"):
+        return kind
+    return "figure" if is_figure(text) and len(text) <= SHORT_CHARS // 3 else "words"
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

@@ -12,22 +12,20 @@ from math import copysign, log1p
 from statistics import fmean, median_low
 
 from induction.learn.columns.candidates import candidates
-from induction.learn.columns.captions import COLONS, captions_of, has_content
-from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
+from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.column import Column, match_key
 from induction.learn.columns.cuts import is_ragged, shared_tokens, value_runs
+from induction.learn.columns.form import form_features
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
-from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import digit_share, markup_names, shape
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet
-from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
-from induction.page.paths import common_ancestor, tag_of
+from induction.page.paths import tag_of
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
-from induction.wrapper.profile import is_figure
 
 _TAG_GROUPS = {
     "h1": {"h1"},
@@ -41,13 +39,14 @@ _TAG_GROUPS = {
 }
 # Names further up than this describe the whole page.
 _REGION_LEVELS = 8
-_EMPHASIS_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sup", "sub", "font", "wbr"})
-_HIGHLIGHT = re.compile(r"match|highlight|keyword|^h$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
 
 def column_features(column: Column) -> dict[str, float]:
-    return {**_spread(column), **_looks(column), **_names(column), **_place(column), **_echoes(column)}
+    features: dict[str, float] = {}
+    for part in (_spread, _looks, _composition, form_features, _names, _place, _echoes):
+        features |= part(column)
+    return features
 
 
 def own_names(column: Column, levels: int = 1) -> str:
@@ -82,6 +81,11 @@ def is_declared(column: Column) -> bool:
     return column.node.holder.tag == "meta" or any("itemprop" in own.attrib for own in own_elements(column))
 
 
+def is_any_item(column: Column) -> bool:
+    """Whether it is, say, the third of however many like values."""
+    return bool(column.position) and not (column.stands_apart or float(column.crowd).is_integer())
+
+
 def copies(column: Column) -> list[Column]:
     """The other candidates that give the same values, such as the declared twin of a shown price."""
     index, counts = column.pages.remembered(_by_value), Counter[Column]()
@@ -114,6 +118,8 @@ def _spread(column: Column) -> dict[str, float]:
         "count_varies": len(set(counts)) > 1,
         "crowd": log1p(column.crowd - 1),
         "position": column.position,
+        "any_item": is_any_item(column),
+        "stands_apart": column.stands_apart,
         "twins": len(column.twins),
         "cut_after": bool(cut.after),
         "cut_before": bool(cut.before),
@@ -146,7 +152,7 @@ def _looks(column: Column) -> dict[str, float]:
         "commas": sum(", " in text for text in texts) * share,
         "holds_date": sum(date_span(text) is not None for text in texts) * share,
     }
-    return features | _composition(column)
+    return features
 
 
 def _composition(column: Column) -> dict[str, float]:
@@ -163,72 +169,7 @@ def _composition(column: Column) -> dict[str, float]:
         "words_after": bool(runs) and any(map(str.isalpha, text[runs[-1][1] :])),
         "opens_list": any(is_first_item(column, own) for own in items),
         "in_list_place": bool(items),
-        "box": fmean(_is_box(column, index) for index, _ in column.sample[:3]) if not column.many else 0,
-        "fragment": _is_fragment(column),
-        "mixed_list": column.many and _is_mixed(column),
     }
-
-
-def _is_box(column: Column, index: int) -> bool:
-    """Whether the cell holds several values side by side, and is not one text with markup in it."""
-    unit, cell = column.pages.units[index], column.cells[index]
-    start, end = column.spans[index][0] if index in column.spans else (0, 0)
-    leaves = [leaf for leaf in unit.leaves[start : min(end, start + SHORT_CHARS)] if not leaf.is_unseen]
-    leaves = [leaf for leaf in leaves if has_content(leaf.text) and not leaf.is_struck]
-    if len(leaves) < 2 or column.whole or kind_of(cell.values[0]):
-        return False
-    is_prose = 2 * max(len(leaf.text) for leaf in leaves) > LINE_CHARS
-    holders = {leaf.node.holder for leaf in leaves if not column.pages.is_template_text(leaf.text)}
-    outer = common_ancestor(leaf.node.holder for leaf in leaves)
-    if is_prose:
-        return (
-            outer.tag == "tr"
-            or sum(bool(own.get("class")) and own.tag != "p" for own in holders - {outer}) > 1
-        )
-    if any(leaf.gap == "\n" for leaf in leaves[1:]):
-        return len(holders) > 1 or outer in holders
-    return len(holders) > 1 and not (outer in holders and all(map(_is_emphasis, holders - {outer})))
-
-
-def _is_emphasis(element: Element) -> bool:
-    return element.tag in _EMPHASIS_TAGS or _HIGHLIGHT.search(element.get("class", "")) is not None
-
-
-def _is_fragment(column: Column) -> bool:
-    """Whether it is a piece of a title, or of a price or a date, that markup happens to divide."""
-    for index, cell in column.sample[:3] if column.is_shown else ():
-        unit, node = column.pages.units[index], cell.nodes[0]
-        whole = node.holder if node.is_text else node.element.getparent()
-        if whole is None or whole not in unit.spans or unit.spans[whole] == unit.span(node):
-            continue
-        if kind_of(unit.text(Node(whole))) in ("price", "date") and kind_of(cell.values[0]) not in (
-            "price",
-            "date",
-        ):
-            return True
-        is_title = whole.tag == "a" or whole.tag in HEADING_TAGS
-        if (
-            is_title
-            and len(whole)
-            and all(_is_emphasis(child) and not child.get("itemprop") for child in whole)
-        ):
-            return bool((whole.text or "").strip()) or any((child.tail or "").strip() for child in whole)
-    return False
-
-
-def _is_mixed(column: Column) -> bool:
-    """Whether its items are a row of different values, as the cells of a table's row are."""
-    cells = [cell for _, cell in column.sample if len(cell.values) > 1]
-    for first, second in (cell.nodes[:2] for cell in cells if len(cell.nodes) > 1):
-        if first.element.tag == "td" and first.parent is second.parent:
-            return True
-    looks = [{(kind_of(value), is_figure(value)) for value in cell.values[:SAMPLED_CELLS]} for cell in cells]
-    is_short = max(map(len, column.texts)) <= SHORT_CHARS
-    return (
-        is_short
-        and len({len(cell.values) for cell in cells}) <= 2
-        and sum(len(own) > 1 for own in looks) > NEARLY_ALL * len(cells)
-    )
 
 
 def lists_from(column: Column) -> list[Column]:
@@ -325,7 +266,8 @@ def _place(column: Column) -> dict[str, float]:
         totals["unseen"] += leaves[0].is_unseen
         totals["struck"] += leaves[-1].is_struck
         totals["template_leaves"] += fmean(pages.is_template_text(leaf.text) for leaf in leaves)
-        totals["holds_caption"] += any(at in captions.of(index) for at in range(start, start + len(leaves)))
+        inside = (captions.of(index).get(at) for at in range(start, start + len(leaves)))
+        totals["holds_caption"] += len(leaves) > 1 and any(own and own.is_marked for own in inside)
         totals["depth_in_unit"] += start / len(unit.leaves)
         totals["own_text_before"] += information[start] / max(1, information[-1])
         totals["own_text_held"] += (information[end] - information[start]) / max(1, information[-1])

@@ -52,36 +52,46 @@ def _ranked(pages: PageSet) -> list[Ranked]:
     return sorted(found, key=lambda own: -own.worth)
 
 
-def whole_list(own: Ranked) -> Ranked:
-    """Where a caption has several like values, its first alone would silently lose the others."""
-    if (
-        own.features["opens_list"]
-        and own.column.caption
-        and own.features["linked"] + own.features["tag_item"]
-    ):
-        items = next(other for other in lists_from(own.column) if is_first_item(own.column, other))
-        items.is_marked = own.column.is_marked
-        return Ranked(items, own.features, own.worth)
-    return own
+def clean_columns(pages: PageSet) -> list[Ranked]:
+    """The candidates that are whole values, the best first. A list stands in for its first item."""
+    everything = {own.column: own for own in ranked(pages)}
+    found: dict[Column, Ranked] = {}
+    for own in everything.values():
+        for items in lists_from(own.column) if _opens_list(own) else ():
+            if is_first_item(own.column, items) and is_clean(everything[items]):
+                items.is_marked = own.column.is_marked
+                found.setdefault(items, Ranked(items, everything[items].features, own.worth))
+                break
+        else:
+            if is_clean(own):
+                found.setdefault(own.column, own)
+    return list(found.values())
+
+
+def _opens_list(own: Ranked) -> bool:
+    """Where there are several like values, the first alone would silently lose the others."""
+    features = own.features
+    is_item = features["linked"] > MOST or features["tag_item"]
+    return bool(features["opens_list"] and is_item and not own.column.stands_apart and not _has_kind(own))
 
 
 def is_clean(own: Ranked) -> bool:
     """Whether it is one whole value, or one list of like values."""
     column, features = own.column, own.features
-    if features["ragged"] > SOME or (features["template_leaves"] > NEARLY_ALL and column.many):
+    if features["ragged"] > SOME or features["in_prose"] > MOST:
         return False
     if column.whole and not _is_clean_part(own):
         return False
-    is_composite = features["box"] > MOST or features["mixed_list"] or features["fragment"]
-    if is_composite and not column.is_marked and (column.pages.outer or own.worth < HIGH_WORTH):
-        return False
-    if own.worth >= HIGH_WORTH:
-        return True
+    if column.many:
+        return max(features["mixed_list"], features["box"], features["fragment"]) <= MOST
+    if features["fragment"] > MOST:
+        return own.worth >= HIGH_WORTH and not column.is_marked
+    if features["box"] > MOST and not (column.is_marked or (column.whole and _has_kind(own))):
+        return own.worth >= HIGH_WORTH and not column.pages.outer
     # The third of however many authors is no value, but the last of a trail of links is.
-    is_any_item = column.position and not float(column.crowd).is_integer() and not features["breadcrumb"]
-    if is_any_item and not (column.position == 1 and (_has_kind(own) or not features["opens_list"])):
-        return False
-    return not (features["holds_caption"] > NEARLY_ALL and features["lines"] and not column.caption)
+    if features["any_item"] and not features["breadcrumb"] and own.worth < FAIR_WORTH:
+        return column.position == 1 and (_has_kind(own) or not features["opens_list"])
+    return True
 
 
 def _has_kind(own: Ranked) -> bool:
@@ -118,18 +128,37 @@ def _is_clean_part(own: Ranked) -> bool:
     return is_address or len({text.count(",") for text in whole.texts}) == 1
 
 
+def is_aside(features: Features) -> bool:
+    """Whether it stands in a teaser, a menu, an advert or a comment."""
+    in_frame = features["in_chrome"] > 1 and not features["breadcrumb"]
+    return bool(features["in_card"] or in_frame or features["in_promo"] or features["in_comments"])
+
+
 def is_detail(column: Column, features: Features) -> bool:
     """A value behind a caption of its own, in the body of the page."""
-    is_aside = (
-        features["in_card"] or features["in_chrome"] > 1 or features["in_promo"] or features["in_comments"]
-    )
-    is_whole = not column.whole and not column.position and not features["holds_caption"]
+    if not column.is_marked or column.whole or column.position or is_aside(features):
+        return False
     is_button = features["linked"] and column.distinct == 1
-    return (
-        column.is_marked
-        and is_whole
-        and not (is_aside or is_button or features["ragged"] or features["opens_list"])
-    )
+    is_whole = not (features["ragged"] or features["opens_list"] or features["holds_caption"] > MOST)
+    return not is_button and (is_whole or bool(column.cut.after))
+
+
+def is_named(column: Column, features: Features) -> bool:
+    """Whether a caption, a heading, a declaration or a common word in its markup says what it is."""
+    if is_detail(column, features):
+        return True
+    if column.distinct < 2 or column.fill < SOME or features["in_title"] > MOST or features["unseen"]:
+        return False
+    if is_stated(column, features):
+        return True
+    if not column.is_shown or is_aside(features) or features["holds_caption"] > MOST:
+        return False
+    if column.whole or (column.position and not column.stands_apart):
+        return False
+    is_known = features["name_known"] or features["caption_known"]
+    if column.many:
+        return bool(is_known or column.caption) and features["template_leaves"] < 1
+    return bool(is_known) and features["repeated_around"] < 1
 
 
 def is_stated(column: Column, features: Features) -> bool:
@@ -144,11 +173,8 @@ def is_stated(column: Column, features: Features) -> bool:
         return False
     if is_declared(column):
         return ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
-    return (
-        0 <= features["json_from_title"] <= 1
-        and bool(features["core_concept"])
-        and features["size"] < log1p(SHORT_CHARS)
-    )
+    is_near = 0 <= features["json_from_title"] <= 2
+    return is_near and names_a_value(name.rpartition(".")[2]) and features["size"] < log1p(SHORT_CHARS)
 
 
 def is_about_something_else(column: Column, name: str = "") -> bool:
@@ -164,12 +190,16 @@ class Selection:
     fields: dict[str, Field] = field(default_factory=dict)
     columns: dict[str, Column] = field(default_factory=dict)
 
-    def is_new(self, column: Column) -> bool:
+    def is_new(self, own: Ranked) -> bool:
+        column = own.column
         for other in self.taken:
+            if not (column.repeats(other) or (other.repeats(column) and column.overlaps(other))):
+                continue
             # Two captions say two things, even if a small sample gives them the same few values.
             is_other_row = column.is_marked and other.is_marked and column.caption != other.caption
-            is_copy = column.repeats(other) or (other.repeats(column) and column.overlaps(other))
-            if is_copy and not (is_other_row and column.distinct <= 2):
+            # "Ann, Bo" is one text to some and two names to others.
+            is_split = column.many != other.many and column.overlaps(other) and own.worth >= 2 * FAIR_WORTH
+            if not (is_other_row and column.distinct <= 2) and not (is_split and (column.whole or other.whole)):
                 return False
         return True
 
@@ -177,18 +207,22 @@ class Selection:
         return any(column.overlaps(other) for other in self.columns.values())
 
     def has_room_for(self, own: Ranked) -> bool:
-        """Whether it stands apart from the taken columns, is a part of one, or is what they are parts of."""
+        """Whether it adds to the taken columns that it shares text with. A plain value always does."""
         column = own.column
-        shared = [other for other in self.taken if column.overlaps(other) and _shares_text(column, other)]
+        shared = [other for other in self.columns.values() if column.overlaps(other)]
+        shared = [other for other in shared if _shares_text(column, other)]
         if not shared:
             return True
-        if any(_is_recut(column, other) or _is_recut(other, column) for other in shared):
-            return (own.worth >= HIGH_WORTH or (bool(column.whole) and _has_kind(own))) and not column.many
-        is_part = len(shared) == 1 and not shared[0].many and _is_inside(column, shared[0])
-        is_list = column.many and not any(other.many for other in shared)
-        return own.worth >= (
-            SOME_WORTH if column.is_marked else FAIR_WORTH if is_part or is_list else HIGH_WORTH
-        )
+        if column.many:
+            return own.worth >= (HIGH_WORTH if any(other.many for other in shared) else FAIR_WORTH)
+        if any(other.many for other in shared):
+            return column.stands_apart or own.worth >= FAIR_WORTH
+        if column.whole:
+            is_recut = any(_is_recut(column, other) for other in shared)
+            return _has_kind(own) or own.worth >= (HIGH_WORTH if is_recut else FAIR_WORTH)
+        if own.features["box"] > MOST or own.features["fragment"] > MOST:
+            return own.worth >= FAIR_WORTH
+        return not any(_is_recut(other, column) and not other.whole for other in shared)
 
     def add(self, name: str, column: Column) -> bool:
         """Take the column, if a rule reads it."""
@@ -212,11 +246,6 @@ def _shares_text(column: Column, other: Column) -> bool:
         return True
     pairs = _pairs(column, other)
     return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
-
-
-def _is_inside(column: Column, other: Column) -> bool:
-    pairs = _pairs(column, other)
-    return 2 * sum(ours[:SHORT_CHARS] in theirs and ours != theirs for ours, theirs in pairs) > len(pairs)
 
 
 def _is_recut(column: Column, other: Column) -> bool:

@@ -91,8 +91,10 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
     widest = MAX_TRIES if cut.join else widest + 1
 
     def offer(index: int) -> Iterator[Choice]:
-        nodes = dict.fromkeys(own[0] for own in _known_nodes(column, index))
-        return choices(pages, index, list(nodes)[:MAX_RULES], cut, many=column.many, looks=looks, exact=exact)
+        nodes = list(dict.fromkeys(own[0] for own in _known_nodes(column, index)))[:MAX_RULES]
+        if (inner := _innermost(pages.units[index], nodes[0])) not in nodes and not cut.join:
+            nodes.append(inner)
+        return choices(pages, index, nodes, cut, many=column.many, looks=looks, exact=exact)
 
     def judge(rule: Rule, index: int) -> Outcome:
         unit = pages.units[index]
@@ -120,6 +122,17 @@ def _known_nodes(column: Column, index: int) -> list[Sequence[Node]]:
     if index not in column.cells:
         return []
     return [column.cells[index].nodes, *(twin[index] for twin in column.twins if index in twin)]
+
+
+def _innermost(unit: Unit, node: Node) -> Node:
+    """The smallest element that holds all of the node's text."""
+    if node.place or node.element not in unit.spans:
+        return node
+    span = unit.spans[node.element]
+    for child in islice(node.element, MAX_TRIES):
+        if unit.spans.get(child) == span:
+            return _innermost(unit, Node(child))
+    return node
 
 
 def leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:

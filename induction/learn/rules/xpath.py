@@ -260,6 +260,8 @@ class Paths:
                 # The first link after a caption cannot be a neighbour's value.
                 down = down._replace(anchor=AnchorKind.PHRASE) if down.xpath == "a[1]" else down
                 yield from self._anchored(start.then(across).then(down), level)
+            for named in self._own_steps()[:2] if self._many and level > 2 else ():
+                yield from self._anchored(start.then(across).then(named, "//"), level)
 
     def _caption_step(self, caption: Caption, leaf: Node, container: Element) -> tuple[Node, str]:
         """The child of `container` that holds the caption, and a step that selects it by its text."""
@@ -280,6 +282,10 @@ class Paths:
             yield Path("following-sibling::node()[1][self::text()]")
         elif not branch.is_text and (previous is own.element or (own.place == "text" and previous is None)):
             yield Path(_next_sibling(branch.element))
+        elif is_next and not branch.is_text and not own.is_text and branch.parent is not None:
+            # Empty elements between the two draw a line or an icon.
+            distance = branch.parent.index(branch.element) - branch.parent.index(own.element)
+            yield Path(_next_sibling(branch.element, distance), length=2)
         if len(branch.parent if branch.parent is not None else ()) <= MAX_SIBLINGS:
             # Every sibling up to the next caption: the only way to a list of bare links, or to several <dd>.
             is_item = (
@@ -333,8 +339,8 @@ def _climb_from(leaf: Node, caption: Node, spellings: list[str]) -> str:
     return f"{bare_step(inner).xpath}[{says(Node(inner), spellings)}]" + "/.." * levels
 
 
-def _next_sibling(element: Element) -> str:
-    return f"following-sibling::*[1][self::{bare_step(element).xpath}]"
+def _next_sibling(element: Element, distance: int = 1) -> str:
+    return f"following-sibling::*[{distance}][self::{bare_step(element).xpath}]"
 
 
 def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> Path:
