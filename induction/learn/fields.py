@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
-from induction.learn.columns.lexicon import concepts, names_a_value
+from induction.learn.columns.lexicon import concepts, main_concept, names_a_value
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
@@ -31,11 +31,12 @@ from induction.learn.rank.selection import (
     is_aside,
     is_detail,
     is_named,
+    is_part_of_line,
     ranked,
 )
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import NEARLY_ALL, SOME
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Records
 
@@ -43,6 +44,7 @@ MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
 # Past this many, only captioned rows are added.
 _USUAL_FIELDS = 30
+_MAX_NAMESAKES = 3
 
 
 def discover_fields(
@@ -56,7 +58,7 @@ def discover_fields(
         for name, column in _byline(offered):
             chosen.add(name, column)
     for own in offered:
-        if _is_wanted(own, len(chosen.fields)) and chosen.is_new(own) and chosen.has_room_for(own):
+        if _is_wanted(own, len(chosen.fields)) and not _is_surplus(own, chosen) and chosen.is_new(own) and chosen.has_room_for(own):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
@@ -80,21 +82,48 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
 def _is_wanted(own: Ranked, taken: int) -> bool:
     column, features = own.column, own.features
     if taken >= _USUAL_FIELDS:
-        return is_detail(column, features) and taken < MAX_FIELDS - 2
+        is_section = column.many and column.is_labelled and is_named(column, features)
+        return (is_detail(column, features) or is_section) and taken < MAX_FIELDS - 2
     if is_named(column, features):
         return own.worth >= SOME_WORTH or is_detail(column, features)
     if not column.is_shown:
         return own.worth >= HIGH_WORTH and not (column.is_link or column.whole or is_about_something_else(column))
+    if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
+        return own.worth >= SOME_WORTH and not is_aside(features)
     is_doubtful = is_aside(features) or features["unseen"] or column.fill < SOME
-    return own.worth >= (2 * FAIR_WORTH if is_doubtful else FAIR_WORTH / 2)
+    return own.worth >= (HIGH_WORTH if is_doubtful else FAIR_WORTH / 2)
+
+
+def _is_surplus(own: Ranked, chosen: Selection) -> bool:
+    """Whether it is one more wording of the title, or one more date or price that no caption tells apart."""
+    column = own.column
+    if is_detail(column, own.features):
+        return False
+    title = chosen.taken[0]
+    if _is_like_title(column, title):
+        others = [other for other in chosen.columns.values() if _is_like_title(other, title)]
+        needed = FAIR_WORTH if column.is_shown and not own.features["breadcrumb"] else HIGH_WORTH
+        return own.worth < needed or len(others) > column.is_shown
+    meant = main_concept(next(iter(names_for(column)), ""))
+    namesakes = [name for name in chosen.fields if meant and main_concept(name) == meant]
+    allowed = _MAX_NAMESAKES if column.is_shown or meant not in ("date", "title", "description") else 1
+    return len(namesakes) >= allowed
+
+
+def _is_like_title(column: Column, title: Column) -> bool:
+    alike = 0
+    for index, _ in column.sample:
+        shorter, longer = sorted((column.keys[index], title.keys.get(index, "")), key=len)
+        alike += shorter in longer and len(shorter) > MOST * len(longer)
+    return not column.many and alike > MOST * len(column.sample)
 
 
 def _take(own: Ranked, chosen: Selection) -> None:
     """A column with no name, or whose name a better one has, must be worth more."""
     column, names = own.column, names_for(own.column)
     if not names or names[0] in chosen.fields:
-        needed = FAIR_WORTH if column.is_shown else HIGH_WORTH
-        if own.worth < needed and not is_detail(column, own.features):
+        needed = FAIR_WORTH / 2 if column.is_shown and (not names or column.whole) else HIGH_WORTH
+        if own.worth < needed and not (is_detail(column, own.features) or is_part_of_line(own)):
             return
     name = free_name(column, names, chosen.fields)
     if not name and (own.worth >= HIGH_WORTH or not names):
@@ -130,6 +159,9 @@ def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
     unit, holder = column.pages.units[index], cell.nodes[0].holder
     for layout in main_list:
         spans = [unit.spans[record] for record in unit.scope.elements(layout.each) if record in unit.spans]
+        # The record that holds the headline is the page's own subject.
+        headline = column.pages.headlines[index]
+        spans = [span for span in spans if layout.text or not span[0] <= headline < span[1]]
         if spans and holder in unit.spans:
             start, end = unit.span(cell.nodes[0]) or unit.spans[holder]
             if end > spans[0][0] and (layout.text or start < spans[-1][1]):
@@ -158,6 +190,8 @@ def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
             or features["in_promo"]
             or features["repeated_around"] > 1
             or column.is_link
+            or column.fill < SOME
+            or own.worth < SOME_WORTH
         ):
             continue
         words = f"{column.caption} {column.cut.after} {own_names(column, 2)}"

@@ -34,7 +34,7 @@ from induction.wrapper.records import Records, read_passage
 
 MAX_COLUMNS = 30
 """Of the columns that have no heading, only this many are kept."""
-MAIN_CHANCE = 0.3
+MAIN_CHANCE = 0.25
 """A list that is only this likely to be what its pages are about is still worth more than none."""
 # The links and pictures of a card are its own page's, its maker's, and then buttons.
 _MAX_LINKS = 3

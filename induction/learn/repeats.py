@@ -32,7 +32,7 @@ from induction.page.linked_data import SCRIPTS
 from induction.page.metadata import meta_content
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
-from induction.page.tokens import text_size
+from induction.page.tokens import fold, text_size
 from induction.wrapper.xpath import exists, select_elements
 
 # The main list holds much of its pages' own text, so only the heaviest kinds can be it.
@@ -40,6 +40,7 @@ _MAX_KINDS = 30
 _MAX_JUDGED_RECORDS = 40
 _FORUM = re.compile(
     r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
+    r"|\b(?:discussion|thread)\b"
     r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
     re.IGNORECASE,
 )
@@ -149,7 +150,7 @@ def _includes(wider: Region, region: Region) -> bool:
 def regions(pages: PageSet) -> list[Region]:
     kinds: dict[Hashable, Region] = {}
     for region in repeated_kinds(pages):
-        if region.mass and not _is_layout(region) and not _is_details(region):
+        if region.mass and not (_is_layout(region) or _is_details(region) or _holds_subject(region)):
             # Of wrappers with the same text, the outermost has the pictures and links too.
             kinds.setdefault(tuple(tuple(spans) for spans in region.spans.values()), region)
     heaviest = sorted(kinds.values(), key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
@@ -157,7 +158,36 @@ def regions(pages: PageSet) -> list[Region]:
     for region in list(found.values())[: _MAX_KINDS // 3]:
         for variant in _variants(region):
             found.setdefault(_identity(variant), variant)
-    return list(found.values())
+    whole = (_from_first_row(region) for region in found.values())
+    return list({_identity(region): region for region in whole}.values())
+
+
+def _from_first_row(region: Region) -> Region:
+    """Records of several rows, started at their first row.
+
+    If the row before the first record is like the row before the second, each belongs to the record after it.
+    """
+    for back in range(len(region.rows[region.judged[0][1]]) - 1, 0, -1):
+        starts = {page: [_row_before(e, back) for e in own] for page, own in region.elements.items()}
+        verdicts = []
+        for page in region.judged_pages:
+            spans, information = region.pages.units[page].spans, region.pages.information[page]
+            if len(starts[page]) > 1 and all(row in spans for row in starts[page][:2]):
+                first, second = (spans[row] for row in starts[page][:2] if row is not None)
+                ours, theirs = region.parts(page, first), region.parts(page, second)
+                is_own = information[second[1]] > information[second[0]]
+                verdicts.append(is_own and len(ours & theirs) > NEARLY_ALL * len(ours | theirs))
+            else:
+                verdicts += [False] * (len(starts[page]) > 1)
+        if sum(verdicts) > NEARLY_ALL * len(verdicts):
+            known = region.pages.units
+            elements = {page: [r for r in own if r in known[page].spans and r is not None] for page, own in starts.items()}
+            return Region(region.pages, {page: own for page, own in elements.items() if own})
+    return region
+
+
+def _row_before(element: Element, distance: int) -> Element | None:
+    return next(islice(element.itersiblings(preceding=True), distance - 1, None), None)
 
 
 def _is_layout(region: Region) -> bool:
@@ -165,6 +195,18 @@ def _is_layout(region: Region) -> bool:
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
     return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
+
+
+def _holds_subject(region: Region) -> bool:
+    """Whether the first of a few boxes is the page's own subject, and the others are teasers in its markup."""
+    for page in region.judged_pages:
+        unit, headline, (start, end) = region.pages.units[page], region.pages.headlines[page], region.spans[page][0]
+        if len(region.spans[page]) > SAMPLED_CELLS or not start <= headline < end:
+            return False
+        texts = [leaf.text for leaf in unit.leaves[start:end]]
+        if any(map(is_dateline, texts)) or not unit.title.startswith(fold(unit.leaves[headline].text)):
+            return False
+    return True
 
 
 def _is_details(region: Region) -> bool:

@@ -170,7 +170,7 @@ def _has_twin(element: Element, *, preceding: bool) -> bool:
 
 def _show_scriptless_page(body: Element) -> None:
     """No script runs here, so a `noscript` that holds most of the text is the page, not a notice."""
-    largest = max(body.iterchildren("noscript"), key=_text_length, default=None)
+    largest = max(body.iter("noscript"), key=_text_length, default=None)
     if (
         largest is not None
         and (size := _text_length(largest)) > _NOTICE_LENGTH

@@ -391,7 +391,7 @@ class _Aligner:
             column.position, column.crowd = position, crowd
         column.is_headed = column.is_headed or key.place == "cell"
         if key.place in ("cell", "column", "inner", "label") and position in (0, 1):
-            column.caption, column.is_marked = key.caption, True
+            column.caption, column.is_marked, column.is_labelled = key.caption, True, True
         return column
 
     def _is_run(self, index: int, found: _Found) -> bool:
@@ -412,6 +412,7 @@ class _Aligner:
             if count > NEARLY_ALL * len(column.sample):
                 caption = next(own for own in found if stem(own.text) == usual)
                 column.caption, column.is_marked = caption.text, caption.is_marked
+                column.is_labelled = caption.is_marked or caption.is_heading or caption.is_inline
 
     def _cells(self, group: _Group, cut: Cut) -> dict[int, Cell]:
         cells = {}

@@ -37,6 +37,8 @@ class Caption(NamedTuple):
     is_marked: bool
     """Whether a colon, a tag, a class or a row of two says that it names what follows."""
     is_heading: bool
+    is_inline: bool
+    """Whether the next leaf is on its line, and it is no link or button."""
     end: int
     """The leaf past the end of the element that holds both it and what follows it."""
 
@@ -150,7 +152,9 @@ class Captions:
             is_phrase = self._pages.is_template_text(text) and not (leaf.in_link or is_item)
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
             if is_marked or is_phrase or is_heading or opens_pair:
-                yield Caption(index, text, is_marked or (is_phrase and opens_pair), is_heading, end)
+                is_control = leaf.in_link or any(element.tag == "button" for element in own)
+                is_inline = leaves[index + 1].gap != "\n" and not is_control
+                yield Caption(index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end)
 
 
 def captions_of(pages: PageSet) -> Captions:

@@ -39,6 +39,8 @@ class Column:
     """The template's words for it: a caption, a table's heading, or a label beneath."""
     is_marked: bool = False
     """Whether the markup says that those words are its caption."""
+    is_labelled: bool = False
+    """Whether those words are at least a heading above it, or stand on its own line."""
     is_headed: bool = False
     """Whether it is a table's column, whole, under its heading."""
     crowd: float = 1

@@ -84,8 +84,11 @@ def likely_cuts(texts: Sequence[str]) -> list[Cut]:
     shared = shared_tokens(texts)
     by_length = sorted(texts, key=len)
     cuts: dict[Cut, None] = {}
-    for text in dict.fromkeys([by_length[len(texts) // 2], by_length[0]]):
-        for start, end in _value_spans(text, shared):
+    models = {text: _value_spans(text, shared) for text in (by_length[len(texts) // 2], by_length[0])}
+    # Only the longest may have a note after its date or price.
+    models.setdefault(by_length[-1], [span for span in _wholes(by_length[-1]) if span[1] < len(by_length[-1])])
+    for text, spans in models.items():
+        for start, end in spans:
             options = [cut for cut in cuts_for(text, start, end) if _is_steady(cut, shared)]
             if options and cuts.keys().isdisjoint(options):
                 cuts[max(options, key=lambda cut: _fit(cut, text[start:end], texts))] = None

@@ -8,14 +8,15 @@ None of the three is a column that a person would ask for, though any may be tau
 """
 
 import re
-from collections.abc import Callable
-from itertools import islice, pairwise
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import islice, pairwise, takewhile
 
 from induction.learn.columns.captions import captions_of, has_content
 from induction.learn.columns.column import SAMPLED_CELLS, Column
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, kind_of, look_of
-from induction.learn.shares import MOST
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.model import Element
 from induction.page.paths import classes_of, common_ancestor
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
@@ -33,12 +34,29 @@ def form_features(column: Column) -> dict[str, float]:
         "fragment": _share(uncut, _is_fragment),
         "in_prose": _share(uncut, _is_in_prose),
         "mixed_list": _share(uncut, _is_mixed) if uncut.many else 0.0,
+        "scattered": _scattered_share(uncut) if uncut.many else 0.0,
     }
 
 
 def _share(column: Column, has_flaw: Callable[[Column, int], bool]) -> float:
     units = [index for index, _ in column.sample if index in column.spans][::2]
     return sum(has_flaw(column, index) for index in units) / max(1, len(units))
+
+
+def _scattered_share(column: Column) -> float:
+    """Of the cells with several items, the share that have other values between those."""
+    several = [(index, spans) for index, spans in column.spans.items() if len(spans) > 1][:SAMPLED_CELLS]
+    scattered = 0
+    for index, spans in several:
+        leaves = column.pages.units[index].leaves
+        gaps = [leaves[end:start] for (_, end), (start, _) in pairwise(spans[:SAMPLED_CELLS])]
+        scattered += any(_is_word(leaf) for gap in gaps for leaf in gap)
+    return scattered / max(1, len(several))
+
+
+def _is_word(leaf: Leaf) -> bool:
+    """Whether it is more than "and", a comma or a screen reader's hint."""
+    return not leaf.is_unseen and len(leaf.text.strip(",; ")) > len("and")
 
 
 def _is_box(column: Column, index: int) -> bool:
@@ -118,6 +136,15 @@ def _loose_text_size(column: Column, element: Element, but: Node | None = None) 
     return sum(len(text) for text in texts if has_content(text) and not column.pages.is_template_text(text))
 
 
+def _class_path(node: Node, items: Sequence[Node]) -> tuple[str, ...]:
+    """The first classes of the elements that hold this item and no other."""
+    others = {element for item in items if item != node for element in item.holder.iterancestors()}
+    path: list[str] = []
+    for element in takewhile(lambda own: own not in others, (node.holder, *node.holder.iterancestors())):
+        path += classes_of(element)[:1]
+    return tuple(path)
+
+
 def _is_mixed(column: Column, index: int) -> bool:
     """Whether its items are different values in a row: unlike in their markup, or in how they look."""
     cell = column.cells[index]
@@ -125,6 +152,7 @@ def _is_mixed(column: Column, index: int) -> bool:
     for first, second in pairwise(nodes):
         if first.element.tag == "td" and not first.is_text and first.parent is second.parent:
             return True
-    if len({tuple(classes_of(node.holder)[:2]) for node in nodes}) > max(1, MOST * len(nodes)):
+    if len({_class_path(node, nodes) for node in nodes}) > max(1, MOST * len(nodes)):
         return True
-    return max(map(len, values)) <= SHORT_CHARS and len(set(map(look_of, values))) > 1
+    looks = Counter(map(look_of, values))
+    return max(map(len, values)) <= SHORT_CHARS and max(looks.values()) < NEARLY_ALL * len(values)

@@ -111,6 +111,11 @@ def concepts(names: str) -> frozenset[str]:
     return frozenset(concept_of(word) or word.removesuffix("s") for word in words)
 
 
+def main_concept(name: str) -> str:
+    """The concept of a name's last word that has one: `price` for `club_price`."""
+    return next(filter(None, map(concept_of, reversed(words_of(name)))), "")
+
+
 def concept_of(word: str) -> str:
     if word.endswith("ies"):
         word = f"{word[:-3]}y"

@@ -25,14 +25,16 @@ from induction.learn.columns.lexicon import (
     words_of,
 )
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import LINE_CHARS, kind_of
-from induction.learn.rank.features import copies, is_declared, own_elements
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, kind_of
+from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.struck import struck_on_page
 from induction.page.tags import HEADING_TAGS
+from induction.page.tokens import fold
+from induction.wrapper.profile import has_digit
 
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 _MAX_WORDS = 5
@@ -87,6 +89,8 @@ def _names(column: Column) -> Iterator[str]:
     is_part = column.whole is not None and not (column.many and not column.whole.many)
     if column.caption.rstrip(":").lower() in _BY_WORDS and not is_part:
         yield "author"
+    if is_breadcrumb(column) and not _is_headline(column):
+        yield "breadcrumbs" if column.many else "category"
     if column.is_marked and not is_part:
         yield slug(column.caption)
     yield _affix_name(column)
@@ -97,19 +101,24 @@ def _names(column: Column) -> Iterator[str]:
             yield _property_name(other)
     if is_part and kind not in ("number", ""):
         yield kind
-    if column.is_marked or names_a_value(column.caption) or column.many:
+    if column.is_marked or names_a_value(column.caption) or (column.many and column.is_labelled):
         yield slug(column.caption)
     markup = [name for element in own_elements(column) for name in _markup_names(element)]
     if column.node.is_attribute:
         markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))
     yield from (name for name in markup if names_a_value(name, in_markup=True))
     yield kind if kind != "number" else ""
-    if column.caption and len(column.caption.split()) <= 3 and column.caption.lower() not in _JOINING_WORDS:
+    if column.is_labelled and len(column.caption.split()) <= 3 and column.caption.lower() not in _JOINING_WORDS:
         yield slug(column.caption)
     yield from markup
     yield _role_name(column)
     for element in own_elements(column, 3):
         yield from (name for name in _markup_names(element) if names_a_value(name, in_markup=True))
+
+
+def _is_headline(column: Column) -> bool:
+    index, cell = column.sample[0]
+    return not column.many and column.pages.units[index].title.startswith(fold(cell.values[0]))
 
 
 def _type_name(column: Column) -> str:
@@ -190,10 +199,13 @@ def _qualifiers(column: Column) -> Iterator[str]:
         yield from map(slug, reversed(column.cut.json.split(".")[:-1]))
     if column.cut.part:
         yield {1: "first", -1: "last"}.get(column.cut.part, "middle")
+    elif column.whole and bool(column.cut.after) != bool(column.cut.before):
+        yield "last" if column.cut.after else "first"
     captions, (index, _) = captions_of(column.pages), column.sample[0]
     section = captions.section(index, column.spans[index][0][0]) if index in column.spans else None
     while section:
-        if section.is_heading and section.end - section.leaf < LINE_CHARS:
+        is_brief = section.text.count(" ") < 2 and not has_digit(section.text)
+        if section.is_heading and section.end - section.leaf < SHORT_CHARS and is_brief:
             yield slug(section.text)
         section = captions.section(index, section.leaf)
     for element in own_elements(column, 4):

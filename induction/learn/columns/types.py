@@ -57,6 +57,7 @@ _PART = re.compile(
     re.IGNORECASE,
 )
 _MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
+_LONG_WORD = re.compile(rf"{_WORD}{{4}}")
 _ZONE = re.compile(r" [A-Z]{1,3}[TC]\b")
 # The search for a date is slow, and a date has a digit or one of a few words.
 _MAY_BE_DATE = re.compile(rf"\d|ago|vor |il y a|hace |{_RELATIVE[-1]}", re.IGNORECASE)
@@ -78,6 +79,7 @@ _CODE = (
 )
 _FIGURE = r"\d(?:[\d.,' \u202f]*\d)?[KkMm]?"
 PRICE = re.compile(rf"(?:{_SIGN}|{_CODE}) ?{_FIGURE}(?: {_CODE})?|{_FIGURE} ?(?:{_SIGN}|{_CODE})(?!\w)")
+_TIME = re.compile(rf"(?:(?:{_WEEKDAY})\.?,? )?(?:(?:{_CLOCK})[ ,–-]*)+", re.IGNORECASE)
 _KINDS = {
     "website": re.compile(r"(?:https?://|www\.)\S+"),
     "email": re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+"),
@@ -87,7 +89,7 @@ _KINDS = {
     "year": re.compile(r"(?:19|20)\d\d"),
     "number": re.compile(rf"[#(+-]?{_FIGURE}[%)]?"),
 }
-KINDS = (*_KINDS, "date")
+KINDS = (*_KINDS, "date", "time")
 _PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not available|k\. ?a\.|\? .*", re.IGNORECASE)
 
 
@@ -97,7 +99,7 @@ def kind_of(text: str) -> str:
     if len(text) > SHORT_CHARS and not text.startswith("http"):
         return ""
     if is_date(text):
-        return "date"
+        return "time" if _TIME.fullmatch(text) else "date"
     for kind, pattern in _KINDS.items():
         if pattern.fullmatch(text):
             return kind
@@ -109,7 +111,7 @@ def look_of(text: str) -> str:
     kind = kind_of(text)
     if kind in ("price", "date"):
         return kind
-    return "figure" if is_figure(text) and len(text) <= SHORT_CHARS // 3 else "words"
+    return "figure" if is_figure(text) and not _LONG_WORD.search(text) else "words"
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

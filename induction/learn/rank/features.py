@@ -20,6 +20,7 @@ from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_val
 from induction.learn.columns.profile import digit_share, markup_names, shape
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet
+from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
@@ -79,6 +80,10 @@ def is_declared(column: Column) -> bool:
     if column.cut.json:
         return column.reader is not None and column.reader.rules[0].xpath == SCRIPTS
     return column.node.holder.tag == "meta" or any("itemprop" in own.attrib for own in own_elements(column))
+
+
+def is_breadcrumb(column: Column) -> bool:
+    return "crumb" in f"{own_names(column, 3)} {column.cut.json}".lower()
 
 
 def is_any_item(column: Column) -> bool:
@@ -182,10 +187,13 @@ def lists_from(column: Column) -> list[Column]:
 
 
 def is_first_item(column: Column, items: Column) -> bool:
-    """Whether the column is only the first value of that list, under the same caption."""
-    if column.many or column.caption != items.caption or column.cells.keys() != items.cells.keys():
+    """Whether the column is only the first value of that list, or the whole list as one text."""
+    if column.many or column.whole or len(items.cells) < NEARLY_ALL * len(column.cells):
         return False
-    return all(cell.values[0] == items.cells[index].values[0] for index, cell in column.cells.items())
+    same = 0
+    for index, cell in column.sample:
+        same += index in items.cells and cell.values[0].startswith(items.cells[index].values[0])
+    return same > NEARLY_ALL * len(column.sample)
 
 
 def _lists_by_start(pages: PageSet) -> dict[tuple[int, int], list[Column]]:
@@ -209,6 +217,7 @@ def _names(column: Column) -> dict[str, float]:
     features |= {
         "caption": bool(caption),
         "marked": column.is_marked,
+        "labelled": column.is_labelled,
         "caption_colon": caption.endswith(COLONS),
         "caption_words": len(caption.split()),
         "caption_known": names_a_value(f"{caption} {column.cut.after} {column.cut.before}"),
@@ -219,7 +228,7 @@ def _names(column: Column) -> dict[str, float]:
         ),
         "json_from_title": _json_distance(column),
         "named": bool(concepts(own_names(column))),
-        "breadcrumb": "crumb" in near_names.lower(),
+        "breadcrumb": is_breadcrumb(column),
         "declared": is_declared(column),
         "attribute": column.node.is_attribute,
         "address": column.is_link,
@@ -267,7 +276,7 @@ def _place(column: Column) -> dict[str, float]:
         totals["struck"] += leaves[-1].is_struck
         totals["template_leaves"] += fmean(pages.is_template_text(leaf.text) for leaf in leaves)
         inside = (captions.of(index).get(at) for at in range(start, start + len(leaves)))
-        totals["holds_caption"] += len(leaves) > 1 and any(own and own.is_marked for own in inside)
+        totals["holds_caption"] += any(own and (own.is_marked or own.is_heading) for own in inside)
         totals["depth_in_unit"] += start / len(unit.leaves)
         totals["own_text_before"] += information[start] / max(1, information[-1])
         totals["own_text_held"] += (information[end] - information[start]) / max(1, information[-1])

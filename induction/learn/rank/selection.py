@@ -7,28 +7,36 @@ line adds nothing, and the last is no value at all.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import log1p
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column
-from induction.learn.columns.lexicon import concepts, names_a_value
+from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
 from induction.learn.columns.types import KINDS, SHORT_CHARS
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import column_features, is_declared, is_first_item, lists_from, own_names
+from induction.learn.rank.features import (
+    column_features,
+    copies,
+    is_declared,
+    is_first_item,
+    lists_from,
+    own_names,
+)
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field
 
 # The chances of being wanted at which a column is kept: at all, without a name, and in spite of a flaw.
-SOME_WORTH, FAIR_WORTH, HIGH_WORTH = 0.005, 0.05, 0.15
+SOME_WORTH, FAIR_WORTH, HIGH_WORTH = 0.01, 0.07, 0.25
+_NEAR_LEVELS = 4
 # What describes the site, the page's frame or a picture's file, rather than the page's subject.
 _NOT_THE_SUBJECT = re.compile(
     r"^(?:WebSite|SiteNavigationElement|ItemList|ImageObject|FAQPage)\.|\b(?:logo|potentialAction|mainEntityOfPage"
     r"|isPartOf|sameAs|articleBody|comment|width|height|secure_url|site_name|locale|alt|caption|position|headline"
-    r"|twitter|url|item|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
+    r"|twitter|url|item|site|thumbnailUrl|review)\b(?!.name)|\.(?:author|publisher)\.(?!name)|og:(?:title|type)"
 )
 
 
@@ -53,19 +61,30 @@ def _ranked(pages: PageSet) -> list[Ranked]:
 
 
 def clean_columns(pages: PageSet) -> list[Ranked]:
-    """The candidates that are whole values, the best first. A list stands in for its first item."""
-    everything = {own.column: own for own in ranked(pages)}
+    """The candidates that are whole values, the best first."""
+    clean = {own.column: own for own in ranked(pages) if is_clean(own)}
     found: dict[Column, Ranked] = {}
-    for own in everything.values():
-        for items in lists_from(own.column) if _opens_list(own) else ():
-            if is_first_item(own.column, items) and is_clean(everything[items]):
-                items.is_marked = own.column.is_marked
-                found.setdefault(items, Ranked(items, everything[items].features, own.worth))
-                break
-        else:
-            if is_clean(own):
-                found.setdefault(own.column, own)
+    for own in clean.values():
+        better = _better_form(own, clean)
+        if better and own.column.is_marked and better.column.many:
+            better.column.caption, better.column.is_marked = own.column.caption, True
+        if better:
+            found.setdefault(better.column, replace(better, worth=own.worth))
+        found.setdefault(own.column, own)
     return list(found.values())
+
+
+def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
+    """A list stands in for its first item, and a value that the page shows for its unshown twin."""
+    column = own.column
+    if not column.is_shown:
+        twins = [clean[other] for other in copies(column) if other in clean and other.is_shown]
+        twins = [twin for twin in twins if twin.column.keys == column.keys and twin.column.many == column.many]
+        return max(twins, key=lambda twin: twin.worth, default=None)
+    for items in lists_from(column) if _opens_list(own) else ():
+        if items in clean and is_first_item(column, items) and clean[items].features["scattered"] < MOST:
+            return clean[items]
+    return None
 
 
 def _opens_list(own: Ranked) -> bool:
@@ -80,12 +99,25 @@ def is_clean(own: Ranked) -> bool:
     column, features = own.column, own.features
     if features["ragged"] > SOME or features["in_prose"] > MOST:
         return False
+    if features["holds_caption"] > MOST and not column.cut.after:
+        return False
+    # Template text is a value only behind a caption, as "In stock" is.
+    is_loose = column.caption and not (column.is_labelled or column.whole or _has_kind(own))
+    if features["template_leaves"] > NEARLY_ALL and is_loose:
+        return False
     if column.whole and not _is_clean_part(own):
         return False
     if column.many:
+        if features["scattered"] > MOST and not (column.is_labelled or column.is_marked):
+            is_sure = own.worth >= HIGH_WORTH and not column.pages.outer
+            return is_sure and bool(features["count"]) and not _has_kind(own)
+        # A record's figures are so many columns.
+        if column.pages.outer and features["digits"] > MOST and not column.is_labelled:
+            return False
         return max(features["mixed_list"], features["box"], features["fragment"]) <= MOST
     if features["fragment"] > MOST:
-        return own.worth >= HIGH_WORTH and not column.is_marked
+        is_amount = features["kind_number"] > NEARLY_ALL and column.pages.outer
+        return own.worth >= (FAIR_WORTH if is_amount else HIGH_WORTH) and not column.is_marked
     if features["box"] > MOST and not (column.is_marked or (column.whole and _has_kind(own))):
         return own.worth >= HIGH_WORTH and not column.pages.outer
     # The third of however many authors is no value, but the last of a trail of links is.
@@ -128,6 +160,14 @@ def _is_clean_part(own: Ranked) -> bool:
     return is_address or len({text.count(",") for text in whole.texts}) == 1
 
 
+def is_part_of_line(own: Ranked) -> bool:
+    """Whether it is cut from a line of several values near the headline, by a sign or by its type."""
+    column, cut = own.column, own.column.cut
+    if column.whole is None or column.many or own.features["levels_to_headline"] > _NEAR_LEVELS:
+        return False
+    return _has_kind(own) or any(sign in cut.after + cut.before + cut.split for sign in "·•|")
+
+
 def is_aside(features: Features) -> bool:
     """Whether it stands in a teaser, a menu, an advert or a comment."""
     in_frame = features["in_chrome"] > 1 and not features["breadcrumb"]
@@ -139,25 +179,24 @@ def is_detail(column: Column, features: Features) -> bool:
     if not column.is_marked or column.whole or column.position or is_aside(features):
         return False
     is_button = features["linked"] and column.distinct == 1
-    is_whole = not (features["ragged"] or features["opens_list"] or features["holds_caption"] > MOST)
-    return not is_button and (is_whole or bool(column.cut.after))
+    return not (is_button or features["ragged"])
 
 
 def is_named(column: Column, features: Features) -> bool:
     """Whether a caption, a heading, a declaration or a common word in its markup says what it is."""
     if is_detail(column, features):
         return True
-    if column.distinct < 2 or column.fill < SOME or features["in_title"] > MOST or features["unseen"]:
+    if column.distinct < 2 or column.fill < SOME or features["unseen"]:
         return False
     if is_stated(column, features):
         return True
-    if not column.is_shown or is_aside(features) or features["holds_caption"] > MOST:
+    if not column.is_shown or is_aside(features):
         return False
     if column.whole or (column.position and not column.stands_apart):
         return False
-    is_known = features["name_known"] or features["caption_known"]
+    is_known = features["name_known"] or (features["caption_known"] and column.is_labelled)
     if column.many:
-        return bool(is_known or column.caption) and features["template_leaves"] < 1
+        return bool(is_known or column.is_labelled) and features["template_leaves"] < 1
     return bool(is_known) and features["repeated_around"] < 1
 
 
@@ -166,15 +205,16 @@ def is_stated(column: Column, features: Features) -> bool:
     if column.whole or column.position or column.fill < SOME or features["in_card"] or column.distinct < 2:
         return False
     if column.node.place in ("@datetime", "@class"):
-        return features["levels_to_headline"] <= 3
+        return features["levels_to_headline"] < _NEAR_LEVELS
     holder = column.node.holder
     name = column.cut.json or holder.get("itemprop") or holder.get("property") or holder.get("name", "")
     if is_about_something_else(column, name):
         return False
     if is_declared(column):
         return ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
-    is_near = 0 <= features["json_from_title"] <= 2
-    return is_near and names_a_value(name.rpartition(".")[2]) and features["size"] < log1p(SHORT_CHARS)
+    key = name.removesuffix(".name").rpartition(".")[2]
+    is_plain_key = all(concept_of(word) or word.isdigit() for word in words_of(key))
+    return is_plain_key and 0 <= features["json_from_title"] <= 2 and features["size"] < log1p(SHORT_CHARS)
 
 
 def is_about_something_else(column: Column, name: str = "") -> bool:
@@ -197,8 +237,9 @@ class Selection:
                 continue
             # Two captions say two things, even if a small sample gives them the same few values.
             is_other_row = column.is_marked and other.is_marked and column.caption != other.caption
+            is_other_row = is_other_row and not column.overlaps(other)
             # "Ann, Bo" is one text to some and two names to others.
-            is_split = column.many != other.many and column.overlaps(other) and own.worth >= 2 * FAIR_WORTH
+            is_split = column.many != other.many and column.overlaps(other) and own.worth >= FAIR_WORTH
             if not (is_other_row and column.distinct <= 2) and not (is_split and (column.whole or other.whole)):
                 return False
         return True
@@ -213,16 +254,24 @@ class Selection:
         shared = [other for other in shared if _shares_text(column, other)]
         if not shared:
             return True
+        if any(other.many and not other.whole for other in shared):
+            is_category = own.features["breadcrumb"] and "category" not in self.fields
+            is_own = not (column.position or column.whole or column.caption) and own.worth >= FAIR_WORTH
+            return not column.many and bool(column.stands_apart or is_category or is_own)
         if column.many:
-            return own.worth >= (HIGH_WORTH if any(other.many for other in shared) else FAIR_WORTH)
-        if any(other.many for other in shared):
-            return column.stands_apart or own.worth >= FAIR_WORTH
+            is_split = bool(column.whole) and len(shared) == 1 and shared[0].cut.is_whole
+            return own.worth >= (FAIR_WORTH if is_split else HIGH_WORTH) and not any(o.many for o in shared)
         if column.whole:
+            # Parts of one text may not overlap each other.
+            if any(other.whole for other in shared):
+                return False
             is_recut = any(_is_recut(column, other) for other in shared)
-            return _has_kind(own) or own.worth >= (HIGH_WORTH if is_recut else FAIR_WORTH)
+            return _has_kind(own) or (own.worth >= HIGH_WORTH if is_recut else _is_set_apart(column))
+        if any(_is_recut(other, column) or _is_recut(column, other) for other in shared):
+            return bool(column.pages.outer) and (own.worth >= FAIR_WORTH or all(o.whole for o in shared))
         if own.features["box"] > MOST or own.features["fragment"] > MOST:
-            return own.worth >= FAIR_WORTH
-        return not any(_is_recut(other, column) and not other.whole for other in shared)
+            return own.worth >= HIGH_WORTH
+        return all(_is_inside(column, other) or other.whole for other in shared)
 
     def add(self, name: str, column: Column) -> bool:
         """Take the column, if a rule reads it."""
@@ -236,16 +285,27 @@ class Selection:
         self.fields[reader.name], self.columns[reader.name] = reader, column
 
 
+def _is_set_apart(column: Column) -> bool:
+    """Whether a sign or the template's words, rather than a mere comma or space, end the part."""
+    cut = column.cut
+    return bool((cut.after + cut.before + cut.split).strip(" ,.")) or bool(column.pages.outer)
+
+
 def _pairs(column: Column, other: Column) -> list[tuple[str, str]]:
     return [(column.keys[index], other.keys[index]) for index, _ in column.sample if index in other.keys]
 
 
 def _shares_text(column: Column, other: Column) -> bool:
-    """Two values that are cut from one text may lie side by side."""
-    if column.cut.is_whole or other.cut.is_whole:
+    """Two values that are read from one node may lie side by side."""
+    if column.many or other.many:
         return True
     pairs = _pairs(column, other)
     return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
+
+
+def _is_inside(column: Column, other: Column) -> bool:
+    pairs = _pairs(column, other)
+    return 2 * sum(ours[:SHORT_CHARS] in theirs and ours != theirs for ours, theirs in pairs) > len(pairs)
 
 
 def _is_recut(column: Column, other: Column) -> bool:

@@ -166,11 +166,20 @@ def container_choices(
     pages: PageSet, index: int, element: Element, *, many: bool, exact: bool = False
 ) -> Iterator[Choice]:
     """Paths to an element, also with a test for a part that it holds, which headings and adverts lack."""
-    paths = Paths(pages, index, Node(element), many=many)
-    found = ranked_paths([*paths.direct(), *paths.indirect()], exact)
-    for path in found[: MAX_TRIES // 5] if many else ():
+    plain = Paths(pages, index, Node(element), many=many, plain=True)
+    found = ranked_paths([*plain.direct(), *plain.indirect()], exact)
+    # Words near a box are often its neighbour's, so any name of its own comes first.
+    for path in ranked_paths(Paths(pages, index, Node(element), many=many).by_caption, exact)[:MAX_RULES * 2]:
+        found.append(path._replace(anchor=max(path.anchor, AnchorKind.STRUCTURE)))
+    for path in [*found[: MAX_TRIES // 5], *_steps_only(found)] if many else ():
         found += (path.where(part, AnchorKind.PHRASE) for part in _parts(element))
     return (Choice(Rule(path.xpath), *path.rank) for path in sorted(found, key=lambda own: _rank(own, exact)))
+
+
+def _steps_only(paths: Sequence[Path]) -> list[Path]:
+    """The best of those that search only once, so that nested tables and lists are not selected too."""
+    stepwise = [path for path in paths if path.xpath.count("//") <= 1 and path.length > 1]
+    return stepwise[:MAX_RULES]
 
 
 def choices(
@@ -329,6 +338,8 @@ def _parts(element: Element) -> Iterator[str]:
     yield from children
     if len(element) > 1:
         yield "*[2]"
+    if element.tag == "tr":
+        yield f"*[{len(element)}]"
     deeper = (plain_step(part).xpath for part in islice(element.iterdescendants(), MAX_TRIES))
     named = dict.fromkeys(step for step in deeper if "[" in step and step not in children)
     yield from (f".//{step}" for step in islice(named, 2 * MAX_RULES))

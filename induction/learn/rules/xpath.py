@@ -71,11 +71,11 @@ class Paths:
 
     def direct(self) -> list[Path]:
         """From a caption or by name. These are quick to write, and one of them usually holds."""
-        return [*self._caption_paths, *self._by_name()]
+        return [*self.by_caption, *self._by_name()]
 
     def indirect(self) -> list[Path]:
         """Step by step, and by counting."""
-        return [*self._by_descent(), *self._nth(list(self._by_name())), *self._nth(self._caption_paths)]
+        return [*self._by_descent(), *self._nth(list(self._by_name())), *self._nth(self.by_caption)]
 
     def whole_line(self) -> list[Path]:
         """To the run of nodes from here to the end of the line, after a caption."""
@@ -85,8 +85,8 @@ class Paths:
         return paths
 
     @cached_property
-    def _caption_paths(self) -> list[Path]:
-        return [] if self._plain else list(self._by_caption())
+    def by_caption(self) -> list[Path]:
+        return [] if self._plain else list(self._from_captions())
 
     def _lineage(self, element: Element) -> list[Element]:
         line = [element]
@@ -215,7 +215,7 @@ class Paths:
             path = path.then(Path(step, length=0))
         return path
 
-    def _by_caption(self) -> Iterator[Path]:
+    def _from_captions(self) -> Iterator[Path]:
         for caption in self._nearest_captions():
             yield from self._from_caption(caption)
         element = self._line[0]
