@@ -53,7 +53,7 @@ def discover_fields(
     """`pages` are the sample's documents, in their order. What is in `main_list` gives no field."""
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
-    offered = [own for own in clean_columns(pages) if _varies(own) and not _is_listed(own.column, main_list)]
+    offered = [own for own in clean_columns(pages) if _varies(own) and not _is_listed(own, main_list)]
     if _is_article(texts, offered):
         for name, column in _byline(offered):
             chosen.add(name, column)
@@ -153,18 +153,18 @@ def _is_picture(own: Ranked) -> bool:
     )
 
 
-def _is_listed(column: Column, main_list: Sequence[Records]) -> bool:
-    """Whether it is in a record. What follows a thread's first post is the board's own: who is online."""
-    index, cell = column.sample[0]
-    unit, holder = column.pages.units[index], cell.nodes[0].holder
+def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
+    """Whether it is in a record. What follows a thread's last post is mostly the board's own: who is online."""
+    column = own.column
+    index, _ = column.sample[0]
+    unit, holder = column.pages.units[index], column.node.holder
+    if holder not in unit.spans:
+        return False
+    start, end = unit.span(column.node) or unit.spans[holder]
     for layout in main_list:
         spans = [unit.spans[record] for record in unit.scope.elements(layout.each) if record in unit.spans]
-        # The record that holds the headline is the page's own subject.
-        headline = column.pages.headlines[index]
-        spans = [span for span in spans if layout.text or not span[0] <= headline < span[1]]
-        if spans and holder in unit.spans:
-            start, end = unit.span(cell.nodes[0]) or unit.spans[holder]
-            if end > spans[0][0] and (layout.text or start < spans[-1][1]):
+        if spans and end > spans[0][0]:
+            if start < spans[-1][1] or (layout.text and own.worth < HIGH_WORTH):
                 return True
     return False
 

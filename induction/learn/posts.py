@@ -33,7 +33,8 @@ from induction.learn.rank.features import own_elements, own_names
 from induction.learn.rank.model import model
 from induction.learn.rank.selection import Ranked, ranked
 from induction.learn.repeats import PROFILE_LINK, Region, repeated_kinds
-from induction.learn.rules.search import container_rule, write_field
+from induction.learn.rules.containers import container_rule
+from induction.learn.rules.search import write_field
 from induction.learn.rules.steps import plain_step, says
 from induction.learn.shares import NEARLY_ALL
 from induction.page.blocks import text_blocks
@@ -83,7 +84,8 @@ class Posts:
 def thread_layouts(layout: Records, records: PageSet) -> tuple[Records, ...]:
     """The replies' layout, and the opening post's if it has its own; none if the records are no posts."""
     replies = _as_posts(layout, records)
-    if replies is None:
+    # Dated items with no author and no prose are events, or a table's rows.
+    if replies is None or ("author" not in replies.byline and max(map(len, replies.body.texts)) < LINE_CHARS):
         return ()
     found = opening_records(replies.body)
     opening = found and _as_posts(*found)

@@ -23,7 +23,7 @@ from induction.learn.posts import flat_posts, thread_layouts
 from induction.learn.rank.model import model
 from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, clean_columns, ranked
 from induction.learn.repeats import Region, ranked_regions
-from induction.learn.rules.search import container_rule
+from induction.learn.rules.containers import container_rule
 from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.model import Element
@@ -34,8 +34,9 @@ from induction.wrapper.records import Records, read_passage
 
 MAX_COLUMNS = 30
 """Of the columns that have no heading, only this many are kept."""
-MAIN_CHANCE = 0.25
+MAIN_CHANCE = 0.15
 """A list that is only this likely to be what its pages are about is still worth more than none."""
+MAX_TRIED_LISTS = 3
 # The links and pictures of a card are its own page's, its maker's, and then buttons.
 _MAX_LINKS = 3
 # A rarer column is an accident of a few records.
@@ -50,9 +51,9 @@ def discover_records(pages: PageSet) -> tuple[Records, ...]:
 
 def _main_list(pages: PageSet) -> tuple[Records, ...]:
     layouts = flat_posts(pages)
-    for region, features in () if layouts else ranked_regions(pages)[:3]:
+    for region, features in () if layouts else ranked_regions(pages)[:MAX_TRIED_LISTS]:
         [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
-        if is_main < MAIN_CHANCE or (layouts := _layouts(region, is_thread > 1 / 2)):
+        if is_main >= MAIN_CHANCE and (layouts := _layouts(region, is_thread > 1 / 2)):
             break
     always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
     return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)

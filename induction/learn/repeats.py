@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, islice
 from math import log1p, sqrt
-from statistics import fmean, median
+from statistics import fmean, median, pstdev
 
-from induction.learn.columns.captions import captions_of
+from induction.learn.columns.captions import captions_of, may_be_caption
 from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Leaf, Node, Span
 from induction.learn.columns.profile import markup_names
@@ -127,12 +127,9 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     ranking = sorted(zip(found, features, strict=True), key=lambda pair: -chances[pair[0]])
     # Records that share an optional part look more alike than the whole list does. Take the whole list.
     for at, (region, row) in enumerate(ranking[1:], 1):
-        first = ranking[0][0]
-        if (
-            chances[region] > SOME * max(chances.values())
-            and row["regular"] > NEARLY_ALL
-            and _includes(region, first)
-        ):
+        first, first_row = ranking[0]
+        is_as_good = chances[region] > SOME * max(chances.values()) and row["regular"] >= first_row["regular"]
+        if is_as_good and _includes(region, first):
             ranking.insert(0, ranking.pop(at))
     return ranking
 
@@ -231,10 +228,13 @@ def _repeated_kinds(pages: PageSet) -> list[Region]:
         keys: list[Hashable] = [node, (parent, tag), trail, (parent and parent.step, node.step)]
         for name in node.step.classes:
             keys += [(tag, name), (trail, name)]
-        for key in keys if parent and node not in pages.noise.nodes else ():
+        for key in keys if parent else ():
             kinds[key].append(node)
     found: dict[Hashable, Region] = {}
     for nodes in dict.fromkeys(map(tuple, kinds.values())):
+        # Some records may recur in the same place, but not all.
+        if pages.noise.nodes.issuperset(nodes):
+            continue
         elements: dict[int, list[Element]] = defaultdict(list)
         for node in nodes:
             for page, own in node.elements.items():
@@ -347,13 +347,15 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
 
 def _amounts(region: Region) -> dict[str, float]:
     pages, shares, aheads, others, holds, details = region.pages, [], [], [], [], []
+    later = []
     for page, spans in region.spans.items():
         prose, headline = pages.remembered(_Prose).of(page), pages.headlines[page]
         shares.append(sum(region.masses[page]) / max(1, pages.information[page][-1]))
         aheads.append(prose[spans[0][0]])
         others.append(prose[-1] - sum(prose[end] - prose[start] for start, end in spans))
         holds.append(sum(_holds_headline(pages.units[page], headline, span) for span in spans) == 1)
-        details.append(_details(pages, page, spans[0][0]))
+        details.append(_details(pages, page, headline + 1, spans[0][0]))
+        later.append(_details(pages, page, spans[-1][1], len(pages.units[page].leaves)))
     counts = [len(own) for own in region.elements.values()]
     masses = [mass for own in region.masses.values() for mass in own]
     usual = region.mass / len(counts)
@@ -364,6 +366,7 @@ def _amounts(region: Region) -> dict[str, float]:
         "count_varies": len(set(counts)) > 1,
         "record_size": log1p(median(masses)),
         "largest_share": median(max(own) / max(1, sum(own)) for own in region.masses.values()),
+        "size_spread": pstdev(map(log1p, masses)),
         "empty": fmean(mass == 0 for mass in masses),
         "ahead": log1p(median(aheads)),
         "ahead_to_list": log1p(median(aheads)) - log1p(usual),
@@ -374,6 +377,7 @@ def _amounts(region: Region) -> dict[str, float]:
         ),
         "price_ahead": fmean(_has_price_ahead(pages, page, own[0][0]) for page, own in region.spans.items()),
         "details_ahead": log1p(median(details)),
+        "details_after": log1p(median(later)),
         "own_text_ahead": median(
             pages.information[page][spans[0][0]] / max(1, pages.information[page][-1])
             for page, spans in region.spans.items()
@@ -389,10 +393,10 @@ def _holds_headline(unit: Unit, headline: int, span: Span) -> bool:
     return span[0] <= headline < span[1] and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
 
 
-def _details(pages: PageSet, page: int, end: int) -> int:
-    """How many values with a caption, prices and dates stand between the headline and the list."""
+def _details(pages: PageSet, page: int, start: int, end: int) -> int:
+    """How many values with a caption, prices and dates are among these leaves."""
     leaves, captions, found = pages.units[page].leaves, captions_of(pages).of(page), 0
-    for at in range(pages.headlines[page] + 1, end):
+    for at in range(start, end):
         if not pages.is_template_text(leaves[at].text) and not leaves[at].in_link:
             is_captioned = at - 1 in captions and captions[at - 1].is_marked
             found += is_captioned or kind_of(leaves[at].text) in ("price", "date")
@@ -431,7 +435,7 @@ def _likeness(region: Region) -> dict[str, float]:
 
 def _contents(region: Region) -> dict[str, float]:
     totals: Counter[str] = Counter()
-    titles, lines = set(), []
+    titles, lines, openers = set(), [], Counter[tuple[int, str]]()
     for page, element, (start, end) in region.judged:
         unit = region.pages.units[page]
         leaves = unit.leaves[start : min(end, start + SHORT_CHARS)]
@@ -449,6 +453,9 @@ def _contents(region: Region) -> dict[str, float]:
         totals["has_heading"] += next(element.iter(*HEADING_TAGS), None) is not None
         totals["opens_with_caption"] += start in captions_of(region.pages).of(page)
         totals["has_template_text"] += any(region.pages.is_template_text(text) for text in short)
+        # The first link with words of its own: an item's title, or a name that comes again in a thread.
+        linked = (leaf.text for leaf in leaves if leaf.in_link and not region.pages.is_template_text(leaf.text))
+        openers.update((page, text) for text in islice(filter(may_be_caption, linked), 1))
         longest = max(leaves, key=lambda leaf: len(leaf.text) * leaf.in_link, default=None)
         if longest and longest.in_link and longest.text.count(" ") + (not longest.text.isascii()) > 1:
             titles.add(longest.text)
@@ -465,6 +472,7 @@ def _contents(region: Region) -> dict[str, float]:
         "dated priced pictured has_link profile_link has_heading opens_with_caption has_template_text linked"
     )
     features = {name: totals[name] / len(region.judged) for name in names.split()}
+    features["links_recur"] = sum(count for count in openers.values() if count > 1) / len(region.judged)
     features["titled"] = len(titles) / len(region.judged)
     features["lines_vary"] = fmean(count > median(lines) for count in lines)
     features["leaves"] = log1p(median(end - start for _, _, (start, end) in region.judged))

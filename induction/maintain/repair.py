@@ -15,7 +15,8 @@ from induction.learn.formats import settle_format
 from induction.learn.rank.match import Match, Wanted, find_columns
 from induction.learn.records import discover_records
 from induction.learn.repeats import ranked_regions
-from induction.learn.rules.search import container_rule, write_field
+from induction.learn.rules.containers import container_rule
+from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import NEARLY_ALL
 from induction.maintain.health import NO_LIST

@@ -40,19 +40,19 @@ SETTINGS = {
         "falling": "holds_headline doubled in_chrome in_promo is_prose largest_share rows_vary",
     },
     "main": {
-        "depth": 2,
+        "depth": 3,
         "trees": 200,
         "rising": "likeness own_text pages forum_posts many_things pager core count priced titled named_item "
         "has_link headed",
-        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead holds_headline "
+        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead details_after holds_headline "
         "in_chrome in_comments_off_forum named_review_off_forum one_thing_off_forum under_heading_off_forum "
         "product price_ahead headline_size is_prose",
-        "linear": 0.7,
+        "slack": 0.05,
     },
     "thread": {
         "depth": 2,
         "trees": 100,
-        "rising": "forum forum_posts dated profile_link named_post lines_vary record_size",
+        "rising": "forum forum_posts dated profile_link named_post lines_vary record_size size_spread links_recur",
         "falling": "priced titled named_item headed linked likeness",
         "linear": 0.7,
     },
@@ -122,7 +122,7 @@ def figures(name, choice, chances):
     if name == "column":
         return column_figures(choice, chances)
     if name == "main":
-        return {"taken" if choice.labels[0] else "wrongly_found": float(chances[0] >= MAIN_CHANCE)}
+        return {"taken" if choice.labels[0] else "wrongly_found": float(max(chances) >= MAIN_CHANCE)}
     if name == "thread":
         return {"right": float((fmean(chances) > 0.5) == choice.labels[0])}
     top = int(np.argmax(chances))

@@ -6,19 +6,22 @@ from induction.learn.columns.column import match_key
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.posts import opening_records, post_candidates
 from induction.learn.repeats import region_features, regions
+from induction.learn.shares import MOST
 from induction.page.tokens import tokens
 from tests.benchmarks.labelled import value_set
 from tests.fitting.columns import column_choice
+from tests.fitting.disguises import with_hashed_classes, without_classes
 from tests.fitting.trees import Choice, near_best
 
 
 def list_choices(site, *, with_columns=True):
-    """Pairs of a model's name and a choice, from a sample of some pages and from one of two."""
+    """Pairs of a model's name and a choice: from a sample of some pages, and from two small disguised ones."""
     pairs = site.read(16)
-    for sample in (
-        (thinned(pairs, 6), pairs[1::3][:2]) if len(pairs) > 4 and not with_columns else (thinned(pairs, 8),)
-    ):
-        yield from _sample_choices(site, sample, with_columns)
+    yield from _sample_choices(site, thinned(pairs, 6), with_columns)
+    if not site.is_heavy:
+        for disguise, sample in ((with_hashed_classes, pairs[-2:]), (without_classes, thinned(pairs, 3))):
+            disguised = [(disguise(document), label) for document, label in sample]
+            yield from _sample_choices(site, disguised, with_columns)
 
 
 def _sample_choices(site, sample, with_columns):
@@ -29,8 +32,9 @@ def _sample_choices(site, sample, with_columns):
         return
     rows = region_features(found)
     if site.kind in ("fields", "text"):
-        # Pages of products and articles have no main list.
-        yield "main", Choice.of(site, "main", rows, [0] * len(found), [0] * len(found))
+        # Pages of products and articles have no main list, but a page of details may be mostly one table.
+        if not any(row["headed"] and row["own_text"] > MOST for row in rows):
+            yield "main", Choice.of(site, "main", rows, [0] * len(found), [0] * len(found))
         return
     merits = [_region_merit(region, labels) for region in found]
     marks = near_best(merits, 0.6)

@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from induction.learn.rank.model import DECIMALS, FORMAT, Model
+from induction.learn.records import MAX_TRIED_LISTS
 
 FOLDS = 6
-LOGISTIC_C = 0.3
 WEAK_WEIGHT = 0.1
 MAX_WRONG_ROWS = 50_000
 
@@ -46,8 +46,9 @@ class Choice:
         )
 
     def only_likeliest(self, model):
-        """The choice cut down to the row that another model puts first."""
-        top = [int(np.argmax(self.chances(model)))]
+        """The choice cut down to the rows that another model puts first: one right row, or a few wrong ones."""
+        count = 1 if self.labels[0] else MAX_TRIED_LISTS
+        top = np.argsort(self.chances(model), kind="stable")[::-1][:count]
         return replace(self, values=self.values[top], merits=self.merits[top], labels=self.labels[top])
 
     def chances(self, model):
@@ -64,8 +65,11 @@ def near_best(merits, floor, margin=0.02):
     ]
 
 
-def fit(choices, *, depth, trees, rising="", falling="", linear=0.5):
-    """The model's data. `linear` is the logistic model's share. Each choice counts alike, however many rows it has."""
+def fit(choices, *, depth, trees, rising="", falling="", linear=0.5, slack=0.3):
+    """The model's data. Each choice counts alike, however many rows it has.
+
+    `linear` is the logistic model's share, and `slack` is how large its weights may grow (scikit-learn's C).
+    """
     rising, falling = rising.split(), falling.split()
     features = choices[0].features
     assert set(rising + falling) <= set(choices[0].features)
@@ -90,7 +94,7 @@ def fit(choices, *, depth, trees, rising="", falling="", linear=0.5):
         monotonic_cst=[(name in rising) - (name in falling) for name in features],
     ).fit(values, labels, sample_weight=weights)
     scaler = StandardScaler().fit(values)
-    logistic = LogisticRegression(C=LOGISTIC_C, max_iter=500).fit(scaler.transform(values), labels, weights)
+    logistic = LogisticRegression(C=slack, max_iter=500).fit(scaler.transform(values), labels, weights)
     slopes = logistic.coef_[0] / scaler.scale_
     intercept = logistic.intercept_[0] - slopes @ scaler.mean_
     data = {

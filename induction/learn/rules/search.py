@@ -7,7 +7,7 @@ too. Units that the first rule leaves empty get a second, so layouts that differ
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
@@ -21,9 +21,8 @@ from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, Unit
-from induction.learn.rules.steps import AnchorKind, Path, normalize_space, plain_step
+from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
-from induction.page.model import Element
 from induction.page.paths import literal
 from induction.page.struck import struck_on_page
 from induction.wrapper.fields import Field, Rule, rule_texts
@@ -34,7 +33,7 @@ MAX_RULES = 3
 MAX_TRIES = 60
 """Past this many paths to one node, the rest differ only in how they count."""
 # Alignment makes a few mistakes of its own, so a rule may differ from a column on one unit in seven.
-_TOLERANCE = 0.15
+TOLERANCE = 0.15
 
 
 class Outcome(Enum):
@@ -58,7 +57,7 @@ Judge = Callable[[Rule, int], Outcome]
 
 
 def best_rules(
-    offer: Offer, judge: Judge, wanted: Sequence[int], empty: Sequence[int], tolerance: float = _TOLERANCE
+    offer: Offer, judge: Judge, wanted: Sequence[int], empty: Sequence[int], tolerance: float = TOLERANCE
 ) -> list[Choice]:
     """Rules that between them serve the `wanted` units, and give nothing on the `empty` ones."""
     chosen: list[Choice] = []
@@ -140,48 +139,6 @@ def leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:
     return sum(span[1] - span[0] for span in spans if span)
 
 
-def container_rule(
-    pages: PageSet, wanted: Mapping[int, Sequence[Element]], *, many: bool, exact: bool = False
-) -> Choice | None:
-    """The rule that selects these elements of each unit. Units that are not named are not asked."""
-
-    def offer(index: int) -> Iterator[Choice]:
-        own = wanted[index]
-        return container_choices(pages, index, own[len(own) // 2], many=many, exact=exact)
-
-    def judge(rule: Rule, index: int) -> Outcome:
-        found, own = set(pages.units[index].scope.shown(rule.xpath)), set(wanted[index])
-        if len(found ^ own) <= _TOLERANCE * len(own) * allowance:
-            return Outcome.RIGHT if own else Outcome.BLANK
-        return Outcome.WRONG if found else Outcome.MISSED
-
-    filled = sorted((index for index in wanted if wanted[index]), key=lambda index: -len(wanted[index]))
-    for allowance in (0, 1, 2):  # noqa: B007
-        if chosen := best_rules(offer, judge, filled, [index for index in wanted if not wanted[index]]):
-            return chosen[0]._replace(rule=Rule(" | ".join(choice.rule.xpath for choice in chosen)))
-    return None
-
-
-def container_choices(
-    pages: PageSet, index: int, element: Element, *, many: bool, exact: bool = False
-) -> Iterator[Choice]:
-    """Paths to an element, also with a test for a part that it holds, which headings and adverts lack."""
-    plain = Paths(pages, index, Node(element), many=many, plain=True)
-    found = ranked_paths([*plain.direct(), *plain.indirect()], exact)
-    # Words near a box are often its neighbour's, so any name of its own comes first.
-    for path in ranked_paths(Paths(pages, index, Node(element), many=many).by_caption, exact)[:MAX_RULES * 2]:
-        found.append(path._replace(anchor=max(path.anchor, AnchorKind.STRUCTURE)))
-    for path in [*found[: MAX_TRIES // 5], *_steps_only(found)] if many else ():
-        found += (path.where(part, AnchorKind.PHRASE) for part in _parts(element))
-    return (Choice(Rule(path.xpath), *path.rank) for path in sorted(found, key=lambda own: _rank(own, exact)))
-
-
-def _steps_only(paths: Sequence[Path]) -> list[Path]:
-    """The best of those that search only once, so that nested tables and lists are not selected too."""
-    stepwise = [path for path in paths if path.xpath.count("//") <= 1 and path.length > 1]
-    return stepwise[:MAX_RULES]
-
-
 def choices(
     pages: PageSet,
     index: int,
@@ -210,7 +167,7 @@ def choices(
 def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:
     """The best paths, and some of the weakest, which alone are sure to select nothing else."""
     distinct: dict[str, Path] = {}
-    for path in sorted(paths, key=lambda own: _rank(own, exact)):
+    for path in sorted(paths, key=lambda own: path_rank(own, exact)):
         distinct.setdefault(path.xpath, path)
     counted = [path for path in distinct.values() if path.anchor >= AnchorKind.COUNTED]
     others = [path for path in distinct.values() if path.anchor < AnchorKind.COUNTED]
@@ -256,7 +213,7 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
     return replace(field, profile=take_profile(texts, positional=positional, free=is_free))
 
 
-def _rank(path: Path, exact: bool) -> tuple[bool, bool, int, int]:
+def path_rank(path: Path, exact: bool) -> tuple[bool, bool, int, int]:
     return path.anchor >= AnchorKind.COUNTED, exact and "//" in path.xpath, path.anchor, path.length
 
 
@@ -332,14 +289,3 @@ def _plainness(token: str) -> tuple[bool, int, str]:
     return token in ".,:-()", -len(token), token
 
 
-def _parts(element: Element) -> Iterator[str]:
-    """Paths to a few of the element's parts: its children, and the first named ones further down."""
-    children = dict.fromkeys(plain_step(child).xpath for child in islice(element, MAX_RULES))
-    yield from children
-    if len(element) > 1:
-        yield "*[2]"
-    if element.tag == "tr":
-        yield f"*[{len(element)}]"
-    deeper = (plain_step(part).xpath for part in islice(element.iterdescendants(), MAX_TRIES))
-    named = dict.fromkeys(step for step in deeper if "[" in step and step not in children)
-    yield from (f".//{step}" for step in islice(named, 2 * MAX_RULES))

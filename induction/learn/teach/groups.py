@@ -17,7 +17,8 @@ from induction.learn.columns.column import match_key
 from induction.learn.columns.nodes import Node, is_link_place, select_nodes
 from induction.learn.columns.spots import Spot, finder, spots_in
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.rules.search import MAX_TRIES, container_choices, container_rule
+from induction.learn.rules.containers import container_choices, container_rule
+from induction.learn.rules.search import MAX_TRIES
 from induction.learn.rules.steps import AnchorKind, plain_step
 from induction.learn.teach.goals import Goal
 from induction.learn.teach.schema import listed
@@ -175,8 +176,12 @@ def _list_rules(
     is_hidden = hiding_on_page(first) == Hiding.SWITCHED_OFF
     parts = Counter(part for own in wanted.values() for element in own for part in _parts(element))
     core = {part for part, count in parts.items() if count == sum(map(len, wanted.values()))}
+
+    def is_foreign(element: Element) -> bool:
+        return 2 * len(core & _parts(element)) < len(core)
+
     best: tuple[tuple[bool, float], Rule] | None = None
-    for choice in container_choices(pages, unit, first, many=True):
+    for choice in container_choices(pages, unit, first, wanted, is_foreign, many=True):
         rule = Rule(choice.rule.xpath, hidden=is_hidden)
         if all(set(own) <= set(rule_containers(rule, pages.units[at].scope)) for at, own in wanted.items()):
             selected = [
@@ -184,7 +189,7 @@ def _list_rules(
                 for each in thinned(pages.units, MAX_TRIES // 5)
                 for own in rule_containers(rule, each.scope)
             ]
-            likes = [2 * len(core & _parts(own)) >= len(core) for own in thinned(selected, MAX_TRIES)]
+            likes = [not is_foreign(own) for own in thinned(selected, MAX_TRIES)]
             # What only a weaker anchor adds is more often another list than more of this one.
             gain = (
                 len(selected)
@@ -196,7 +201,7 @@ def _list_rules(
                 best = (merit, rule)
     if best:
         return (best[1],)
-    rules = (next(container_choices(pages, at, own[0], many=True)).rule for at, own in wanted.items())
+    rules = (next(container_choices(pages, at, own[0], wanted, is_foreign, many=True)).rule for at, own in wanted.items())
     return tuple(dict.fromkeys(rules))
 
 
