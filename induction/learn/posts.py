@@ -30,13 +30,13 @@ from induction.learn.columns.types import (
 )
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.features import own_elements, own_names
-from induction.learn.rank.model import model
+from induction.learn.rank.model import Features, model
 from induction.learn.rank.selection import Ranked, ranked
 from induction.learn.repeats import PROFILE_LINK, Region, repeated_kinds
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
 from induction.learn.rules.steps import plain_step, says
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import A_LITTLE, NEARLY_ALL
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
@@ -103,9 +103,15 @@ def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dic
         best = max((row[name] for row in rows), default=0)
         for row in rows:
             row[f"{name}_to_best"] = row[name] - best
-    # When the author joined, or edited the post, is never its date.
-    kept = [at for at, row in enumerate(rows) if role != "date" or not row["said_other_date"]]
+    kept = [at for at, row in enumerate(rows) if not _is_ruled_out(role, row)]
     return [offered[at].column for at in kept], [rows[at] for at in kept]
+
+
+def _is_ruled_out(role: str, features: Features) -> bool:
+    """When the author joined is never a post's date, and one paragraph of several is never its text."""
+    if role == "date":
+        return bool(features["said_other_date"])
+    return role == "body" and min(features["free"], features["free_beside"]) > A_LITTLE
 
 
 def _may_be(role: str, own: Ranked) -> bool:
@@ -119,6 +125,8 @@ def _may_be(role: str, own: Ranked) -> bool:
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":
+        if column.distinct == 1 and features["linked"] and not PROFILE_LINK.search(_link_in(column.node.holder)):
+            return False  # "Quote", "Share"
         return (
             column.is_shown and features["holds_date"] < NEARLY_ALL and features["kind_number"] < NEARLY_ALL
         )
@@ -126,6 +134,12 @@ def _may_be(role: str, own: Ranked) -> bool:
         bool(features["holds_date"] or features["tag_time"] or features["digits"])
         and features["kind_number"] < 1
     )
+
+
+def _link_in(element: Element) -> str:
+    """The address of the link in or around the element."""
+    links = (*element.iter("a"), *element.iterancestors("a"))
+    return links[0].get("href", "") if links else ""
 
 
 def _best(records: PageSet, role: str) -> Iterator[Column]:
@@ -428,7 +442,9 @@ def _word_features(column: Column) -> dict[str, float]:
             )
         )
     )
-    said = f"{column.caption} {column.cut.after} {caption_of(column, index) if column.caption else ''}"
+    # The words before a date are its caption too.
+    lead = column.texts[0][: (date_span(column.texts[0]) or (0, 0))[0]]
+    said = f"{column.caption} {column.cut.after} {lead} {caption_of(column, index) if column.caption else ''}"
     features = {}
     for name, pattern in _PATTERNS.items():
         features[f"own_{name}"] = float(bool(pattern.search(own)))
@@ -494,8 +510,7 @@ def _byline_features(column: Column) -> dict[str, float]:
     is_profile, before_body, near_date, exact = [], [], [], []
     for index, cell in column.sample:
         unit, holder, prose = records.units[index], cell.nodes[0].holder, records.remembered(_prose)[index]
-        link = next((own for own in (*holder.iter("a"), *holder.iterancestors("a"))), None)
-        is_profile.append(link is not None and bool(PROFILE_LINK.search(link.get("href", ""))))
+        is_profile.append(bool(PROFILE_LINK.search(_link_in(holder))))
         start, end = unit.span(cell.nodes[0]) or (0, 0)
         before_body.append(prose[start] / max(prose[-1], 1e-9))
         near_date.append(

@@ -20,11 +20,11 @@ from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS, look_of
 from induction.learn.columns.units import PageSet
 from induction.learn.posts import flat_posts, thread_layouts
-from induction.learn.rank.model import model
+from induction.learn.rank.model import Features, model
 from induction.learn.rank.selection import FAIR_WORTH, Ranked, Selection, clean_columns, ranked
 from induction.learn.repeats import Region, ranked_regions
 from induction.learn.rules.containers import container_rule
-from induction.learn.shares import NEARLY_ALL, SOME
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.wrapper.fields import Field
@@ -34,8 +34,6 @@ from induction.wrapper.records import Records, read_passage
 
 MAX_COLUMNS = 30
 """Of the columns that have no heading, only this many are kept."""
-MAIN_CHANCE = 0.15
-"""A list that is only this likely to be what its pages are about is still worth more than none."""
 MAX_TRIED_LISTS = 3
 # The links and pictures of a card are its own page's, its maker's, and then buttons.
 _MAX_LINKS = 3
@@ -50,13 +48,27 @@ def discover_records(pages: PageSet) -> tuple[Records, ...]:
 
 
 def _main_list(pages: PageSet) -> tuple[Records, ...]:
-    layouts = flat_posts(pages)
-    for region, features in () if layouts else ranked_regions(pages)[:MAX_TRIED_LISTS]:
-        [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
-        if is_main >= MAIN_CHANCE and (layouts := _layouts(region, is_thread > 1 / 2)):
-            break
+    layouts = flat_posts(pages) or _likeliest_layouts(pages)
     always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
     return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)
+
+
+def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
+    """Of the few likeliest lists, the first that rules can read. A thread with authors beats one without."""
+    anonymous: tuple[Records, ...] = ()
+    for region, features in ranked_regions(pages)[:MAX_TRIED_LISTS]:
+        [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
+        layouts = _layouts(region, is_thread > MOST) if is_main >= needed_chance(features) else ()
+        has_authors = any(own.text and "author" in (field.name for field in own.fields) for own in layouts)
+        if has_authors or (layouts and is_thread <= MOST and not anonymous):
+            return layouts
+        anonymous = anonymous or layouts
+    return anonymous
+
+
+def needed_chance(features: Features) -> float:
+    """A list that is only somewhat likely is worth more than none, unless it may be comments or an article."""
+    return MOST if features["in_comments_off_forum"] or features["is_prose"] else A_LITTLE
 
 
 def records_of(layout: Records, pages: PageSet) -> PageSet:
@@ -115,6 +127,9 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
             )
     claimed = Selection(list(chosen.taken), columns=dict(chosen.columns))
     for own in _best_first(clean_columns(records)):
+        # Under headings, a cell that has none is a note across the table.
+        if headed and own.column.is_shown and own.column.fill < MOST and not chosen.overlaps(own.column):
+            continue
         if (
             len(texts) < MAX_COLUMNS
             and _is_wanted(own, claimed)
@@ -288,11 +303,11 @@ def _with_expectations(layout: Records, pages: PageSet) -> Records:
             only = False
     # Names and titles may be anything, so only a value that is found by its position must prove itself.
     counted = [at for at, field in enumerate(layout.fields) if _is_counted(field) and not layout.text]
-    usual = {at: _usual_look([row[at][0] for row in rows if row[at]]) for at in counted}
-    rows = [row for row in rows if not _is_shifted(row, usual)]
+    usual = {at: _usual_look([row[at][0] for row in rows if row[at]]) for at in range(len(layout.fields))}
+    rows = [row for row in rows if not _is_shifted(row, counted, usual)]
     fields = []
     for at, field in enumerate(layout.fields):
-        profile = take_profile([row[at] for row in rows], positional=True, free=at not in usual)
+        profile = take_profile([row[at] for row in rows], positional=True, free=at not in counted)
         fields.append(replace(field, profile=profile))
     return replace(layout, fields=tuple(fields), only=only)
 
@@ -311,18 +326,15 @@ def _usual_look(texts: list[str]) -> str:
     )
 
 
-def _is_shifted(row: list[list[str]], usual: dict[int, str]) -> bool:
+def _is_shifted(row: list[list[str]], counted: list[int], usual: dict[int, str]) -> bool:
     """A record that lacks one value and has another besides has the usual number, in the wrong places.
 
     It shows by a word where figures belong, or the reverse, like the next column's values. Left out of the
     profiles, such values are refused.
     """
-    for at, own in usual.items():
+    for at in counted:
         for look in map(_look, row[at]):
-            if (
-                own
-                and (look == "words") != (own == "words")
-                and look in (usual.get(at - 1), usual.get(at + 1))
-            ):
+            is_unusual = usual[at] and (look == "words") != (usual[at] == "words")
+            if is_unusual and look in (usual.get(at - 1), usual.get(at + 1)):
                 return True
     return False

@@ -209,9 +209,13 @@ def _holds_subject(region: Region) -> bool:
 def _is_details(region: Region) -> bool:
     """Whether the elements are one thing's rows: each opens with a caption of its own."""
     page = region.judged_pages[0]
-    captions = captions_of(region.pages).of(page)
-    opening = (captions.get(start) for start, _ in region.spans[page])
-    named = {own.text for own in opening if own and own.is_marked and region.pages.is_template_text(own.text)}
+    captions, leaves = captions_of(region.pages).of(page), region.pages.units[page].leaves
+    named = set()
+    for start, end in region.spans[page]:
+        caption = captions.get(start)
+        is_row = caption and caption.is_marked and end - start <= SAMPLED_CELLS and not leaves[start].in_link
+        if caption and is_row and region.pages.is_template_text(caption.text):
+            named.add(caption.text)
     return len(named) > max(1, NEARLY_ALL * len(region.spans[page]))
 
 

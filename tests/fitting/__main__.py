@@ -16,7 +16,7 @@ from joblib import Memory, Parallel, delayed
 import induction.learn.rank
 from induction.learn.rank.match import MIN_CHANCE
 from induction.learn.rank.model import model
-from induction.learn.records import MAIN_CHANCE
+from induction.learn.records import needed_chance
 from tests.fitting.columns import column_figures, page_choices
 from tests.fitting.generated import generated_sites
 from tests.fitting.lists import list_choices
@@ -122,7 +122,9 @@ def figures(name, choice, chances):
     if name == "column":
         return column_figures(choice, chances)
     if name == "main":
-        return {"taken" if choice.labels[0] else "wrongly_found": float(max(chances) >= MAIN_CHANCE)}
+        needed = [needed_chance(dict(zip(choice.features, row, strict=True))) for row in choice.values]
+        is_taken = any(chance >= own for chance, own in zip(chances, needed, strict=True))
+        return {"taken" if choice.labels[0] else "wrongly_found": float(is_taken)}
     if name == "thread":
         return {"right": float((fmean(chances) > 0.5) == choice.labels[0])}
     top = int(np.argmax(chances))

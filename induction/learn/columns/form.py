@@ -84,7 +84,12 @@ def _is_box(column: Column, index: int) -> bool:
 
 
 def _is_emphasis(element: Element) -> bool:
-    return element.tag in _EMPHASIS_TAGS or _HIGHLIGHT.search(element.get("class", "")) is not None
+    classes = element.get("class", "")
+    return element.tag in _EMPHASIS_TAGS or _HIGHLIGHT.search(classes) is not None or _is_bare_span(element)
+
+
+def _is_bare_span(element: Element) -> bool:
+    return element.tag == "span" and not element.attrib
 
 
 def _is_fragment(column: Column, index: int) -> bool:

@@ -214,8 +214,8 @@ def test_a_record_that_lacks_its_last_row_does_not_take_the_next_records_first()
 
 def test_doubt_about_a_sparse_column_is_null_with_its_reason():
     usual = '<i class="brand">{maker}</i><span class="price">{price}</span>'
-    layouts = learn([mixed(usual, usual + '<b class="flag">{year}</b>', seed) for seed in (1, 2)])
-    twice = usual + '<b class="flag">{year}</b><b class="flag">New</b>'
+    layouts = learn([mixed(usual, usual + '<b class="flag">{maker} Ltd</b>', seed) for seed in (1, 2)])
+    twice = usual + '<b class="flag">{maker} Ltd</b><b class="flag">New</b>'
     records, problems = read(layouts, mixed(usual, twice, 9))
     assert records[1]["flag"] is None
     assert problems[0].startswith("records[2].flag: 2 different values")
