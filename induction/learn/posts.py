@@ -29,7 +29,7 @@ from induction.learn.columns.types import (
     is_edit_note,
 )
 from induction.learn.columns.units import PageSet, Unit
-from induction.learn.rank.features import own_elements, own_names
+from induction.learn.rank.features import copies, own_elements, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.selection import Ranked, ranked
 from induction.learn.repeats import PROFILE_LINK, Region, repeated_kinds
@@ -157,9 +157,18 @@ def _byline(records: PageSet) -> tuple[dict[str, Column], tuple[Field, ...]]:
             # A quotation may hold a name and a date in the byline's own markup.
             if field := write_field(role, column, exact=True):
                 columns[role] = column
-                fields.append(field)
+                fields.append(_with_guests(field, column) if role == "author" else field)
                 break
     return columns, tuple(fields)
+
+
+def _with_guests(field: Field, author: Column) -> Field:
+    """A guest's name is no link, and the sample may have had no guest. "by … on" finds it too."""
+    for other in copies(author) if author.node.holder.tag == "a" else ():
+        is_between = other.cut.after and other.cut.before and other.keys == author.keys
+        if is_between and (spare := write_field(field.name, other, exact=True)):
+            return replace(field, rules=field.rules + spare.rules)
+    return field
 
 
 def _as_posts(layout: Records, records: PageSet) -> Posts | None:
@@ -479,11 +488,8 @@ def _body_features(column: Column) -> dict[str, float]:
         unit, prose, (start, end) = records.units[index], records.remembered(_prose)[index], spans[0]
         element, leaves = column.cells[index].nodes[0].element, unit.leaves[start:end]
         parent = element.getparent()
-        free = [
-            own
-            for own in element.itersiblings()
-            if _is_free(own) and own in unit.spans and unit.text(Node(own))
-        ]
+        beside = (*islice(element.itersiblings(preceding=True), 2), *islice(element.itersiblings(), 2))
+        free = [own for own in beside if _is_free(own) and own in unit.spans and unit.text(Node(own))]
         rows.append(
             {
                 "prose": (prose[end] - prose[start]) / max(prose[-1], 1e-9),

@@ -30,7 +30,7 @@ from induction.page.model import Element
 from induction.wrapper.fields import Field
 from induction.wrapper.grid import as_grid
 from induction.wrapper.profile import is_figure
-from induction.wrapper.records import Records, read_passage
+from induction.wrapper.records import TEXT_KEY, Records, read_passage
 
 MAX_COLUMNS = 30
 """Of the columns that have no heading, only this many are kept."""
@@ -58,17 +58,21 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
     anonymous: tuple[Records, ...] = ()
     for region, features in ranked_regions(pages)[:MAX_TRIED_LISTS]:
         [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
-        layouts = _layouts(region, is_thread > MOST) if is_main >= needed_chance(features) else ()
-        has_authors = any(own.text and "author" in (field.name for field in own.fields) for own in layouts)
-        if has_authors or (layouts and is_thread <= MOST and not anonymous):
+        layouts = _layouts(region, is_thread) if is_main >= needed_chance(features) else ()
+        if _has_authors(layouts) or (layouts and is_thread <= MOST and not anonymous):
             return layouts
         anonymous = anonymous or layouts
     return anonymous
 
 
+def _has_authors(layouts: Sequence[Records]) -> bool:
+    return any(layout.text and field.name == "author" for layout in layouts for field in layout.fields)
+
+
 def needed_chance(features: Features) -> float:
     """A list that is only somewhat likely is worth more than none, unless it may be comments or an article."""
-    return MOST if features["in_comments_off_forum"] or features["is_prose"] else A_LITTLE
+    may_be_comments = features["in_comments_off_forum"] and features["members"] < MOST
+    return MOST if may_be_comments or features["is_prose"] else A_LITTLE
 
 
 def records_of(layout: Records, pages: PageSet) -> PageSet:
@@ -77,18 +81,27 @@ def records_of(layout: Records, pages: PageSet) -> PageSet:
     return pages.records([as_grid(own) for own in found] if layout.grid else found)
 
 
-def _layouts(region: Region, is_thread: bool) -> tuple[Records, ...]:
+def _layouts(region: Region, thread_chance: float) -> tuple[Records, ...]:
+    """Where it may be either a thread or a list, the records have the columns of both."""
     pages = region.pages
-    is_table = not is_thread and all(len(rows) == 1 and rows[0].tag == "tr" for rows in region.rows.values())
+    is_rows = all(len(rows) == 1 and rows[0].tag == "tr" for rows in region.rows.values())
+    is_table = is_rows and thread_chance < SOME
     wanted = _table_rows(region) if is_table else region.elements
     choice = container_rule(pages, wanted, many=True)
     if choice is None:
         return ()
     layout = Records(choice.rule.xpath, grid=is_table)
     records = records_of(layout, pages)
-    if is_thread and (posts := thread_layouts(layout, records)):
+    posts = thread_layouts(layout, records) if thread_chance > A_LITTLE else ()
+    if posts and thread_chance > NEARLY_ALL:
         return posts
     fields = list_fields(records)
+    if posts and (thread_chance > MOST or _has_authors(posts)):
+        taken = [Column.read(field, records) for field in posts[0].fields]
+        names = {TEXT_KEY, *(field.name for field in posts[0].fields)}
+        fields = tuple(field for field in fields if field.name not in names)
+        fields = tuple(own for own in fields if not any(map(Column.read(own, records).repeats, taken)))
+        return (replace(posts[0], fields=fields + posts[0].fields), *posts[1 : 1 + (thread_chance > MOST)])
     return (replace(layout, fields=fields),) if fields else ()
 
 

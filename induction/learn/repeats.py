@@ -330,6 +330,7 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
     for region, row in zip(found, rows, strict=True):
         row |= region.pages.remembered(_page_features)
         on_forum = max(row["forum"], row["inside_forum"])
+        row["members"] = row["profile_link"] * _is_opened_by_member(region)
         row["forum_posts"] = on_forum * row["dated"]
         for name in ("in_comments", "named_review", "one_thing", "under_heading"):
             row[f"{name}_off_forum"] = row[name] * (1 - on_forum)
@@ -347,6 +348,13 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
     for row in rows:
         del row["strength"]
     return rows
+
+
+def _is_opened_by_member(region: Region) -> bool:
+    """Whether a link to a profile stands between the headline and the list, as an opening post's does."""
+    page = region.judged_pages[0]
+    leaves = region.pages.units[page].leaves[region.pages.headlines[page] : region.spans[page][0][0]]
+    return any(PROFILE_LINK.search(leaf.node.holder.get("href", "")) for leaf in leaves)
 
 
 def _amounts(region: Region) -> dict[str, float]:
