@@ -58,12 +58,17 @@ def discover_fields(
         for name, column in _byline(offered):
             chosen.add(name, column)
     for own in offered:
-        if _is_wanted(own, len(chosen.fields)) and not _is_surplus(own, chosen) and chosen.is_new(own) and chosen.has_room_for(own):
+        if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.is_new(own) and chosen.has_room_for(own):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
-    groups = [group for group in _variants(pages) if group.name not in chosen.fields]
-    return (*chosen.fields.values(), *groups[:1])
+    group = next(_variants(pages), None)
+    if group is None:
+        return tuple(chosen.fields.values())
+    # The group keeps together what its lists would give apart.
+    lists = {name for name, own in chosen.columns.items() if own.cut.json.startswith(f"{group.rules[0].json}.")}
+    fields = [field for name, field in chosen.fields.items() if name not in lists]
+    return (*fields, replace(group, name=unique(group.name, [field.name for field in fields])))
 
 
 def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
@@ -79,17 +84,18 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
     return list(chosen.fields.values())
 
 
-def _is_wanted(own: Ranked, taken: int) -> bool:
-    column, features = own.column, own.features
+def _is_wanted(own: Ranked, chosen: Selection) -> bool:
+    column, features, taken = own.column, own.features, len(chosen.fields)
     if taken >= _USUAL_FIELDS:
         is_section = column.many and column.is_labelled and is_named(column, features)
         return (is_detail(column, features) or is_section) and taken < MAX_FIELDS - 2
     if is_named(column, features):
-        return own.worth >= SOME_WORTH or is_detail(column, features)
+        is_known = features["declared"] and features["name_known"]
+        return bool(own.worth >= SOME_WORTH or is_known or is_detail(column, features))
     if not column.is_shown:
         return own.worth >= HIGH_WORTH and not (column.is_link or column.whole or is_about_something_else(column))
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
-        return own.worth >= SOME_WORTH and not is_aside(features)
+        return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["unseen"] or column.fill < SOME
     return own.worth >= (HIGH_WORTH if is_doubtful else FAIR_WORTH / 2)
 
@@ -99,15 +105,22 @@ def _is_surplus(own: Ranked, chosen: Selection) -> bool:
     column = own.column
     if is_detail(column, own.features):
         return False
-    title = chosen.taken[0]
+    title, text = chosen.taken[:2]
     if _is_like_title(column, title):
         others = [other for other in chosen.columns.values() if _is_like_title(other, title)]
         needed = FAIR_WORTH if column.is_shown and not own.features["breadcrumb"] else HIGH_WORTH
         return own.worth < needed or len(others) > column.is_shown
     meant = main_concept(next(iter(names_for(column)), ""))
+    if not meant and not column.many and _is_passage_of(column, text):
+        return True
     namesakes = [name for name in chosen.fields if meant and main_concept(name) == meant]
     allowed = _MAX_NAMESAKES if column.is_shown or meant not in ("date", "title", "description") else 1
     return len(namesakes) >= allowed
+
+
+def _is_passage_of(column: Column, text: Column) -> bool:
+    index, cell = column.sample[0]
+    return len(cell.values[0]) > 2 * SHORT_CHARS and column.keys[index] in text.keys.get(index, "")
 
 
 def _is_like_title(column: Column, title: Column) -> bool:
@@ -164,7 +177,7 @@ def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     for layout in main_list:
         spans = [unit.spans[record] for record in unit.scope.elements(layout.each) if record in unit.spans]
         if spans and end > spans[0][0]:
-            if start < spans[-1][1] or (layout.text and own.worth < HIGH_WORTH):
+            if start < spans[-1][1] or (layout.text and (own.worth < HIGH_WORTH or own.features["linked"])):
                 return True
     return False
 

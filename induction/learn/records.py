@@ -9,6 +9,7 @@ found, ranked, named and read just as a page's fields are. A thread's posts are 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import log1p
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -70,7 +71,12 @@ def _has_authors(layouts: Sequence[Records]) -> bool:
 
 
 def needed_chance(features: Features) -> float:
-    """A list that is only somewhat likely is worth more than none, unless it may be comments or an article."""
+    """A list that is only somewhat likely is worth more than none, unless it may be something else.
+
+    Bare pairs may be one thing's details, and prose may be an article or the comments on it.
+    """
+    if features["leaves"] <= log1p(2) and features["has_link"] < MOST:
+        return NEARLY_ALL
     may_be_comments = features["in_comments_off_forum"] and features["members"] < MOST
     return MOST if may_be_comments or features["is_prose"] else A_LITTLE
 
@@ -334,20 +340,21 @@ def _look(text: str) -> str:
 
 
 def _usual_look(texts: list[str]) -> str:
-    return next(
-        (look for look, count in Counter(map(_look, texts)).items() if count >= NEARLY_ALL * len(texts)), ""
-    )
+    for look, count in Counter(map(_look, texts)).most_common(1):
+        if count > MOST * len(texts):
+            return look
+    return ""
 
 
 def _is_shifted(row: list[list[str]], counted: list[int], usual: dict[int, str]) -> bool:
     """A record that lacks one value and has another besides has the usual number, in the wrong places.
 
-    It shows by a word where figures belong, or the reverse, like the next column's values. Left out of the
+    It shows by a word where figures belong, or the reverse, like another column's values. Left out of the
     profiles, such values are refused.
     """
     for at in counted:
         for look in map(_look, row[at]):
             is_unusual = usual[at] and (look == "words") != (usual[at] == "words")
-            if is_unusual and look in (usual.get(at - 1), usual.get(at + 1)):
+            if is_unusual and look in usual.values():
                 return True
     return False

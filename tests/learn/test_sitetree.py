@@ -14,7 +14,7 @@ def test_an_optional_class_does_not_split_a_node():
 
 def test_unnamed_layout_is_told_apart_by_position():
     tree = tree_of(f"<table id=t><tr><td>Menu<td>Text {n}</table>" for n in range(3))
-    assert locate(tree, node(tree, "td[2]")) == '//table[@id="t"]/tr/td[2]'
+    assert locate(tree, node(tree, "td[2]")) == '//table[@id="t"]/tr/td[last()=2][2]'
 
 
 def test_a_name_is_preferred_to_a_path():
@@ -24,9 +24,9 @@ def test_a_name_is_preferred_to_a_path():
 
 def test_a_shared_name_gets_an_anchor():
     tree = tree_of(
-        f"<div id=a><div class=x>{n}</div></div><div id=b><div class=x>{n}</div></div>" for n in range(3)
+        f"<div id=a><div class=story>{n}</div></div><div id=b><div class=story>{n}</div></div>" for n in range(3)
     )
-    assert locate(tree, node(tree, "div#b").children[0]) == '//div[@id="b"]//div[has-class("x")]'
+    assert locate(tree, node(tree, "div#b").children[0]) == '//div[@id="b"]/div[has-class("story")]'
 
 
 def test_stripes_and_numbered_ids_do_not_split_a_list():

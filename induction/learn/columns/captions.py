@@ -144,6 +144,8 @@ class Captions:
             if not (has_colon or census[text] > 1) or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)
+            if own and not has_colon and _is_badge(own[-1]):
+                continue
             is_marked = has_colon or any(_is_caption_element(element) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
@@ -202,11 +204,16 @@ def _is_caption_element(element: Element) -> bool:
 
 
 def _is_first_half(unit: Unit, own: list[Element], index: int) -> bool:
-    """Whether the leaf opens an element that holds it and one more. Two badges in a row are no such pair."""
+    """Whether the leaf opens an element that holds it and one more."""
     parent = own[-1].getparent() if own else None
     if parent is None or unit.spans.get(parent, (None,))[0] != index:
         return False
-    other = own[-1].getnext()
-    classes = own[-1].get("class", "").split()
-    is_badge = other is not None and len(classes) > 1 and other.get("class") in classes
-    return parent.tag not in ("ul", "ol") and not is_badge
+    return parent.tag not in ("ul", "ol")
+
+
+def _is_badge(element: Element) -> bool:
+    """Whether it is a variant of the element after it, as `pill pill--new` is of `pill`."""
+    other, classes = element.getnext(), element.get("class", "").split()
+    if other is None or other.get("class") not in classes or _is_caption_element(element):
+        return False
+    return len(classes) > 1

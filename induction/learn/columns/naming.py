@@ -45,6 +45,7 @@ _GENERIC_KEYS = frozenset(
 _VOCABULARY = re.compile(
     r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE
 )
+_SUFFIXES = frozenset({"list", "text", "first", "middle", "last", "number"})
 _BY_WORDS = frozenset({"by", "von", "par", "por", "door"})
 _JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
 
@@ -71,11 +72,12 @@ def names_for(column: Column) -> list[str]:
 
 def free_name(column: Column, names: list[str], taken: Container[str]) -> str:
     """The first of `names` that is not taken, else one told apart by where the column stands or its type."""
-    for name in names[:2]:
+    # A part's second name would be its whole's too.
+    for name in names[: 1 if column.cut.part else 2]:
         if name not in taken:
             return name
     for word in _qualifiers(column) if names else ():
-        name = f"{word}_{names[0]}" if word not in ("list", "text") else f"{names[0]}_{word}"
+        name = f"{word}_{names[0]}" if word not in _SUFFIXES else f"{names[0]}_{word}"
         if word and word not in names[0] and names[0] not in word and name not in taken:
             return name
     return ""
@@ -197,6 +199,8 @@ def _qualifiers(column: Column) -> Iterator[str]:
         yield "list"
     if column.cut.json:
         yield from map(slug, reversed(column.cut.json.split(".")[:-1]))
+    if column.whole and _type_name(column) and not column.cut.part:
+        yield _type_name(column)
     if column.cut.part:
         yield {1: "first", -1: "last"}.get(column.cut.part, "middle")
     elif column.whole and bool(column.cut.after) != bool(column.cut.before):

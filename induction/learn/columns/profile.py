@@ -55,7 +55,7 @@ def take_profile(units: Sequence[Sequence[str]], *, positional: bool = False, fr
     traits: dict[Trait, bool] = {
         "length": is_enough,
         "digits": is_enough and (are_figures or (is_uniform and all(map(has_digit, texts)))),
-        "words": filled >= needed and not any(map(has_digit, texts)),
+        "words": filled >= needed and not any(map(is_figure if positional else has_digit, texts)),
         "shape": is_uniform and are_figures,
     }
     return Profile(

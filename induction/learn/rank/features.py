@@ -239,14 +239,13 @@ def _names(column: Column) -> dict[str, float]:
 
 
 def _json_distance(column: Column) -> int:
-    """How many keys lie between it and the nearest object that holds the page's headline."""
+    """How many keys lie between it and the nearest object that holds the page's headline, or else the top."""
     if not column.cut.json:
         return -1
     owners = column.pages.remembered(_title_owners)
     path = column.cut.json
-    return min(
-        (path.count(".") - own.count(".") for own in owners if path.startswith(own)), default=_REGION_LEVELS
-    )
+    distances = [path.count(".") - own.count(".") for own in owners if path.startswith(own)]
+    return min(distances, default=_REGION_LEVELS if owners else path.count("."))
 
 
 def _title_owners(pages: PageSet) -> set[str]:

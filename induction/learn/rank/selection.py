@@ -97,9 +97,9 @@ def _opens_list(own: Ranked) -> bool:
 def is_clean(own: Ranked) -> bool:
     """Whether it is one whole value, or one list of like values."""
     column, features = own.column, own.features
-    if features["ragged"] > SOME or features["in_prose"] > MOST:
+    if (features["ragged"] > SOME and not column.is_link) or features["in_prose"] > MOST:
         return False
-    if features["holds_caption"] > MOST and not column.cut.after:
+    if features["lines"] if column.cut.after and not column.many else features["holds_caption"] > MOST:
         return False
     # Template text is a value only behind a caption, as "In stock" is.
     is_loose = column.caption and not (column.is_labelled or column.whole or _has_kind(own))
@@ -153,11 +153,17 @@ def _is_clean_part(own: Ranked) -> bool:
             and not features["sentence"]
             and features["size"] < log1p(SHORT_CHARS / 2)
         )
+    joint = (edges + cut.split).strip()
+    if joint in ("-", "/", "_") and f" {joint} " not in whole.texts[0]:
+        return False
     if "," not in edges + cut.split:
         return "." not in edges and cut.split != " "
     # Commas divide sentences and lists too, but then their number varies.
-    is_address = not concepts(f"{column.caption} {own_names(column, 2)}").isdisjoint({"address", "location"})
-    return is_address or len({text.count(",") for text in whole.texts}) == 1
+    return _is_address(column) or len({text.count(",") for text in whole.texts}) == 1
+
+
+def _is_address(column: Column) -> bool:
+    return not concepts(f"{column.caption} {own_names(column, 2)}").isdisjoint({"address", "location"})
 
 
 def is_part_of_line(own: Ranked) -> bool:
@@ -165,7 +171,8 @@ def is_part_of_line(own: Ranked) -> bool:
     column, cut = own.column, own.column.cut
     if column.whole is None or column.many or own.features["levels_to_headline"] > _NEAR_LEVELS:
         return False
-    return _has_kind(own) or any(sign in cut.after + cut.before + cut.split for sign in "·•|")
+    signs = "·•|," if cut.part and _is_address(column) else "·•|"
+    return _has_kind(own) or any(sign in cut.after + cut.before + cut.split for sign in signs)
 
 
 def is_aside(features: Features) -> bool:
@@ -266,11 +273,15 @@ class Selection:
             if any(other.whole for other in shared):
                 return False
             is_recut = any(_is_recut(column, other) for other in shared)
-            return _has_kind(own) or (own.worth >= HIGH_WORTH if is_recut else _is_set_apart(column))
+            if is_recut and not _has_kind(own):
+                return own.worth >= HIGH_WORTH and not any(other.is_marked for other in shared)
+            return _has_kind(own) or _is_set_apart(column)
         if any(_is_recut(other, column) or _is_recut(column, other) for other in shared):
             return bool(column.pages.outer) and (own.worth >= FAIR_WORTH or all(o.whole for o in shared))
         if own.features["box"] > MOST or own.features["fragment"] > MOST:
             return own.worth >= HIGH_WORTH
+        if sum(other.whole is not None for other in shared) > 1 and not column.pages.outer:
+            return False
         return all(_is_inside(column, other) or other.whole for other in shared)
 
     def add(self, name: str, column: Column) -> bool:
@@ -288,7 +299,7 @@ class Selection:
 def _is_set_apart(column: Column) -> bool:
     """Whether a sign or the template's words, rather than a mere comma or space, end the part."""
     cut = column.cut
-    return bool((cut.after + cut.before + cut.split).strip(" ,.")) or bool(column.pages.outer)
+    return bool((cut.after + cut.before + cut.split).strip(" ,.") or column.pages.outer or _is_address(column))
 
 
 def _pairs(column: Column, other: Column) -> list[tuple[str, str]]:

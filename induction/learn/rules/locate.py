@@ -5,14 +5,17 @@
 The text is `//div[has-class("story")]/div[p]`, which holds on a page with no byline too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from induction.learn.columns.nodes import Node
+from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.search import Choice, Outcome, best_rules, ranked_paths
-from induction.learn.rules.steps import AnchorKind, named_steps
+from induction.learn.rules.steps import AnchorKind, Path, named_steps, normalize_space
 from induction.learn.rules.xpath import Paths
+from induction.learn.shares import A_LITTLE
 from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.wrapper.fields import Rule
 
@@ -35,8 +38,8 @@ def locate(tree: SiteTree, node: SiteNode, within: SiteNode | None = None) -> st
     pages, many = PageSet(units), any(len(own) > 1 for own in wanted)
     order = sorted(range(len(units)), key=lambda index: -len(wanted[index]))
 
-    def offer(index: int) -> Iterator[Choice]:
-        paths = Paths(pages, index, Node(wanted[index][0]), many=many, plain=True)
+    def offer(index: int, looks: Sequence[Path] = ()) -> Iterator[Choice]:
+        paths = Paths(pages, index, Node(wanted[index][0]), many=many, looks=looks, plain=True)
         for stage in (paths.direct, paths.indirect):
             for path in ranked_paths(stage()):
                 if stage != paths.direct or path.anchor <= AnchorKind.NAME:
@@ -50,7 +53,20 @@ def locate(tree: SiteTree, node: SiteNode, within: SiteNode | None = None) -> st
     chosen = best_rules(offer, judge, order, []) or [
         next(offer(order[0]), Choice(Rule("/html/body"), AnchorKind.STRUCTURE))
     ]
+    if chosen[0].anchor >= AnchorKind.COUNTED and (test := _length_test(wanted)):
+        # An optional sibling would shift a position. A long text is told from its siblings by its length.
+        by_length = best_rules(lambda index: offer(index, [test]), judge, order, [])
+        if by_length and by_length[0].anchor < AnchorKind.COUNTED:
+            return " | ".join(choice.rule.xpath for choice in by_length)
+        return " | ".join(f"{choice.rule.xpath}[{test.xpath}]" for choice in chosen)
     return " | ".join(choice.rule.xpath for choice in chosen)
+
+
+def _length_test(wanted: Sequence[Sequence[Element]]) -> Path | None:
+    """A test for a third of the length that nearly all of the texts have, if they are long."""
+    lengths = sorted(len(normalize_space(Node(element).raw)) for own in wanted for element in own)
+    floor = lengths[int(A_LITTLE * len(lengths))] // 3
+    return Path(f"string-length(normalize-space()) > {floor}", AnchorKind.PHRASE) if floor > SHORT_CHARS else None
 
 
 def named_tests(node: SiteNode) -> list[str]:

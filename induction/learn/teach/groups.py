@@ -180,7 +180,7 @@ def _list_rules(
     def is_foreign(element: Element) -> bool:
         return 2 * len(core & _parts(element)) < len(core)
 
-    best: tuple[tuple[bool, float], Rule] | None = None
+    best: tuple[tuple[bool, bool, float], Rule] | None = None
     for choice in container_choices(pages, unit, first, wanted, is_foreign, many=True):
         rule = Rule(choice.rule.xpath, hidden=is_hidden)
         if all(set(own) <= set(rule_containers(rule, pages.units[at].scope)) for at, own in wanted.items()):
@@ -196,13 +196,23 @@ def _list_rules(
                 * (2 * sum(likes) / max(1, len(likes)) - 1)
                 / (1 + max(0, choice.anchor - AnchorKind.NAME))
             )
-            merit = (not any(rule_containers(rule, pages.units[at].scope) for at in absent), gain)
+            is_absent = not any(rule_containers(rule, pages.units[at].scope) for at in absent)
+            merit = (_keeps_whole(rule, wanted, pages), is_absent, gain)
             if best is None or merit > best[0]:
                 best = (merit, rule)
     if best:
         return (best[1],)
     rules = (next(container_choices(pages, at, own[0], wanted, is_foreign, many=True)).rule for at, own in wanted.items())
     return tuple(dict.fromkeys(rules))
+
+
+def _keeps_whole(rule: Rule, wanted: Mapping[int, list[Element]], pages: PageSet) -> bool:
+    """Whether the rule selects nothing inside the typed items, other than typed items."""
+    for unit, own in wanted.items():
+        for element in rule_containers(rule, pages.units[unit].scope):
+            if element not in own and any(outer in own for outer in element.iterancestors()):
+                return False
+    return True
 
 
 def _parts(element: Element) -> set[str]:

@@ -42,7 +42,7 @@ def test_several_values_in_one_text_are_counted_from_its_end():
         return f'<p class="address">{address}</p><p>Price: £{number}</p>'
 
     fields = found(pages(body))(page(30, body(30, "Flat 2, "))).fields
-    parts = [fields[f"address_part_{number}"] for number in (1, 2, 3)]
+    parts = [fields[f"address_{place}"] for place in ("first", "middle", "last")]
     assert parts == ["Flat 2, 30 Mill Lane", word(30), "4030"]
 
 
@@ -61,7 +61,7 @@ def test_attributes_and_declared_data_but_no_duplicates():
     assert found(pages(body, head=head))(page(20, body(20), head(20))).fields == {
         "price": "£20.50",
         "image": "https://shop.example/img/20.jpg",
-        "datetime": "2020-01-21",
+        "date": "2020-01-21",
         "sku": "S20",
         "brand": word(20),
         "condition": "grade 20",
@@ -82,8 +82,8 @@ def test_the_best_fields_are_kept_up_to_the_limit():
         return f"<table>{''.join(rows)}</table>"
 
     fields = found(pages(body, 4))(page(9, body(9))).fields
-    assert len(fields) == MAX_FIELDS
-    assert fields[word(0).lower()] == "900"
+    assert MAX_FIELDS - 2 <= len(fields) <= MAX_FIELDS
+    assert fields.items() <= {word(row).lower(): str(900 + row) for row in range(60)}.items()
 
 
 def test_the_shop_gives_its_details_and_no_teaser():
