@@ -184,7 +184,8 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
     if max(map(len, texts)) > LINE_CHARS:
         return []
     marks = [text for text in (cut.after, cut.before) if any(map(str.isalpha, text))]
-    if all(map(is_figure, texts)) or max(map(len, texts)) <= SHORT_CHARS // 3:
+    # The words of a single text are its own, but a figure's unit is not.
+    if all(map(is_figure, texts)) or (len(set(texts)) > 2 and max(map(len, texts)) <= SHORT_CHARS // 3):
         marks += sorted(
             (token for token in shared_tokens([*texts, *texts]) if all(token in t for t in texts)),
             key=_plainness,

@@ -17,6 +17,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.learn.columns.candidates import candidates
+from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.lexicon import concepts, share_in
@@ -41,16 +42,18 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
+from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import has_digit, is_figure
 
 # A value seldom has more than a few likely places, and each column costs a search on every page.
 _MAX_NODES, _MAX_COLUMNS = 8, 24
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
+_TELLING_KINDS = ("price", "phone", "date", "year")
 _ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 
 
@@ -111,19 +114,51 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
 def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[Fit]:
     """One for each distinct column, with its surest rule."""
     search = _Search(goals, pages, many)
-    rules = sorted(search.fitting_rules(), key=lambda choice: (choice.anchor, choice.length))
-    found = [search.fit([choice]) for choice in rules]
+    found = [search.fit([choice]) for choice in sorted(search.fitting_rules(), key=_sureness)]
     if not found and (shared := search.shared_out()):
         found = [search.fit(shared)]
-    if not any(fit.column.fill == 1 for fit in found) and not any(goal.spots for goal in goals):
+    is_settled = any(fit.column.fill == 1 and _is_whole(fit.column, goals) for fit in found)
+    if not is_settled and not any(goal.spots for goal in goals):
         found += search.aligned_columns()
     whole = [fit for fit in found if _is_whole(fit.column, goals)]
-    if whole and any(len(goal.values or ()) >= _WHOLE_LIST and not goal.spots for goal in goals):
+    if whole and sum(len(goal.values or ()) for goal in goals if not goal.spots) >= _WHOLE_LIST:
         found = whole
     distinct: dict[object, Fit] = {}
     for fit in found:
         distinct.setdefault((tuple(fit.column.keys.items()), fit.column.is_shown), fit)
-    return list(distinct.values())
+    values = [value for goal in goals for value in goal.values or ()]
+    fits = list(distinct.values())
+    return [fit for fit in fits if not any(_beats(other.column, fit.column, values) for other in fits)] or fits
+
+
+def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
+    """A value that stands alone is surer than one that is cut from a phrase."""
+    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
+    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
+
+
+def _beats(column: Column, other: Column, values: Sequence[str]) -> bool:
+    """Whether the two agree wherever both have a value, and the rest shows `other` to be the worse.
+
+    It is worse if it adds only values unlike the examples, or if its cut has an example's own words in it
+    and so loses values like them.
+    """
+    ours, theirs = column.keys.items(), other.keys.items()
+    if ours < theirs and not other.many:
+        added = [other.cells[index].values[0] for index, _ in theirs - ours]
+        kinds = {kind_of(value) for value in values}
+        if len(kinds) == 1 and kinds < set(_TELLING_KINDS):
+            return not any(kind_of(text) in kinds or is_figure(text) for text in added)
+        has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
+        return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
+    if theirs < ours and _has_data(other.cut):
+        lost = [column.cells[index].values[0] for index, _ in ours - theirs]
+        return likeness(lost, values)["like_shape"] > NEARLY_ALL
+    return False
+
+
+def _has_data(cut: Cut) -> bool:
+    return any(char.isdigit() or char.isupper() for char in cut.after + cut.before)
 
 
 def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> list[dict[str, float]]:
@@ -145,9 +180,7 @@ def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> l
             "name_match": share_in(concepts(name), words),
             "absent_examples": fmean(goal.values == () for goal in goals),
             "word_cut": column.cut.split == " ",
-            "data_cut": any(
-                char.isdigit() or char.isupper() for char in column.cut.after + column.cut.before
-            ),
+            "data_cut": _has_data(column.cut),
         }
         rows.append(
             {
@@ -208,8 +241,11 @@ class _Search:
             kept: Counter[object] = Counter()
             for spot in self._likely_spots(goal):
                 for choice in self._choices(goal, spot):
-                    counters = (spot.node, (spot.node, choice.anchor), (spot.node, choice.anchor, spot.cut))
-                    if len(fitting) == _MAX_COLUMNS or kept[spot.node] == 2 * MAX_RULES:
+                    # Rules for a list may differ only in how much more than the typed items they select.
+                    size = len(self._pages.units[goal.unit].scope.nodes(choice.rule.xpath)) * self._many
+                    kind = (spot.node, choice.anchor, size)
+                    counters = (spot.node, kind, (*kind, spot.cut))
+                    if len(fitting) == _MAX_COLUMNS or kept[spot.node] == (2 + self._many) * MAX_RULES:
                         break
                     if kept[counters[1]] < MAX_RULES and kept[counters[2]] < 2 and self._meets(choice.rule):
                         kept.update(counters)

@@ -18,7 +18,7 @@ from induction.learn.columns.nodes import Node, is_link_place, select_nodes
 from induction.learn.columns.spots import Spot, finder, spots_in
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rules.containers import container_choices, container_rule
-from induction.learn.rules.search import MAX_TRIES
+from induction.learn.rules.search import MAX_RULES, MAX_TRIES
 from induction.learn.rules.steps import AnchorKind, plain_step
 from induction.learn.teach.goals import Goal
 from induction.learn.teach.schema import listed
@@ -114,7 +114,9 @@ def locate_items(name: str, examples: Sequence[BoundExample], pages: PageSet) ->
                 own.append(stated)
             elif nodes := _closest_nodes(inner, pages, taken):
                 own.append(Item(inner, nodes, common_ancestor(node.holder for node in nodes.values())))
-        items += own if any(item.rule for item in own) else _apart(own)
+        if not any(item.rule for item in own):
+            own = _apart([_with_echoes(item, own, pages) for item in own])
+        items += own
     if any(item.spans_siblings or item.rule for item in items):
         return items
     # An item that lacks a member has a tighter common ancestor than a whole one.
@@ -290,6 +292,19 @@ def _nearest(pivot: Node, nodes: Sequence[Node]) -> Node:
 
 def _depth(*nodes: Node) -> int:
     return len(lineage(common_ancestor(node.holder for node in nodes)))
+
+
+def _with_echoes(item: Item, items: Sequence[Item], pages: PageSet) -> Item:
+    """A tile may have its name twice, in two like boxes. The item is then the element around both."""
+    others = {element for other in items if other is not item for element in lineage(other.container)}
+    step, value = plain_step(item.container), next(iter(item.nodes.values())).text
+    for spot in finder(pages, item.example.unit).find(value) if "[" in step.xpath else ():
+        line = lineage(spot.node.holder)
+        if item.container not in line and spot.cut.is_whole and step in map(plain_step, line[-MAX_RULES:]):
+            outer = common_ancestor([item.container, spot.node.holder])
+            if outer not in others and len(lineage(item.container)) - len(lineage(outer)) <= MAX_RULES:
+                return replace(item, container=outer)
+    return item
 
 
 def _apart(items: list[Item]) -> list[Item]:
