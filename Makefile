@@ -11,7 +11,7 @@ export SITE FROM URL OUT EXAMPLES
 NEED_SITE = @test -n "$$SITE" || { echo "Name the site: make $@ SITE=name" >&2; exit 2; }
 SOURCE = $${FROM:+"$$FROM"}
 
-.PHONY: help demo induce apply nightly mark test lint bench score
+.PHONY: help demo induce apply nightly mark test lint bench score fit
 .SILENT:
 
 help: ## List these commands
@@ -53,6 +53,10 @@ bench: $(VENV)/.bench ## [FROM=folder]: time it beside other extractors, and as 
 
 score: $(CORE) ## [FROM=folder of labelled sites]: measure accuracy
 	$(BIN)/python -m tests.benchmarks.score $(SOURCE)
+
+fit: $(CORE) ## FROM=folder of labelled sites: refit the learner's models
+	@test -n "$$FROM" || { echo "Name the labelled sites: make fit FROM=folder" >&2; exit 2; }
+	$(BIN)/python -m tests.fitting "$$FROM"
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "induction needs Python 3.11 or newer")'

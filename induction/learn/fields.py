@@ -58,7 +58,12 @@ def discover_fields(
         for name, column in _byline(offered):
             chosen.add(name, column)
     for own in offered:
-        if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.is_new(own) and chosen.has_room_for(own):
+        if (
+            _is_wanted(own, chosen)
+            and not _is_surplus(own, chosen)
+            and chosen.is_new(own)
+            and chosen.has_room_for(own)
+        ):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
@@ -66,7 +71,9 @@ def discover_fields(
     if group is None:
         return tuple(chosen.fields.values())
     # The group keeps together what its lists would give apart.
-    lists = {name for name, own in chosen.columns.items() if own.cut.json.startswith(f"{group.rules[0].json}.")}
+    lists = {
+        name for name, own in chosen.columns.items() if own.cut.json.startswith(f"{group.rules[0].json}.")
+    }
     fields = [field for name, field in chosen.fields.items() if name not in lists]
     return (*fields, replace(group, name=unique(group.name, [field.name for field in fields])))
 
@@ -93,7 +100,9 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         is_known = features["declared"] and features["name_known"]
         return bool(own.worth >= SOME_WORTH or is_known or is_detail(column, features))
     if not column.is_shown:
-        return own.worth >= HIGH_WORTH and not (column.is_link or column.whole or is_about_something_else(column))
+        return own.worth >= HIGH_WORTH and not (
+            column.is_link or column.whole or is_about_something_else(column)
+        )
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["unseen"] or column.fill < SOME
@@ -103,7 +112,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 def _is_surplus(own: Ranked, chosen: Selection) -> bool:
     """Whether it is one more wording of the title, or one more date or price that no caption tells apart."""
     column = own.column
-    if is_detail(column, own.features):
+    if is_detail(column, own.features) or column.whole in chosen.columns.values():
         return False
     title, text = chosen.taken[:2]
     if _is_like_title(column, title):

@@ -125,7 +125,11 @@ def _may_be(role: str, own: Ranked) -> bool:
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":
-        if column.distinct == 1 and features["linked"] and not PROFILE_LINK.search(_link_in(column.node.holder)):
+        if (
+            column.distinct == 1
+            and features["linked"]
+            and not PROFILE_LINK.search(_link_in(column.node.holder))
+        ):
             return False  # "Quote", "Share"
         return (
             column.is_shown and features["holds_date"] < NEARLY_ALL and features["kind_number"] < NEARLY_ALL

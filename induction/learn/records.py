@@ -295,7 +295,12 @@ def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, 
         name = "image" if holder.tag == "img" else "url"
         if name in chosen.fields and holder in owners:
             name = f"{owners[holder]}_url"
-        if taken < _MAX_LINKS and column.fill > SOME and name not in chosen.fields and not any(map(column.repeats, chosen.taken)):
+        if (
+            taken < _MAX_LINKS
+            and column.fill > SOME
+            and name not in chosen.fields
+            and not any(map(column.repeats, chosen.taken))
+        ):
             if not is_button or (
                 name == "url" and column.fill > NEARLY_ALL and not all(map(_SHARING.search, column.texts))
             ):

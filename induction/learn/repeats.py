@@ -178,7 +178,10 @@ def _from_first_row(region: Region) -> Region:
                 verdicts += [False] * (len(starts[page]) > 1)
         if sum(verdicts) > NEARLY_ALL * len(verdicts):
             known = region.pages.units
-            elements = {page: [r for r in own if r in known[page].spans and r is not None] for page, own in starts.items()}
+            elements = {
+                page: [r for r in own if r in known[page].spans and r is not None]
+                for page, own in starts.items()
+            }
             return Region(region.pages, {page: own for page, own in elements.items() if own})
     return region
 
@@ -197,7 +200,11 @@ def _is_layout(region: Region) -> bool:
 def _holds_subject(region: Region) -> bool:
     """Whether the first of a few boxes is the page's own subject, and the others are teasers in its markup."""
     for page in region.judged_pages:
-        unit, headline, (start, end) = region.pages.units[page], region.pages.headlines[page], region.spans[page][0]
+        unit, headline, (start, end) = (
+            region.pages.units[page],
+            region.pages.headlines[page],
+            region.spans[page][0],
+        )
         if len(region.spans[page]) > SAMPLED_CELLS or not start <= headline < end:
             return False
         texts = [leaf.text for leaf in unit.leaves[start:end]]
@@ -466,7 +473,9 @@ def _contents(region: Region) -> dict[str, float]:
         totals["opens_with_caption"] += start in captions_of(region.pages).of(page)
         totals["has_template_text"] += any(region.pages.is_template_text(text) for text in short)
         # The first link with words of its own: an item's title, or a name that comes again in a thread.
-        linked = (leaf.text for leaf in leaves if leaf.in_link and not region.pages.is_template_text(leaf.text))
+        linked = (
+            leaf.text for leaf in leaves if leaf.in_link and not region.pages.is_template_text(leaf.text)
+        )
         openers.update((page, text) for text in islice(filter(may_be_caption, linked), 1))
         longest = max(leaves, key=lambda leaf: len(leaf.text) * leaf.in_link, default=None)
         if longest and longest.in_link and longest.text.count(" ") + (not longest.text.isascii()) > 1:

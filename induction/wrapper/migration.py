@@ -7,17 +7,18 @@ from msgspec.structs import replace
 from induction.page.tokens import tokens
 from induction.redaction import public_address, without_secrets
 from induction.wrapper.baseline import Baseline
-from induction.wrapper.fields import Field, with_hidden
+from induction.wrapper.fields import Field, Rule, with_hidden
 from induction.wrapper.formats import Format
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.values.numbers import Habits, take_apart
 
 
 def from_format_1(wrapper: Wrapper) -> Wrapper:
-    """Format 1 differs in three ways.
+    """Format 1 differs in four ways.
 
     Its rules took what they selected, hidden or not, and do not say which they meant. Its prices name no
-    currency. And its samples and baselines hold the pages' addresses with any passwords.
+    currency. Its samples and baselines hold the pages' addresses with any passwords. And it read any JSON as
+    JSON-LD, so that a path into plain JSON began with `Thing.`.
     """
     return replace(wrapper, templates=tuple(map(_template, wrapper.templates)))
 
@@ -39,7 +40,17 @@ def _fields(fields: Sequence[Field]) -> tuple[Field, ...]:
         if profile := field.profile:
             profile = replace(profile, samples=tuple(map(without_secrets, profile.samples)))
             field = replace(field, profile=profile, format=_format(field.format, profile.samples))
-        migrated.append(replace(field, rules=with_hidden(field.rules), members=_fields(field.members)))
+        migrated.append(replace(field, rules=_rules(field.rules), members=_fields(field.members)))
+    return tuple(migrated)
+
+
+def _rules(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    """A rule does not say which kind of JSON it selects, so it gets a twin for the plain kind."""
+    migrated = []
+    for rule in with_hidden(tuple(rules)):
+        migrated.append(rule)
+        if rule.json.startswith("Thing.") and "ld+json" not in rule.xpath:
+            migrated.append(replace(rule, json=rule.json.removeprefix("Thing.")))
     return tuple(migrated)
 
 

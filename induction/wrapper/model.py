@@ -85,7 +85,7 @@ class Template(Stored, frozen=True):
     marks: tuple[str, ...]
     """XPath of parts that its pages have. A page fits if it has most of them, and the content."""
     unless: tuple[str, ...] = ()
-    """XPath of signs of an earlier layout; a page that has any of them does not fit."""
+    """XPath of signs of another layout, such as an earlier one; a page that has any of them does not fit."""
     title: tuple[Rule, ...] = ()
     content: ContentRule | None = None
     fields: tuple[Field, ...] = ()

@@ -24,7 +24,8 @@ def test_a_name_is_preferred_to_a_path():
 
 def test_a_shared_name_gets_an_anchor():
     tree = tree_of(
-        f"<div id=a><div class=story>{n}</div></div><div id=b><div class=story>{n}</div></div>" for n in range(3)
+        f"<div id=a><div class=story>{n}</div></div><div id=b><div class=story>{n}</div></div>"
+        for n in range(3)
     )
     assert locate(tree, node(tree, "div#b").children[0]) == '//div[@id="b"]/div[has-class("story")]'
 

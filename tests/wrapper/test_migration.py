@@ -32,6 +32,13 @@ def test_its_rules_still_find_hidden_values_but_glue_none(tmp_path):
     assert values(first_format(tmp_path, fields=fields), html) == {"code": "K-1", "size": "4", "price": "$5"}
 
 
+def test_its_paths_into_plain_json_still_give_their_values(tmp_path):
+    wrapper = first_format(tmp_path, fields=[field("price", "//script", json="Thing.offer.price")])
+    for kind in ("json", "ld+json"):
+        script = f'<script type="application/{kind}">{{"offer": {{"price": "$6.00"}}}}</script>'
+        assert values(wrapper, script) == {"price": "$6.00"}
+
+
 def test_its_prices_take_the_currency_of_their_samples(tmp_path):
     wrapper = first_format(tmp_path, fields=[field("price", "//b") | {"format": {"type": "price"}}])
     assert [values(wrapper, f"<b>{shown}</b>")["price"] for shown in ("$6.25", "€6.25")] == ["6.25", None]

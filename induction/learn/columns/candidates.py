@@ -175,7 +175,11 @@ class _Aligner:
         for place in places:
             for index, elements in place.elements.items():
                 unit = self._pages.units[index]
-                for element in elements if place.step.tag in CELL_TAGS and unit.is_record else elements[: 2 * _MAX_LEAVES]:
+                for element in (
+                    elements
+                    if place.step.tag in CELL_TAGS and unit.is_record
+                    else elements[: 2 * _MAX_LEAVES]
+                ):
                     found = _Found(Node(element), unit.spans[element])
                     struck = _is_struck(unit, found.span)
                     self._groups[_Key(places, struck)][index].append(found)

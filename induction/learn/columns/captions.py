@@ -156,7 +156,9 @@ class Captions:
             if is_marked or is_phrase or is_heading or opens_pair:
                 is_control = leaf.in_link or any(element.tag == "button" for element in own)
                 is_inline = leaves[index + 1].gap != "\n" and not is_control
-                yield Caption(index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end)
+                yield Caption(
+                    index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end
+                )
 
 
 def captions_of(pages: PageSet) -> Captions:

@@ -86,12 +86,16 @@ def likely_cuts(texts: Sequence[str]) -> list[Cut]:
     cuts: dict[Cut, None] = {}
     models = {text: _value_spans(text, shared) for text in (by_length[len(texts) // 2], by_length[0])}
     # Only the longest may have a note after its date or price.
-    models.setdefault(by_length[-1], [span for span in _wholes(by_length[-1]) if span[1] < len(by_length[-1])])
+    models.setdefault(
+        by_length[-1], [span for span in _wholes(by_length[-1]) if span[1] < len(by_length[-1])]
+    )
     for text, spans in models.items():
         for start, end in spans:
             options = [cut for cut in cuts_for(text, start, end) if _is_steady(cut, shared)]
             if options and cuts.keys().isdisjoint(options):
-                cuts[max(options, key=lambda cut: _fit(cut, text[start:end], texts))] = None
+                # Commas are counted from the end, since the first part of an address may have its own.
+                fits = {cut: (_fit(cut, text[start:end], texts), cut.split == ", ") for cut in options}
+                cuts[max(fits, key=fits.__getitem__)] = None
     return list(cuts)
 
 
@@ -147,11 +151,12 @@ def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
         runs = [(runs[0][0], runs[-1][1])]
     outer = [(runs[0][0], runs[-1][1]), (runs[0][0], len(text)), (runs[-1][0], len(text))] if runs else []
     outer += (match.span() for match in _YEAR.finditer(text) if not span and len(text) <= SHORT_CHARS)
-    for separator in SEPARATORS[:-1]:
+    for separator in SEPARATORS:
         if separator.strip() in shared and 0 < text.count(separator) < _MAX_PARTS:
             outer += (
                 match.span(1) for match in re.finditer(rf"\s*(.+?)\s*(?:{re.escape(separator)}|$)", text)
             )
+    outer = [span for span in outer if not any(a < edge < b for edge in span for a, b in wholes)]
     spans = dict.fromkeys([*wholes, *outer, *runs])
     return [span for span in spans if span != (0, len(text)) and has_content(text[span[0] : span[1]])]
 

@@ -110,7 +110,11 @@ def _names(column: Column) -> Iterator[str]:
         markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))
     yield from (name for name in markup if names_a_value(name, in_markup=True))
     yield kind if kind != "number" else ""
-    if column.is_labelled and len(column.caption.split()) <= 3 and column.caption.lower() not in _JOINING_WORDS:
+    if (
+        column.is_labelled
+        and len(column.caption.split()) <= 3
+        and column.caption.lower() not in _JOINING_WORDS
+    ):
         yield slug(column.caption)
     yield from markup
     yield _role_name(column)

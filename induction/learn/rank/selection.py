@@ -79,7 +79,9 @@ def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
     column = own.column
     if not column.is_shown:
         twins = [clean[other] for other in copies(column) if other in clean and other.is_shown]
-        twins = [twin for twin in twins if twin.column.keys == column.keys and twin.column.many == column.many]
+        twins = [
+            twin for twin in twins if twin.column.keys == column.keys and twin.column.many == column.many
+        ]
         return max(twins, key=lambda twin: twin.worth, default=None)
     for items in lists_from(column) if _opens_list(own) else ():
         if items in clean and is_first_item(column, items) and clean[items].features["scattered"] < MOST:
@@ -247,7 +249,9 @@ class Selection:
             is_other_row = is_other_row and not column.overlaps(other)
             # "Ann, Bo" is one text to some and two names to others.
             is_split = column.many != other.many and column.overlaps(other) and own.worth >= FAIR_WORTH
-            if not (is_other_row and column.distinct <= 2) and not (is_split and (column.whole or other.whole)):
+            if not (is_other_row and column.distinct <= 2) and not (
+                is_split and (column.whole or other.whole)
+            ):
                 return False
         return True
 
@@ -299,7 +303,9 @@ class Selection:
 def _is_set_apart(column: Column) -> bool:
     """Whether a sign or the template's words, rather than a mere comma or space, end the part."""
     cut = column.cut
-    return bool((cut.after + cut.before + cut.split).strip(" ,.") or column.pages.outer or _is_address(column))
+    return bool(
+        (cut.after + cut.before + cut.split).strip(" ,.") or column.pages.outer or _is_address(column)
+    )
 
 
 def _pairs(column: Column, other: Column) -> list[tuple[str, str]]:

@@ -41,7 +41,9 @@ def container_rule(pages: PageSet, wanted: Wanted, *, many: bool, exact: bool = 
 
     def offer(index: int) -> Iterator[Choice]:
         middle = wanted[index][len(wanted[index]) // 2]
-        return container_choices(pages, index, middle, wanted, lambda own: own not in elements, many=many, exact=exact)
+        return container_choices(
+            pages, index, middle, wanted, lambda own: own not in elements, many=many, exact=exact
+        )
 
     filled = sorted((index for index in wanted if wanted[index]), key=lambda index: -len(wanted[index]))
     empty = [index for index in wanted if not wanted[index]]

@@ -66,7 +66,11 @@ def _length_test(wanted: Sequence[Sequence[Element]]) -> Path | None:
     """A test for a third of the length that nearly all of the texts have, if they are long."""
     lengths = sorted(len(normalize_space(Node(element).raw)) for own in wanted for element in own)
     floor = lengths[int(A_LITTLE * len(lengths))] // 3
-    return Path(f"string-length(normalize-space()) > {floor}", AnchorKind.PHRASE) if floor > SHORT_CHARS else None
+    return (
+        Path(f"string-length(normalize-space()) > {floor}", AnchorKind.PHRASE)
+        if floor > SHORT_CHARS
+        else None
+    )
 
 
 def named_tests(node: SiteNode) -> list[str]:

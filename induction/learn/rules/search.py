@@ -288,5 +288,3 @@ def is_priced(text: str) -> bool:
 def _plainness(token: str) -> tuple[bool, int, str]:
     """A unit or a currency sign says more than a comma."""
     return token in ".,:-()", -len(token), token
-
-

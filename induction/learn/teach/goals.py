@@ -115,6 +115,7 @@ def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> lis
     """One for each distinct column, with its surest rule."""
     search = _Search(goals, pages, many)
     found = [search.fit([choice]) for choice in sorted(search.fitting_rules(), key=_sureness)]
+    found = [fit for fit in found if not _counts_words(fit.column.cut)] or found
     if not found and (shared := search.shared_out()):
         found = [search.fit(shared)]
     is_settled = any(fit.column.fill == 1 and _is_whole(fit.column, goals) for fit in found)
@@ -128,7 +129,7 @@ def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> lis
         distinct.setdefault((tuple(fit.column.keys.items()), fit.column.is_shown), fit)
     values = [value for goal in goals for value in goal.values or ()]
     fits = list(distinct.values())
-    return [fit for fit in fits if not any(_beats(other.column, fit.column, values) for other in fits)] or fits
+    return [fit for fit in fits if not any(_beats(other, fit, values) for other in fits)] or fits
 
 
 def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
@@ -137,18 +138,21 @@ def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
     return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
-def _beats(column: Column, other: Column, values: Sequence[str]) -> bool:
-    """Whether the two agree wherever both have a value, and the rest shows `other` to be the worse.
+def _beats(fit: Fit, rival: Fit, values: Sequence[str]) -> bool:
+    """Whether the two agree wherever both have a value, and the rest shows `rival` to be the worse.
 
     It is worse if it adds only values unlike the examples, or if its cut has an example's own words in it
     and so loses values like them.
     """
+    column, other = fit.column, rival.column
     ours, theirs = column.keys.items(), other.keys.items()
-    if ours < theirs and not other.many:
+    if ours < theirs and not other.many and rival.anchor != AnchorKind.CAPTION:
         added = [other.cells[index].values[0] for index, _ in theirs - ours]
         kinds = {kind_of(value) for value in values}
         if len(kinds) == 1 and kinds < set(_TELLING_KINDS):
-            return not any(kind_of(text) in kinds or is_figure(text) for text in added)
+            # A name vouches for a figure in another form, and a position does not.
+            is_vouched = rival.anchor == AnchorKind.NAME and not other.cut.part
+            return not any(kind_of(text) in kinds or (is_vouched and is_figure(text)) for text in added)
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
     if theirs < ours and _has_data(other.cut):
@@ -158,7 +162,8 @@ def _beats(column: Column, other: Column, values: Sequence[str]) -> bool:
 
 
 def _has_data(cut: Cut) -> bool:
-    return any(char.isdigit() or char.isupper() for char in cut.after + cut.before)
+    words = cut.before if cut.after.endswith(COLONS) else cut.after + cut.before
+    return any(char.isdigit() or char.isupper() for char in words)
 
 
 def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> list[dict[str, float]]:
@@ -238,19 +243,22 @@ class _Search:
         """For each likely spot, the first rule or two of each kind that meet every goal."""
         fitting: dict[Rule, Choice] = {}
         for goal in thinned(self._seeds, MAX_RULES):
-            kept: Counter[object] = Counter()
-            for spot in self._likely_spots(goal):
-                for choice in self._choices(goal, spot):
-                    # Rules for a list may differ only in how much more than the typed items they select.
-                    size = len(self._pages.units[goal.unit].scope.nodes(choice.rule.xpath)) * self._many
-                    kind = (spot.node, choice.anchor, size)
-                    counters = (spot.node, kind, (*kind, spot.cut))
-                    if len(fitting) == _MAX_COLUMNS or kept[spot.node] == (2 + self._many) * MAX_RULES:
-                        break
-                    if kept[counters[1]] < MAX_RULES and kept[counters[2]] < 2 and self._meets(choice.rule):
-                        kept.update(counters)
-                        fitting[choice.rule] = choice
+            for spots in self._likely_spots(goal):
+                # A node that can be cut in several ways gives each way its share.
+                share = max(2, (2 + self._many) * MAX_RULES // len(spots))
+                for spot in spots:
+                    room = min(share, _MAX_COLUMNS - len(fitting))
+                    fitting |= {own.rule: own for own in islice(self._varied_rules(goal, spot), room)}
         return list(fitting.values())
+
+    def _varied_rules(self, goal: Goal, spot: Spot) -> Iterator[Choice]:
+        kinds: Counter[tuple[AnchorKind, int]] = Counter()
+        for choice in self._choices(goal, spot):
+            # Rules for a list may differ only in how much more than the typed items they select.
+            size = len(self._pages.units[goal.unit].scope.nodes(choice.rule.xpath)) if self._many else 1
+            if kinds[choice.anchor, size] < 2 and self._meets(choice.rule):
+                kinds[choice.anchor, size] += 1
+                yield choice
 
     def shared_out(self) -> list[Choice]:
         """Where the examples come from different layouts, rules that meet them between them."""
@@ -259,7 +267,8 @@ class _Search:
             goal = self._goals[index]
             found = [
                 choice
-                for spot in self._likely_spots(goal, each_alone=True)
+                for spots in self._likely_spots(goal, each_alone=True)
+                for spot in spots
                 for choice in self._choices(goal, spot)
             ]
             return sorted(
@@ -315,8 +324,8 @@ class _Search:
             self._spots[goal.unit] = list_spots(spots, first) if self._many else spots
         return self._spots[goal.unit]
 
-    def _likely_spots(self, goal: Goal, *, each_alone: bool = False) -> list[Spot]:
-        """A place that holds the value on one example only, or in a menu, is most likely a coincidence."""
+    def _likely_spots(self, goal: Goal, *, each_alone: bool = False) -> list[list[Spot]]:
+        """Each likely node's spots. A value on one example only, or in a menu, is most likely a coincidence."""
         others = [{_place(spot) for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
         if self._many and goal.values and len(goal.values) > 1:
             others.append({_place(spot) for spot in finder(self._pages, goal.unit).find(goal.values[1])})
@@ -337,7 +346,16 @@ class _Search:
             if key in by_node or (len(by_node) < _MAX_NODES and kinds[kind] < 2):
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
-        return [spot for spots in by_node.values() for spot in spots[: 2 * MAX_RULES]]
+        return [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
+
+
+def _cut_doubts(spot: Spot) -> tuple[bool, bool]:
+    """An example's own words, and a count of many words, seldom hold on other pages."""
+    return _has_data(spot.cut), _counts_words(spot.cut)
+
+
+def _counts_words(cut: Cut) -> bool:
+    return cut.split == " " and max(abs(cut.part), abs(cut.through)) > 2
 
 
 def _place(spot: Spot) -> tuple[object, ...]:

@@ -204,7 +204,10 @@ def _list_rules(
                 best = (merit, rule)
     if best:
         return (best[1],)
-    rules = (next(container_choices(pages, at, own[0], wanted, is_foreign, many=True)).rule for at, own in wanted.items())
+    rules = (
+        next(container_choices(pages, at, own[0], wanted, is_foreign, many=True)).rule
+        for at, own in wanted.items()
+    )
     return tuple(dict.fromkeys(rules))
 
 

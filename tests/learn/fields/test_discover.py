@@ -38,12 +38,12 @@ def test_several_values_make_a_list_under_a_singular_or_plural_caption():
 
 def test_several_values_in_one_text_are_counted_from_its_end():
     def body(number, flat=""):
-        address = f"{flat}{number} Mill Lane, {word(number)}, {4000 + number}"
+        address = f"{flat}{number} {name(number)}, {word(number)}, {4000 + number}"
         return f'<p class="address">{address}</p><p>Price: £{number}</p>'
 
     fields = found(pages(body))(page(30, body(30, "Flat 2, "))).fields
     parts = [fields[f"address_{place}"] for place in ("first", "middle", "last")]
-    assert parts == ["Flat 2, 30 Mill Lane", word(30), "4030"]
+    assert parts == [f"Flat 2, 30 {name(30)}", word(30), "4030"]
 
 
 def test_attributes_and_declared_data_but_no_duplicates():

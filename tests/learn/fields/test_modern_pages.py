@@ -64,7 +64,9 @@ EMBEDDINGS = {
 @pytest.mark.parametrize("embedding", EMBEDDINGS)
 def test_embedded_json_is_found_taught_and_grouped(embedding):
     def body(number):
-        return f"<p>Colour: {word(1000 + number)}</p>" + EMBEDDINGS[embedding].format(json.dumps(state(number)))
+        return f"<p>Colour: {word(1000 + number)}</p>" + EMBEDDINGS[embedding].format(
+            json.dumps(state(number))
+        )
 
     fields = found(pages(body))(page(21, body(21))).fields
     assert (fields["vendor"], fields["variants"]) == (name(21), variants(21))
