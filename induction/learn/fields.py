@@ -57,6 +57,8 @@ def discover_fields(
     if _is_article(texts, offered):
         for name, column in _byline(offered):
             chosen.add(name, column)
+        # What only a few articles have is their authors' doing, not the template's.
+        offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
     for own in offered:
         if (
             _is_wanted(own, chosen)
@@ -105,7 +107,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         )
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
-    is_doubtful = is_aside(features) or features["unseen"] or column.fill < SOME
+    is_doubtful = is_aside(features) or features["in_chrome"] or features["unseen"] or column.fill < SOME
     return own.worth >= (HIGH_WORTH if is_doubtful else FAIR_WORTH / 2)
 
 

@@ -137,9 +137,7 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
     # A column that a table gives a heading is data, however sparse, constant or like another.
     headed = [own.column for own in offered if own.column.is_headed and not own.column.whole]
     chosen, texts = Selection(), list[Column]()
-    for column in sorted(
-        headed, key=lambda column: next(column.node.holder.iterancestors()).index(_cell_of(column))
-    ):
+    for column in sorted(headed, key=_cell_number):
         if column.distinct > 1 or column.node.holder.find(".//a") is None:
             chosen.add(
                 unique(slug(column.caption) or next(iter(names_for(column)), "value"), chosen.fields), column
@@ -165,9 +163,11 @@ def list_fields(records: PageSet) -> tuple[Field, ...]:
     return tuple(chosen.fields[name] for name in order)
 
 
-def _cell_of(column: Column) -> Element:
-    holder = column.node.holder
-    return next(own for own in (holder, *holder.iterancestors()) if own.tag in ("td", "th"))
+def _cell_number(column: Column) -> int:
+    """The place in its row of the cell that holds the column."""
+    index, _ = column.sample[0]
+    row, holder = column.pages.units[index].root, column.node.holder
+    return next((row.index(own) for own in (holder, *holder.iterancestors()) if own.getparent() is row), 0)
 
 
 def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
@@ -308,12 +308,12 @@ def _links(offered: Sequence[Ranked], chosen: Selection) -> Iterator[tuple[str, 
                 yield name, column
 
 
-def _order(column: Column) -> tuple[bool, bool, float]:
+def _order(column: Column) -> tuple[bool, bool, bool, float]:
     if column.is_headed and not column.whole:
-        return False, False, next(_cell_of(column).iterancestors()).index(_cell_of(column)) - 1000
+        return False, False, False, _cell_number(column)
     starts = [spans[0][0] for spans in column.spans.values()]
     is_picture = column.node.holder.tag == "img"
-    return column.fill < NEARLY_ALL, not column.is_shown, fmean(starts) if starts else is_picture
+    return True, column.fill < NEARLY_ALL, not column.is_shown, fmean(starts) if starts else is_picture
 
 
 def _with_expectations(layout: Records, pages: PageSet) -> Records:

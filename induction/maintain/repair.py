@@ -18,7 +18,7 @@ from induction.learn.repeats import ranked_regions
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.maintain.health import NO_LIST
 from induction.maintain.reading import POSTS
 from induction.page.tokens import fold
@@ -175,7 +175,8 @@ class _Search:
                 best = 0.0, group, members
                 break
             points = sum(members.found.values()) - self._size_change(name, group, pages)
-            if best is None or points > best[0]:
+            # Likelier lists come first, and a part of one only seems better for being fuller.
+            if best is None or points > best[0] + MOST:
                 best = points, group, members
             if len(members.found) >= _MANY_MEMBERS:
                 break

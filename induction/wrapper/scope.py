@@ -151,7 +151,7 @@ class Scope:
 
 def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
     result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []
-    return list(result)
+    return [node for node in result if not isinstance(node, tuple)]
 
 
 @lru_cache(maxsize=16384)

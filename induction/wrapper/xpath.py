@@ -33,7 +33,8 @@ def select(context: Element, xpath: str, *, smart: bool = False) -> list[Element
     """The elements, texts and attribute values that `xpath` gives. If `smart`, each knows its element."""
     result: Any = (compiled(xpath, True) if smart else compiled(xpath))(context)
     if isinstance(result, list):
-        return result
+        # Namespaces come as pairs, and hold no value.
+        return [node for node in result if not isinstance(node, tuple)] if "namespace" in xpath else result
     return [result] if isinstance(result, str) else []
 
 

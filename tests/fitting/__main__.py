@@ -30,7 +30,7 @@ SETTINGS = {
         "depth": 4,
         "trees": 200,
         "rising": "fill marked caption_known name_known one_kind",
-        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item",
+        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item other_headlines",
     },
     "list": {
         "depth": 3,
@@ -84,8 +84,8 @@ SETTINGS = {
     "match": {
         "depth": 4,
         "trees": 250,
-        "rising": "known known_values known_to_best same_caption caption_like trigrams shapes pattern near closeness "
-        "names_like name_match name_near same_suffix like_shape like_kind incumbent",
+        "rising": "known known_values known_to_best same_caption synonym caption_like trigrams shapes pattern near closeness "
+        "names_like name_match name_near same_suffix like_shape like_kind incumbent same_offset both_headline worth",
         "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
         "struck",
     },

@@ -34,7 +34,8 @@ def match_choices(site):
     rng, wanted = Random(site.name), _wanted(site, old)
     values = {value.strip() for _, label in pairs for own in label.values() for value in _typed(own, True)}
     redesign = Redesign.of([document.page for document, _ in new], values, seed=rng.randrange(100, 1000))
-    for kinds, removed, known in ((KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0)):
+    trials = [(KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0), (KINDS, 1, 0)]
+    for kinds, removed, known in trials:
         gone = rng.sample(sorted(wanted), min(len(wanted), removed))
         changed = [_changed(pair, redesign, kinds, gone) for pair in (*old[:known], *new[known:])]
         yield from _choices(

@@ -186,6 +186,8 @@ def _markup_names(element: Element) -> list[str]:
 def _meaning_of(name: str) -> str:
     """`productCard__old-price--big` is `old_price`; a name that says nothing of the value gives ""."""
     name = HASH.sub("", name).partition("--")[0]
+    if name in ("by", "byline"):
+        return "author"
     if is_fragile(name) or VOLATILE.search(name):
         return ""
     # Of block__element the element, unless it could be any block's: `byline__name`.

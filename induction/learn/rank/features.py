@@ -7,6 +7,7 @@ The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` n
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import islice, pairwise
 from math import copysign, log1p
 from statistics import fmean, median_low
@@ -207,8 +208,7 @@ def _lists_by_start(pages: PageSet) -> dict[tuple[int, int], list[Column]]:
 def _names(column: Column) -> dict[str, float]:
     own, near = own_elements(column), own_elements(column, 3)
     holder, caption = own[0], column.caption
-    around = (holder, *islice(holder.iterancestors(), _REGION_LEVELS))
-    region = frozenset().union(*(roles(element) for element in around if element.tag not in ("body", "html")))
+    region = frozenset().union(*map(roles, _boxes_beside_headline(column)))
     close = frozenset().union(*map(roles, near))
     tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
     features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
@@ -236,6 +236,17 @@ def _names(column: Column) -> dict[str, float]:
         "text_node": column.node.is_text,
     }
     return features
+
+
+def _boxes_beside_headline(column: Column) -> Iterator[Element]:
+    """The first cell's element and its ancestors. One that holds the headline too says nothing of it."""
+    index, _ = column.sample[0]
+    spans, headline, holder = column.pages.units[index].spans, column.pages.headlines[index], column.node.holder
+    for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)):
+        start, end = spans.get(element, (0, 0))
+        if start <= headline < end:
+            return
+        yield element
 
 
 def _json_distance(column: Column) -> int:
@@ -356,6 +367,7 @@ def _echoes(column: Column) -> dict[str, float]:
         "in_title": in_title * share,
         "in_head": 0 if is_own_source else in_head * share,
         "in_data": 0 if column.cut.json else in_data * share,
+        "other_headlines": _share_of_other_headlines(column),
         "copies": log1p(len(others)),
         "shown_copy": any(other.is_shown for other in others),
         "unshown_copy": any(not other.is_shown for other in others),
@@ -363,6 +375,21 @@ def _echoes(column: Column) -> dict[str, float]:
         "captioned_copy": any(other.is_marked for other in others),
         "fuller_copy": max((len(other.cells) for other in others), default=0) > len(column.cells),
     }
+
+
+def _share_of_other_headlines(column: Column) -> float:
+    """A teaser's text is the headline of another page."""
+    owners = column.pages.remembered(_pages_by_headline)
+    found = [owners.get(value, index) != index for index, cell in column.sample for value in cell.values[:3]]
+    return fmean(found)
+
+
+def _pages_by_headline(pages: PageSet) -> dict[str, int]:
+    owners: dict[str, list[int]] = defaultdict(list)
+    for index, unit in enumerate(pages.units):
+        if unit.leaves and not unit.is_record:
+            owners[unit.leaves[pages.headlines[index]].text].append(index)
+    return {text: own[0] for text, own in owners.items() if len(own) == 1}
 
 
 def _statements(pages: PageSet) -> list[tuple[str, str, str]]:

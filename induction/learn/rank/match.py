@@ -13,11 +13,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log
 from statistics import fmean
+from typing import NamedTuple
 
 from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.column import Column, match_key
 from induction.learn.columns.cuts import Cut
-from induction.learn.columns.lexicon import concepts, share_in
+from induction.learn.columns.lexicon import concept_of, concepts, share_in, words_of
 from induction.learn.columns.profile import (
     SHOWN_CHARS,
     caption_words,
@@ -39,6 +40,8 @@ from induction.wrapper.fields import Field
 
 MIN_CHANCE = 0.3
 """A column that is less likely than this to be the field's is left alone: null beats a guess."""
+# A column must have this many times the odds of one with other values.
+_LEAD = 2.5
 # Settings are costly to work out, so only the columns whose values fit best get one.
 _SHORTLIST = 60
 _OWN_FEATURES = "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind one_shape marked repeated_around in_card opens_list words_between attribute json cut_part text_node leaves".split()
@@ -74,6 +77,16 @@ class Wanted:
 class Match:
     column: Column
     chance: float
+    is_in_place: bool
+    """Whether it is as far from the headline as the field was."""
+
+
+class _Sketch(NamedTuple):
+    length: float
+    digits: float
+    spelling: frozenset[str]
+    names: frozenset[str]
+    is_headline: bool
 
 
 def find_columns(
@@ -83,7 +96,8 @@ def find_columns(
     rankings = {}
     for own in wanted:
         columns, rows = match_candidates(own, pages)
-        matches = map(Match, columns, model("match").chances(rows))
+        in_place = (bool(row["same_offset"]) for row in rows)
+        matches = map(Match, columns, model("match").chances(rows), in_place)
         rankings[own] = sorted(matches, key=lambda match: -match.chance)
     settled, found = list(kept), {}
     while rankings:
@@ -91,7 +105,7 @@ def find_columns(
             for other, ranking in rankings.items():
                 if not _were_twins(owner, other):
                     rankings[other] = [match for match in ranking if not _is_taken(match.column, column)]
-        winners = [(own, ranking[0]) for own, ranking in rankings.items() if _wins(ranking)]
+        winners = [(own, match) for own, ranking in rankings.items() if (match := _winner(ranking))]
         if not winners:
             break
         surest, match = max(winners, key=lambda pair: pair[1].chance)
@@ -132,13 +146,15 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
     return [*columns, *nearest], rows
 
 
-def _wins(ranking: Sequence[Match]) -> bool:
-    """Whether the first is likely, and clearly likelier than any column that gives other values."""
+def _winner(ranking: Sequence[Match]) -> Match | None:
+    """The first, if it is likely and clearly leads other values. A close call goes to the one in the old place."""
     if not ranking or ranking[0].chance < MIN_CHANCE:
-        return False
-    best = ranking[0]
-    close = (match.column for match in ranking[1:] if _odds(match.chance) * 1.5 > _odds(best.chance))
-    return all(_is_recut(best.column, other) for other in close)
+        return None
+    close = [match for match in ranking if _odds(match.chance) * _LEAD > _odds(ranking[0].chance)]
+    for matches in (close, [match for match in close if match.is_in_place]):
+        if matches and all(_is_recut(matches[0].column, other.column) for other in matches):
+            return matches[0]
+    return None
 
 
 def _odds(chance: float) -> float:
@@ -174,20 +190,30 @@ def _distance(wanted: Wanted, column: Column) -> float:
     """A rough one, from the values and the caption alone."""
     known = column.pages.remembered(_sketches)
     if column not in known:
-        texts = column.texts[:3]
+        texts = column.texts[::2]
         spelling = frozenset().union(*map(_trigrams, texts))
-        known[column] = (log(fmean(map(len, texts))), fmean(map(digit_share, texts)), spelling)
-    (length, digits, spelling), look = known[column], wanted.trace.look
+        index, _ = column.sample[0]
+        known[column] = _Sketch(
+            log(fmean(map(len, texts))),
+            fmean(map(digit_share, texts)),
+            spelling,
+            concepts(f"{column.caption} {own_names(column)}"),
+            index in column.spans and column.spans[index][0][0] == column.pages.headlines[index],
+        )
+    (length, digits, spelling, names, is_headline), look = known[column], wanted.trace.look
     distance = abs(length - log(max(1, look.length))) + 2 * abs(digits - look.digits) * (not look.dates)
     distance += (
         abs(column.fill - look.filled / look.pages) + log(column.crowd) / 2 + (not column.is_shown) / 2
     )
     distance += abs(column.distinct / len(column.cells) - look.distinct / look.filled)
-    distance -= bool(column.caption) and caption_words(column.caption) == wanted.trace.setting.caption
+    old, meant = wanted.trace.setting, concepts(f"{wanted.field.name} {wanted.trace.setting.caption}")
+    distance -= 2 * (bool(column.caption) and caption_words(column.caption) == old.caption)
+    distance -= not meant.isdisjoint(names)
+    distance -= 2 * (is_headline and old.offset == 0)
     return distance - len(spelling & wanted.trigrams) / len(spelling) - (column.whole is None) / 4
 
 
-def _sketches(_: PageSet) -> dict[Column, tuple[float, float, frozenset[str]]]:
+def _sketches(_: PageSet) -> dict[Column, _Sketch]:
     return {}
 
 
@@ -269,6 +295,7 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
         "caption_elsewhere": had_caption
         and old.caption not in new.caption
         and old.caption in column.pages.remembered(_phrases),
+        "synonym": bool(_known_concepts(old.caption) & _known_concepts(new.caption)),
         "caption_like": _overlap(old.caption, new.caption)
         or share_in(concepts(old.caption), concepts(new.names)) / 2,
         "same_suffix": bool(old.suffix) and old.suffix == new.suffix,
@@ -299,6 +326,10 @@ def _is_other_caption(wanted: Wanted, caption: str) -> float:
 
 def _phrases(pages: PageSet) -> Collection[str]:
     return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
+
+
+def _known_concepts(words: str) -> set[str]:
+    return set(filter(None, map(concept_of, words_of(words))))
 
 
 def _overlap(ours: str, theirs: str) -> float:

@@ -75,10 +75,10 @@ def clean_columns(pages: PageSet) -> list[Ranked]:
 
 
 def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
-    """A list stands in for its first item, and a value that the page shows for its unshown twin."""
+    """A list stands in for its first item, and a value shown by itself for an unshown or cut twin."""
     column = own.column
-    if not column.is_shown:
-        twins = [clean[other] for other in copies(column) if other in clean and other.is_shown]
+    if not column.is_shown or column.whole:
+        twins = [clean[other] for other in copies(column) if other in clean and other.is_shown and not other.whole]
         twins = [
             twin for twin in twins if twin.column.keys == column.keys and twin.column.many == column.many
         ]
@@ -180,14 +180,15 @@ def is_part_of_line(own: Ranked) -> bool:
 def is_aside(features: Features) -> bool:
     """Whether it stands in a teaser, a menu, an advert or a comment."""
     in_frame = features["in_chrome"] > 1 and not features["breadcrumb"]
-    return bool(features["in_card"] or in_frame or features["in_promo"] or features["in_comments"])
+    is_teaser = features["in_card"] or features["other_headlines"] > SOME
+    return bool(is_teaser or in_frame or features["in_promo"] or features["in_comments"])
 
 
 def is_detail(column: Column, features: Features) -> bool:
     """A value behind a caption of its own, in the body of the page."""
     if not column.is_marked or column.whole or column.position or is_aside(features):
         return False
-    is_button = features["linked"] and column.distinct == 1
+    is_button = column.distinct == 1 and (features["linked"] or features["size"] > log1p(SHORT_CHARS))
     return not (is_button or features["ragged"])
 
 
@@ -199,7 +200,7 @@ def is_named(column: Column, features: Features) -> bool:
         return False
     if is_stated(column, features):
         return True
-    if not column.is_shown or is_aside(features):
+    if not column.is_shown or is_aside(features) or (features["in_chrome"] and not features["breadcrumb"]):
         return False
     if column.whole or (column.position and not column.stands_apart):
         return False

@@ -146,7 +146,8 @@ def _beats(fit: Fit, rival: Fit, values: Sequence[str]) -> bool:
     """
     column, other = fit.column, rival.column
     ours, theirs = column.keys.items(), other.keys.items()
-    if ours < theirs and not other.many and rival.anchor != AnchorKind.CAPTION:
+    is_captioned = rival.anchor == AnchorKind.CAPTION and not other.cut.part
+    if ours < theirs and not other.many and not is_captioned:
         added = [other.cells[index].values[0] for index, _ in theirs - ours]
         kinds = {kind_of(value) for value in values}
         if len(kinds) == 1 and kinds < set(_TELLING_KINDS):

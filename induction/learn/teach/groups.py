@@ -20,6 +20,7 @@ from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rules.containers import container_choices, container_rule
 from induction.learn.rules.search import MAX_RULES, MAX_TRIES
 from induction.learn.rules.steps import AnchorKind, plain_step
+from induction.learn.shares import SOME
 from induction.learn.teach.goals import Goal
 from induction.learn.teach.schema import listed
 from induction.page.hiding import Hiding
@@ -193,11 +194,8 @@ def _list_rules(
             ]
             likes = [not is_foreign(own) for own in thinned(selected, MAX_TRIES)]
             # What only a weaker anchor adds is more often another list than more of this one.
-            gain = (
-                len(selected)
-                * (2 * sum(likes) / max(1, len(likes)) - 1)
-                / (1 + max(0, choice.anchor - AnchorKind.NAME))
-            )
+            surplus = len(selected) * (2 * sum(likes) / max(1, len(likes)) - 1)
+            gain = surplus * SOME ** max(0, choice.anchor - AnchorKind.NAME)
             is_absent = not any(rule_containers(rule, pages.units[at].scope) for at in absent)
             merit = (_keeps_whole(rule, wanted, pages), is_absent, gain)
             if best is None or merit > best[0]:
