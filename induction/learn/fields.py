@@ -43,7 +43,7 @@ from induction.wrapper.records import Records
 MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""
 # Past this many, only captioned rows are added.
-_USUAL_FIELDS = 30
+_USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
 
 
@@ -182,7 +182,9 @@ def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     column = own.column
     index, _ = column.sample[0]
     unit, holder = column.pages.units[index], column.node.holder
-    if holder not in unit.spans:
+    # A caption that a page has once is the page's own, whatever list is around it.
+    is_once = column.crowd == 1 and not (column.many or own.features["linked"])
+    if holder not in unit.spans or (is_once and is_detail(column, own.features) and column.fill > MOST):
         return False
     start, end = unit.span(column.node) or unit.spans[holder]
     for layout in main_list:

@@ -73,9 +73,11 @@ def _has_authors(layouts: Sequence[Records]) -> bool:
 def needed_chance(features: Features) -> float:
     """A list that is only somewhat likely is worth more than none, unless it may be something else.
 
-    Bare pairs may be one thing's details, and prose may be an article or the comments on it.
+    Bare pairs, or a list that few pages have, may be one thing's details, and prose may be an article or the comments on it.
     """
-    if features["leaves"] <= log1p(2) and features["has_link"] < MOST:
+    is_bare = features["leaves"] <= log1p(2) and features["has_link"] < MOST
+    is_rare = features["count"] < log1p(2) or features["pages"] < MOST
+    if is_bare or (is_rare and not features["forum"]):
         return NEARLY_ALL
     may_be_comments = features["in_comments_off_forum"] and features["members"] < MOST
     return MOST if may_be_comments or features["is_prose"] else A_LITTLE

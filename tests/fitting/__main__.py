@@ -28,9 +28,9 @@ WEIGHTS = Path(induction.learn.rank.__file__).parent / "weights"
 SETTINGS = {
     "column": {
         "depth": 4,
-        "trees": 200,
+        "trees": 400,
         "rising": "fill marked caption_known name_known one_kind",
-        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item other_headlines",
+        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item other_headlines in_reviews",
     },
     "list": {
         "depth": 3,

@@ -13,7 +13,7 @@ from tests.fitting.trees import Choice, near_best
 def page_choices(site):
     """From a large sample and a small one, as users bring both."""
     pairs = site.read()
-    for sample in (thinned(pairs[::2], 30), thinned(pairs[1::2], 6)) if len(pairs) >= 8 else (pairs,):
+    for sample in (thinned(pairs[::2], 30), thinned(pairs[:0:-2], 8)) if len(pairs) >= 8 else (pairs,):
         if len(sample) > 2:
             documents, labels = zip(*sample, strict=True)
             yield column_choice(site, PageSet.of(documents), labels)

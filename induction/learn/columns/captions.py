@@ -146,7 +146,7 @@ class Captions:
             own, end = _extent(unit, leaf, index)
             if own and not has_colon and _is_badge(own[-1]):
                 continue
-            is_marked = has_colon or any(_is_caption_element(element) for element in own)
+            is_marked = has_colon or any(_is_caption_element(element, leaf.in_link) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
             is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
@@ -198,8 +198,9 @@ def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:
     return own, len(unit.leaves)
 
 
-def _is_caption_element(element: Element) -> bool:
-    if element.tag in _CAPTION_TAGS or _CAPTION_CLASS.search(element.get("class", "")):
+def _is_caption_element(element: Element, in_link: bool = False) -> bool:
+    # A button's or a tag's own words are called its label too.
+    if element.tag in _CAPTION_TAGS or (not in_link and _CAPTION_CLASS.search(element.get("class", ""))):
         return True
     row = element.getparent()
     return element.tag == "td" and row is not None and len(row) == 2 and row[0] is element

@@ -18,6 +18,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import (
     HASH,
     LAYOUT_WORDS,
+    STYLE_WORDS,
     concept_of,
     is_fragile,
     is_word,
@@ -196,7 +197,7 @@ def _meaning_of(name: str) -> str:
     words = [word for word in pieces if len(word) > 2 and word not in LAYOUT_WORDS]
     if not all(map(is_word, words)):
         words = [word for word in words if concept_of(word)]
-    return "_".join(words[-3:])
+    return "" if STYLE_WORDS.issuperset(words) else "_".join(words[-3:])
 
 
 def _qualifiers(column: Column) -> Iterator[str]:

@@ -213,6 +213,7 @@ def _names(column: Column) -> dict[str, float]:
     tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
     features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
     features |= {f"in_{role}": float(role in region) + (role in close) for role in Role}
+    features["in_reviews"] = _is_in_reviews(column)
     near_names = own_names(column, 3)
     features |= {
         "caption": bool(caption),
@@ -247,6 +248,19 @@ def _boxes_beside_headline(column: Column) -> Iterator[Element]:
         if start <= headline < end:
             return
         yield element
+
+
+def _is_in_reviews(column: Column) -> bool:
+    """Whether it is in a large box of readers' reviews, unlike the line that counts them."""
+    index, _ = column.sample[0]
+    spans, headline = column.pages.units[index].spans, column.pages.headlines[index]
+    for element in column.node.holder.iterancestors():
+        start, end = spans.get(element, (0, 0))
+        if start <= headline < end:
+            break
+        if end - start > SHORT_CHARS and "review" in markup_names(element).lower():
+            return True
+    return False
 
 
 def _json_distance(column: Column) -> int:

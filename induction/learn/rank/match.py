@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import log
+from math import log, log1p
 from statistics import fmean
 from typing import NamedTuple
 
@@ -31,8 +31,9 @@ from induction.learn.columns.spots import finder
 from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, copies, own_names
-from induction.learn.rank.model import model
+from induction.learn.rank.model import Features, model
 from induction.learn.rank.selection import ranked
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
@@ -97,7 +98,7 @@ def find_columns(
     for own in wanted:
         columns, rows = match_candidates(own, pages)
         in_place = (bool(row["same_offset"]) for row in rows)
-        matches = map(Match, columns, model("match").chances(rows), in_place)
+        matches = map(Match, columns, _chances(rows), in_place)
         rankings[own] = sorted(matches, key=lambda match: -match.chance)
     settled, found = list(kept), {}
     while rankings:
@@ -144,6 +145,16 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
         for row in rows:
             row[f"{name}_to_best"] = row[name] - best
     return [*columns, *nearest], rows
+
+
+def _chances(rows: Sequence[Features]) -> list[float]:
+    """The model's, but a headline stays the headline however its values look: titles may be anything."""
+    chances = model("match").chances(rows)
+    for at, row in enumerate(rows):
+        is_headline = row["both_headline"] and row["echo"] > NEARLY_ALL and row["fill"] == 1
+        if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
+            chances[at] = max(chances[at], NEARLY_ALL)
+    return chances
 
 
 def _winner(ranking: Sequence[Match]) -> Match | None:
@@ -239,6 +250,7 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         **_look_features(wanted, column, look),
         **_setting_features(wanted, column, setting),
         "closeness": -_distance(wanted, column),
+        "is_cut": not column.cut.is_whole,
         "incumbent": column.reader is wanted.field,
         "known": len(same) / len(wanted.known) if wanted.known else -1,
         "known_values": len(set(same)),

@@ -178,9 +178,9 @@ def is_part_of_line(own: Ranked) -> bool:
 
 
 def is_aside(features: Features) -> bool:
-    """Whether it stands in a teaser, a menu, an advert or a comment."""
+    """Whether it stands in a teaser, a review, a menu, an advert or a comment."""
     in_frame = features["in_chrome"] > 1 and not features["breadcrumb"]
-    is_teaser = features["in_card"] or features["other_headlines"] > SOME
+    is_teaser = features["in_card"] or features["in_reviews"] or features["other_headlines"] > SOME
     return bool(is_teaser or in_frame or features["in_promo"] or features["in_comments"])
 
 
@@ -224,6 +224,8 @@ def is_stated(column: Column, features: Features) -> bool:
         return ":" in name or names_a_value(name) or holder.tag != "meta" or "itemprop" in holder.attrib
     key = name.removesuffix(".name").rpartition(".")[2]
     is_plain_key = all(concept_of(word) or word.isdigit() for word in words_of(key))
+    if features["kind_website"] or column.texts[0].startswith("/"):
+        return False
     return is_plain_key and 0 <= features["json_from_title"] <= 2 and features["size"] < log1p(SHORT_CHARS)
 
 
