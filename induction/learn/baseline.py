@@ -53,11 +53,11 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
     baseline = Baseline(
         pages=len(pages),
         matched=matched,
-        own_text=own_text(pages),
+        own_text=own_text(sample.short_pages),
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
         stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),
-        captions=SEPARATOR.join(marked_captions(pages)),
+        captions=SEPARATOR.join(marked_captions(sample.short_pages)),
         address=address_words(sample.documents),
         known={key: (title or "")[:SHOWN_CHARS] for key, title in zip(keys, sample.titles, strict=False)},
         fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),

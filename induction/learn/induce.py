@@ -20,7 +20,7 @@ from induction.learn.content.analysis import (
 )
 from induction.learn.pages import SampledPage, distinct, parse_sample
 from induction.learn.rules.locate import locate
-from induction.learn.sample import TemplateSample
+from induction.learn.sample import TemplateSample, shortened
 from induction.learn.sampling import digest
 from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_template
@@ -93,12 +93,13 @@ def induce_layout(
 ) -> Induction:
     """Templates, noise, titles and content, as yet without fields or records."""
     settings = settings or Settings()
-    required, others = (parse_sample(p.read_as(settings.encoding) for p in ps) for ps in (examples, pages))
-    sample = required + [page for page in distinct(required + others) if page not in required]
+    required, sample = _parsed(examples, pages, settings)
+    whole = {id(page.document.page): page.document for page in sample}
+    required, sample = _with_short_tables(required, sample)
     groups = _groups(site, sample, required)
     checks: list[PageCheck] = []
     analyses = [_analyse_and_check(group, sample, settings, checks) for group in groups]
-    documents = [[page.document for page in group] for group in groups]
+    documents = [[whole[id(page.document.page)] for page in group] for group in groups]
     names = template_names(
         documents, [a.template.name for a in analyses], previous.templates if previous else ()
     )
@@ -121,8 +122,28 @@ def induce_layout(
         wrapper,
         dict(zip(names, analyses, strict=True)),
         {t.name: _template_sample(t, d) for t, d in zip(templates, documents, strict=True)},
-        [page.document for page in sample if page not in grouped],
+        [whole[id(page.document.page)] for page in sample if page not in grouped],
     )
+
+
+def _parsed(
+    examples: Sequence[Page], pages: Sequence[Page], settings: Settings
+) -> tuple[list[SampledPage], list[SampledPage]]:
+    """The example pages, and the whole sample, which starts with them."""
+    required = parse_sample(page.read_as(settings.encoding) for page in examples)
+    others = parse_sample(page.read_as(settings.encoding) for page in pages)
+    return required, required + [page for page in distinct(required + others) if page not in required]
+
+
+def _with_short_tables(
+    required: list[SampledPage], sample: list[SampledPage]
+) -> tuple[list[SampledPage], list[SampledPage]]:
+    """A few hundred of a table's rows show its place in the layout as well as all of them."""
+    short = []
+    for page in sample:
+        document = shortened(page.document, "tr")
+        short.append(page if document is page.document else SampledPage.of(document))
+    return short[: len(required)], short
 
 
 def _groups(site: str, sample: list[SampledPage], required: list[SampledPage]) -> list[list[SampledPage]]:

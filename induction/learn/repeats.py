@@ -412,14 +412,22 @@ def _holds_headline(unit: Unit, headline: int, span: Span) -> bool:
     return span[0] <= headline < span[1] and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
 
 
+def _detail_counts(pages: PageSet) -> dict[int, list[int]]:
+    """For some pages, the running count of the leaves that are captioned values, prices or dates."""
+    return {}
+
+
 def _details(pages: PageSet, page: int, start: int, end: int) -> int:
     """How many values with a caption, prices and dates are among these leaves."""
-    leaves, captions, found = pages.units[page].leaves, captions_of(pages).of(page), 0
-    for at in range(start, end):
-        if not pages.is_template_text(leaves[at].text) and not leaves[at].in_link:
+    counts = pages.remembered(_detail_counts)
+    if page not in counts:
+        captions, found = captions_of(pages).of(page), []
+        for at, leaf in enumerate(pages.units[page].leaves):
+            is_own = not (pages.is_template_text(leaf.text) or leaf.in_link)
             is_captioned = at - 1 in captions and captions[at - 1].is_marked
-            found += is_captioned or kind_of(leaves[at].text) in ("price", "date")
-    return found
+            found.append(is_own and (is_captioned or kind_of(leaf.text) in ("price", "date")))
+        counts[page] = [0, *accumulate(found)]
+    return counts[page][end] - counts[page][min(start, end)]
 
 
 def _is_under_heading(pages: PageSet, page: int, start: int) -> bool:

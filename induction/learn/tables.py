@@ -49,14 +49,18 @@ class Tables:
     def found(self, template: str) -> tuple[Field, ...]:
         """The template's fields with no labels."""
         if template not in self._found:
-            pages = self.pages(template)
-            self._found[template] = discover_fields(self._samples[template], pages, discover_records(pages))
+            sample = self._samples[template]
+            self._found[template] = discover_fields(sample, sample.short_pages, self.found_list(template))
         return self._found[template]
+
+    def found_list(self, template: str) -> tuple[Records, ...]:
+        """The layouts of the template's main list, with no labels."""
+        return discover_records(self._samples[template].short_pages)
 
     def spare(self, template: str) -> list[Field]:
         """The best of its other candidates."""
         if template not in self._spare:
-            self._spare[template] = spare_fields(self.pages(template), self.found(template))
+            self._spare[template] = spare_fields(self._samples[template].short_pages, self.found(template))
         return self._spare[template]
 
     def learn(self, teaching: Teaching) -> Taught:
@@ -183,9 +187,9 @@ class Tables:
         if 2 * working <= len(fields) or 2 * sum(telling) < len(telling):
             return False
         # A list of products has a product's price too, where it lists just one.
-        is_list = bool(discover_records(pages))
+        is_list = bool(self.found_list(template))
         return (
-            any(bool(discover_records(self.pages(home))) == is_list for home in homes & self._samples.keys())
+            any(bool(self.found_list(home)) == is_list for home in homes & self._samples.keys())
             or not homes & self._samples.keys()
         )
 
@@ -218,16 +222,15 @@ class Tables:
             kept = [field for field in old.fields if field.name not in gone] if old else []
             merged = merge_fields([*fields, *renewed(kept, found, pages)], found, pages)
             fields += tuple(field for field in merged[len(fields) :] if field.name not in teaching.drop)
-        records = () if RECORDS in teaching.drop else _main_list(pages, old)
+        records = () if RECORDS in teaching.drop else self._main_list(name, old)
         if group := next(filter(is_main_list, taught), None):
-            records = (_as_records(group, _main_list(pages, old), pages),)
+            records = (_as_records(group, self._main_list(name, old), pages),)
         return replace(template, fields=fields, records=records)
 
-
-def _main_list(pages: PageSet, old: Template | None) -> tuple[Records, ...]:
-    if old and any(works(as_group(layout), pages) for layout in old.records):
-        return old.records
-    return discover_records(pages)
+    def _main_list(self, template: str, old: Template | None) -> tuple[Records, ...]:
+        if old and any(works(as_group(layout), self.pages(template)) for layout in old.records):
+            return old.records
+        return self.found_list(template)
 
 
 def _as_records(group: Field, known: Sequence[Records], pages: PageSet) -> Records:

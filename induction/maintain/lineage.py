@@ -45,7 +45,7 @@ class Layout:
 
     @cached_property
     def own_text(self) -> int:
-        return own_text(self.sample.pages)
+        return own_text(self.sample.short_pages)
 
     @property
     def has_one_title(self) -> bool:

@@ -73,14 +73,18 @@ def _candidates(pages: PageSet) -> list[Column]:
     wholes = [*aligner.columns(), *_json_columns(pages)]
     found = list(wholes)
     for column in wholes:
-        if (
-            not column.is_link
-            and column.distinct > 1
-            and column.crowd <= SAMPLED_CELLS
-            and column.position < 4
-        ):
+        is_varied = column.distinct > 1 and not column.is_link
+        if is_varied and column.crowd <= SAMPLED_CELLS and not is_unlikely(column):
             found += _cut_columns(column)
     return found
+
+
+def is_unlikely(column: Column) -> bool:
+    """Whether nobody would want it unasked: any one of a row of like items, or a page's rare, nameless part."""
+    if column.position not in (0, 1, -1) and not (column.stands_apart or float(column.crowd).is_integer()):
+        return column.crowd > len(_POSITIONS) or column.position > 0
+    is_rare = column.fill < SOME and not column.pages.outer
+    return is_rare and not (column.is_marked or any(map(kind_of, column.texts)))
 
 
 def cut_column(column: Column, cut: Cut) -> Column:

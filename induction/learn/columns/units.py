@@ -156,7 +156,11 @@ class PageSet:
         return counts
 
     def is_template_text(self, text: str) -> bool:
-        return self.census[text] >= max(2, len(self) / 2)
+        return text in self._template_texts
+
+    @cached_property
+    def _template_texts(self) -> set[str]:
+        return {text for text, count in self.census.items() if count >= max(2, len(self) / 2)}
 
     @cached_property
     def tree(self) -> SiteTree:

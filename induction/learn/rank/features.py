@@ -242,7 +242,11 @@ def _names(column: Column) -> dict[str, float]:
 def _boxes_beside_headline(column: Column) -> Iterator[Element]:
     """The first cell's element and its ancestors. One that holds the headline too says nothing of it."""
     index, _ = column.sample[0]
-    spans, headline, holder = column.pages.units[index].spans, column.pages.headlines[index], column.node.holder
+    spans, headline, holder = (
+        column.pages.units[index].spans,
+        column.pages.headlines[index],
+        column.node.holder,
+    )
     for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)):
         start, end = spans.get(element, (0, 0))
         if start <= headline < end:

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field, replace
 from math import log1p
 
-from induction.learn.columns.candidates import candidates
+from induction.learn.columns.candidates import candidates, is_unlikely
 from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
@@ -49,12 +49,12 @@ class Ranked:
 
 
 def ranked(pages: PageSet) -> list[Ranked]:
-    """Every candidate, the best first."""
+    """The candidates that are not unlikely, the best first."""
     return pages.remembered(_ranked)
 
 
 def _ranked(pages: PageSet) -> list[Ranked]:
-    columns = candidates(pages)
+    columns = [column for column in candidates(pages) if not is_unlikely(column)]
     features = [column_features(column) for column in columns]
     found = map(Ranked, columns, features, model("column").chances(features))
     return sorted(found, key=lambda own: -own.worth)
@@ -78,7 +78,9 @@ def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
     """A list stands in for its first item, and a value shown by itself for an unshown or cut twin."""
     column = own.column
     if not column.is_shown or column.whole:
-        twins = [clean[other] for other in copies(column) if other in clean and other.is_shown and not other.whole]
+        twins = [
+            clean[other] for other in copies(column) if other in clean and other.is_shown and not other.whole
+        ]
         twins = [
             twin for twin in twins if twin.column.keys == column.keys and twin.column.many == column.many
         ]
