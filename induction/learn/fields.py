@@ -8,24 +8,22 @@ a better one, or has neither a name nor much worth.
 
 import re
 from collections.abc import Iterator, Sequence
-from statistics import fmean, median_low
 
 from msgspec.structs import replace
 
+from induction.learn.byline import article_byline, is_article
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import concepts, main_concept, names_a_value
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
-from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
+from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import own_names
-from induction.learn.rank.selection import (
+from induction.learn.rank.ranking import (
     FAIR_WORTH,
     HIGH_WORTH,
     SOME_WORTH,
     Ranked,
-    Selection,
     clean_columns,
     is_about_something_else,
     is_aside,
@@ -34,6 +32,7 @@ from induction.learn.rank.selection import (
     is_part_of_line,
     ranked,
 )
+from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
@@ -45,6 +44,7 @@ MAX_FIELDS = 40
 # Past this many, only captioned rows are added.
 _USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
+_ICON_PIXELS = 60
 
 
 def discover_fields(
@@ -54,29 +54,28 @@ def discover_fields(
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
     offered = [own for own in clean_columns(pages) if _varies(own) and not _is_listed(own, main_list)]
-    if _is_article(texts, offered):
-        for name, column in _byline(offered):
+    if is_article(texts, offered):
+        for name, column in article_byline(offered):
             chosen.add(name, column)
         # What only a few articles have is their authors' doing, not the template's.
         offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
     for own in offered:
-        if (
-            _is_wanted(own, chosen)
-            and not _is_surplus(own, chosen)
-            and chosen.is_new(own)
-            and chosen.has_room_for(own)
-        ):
+        if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
         chosen.add("image", picture.column)
+    return _with_variants(chosen, pages)
+
+
+def _with_variants(chosen: Selection, pages: PageSet) -> tuple[Field, ...]:
+    """The group keeps together what its lists would give apart, so it takes their place."""
     group = next(_variants(pages), None)
     if group is None:
         return tuple(chosen.fields.values())
-    # The group keeps together what its lists would give apart.
-    lists = {
-        name for name, own in chosen.columns.items() if own.cut.json.startswith(f"{group.rules[0].json}.")
-    }
-    fields = [field for name, field in chosen.fields.items() if name not in lists]
+    fields = []
+    for name, column in chosen.columns.items():
+        if not column.cut.json.startswith(f"{group.rules[0].json}."):
+            fields.append(chosen.fields[name])
     return (*fields, replace(group, name=unique(group.name, [field.name for field in fields])))
 
 
@@ -102,9 +101,8 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         is_known = features["declared"] and features["name_known"]
         return bool(own.worth >= SOME_WORTH or is_known or is_detail(column, features))
     if not column.is_shown:
-        return own.worth >= HIGH_WORTH and not (
-            column.is_link or column.whole or is_about_something_else(column)
-        )
+        is_plain = not (column.is_link or column.whole or is_about_something_else(column))
+        return is_plain and own.worth >= HIGH_WORTH
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["in_chrome"] or features["unseen"] or column.fill < SOME
@@ -158,27 +156,26 @@ def _take(own: Ranked, chosen: Selection) -> None:
 
 def _varies(own: Ranked) -> bool:
     """A value that is the same on every page is the template's, unless it is a row among details."""
-    return own.column.distinct > 1 or (
-        is_detail(own.column, own.features) and own.features["box_entropy"] > SOME
-    )
+    if own.column.distinct > 1:
+        return True
+    return is_detail(own.column, own.features) and own.features["box_entropy"] > SOME
 
 
 def _is_picture(own: Ranked) -> bool:
-    column, features = own.column, own.features
-    if not column.is_link or column.node.holder.tag != "img" or column.many or column.position not in (0, 1):
+    """Whether it is the page's own picture: another on each page, and no icon or teaser's."""
+    column, features, image = own.column, own.features, own.column.node.holder
+    if not column.is_link or image.tag != "img" or column.many or column.position not in (0, 1):
         return False
-    is_icon = (
-        column.node.holder.get("width", "").isdecimal()
-        and int(column.node.holder.get("width", "")) < SHORT_CHARS
-    )
-    is_beside = is_aside(features) or features["in_chrome"] or features["in_meta"]
-    return min(features["variety"], column.fill) > NEARLY_ALL and not (
-        is_icon or is_beside or features["repeated_around"] > 1
-    )
+    width = image.get("width", "")
+    if width.isdecimal() and int(width) < _ICON_PIXELS:
+        return False
+    if is_aside(features) or features["in_chrome"] or features["in_meta"] or features["repeated_around"] > 1:
+        return False
+    return min(features["variety"], column.fill) > NEARLY_ALL
 
 
 def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
-    """Whether it is in a record. What follows a thread's last post is mostly the board's own: who is online."""
+    """Whether it is in a record. What follows a thread is mostly the board's own: who is online."""
     column = own.column
     index, _ = column.sample[0]
     unit, holder = column.pages.units[index], column.node.holder
@@ -189,67 +186,14 @@ def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     start, end = unit.span(column.node) or unit.spans[holder]
     for layout in main_list:
         spans = [unit.spans[record] for record in unit.scope.elements(layout.each) if record in unit.spans]
-        if spans and end > spans[0][0]:
-            if start < spans[-1][1] or (layout.text and (own.worth < HIGH_WORTH or own.features["linked"])):
-                return True
+        is_boards = layout.text and (own.worth < HIGH_WORTH or own.features["linked"])
+        if spans and end > spans[0][0] and (start < spans[-1][1] or is_boards):
+            return True
     return False
 
 
-def _is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
-    has_price = any(own.features["kind_price"] > NEARLY_ALL and own.worth > FAIR_WORTH for own in offered)
-    return (
-        median_low(map(len, texts)) > 2 * LINE_CHARS
-        and not has_price
-        and not any(
-            own.column.is_marked and own.column.node.holder.tag in ("td", "dd") for own in offered[:3]
-        )
-    )
-
-
-def _byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:
-    """An article's author and date: as shown, or else as the markup declares them."""
-    found: dict[str, tuple[float, Column]] = {}
-    for own in offered:
-        column, features = own.column, own.features
-        if (
-            features["in_comments"]
-            or features["in_promo"]
-            or features["repeated_around"] > 1
-            or column.is_link
-            or column.fill < SOME
-            or own.worth < SOME_WORTH
-        ):
-            continue
-        words = f"{column.caption} {column.cut.after} {own_names(column, 2)}"
-        if features["kind_date"] > NEARLY_ALL and not column.many and not EDITED.search(words):
-            name, fit = "date", fmean(_dated_share(text) for text in column.texts)
-        elif "author" in concepts(words) and max(map(len, column.texts)) <= SHORT_CHARS:
-            name, fit = (
-                "author",
-                fmean(map(_is_name, column.texts)) - features["template_leaves"] * (not column.whole),
-            )
-        else:
-            continue
-        score = (
-            (fit**3 * column.fill) * (own.worth + SOME_WORTH) ** 0.1 * (1 if column.is_shown else NEARLY_ALL)
-        )
-        if fit > NEARLY_ALL and score > found.get(name, (0.0,))[0]:
-            found[name] = (score, column)
-    yield from ((name, found[name][1]) for name in ("author", "date") if name in found)
-
-
-def _dated_share(text: str) -> float:
-    start, end = date_span(text) or (0, len(text))
-    return (end - start) / len(text)
-
-
-def _is_name(text: str) -> bool:
-    is_sentence = text.count(" ") > 5 or text.split()[0].lower() in ("by", "von", "par", "por", "posted")
-    return not (is_sentence or is_date(text) or date_span(text) or text.startswith(("http", "@", "/")))
-
-
 def _variants(pages: PageSet) -> Iterator[Field]:
-    """Lists of priced objects in embedded JSON, such as a product's sizes, with their values kept together."""
+    """Lists of priced objects in embedded JSON, such as a product's sizes, as groups."""
     seen: dict[tuple[str, str], int] = {}
     for unit in pages.units:
         for source in unit.json:
@@ -274,9 +218,11 @@ def _row_column(pages: PageSet, values: Sequence[str | None]) -> Column:
     cells = {}
     for index, value in enumerate(values):
         unit = pages.units[index]
-        headline = Node(unit.leaves[pages.headlines[index]].node.holder) if unit.leaves else None
+        # A text that is not the headline gets a node that overlaps nothing.
+        node = Node(unit.root, "@")
+        if unit.leaves:
+            headline = Node(unit.leaves[pages.headlines[index]].node.holder)
+            node = headline if unit.text(headline) == value else node
         if value:
-            cells[index] = Cell(
-                [headline] if headline and unit.text(headline) == value else [Node(unit.root, "@")], (value,)
-            )
+            cells[index] = Cell([node], (value,))
     return Column(pages, cells)

@@ -50,7 +50,7 @@ class Induction:
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """Learning makes millions of small objects that all stay alive, and searching them takes a third longer."""
+    """Learning makes millions of objects that all stay alive, and searching them takes a third longer."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -86,7 +86,7 @@ class Tables:
     def teach(
         self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
     ) -> tuple[Template, ...]:
-        """A field that cannot be learned stays as it was, or is null. Raises InductionError if none can be."""
+        """A field that cannot be learned stays as it was, or is null. Raises InductionError if all fail."""
         places = [(example, *self.learner.find(example)) for example in teaching.examples]
         examples = [(example, document) for example, _, document in places]
         taught = self.learn(teaching)
@@ -303,7 +303,7 @@ def _replay_wrapper(
             if value and name in learned and name not in fields:
                 raise InductionError(
                     f"example page {example.page}, field {name}: the page fits no template that has this "
-                    "field. Add more pages like it to the source, or take the example from a more typical page."
+                    "field. Add more pages like it to the source, or take a more typical page."
                 )
         replay(example, list(fields.values()), document)
 

@@ -12,9 +12,9 @@ from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.profile import SHOWN_CHARS, setting_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
+from induction.learn.lists.features import ranked_regions
 from induction.learn.rank.match import Match, Wanted, find_columns
 from induction.learn.records import discover_records
-from induction.learn.repeats import ranked_regions
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample

@@ -30,7 +30,8 @@ SETTINGS = {
         "depth": 4,
         "trees": 400,
         "rising": "fill marked caption_known name_known one_kind",
-        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item other_headlines in_reviews",
+        "falling": "ragged in_chrome in_promo in_comments holds_caption box in_prose mixed_list any_item "
+        "other_headlines in_reviews",
     },
     "list": {
         "depth": 3,
@@ -44,7 +45,8 @@ SETTINGS = {
         "trees": 200,
         "rising": "likeness own_text pages forum_posts many_things pager core count priced titled named_item "
         "has_link headed",
-        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead details_after holds_headline "
+        "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead details_after "
+        "holds_headline "
         "in_chrome in_comments_off_forum named_review_off_forum one_thing_off_forum under_heading_off_forum "
         "product price_ahead headline_size is_prose",
         "slack": 0.05,
@@ -52,7 +54,8 @@ SETTINGS = {
     "thread": {
         "depth": 2,
         "trees": 100,
-        "rising": "forum forum_posts dated profile_link named_post lines_vary record_size size_spread links_recur",
+        "rising": "forum forum_posts dated profile_link named_post lines_vary record_size "
+        "size_spread links_recur",
         "falling": "priced titled named_item headed linked likeness",
         "linear": 0.7,
     },
@@ -84,8 +87,10 @@ SETTINGS = {
     "match": {
         "depth": 4,
         "trees": 250,
-        "rising": "known known_values known_to_best same_caption synonym caption_like trigrams shapes pattern near closeness "
-        "names_like name_match name_near same_suffix like_shape like_kind incumbent same_offset both_headline worth",
+        "rising": "known known_values known_to_best same_caption synonym caption_like trigrams shapes "
+        "pattern near closeness "
+        "names_like name_match name_near same_suffix like_shape like_kind "
+        "incumbent same_offset both_headline worth",
         "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
         "struck",
     },

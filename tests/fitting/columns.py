@@ -5,7 +5,7 @@ import numpy as np
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features
-from induction.learn.rank.selection import Ranked, is_clean, is_named
+from induction.learn.rank.ranking import Ranked, is_clean, is_named
 from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 

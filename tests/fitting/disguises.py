@@ -1,4 +1,4 @@
-"""A page as a site with other habits would have written it. A few dozen sites have too few habits to learn from."""
+"""A page as a site with other habits would have written it: a few dozen sites have too few habits."""
 
 import re
 from dataclasses import replace

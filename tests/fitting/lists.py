@@ -4,8 +4,10 @@ from collections import Counter
 
 from induction.learn.columns.column import match_key
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.posts import opening_records, post_candidates
-from induction.learn.repeats import region_features, regions
+from induction.learn.lists.features import region_features
+from induction.learn.lists.post_features import post_candidates
+from induction.learn.lists.posts import opening_records
+from induction.learn.lists.regions import regions
 from induction.learn.shares import MOST
 from induction.page.tokens import tokens
 from tests.benchmarks.labelled import value_set
@@ -15,7 +17,7 @@ from tests.fitting.trees import Choice, near_best
 
 
 def list_choices(site, *, with_columns=True):
-    """Pairs of a model's name and a choice: from a sample of some pages, and from two small disguised ones."""
+    """Pairs of a model's name and a choice: from a sample, and from two small disguised ones."""
     pairs = site.read(16)
     yield from _sample_choices(site, thinned(pairs, 6), with_columns)
     if not site.is_heavy:

@@ -46,7 +46,7 @@ class Choice:
         )
 
     def only_likeliest(self, model):
-        """The choice cut down to the rows that another model puts first: one right row, or a few wrong ones."""
+        """Cut down to the rows that another model puts first: one right row, or a few wrong ones."""
         count = 1 if self.labels[0] else MAX_TRIED_LISTS
         top = np.argsort(self.chances(model), kind="stable")[::-1][:count]
         return replace(self, values=self.values[top], merits=self.merits[top], labels=self.labels[top])
@@ -125,7 +125,7 @@ def left_out(choices, **settings):
 
 
 def _weights(choice):
-    """Copies of one right answer share its weight, and thousands of wrong ones weigh little more than a few."""
+    """Copies of a right answer share its weight, and thousands of wrong ones weigh like a few dozen."""
     extra = choice.extra or {}
     answers, weak = extra.get("answers", 1), extra.get("weak", np.zeros(len(choice.labels), bool))
     right = (choice.labels == 1) & ~weak

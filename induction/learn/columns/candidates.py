@@ -80,7 +80,7 @@ def _candidates(pages: PageSet) -> list[Column]:
 
 
 def is_unlikely(column: Column) -> bool:
-    """Whether nobody would want it unasked: any one of a row of like items, or a page's rare, nameless part."""
+    """Whether nobody would want it unasked: any one of several like items, or a rare, nameless part."""
     if column.position not in (0, 1, -1) and not (column.stands_apart or float(column.crowd).is_integer()):
         return column.crowd > len(_POSITIONS) or column.position > 0
     is_rare = column.fill < SOME and not column.pages.outer
@@ -326,7 +326,8 @@ class _Aligner:
 
         Either they look different, or their values recur and are seldom found in the other places.
         """
-        ours, theirs = [], []
+        ours: list[str] = []
+        theirs: list[str] = []
         for index in thinned(list(picked), SHORT_CHARS):
             for found in group[index]:
                 text = self._pages.units[index].text(found.node)[:SHORT_CHARS]

@@ -93,7 +93,7 @@ class Captions:
         return label if is_label and is_figure(figure) else None
 
     def heading_rows(self, row: Element) -> list[Element]:
-        """The rows of headings above a row: those marked as such, else a first row of the template's words."""
+        """The rows of headings above a row: those marked as such, else a first row of template text."""
         table = next(row.iterancestors("table"), None)
         if table is None:
             return []

@@ -77,7 +77,8 @@ LAYOUT_WORDS = frozenset(
     "last layout lbl left light line link list lowercase main media medium meta mid middle mobile module "
     "muted none normal nowrap odd outer pad page panel pill pre primary pull quiet red regular relative "
     "right root rounded row secondary section shadow show single small span strong style sub table text the "
-    "this top truncate txt typography underline uppercase val value view white widget with wrap wrapper".split()
+    "this top truncate txt typography underline uppercase val value view white widget with "
+    "wrap wrapper".split()
 )
 # Whole classes of Tailwind, Bootstrap and their like: `hover:underline`, `mt-2`, `font-semibold`.
 _UTILITY = re.compile(

@@ -106,6 +106,11 @@ def _names(column: Column) -> Iterator[str]:
         yield kind
     if column.is_marked or names_a_value(column.caption) or (column.many and column.is_labelled):
         yield slug(column.caption)
+    yield from _weaker_names(column, kind)
+
+
+def _weaker_names(column: Column, kind: str) -> Iterator[str]:
+    """A common word in the markup comes before the type, and any other word after it."""
     markup = [name for element in own_elements(column) for name in _markup_names(element)]
     if column.node.is_attribute:
         markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))

@@ -2,7 +2,7 @@
 
     <h1>Kettle</h1><p>Price: <b itemprop="price">£12</b></p>
 
-The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` near 0, among some eighty others.
+The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` near 0, among a hundred others.
 """
 
 import re
@@ -41,6 +41,10 @@ _TAG_GROUPS = {
 }
 # Names further up than this describe the whole page.
 _REGION_LEVELS = 8
+_PLACE_FEATURES = (
+    "leaves lines linked unseen struck template_leaves holds_caption depth_in_unit own_text_before "
+    "own_text_held"
+).split()
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
 
@@ -308,8 +312,7 @@ def _place(column: Column) -> dict[str, float]:
         totals["depth_in_unit"] += start / len(unit.leaves)
         totals["own_text_before"] += information[start] / max(1, information[-1])
         totals["own_text_held"] += (information[end] - information[start]) / max(1, information[-1])
-    names = "leaves lines linked unseen struck template_leaves holds_caption depth_in_unit own_text_before own_text_held"
-    features = {name: totals[name] / max(1, len(sampled)) for name in names.split()}
+    features = {name: totals[name] / max(1, len(sampled)) for name in _PLACE_FEATURES}
     offsets.sort()
     offset = median_low(offsets or [0])
     features["offset"] = copysign(log1p(abs(offset)), offset)

@@ -32,7 +32,7 @@ from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.selection import ranked
+from induction.learn.rank.ranking import ranked
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
@@ -45,7 +45,11 @@ MIN_CHANCE = 0.3
 _LEAD = 2.5
 # Settings are costly to work out, so only the columns whose values fit best get one.
 _SHORTLIST = 60
-_OWN_FEATURES = "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind one_shape marked repeated_around in_card opens_list words_between attribute json cut_part text_node leaves".split()
+_OWN_FEATURES = (
+    "fill crowd position ragged holds_caption template_leaves in_chrome in_promo in_comments struck one_kind "
+    "one_shape marked repeated_around in_card opens_list words_between attribute json cut_part text_node "
+    "leaves"
+).split()
 _DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
@@ -158,7 +162,7 @@ def _chances(rows: Sequence[Features]) -> list[float]:
 
 
 def _winner(ranking: Sequence[Match]) -> Match | None:
-    """The first, if it is likely and clearly leads other values. A close call goes to the one in the old place."""
+    """The first, if it is likely and clearly leads other values. A close call goes to the old place."""
     if not ranking or ranking[0].chance < MIN_CHANCE:
         return None
     close = [match for match in ranking if _odds(match.chance) * _LEAD > _odds(ranking[0].chance)]

@@ -1,8 +1,8 @@
-"""A logistic model and boosted trees whose log odds add up, stored as data and run with numpy. `make fit` writes the files in `weights/`.
+"""A logistic model and boosted trees whose log odds add up, stored as data and run with numpy.
 
-A file names its features, gives each a weight, and holds whole trees of one depth: each fork's feature and
-threshold in level order, then each leaf's share of the log odds. Weights learn from few sites; trees add
-what depends on several features at once.
+`make fit` writes the files in `weights/`. A file names its features, gives each a weight, and holds whole
+trees of one depth: each fork's feature and threshold in level order, then each leaf's share of the log odds.
+Weights learn from few sites; trees add what depends on several features at once.
 """
 
 import json

@@ -1,6 +1,7 @@
 """The rule that selects the elements of a list or of a group.
 
-    <table id="offers"><tr><th>Name</th></tr> <tr><td><a>Kettle</a></td></tr> <tr><td>Next page</td></tr></table>
+    <table id="offers"><tr><th>Name</th></tr> <tr><td><a>Kettle</a></td></tr>
+    <tr><td>Next page</td></tr></table>
 
 `//table[@id="offers"]/tr` selects too much. A test for a part that every wanted row has, and that the others
 lack, narrows it to `//table[@id="offers"]/tr[td/a]`.

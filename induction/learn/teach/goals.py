@@ -234,9 +234,10 @@ class _Search:
     def judge(self, rule: Rule, index: int) -> Outcome:
         unit, values = self._pages.units[index], self._goals[index].values
         # Reading a text costs far more than selecting it, and most wrong rules select far too much.
-        if values and not (self._many or rule.json or rule.after):
-            if leaf_count(unit, nodes_of(unit.scope, rule.xpath)) > MAX_TRIES // 3 + len(values[0]):
-                return Outcome.WRONG
+        is_one_value = not (self._many or rule.json or rule.after)
+        most_leaves = MAX_TRIES // 3 + len(values[0]) if values and is_one_value else 0
+        if most_leaves and leaf_count(unit, nodes_of(unit.scope, rule.xpath)) > most_leaves:
+            return Outcome.WRONG
         found = rule_texts(rule, unit.scope)
         return self._goals[index].judge(found, self._pages, many=self._many, is_link=reads_link(rule))
 
@@ -326,7 +327,7 @@ class _Search:
         return self._spots[goal.unit]
 
     def _likely_spots(self, goal: Goal, *, each_alone: bool = False) -> list[list[Spot]]:
-        """Each likely node's spots. A value on one example only, or in a menu, is most likely a coincidence."""
+        """Each likely node's spots. A value on one example only, or in a menu, is likely a coincidence."""
         others = [{_place(spot) for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
         if self._many and goal.values and len(goal.values) > 1:
             others.append({_place(spot) for spot in finder(self._pages, goal.unit).find(goal.values[1])})

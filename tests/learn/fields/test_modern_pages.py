@@ -90,7 +90,8 @@ def test_microdata_in_attributes():
 def test_generated_classes_anchor_nothing_when_words_do():
     def body(number, build):
         return (
-            f'<div class="css-1{build}9z mt-2"><span class="sc-{build} Offer_price__{build}2">{price(number)}</span>'
+            f'<div class="css-1{build}9z mt-2">'
+            f'<span class="sc-{build} Offer_price__{build}2">{price(number)}</span>'
             f'</div><div class="seller flex"><b class="x{build}7q font-bold">{name(number)}</b></div>'
         )
 

@@ -287,7 +287,8 @@ ODD_BOARDS = {
     "own_opening": Board(
         BOARDS["drupal"].post,
         BOARDS["drupal"].around,
-        first='<div class="start"><div class="by">{who} <i>{date}</i></div><div class="tale">{essay}</div></div>',
+        first='<div class="start"><div class="by">{who} <i>{date}</i></div>'
+        '<div class="tale">{essay}</div></div>',
         paragraphs=True,
         title="Workshop",
     ),

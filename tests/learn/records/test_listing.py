@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from induction.learn.records import MAX_COLUMNS
+from induction.learn.lists.members import MAX_COLUMNS
 from induction.page.parse import parse
 from tests.learn.records.boards import sentence
 from tests.learn.records.helpers import learn, read

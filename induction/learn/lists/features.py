@@ -1,46 +1,36 @@
-"""Candidate lists: the repeated nodes of the site tree, and what tells a main list from the rest.
+"""What tells a main list from menus, teasers and comments, and a thread from other lists.
 
-    <ul class="menu"><li>Home</li><li>Help</li></ul>
-    <div class="card"><a>Kettle</a> £12</div> <div class="card sale"><a>Ladder</a> £40</div>
-
-Elements are of one kind if they share their place, their path of tags or a name, so both cards are one
-list. The menu repeats too, but says nothing that other pages do not. Likeness is judged across the pages,
-so a record that is alone on its page counts like any other.
+Twenty like cards with a price and a link, which hold most of what their page says and have little ahead of
+them, have `own_text`, `likeness` and `priced` near 1 and `ahead` near 0.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import accumulate, islice
 from math import log1p, sqrt
 from statistics import fmean, median, pstdev
 
 from induction.learn.columns.captions import captions_of, may_be_caption
 from induction.learn.columns.column import SAMPLED_CELLS
-from induction.learn.columns.nodes import Leaf, Node, Span
+from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
-from induction.learn.columns.units import PageSet, Unit, record_rows, thinned
+from induction.learn.columns.units import PageSet, Unit, thinned
+from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, regions
 from induction.learn.rank.model import model
-from induction.learn.shares import NEARLY_ALL, SOME
-from induction.learn.tree.site_tree import SiteNode
+from induction.learn.shares import SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.metadata import meta_content
-from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
-from induction.page.tokens import fold, text_size
+from induction.page.tokens import text_size
 from induction.wrapper.xpath import exists, select_elements
 
-# The main list holds much of its pages' own text, so only the heaviest kinds can be it.
-_MAX_KINDS = 30
-_MAX_JUDGED_RECORDS = 40
 _FORUM = re.compile(
-    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread|discourse"
-    r"|\b(?:discussion|thread)\b"
+    r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread"
+    r"|discourse|\b(?:discussion|thread)\b"
     r"|/(?:threads?|topics?|discussions?|questions)/|//(?:community|discuss|boards?)\.|qa ?page",
     re.IGNORECASE,
 )
@@ -53,70 +43,6 @@ _FORUM_PART = re.compile(r"forum|topic|thread|answers?\b", re.IGNORECASE)
 _REVIEW_NAME = re.compile(r"review|comment|similar|related|also|recommend", re.IGNORECASE)
 _PAGER = 'descendant::*[@class[contains(., "agina") or contains(., "ager") or contains(., "ageNav")]][1]'
 _BREADCRUMBS = '(descendant::*[@class[contains(., "readcrumb")]])[1]'
-
-
-@dataclass(eq=False)
-class Region:
-    """Like elements that may be the records of a list."""
-
-    pages: PageSet
-    elements: dict[int, list[Element]]
-    """By page, in document order."""
-
-    @cached_property
-    def judged_pages(self) -> Sequence[int]:
-        return thinned(list(self.elements), SAMPLED_CELLS)
-
-    @cached_property
-    def rows(self) -> dict[Element, list[Element]]:
-        return record_rows(self.elements[page] for page in self.judged_pages)
-
-    @cached_property
-    def spans(self) -> dict[int, list[Span]]:
-        """Each record's leaves, which end where a record nested in it starts."""
-        found = {}
-        for page in self.judged_pages:
-            known, elements = self.pages.units[page].spans, self.elements[page]
-            starts = [known[element][0] for element in elements]
-            ends = [known.get(self.rows[element][-1], known[element])[1] for element in elements]
-            found[page] = list(zip(starts, map(min, ends, [*starts[1:], ends[-1]]), strict=True))
-        return found
-
-    @cached_property
-    def masses(self) -> dict[int, list[float]]:
-        """How much each record says that other pages do not."""
-        found = {}
-        for page, spans in self.spans.items():
-            information = self.pages.information[page]
-            found[page] = [information[end] - information[start] for start, end in spans]
-        return found
-
-    @cached_property
-    def mass(self) -> float:
-        return fmean(map(sum, self.masses.values())) * len(self.elements)
-
-    @cached_property
-    def weight(self) -> float:
-        """The mass, with a few large panels counting for less than many records."""
-        return fmean(sum(sqrt(mass) for mass in own) for own in self.masses.values()) * len(self.elements)
-
-    @cached_property
-    def judged(self) -> list[tuple[int, Element, Span]]:
-        found: list[tuple[int, Element, Span]] = []
-        for page, spans in self.spans.items():
-            found += ((page, *record) for record in zip(self.elements[page], spans, strict=True))
-        return list(thinned(found, _MAX_JUDGED_RECORDS))
-
-    def parts(self, page: int, span: Span) -> set[int]:
-        return set(self.pages.remembered(_Labels).of(page)[span[0] : span[1]])
-
-    @cached_property
-    def part_counts(self) -> Counter[int]:
-        return Counter(part for page, _, span in self.judged for part in sorted(self.parts(page, span)))
-
-    @cached_property
-    def core(self) -> set[int]:
-        return {part for part, count in self.part_counts.items() if count >= NEARLY_ALL * len(self.judged)}
 
 
 def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
@@ -142,192 +68,6 @@ def _includes(wider: Region, region: Region) -> bool:
         if not others.issuperset(own) or any(other.getparent() not in parents for other in others):
             return False
     return True
-
-
-def regions(pages: PageSet) -> list[Region]:
-    kinds: dict[Hashable, Region] = {}
-    for region in repeated_kinds(pages):
-        if region.mass and not (_is_layout(region) or _is_details(region) or _holds_subject(region)):
-            # Of wrappers with the same text, the outermost has the pictures and links too.
-            kinds.setdefault(tuple(tuple(spans) for spans in region.spans.values()), region)
-    heaviest = sorted(kinds.values(), key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
-    found = {_identity(region): region for region in heaviest}
-    for region in list(found.values())[: _MAX_KINDS // 3]:
-        for variant in _variants(region):
-            found.setdefault(_identity(variant), variant)
-    whole = (_from_first_row(region) for region in found.values())
-    return list({_identity(region): region for region in whole}.values())
-
-
-def _from_first_row(region: Region) -> Region:
-    """Records of several rows, started at their first row.
-
-    If the row before the first record is like the row before the second, each belongs to the record after it.
-    """
-    for back in range(len(region.rows[region.judged[0][1]]) - 1, 0, -1):
-        starts = {page: [_row_before(e, back) for e in own] for page, own in region.elements.items()}
-        verdicts = []
-        for page in region.judged_pages:
-            spans, information = region.pages.units[page].spans, region.pages.information[page]
-            if len(starts[page]) > 1 and all(row in spans for row in starts[page][:2]):
-                first, second = (spans[row] for row in starts[page][:2] if row is not None)
-                ours, theirs = region.parts(page, first), region.parts(page, second)
-                is_own = information[second[1]] > information[second[0]]
-                verdicts.append(is_own and len(ours & theirs) > NEARLY_ALL * len(ours | theirs))
-            else:
-                verdicts += [False] * (len(starts[page]) > 1)
-        if sum(verdicts) > NEARLY_ALL * len(verdicts):
-            known = region.pages.units
-            elements = {
-                page: [r for r in own if r in known[page].spans and r is not None]
-                for page, own in starts.items()
-            }
-            return Region(region.pages, {page: own for page, own in elements.items() if own})
-    return region
-
-
-def _row_before(element: Element, distance: int) -> Element | None:
-    return next(islice(element.itersiblings(preceding=True), distance - 1, None), None)
-
-
-def _is_layout(region: Region) -> bool:
-    """Whether the elements are the panels of every page, of which one holds nearly all that it says."""
-    if len({len(own) for own in region.elements.values()}) > 1:
-        return False
-    return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
-
-
-def _holds_subject(region: Region) -> bool:
-    """Whether the first of a few boxes is the page's own subject, and the others are teasers in its markup."""
-    for page in region.judged_pages:
-        unit, headline, (start, end) = (
-            region.pages.units[page],
-            region.pages.headlines[page],
-            region.spans[page][0],
-        )
-        if len(region.spans[page]) > SAMPLED_CELLS or not start <= headline < end:
-            return False
-        texts = [leaf.text for leaf in unit.leaves[start:end]]
-        if any(map(is_dateline, texts)) or not unit.title.startswith(fold(unit.leaves[headline].text)):
-            return False
-    return True
-
-
-def _is_details(region: Region) -> bool:
-    """Whether the elements are one thing's rows: each opens with a caption of its own."""
-    page = region.judged_pages[0]
-    captions, leaves = captions_of(region.pages).of(page), region.pages.units[page].leaves
-    named = set()
-    for start, end in region.spans[page]:
-        caption = captions.get(start)
-        is_row = caption and caption.is_marked and end - start <= SAMPLED_CELLS and not leaves[start].in_link
-        if caption and is_row and region.pages.is_template_text(caption.text):
-            named.add(caption.text)
-    return len(named) > max(1, NEARLY_ALL * len(region.spans[page]))
-
-
-def repeated_kinds(pages: PageSet) -> list[Region]:
-    return pages.remembered(_repeated_kinds)
-
-
-def _repeated_kinds(pages: PageSet) -> list[Region]:
-    kinds: dict[Hashable, list[SiteNode]] = defaultdict(list)
-    trails: dict[SiteNode | None, int] = {None: 0}
-    for node in pages.tree.nodes:
-        tag, parent = node.step.tag, node.parent
-        trail = trails[node] = hash((trails[parent], tag))
-        keys: list[Hashable] = [node, (parent, tag), trail, (parent and parent.step, node.step)]
-        for name in node.step.classes:
-            keys += [(tag, name), (trail, name)]
-        for key in keys if parent else ():
-            kinds[key].append(node)
-    found: dict[Hashable, Region] = {}
-    for nodes in dict.fromkeys(map(tuple, kinds.values())):
-        # Some records may recur in the same place, but not all.
-        if pages.noise.nodes.issuperset(nodes):
-            continue
-        elements: dict[int, list[Element]] = defaultdict(list)
-        for node in nodes:
-            for page, own in node.elements.items():
-                elements[page] += own
-        if max(map(len, elements.values())) > 1:
-            for page in elements if len(nodes) > 1 else ():
-                elements[page].sort(key=pages.units[page].spans.__getitem__)
-            region = Region(pages, dict(sorted(elements.items())))
-            for variant in (region, *_by_numbered_id(region)):
-                found.setdefault(_identity(variant), variant)
-    return list(found.values())
-
-
-def _by_numbered_id(region: Region) -> Iterator[Region]:
-    """Those whose ids are `post_1`, `post_2` and so on, among others that have none."""
-    stems = Counter(e.get("id", "").rstrip("0123456789") for e in next(iter(region.elements.values())))
-    stem = next((stem for stem, count in stems.most_common() if stem and count > 1), "")
-    if stem and len(stems) > 1:
-        yield from _filtered(
-            region,
-            {page: [e.get("id", "").startswith(stem) for e in own] for page, own in region.elements.items()},
-        )
-
-
-def _variants(region: Region) -> Iterator[Region]:
-    """The kind less its odd members, such as headings and adverts; and the members that have a given part."""
-    pages, core = region.pages, region.core
-    parts = {}
-    for page, elements in region.elements.items():
-        parts[page] = [region.parts(page, pages.units[page].spans[element]) for element in elements]
-    if len(core) > 1:
-        yield from _filtered(
-            region, {page: [2 * len(own & core) >= len(core) for own in parts[page]] for page in parts}
-        )
-    optional = [part for part, count in region.part_counts.most_common() if count < len(region.judged)]
-    for part in optional[:3]:
-        yield from _filtered(region, {page: [part in own for own in parts[page]] for page in parts})
-
-
-def _filtered(region: Region, keep: dict[int, list[bool]]) -> Iterator[Region]:
-    elements = {}
-    for page, own in region.elements.items():
-        if kept := [element for element, is_kept in zip(own, keep[page], strict=True) if is_kept]:
-            elements[page] = kept
-    if max(map(len, elements.values()), default=0) > 1:
-        yield Region(region.pages, elements)
-
-
-def _identity(region: Region) -> Hashable:
-    return tuple((len(own), own[0], own[-1]) for own in region.elements.values())
-
-
-class _Labels:
-    """For each leaf, a number for the kind of place that it is in."""
-
-    def __init__(self, pages: PageSet) -> None:
-        self._pages = pages
-        self._numbers: dict[Hashable, int] = {}
-        self._labels: dict[int, list[int]] = {}
-
-    def of(self, page: int) -> list[int]:
-        if page not in self._labels:
-            self._labels[page] = [self._label(leaf) for leaf in self._pages.units[page].leaves]
-        return self._labels[page]
-
-    def _label(self, leaf: Leaf) -> int:
-        node = self._pages.tree.node_of.get(leaf.node.holder)
-        # What an author writes with belongs to the place that the template made.
-        while (
-            node and node.parent and node.is_prose and not node.step.classes and node.step.tag in _FREE_TAGS
-        ):
-            node = node.parent
-        kind = node and (
-            node.step.tag,
-            node.step.classes[:1],
-            node.parent and node.parent.step.tag,
-            leaf.in_link,
-        )
-        return self._numbers.setdefault(kind, len(self._numbers))
-
-
-_FREE_TAGS = frozenset("p a i u em code pre blockquote sub sup".split())
 
 
 def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
@@ -438,7 +178,7 @@ def _is_under_heading(pages: PageSet, page: int, start: int) -> bool:
 
 def _has_price_ahead(pages: PageSet, page: int, start: int) -> bool:
     headline = pages.headlines[page]
-    leaves = pages.units[page].leaves[headline : min(start, headline + _MAX_JUDGED_RECORDS)]
+    leaves = pages.units[page].leaves[headline : min(start, headline + MAX_JUDGED_RECORDS)]
     return any(kind_of(leaf.text) == "price" and not pages.is_template_text(leaf.text) for leaf in leaves)
 
 
@@ -449,7 +189,7 @@ def _likeness(region: Region) -> dict[str, float]:
         shared = len(parts & core)
         likenesses.append(sqrt(shared * shared / max(1, len(core) * len(parts))))
         regular.append(2 * shared > len(core))
-        counts = Counter(region.pages.remembered(_Labels).of(page)[span[0] : span[1]])
+        counts = Counter(region.labels(page, span))
         doubled.append(min((counts[part] for part in core), default=0) > 1)
     return {
         "core": log1p(len(core)),

@@ -1,0 +1,233 @@
+"""The columns that could be a post's author, date or body, with the features that tell those apart.
+
+A join date never changes for one author, a post's date resembles the one before, and the body holds the
+post's own words and little else.
+"""
+
+import re
+from collections import Counter, defaultdict
+from itertools import accumulate, islice, pairwise
+from math import log1p
+from statistics import fmean
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.cuts import Cut
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.profile import caption_of, markup_names
+from induction.learn.columns.types import (
+    EDITED,
+    SHORT_CHARS,
+    date_span,
+    is_dateline,
+)
+from induction.learn.columns.units import PageSet
+from induction.learn.lists.features import PROFILE_LINK
+from induction.learn.rank.features import own_elements, own_names
+from induction.learn.rank.model import Features
+from induction.learn.rank.ranking import Ranked, ranked
+from induction.learn.shares import A_LITTLE, NEARLY_ALL
+from induction.page.hints import name_words
+from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
+from induction.page.tokens import text_size, tokens
+
+_WORDS = {
+    "person": r"author|auteur|autor|user|poster|nick|creator|member|pseudo|name\b|\bby\b|\bfn\b|\bvcard",
+    "name": r"(?<!field )name\b|nick|pseudo",
+    "not_name": r"title|rank|role|status|badge|banner|group|level|location|count|avatar|subject|like|reaction"
+    r"|quote|thank|reply to|sig\b|signatur",
+    "when": r"date|time|posted|created|published|submitted|\bago\b|permalink",
+    "other_date": rf"join|regist|since|seit|anmeld|inscri|iscri|last|seen|регистр|注册|登録|{EDITED.pattern}",
+    "body": r"body|content|text|message|msg|entry|prose|cooked",
+    "boilerplate": r"\b(?:sig|sign|\w*signatur\w*|last ?edit\w*|edit(?:ed)?(?: ?by)?|modified"
+    r"|revision|reactions?|likes?|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b",
+    "user_box": r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b",
+}
+CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
+# What posters themselves write with. The template's parts are other tags, or have names.
+_FREE_TAGS = frozenset("p br a b i u s em strong ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split())
+
+
+def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dict[str, float]]]:
+    """The columns that could be the posts' `body`, `author` or `date`, with their features."""
+    offered = [own for own in ranked(records) if _may_be(role, own)]
+    more = _body_features if role == "body" else _byline_features
+    rows = [{**own.features, **_word_features(own.column), **more(own.column)} for own in offered]
+    for name in ("fill", "variety", "size", *(["prose"] if role == "body" else [])):
+        best = max((row[name] for row in rows), default=0)
+        for row in rows:
+            row[f"{name}_to_best"] = row[name] - best
+    kept = [at for at, row in enumerate(rows) if not _is_ruled_out(role, row)]
+    return [offered[at].column for at in kept], [rows[at] for at in kept]
+
+
+def _is_ruled_out(role: str, features: Features) -> bool:
+    """When the author joined is never a post's date, and one paragraph of several is never its text."""
+    if role == "date":
+        return bool(features["said_other_date"])
+    return role == "body" and min(features["free"], features["free_beside"]) > A_LITTLE
+
+
+def _may_be(role: str, own: Ranked) -> bool:
+    column, features = own.column, own.features
+    if column.many or column.is_link or column.cut.json or 3 * column.fill < 1:
+        return False
+    if role == "body":
+        return (
+            column.is_shown and column.cut == Cut() and not column.node.is_text and column.fill > NEARLY_ALL
+        )
+    if features["size"] > log1p(SHORT_CHARS):
+        return False
+    if role == "author":
+        if (
+            column.distinct == 1
+            and features["linked"]
+            and not PROFILE_LINK.search(_link_in(column.node.holder))
+        ):
+            return False  # "Quote", "Share"
+        return (
+            column.is_shown and features["holds_date"] < NEARLY_ALL and features["kind_number"] < NEARLY_ALL
+        )
+    return (
+        bool(features["holds_date"] or features["tag_time"] or features["digits"])
+        and features["kind_number"] < 1
+    )
+
+
+def _link_in(element: Element) -> str:
+    """The address of the link in or around the element."""
+    links = (*element.iter("a"), *element.iterancestors("a"))
+    return links[0].get("href", "") if links else ""
+
+
+def is_free(element: Element) -> bool:
+    return element.tag in _FREE_TAGS and not element.get("class")
+
+
+def _word_features(column: Column) -> dict[str, float]:
+    index, _ = column.sample[0]
+    own = " ".join(name_words(own_names(column)))
+    near = " ".join(
+        name_words(
+            " ".join(
+                markup_names(e) for e in own_elements(column, 3) if e is not column.pages.units[index].root
+            )
+        )
+    )
+    # The words before a date are its caption too.
+    lead = column.texts[0][: (date_span(column.texts[0]) or (0, 0))[0]]
+    said = f"{column.caption} {column.cut.after} {lead} {caption_of(column, index) if column.caption else ''}"
+    features = {}
+    for name, pattern in CLUES.items():
+        features[f"own_{name}"] = float(bool(pattern.search(own)))
+        features[f"near_{name}"] = float(bool(pattern.search(near)))
+        features[f"said_{name}"] = float(bool(pattern.search(said)))
+    return features
+
+
+def _prose(records: PageSet) -> list[list[float]]:
+    """For each post, the running total of its own words: not dates, and little of what others have too."""
+    totals = []
+    for unit in records.units:
+        amounts = [
+            0.0 if is_dateline(leaf.text) else text_size(leaf.text) / records.census[leaf.text] ** 2
+            for leaf in unit.leaves
+        ]
+        for element, (start, end) in unit.spans.items():
+            words = (
+                " ".join(name_words(markup_names(element)))
+                if start < end and element not in unit.rows
+                else ""
+            )
+            if words and (CLUES["boilerplate"].search(words) or CLUES["user_box"].search(words)):
+                amounts[start:end] = [amount / 10 for amount in amounts[start:end]]
+        totals.append([0.0, *accumulate(amounts)])
+    return totals
+
+
+def _body_features(column: Column) -> dict[str, float]:
+    records, rows = column.pages, []
+    for index, spans in islice(column.spans.items(), SHORT_CHARS):
+        unit, prose, (start, end) = records.units[index], records.remembered(_prose)[index], spans[0]
+        element, leaves = column.cells[index].nodes[0].element, unit.leaves[start:end]
+        parent = element.getparent()
+        beside = (*islice(element.itersiblings(preceding=True), 2), *islice(element.itersiblings(), 2))
+        free = [own for own in beside if is_free(own) and own in unit.spans and unit.text(Node(own))]
+        rows.append(
+            {
+                "prose": (prose[end] - prose[start]) / max(prose[-1], 1e-9),
+                "whole_unit": (end - start) / len(unit.leaves),
+                "dateline_inside": any(is_dateline(leaf.text) for leaf in leaves),
+                "template_inside": any(records.is_template_text(leaf.text) for leaf in leaves),
+                "repeat_first": records.census[leaves[0].text] > 1,
+                "repeat_last": records.census[leaves[-1].text] > 1,
+                "heading_first": leaves[0].node.holder.tag in HEADING_TAGS or leaves[0].in_link,
+                "free": is_free(element),
+                "free_beside": element not in unit.rows
+                and (bool(free) or bool((element.tail or "").strip())),
+                "free_inside": bool((element.text or "").strip()) or any(map(is_free, element)),
+                "only_child": parent is not None and unit.spans.get(parent) == (start, end),
+            }
+        )
+    features = {name: fmean(row[name] for row in rows) for name in rows[0]}
+    features["least_prose"] = min(row["prose"] for row in rows)
+    return features
+
+
+def _byline_features(column: Column) -> dict[str, float]:
+    records, values = column.pages, {index: cell.values[0] for index, cell in column.cells.items()}
+    is_profile, before_body, near_date, exact = [], [], [], []
+    for index, cell in column.sample:
+        unit, holder, prose = records.units[index], cell.nodes[0].holder, records.remembered(_prose)[index]
+        is_profile.append(bool(PROFILE_LINK.search(_link_in(holder))))
+        start, end = unit.span(cell.nodes[0]) or (0, 0)
+        before_body.append(prose[start] / max(prose[-1], 1e-9))
+        near_date.append(
+            any(
+                is_dateline(leaf.text)
+                for leaf in (*unit.leaves[max(0, start - 2) : start], *unit.leaves[end : end + 2])
+            )
+        )
+        span = date_span(values[index]) or (0, 0)
+        exact.append((span[1] - span[0]) / len(values[index]))
+    # Neighbours on one page: a date resembles the last, a subject equals it, and a name recurs.
+    pairs = [
+        (values[a], values[b])
+        for a, b in pairwise(values)
+        if records.units[a].document is records.units[b].document
+    ]
+    words = [(set(tokens(a)), set(tokens(b))) for a, b in pairs if a != b]
+    counts = Counter(values.values())
+    return {
+        "profile_link": fmean(is_profile),
+        "prose_before": fmean(before_body),
+        "near_date": fmean(near_date),
+        "date_share": fmean(exact),
+        "only_time": fmean(
+            re.fullmatch(r"\d\d?[:h.][\d:]+ ?\w{0,2}", text) is not None for text in column.texts
+        ),
+        "has_time": fmean(re.search(r"\d[:h]\d\d", text) is not None for text in column.texts),
+        "same_as_last": fmean(a == b for a, b in pairs) if pairs else -1,
+        "like_last": fmean(len(a & b) / max(1, len(a | b)) for a, b in words) if words else -1,
+        "recurs": fmean(counts[text] > 1 for text in values.values()),
+        "follows_person": _follows_person(column),
+        "odd_name": fmean(len(text) == 1 or text[0] in "#0123456789" for text in column.texts),
+    }
+
+
+def _follows_person(column: Column) -> float:
+    """Among posts that link to one profile, how often the value is the same, as a name or a join date is."""
+    by_person = defaultdict(list)
+    for index, person in enumerate(column.pages.remembered(_people)):
+        if person and index in column.cells:
+            by_person[person].append(column.cells[index].values)
+    same = [len(set(values)) == 1 for values in by_person.values() if len(values) > 1]
+    return fmean(same) if same else -1
+
+
+def _people(records: PageSet) -> list[str]:
+    found = []
+    for unit in records.units:
+        links = (link.get("href", "") for row in unit.rows for link in row.iter("a"))
+        found.append(next(filter(PROFILE_LINK.search, links), ""))
+    return found

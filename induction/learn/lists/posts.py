@@ -1,0 +1,160 @@
+"""A list as a thread: an author, a date and a body among its records' columns.
+
+    <div class="post"><b>ferret42</b> Joined: May 2004 <i>3 June 2020</i><div>It leaks.</div></div>
+
+Three models choose them. An opening post that has a layout of its own is found ahead of the replies.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.types import (
+    LINE_CHARS,
+    SHORT_CHARS,
+    is_dateline,
+)
+from induction.learn.columns.units import PageSet
+from induction.learn.lists.post_features import post_candidates
+from induction.learn.lists.post_text import innermost_named, passage_of
+from induction.learn.rank.features import copies
+from induction.learn.rank.model import model
+from induction.learn.rules.containers import container_rule
+from induction.learn.rules.search import write_field
+from induction.learn.rules.steps import plain_step
+from induction.page.model import Element
+from induction.wrapper.fields import Field
+from induction.wrapper.records import Records
+
+# Under this chance, a column has shown no sign of being the author or the date.
+_MIN_CHANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Posts:
+    """Posts of one layout."""
+
+    layout: Records
+    body: Column
+    byline: dict[str, Column]
+
+    def signature(self, index: int) -> list[str | None]:
+        return [column.keys.get(index) for column in self.byline.values()]
+
+
+def thread_layouts(layout: Records, records: PageSet) -> tuple[Records, ...]:
+    """The replies' layout, and the opening post's if it has its own; none if the records are no posts."""
+    replies = _as_posts(layout, records)
+    # Dated items with no author and no prose are events, or a table's rows.
+    if replies is None or ("author" not in replies.byline and max(map(len, replies.body.texts)) < LINE_CHARS):
+        return ()
+    found = opening_records(replies.body)
+    opening = found and _as_posts(*found)
+    if not opening or "author" not in opening.byline or _is_heading(opening, replies):
+        return (replies.layout,)
+    return replies.layout, opening.layout
+
+
+def _best(records: PageSet, role: str) -> Iterator[Column]:
+    columns, rows = post_candidates(records, role)
+    chances = model(role).chances(rows)
+    for at in sorted(range(len(columns)), key=lambda at: -chances[at])[:3]:
+        if chances[at] >= _MIN_CHANCE or role == "body":
+            yield columns[at]
+
+
+def find_byline(records: PageSet) -> tuple[dict[str, Column], tuple[Field, ...]]:
+    columns, fields = {}, []
+    for role in ("author", "date"):
+        for column in _best(records, role):
+            # A quotation may hold a name and a date in the byline's own markup.
+            if field := write_field(role, column, exact=True):
+                columns[role] = column
+                fields.append(_with_guests(field, column) if role == "author" else field)
+                break
+    return columns, tuple(fields)
+
+
+def _with_guests(field: Field, author: Column) -> Field:
+    """A guest's name is no link, and the sample may have had no guest. "by … on" finds it too."""
+    for other in copies(author) if author.node.holder.tag == "a" else ():
+        is_between = other.cut.after and other.cut.before and other.keys == author.keys
+        if is_between and (spare := write_field(field.name, other, exact=True)):
+            return replace(field, rules=field.rules + spare.rules)
+    return field
+
+
+def _as_posts(layout: Records, records: PageSet) -> Posts | None:
+    byline, fields = find_byline(records)
+    for body in map(innermost_named, _best(records, "body")) if fields else ():
+        if passage := passage_of(body, list(byline.values())):
+            return Posts(replace(layout, fields=fields, text=passage), body, byline)
+    return None
+
+
+def opening_records(body: Column) -> tuple[Records, PageSet] | None:
+    """On each page, the element ahead of the replies that holds a text and a date of its own."""
+    records, pages = body.pages, body.pages.outer
+    firsts = {unit.document: unit.root for unit in reversed(records.units)}
+    name, found = plain_step(body.node.holder).xpath, {}
+    for index, unit in enumerate(pages.units if pages else ()):
+        if (
+            pages
+            and unit.document in firsts
+            and (root := _opening(pages, index, firsts[unit.document], name)) is not None
+        ):
+            found[index] = [root]
+    if (
+        pages is None
+        or 2 * len(found) < len(firsts)
+        or not (choice := container_rule(pages, found, many=False))
+    ):
+        return None
+    elements = [unit.scope.shown(choice.rule.xpath) for unit in pages.units]
+    if any(unit.root in own for unit in records.units for own in elements):
+        return None
+    return Records(choice.rule.xpath), pages.records(elements)
+
+
+def _opening(pages: PageSet, index: int, first_reply: Element, body_step: str) -> Element | None:
+    unit, information = pages.units[index], pages.information[index]
+    end = unit.spans.get(first_reply, (0, 0))[0]
+    twins = unit.scope.elements(f"//{body_step}") if "[" in body_step else []
+    text = next((own for own in twins if own in unit.spans and unit.spans[own][1] <= end), None)
+    inside = range(*unit.spans[text]) if text is not None else range(0)
+    for at in (
+        sorted(range(end), key=lambda at: information[at] - information[at + 1]) if text is None else ()
+    ):
+        leaf = unit.leaves[at]
+        is_aside = any(
+            own.tag in ("h1", "h2", "h3", "nav", "aside")
+            for own in (leaf.node.holder, *leaf.node.holder.iterancestors())
+        )
+        if (
+            not (leaf.in_link or is_aside or is_dateline(leaf.text))
+            and information[at + 1] - information[at] > SHORT_CHARS / 4
+        ):
+            text, inside = leaf.node.holder, range(at, at + 1)
+            break
+    for element in (text, *text.iterancestors()) if text is not None else ():
+        start, stop = unit.spans[element]
+        if stop > end:
+            return None
+        if any(is_dateline(unit.leaves[at].text) and at not in inside for at in range(start, stop)):
+            return element
+    return None
+
+
+def _is_heading(opening: Posts, replies: Posts) -> bool:
+    """A thread's heading repeats the byline of its first post."""
+    firsts = {unit.document: index for index, unit in reversed(list(enumerate(replies.body.pages.units)))}
+    units, echoes = opening.body.pages.units, 0
+    for index, unit in enumerate(units):
+        echoes += unit.document in firsts and opening.signature(index) == replies.signature(
+            firsts[unit.document]
+        )
+    return 2 * echoes > len(units) and plain_step(opening.body.node.holder) != plain_step(
+        replies.body.node.holder
+    )
