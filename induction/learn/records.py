@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.profile import shape, take_profile
+from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.flat_posts import flat_posts
@@ -24,7 +25,7 @@ from induction.learn.lists.posts import thread_layouts
 from induction.learn.lists.regions import Region
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.containers import container_rule
-from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+from induction.learn.shares import A_LITTLE, HARDLY_ANY, MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
 from induction.wrapper.fields import Field
 from induction.wrapper.grid import as_grid
@@ -71,8 +72,12 @@ def needed_chance(features: Features) -> float:
     is_rare = features["count"] < log1p(2) or features["pages"] < MOST
     if is_bare or (is_rare and not features["forum"]):
         return NEARLY_ALL
-    may_be_comments = features["in_comments_off_forum"] and features["members"] < MOST
-    return MOST if may_be_comments or features["is_prose"] else A_LITTLE
+    follows_text = features["ahead"] > log1p(SHORT_CHARS)
+    may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST
+    if may_be_comments or features["is_prose"]:
+        return MOST
+    # With no text ahead, and most of the page's own in the list, there is nothing else for it to be about.
+    return HARDLY_ANY if not follows_text and features["own_text"] > MOST else A_LITTLE
 
 
 def records_of(layout: Records, pages: PageSet) -> PageSet:
@@ -93,7 +98,7 @@ def _layouts(region: Region, thread_chance: float) -> tuple[Records, ...]:
     layout = Records(choice.rule.xpath, grid=is_table)
     records = records_of(layout, pages)
     posts = thread_layouts(layout, records) if thread_chance > A_LITTLE else ()
-    if posts and thread_chance > NEARLY_ALL:
+    if posts and thread_chance > 1 - A_LITTLE:
         return posts
     fields = list_fields(records)
     if posts and (thread_chance > MOST or _has_authors(posts)):

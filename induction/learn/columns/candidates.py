@@ -168,7 +168,7 @@ class _Aligner:
         for place in self._pages.tree.nodes[1:]:
             step, parent = place.step, place.parent
             trail = trails[place] = hash((trails.get(parent), step.tag, place.position))
-            if place not in self._pages.noise.nodes or not self._is_constant(place):
+            if not self._pages.is_constant(place):
                 keys: list[Hashable] = [place, (trail, step), (parent and parent.step, step)]
                 for key in keys + [(step.tag, name) for name in (step.id, *step.classes) if name]:
                     kinds[key].append(place)
@@ -196,11 +196,6 @@ class _Aligner:
         self._by_section(index, found, place.step)
         if place.step.tag in CELL_TAGS:
             self._by_heading(index, self._pages.units[index], found)
-
-    def _is_constant(self, place: SiteNode) -> bool:
-        """Noise that is on every page alike. Other noise may be a value that most pages share."""
-        first = next(iter(place.elements.values()))[0]
-        return self._pages.entropy[first].content == 0
 
     def _by_section(self, index: int, found: _Found, kind: Hashable) -> None:
         caption = self._captions.section(index, found.span[0])

@@ -16,7 +16,7 @@ from induction.learn.pages import SampledPage
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
-from induction.learn.tree.site_tree import SiteTree
+from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.blocks import Block
 from induction.page.embedded import JsonSource, json_sources
@@ -179,6 +179,11 @@ class PageSet:
     @cached_property
     def noise(self) -> NoiseSet:
         return noise_set(self.tree, seed=0)
+
+    def is_constant(self, place: SiteNode) -> bool:
+        """Whether it is noise on every page alike. Other noise may be a value that most pages share."""
+        first = next(iter(place.elements.values()))[0]
+        return place in self.noise.nodes and self.entropy[first].content == 0
 
     @cached_property
     def surprisal(self) -> dict[str, float]:

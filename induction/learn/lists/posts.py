@@ -22,8 +22,9 @@ from induction.learn.lists.post_text import innermost_named, passage_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.model import model
 from induction.learn.rules.containers import container_rule
-from induction.learn.rules.search import write_field
+from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.rules.steps import plain_step
+from induction.learn.shares import SOME
 from induction.page.model import Element
 from induction.wrapper.fields import Field
 from induction.wrapper.records import Records
@@ -60,8 +61,12 @@ def thread_layouts(layout: Records, records: PageSet) -> tuple[Records, ...]:
 def _best(records: PageSet, role: str) -> Iterator[Column]:
     columns, rows = post_candidates(records, role)
     chances = model(role).chances(rows)
-    for at in sorted(range(len(columns)), key=lambda at: -chances[at])[:3]:
-        if chances[at] >= _MIN_CHANCE or role == "body":
+    best = sorted(range(len(columns)), key=lambda at: -chances[at])[:MAX_RULES]
+    for at in best:
+        # With no names in the markup every chance is low, but one column may still stand far ahead.
+        rivals = [chances[other] for other in best if not columns[at].repeats(columns[other])]
+        leads = chances[at] >= SOME * _MIN_CHANCE and SOME * chances[at] > max(rivals, default=0)
+        if chances[at] >= _MIN_CHANCE or role == "body" or (role == "author" and leads):
             yield columns[at]
 
 

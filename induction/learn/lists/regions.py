@@ -199,8 +199,8 @@ def _repeated_kinds(pages: PageSet) -> list[Region]:
             kinds[key].append(node)
     found: dict[Hashable, Region] = {}
     for nodes in dict.fromkeys(map(tuple, kinds.values())):
-        # Some records may recur in the same place, but not all.
-        if pages.noise.nodes.issuperset(nodes):
+        # Names and ranks may recur on every page of a table, so mere noise may yet be a list.
+        if all(map(pages.is_constant, nodes)):
             continue
         elements: dict[int, list[Element]] = defaultdict(list)
         for node in nodes:
