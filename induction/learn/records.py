@@ -51,6 +51,8 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
     anonymous: tuple[Records, ...] = ()
     for region, features in ranked_regions(pages)[:MAX_TRIED_LISTS]:
         [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
+        # Posts have dates, so without those only a clear verdict counts.
+        is_thread *= is_thread > MOST or features["dated"] > NEARLY_ALL
         layouts = _layouts(region, is_thread) if is_main >= needed_chance(features) else ()
         if _has_authors(layouts) or (layouts and is_thread <= MOST and not anonymous):
             return layouts
@@ -68,7 +70,7 @@ def needed_chance(features: Features) -> float:
     Bare pairs, or a list that few pages have, may be one thing's details. Prose may be an article, or the
     comments on it.
     """
-    is_bare = features["leaves"] <= log1p(2) and features["has_link"] < MOST
+    is_bare = features["leaves"] <= log1p(2) and min(features["has_link"], features["is_block"]) < MOST
     is_rare = features["count"] < log1p(2) or features["pages"] < MOST
     if is_bare or (is_rare and not features["forum"]):
         return NEARLY_ALL

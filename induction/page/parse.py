@@ -179,6 +179,10 @@ def _show_scriptless_page(body: Element) -> None:
         largest.tag = "div"
 
 
+def is_more_than_notice(noscript: Element) -> bool:
+    return _text_length(noscript) > _NOTICE_LENGTH
+
+
 def _text_length(element: Element) -> int:
     return sum(len(text.strip()) for text in _SHOWN_TEXTS(element))
 

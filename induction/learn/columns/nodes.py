@@ -10,6 +10,7 @@ from induction.page.blocks import shown_text
 from induction.page.hiding import Hiding
 from induction.page.images import is_lazy_attribute
 from induction.page.model import Element
+from induction.page.parse import is_more_than_notice
 from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
 from induction.page.struck import is_struck
 from induction.page.tags import BLOCK_TAGS
@@ -178,6 +179,9 @@ class _LeafReader:
             substitute = stand_in_of_root(row)
         elif element in self._stops:
             substitute = NOTHING
+        elif element.tag == "noscript" and is_more_than_notice(element):
+            # Applications serve their lists and threads to crawlers in one.
+            substitute = None
         else:
             substitute = stand_in(element, self._with_hidden)
             if substitute is NOTHING and hiding(element) == Hiding.OTHER_READER:

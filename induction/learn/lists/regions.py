@@ -147,9 +147,12 @@ def _row_before(element: Element, distance: int) -> Element | None:
 
 
 def _is_layout(region: Region) -> bool:
-    """Whether the elements are the panels of every page, of which one holds nearly all that it says."""
+    """Whether the elements are the panels of every page, of which one holds its heading or most of its text."""
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
+    page = region.judged_pages[0]
+    if len(region.elements[page]) <= 3 and region.elements[page][0].find(".//h1") is not None:
+        return True
     return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
 
 
