@@ -16,7 +16,7 @@ from induction.learn.columns.types import (
     SHORT_CHARS,
     is_dateline,
 )
-from induction.learn.columns.units import PageSet
+from induction.learn.columns.units import PageSet, Unit
 from induction.learn.lists.post_features import post_candidates
 from induction.learn.lists.post_text import innermost_named, passage_of
 from induction.learn.rank.features import copies
@@ -24,13 +24,14 @@ from induction.learn.rank.model import model
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.rules.steps import plain_step
-from induction.learn.shares import SOME
-from induction.page.model import Element
+from induction.learn.shares import MOST, SOME
+from induction.page.model import Document, Element
 from induction.wrapper.fields import Field
 from induction.wrapper.records import Records
 
 # Under this chance, a column has shown no sign of being the author or the date.
 _MIN_CHANCE = 0.05
+_ASIDE_TAGS = ("h1", "h2", "h3", "nav", "aside")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,20 +103,15 @@ def _as_posts(layout: Records, records: PageSet) -> Posts | None:
 def opening_records(body: Column) -> tuple[Records, PageSet] | None:
     """On each page, the element ahead of the replies that holds a text and a date of its own."""
     records, pages = body.pages, body.pages.outer
+    if pages is None:
+        return None
     firsts = {unit.document: unit.root for unit in reversed(records.units)}
-    name, found = plain_step(body.node.holder).xpath, {}
-    for index, unit in enumerate(pages.units if pages else ()):
-        if (
-            pages
-            and unit.document in firsts
-            and (root := _opening(pages, index, firsts[unit.document], name)) is not None
-        ):
-            found[index] = [root]
-    if (
-        pages is None
-        or 2 * len(found) < len(firsts)
-        or not (choice := container_rule(pages, found, many=False))
-    ):
+    body_step, found = plain_step(body.node.holder).xpath, dict[int, list[Element]]()
+    for index, unit in enumerate(pages.units):
+        if unit.document in firsts:
+            root = _opening(pages, index, firsts[unit.document], body_step)
+            found |= {} if root is None else {index: [root]}
+    if len(found) < MOST * len(firsts) or not (choice := container_rule(pages, found, many=False)):
         return None
     elements = [unit.scope.shown(choice.rule.xpath) for unit in pages.units]
     if any(unit.root in own for unit in records.units for own in elements):
@@ -124,42 +120,51 @@ def opening_records(body: Column) -> tuple[Records, PageSet] | None:
 
 
 def _opening(pages: PageSet, index: int, first_reply: Element, body_step: str) -> Element | None:
-    unit, information = pages.units[index], pages.information[index]
+    """The smallest element ahead of the replies that holds the opening text, and a date outside that."""
+    unit = pages.units[index]
     end = unit.spans.get(first_reply, (0, 0))[0]
-    twins = unit.scope.elements(f"//{body_step}") if "[" in body_step else []
-    text = next((own for own in twins if own in unit.spans and unit.spans[own][1] <= end), None)
-    inside = range(*unit.spans[text]) if text is not None else range(0)
-    for at in (
-        sorted(range(end), key=lambda at: information[at] - information[at + 1]) if text is None else ()
-    ):
-        leaf = unit.leaves[at]
-        is_aside = any(
-            own.tag in ("h1", "h2", "h3", "nav", "aside")
-            for own in (leaf.node.holder, *leaf.node.holder.iterancestors())
-        )
-        if (
-            not (leaf.in_link or is_aside or is_dateline(leaf.text))
-            and information[at + 1] - information[at] > SHORT_CHARS / 4
-        ):
-            text, inside = leaf.node.holder, range(at, at + 1)
-            break
-    for element in (text, *text.iterancestors()) if text is not None else ():
+    found = _text_like_replies(unit, end, body_step) or _weightiest_text(pages, index, end)
+    if found is None:
+        return None
+    text, inside = found
+    for element in (text, *text.iterancestors()):
         start, stop = unit.spans[element]
         if stop > end:
-            return None
-        if any(is_dateline(unit.leaves[at].text) and at not in inside for at in range(start, stop)):
+            break
+        if any(is_dateline(unit.leaves[at].text) for at in range(start, stop) if at not in inside):
             return element
+    return None
+
+
+def _text_like_replies(unit: Unit, end: int, body_step: str) -> tuple[Element, range] | None:
+    """The first element before the leaf `end` that has the name of the replies' bodies, and its leaves."""
+    for element in unit.scope.elements(f"//{body_step}") if "[" in body_step else ():
+        if element in unit.spans and unit.spans[element][1] <= end:
+            return element, range(*unit.spans[element])
+    return None
+
+
+def _weightiest_text(pages: PageSet, index: int, end: int) -> tuple[Element, range] | None:
+    """The element of the leaf before `end` that says most, other than headings, links and dates."""
+    information, leaves = pages.information[index], pages.units[index].leaves
+    amounts = {at: information[at + 1] - information[at] for at in range(end)}
+    for at in sorted(amounts, key=amounts.__getitem__, reverse=True):
+        holder = leaves[at].node.holder
+        is_aside = any(element.tag in _ASIDE_TAGS for element in (holder, *holder.iterancestors()))
+        if amounts[at] > SHORT_CHARS / 4 and not (
+            is_aside or leaves[at].in_link or is_dateline(leaves[at].text)
+        ):
+            return holder, range(at, at + 1)
     return None
 
 
 def _is_heading(opening: Posts, replies: Posts) -> bool:
     """A thread's heading repeats the byline of its first post."""
-    firsts = {unit.document: index for index, unit in reversed(list(enumerate(replies.body.pages.units)))}
-    units, echoes = opening.body.pages.units, 0
-    for index, unit in enumerate(units):
-        echoes += unit.document in firsts and opening.signature(index) == replies.signature(
-            firsts[unit.document]
-        )
-    return 2 * echoes > len(units) and plain_step(opening.body.node.holder) != plain_step(
-        replies.body.node.holder
-    )
+    if plain_step(opening.body.node.holder) == plain_step(replies.body.node.holder):
+        return False
+    first_bylines: dict[Document, list[str | None]] = {}
+    for index, unit in enumerate(replies.body.pages.units):
+        first_bylines.setdefault(unit.document, replies.signature(index))
+    units = opening.body.pages.units
+    echoes = sum(opening.signature(at) == first_bylines.get(unit.document) for at, unit in enumerate(units))
+    return echoes > MOST * len(units)

@@ -147,7 +147,7 @@ def _row_before(element: Element, distance: int) -> Element | None:
 
 
 def _is_layout(region: Region) -> bool:
-    """Whether the elements are the panels of every page, of which one holds its heading or most of its text."""
+    """Whether the elements are the panels of every page, of which one holds its heading or its text."""
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
     page = region.judged_pages[0]

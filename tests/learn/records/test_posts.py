@@ -174,3 +174,17 @@ def test_a_button_in_a_drupal_field_is_no_author():
     )
     records, _ = read(learn_board(board), thread(board, 70, 3)[0])
     assert [record.get("author") for record in records] == [None] * 3
+
+
+def test_a_box_of_latest_posts_is_not_the_thread():
+    def with_box(document, seed):
+        names = ("Ada", "Bo", "Ada")
+        box = "".join(
+            f'<div class="by">{name} on May {seed + n + 1}, 2020</div>Hello' for n, name in enumerate(names)
+        )
+        return edited(document, "</body>", f'<div class="latest">{box}</div></body>')
+
+    board = BOARDS["phpbb3"]
+    layouts = learn([with_box(thread(board, seed, 6)[0], seed) for seed in range(2)])
+    page, posts = thread(board, 70, 4)
+    assert read(layouts, with_box(page, 5)) == (posts, [])
