@@ -9,6 +9,7 @@ found, ranked, named and read just as a page's fields are. A thread's posts are 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from math import log1p
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.flat_posts import flat_posts
 from induction.learn.lists.members import list_fields
 from induction.learn.lists.posts import thread_layouts
-from induction.learn.lists.regions import Region
+from induction.learn.lists.regions import Region, enclosing
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.containers import container_rule
 from induction.learn.shares import A_LITTLE, HARDLY_ANY, MOST, NEARLY_ALL, SOME
@@ -33,6 +34,7 @@ from induction.wrapper.profile import is_figure
 from induction.wrapper.records import TEXT_KEY, Records, read_passage
 
 MAX_TRIED_LISTS = 3
+_BYLINE = ("author", "date")
 
 
 def discover_records(pages: PageSet) -> tuple[Records, ...]:
@@ -47,21 +49,29 @@ def _main_list(pages: PageSet) -> tuple[Records, ...]:
 
 
 def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
-    """Of the few likeliest lists, the first that rules can read. A thread with authors beats one without."""
-    anonymous: tuple[Records, ...] = ()
+    """Of the few likeliest lists, the first that rules can read. Of threads, the first with a full byline."""
+    threads: list[tuple[Records, ...]] = []
     for region, features in ranked_regions(pages)[:MAX_TRIED_LISTS]:
-        [is_main], [is_thread] = (model(name).chances([features]) for name in ("main", "thread"))
-        # Posts have dates, so without those only a clear verdict counts.
-        is_thread *= is_thread > MOST or features["dated"] > NEARLY_ALL
-        layouts = _layouts(region, is_thread) if is_main >= needed_chance(features) else ()
-        if _has_authors(layouts) or (layouts and is_thread <= MOST and not anonymous):
+        [main_chance], [thread_chance] = (model(name).chances([features]) for name in ("main", "thread"))
+        if main_chance < needed_chance(features):
+            continue
+        if thread_chance > MOST:
+            # The byline may stand outside the box that holds the text.
+            for box in islice(chain([region], enclosing(region)), MAX_TRIED_LISTS):
+                threads.append(_layouts(box, thread_chance))
+                if _byline_size(threads[-1]) == len(_BYLINE):
+                    return threads[-1]
+            continue
+        # Posts have dates, so without those a doubtful list is no thread.
+        thread_chance *= features["dated"] > NEARLY_ALL
+        if not any(threads) and (layouts := _layouts(region, thread_chance)):
             return layouts
-        anonymous = anonymous or layouts
-    return anonymous
+    return max(filter(None, threads), key=_byline_size, default=())
 
 
-def _has_authors(layouts: Sequence[Records]) -> bool:
-    return any(layout.text and field.name == "author" for layout in layouts for field in layout.fields)
+def _byline_size(layouts: Sequence[Records]) -> int:
+    """How many of an author and a date the replies have."""
+    return sum(field.name in _BYLINE for layout in layouts[:1] if layout.text for field in layout.fields)
 
 
 def needed_chance(features: Features) -> float:
@@ -72,7 +82,10 @@ def needed_chance(features: Features) -> float:
     """
     is_bare = features["leaves"] <= log1p(2) and min(features["has_link"], features["is_block"]) < MOST
     is_rare = features["count"] < log1p(2) or features["pages"] < MOST
-    if is_bare or (is_rare and not features["forum"]):
+    is_short_thread = (
+        features["dated"] > NEARLY_ALL and features["own_text"] > MOST and features["pages"] == 1
+    )
+    if is_bare or (is_rare and not (features["forum"] or is_short_thread)):
         return NEARLY_ALL
     follows_text = features["ahead"] > log1p(SHORT_CHARS)
     may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST
@@ -103,7 +116,7 @@ def _layouts(region: Region, thread_chance: float) -> tuple[Records, ...]:
     if posts and thread_chance > 1 - A_LITTLE:
         return posts
     fields = list_fields(records)
-    if posts and (thread_chance > MOST or _has_authors(posts)):
+    if posts and (thread_chance > MOST or _byline_size(posts) == len(_BYLINE)):
         replies, *opening = posts
         both = replace(replies, fields=(*_other_fields(fields, replies, records), *replies.fields))
         return (both, *opening) if thread_chance > MOST else (both,)

@@ -25,7 +25,7 @@ from induction.learn.lists.features import PROFILE_LINK
 from induction.learn.rank.features import own_elements, own_names
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, ranked
-from induction.learn.shares import A_LITTLE, NEARLY_ALL
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL
 from induction.page.hints import name_words
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS
@@ -43,6 +43,8 @@ _WORDS = {
     r"|revision|reactions?|likes?|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b",
     "user_box": r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b",
 }
+# A post names others too.
+_OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by", re.IGNORECASE)
 CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
 # What posters themselves write with. The template's parts are other tags, or have names.
 _FREE_TAGS = frozenset("p br a b i u s em strong ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split())
@@ -79,6 +81,9 @@ def _may_be(role: str, own: Ranked) -> bool:
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":
+        words = f"{column.caption} {column.cut.after} {column.texts[0]} {own_names(column, 2)}"
+        if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))):
+            return False
         if (
             column.distinct == 1
             and features["linked"]

@@ -115,6 +115,18 @@ def regions(pages: PageSet) -> list[Region]:
     return list({_identity(region): region for region in whole}.values())
 
 
+def enclosing(region: Region) -> Iterator[Region]:
+    """Ever larger elements that each hold one of the region's, and more text."""
+    while True:
+        parents = {page: [next(e.iterancestors()) for e in own] for page, own in region.elements.items()}
+        for page, own in parents.items():
+            if len(set(own)) < len(own) or own[0].tag == "body":
+                return
+        inner, region = region, Region(region.pages, parents)
+        if region.spans != inner.spans:
+            yield region
+
+
 def _from_first_row(region: Region) -> Region:
     """Records of several rows, started at their first row.
 

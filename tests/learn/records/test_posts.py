@@ -188,3 +188,13 @@ def test_a_box_of_latest_posts_is_not_the_thread():
     layouts = learn([with_box(thread(board, seed, 6)[0], seed) for seed in range(2)])
     page, posts = thread(board, 70, 4)
     assert read(layouts, with_box(page, 5)) == (posts, [])
+
+
+def test_the_person_who_is_replied_to_is_not_the_author():
+    board = Board(
+        '<div class="post"><div class="body"><i>{date}</i> '
+        '<a class="in-reply-to" href="/user/{id}">Ada {id}</a>'
+        '<div class="text">{text}</div></div></div>'
+    )
+    page, posts = thread(board, 70, 3)
+    assert read(learn_board(board), page) == ([post | {"author": None} for post in posts], [])
