@@ -10,7 +10,6 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from induction.learn.columns.column import Column, texts_of
-from induction.learn.columns.naming import unique
 from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
@@ -40,7 +39,7 @@ def for_sibling(field: Field, pages: PageSet) -> Field:
 
 
 def merge_fields(kept: Sequence[Field], found: Sequence[Field], pages: PageSet) -> tuple[Field, ...]:
-    """`kept`, with their names and rules untouched, then those of `found` that say something else."""
+    """`kept`, with their names and rules untouched, then those of `found` with other names and values."""
     fields = list(kept)
     columns = [Column.read(field, pages) for field in kept if not field.members]
     for field in found:
@@ -48,8 +47,9 @@ def merge_fields(kept: Sequence[Field], found: Sequence[Field], pages: PageSet) 
             is_new = field.rules not in (other.rules for other in kept)
         else:
             is_new = not columns or not any(map(Column.read(field, pages).repeats, columns))
-        if is_new:
-            fields.append(replace(field, name=unique(field.name, {other.name for other in fields})))
+        # A namesake is mostly another reading of the same thing.
+        if is_new and field.name not in (other.name for other in fields):
+            fields.append(field)
     return tuple(fields)
 
 

@@ -36,7 +36,7 @@ from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.wrapper.fields import Field, Rule
+from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
 
 MAX_FIELDS = 40
@@ -150,8 +150,20 @@ def _take(own: Ranked, chosen: Selection) -> None:
     name = free_name(column, names, chosen.fields)
     if not name and (own.worth >= HIGH_WORTH or not names):
         name = unique(next(iter(names), "value"), chosen.fields)
-    if name:
-        chosen.add(name, column)
+    field = write_field(name, column) if name else None
+    is_wanted_anyway = own.worth >= HIGH_WORTH and is_named(column, own.features)
+    if field and (is_wanted_anyway or not _has_doubts(field, column.pages)):
+        chosen.put(field, column)
+
+
+def _has_doubts(field: Field, pages: PageSet) -> bool:
+    """Whether it would make a sampled page's row `partial`, by finding several values."""
+    try:
+        for unit in pages.units:
+            field_texts(field, unit.scope)
+    except ValueError:
+        return True
+    return False
 
 
 def _varies(own: Ranked) -> bool:

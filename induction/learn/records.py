@@ -15,7 +15,7 @@ from math import log1p
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
-from induction.learn.columns.column import Column, texts_of
+from induction.learn.columns.column import SAMPLED_CELLS, Column, texts_of
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
@@ -91,8 +91,11 @@ def needed_chance(features: Features) -> float:
     may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST
     if may_be_comments or features["is_prose"]:
         return MOST
-    # With no text ahead, and most of the page's own in the list, there is nothing else for it to be about.
-    return HARDLY_ANY if not follows_text and features["own_text"] > MOST else A_LITTLE
+    # Where many records hold most of the page's own text, and none is ahead, it is about nothing else.
+    is_all = (
+        features["own_text"] > NEARLY_ALL and features["count"] > log1p(SAMPLED_CELLS) and not follows_text
+    )
+    return HARDLY_ANY if is_all else A_LITTLE
 
 
 def records_of(layout: Records, pages: PageSet) -> PageSet:

@@ -18,8 +18,10 @@ from induction.learn.rank.match import MIN_CHANCE
 from induction.learn.rank.model import model
 from induction.learn.records import needed_chance
 from tests.fitting.columns import column_figures, page_choices
+from tests.fitting.examples import example_choices
 from tests.fitting.generated import generated_sites
 from tests.fitting.lists import list_choices
+from tests.fitting.matches import match_choices
 from tests.fitting.sites import labelled_sites
 from tests.fitting.trees import fit, left_out
 
@@ -114,11 +116,7 @@ def choices_of(stage, site):
     if site.kind != "fields" or site.is_heavy:
         return []
     if stage == "example":
-        from tests.fitting.examples import example_choices
-
         return [("example", choice) for choice in example_choices(site)]
-    from tests.fitting.matches import match_choices
-
     return [("match", choice) for choice in match_choices(site)]
 
 

@@ -25,7 +25,7 @@ def example_choices(site):
         filled = [unit // 2 for unit in wanted if unit % 2 == 0]
         for count in (3, 1) if filled else ():
             units = {rng.choice(filled), *rng.sample(range(len(pages)), count - 1)}
-            goals = [Goal(unit, _typed(labels[2 * unit].get(name), many)) for unit in sorted(units)]
+            goals = [Goal(unit, typed_values(labels[2 * unit].get(name), many)) for unit in sorted(units)]
             fits = fitting_columns(goals, pages, many=many)
             merits = [field_merit(fit.field, everything, wanted, site) for fit in fits]
             if merits:
@@ -44,6 +44,6 @@ def field_merit(field, pages, wanted, site):
     return max(0, column_f1(found, wanted, alternatives=site.has_alternatives) - wrong / len(pages) / 2)
 
 
-def _typed(values, many):
+def typed_values(values, many):
     values = [values] if isinstance(values, str) else values or []
     return tuple(value.lstrip(": ") for value in values[: None if many else 1])

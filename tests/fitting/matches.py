@@ -10,7 +10,7 @@ from induction.learn.teach.goals import Goal, learn_field
 from induction.page.parse import parse
 from induction.wrapper.baseline import SEPARATOR
 from tests.benchmarks.repair import without
-from tests.fitting.examples import _typed
+from tests.fitting.examples import typed_values
 from tests.fitting.sites import Site, column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 from tests.sites.redesigns import KINDS, Redesign, redated
@@ -32,7 +32,9 @@ def match_choices(site):
         )
         return
     rng, wanted = Random(site.name), _wanted(site, old)
-    values = {value.strip() for _, label in pairs for own in label.values() for value in _typed(own, True)}
+    values = {
+        value.strip() for _, label in pairs for own in label.values() for value in typed_values(own, True)
+    }
     redesign = Redesign.of([document.page for document, _ in new], values, seed=rng.randrange(100, 1000))
     trials = [(KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0), (KINDS, 1, 0)]
     for kinds, removed, known in trials:
@@ -50,7 +52,7 @@ def _wanted(site, pairs):
     for name in sorted(labels[0]):
         sets = wanted_sets(labels, name)
         many = not site.has_alternatives and any(len(own) > 1 for own in sets.values())
-        goals = [Goal(unit, _typed(labels[unit][name], many)) for unit in list(sets)[:3]]
+        goals = [Goal(unit, typed_values(labels[unit][name], many)) for unit in list(sets)[:3]]
         if len(sets) > 1 and (field := learn_field(name, goals, pages, many=many)):
             trace = trace_of(Column.read(field, pages, checked=True), list(map(str, range(KNOWN_PAGES))))
             if trace.look.filled:
@@ -60,7 +62,7 @@ def _wanted(site, pairs):
 
 def _changed(pair, redesign, kinds, gone):
     document, label = pair
-    page, label = document.page, {name: list(_typed(values, True)) for name, values in label.items()}
+    page, label = document.page, {name: list(typed_values(values, True)) for name, values in label.items()}
     for name in gone:
         page, label[name] = without(page, label[name]), []
     if "dates" in kinds:

@@ -3,10 +3,13 @@ import shutil
 from pathlib import Path
 
 from induction.learn.induce import induce
+from induction.maintain.night import run_night
 from induction.page.model import Page
 from induction.wrapper.executor import Extractor
 from induction.wrapper.file import dump_wrapper, load_wrapper
 from tests.learn.small_site import article, pages
+from tests.sites import bookshop
+from tests.sites.redesigns import Redesign
 
 PROFILE = {"pages": 3, "fill": 1, "samples": ["$5.00", "$7.50"]}
 
@@ -65,6 +68,20 @@ def test_the_next_induction_lets_only_the_rules_that_need_it_read_hidden_parts(t
     sample = pages(article(n, after=f"<u hidden>K-{n}</u><b>${n}.50</b>") for n in range(6))
     found = values(induce("shop", sample, previous=previous).wrapper, "<u hidden>K-9</u><b hidden>$0.00</b>")
     assert (found["code"], found["price"]) == ("K-9", None)
+
+
+def test_it_is_checked_and_repaired_and_keeps_its_names():
+    wrapper = load_wrapper(Path(__file__).with_name("format-1.yaml"))
+    books = [bookshop.book_page(number, redesign=True) for number in range(17, 37)]
+    pages = [book.page for book in books]
+    assert run_night(wrapper, pages).verdict.verdict == "healthy"
+    redesign = Redesign.of(pages, ["Paperback"])
+    changed = [redesign.apply(page, ["classes"]) for page in pages]
+    expected = [Extractor(wrapper)(page).fields for page in pages]
+    repaired = Extractor(run_night(wrapper, changed).candidate)
+    assert [repaired(page).fields for page in changed] == expected
+    induced = Extractor(induce("bookshop", pages, previous=wrapper).wrapper)
+    assert [induced(page).fields for page in pages] == expected
 
 
 def test_a_folder_of_shards_knows_it_by_the_digest_that_the_first_release_gave_it(run):

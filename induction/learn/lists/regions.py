@@ -119,7 +119,7 @@ def enclosing(region: Region) -> Iterator[Region]:
     """Ever larger elements that each hold one of the region's, and more text."""
     while True:
         parents = {page: [next(e.iterancestors()) for e in own] for page, own in region.elements.items()}
-        for page, own in parents.items():
+        for own in parents.values():
             if len(set(own)) < len(own) or own[0].tag == "body":
                 return
         inner, region = region, Region(region.pages, parents)
