@@ -51,20 +51,26 @@ def _main_list(pages: PageSet) -> tuple[Records, ...]:
 def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
     """Of the few likeliest lists, the first that rules can read. Of threads, the first with a full byline."""
     threads: list[tuple[Records, ...]] = []
+    first_thread = None
     for region, features in ranked_regions(pages)[:MAX_TRIED_LISTS]:
         [main_chance], [thread_chance] = (model(name).chances([features]) for name in ("main", "thread"))
         if main_chance < needed_chance(features):
             continue
+        # A fuller byline is sought in the same posts, and never in a box of other threads.
+        if first_thread and not region.overlaps(first_thread):
+            continue
         if thread_chance > MOST:
             # The byline may stand outside the box that holds the text.
             for box in islice(chain([region], enclosing(region)), MAX_TRIED_LISTS):
-                threads.append(_layouts(box, thread_chance))
+                threads.append(_layouts(box, thread_chance, features))
+                if threads[-1]:
+                    first_thread = first_thread or region
                 if _byline_size(threads[-1]) == len(_BYLINE):
                     return threads[-1]
             continue
         # Posts have dates, so without those a doubtful list is no thread.
         thread_chance *= features["dated"] > NEARLY_ALL
-        if not any(threads) and (layouts := _layouts(region, thread_chance)):
+        if not any(threads) and (layouts := _layouts(region, thread_chance, features)):
             return layouts
     return max(filter(None, threads), key=_byline_size, default=())
 
@@ -104,7 +110,7 @@ def records_of(layout: Records, pages: PageSet) -> PageSet:
     return pages.records([as_grid(own) for own in found] if layout.grid else found)
 
 
-def _layouts(region: Region, thread_chance: float) -> tuple[Records, ...]:
+def _layouts(region: Region, thread_chance: float, features: Features) -> tuple[Records, ...]:
     """Where it may be either a thread or a list, the records have the columns of both."""
     pages = region.pages
     is_rows = all(len(rows) == 1 and rows[0].tag == "tr" for rows in region.rows.values())
@@ -116,7 +122,9 @@ def _layouts(region: Region, thread_chance: float) -> tuple[Records, ...]:
     layout = Records(choice.rule.xpath, grid=is_table)
     records = records_of(layout, pages)
     posts = thread_layouts(layout, records) if thread_chance > A_LITTLE else ()
-    if posts and thread_chance > 1 - A_LITTLE:
+    # Reviews look like posts, but each has a heading of its own, and often a rating or a place too.
+    may_be_reviews = features["own_headings"] > MOST and not features["forum"]
+    if posts and thread_chance > 1 - A_LITTLE and not may_be_reviews:
         return posts
     fields = list_fields(records)
     if posts and (thread_chance > MOST or _byline_size(posts) == len(_BYLINE)):

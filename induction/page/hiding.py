@@ -38,7 +38,7 @@ _OFF_SCREEN_STYLE = re.compile(
 _NO_SIZE_STYLE = re.compile(r"font-size\s*:\s*0(?![\d.])")
 # The state alone, after a framework's short prefix, or as the modifier of a component.
 _OFF_CLASS = re.compile(
-    r"(?!(?:overflow|o|o[vf]|ovf|not?|auto|un|[xy])[-_]?(?:-[xy]-)?hid)"
+    r"(?!(?:overflow|over|flow|o|o[vf]|ovf|not?|auto|un|[xy])[-_]?(?:-[xy]-)?hid)"
     r"(?:!|[a-z\d]{1,4}[-_]{0,2}(?:helper-)?|\S+(?:--|__)(?:is-)?)?(?:hidden|hide)"
     r"|(?:is-|\w+-condition-)?invisible|(?:\w+[-_])?display[-_]?none|no-?display|d-none"
 )

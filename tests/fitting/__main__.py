@@ -40,7 +40,8 @@ SETTINGS = {
         "trees": 150,
         "rising": "likeness least_likeness regular own_text own_text_to_best strength_to_best count_to_best "
         "pages core dated priced pictured titled has_link named named_post named_item profile_link",
-        "falling": "holds_headline doubled in_chrome in_promo is_prose largest_share rows_vary",
+        "falling": "holds_headline doubled in_chrome in_promo is_prose largest_share rows_vary "
+        "before_headline apart_from_headline behind_nearest own_text_ahead in_meta",
     },
     "main": {
         "depth": 3,
@@ -50,7 +51,7 @@ SETTINGS = {
         "falling": "ahead ahead_to_list own_text_ahead elsewhere_to_list details_ahead details_after "
         "holds_headline "
         "in_chrome in_comments_off_forum named_review_off_forum one_thing_off_forum under_heading_off_forum "
-        "product price_ahead headline_size is_prose",
+        "product price_ahead headline_size is_prose before_headline apart_from_headline behind_nearest",
         "slack": 0.05,
     },
     "thread": {

@@ -42,6 +42,14 @@ def generated_sites():
         labels = [[{key: thing[key] for key in names.values()} for thing in things] for things in lists]
         pages = [layouts.listing(row, things, around).page for things in lists]
         yield _site(name, "records", zip(pages, labels, strict=True))
+    for name in layouts.GRIDS:
+        for width in (2, 3, 4):
+            lists = [layouts.items(seed, 5 + seed % 11) for seed in (20, 23, 25)]
+            labels = [
+                [{key: thing[key] for key in ("title", "price")} for thing in things] for things in lists
+            ]
+            pages = [layouts.grid(name, things, width).page for things in lists]
+            yield _site(f"grid-{name}", "records", zip(pages, labels, strict=True))
     numbers = range(40, 64)
     for name in details.CAPTIONED:
         yield _site(

@@ -1,5 +1,6 @@
 """The models of lists: which repeated node is the main one, whether it is a thread, and a post's parts."""
 
+import random
 from collections import Counter
 
 from induction.learn.columns.column import match_key
@@ -14,16 +15,32 @@ from tests.benchmarks.labelled import value_set
 from tests.fitting.columns import column_choice
 from tests.fitting.disguises import with_hashed_classes, without_classes
 from tests.fitting.trees import Choice, near_best
+from tests.learn.records.decoys import DECOYS, with_decoy
 
 
 def list_choices(site, *, with_columns=True):
-    """Pairs of a model's name and a choice: from a sample, and from two small disguised ones."""
+    """Pairs of a model's name and a choice: from a sample, and from small ones in disguise or with decoys."""
     pairs = site.read(16)
     yield from _sample_choices(site, thinned(pairs, 6), with_columns)
     if not site.is_heavy:
         for disguise, sample in ((with_hashed_classes, pairs[-2:]), (without_classes, thinned(pairs, 3))):
             disguised = [(disguise(document), label) for document, label in sample]
             yield from _sample_choices(site, disguised, with_columns)
+    if not (site.is_heavy or with_columns):
+        for decoy in _decoys_for(site, pairs):
+            sample = enumerate(thinned(pairs, 3))
+            beset = [(with_decoy(document, decoy, seed), label) for seed, (document, label) in sample]
+            for name, choice in _sample_choices(site, beset, with_columns):
+                if name not in ("list", "main", "thread"):
+                    break
+                yield name, choice
+
+
+def _decoys_for(site, pairs):
+    """A generated site is quick to read, and gets several. Prose at a thread's head would be its first post."""
+    names = [name for name in DECOYS if name != "introduction" or site.kind == "records"]
+    rng = random.Random(f"{site.name} {len(pairs[0][0].page.body)}")
+    return rng.sample(names, 1 if site.folder else 4 if site.kind == "records" else 2)
 
 
 def _sample_choices(site, sample, with_columns):

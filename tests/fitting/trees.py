@@ -81,6 +81,7 @@ def fit(choices, *, depth, trees, rising="", falling="", linear=0.5, slack=0.3):
     step = (labels == 0).sum() // MAX_WRONG_ROWS + 1
     kept = (labels == 1) | (np.arange(len(labels)) % step == 0)
     values, labels, weights = values[kept], labels[kept], np.where(labels == 1, weights, step * weights)[kept]
+    directions = np.array([(name in rising) - (name in falling) for name in features])
     fitted = HistGradientBoostingClassifier(
         learning_rate=12 / trees,
         max_iter=trees,
@@ -91,10 +92,10 @@ def fit(choices, *, depth, trees, rising="", falling="", linear=0.5, slack=0.3):
         max_bins=32,
         early_stopping=False,
         random_state=0,
-        monotonic_cst=[(name in rising) - (name in falling) for name in features],
+        monotonic_cst=directions,
     ).fit(values, labels, sample_weight=weights)
     scaler = StandardScaler().fit(values)
-    logistic = LogisticRegression(C=slack, max_iter=500).fit(scaler.transform(values), labels, weights)
+    logistic = _logistic(scaler.transform(values), labels, weights, directions, slack)
     slopes = logistic.coef_[0] / scaler.scale_
     intercept = logistic.intercept_[0] - slopes @ scaler.mean_
     data = {
@@ -110,6 +111,16 @@ def fit(choices, *, depth, trees, rising="", falling="", linear=0.5, slack=0.3):
     ) * fitted.decision_function(some)
     assert np.allclose(Model.of(data).chances_of(some), 1 / (1 + np.exp(-odds)), atol=0.01)
     return data
+
+
+def _logistic(values, labels, weights, directions, slack):
+    """A feature whose weight comes out against its known direction is left out, and the rest fitted again."""
+    while True:
+        logistic = LogisticRegression(C=slack, max_iter=500).fit(values, labels, weights)
+        contrary = logistic.coef_[0] * directions < 0
+        if not contrary.any():
+            return logistic
+        values = np.where(contrary, 0, values)
 
 
 def left_out(choices, **settings):

@@ -57,6 +57,7 @@ def test_what_is_hidden_is_no_part_of_a_line(attributes):
         *with_class("o-hidden", "not-sr-only", "sr-only md:not-sr-only", "no-hide", "small--hide"),
         *with_class("hidden md:line-clamp-2", "hidden min-[600px]:block", "d-none d-xl-inline"),
         'style="overflow:hidden; backface-visibility:hidden"',
+        *with_class("flow_hidden", "over-hidden"),
         *with_class("overflow-hidden", "field--label-hidden", "hidden-xs", "hide-on-mobile", "desktop-only"),
         *with_class(
             "hidden md:block", "d-none d-lg-flex", "md:hidden lg:inline", "max-md:hidden", "hidden xl:block"

@@ -19,11 +19,12 @@ from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, regions
 from induction.learn.rank.model import model
-from induction.learn.shares import SOME
+from induction.learn.shares import MOST, SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.metadata import meta_content
+from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.wrapper.xpath import exists, select_elements
@@ -72,7 +73,8 @@ def _includes(wider: Region, region: Region) -> bool:
 
 def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
     rows = [
-        {**_amounts(region), **_likeness(region), **_contents(region), **_markup(region)} for region in found
+        _amounts(region) | _place(region) | _likeness(region) | _contents(region) | _markup(region)
+        for region in found
     ]
     for region, row in zip(found, rows, strict=True):
         row |= region.pages.remembered(_page_features)
@@ -92,7 +94,11 @@ def region_features(found: Sequence[Region]) -> list[dict[str, float]]:
         best = max((row[name] for row in rows), default=0)
         for row in rows:
             row[f"{name}_to_best"] = row[name] / best if best else 0
+    # Of the lists that hold much, the main one is the first after the headline.
+    strong = [row for row in rows if row["strength_to_best"] > SOME and row["before_headline"] < MOST]
+    nearest = min((row["after_headline"] for row in strong), default=0)
     for row in rows:
+        row["behind_nearest"] = max(0, row["after_headline"] - nearest)
         del row["strength"]
     return rows
 
@@ -141,9 +147,23 @@ def _amounts(region: Region) -> dict[str, float]:
             pages.information[page][spans[0][0]] / max(1, pages.information[page][-1])
             for page, spans in region.spans.items()
         ),
-        "after_headline": log1p(
-            median(abs(spans[0][0] - pages.headlines[page]) for page, spans in region.spans.items())
-        ),
+    }
+
+
+def _place(region: Region) -> dict[str, float]:
+    """Where it stands to the headline. A side box stands before that, or outside the box that holds it."""
+    distances, before, apart = [], [], []
+    for page, spans in region.spans.items():
+        unit, headline = region.pages.units[page], region.pages.headlines[page]
+        distances.append(abs(spans[0][0] - headline))
+        before.append(spans[-1][1] <= headline)
+        boxes = (unit.spans[box] for box in region.elements[page][0].iterancestors())
+        start, end = next(box for box in boxes if box[0] <= headline < box[1])
+        apart.append(end - start == len(unit.leaves))
+    return {
+        "after_headline": log1p(median(distances)),
+        "before_headline": fmean(before),
+        "apart_from_headline": fmean(apart),
     }
 
 
@@ -202,7 +222,7 @@ def _likeness(region: Region) -> dict[str, float]:
 
 def _contents(region: Region) -> dict[str, float]:
     totals: Counter[str] = Counter()
-    titles, lines, openers = set(), [], Counter[tuple[int, str]]()
+    titles, headings, lines, openers = set(), set(), [], Counter[tuple[int, str]]()
     for page, element, (start, end) in region.judged:
         unit = region.pages.units[page]
         leaves = unit.leaves[start : min(end, start + SHORT_CHARS)]
@@ -213,11 +233,13 @@ def _contents(region: Region) -> dict[str, float]:
             for link in islice(row.iter("a"), SAMPLED_CELLS)
         ]
         totals["dated"] += any(map(is_dateline, short)) or element.find(".//time") is not None
-        totals["priced"] += any(map(PRICE.search, short))
+        # A currency sign often has an element of its own.
+        totals["priced"] += bool(PRICE.search(" ".join(short)))
         totals["pictured"] += element.find(".//img") is not None
         totals["has_link"] += bool(links)
         totals["profile_link"] += any(map(PROFILE_LINK.search, links))
         totals["has_heading"] += next(element.iter(*HEADING_TAGS), None) is not None
+        headings.update(islice((leaf.text for leaf in leaves if leaf.node.holder.tag in HEADING_TAGS), 1))
         totals["opens_with_caption"] += start in captions_of(region.pages).of(page)
         totals["has_template_text"] += any(region.pages.is_template_text(text) for text in short)
         # The first link with words of its own: an item's title, or a name that comes again in a thread.
@@ -242,6 +264,7 @@ def _contents(region: Region) -> dict[str, float]:
     )
     features = {name: totals[name] / len(region.judged) for name in names.split()}
     features["links_recur"] = sum(count for count in openers.values() if count > 1) / len(region.judged)
+    features["own_headings"] = len(headings) / len(region.judged)
     features["titled"] = len(titles) / len(region.judged)
     features["lines_vary"] = fmean(count > median(lines) for count in lines)
     features["leaves"] = log1p(median(end - start for _, _, (start, end) in region.judged))
@@ -268,12 +291,21 @@ def _markup(region: Region) -> dict[str, float]:
         "headed": element.tag == "tr" and bool(captions_of(region.pages).heading_rows(element)),
         "named": bool(names),
         "pager": any(exists(own, _PAGER) for own in around if own.tag != "body"),
-        "inside_forum": any(_FORUM_PART.search(markup_names(own)) for own in element.iterancestors()),
+        "inside_forum": any(_FORUM_PART.search(markup_names(own)) for own in _thread_boxes(region, page)),
         "named_review": any(_REVIEW_NAME.search(markup_names(own)) for own in around),
         "named_post": bool(_POST_NAME.search(names)) + bool(_POST_NAME.search(markup_names(around[1]))),
         "named_item": bool(_ITEM_NAME.search(names)) + bool(_ITEM_NAME.search(markup_names(around[1]))),
     }
     return features
+
+
+def _thread_boxes(region: Region, page: int) -> list[Element]:
+    """The elements around the list, and around the longest text between the headline and the list."""
+    leaves = region.pages.units[page].leaves[region.pages.headlines[page] : region.spans[page][0][0]]
+    boxes = list(region.elements[page][0].iterancestors())
+    if opening := max(leaves, key=lambda leaf: len(leaf.text), default=None):
+        boxes += opening.node.holder.iterancestors()
+    return boxes
 
 
 def _page_features(pages: PageSet) -> dict[str, float]:

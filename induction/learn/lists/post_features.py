@@ -44,7 +44,7 @@ _WORDS = {
     "user_box": r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b",
 }
 # A post names others too.
-_OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by", re.IGNORECASE)
+_OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
 CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
 # What posters themselves write with. The template's parts are other tags, or have names.
 _FREE_TAGS = frozenset("p br a b i u s em strong ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split())
@@ -75,9 +75,9 @@ def _may_be(role: str, own: Ranked) -> bool:
     if column.many or column.is_link or column.cut.json or 3 * column.fill < 1:
         return False
     if role == "body":
-        return (
-            column.is_shown and column.cut == Cut() and not column.node.is_text and column.fill > NEARLY_ALL
-        )
+        is_whole = column.is_shown and column.cut == Cut() and not column.node.is_text
+        # A text that is all link is the title of another page.
+        return is_whole and column.fill > NEARLY_ALL and features["linked"] < NEARLY_ALL
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":

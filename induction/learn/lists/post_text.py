@@ -24,6 +24,7 @@ from induction.learn.shares import NEARLY_ALL
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
+from induction.page.tags import HEADING_TAGS
 from induction.wrapper.records import Passage
 
 _QUOTATION = re.compile(r"quot|code|spoiler|cite|zitat", re.IGNORECASE)
@@ -39,7 +40,7 @@ def passage_of(body: Column, byline: list[Column]) -> Passage | None:
     keep = container_rule(body.pages, elements, many=False, exact=True)
     if keep is None:
         return None
-    drop = [*_nested(body), *_byline_lines(body, byline), *_boilerplate(body), _SIGNATURE]
+    drop = [*_nested(body), *_byline_lines(body, byline), *_subject(body), *_boilerplate(body), _SIGNATURE]
     return Passage(keep.rule.xpath, tuple(dict.fromkeys(drop)), _signature_rule(body))
 
 
@@ -88,6 +89,15 @@ def _byline_lines(body: Column, byline: list[Column]) -> Iterator[str]:
             wanted = {index: [lines[unit.root]] for index, unit in enumerate(bodies.units)}
             if choice := container_rule(bodies, wanted, many=False, exact=True):
                 yield choice.rule.xpath
+
+
+def _subject(body: Column) -> list[str]:
+    """The heading that every post opens with, as in an archive of mail."""
+    firsts = [next(iter(cell.nodes[0].element), None) for cell in body.cells.values()]
+    tags = {None if first is None else str(first.tag) for first in firsts}
+    if len(firsts) > 2 and len(tags) == 1 and tags <= HEADING_TAGS:
+        return [f"*[1][self::{tags.pop()}]"]
+    return []
 
 
 def _top(body: Column, index: int) -> Element:

@@ -84,6 +84,13 @@ class Region:
             found += ((page, *record) for record in zip(self.elements[page], spans, strict=True))
         return list(thinned(found, MAX_JUDGED_RECORDS))
 
+    def overlaps(self, other: "Region") -> bool:
+        """Whether they take up the same stretch, on the first page that both have."""
+        for page in sorted(self.spans.keys() & other.spans.keys()):
+            ours, theirs = self.spans[page], other.spans[page]
+            return ours[0][0] < theirs[-1][1] and theirs[0][0] < ours[-1][1]
+        return False
+
     def parts(self, page: int, span: Span) -> set[int]:
         return set(self.labels(page, span))
 

@@ -74,8 +74,39 @@ LAYOUTS = {
         "{}",
         {"title": "title", "author": "maker", "excerpt": "about"},
     ),
+    "rows of boxes": (
+        '<div><div class="maker">{maker}</div><div class="year">{year}</div><div class="price">{price}</div></div>',
+        "<div>{}</div>",
+        {"maker": "maker", "year": "year", "price": "price"},
+    ),
+    "reviews": (
+        '<div class="review"><a class="author" href="/users/{id}">{maker}</a> <time>3 May {year}</time>'
+        '<h3>{title}</h3><div class="words">{about}</div></div>',
+        "<section>{}</section>",
+        {"title": "title", "author": "maker"},
+    ),
+    "stories with a score": (
+        '<li><a class="story" href="/s/{id}">{title}</a><div><span class="score">{id}</span> by '
+        '<a class="author" href="/user/{id}">{maker}</a> <i>3 May {year}</i></div></li>',
+        "<ol>{}</ol>",
+        {"title": "title", "author": "maker"},
+    ),
     "bare links": ('<li><a href="/{id}">{title}</a></li>', '<ul class="archive">{}</ul>', {"title": "title"}),
 }
+
+
+CELL = '<td><a href="/{id}"><img src="/{id}.jpg"></a><br><a href="/{id}">{title}</a><br><b>{price}</b></td>'
+GRIDS = {
+    "boxes": (CARD, '<div class="row">{}</div>', "{}"),
+    "table": (CELL, "<tr>{}</tr>", "<table>{}</table>"),
+}
+
+
+def grid(name, things, width=3):
+    card, row, around = GRIDS[name]
+    cards = [card.format(**thing) for thing in things]
+    rows = (row.format("".join(cards[start : start + width])) for start in range(0, len(cards), width))
+    return page(around.format("".join(rows)))
 
 
 def sections(seed, count=5):

@@ -5,8 +5,21 @@ import pytest
 from induction.learn.lists.members import MAX_COLUMNS
 from induction.page.parse import parse
 from tests.learn.records.boards import sentence
+from tests.learn.records.decoys import DECOYS, with_decoy
 from tests.learn.records.helpers import learn, read
-from tests.learn.records.layouts import CARD, LAYOUTS, ROW, TABLE, URL, items, listing, page, sections
+from tests.learn.records.layouts import (
+    CARD,
+    GRIDS,
+    grid,
+    LAYOUTS,
+    ROW,
+    TABLE,
+    URL,
+    items,
+    listing,
+    page,
+    sections,
+)
 from tests.sites import bookshop, news
 
 
@@ -45,13 +58,17 @@ def test_links_and_pictures_are_absolute_and_buttons_are_left_out():
     ]
 
 
-def test_cards_in_the_rows_of_a_grid_are_the_records():
-    def grid(seed):
-        cards = [CARD.format(**thing) for thing in items(seed, 12)]
-        return page("".join(f'<div class="row">{"".join(cards[n : n + 3])}</div>' for n in range(0, 12, 3)))
-
-    records, _ = read(learn([grid(1), grid(2)]), grid(9))
+@pytest.mark.parametrize("name", GRIDS)
+def test_cards_in_the_rows_of_a_grid_are_the_records(name):
+    records, _ = read(learn([grid(name, items(1, 12)), grid(name, items(2, 8))]), grid(name, items(9, 12)))
     assert columns(records)["title"] == [thing["title"] for thing in items(9, 12)]
+
+
+@pytest.mark.parametrize("decoy", DECOYS)
+def test_what_repeats_around_the_list_is_not_taken_for_it(decoy):
+    pages = [with_decoy(listing(CARD, items(seed, 5 + seed)), decoy, seed) for seed in (1, 2, 3)]
+    records, _ = read(learn(pages[:2]), pages[2])
+    assert columns(records)["title"] == [thing["title"] for thing in items(3, 8)]
 
 
 @pytest.mark.parametrize("name", sorted(LAYOUTS.keys() - {"bare links"}))

@@ -5,6 +5,7 @@ from lxml import etree
 
 from induction.page.parse import parse, parse_html
 from tests.learn.records.boards import BOARDS, Board, thread
+from tests.learn.records.decoys import with_decoy
 from tests.learn.records.helpers import learn, read
 from tests.sites import forum
 
@@ -27,6 +28,14 @@ def test_each_layout_is_read_exactly_on_unseen_threads(name, sizes):
     for seed, size in ((70, 9), (71, 2), (72, 1)):
         page, posts = thread(board, seed, size)
         assert read(layouts, page) == (posts, [])
+
+
+@pytest.mark.parametrize("decoy", ["other threads", "other threads first", "offers"])
+@pytest.mark.parametrize("name", ["phpbb3", "hashed_classes", "two_rows"])
+def test_a_side_box_is_not_taken_for_a_short_thread(name, decoy):
+    threads = [thread(BOARDS[name], seed, size) for seed, size in enumerate((2, 4, 3, 5))]
+    pages = [with_decoy(page, decoy, seed) for seed, (page, _) in enumerate(threads)]
+    assert read(learn(pages[:3]), pages[3]) == (threads[3][1], [])
 
 
 def test_the_bundled_forum():
