@@ -19,7 +19,7 @@ from typing import NamedTuple
 from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
-from induction.learn.columns.lexicon import names_a_value
+from induction.learn.columns.lexicon import is_fragile, names_a_value
 from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
 from induction.learn.columns.units import PageSet, Unit, thinned
@@ -289,7 +289,7 @@ class _Aligner:
                     continue
                 home = next((node_of[e] for e in (element, *element.iterancestors()) if e in node_of), None)
                 step = Step(tag_of(element)) if name == "class" else step_of(element)
-                self._groups[_Key((home, step, name))][index].append(found)
+                self._groups[_Key((home, _without_fragile_classes(step), name))][index].append(found)
                 if parent is not None and element is not unit.root:
                     self._groups[_Key((step_of(parent), step, name))][index].append(found)
 
@@ -453,6 +453,10 @@ def _json_columns(pages: PageSet) -> Iterator[Column]:
         column = Column(pages, cells, cut, many, reader=Field("", (cut.rule(xpath),), many))
         if len(cells) >= min(2, len(pages)) and (column.distinct > 1 or xpath in (SCRIPTS, ".")):
             yield column
+
+
+def _without_fragile_classes(step: Step) -> Step:
+    return step._replace(classes=tuple(name for name in step.classes if not is_fragile(name)))
 
 
 def _stated_names(element: Element) -> list[tuple[str, str]]:

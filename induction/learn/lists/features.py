@@ -62,11 +62,13 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
 
 
 def _includes(wider: Region, region: Region) -> bool:
-    """Whether `wider` has all of its elements, and others under the same parents or on other pages."""
+    """Whether `wider` has all of its elements, and others beside them, named like them or on other pages."""
+    names = {element.get("class") for own in region.elements.values() for element in own}
     for page, own in region.elements.items():
         others = set(wider.elements.get(page, ()))
         parents = {element.getparent() for element in own} | set(own[0].iterancestors())
-        if not others.issuperset(own) or any(other.getparent() not in parents for other in others):
+        strangers = {other.get("class") or "" for other in others if other.getparent() not in parents}
+        if not others.issuperset(own) or strangers - names:
             return False
     return True
 

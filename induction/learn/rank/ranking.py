@@ -12,9 +12,9 @@ from math import log1p
 
 from induction.learn.columns.candidates import candidates, is_unlikely
 from induction.learn.columns.captions import COLONS
-from induction.learn.columns.column import Column
+from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
-from induction.learn.columns.types import KINDS, SHORT_CHARS
+from induction.learn.columns.types import KINDS, PRICE, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import (
     column_features,
@@ -63,6 +63,9 @@ def clean_columns(pages: PageSet) -> list[Ranked]:
     clean = {own.column: own for own in ranked(pages) if is_clean(own)}
     found: dict[Column, Ranked] = {}
     for own in clean.values():
+        if single := _single_price(own, clean):
+            found.setdefault(single.column, replace(single, worth=max(own.worth, single.worth)))
+            continue
         better = _better_form(own, clean)
         if better and own.column.is_marked and better.column.many:
             better.column.caption, better.column.is_marked = own.column.caption, True
@@ -86,6 +89,26 @@ def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
         if items in clean and is_first_item(column, items) and clean[items].features["scattered"] < MOST:
             return clean[items]
     return None
+
+
+def _single_price(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
+    """For a box that has the old price too on a sale, the price that is in it on every unit."""
+    box = own.column
+    if own.features["kind_price"] < MOST or box.many or not any(map(_has_two_prices, box.cells.values())):
+        return None
+    for other in clean.values():
+        column = other.column
+        is_price = other.features["kind_price"] == 1 and not (column.many or column.position)
+        if is_price and column.cells.keys() == box.cells.keys():
+            is_inside = all(key in box.keys[index] for index, key in column.keys.items())
+            if is_inside and not any(map(_has_two_prices, column.cells.values())):
+                return other
+    return None
+
+
+def _has_two_prices(cell: Cell) -> bool:
+    """A range is one price."""
+    return kind_of(cell.values[0]) != "price" and len(PRICE.findall(cell.values[0])) > 1
 
 
 def _opens_list(own: Ranked) -> bool:

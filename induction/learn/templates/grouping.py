@@ -23,6 +23,7 @@ from statistics import mean
 from typing import NamedTuple, TypeAlias
 
 from induction.content.outline import find_headline
+from induction.learn.columns.lexicon import is_fragile
 from induction.learn.pages import SampledPage
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tree.entropy import line_surprisal
@@ -86,6 +87,17 @@ class Fingerprint:
         if not self.own:
             return 1.0
         return sum(share for place, share in self.own.items() if place in other.places)
+
+    @cached_property
+    def tag_paths(self) -> dict[tuple[object, ...], float]:
+        """`own` by tags alone. Empty unless generated classes name most of it."""
+        paths: dict[tuple[object, ...], float] = defaultdict(float)
+        generated = 0.0
+        for place, share in self.own.items():
+            element = self.places[place]
+            paths[tuple(above.tag for above in (element, *element.iterancestors()))] += share
+            generated += share * is_fragile(place.inner.partition(" ")[2])
+        return paths if generated > MOST else {}
 
     @cached_property
     def skeleton(self) -> Skeleton:
@@ -152,8 +164,14 @@ def _join_variants(groups: list[_Group]) -> list[_Group]:
 def _are_variants(a: _Group, b: _Group) -> bool:
     low, high = sorted(_overlaps(a, b))
     if high < MOST or low < _SURELY_DIFFERENT:
-        return False
+        return _are_two_builds(a[0], b[0])
     return low * high >= _SURELY_SAME or likeness(a[0].skeleton, b[0].skeleton) > _SKELETON_LIKENESS
+
+
+def _are_two_builds(a: Fingerprint, b: Fingerprint) -> bool:
+    """Whether they differ only in generated classes, which each build of a site makes anew."""
+    shared = sum(min(share, b.tag_paths.get(path, 0)) for path, share in a.tag_paths.items())
+    return shared > NEARLY_ALL and not _are_two_kinds(a, b)
 
 
 def _overlaps(a: _Group, b: _Group) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from induction.learn.columns.lexicon import is_fragile
 from induction.learn.pages import SampledPage
 from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
@@ -156,7 +157,24 @@ def _are_variants(a: SiteNode, b: SiteNode) -> bool:
     if a.step.id and b.step.id:
         return a.step.id == b.step.id
     shared = set(a.step.classes) & set(b.step.classes)
-    return bool(shared) and 2 * len(shared) >= min(len(a.step.classes), len(b.step.classes))
+    if shared and 2 * len(shared) >= min(len(a.step.classes), len(b.step.classes)):
+        return True
+    return _are_two_builds(a, b)
+
+
+def _are_two_builds(a: SiteNode, b: SiteNode) -> bool:
+    """Whether they have the same place on different pages, and differ only in generated classes."""
+    differing = set(a.step.classes) ^ set(b.step.classes)
+    if not differing or not all(map(is_fragile, differing)):
+        return False
+    ours, theirs = ([own[0] for own in node.elements.values()] for node in (a, b))
+    if {e.getroottree().getroot() for e in ours} & {e.getroottree().getroot() for e in theirs}:
+        return False
+    return _place_among_siblings(ours[0]) == _place_among_siblings(theirs[0])
+
+
+def _place_among_siblings(element: Element) -> int:
+    return sum(1 for _ in element.itersiblings(element.tag, preceding=True))
 
 
 def _split_by_position(node: SiteNode) -> list[SiteNode]:

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from induction.learn.induce import induce
 from induction.learn.lists.members import MAX_COLUMNS
 from induction.page.parse import parse
 from tests.learn.records.boards import sentence
@@ -236,3 +237,23 @@ def test_doubt_about_a_sparse_column_is_null_with_its_reason():
     records, problems = read(layouts, mixed(usual, twice, 9))
     assert records[1]["flag"] is None
     assert problems[0].startswith("records[2].flag: 2 different values")
+
+
+def test_two_builds_with_other_generated_classes_share_their_template_and_columns():
+    def build(seed, box, name, cost, old):
+        cards = []
+        for number, thing in enumerate(items(seed)):
+            former = f'<span class="{old}">$99.00</span>' * (number % 4 == 0)
+            cards.append(
+                f'<div class="{box}"><div class="{name}"><a href="/{thing["id"]}">{thing["title"]}</a></div>'
+                f'<div>{former} <div class="{cost}">{thing["price"]}</div></div></div>'
+            )
+        return page("".join(cards)).page
+
+    first, second = ("kTqmz", "gwgXgc", "cPbMpS", "hAhPkV"), ("jlIjDM", "fMBQki", "kqFZnt", "dLbcjN")
+    pages = [build(seed, *(first if seed % 2 else second)) for seed in range(6)]
+    wrapper = induce("shop", pages).wrapper
+    assert len(wrapper.templates) == 1
+    for seed, classes in ((8, first), (9, second)):
+        records, _ = read(wrapper.templates[0].records, parse(build(seed, *classes)))
+        assert [(r["title"], r["price"]) for r in records] == [(t["title"], t["price"]) for t in items(seed)]
