@@ -37,7 +37,7 @@ def list_choices(site, *, with_columns=True):
 
 
 def _decoys_for(site, pairs):
-    """A generated site is quick to read, and gets several. Prose at a thread's head would be its first post."""
+    """Generated sites are quick to read, and get several. Prose ahead of a thread would be a post."""
     names = [name for name in DECOYS if name != "introduction" or site.kind == "records"]
     rng = random.Random(f"{site.name} {len(pairs[0][0].page.body)}")
     return rng.sample(names, 1 if site.folder else 4 if site.kind == "records" else 2)

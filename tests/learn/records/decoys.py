@@ -1,4 +1,4 @@
-"""What stands around a page's main list and repeats too: filters, teasers, other threads, a seller's prose."""
+"""What stands around a page's main list and repeats too: filters, teasers, other threads, prose."""
 
 import random
 import re
@@ -12,7 +12,8 @@ def _filters(rng):
     groups = []
     for heading in ("Maker", "Material", "Room"):
         links = (
-            f'<li><a href="?with={word}">{word.title()} {rng.choice(WORDS)}</a> <small>{rng.randint(1, 70)}</small></li>'
+            f'<li><a href="?with={word}">{word.title()} {rng.choice(WORDS)}</a> '
+            f"<small>{rng.randint(1, 70)}</small></li>"
             for word in rng.sample(WORDS, rng.randint(5, 11))
         )
         groups.append(f'<div class="choices"><b>{heading}</b><ul>{"".join(links)}</ul></div>')
@@ -21,8 +22,8 @@ def _filters(rng):
 
 def _offers(rng):
     tiles = (
-        f'<div class="tile"><a href="/o/{rng.randrange(9999)}"><img src="/o{number}.jpg">{sentence(rng, 5)}</a>'
-        f"<b>${rng.randint(5, 80)}.50</b></div>"
+        f'<div class="tile"><a href="/o/{rng.randrange(9999)}"><img src="/o{number}.jpg">'
+        f"{sentence(rng, 5)}</a><b>${rng.randint(5, 80)}.50</b></div>"
         for number in range(5)
     )
     return f"<div><h4>This week</h4>{''.join(tiles)}</div>"
@@ -30,8 +31,9 @@ def _offers(rng):
 
 def _other_threads(rng):
     rows = (
-        f'<div class="row"><a href="/t/{rng.randrange(9999)}">{sentence(rng, 4)}</a><div>{sentence(rng, 12)}</div>'
-        f'<small><a href="/member.php?n={name}">{name}</a>, {rng.randint(1, 28)} {rng.choice(MONTHS)} 2021</small></div>'
+        f'<div class="row"><a href="/t/{rng.randrange(9999)}">{sentence(rng, 4)}</a>'
+        f'<div>{sentence(rng, 12)}</div><small><a href="/member.php?n={name}">{name}</a>, '
+        f"{rng.randint(1, 28)} {rng.choice(MONTHS)} 2021</small></div>"
         for name in rng.sample(MEMBERS, 7)
     )
     return f"<div><h4>Elsewhere</h4>{''.join(rows)}</div>"

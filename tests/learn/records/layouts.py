@@ -75,7 +75,8 @@ LAYOUTS = {
         {"title": "title", "author": "maker", "excerpt": "about"},
     ),
     "rows of boxes": (
-        '<div><div class="maker">{maker}</div><div class="year">{year}</div><div class="price">{price}</div></div>',
+        '<div><div class="maker">{maker}</div><div class="year">{year}</div>'
+        '<div class="price">{price}</div></div>',
         "<div>{}</div>",
         {"maker": "maker", "year": "year", "price": "price"},
     ),

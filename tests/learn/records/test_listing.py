@@ -11,11 +11,11 @@ from tests.learn.records.helpers import learn, read
 from tests.learn.records.layouts import (
     CARD,
     GRIDS,
-    grid,
     LAYOUTS,
     ROW,
     TABLE,
     URL,
+    grid,
     items,
     listing,
     page,
