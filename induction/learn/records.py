@@ -15,7 +15,7 @@ from math import log1p
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
-from induction.learn.columns.column import SAMPLED_CELLS, Column, texts_of
+from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key, texts_of
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
@@ -138,8 +138,11 @@ def _other_fields(fields: Sequence[Field], posts: Records, records: PageSet) -> 
     """Those that the posts do not have already, by name or by their values."""
     names = {TEXT_KEY, *(field.name for field in posts.fields)}
     taken = [Column.read(field, records) for field in posts.fields]
+    texts = [match_key((posts.text and read_passage(posts.text, unit.root)) or "") for unit in records.units]
     for field in fields:
-        if field.name not in names and not any(map(Column.read(field, records).repeats, taken)):
+        column = Column.read(field, records)
+        is_in_text = all(key in texts[index].replace(",", "") for index, key in column.keys.items())
+        if field.name not in names and not is_in_text and not any(map(column.repeats, taken)):
             yield field
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 EXAMPLES = "corpora/bookshop/examples.yaml"
@@ -36,7 +37,7 @@ def test_a_schema_takes_any_candidate_with_was(run):
 
 def test_page_text_cannot_steer_the_terminal(run):
     for path in Path("corpora/bookshop").glob("0*.html"):
-        path.write_text(path.read_text("utf-8").replace("back<", "back\x9b2J\u202e<"), "utf-8")
+        path.write_text(re.sub("(?<=back)(?=[<&])", "\x9b2J\u202e", path.read_text("utf-8")), "utf-8")
     run("induce", "bookshop")
     text = run("columns", "bookshop").stdout
     assert "back 2J" in text

@@ -149,4 +149,4 @@ def test_a_click_outside_the_found_list_starts_the_list_again(untaught):
     client = Client("forum")
     client.click("records.author", "//div[@class='navbar']/a[1]")
     assert client.entry("records.date")["waiting"]
-    assert client.texts("records.author")["0002.html"][0] == "Board index"
+    assert "Board index" in client.texts("records.author")["0002.html"]

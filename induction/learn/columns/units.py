@@ -223,7 +223,11 @@ class PageSet:
                 ranks.append(
                     (folded in unit.title, in_h1, unit.title.startswith(folded), len(folded), -index)
                 )
-        return -max(ranks)[-1] if ranks else 0
+        if ranks and any(max(ranks)[:2]):
+            return -max(ranks)[-1]
+        # A list's heading may be the same on every page, as "Results" is. A linked one is the site's name.
+        headings = (at for at, leaf in enumerate(unit.leaves) if leaf.node.holder.tag == "h1")
+        return next(headings, -max(ranks)[-1] if ranks else 0)
 
 
 def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Element]]:

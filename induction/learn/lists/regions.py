@@ -259,6 +259,11 @@ def _variants(region: Region) -> Iterator[Region]:
             region, {page: [2 * len(own & core) >= len(core) for own in parts[page]] for page in parts}
         )
     optional = [part for part, count in region.part_counts.most_common() if count < len(region.judged)]
+    # Where all share their classes and most of their parts, those that lack one part are records too.
+    classes = {element.get("class") for own in region.elements.values() for element in own}
+    is_uniform = len(classes) == 1 and None not in classes and len(core) > 1
+    if is_uniform and all(2 * len(own & core) > len(core) for page in parts for own in parts[page]):
+        return
     for part in optional[:3]:
         yield from _filtered(region, {page: [part in own for own in parts[page]] for page in parts})
 

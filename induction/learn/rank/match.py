@@ -33,7 +33,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import ranked
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
@@ -152,12 +152,19 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 
 
 def _chances(rows: Sequence[Features]) -> list[float]:
-    """The model's, but a headline stays the headline however its values look: titles may be anything."""
+    """The model's, but a headline stays the headline however its values look: titles may be anything.
+
+    And values of the same kind behind a new caption that means the same are likelier than not the field's.
+    """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
         is_headline = row["both_headline"] and row["echo"] > NEARLY_ALL and row["fill"] == 1
         if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
             chances[at] = max(chances[at], NEARLY_ALL)
+        is_reworded = row["had_caption"] and row["synonym"] and row["marked"] and not row["other_caption"]
+        is_alike = min(row["like_kind"], row["like_length"]) > NEARLY_ALL and not row["struck"]
+        if is_reworded and is_alike and row["known"] != 0 and not row["caption_elsewhere"]:
+            chances[at] = max(chances[at], MOST)
     return chances
 
 

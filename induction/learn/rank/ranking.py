@@ -131,6 +131,9 @@ def is_clean(own: Ranked) -> bool:
     is_loose = column.caption and not (column.is_labelled or column.whole or has_kind(own))
     if features["template_leaves"] > NEARLY_ALL and is_loose:
         return False
+    # "by <a>Ann</a> <i>3 May</i>" is two values.
+    if column.cut.join and features["holds_date"] > MOST > features["kind_date"] and features["linked"]:
+        return False
     if column.whole and not _is_clean_part(own):
         return False
     if column.many:

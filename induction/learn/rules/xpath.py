@@ -111,7 +111,10 @@ class Paths:
             steps = self._steps(element, below[0].xpath)
             paths = sorted((step.then(rest) for step in steps for rest in below), key=_order)
             # The weakest are kept too, since they alone are sure to select nothing else.
-            self._descents.append(paths[:_PATHS_PER_LEVEL] + paths[_PATHS_PER_LEVEL:][-2:])
+            kept = paths[:_PATHS_PER_LEVEL] + paths[_PATHS_PER_LEVEL:][-2:]
+            # A list may need just its own box counted.
+            kept += [step.then(below[0]) for step in steps if self._many]
+            self._descents.append(list(dict.fromkeys(kept)))
         return self._descents[level]
 
     def _steps(self, element: Element, rest: str) -> list[Path]:
