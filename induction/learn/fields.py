@@ -148,7 +148,8 @@ def _take(own: Ranked, chosen: Selection) -> None:
         if own.worth < needed and not (is_detail(column, own.features) or is_part_of_line(own)):
             return
     name = free_name(column, names, chosen.fields)
-    if not name and (own.worth >= HIGH_WORTH or not names):
+    is_first_nameless = not names and ("value" not in chosen.fields or own.worth >= 2 * FAIR_WORTH)
+    if not name and (own.worth >= HIGH_WORTH or is_first_nameless):
         name = unique(next(iter(names), "value"), chosen.fields)
     field = write_field(name, column) if name else None
     is_wanted_anyway = own.worth >= HIGH_WORTH and is_named(column, own.features)

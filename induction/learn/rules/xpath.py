@@ -41,6 +41,7 @@ _MAX_ANCHORS = 4
 # A path with more steps than this is unreadable, and XPath processors refuse very long ones.
 _MAX_STEPS = 24
 _PATHS_PER_LEVEL = 12
+_MAX_CAPTION_STEPS = 6
 
 
 class Paths:
@@ -251,10 +252,11 @@ class Paths:
         branch = Node(self._line[level - 1]) if level else self._node
         own, step = self._caption_step(caption, leaf, container)
         is_next = self._captions.before(self._index, (self._unit.span(branch) or (0, 0))[0]) == caption
-        start = Path(
-            _climb_from(leaf, own, self._captions.spellings(caption.text)) or step,
-            AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE,
-        )
+        anchor = AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE
+        # Words in another part of the page say nothing of the node, and the path from them is long.
+        climb = _climb_from(leaf, own, self._captions.spellings(caption.text))
+        is_far = level + climb.count("/..") > _MAX_CAPTION_STEPS
+        start = Path(climb or step, AnchorKind.COUNTED if is_far else anchor)
         if whole_line:
             yield from self._anchored(start.then(_rest_of_line(own, step)), level)
             return
