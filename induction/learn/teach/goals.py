@@ -105,21 +105,25 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
         return None
     chances = model("example").chances(example_features(name, fits, goals))
     ranking = [fits[at] for at in sorted(range(len(fits)), key=lambda at: -chances[at])]
-    best = next((fit for fit in ranking if _shows(fit, ranking[0])), ranking[0])
+    best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(
         replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
     )
 
 
-def _shows(fit: Fit, best: Fit) -> bool:
-    """Examples are typed from the page. A copy in its head may say less, or more, on another page."""
-    if best.column.node.holder.tag not in ("meta", "title"):
-        return fit is best
-    column = fit.column
-    is_plain = column.is_shown and column.cut.is_whole and column.node.holder.tag != "title"
-    is_as_full = len(column.cells) >= len(best.column.cells) and column.distinct >= best.column.distinct
-    return is_plain and is_as_full and fit.anchor < AnchorKind.POSITION
+def _is_safer(fit: Fit, best: Fit) -> bool:
+    """Whether it is a whole value, where `best` is counted out of a line or is a copy in the page's head.
+
+    Both may fit the sample, but a street may hold a comma, and a page's description may be shortened.
+    """
+    column, rival = fit.column, best.column
+    is_as_full = len(column.cells) >= len(rival.cells) and column.distinct >= rival.distinct
+    if not (is_as_full and column.cut.is_whole and fit.anchor < AnchorKind.POSITION):
+        return False
+    if rival.node.holder.tag in ("meta", "title"):
+        return column.is_shown and column.node.holder.tag != "title"
+    return bool(rival.cut.part) or fit is best
 
 
 def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[Fit]:
