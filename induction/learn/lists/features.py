@@ -224,7 +224,7 @@ def _likeness(region: Region) -> dict[str, float]:
 
 def _contents(region: Region) -> dict[str, float]:
     totals: Counter[str] = Counter()
-    titles, headings, lines, openers = set(), set(), [], Counter[tuple[int, str]]()
+    titles, headings, lines, openers = set(), set[str](), [], Counter[tuple[int, str]]()
     for page, element, (start, end) in region.judged:
         unit = region.pages.units[page]
         leaves = unit.leaves[start : min(end, start + SHORT_CHARS)]

@@ -174,7 +174,7 @@ def _are_two_builds(a: SiteNode, b: SiteNode) -> bool:
 
 
 def _place_among_siblings(element: Element) -> int:
-    return sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+    return len(list(element.itersiblings(tag_of(element), preceding=True)))
 
 
 def _split_by_position(node: SiteNode) -> list[SiteNode]:
