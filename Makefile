@@ -7,7 +7,7 @@ EVERYTHING := $(VENV)/.everything
 ALL_EXTRAS := browser,dask,dev,mark,parquet,s3
 
 # Values reach the shell as environment variables, so that spaces, quotes and & in them stay text.
-export SITE FROM URL OUT EXAMPLES
+export SITE FROM URL OUT EXAMPLES SCHEMA
 NEED_SITE = @test -n "$$SITE" || { echo "Name the site: make $@ SITE=name" >&2; exit 2; }
 SOURCE = $${FROM:+"$$FROM"}
 
@@ -21,11 +21,11 @@ demo: $(CORE) ## Induce and apply a bundled site, in build/demo
 	rm -rf build/demo
 	$(INDUCTION) demo build/demo
 
-induce: $(CORE) ## SITE=x [FROM=path | URL=address] [EXAMPLES=file]: learn the site's wrapper
+induce: $(CORE) ## SITE=x [FROM=path | URL=address] [SCHEMA=product] [EXAMPLES=file]: learn the site's wrapper
 	$(NEED_SITE)
 	# Status 3 is a crawl that met trouble, but saved pages.
 	test -z "$$URL" || $(INDUCTION) crawl "$$SITE" --seed "$$URL" || test $$? = 3
-	$(INDUCTION) induce "$$SITE" $(SOURCE) $${EXAMPLES:+--examples "$$EXAMPLES"}
+	$(INDUCTION) induce "$$SITE" $(SOURCE) $${SCHEMA:+--schema "$$SCHEMA"} $${EXAMPLES:+--examples "$$EXAMPLES"}
 
 apply: $(CORE) ## SITE=x [FROM=path] [OUT=file]: write a row for each page
 	$(NEED_SITE)

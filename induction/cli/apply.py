@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from induction.cli import completion
-from induction.cli.options import content_option, encoding_option, row_options
+from induction.cli.induce import MIN_PAGES, induce_every_host
+from induction.cli.messages import EXIT_NEEDS_PERSON
+from induction.cli.options import content_option, encoding_option, row_options, schema_option
 from induction.cli.rows import output_folder, run_rows
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths)
 @click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
+@schema_option
 @content_option
 @encoding_option
 @click.option("--classify", "model", type=click.Path(path_type=Path), metavar="MODEL", help="Add a label.")
@@ -25,6 +28,7 @@ def command(
     sources: tuple[str, ...],
     all_sites: bool,
     version: int | None,
+    schema: str | None,
     content: Any,
     encoding: str | None,
     model: Path | None,
@@ -39,11 +43,18 @@ def command(
     induction apply news > rows.jsonl
     induction apply forum --rows records -o posts.csv
     induction apply --all 'crawl/*.warc.gz' -o rows/ --format parquet
+    induction apply --all crawl.warc.gz --schema product -o products.parquet
+
+    With --schema, `induce --all --schema` runs on the sources first.
     """
     if not sources:
         raise click.UsageError("Name the archives to read." if all_sites else "Missing argument 'SITE'.")
     if all_sites and version:
         raise click.UsageError("--version belongs to one site, so it cannot go with --all.")
+    if schema and (not all_sites or "-" in sources):
+        raise click.UsageError(
+            "--schema needs --all, and sources that can be read twice. For one site, give it to `induce`."
+        )
     from msgspec.structs import replace
 
     from induction.jobs.apply import HostExtractor, all_wrappers
@@ -52,6 +63,11 @@ def command(
     from induction.wrapper.executor import Extractor
 
     pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
+    # A run that is resumed goes on with the wrappers that it began with.
+    changes = {"encoding": encoding} if encoding else {}
+    is_done = (
+        not schema or pinned or induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
+    )
     extract: Extract
     if all_sites:
         wrappers = [replace(w, encoding=encoding or w.encoding) for w in all_wrappers(pinned)]
@@ -68,3 +84,5 @@ def command(
 
         extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
     run_rows(extract, sources, wrappers, **options)
+    if not is_done:
+        raise click.exceptions.Exit(EXIT_NEEDS_PERSON)

@@ -7,11 +7,16 @@ import click
 
 from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
-from induction.cli.options import encoding_option, jobs_option
+from induction.cli.options import encoding_option, jobs_option, schema_option
 from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:
     from induction.jobs.induce import Induced
+    from induction.wrapper.model import Wrapper
+
+# That of jobs.induce_all, which takes too long to import for --help.
+MIN_PAGES = 5
+_SHOWN_SITES = 3
 
 
 @click.command("induce")
@@ -23,6 +28,8 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="A YAML or JSON file of values typed from one to three pages.",
 )
+@schema_option
+@click.option("--like", metavar="OTHER", shell_complete=completion.sites, help="Find that site's columns.")
 @click.option("--seed", type=int, help="Picks the sample. The same pages and seed give the same wrapper.")
 @click.option(
     "--sample-size", type=click.IntRange(2, 2000), help="The most pages to learn from.  [default: 60]"
@@ -38,7 +45,7 @@ if TYPE_CHECKING:
 @click.option(
     "--min-pages",
     type=click.IntRange(min=2),
-    default=5,
+    default=MIN_PAGES,
     show_default=True,
     help="With --all, pass over hosts with fewer pages.",
 )
@@ -46,6 +53,8 @@ if TYPE_CHECKING:
 def command(
     names: tuple[str, ...],
     examples: Path | None,
+    schema: str | None,
+    like: str | None,
     every_host: bool,
     min_pages: int,
     jobs: int | None,
@@ -59,20 +68,23 @@ def command(
     \b
     induction induce news
     induction induce shop crawl/*.warc.gz --examples examples.yaml
-    induction induce --all crawl/*.warc.gz
+    induction induce shop2 --like shop
+    induction induce --all crawl/*.warc.gz --schema product
     """
     changes = {name: value for name, value in settings.items() if value not in (None, ())}
     if every_host and examples:
         raise click.UsageError("--examples teaches one site, so it cannot go with --all.")
+    if schema and like:
+        raise click.UsageError("--schema and --like both name the columns. Give one of them.")
     if every_host:
-        done = _induce_all(names, min_pages, changes, jobs)
+        done = induce_every_host(names, schema, like, min_pages, changes, jobs)
     else:
-        done = _induce_one(names[0], names[1:], examples, changes)
+        done = _induce_one(names[0], names[1:], changes, examples=examples, schema=schema, like=like)
     if not done:
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
 
 
-def _induce_one(name: str, sources: tuple[str, ...], examples: Path | None, changes: dict[str, Any]) -> bool:
+def _induce_one(name: str, sources: tuple[str, ...], changes: dict[str, Any], **teaching: Any) -> bool:
     from msgspec.structs import replace
 
     from induction.jobs.induce import induce
@@ -83,31 +95,59 @@ def _induce_one(name: str, sources: tuple[str, ...], examples: Path | None, chan
     settings = replace(site.config().settings, **changes)
     try:
         with progress_bar(sources or site.sources()) as advance:
-            induced = induce(
-                name, sources, examples=examples, settings=settings, tally=tally, advance=advance
-            )
+            induced = induce(name, sources, settings=settings, tally=tally, advance=advance, **teaching)
     finally:
         say_tally(tally)
     _say_induced(induced)
     return not tally.damaged and not induced.problems
 
 
-def _induce_all(sources: tuple[str, ...], min_pages: int, changes: dict[str, Any], jobs: int | None) -> bool:
+def induce_every_host(
+    sources: tuple[str, ...],
+    schema: str | None,
+    like: str | None,
+    min_pages: int,
+    changes: dict[str, Any],
+    jobs: int | None,
+) -> bool:
+    """Say how each site went. False if any needs a person."""
     from induction.jobs.induce_all import induce_all
+    from induction.jobs.schemas import asked_schema
     from induction.sources.tally import Tally
     from induction.wrapper.model import Settings
 
-    tally, done = Tally(), True
-    settings = Settings(**changes) if changes else None
-    for outcome in induce_all(sources, min_pages=min_pages, settings=settings, jobs=jobs, tally=tally):
+    tally, done, wrappers = Tally(), True, []
+    settings, asked = Settings(**changes) if changes else None, asked_schema(schema, like, Path())
+    if asked and asked.examples:
+        raise click.UsageError(f"{schema} has examples, which teach one site, so it cannot go with --all.")
+    outcomes = induce_all(
+        sources, min_pages=min_pages, schema=asked, settings=settings, jobs=jobs, tally=tally
+    )
+    for outcome in outcomes:
         if outcome.induced:
             _say_induced(outcome.induced)
+            wrappers.append(outcome.induced.wrapper)
             done = done and not outcome.induced.problems
         else:
             say(f"No wrapper for {outcome.problem}")
             done = False
     say_tally(tally)
+    if asked:
+        _say_coverage(wrappers, list(asked.schema))
     return done and not tally.damaged
+
+
+def _say_coverage(wrappers: "list[Wrapper]", names: list[str]) -> None:
+    from induction.report.coverage import column_fill, write_coverage
+
+    say(f"Sites that fill each column, of {len(wrappers):,}:")
+    for name in names:
+        lacking = [wrapper.site for wrapper in wrappers if not column_fill(wrapper, name)]
+        which = (
+            f" (not {', '.join(lacking)})" if 0 < len(lacking) <= min(_SHOWN_SITES, len(wrappers) - 1) else ""
+        )
+        say(f"  {name}: {len(wrappers) - len(lacking):,}{which}")
+    say(f"Each site's columns: {write_coverage(wrappers, names)}")
 
 
 def _say_induced(induced: "Induced") -> None:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "induce": "Learn a site's wrapper from its pages.",
     "apply": "Turn pages into rows with a site's wrapper.",
     "columns": "Show a wrapper's columns, and the candidates.",
+    "schemas": "List the built-in schemas, or print one.",
     "nightly": "Check each site's wrapper, and repair it after a redesign.",
     "wrappers": "List, read, compare, roll back and export wrapper versions.",
     "clean": "Find the main content of single pages, with no wrapper.",

@@ -32,6 +32,12 @@ encoding_option = click.option(
 content_option = click.option(
     "--content", type=click.Choice(["markdown", "html"]), help="Add the content with its structure kept."
 )
+schema_option = click.option(
+    "--schema",
+    metavar="NAME|FILE",
+    shell_complete=completion.paths,
+    help="The columns to find, with no examples: product, article, job, property, recipe, event, or a file.",
+)
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes.  [default: one a core]"
 )

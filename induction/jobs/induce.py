@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from induction.errors import InductionError
+from induction.jobs.schemas import asked_schema, teaching_for
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
-from induction.learn.teach.examples import example_pages, is_example_page, read_teaching
+from induction.learn.teach.examples import example_pages, is_example_page
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
@@ -86,6 +87,8 @@ def induce(
     sources: Sequence[str] = (),
     *,
     examples: Path | None = None,
+    schema: str | Path | None = None,
+    like: str | None = None,
     settings: Settings | None = None,
     workspace: Path = Path(),
     tally: Tally | None = None,
@@ -93,10 +96,11 @@ def induce(
 ) -> Induced:
     """Learn the site's wrapper from `sources` (by default its own pages) and make it the current version.
 
+    `schema` is a built-in schema's name or a file, and `like` is another site, whose columns are looked for.
     `tally` is told of skipped and damaged input, and `advance` of the bytes and pages that were read.
     """
     place, tally = Site(site, workspace), tally or Tally()
-    teaching = read_teaching(examples) if examples else None
+    teaching = teaching_for(place, examples, asked_schema(schema, like, workspace))
     pages = site_pages(place, sources, tally)
     return induce_pages(place, _announced(pages, advance) if advance else pages, teaching, settings)
 

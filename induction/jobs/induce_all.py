@@ -17,6 +17,7 @@ from induction.errors import InductionError
 from induction.jobs.induce import Induced, induce_pages
 from induction.jobs.parallel import ordered_map
 from induction.jobs.routes import Routes
+from induction.jobs.schemas import teaching_for
 from induction.learn.sampling import digest
 from induction.page.model import Page
 from induction.sources.hosts import host_of
@@ -25,6 +26,7 @@ from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.model import Settings
+from induction.wrapper.teaching import Teaching
 
 # Two pages make a wrapper, but a host with fewer than this is mostly a stray link, not a site.
 MIN_PAGES = 5
@@ -44,6 +46,7 @@ def induce_all(
     sources: Sequence[str],
     *,
     min_pages: int = MIN_PAGES,
+    schema: Teaching | None = None,
     settings: Settings | None = None,
     jobs: int | None = None,
     tally: Tally | None = None,
@@ -61,7 +64,7 @@ def induce_all(
                 f"{listed(sources)}: no host has {min_pages} different pages. "
                 "Lower --min-pages, or name the site: `induction induce SITE SOURCE`."
             )
-        yield from ordered_map(_Inducer(shelf, settings, workspace.absolute()), sites, jobs)
+        yield from ordered_map(_Inducer(shelf, schema, settings, workspace.absolute()), sites, jobs)
 
 
 def _by_site(pages: Iterable[Page], routes: Routes, tally: Tally) -> Iterator[tuple[str, Page]]:
@@ -127,12 +130,14 @@ class _Shelf:
 @dataclass(frozen=True, slots=True)
 class _Inducer:
     shelf: _Shelf
+    schema: Teaching | None
     settings: Settings | None
     workspace: Path
 
     def __call__(self, name: str) -> SiteOutcome:
         try:
             site = Site(name, self.workspace)
-            return SiteOutcome(name, induce_pages(site, self.shelf.pages(name), settings=self.settings))
+            teaching = teaching_for(site, None, self.schema)
+            return SiteOutcome(name, induce_pages(site, self.shelf.pages(name), teaching, self.settings))
         except InductionError as error:
             return SiteOutcome(name, None, str(error))

@@ -1,5 +1,6 @@
 """A whole run: from sources to standard output, a file, or a folder of shards that can be resumed."""
 
+import dataclasses
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -77,6 +78,7 @@ class Run:
         fresh = Manifest(settings=settings, wrappers=pins(stored))
         with writing(path), folder.opened(fresh, self.writer.format) as manifest:
             self.summary = manifest.summary()
+            self.writer = dataclasses.replace(self.writer, typed=manifest.is_typed)
             self.resumed_pages = self.summary.pages
             self._pass_finished(parts, manifest, path)
             if manifest.complete:

@@ -53,7 +53,7 @@ def discover_fields(
     """`pages` are the sample's documents, in their order. What is in `main_list` gives no field."""
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
-    offered = [own for own in clean_columns(pages) if _varies(own) and not _is_listed(own, main_list)]
+    offered = [own for own in clean_columns(pages) if _varies(own) and not is_listed(own, main_list)]
     if is_article(texts, offered):
         for name, column in article_byline(offered):
             chosen.add(name, column)
@@ -187,7 +187,7 @@ def _is_picture(own: Ranked) -> bool:
     return min(features["variety"], column.fill) > NEARLY_ALL
 
 
-def _is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
+def is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     """Whether it is in a record. What follows a thread is mostly the board's own: who is online."""
     column = own.column
     index, _ = column.sample[0]

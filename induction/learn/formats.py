@@ -8,17 +8,32 @@ and failing that the user is asked. Where they never disagree, the format leaves
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
+from induction.learn.columns.column import texts_of
+from induction.learn.columns.units import PageSet
+from induction.learn.currency import meant_currency
 from induction.page import locales
 from induction.page.origin import Origin
-from induction.wrapper.formats import DateOrder, Decimal, Format
+from induction.wrapper.fields import Field
+from induction.wrapper.formats import (
+    DATE_TYPES,
+    NUMBER_TYPES,
+    DateOrder,
+    Decimal,
+    Format,
+    Precision,
+    precision_of,
+)
 from induction.wrapper.teaching import Spec
 from induction.wrapper.values.date_words import known_languages
 from induction.wrapper.values.dates import UnsureError
 from induction.wrapper.values.numbers import Figure, Habits, is_plainly_compact, take_apart
+from induction.wrapper.values.ranges import End, end_of
 
 _MAX_VALUES = 1000
 # Each of these is tried in two hundred languages.
@@ -33,6 +48,24 @@ _UNSURE = "?"
 _Way = TypeVar("_Way")
 
 
+def with_type(field: Field, spec: Spec, pages: PageSet) -> Field:
+    """The field with the schema's type. Raises ValueError where the sample leaves a doubt."""
+    if spec.type == "text":
+        return field
+    column = [texts_of(field, unit.scope) for unit in pages.units]
+    if spec.type == "url":
+        # "www.example.org", shown as text, is no path on this site.
+        is_link = field.format or all(
+            text.startswith(("/", ".", "http:", "https:")) for own in column for text in own
+        )
+        return replace(field, format=Format("url") if is_link else None)
+    form = settle_format(spec, column, [unit.origin for unit in pages.units])
+    if spec.type == "currency":
+        form = replace(form, currency=spec.currency or meant_currency(column, pages, form.locale or ""))
+    # The type is a better judge of a value's shape than the sample is.
+    return replace(field, format=form, profile=field.profile and replace(field.profile, firm=()))
+
+
 def settle_format(spec: Spec, column: Sequence[Sequence[str]], origins: Sequence[Origin]) -> Format:
     """`column` has each page's texts. Raises ValueError where the sample leaves a doubt."""
     pages = [(texts, origin.locale) for texts, origin in zip(column, origins, strict=True) if texts]
@@ -40,10 +73,31 @@ def settle_format(spec: Spec, column: Sequence[Sequence[str]], origins: Sequence
     locale = max(tags, key=tags.__getitem__, default="")
     # Pages with other tags may have other habits, so they have no say.
     texts = [text for own, tag in pages if tag in (locale, "") for text in own]
-    form = Format(spec.type, locale=locale)
-    if spec.type == "date":
-        return _date_format(form, spec, list(dict.fromkeys(texts))[:_MAX_VALUES])
-    return _number_format(form, spec, texts[:_MAX_VALUES])
+    form = Format(spec.type, locale=locale, end=spec.end)
+    if spec.type in DATE_TYPES:
+        values = list(dict.fromkeys(texts))[:_MAX_VALUES]
+        form = _date_format(form, spec, values)
+        return replace(form, precision=_precision(form, values))
+    if spec.type not in NUMBER_TYPES:
+        return form
+    return _number_format(form, spec, _ends(texts[:_MAX_VALUES]) if spec.end else texts[:_MAX_VALUES])
+
+
+def _ends(texts: Sequence[str]) -> list[str]:
+    ends = []
+    for text, end in product(texts, get_args(End)):
+        with suppress(ValueError):
+            ends.append(end_of(text, end))
+    return list(filter(None, ends))
+
+
+def _precision(form: Format, values: Sequence[str]) -> Precision | None:
+    found = {precision_of(value) for value in _readings(form, values).values() if value != _UNSURE}
+    if form.type == "day":
+        return "day"
+    if not found or None in found:
+        return None
+    return found.pop() if len(found) == 1 else "time"
 
 
 def _date_format(form: Format, spec: Spec, values: list[str]) -> Format:
@@ -126,7 +180,7 @@ def _is_compact(figures: Sequence[Figure]) -> bool:
     for figure in lettered:
         magnitude = figure.magnitude
         is_usual = magnitude.is_native or (not magnitude.is_spaced and magnitude.word in ("K", "M"))
-        if is_plainly_compact(figure) or (is_usual and figure.after in plain_endings):
+        if is_plainly_compact(figure) or (is_usual and (figure.currency or figure.after in plain_endings)):
             return True
     return False
 

@@ -75,6 +75,7 @@ def induce(
     tables = Tables(layout.samples)
     templates = tables.filled(layout.wrapper.templates, teaching, previous)
     errors = tuple(tables.learn(teaching).errors.values()) if teaching else ()
+    errors += tuple(tables.unfound)
     templates = with_baselines(templates, layout.samples, len(layout.strays))
     templates += tuple(_unsampled(previous, layout))
     teaching = teaching or (previous.teaching if previous else None)

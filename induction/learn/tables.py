@@ -11,8 +11,20 @@ from induction.learn.columns.units import PageSet
 from induction.learn.fields import discover_fields, spare_fields
 from induction.learn.records import discover_records
 from induction.learn.sample import TemplateSample
+from induction.learn.schema.applying import schema_fields, schema_records, telling_count
+from induction.learn.schema.kinds import Filling, fill_templates
+from induction.learn.schema.report import unfound_notes
 from induction.learn.teach.learner import ExampleLearner, Taught, replay
-from induction.learn.teach.schema import about, as_group, full_schema, is_main_list, is_taught, taught_fields
+from induction.learn.teach.schema import (
+    about,
+    as_group,
+    full_schema,
+    is_main_list,
+    is_taught,
+    retaught,
+    taught_fields,
+    without_named,
+)
 from induction.page.model import Document
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template, Wrapper
@@ -29,6 +41,8 @@ class Tables:
         self.learner = ExampleLearner({name: sample.pages for name, sample in samples.items()})
         self._found: dict[str, tuple[Field, ...]] = {}
         self._spare: dict[str, list[Field]] = {}
+        self.unfound: list[str] = []
+        """What to say of the fields that the last schema named, and that were not found."""
 
     def filled(
         self, templates: Sequence[Template], teaching: Teaching | None, previous: Wrapper | None
@@ -64,12 +78,13 @@ class Tables:
         return self._spare[template]
 
     def learn(self, teaching: Teaching) -> Taught:
-        """Each field of the schema, or why it cannot be learned."""
+        """Each field that has examples, rules or `was`, or why it cannot be learned."""
+        teaching = without_named(teaching)
         schema, errors = dict(teaching.schema), {}
         for name, spec in teaching.schema.items():
             if spec.rules or spec.fields or any(example.fields.get(name) for example in teaching.examples):
                 continue
-            if field := self._found_as(spec.was or name, with_spares=bool(spec.was)):
+            if spec.was and (field := self._found_as(spec.was)):
                 kind = field.format.type if field.format and spec.type == "text" else spec.type
                 schema[name] = replace(spec, rules=field.rules, many=spec.many or field.many, type=kind)
                 if field.members:
@@ -87,6 +102,15 @@ class Tables:
         self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
     ) -> tuple[Template, ...]:
         """A field that cannot be learned stays as it was, or is null. Raises InductionError if all fail."""
+        if not (teaching.named or teaching.needs):
+            return self._by_examples(templates, teaching, previous)
+        if teaching.examples and full_schema(without_named(teaching)):
+            templates = self._by_examples(templates, without_named(teaching), previous)
+        return self._by_names(templates, teaching, previous)
+
+    def _by_examples(
+        self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
+    ) -> tuple[Template, ...]:
         places = [(example, *self.learner.find(example)) for example in teaching.examples]
         examples = [(example, document) for example, _, document in places]
         taught = self.learn(teaching)
@@ -119,10 +143,59 @@ class Tables:
 
     def keep(self, templates: Sequence[Template], previous: Wrapper | None) -> tuple[Template, ...]:
         """Fields found with no labels, under the names, and with the edits, of the last version."""
-        return tuple(self._kept(t, previous) if t.name in self._samples else t for t in templates)
+        teaching = (previous and previous.teaching) or Teaching()
+        if teaching.examples or not teaching.decides_templates:
+            templates = [self._kept(t, previous) if t.name in self._samples else t for t in templates]
+        return self._by_names(templates, teaching, previous) if teaching.named else tuple(templates)
 
-    def _found_as(self, name: str, *, with_spares: bool) -> Field | None:
-        for offer in (self.found, self.spare) if with_spares else (self.found,):
+    def _by_names(
+        self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
+    ) -> tuple[Template, ...]:
+        """The templates, which have the fields that examples teach, with those that are only named."""
+        shown = without_named(teaching)
+        taught = {}
+        for template in templates if shown.examples else ():
+            if template.name in self._samples and is_taught(template, shown):
+                taught[template.name] = [own for own in template.fields if own.name in full_schema(shown)]
+        written = self.learn(replace(shown, examples=())).fields
+        unchanged = set(full_schema(teaching)) - retaught(previous and previous.teaching, teaching)
+        usual = max((telling_count(t, unchanged) for t in previous.templates), default=0) if previous else 0
+        fillings = fill_templates(teaching, self._samples, taught, usual)
+        finished = []
+        for template in templates:
+            if filling := fillings.get(template.name):
+                others = [*written, *taught.get(template.name, ())]
+                old = _namesake(template, previous)
+                template = self._with_filling(template, teaching, filling, others, old, unchanged)
+            finished.append(template)
+        self.unfound = list(unfound_notes(teaching, finished, fillings))
+        return tuple(finished)
+
+    def _with_filling(
+        self,
+        template: Template,
+        teaching: Teaching,
+        filling: Filling,
+        others: Sequence[Field],
+        old: Template | None,
+        unchanged: set[str],
+    ) -> Template:
+        pages = self.pages(template.name)
+        kept = (
+            [field for field in old.fields if field.name in unchanged & teaching.named.keys()] if old else []
+        )
+        if filling.is_detail or 2 * sum(works(own, pages) for own in kept) > len(kept):
+            fields = schema_fields(teaching, filling, others, kept, pages)
+            filled = self._filled(template, fields, teaching, None)
+            has_own_list = RECORDS in teaching.schema or teaching.discover or not teaching.decides_templates
+            return filled if has_own_list else replace(filled, records=())
+        records = schema_records(filling, old.records if old else (), unchanged, pages)
+        if teaching.discover and not records:
+            return self._filled(template, [], teaching, None)
+        return replace(template, fields=(), records=records)
+
+    def _found_as(self, name: str) -> Field | None:
+        for offer in (self.found, self.spare):
             for template in self._samples:
                 if field := next((own for own in offer(template) if own.name == name), None):
                     return field
@@ -214,7 +287,7 @@ class Tables:
         self, template: Template, taught: Sequence[Field], teaching: Teaching, old: Template | None
     ) -> Template:
         name, pages = template.name, self.pages(template.name)
-        fields = tuple(field for field in taught if not is_main_list(field))
+        fields = tuple(field for field in taught if not (is_main_list(field) and field.rules))
         if teaching.discover or not taught:
             # A found namesake would put another kind of value in a taught column.
             gone = {*teaching.drop, *full_schema(teaching)}
@@ -223,7 +296,7 @@ class Tables:
             merged = merge_fields([*fields, *renewed(kept, found, pages)], found, pages)
             fields += tuple(field for field in merged[len(fields) :] if field.name not in teaching.drop)
         records = () if RECORDS in teaching.drop else self._main_list(name, old)
-        if group := next(filter(is_main_list, taught), None):
+        if group := next((own for own in taught if is_main_list(own) and own.rules), None):
             records = (_as_records(group, self._main_list(name, old), pages),)
         return replace(template, fields=fields, records=records)
 

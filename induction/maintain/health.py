@@ -119,7 +119,8 @@ def fill_share(readings: Sequence[Reading]) -> float | None:
 
 def lost_fields(template: Template) -> list[str]:
     """The traced names of the fields that have no rule."""
-    lost = [name for name, field in named_fields(traced_fields(template)) if not field.rules]
+    fields = named_fields(traced_fields(template))
+    lost = [name for name, field in fields if not (field.rules or field.absent)]
     return lost + [RECORDS for layout in template.records if layout.each == NO_LIST]
 
 

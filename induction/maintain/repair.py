@@ -13,7 +13,8 @@ from induction.learn.columns.profile import SHOWN_CHARS, setting_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.lists.features import ranked_regions
-from induction.learn.rank.match import Match, Wanted, find_columns
+from induction.learn.rank.assign import Match
+from induction.learn.rank.match import Wanted, find_columns
 from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
@@ -24,6 +25,7 @@ from induction.maintain.reading import POSTS
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline
 from induction.wrapper.fields import Field, Rule, containers
+from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec
@@ -236,12 +238,14 @@ def _rewritten(old: Field, column: Column) -> Field | None:
         return None
     blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
     field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile)
-    if old.format is None or old.format.type in ("url", "text"):
+    if old.format is None or old.format.type not in (*NUMBER_TYPES, *DATE_TYPES):
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.
     texts = [texts_of(field, unit.scope) for unit in pages.units]
     try:
-        form = settle_format(Spec(old.format.type), texts, [unit.origin for unit in pages.units])
+        form = settle_format(
+            Spec(old.format.type, end=old.format.end), texts, [unit.origin for unit in pages.units]
+        )
     except ValueError:
         return None
     # Prices in another currency are another column, however well they fit.

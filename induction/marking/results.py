@@ -8,6 +8,7 @@ from induction.learn.tables import Tables
 from induction.learn.teach.schema import as_group
 from induction.marking.sheet import FieldPath, Sheet
 from induction.wrapper.fields import Field
+from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.teaching import Spec, Teaching
 
@@ -67,6 +68,7 @@ def spec_of(field: Field) -> Spec:
         field.required,
         {member.name: spec_of(member) for member in field.members},
         field.rules,
-        decimal=form.decimal if form and kind in ("number", "price") else None,
-        date_order=form.date_order if form and kind == "date" else None,
+        decimal=form.decimal if form and kind in NUMBER_TYPES else None,
+        date_order=form.date_order if form and kind in DATE_TYPES else None,
+        end=form.end if form else None,
     )

@@ -15,11 +15,15 @@ _SIGNED_NUMBER = re.compile(r"[+-]\d[\d.,]*%?")
 
 
 def write_csv(rows: Iterable[Extraction], stream: BinaryIO, table: Table) -> None:
+    write_lines(table.columns, (line.values() for line in table.lines(rows)), stream)
+
+
+def write_lines(header: Iterable[str], lines: Iterable[Iterable[object]], stream: BinaryIO) -> None:
     # Without the byte order mark, Excel reads the system's legacy encoding.
     stream.write(codecs.BOM_UTF8)
     writer = csv.writer(codecs.getwriter("utf-8")(stream), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_cell, table.columns))
-    writer.writerows(map(_cell, line.values()) for line in table.lines(rows))
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, line) for line in lines)
 
 
 def _cell(value: object) -> str | int | None:

@@ -40,6 +40,8 @@ class Writer:
     unit: Unit = "page"
     wrappers: Sequence[Wrapper] = ()
     """Those that made the rows; they fix the columns."""
+    typed: bool = True
+    """Whether Parquet has numbers, dates and records as its own types, rather than as text."""
 
     def __post_init__(self) -> None:
         if self.format == "parquet":
@@ -75,7 +77,7 @@ class Writer:
             case "parquet":
                 from induction.output.parquet import write_parquet
 
-                write_parquet(rows, stream, Table(self.wrappers, self.unit))
+                write_parquet(rows, stream, Table(self.wrappers, self.unit, typed=self.typed))
             case "xml":
                 from induction.output.xml import write_xml
 

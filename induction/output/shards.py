@@ -20,7 +20,7 @@ from induction.page.row import Extraction
 from induction.sources.tally import Tally
 from induction.wrapper.model import Wrapper
 
-FORMAT = 1
+FORMAT = 2
 # Arrow and Spark pass over names that start with an underscore when they read a folder.
 MANIFEST = "_manifest.json"
 
@@ -46,6 +46,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     skipped: dict[str, int] = {}
     damage: list[str] = []
     damaged: int = 0
+
+    @property
+    def is_typed(self) -> bool:
+        """In format 1, Parquet shards hold numbers, dates and records as text. A folder has one schema."""
+        return self.format > 1
 
     @property
     def has_results(self) -> bool:
@@ -92,7 +97,7 @@ class ShardFolder:
             manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
         except ValueError as error:
             raise InductionError(f"{path}: damaged: {error}. Start again in a new folder.") from error
-        if manifest.format != FORMAT:
+        if manifest.format not in (1, FORMAT):
             raise InductionError(f"{path}: written in format {manifest.format}. Upgrade induction.")
         return manifest
 

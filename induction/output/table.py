@@ -3,58 +3,47 @@
 So every file and shard of a run has the same columns, whichever pages it holds.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET
 
+from induction.output.shapes import INTEGER, TEXT, TEXTS, Shape, shapes_of
 from induction.page.row import Extraction
-from induction.wrapper.fields import Field
-from induction.wrapper.model import Wrapper
+from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import record_keys
+from induction.wrapper.teaching import RECORDS, Spec
 
 Unit: TypeAlias = Literal["page", "record"]
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
-    """What a column holds: text or a number, a group of `members`, or a list of either."""
-
-    number: bool = False
-    many: bool = False
-    members: "tuple[tuple[str, Shape], ...]" = ()
-
-
-TEXT, NUMBER, TEXTS = Shape(), Shape(number=True), Shape(many=True)
-
-_ORIGIN = {"site": TEXT, "source": TEXT, "url": TEXT, "wrapper": NUMBER, "template": TEXT, "status": TEXT}
-_NOTES = {"problems": TEXTS, "label": TEXT, "offset": NUMBER, "captured": TEXT}
+_ORIGIN = {"site": TEXT, "source": TEXT, "url": TEXT, "wrapper": INTEGER, "template": TEXT, "status": TEXT}
+_NOTES = {"problems": TEXTS, "label": TEXT, "offset": INTEGER, "captured": TEXT}
 # Without a wrapper, records are posts.
 _POST_KEYS = ("author", "date", "text")
 
 
 class Table:
-    """One line a page, or one a record."""
+    """One line a page, or one a record. Unless it is `typed`, values are text and records are JSON."""
 
-    def __init__(self, wrappers: Sequence[Wrapper], unit: Unit) -> None:
+    def __init__(self, wrappers: Sequence[Wrapper], unit: Unit, *, typed: bool = False) -> None:
         templates = [template for wrapper in wrappers for template in wrapper.templates]
+        schema = _shared_schema(wrappers)
+        records = _record_shapes(templates, schema, typed)
         self._unit = unit
         if unit == "record":
-            before, after = {**_ORIGIN, "page_title": TEXT, "position": NUMBER}, _NOTES
-            own = _shapes(f for template in templates for layout in template.records for f in layout.fields)
-            keys = [key for template in templates for key in record_keys(template.records)]
-            own = {key: own.get(key, TEXT) for key in keys or _POST_KEYS}
+            before, after = {**_ORIGIN, "page_title": TEXT, "position": INTEGER}, _NOTES
+            own = records or dict.fromkeys(_POST_KEYS, TEXT)
         else:
-            before, after = (
-                {**_ORIGIN, "title": TEXT},
-                {"text": TEXT, "content": TEXT, "records": TEXT, **_NOTES},
-            )
-            own = _shapes(field for template in templates for field in template.fields)
-            # The fields of many sites would make a table of empty columns.
-            if len(wrappers) > 1:
-                before, own = {**before, "fields": TEXT}, {}
+            # The columns of many sites, where no schema names them, would make a table of empty cells.
+            is_struct = typed and records and (len(wrappers) == 1 or records.keys() <= schema.keys())
+            listed = Shape(many=True, members=tuple(records.items())) if is_struct else TEXT
+            before = {**_ORIGIN, "title": TEXT}
+            after = {"text": TEXT, "content": TEXT, "records": listed, **_NOTES}
+            own = shapes_of((field for t in templates for field in t.fields), schema, typed=typed)
+            if len(wrappers) > 1 and (not schema or own.keys() - schema.keys()):
+                after, own = {"fields": TEXT, **after}, {name: own[name] for name in schema}
         self._own = _column_names(own, {*before, *after}, "record_" if unit == "record" else "field_")
         self._shared = [name for name in (*before, *after) if name not in ("page_title", "position")]
         self.columns: dict[str, Shape] = {**before, **{self._own[key]: own[key] for key in own}, **after}
@@ -79,13 +68,23 @@ def as_text(value: object) -> str | None:
     return None if value in ([], {}) else msgspec.json.encode(value).decode()
 
 
-def _shapes(fields: Iterable[Field]) -> dict[str, Shape]:
-    """A name that is a list in one template and not in another gets a text column."""
-    shapes: dict[str, Shape] = {}
-    for field in fields:
-        shape = Shape(many=field.many, members=tuple(_shapes(field.members).items()))
-        shapes[field.name] = shape if shapes.get(field.name, shape) == shape else TEXT
-    return shapes
+def _shared_schema(wrappers: Sequence[Wrapper]) -> dict[str, Spec]:
+    """The fields of the schemas that sites were given to find by name. Each is a column of every site."""
+    schema: dict[str, Spec] = {}
+    for teaching in (wrapper.teaching for wrapper in wrappers):
+        if teaching and (teaching.named or teaching.needs):
+            schema |= {name: spec for name, spec in teaching.schema.items() if name not in schema}
+    schema.pop(RECORDS, None)
+    return schema
+
+
+def _record_shapes(
+    templates: Sequence[Template], schema: Mapping[str, Spec], typed: bool
+) -> dict[str, Shape]:
+    keys = dict.fromkeys(key for template in templates for key in record_keys(template.records))
+    fields = (field for template in templates for layout in template.records for field in layout.fields)
+    shapes = shapes_of(fields, schema, typed=typed)
+    return {key: shapes.get(key, TEXT) for key in keys}
 
 
 def _column_names(keys: Iterable[str], taken: set[str], prefix: str) -> dict[str, str]:

@@ -54,7 +54,7 @@ class Document:
     root: Element
     body: Element
     url: str | None
-    """The archive's address for the page, else its canonical link, else its `<base>`."""
+    """The archive's address for the page, else its absolute canonical link, `og:url` or `<base>`."""
     problems: tuple[str, ...] = ()
     """What the parser lost. A row from such a document is never `ok`."""
     encoding: str = "utf-8"

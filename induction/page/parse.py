@@ -2,12 +2,13 @@
 
 import re
 import threading
+from collections.abc import Iterator
 from itertools import takewhile
 
 from lxml import etree
 
 from induction.page.decoding import check_label, to_utf8
-from induction.page.links import absolute_url
+from induction.page.links import absolute_url, host_in
 from induction.page.mending import doubtful_end_tags, mended
 from induction.page.model import Document, Element, Page, UnreadablePageError
 from induction.redaction import public_address
@@ -195,11 +196,21 @@ def _unwrap(root: Element, elements: list[Element]) -> None:
 
 
 def _declared_url(root: Element) -> str | None:
+    """A tool that mirrors a site turns the canonical link into a file's name, and leaves `og:url` alone."""
     base = base_href(root)
+    return next((url for url in _declared_urls(root, base) if host_in(url)), None)
+
+
+def _declared_urls(root: Element, base: str) -> Iterator[str]:
     for link in root.iter("link"):
         if (link.get("rel") or "").strip().lower() == "canonical" and (href := link.get("href")):
-            return public_address(absolute_url(base, href))
-    return base or None
+            yield public_address(absolute_url(base, href))
+            break
+    for meta in root.iter("meta"):
+        if (meta.get("property") or meta.get("name")) == "og:url" and (content := meta.get("content")):
+            yield public_address(absolute_url(base, content.strip()))
+            break
+    yield base
 
 
 def base_href(root: Element) -> str:

@@ -25,6 +25,8 @@ class SiteFile(Stored, frozen=True):
     """The site's hosts. Archived pages of other hosts are not learned from."""
     sources: tuple[str, ...] = ()
     """Where the pages are, relative to the site's folder; by default the folder itself."""
+    schema: str = ""
+    """A built-in schema's name, or a file, relative to the site's folder."""
     settings: Settings = Settings()
     crawl: CrawlSection | None = None
 

@@ -69,6 +69,8 @@ class Field(Stored, frozen=True):
     profile: Profile | None = None
     members: "tuple[Field, ...]" = ()
     """A field with members is a group: its rules select containers, in which the members are read."""
+    absent: bool = False
+    """Whether it has no rule because these pages lack it, as the schema allows."""
 
 
 def read_fields(
@@ -85,11 +87,15 @@ def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) 
             values = _read_groups(field, scope, origin, problems)
         else:
             values = [_checked(field, text, origin) for text in field_texts(as_applied(field), scope)]
+            if values == [""]:
+                return None  # The open end of a range.
     except ValueError as doubt:
         problems.append(f"{field.name}: {doubt}")
         return None
     if values:
         return values if field.many else values[0]
+    if field.absent and not field.rules:
+        return None
     if not field.rules:
         problems.append(f"{field.name}: has no rule; teach it again")
     elif field.required:

@@ -1,4 +1,4 @@
-"""A schema's types: numbers, prices, dates and links, each written in one canonical way.
+"""A schema's types: numbers, prices, dates, links and a few more, each written in one canonical way.
 
 A format holds the habits of the sample. A page with another language tag may keep those habits or have
 its own, so there a text is read both ways, and refused if the two disagree.
@@ -12,15 +12,23 @@ from induction.page import locales
 from induction.page.origin import Origin
 from induction.wrapper.base import Stored
 from induction.wrapper.values import currencies
+from induction.wrapper.values.availability import read_availability
 from induction.wrapper.values.date_words import languages_for
 from induction.wrapper.values.dates import UnsureError, read_date
+from induction.wrapper.values.languages import read_language
 from induction.wrapper.values.numbers import Habits, read_number, take_apart
+from induction.wrapper.values.ranges import End, end_of
 
-Type: TypeAlias = Literal["text", "number", "price", "date", "url"]
+Type: TypeAlias = Literal[
+    "text", "number", "integer", "price", "currency", "date", "day", "url", "availability", "language"
+]
+NUMBER_TYPES, DATE_TYPES = ("number", "integer", "price"), ("date", "day")
+Precision: TypeAlias = Literal["day", "time", "zone"]
 Decimal: TypeAlias = locales.DecimalMark
 DateOrder: TypeAlias = locales.DateOrder
 
 _Way = TypeVar("_Way")
+_DAY_CHARS = len("2020-05-03")
 
 
 class Format(Stored, frozen=True):
@@ -35,7 +43,10 @@ class Format(Stored, frozen=True):
     locale: str | None = None
     """The sample's language tag, empty if it had none. With None, the habits hold for every page."""
     currency: str | None = None
-    """The mark of the sample's prices, empty if they had none. With None, any currency is accepted."""
+    """The mark of the sample's prices, empty if they had none. With None, any currency is accepted.
+
+    For the type `currency`, the ISO code that a shared sign stands for.
+    """
     unit: str = ""
     """A letter that looks like a magnitude and is a unit here, such as `m`."""
     compact: bool = False
@@ -44,24 +55,72 @@ class Format(Stored, frozen=True):
     """Whether brackets are rare enough here to make an amount negative."""
     thousandths: bool = False
     """Whether prices have three decimals here. Elsewhere, 1.299 may be another way to write 1,299."""
+    end: End | None = None
+    """The end of a range that is given."""
+    precision: Precision | None = None
+    """What the sample's dates had: a day, a time too, or all of them a zone. None if some had no day."""
 
     def convert(self, text: str, origin: Origin) -> str:
-        """`1234.5` for a number or price, ISO 8601 for a date, an absolute URL. Raises ValueError."""
+        """`1234.5` for a number or price, ISO 8601 for a date, an absolute URL. Raises ValueError.
+
+        It is empty for the open end of a range.
+        """
         if self.type == "text":
             return text
         if self.type == "url":
             return origin.resolve(text)
-        return self.read(text, origin.locale)
+        if self.type == "availability":
+            return read_availability(text)
+        if self.type == "language":
+            return read_language(text)
+        if self.type == "currency":
+            return self._currency(text, origin.locale)
+        text = end_of(text, self.end) if self.end else text
+        value = text and self.read(text, origin.locale)
+        if self.type == "day" and len(value) < _DAY_CHARS:
+            raise ValueError("it has no day")
+        if self.type == "integer" and value.partition(".")[2].strip("0"):
+            raise ValueError("it is no whole number")
+        return {"day": value[:_DAY_CHARS], "integer": value.partition(".")[0]}.get(self.type, value)
 
     def read(self, text: str, tag: str = "") -> str:
         """The number or date in `text`, on a page with this language tag."""
         # "en" says no more than the sample's "en-gb" did.
         if self.locale is not None and tag in ("", locales.language_of(self.locale)):
             tag = self.locale
-        return _date(self, text, tag) if self.type == "date" else _number(self, text, tag)
+        return _date(self, text, tag) if self.type in DATE_TYPES else _number(self, text, tag)
+
+    def _currency(self, text: str, tag: str) -> str:
+        mark = currency_mark(text, tag)
+        if currencies.is_code(mark):
+            return mark
+        is_at_home = not self.is_abroad(tag) or tag in ("", locales.language_of(self.locale or ""))
+        if self.currency and is_at_home and currencies.may_be_same(mark, self.currency):
+            return self.currency
+        raise ValueError(f"{mark} may be one of several currencies" if mark else "it shows no currency")
 
     def is_abroad(self, tag: str) -> bool:
         return self.locale is not None and tag != self.locale
+
+
+def precision_of(date: str) -> Precision | None:
+    """Of a date in ISO form; None if it has no day."""
+    if len(date) <= _DAY_CHARS:
+        return "day" if len(date) == _DAY_CHARS else None
+    return "zone" if any(sign in date[_DAY_CHARS:] for sign in "Z+-") else "time"
+
+
+def currency_mark(text: str, tag: str) -> str:
+    """The currency that a code or an amount shows, as an ISO code or a shared sign. Raises ValueError."""
+    if currencies.is_code(text.upper()):
+        return text.upper()
+    marks = {
+        take_apart(own, Habits(True, tag)).currency for end in get_args(End) if (own := end_of(text, end))
+    }
+    codes = set(filter(currencies.is_code, marks))
+    if len(codes) > 1:
+        raise ValueError("it names several currencies")
+    return max(codes or marks, default="")
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from induction.redaction import public_address
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Rule
 from induction.wrapper.formats import DateOrder, Decimal, Type
+from induction.wrapper.values.ranges import End
 from induction.wrapper.xpath import check_xpath
 
 RECORDS = "records"
@@ -47,6 +48,18 @@ class Spec(Stored, frozen=True):
     decimal: Decimal | None = None
     date_order: DateOrder | None = None
     """Needed only where the sample cannot settle it; so is `decimal`."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which a field with no example is looked for."""
+    samples: tuple[str, ...] = ()
+    """Values from other sites, which show how it looks."""
+    optional: bool = False
+    """Whether a site may lack it without calling for a person."""
+    end: End | None = None
+    """The end of a range that a number or price gives."""
+    of: str = ""
+    """The field whose text it reads, as a currency reads the price's."""
+    currency: str = ""
+    """For a currency, the ISO code that a shared sign such as `$` stands for, where no page says it."""
 
 
 class Teaching(Stored, frozen=True):
@@ -58,3 +71,21 @@ class Teaching(Stored, frozen=True):
     """Whether the fields found with no labels follow the taught ones."""
     drop: tuple[str, ...] = ()
     """Found fields that are left out."""
+    needs: tuple[str, ...] = ()
+    """Fields of which a page must have one, or be left empty: a page with no price is no product."""
+
+    @property
+    def named(self) -> dict[str, Spec]:
+        """The fields that are found by their names, as no example, rule or `was` says where they are."""
+        shown = {name for example in self.examples for name, value in example.fields.items() if value}
+        return {name: spec for name, spec in self.schema.items() if name not in shown and _is_open(spec)}
+
+    @property
+    def decides_templates(self) -> bool:
+        """Whether it says what all of the site's pages get. Examples speak only for pages like their own."""
+        has_values = any(any(example.fields.values()) for example in self.examples)
+        return bool(self.needs) or (bool(self.named) and not has_values)
+
+
+def _is_open(spec: Spec) -> bool:
+    return not (spec.rules or spec.was) and all(map(_is_open, spec.fields.values()))

@@ -14,14 +14,17 @@ import numpy as np
 from joblib import Memory, Parallel, delayed
 
 import induction.learn.rank
-from induction.learn.rank.match import MIN_CHANCE
+from induction.learn.rank import match
 from induction.learn.rank.model import model
 from induction.learn.records import needed_chance
+from induction.learn.schema import matching
+from induction.learn.schema.clues import Clues
 from tests.fitting.columns import column_figures, page_choices
 from tests.fitting.examples import example_choices
 from tests.fitting.generated import generated_sites
 from tests.fitting.lists import list_choices
 from tests.fitting.matches import match_choices
+from tests.fitting.names import name_choices
 from tests.fitting.sites import labelled_sites
 from tests.fitting.trees import fit, left_out
 
@@ -97,9 +100,29 @@ SETTINGS = {
         "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
         "struck",
     },
+    "name": {
+        "depth": 4,
+        "trees": 250,
+        "rising": " ".join(
+            f"{source}_{how}" for source in Clues._fields for how in ("covered", "merit", "exact")
+        )
+        + " all_covered said said_in_all said_of_itself said_to_best said_of_itself_to_best said_in_all_to_best "
+        "said_and_worth said_and_look best_of_look look telling_look in_place is_headline is_subject "
+        "is_breadcrumb is_struck is_link like_shape worth log_worth clean shown fill marked",
+        "falling": " ".join(f"{source}_{how}" for source in Clues._fields for how in ("contrary", "other"))
+        + " out_of_place stray_headline stray_struck not_struck stray_link stray_kind wrong_look unlike_kind "
+        "unlike_length aside in_card too_single other_subject holds_caption ragged other_headlines "
+        "fuller_copy said_narrower",
+    },
 }
 # Later stages choose among columns that the `column` model has ranked.
-STAGES = (("column",), ("list", "main", "thread", "body", "author", "date"), ("example",), ("match",))
+STAGES = (
+    ("column",),
+    ("list", "main", "thread", "body", "author", "date"),
+    ("example",),
+    ("match",),
+    ("name",),
+)
 
 
 def choices_of(stage, site):
@@ -114,6 +137,9 @@ def choices_of(stage, site):
         return [("column", choice) for choice in page_choices(site)] if site.kind == "fields" else []
     if stage == "list":
         return list(list_choices(site, with_columns=False))
+    if stage == "name":
+        is_labelled = site.kind in ("fields", "records") and not (site.made and "figures" in site.name)
+        return [("name", choice) for choice in name_choices(site)] if is_labelled else []
     if site.kind != "fields" or site.is_heavy:
         return []
     if stage == "example":
@@ -132,8 +158,9 @@ def figures(name, choice, chances):
     if name == "thread":
         return {"right": float((fmean(chances) > 0.5) == choice.labels[0])}
     top = int(np.argmax(chances))
-    if name == "match":
-        is_taken, is_there = chances[top] >= MIN_CHANCE, 1 in choice.labels
+    if name in ("match", "name"):
+        standard = match.STANDARD if name == "match" else matching.STANDARD
+        is_taken, is_there = chances[top] >= standard.chance, 1 in choice.labels
         return (
             {"found": choice.merits[top] * is_taken, "best": max(choice.merits)}
             if is_there

@@ -75,6 +75,15 @@ def _sample_choices(site, sample, with_columns):
         yield from _post_choices(site, opening[1], labels)
 
 
+def labelled_records(sample):
+    """The records of the list that fits the labels best, and each one's label."""
+    documents, labels = zip(*sample, strict=True)
+    pages = PageSet.of(documents)
+    best = max(regions(pages), key=lambda region: _region_merit(region, labels), default=None)
+    records = pages.records([best.elements.get(page, []) if best else [] for page in range(len(pages))])
+    return records, _unit_labels(records, labels)
+
+
 def _post_choices(site, records, labels):
     posts, body = _unit_labels(records, labels), None
     for role in ("body", "author", "date") if sum(map(bool, posts)) > len(posts) / 2 else ():

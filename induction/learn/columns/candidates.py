@@ -69,14 +69,35 @@ def candidates(pages: PageSet) -> list[Column]:
 def _candidates(pages: PageSet) -> list[Column]:
     if not pages.units:
         return []
-    aligner = _Aligner(pages)
-    wholes = [*aligner.columns(), *_json_columns(pages)]
+    wholes = [*filter(_varies, pages.remembered(_aligned)), *_json_columns(pages)]
     found = list(wholes)
     for column in wholes:
         is_varied = column.distinct > 1 and not column.is_link
         if is_varied and column.crowd <= SAMPLED_CELLS and not is_unlikely(column):
             found += _cut_columns(column)
     return found
+
+
+def constant_columns(pages: PageSet) -> list[Column]:
+    """The short values that are the same on every page, and so are no candidates unless asked for."""
+    found = [column for column in pages.remembered(_aligned) if not _varies(column)]
+    for place in pages.tree.nodes if pages.units and not pages.outer else ():
+        is_single = len(place.elements) > 1 and all(len(own) == 1 for own in place.elements.values())
+        if is_single and len(place.children) < 2 and pages.is_constant(place):
+            cells = {}
+            for index, (element,) in place.elements.items():
+                cells[index] = Cell([Node(element)], (pages.units[index].text(Node(element)),))
+            found.append(Column(pages, cells))
+    return [column for column in found if all(0 < len(text) <= SHORT_CHARS for text in column.texts)]
+
+
+def _aligned(pages: PageSet) -> list[Column]:
+    return _Aligner(pages).columns() if pages.units else []
+
+
+def _varies(column: Column) -> bool:
+    """What never changes is the template's, unless a caption names it or only some records have it."""
+    return column.distinct > 1 or bool(column.caption) or column.pages.outer is not None
 
 
 def is_unlikely(column: Column) -> bool:
@@ -157,9 +178,7 @@ class _Aligner:
         for column in self._columns.values():
             if not column.caption:
                 self._give_caption(column)
-        # What never changes is the template's, unless a caption names it or only some records have it.
-        is_flag = self._pages.outer is not None
-        return [own for own in self._columns.values() if own.distinct > 1 or own.caption or is_flag]
+        return list(self._columns.values())
 
     def _kinds_of_place(self) -> Iterable[tuple[SiteNode, ...]]:
         """Places that may be one: each alone, those with one path of tags, and those that share a name."""

@@ -115,7 +115,7 @@ def _is_flag(own: Ranked) -> bool:
 
 def _add_named(fields: dict[Column, Field], chosen: Selection) -> None:
     """Give the columns their names, the best column first. A nameless one is `value`, in page order."""
-    title = _title(fields) if "title" not in chosen.fields else None
+    title = title_column(fields) if "title" not in chosen.fields else None
     nameless = []
     for column in sorted(fields, key=lambda column: column is not title):
         options = names_for(column)
@@ -130,7 +130,7 @@ def _add_named(fields: dict[Column, Field], chosen: Selection) -> None:
         chosen.put(replace(fields[column], name=unique("value", chosen.fields)), column)
 
 
-def _title(columns: Iterable[Column]) -> Column | None:
+def title_column(columns: Iterable[Column]) -> Column | None:
     """The record's heading, or else its longest link, if that differs from record to record."""
     merits = {}
     for column in columns:
@@ -140,12 +140,12 @@ def _title(columns: Iterable[Column]) -> Column | None:
         holder = column.node.holder
         in_heading = any(element.tag in HEADING_TAGS for element in (holder, *holder.iterancestors()))
         is_title = size < LINE_CHARS and any(look_of(text) == "words" for text in column.texts)
-        if is_title and (in_heading or _link_of(column) is not None):
+        if is_title and (in_heading or link_of(column) is not None):
             merits[column] = (in_heading, size)
     return max(merits, key=merits.__getitem__, default=None)
 
 
-def _link_of(column: Column) -> Element | None:
+def link_of(column: Column) -> Element | None:
     """The link around the first cell's text, or the only thing in it."""
     index, cell = column.sample[0]
     spans, holder = column.pages.units[index].spans, cell.nodes[0].holder
@@ -157,7 +157,7 @@ def _links(records: PageSet, chosen: Selection) -> Iterator[tuple[str, Column]]:
     """`url` is where the title leads, another column's link is `NAME_url`, and `image` is the picture."""
     owners = {}
     for name, column in reversed(chosen.columns.items()):
-        if column.is_shown and (link := _link_of(column)) is not None:
+        if column.is_shown and (link := link_of(column)) is not None:
             owners[link] = name
 
     def doubts(column: Column) -> tuple[bool, int, int]:

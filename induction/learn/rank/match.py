@@ -3,8 +3,7 @@
     before: <td>Price:</td><td>£12</td>        after: <span class="cost">£14</span>
 
 No single clue is needed, because a redesign may change any of them. The model weighs how alike the values
-look, what stands around them, and whether pages that were seen before still give their known values. The
-surest field is settled first, and its column is then taken.
+look, what stands around them, and whether pages that were seen before still give their known values.
 """
 
 import re
@@ -30,6 +29,7 @@ from induction.learn.columns.profile import (
 from induction.learn.columns.spots import finder
 from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
+from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import ranked
@@ -39,10 +39,7 @@ from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
 from induction.wrapper.fields import Field
 
-MIN_CHANCE = 0.3
-"""A column that is less likely than this to be the field's is left alone: null beats a guess."""
-# A column must have this many times the odds of one with other values.
-_LEAD = 2.5
+STANDARD = Standard(chance=0.3, lead=2.5)
 # Settings are costly to work out, so only the columns whose values fit best get one.
 _SHORTLIST = 60
 _OWN_FEATURES = (
@@ -78,14 +75,6 @@ class Wanted:
         return frozenset().union(*map(_trigrams, self.samples))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Match:
-    column: Column
-    chance: float
-    is_in_place: bool
-    """Whether it is as far from the headline as the field was."""
-
-
 class _Sketch(NamedTuple):
     length: float
     digits: float
@@ -98,25 +87,13 @@ def find_columns(
     wanted: Sequence[Wanted], kept: Sequence[tuple[Wanted, Column]], pages: PageSet
 ) -> dict[str, Match]:
     """The match of each wanted field that has one, by name. `kept` are the fields that still work."""
-    rankings = {}
+    offers = {}
     for own in wanted:
         columns, rows = match_candidates(own, pages)
+        # A close call goes to the column that is as far from the headline as the field was.
         in_place = (bool(row["same_offset"]) for row in rows)
-        matches = map(Match, columns, _chances(rows), in_place)
-        rankings[own] = sorted(matches, key=lambda match: -match.chance)
-    settled, found = list(kept), {}
-    while rankings:
-        for owner, column in settled:
-            for other, ranking in rankings.items():
-                if not _were_twins(owner, other):
-                    rankings[other] = [match for match in ranking if not _is_taken(match.column, column)]
-        winners = [(own, match) for own, ranking in rankings.items() if (match := _winner(ranking))]
-        if not winners:
-            break
-        surest, match = max(winners, key=lambda pair: pair[1].chance)
-        found[surest.field.name], settled = match, [(surest, match.column)]
-        del rankings[surest]
-    return found
+        offers[own] = list(map(Match, columns, _chances(rows), in_place))
+    return {own.field.name: match for own, match in assign(offers, kept, STANDARD, _were_twins).items()}
 
 
 def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list[dict[str, float]]]:
@@ -168,34 +145,8 @@ def _chances(rows: Sequence[Features]) -> list[float]:
     return chances
 
 
-def _winner(ranking: Sequence[Match]) -> Match | None:
-    """The first, if it is likely and clearly leads other values. A close call goes to the old place."""
-    if not ranking or ranking[0].chance < MIN_CHANCE:
-        return None
-    close = [match for match in ranking if _odds(match.chance) * _LEAD > _odds(ranking[0].chance)]
-    for matches in (close, [match for match in close if match.is_in_place]):
-        if matches and all(_is_recut(matches[0].column, other.column) for other in matches):
-            return matches[0]
-    return None
-
-
-def _odds(chance: float) -> float:
-    return chance / (1.000001 - chance)
-
-
 def _were_twins(a: Wanted, b: Wanted) -> bool:
     return a.trace.look == b.trace.look and a.trace.known == b.trace.known
-
-
-def _is_taken(column: Column, owned: Column) -> bool:
-    """Whether it is another field's column, or repeats it. Two constants can be equal by chance."""
-    return column.repeats(owned) and (column.distinct > 1 or column.overlaps(owned))
-
-
-def _is_recut(a: Column, b: Column) -> bool:
-    """Whether one column is mostly the other, perhaps with a caption, a unit or further items."""
-    pairs = [(key, b.keys[index]) for index, key in a.keys.items() if index in b.keys]
-    return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)
 
 
 def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:

@@ -8,16 +8,21 @@ from induction import yamlfile
 from induction.errors import InductionError
 from induction.learn.teach.schema import full_schema
 from induction.page.model import Page
-from induction.wrapper.formats import Type
+from induction.wrapper.formats import NUMBER_TYPES, Type
 from induction.wrapper.teaching import Spec, Teaching
+from induction.wrapper.values.currencies import is_code
 
 FORMAT = 1
 # A few pages are enough, and each is held in memory beside the sample.
 MAX_EXAMPLES = 200
+_RESPELT = {"type": str.lower, "end": str.lower, "date_order": str.upper, "currency": str.upper}
 
 
-def read_teaching(path: Path) -> Teaching:
+def read_teaching(path: Path, *, is_schema: bool = False) -> Teaching:
+    """A file that `is_schema` may also hold just the fields, as a mapping or as a list of names."""
     data = yamlfile.read_data(path)
+    if is_schema and data and not (isinstance(data, dict) and data.keys() & {"schema", "examples"}):
+        data = {"schema": data}
     if isinstance(data, list):
         data = {"examples": data}
     if not isinstance(data, dict) or not data:
@@ -27,6 +32,10 @@ def read_teaching(path: Path) -> Teaching:
             f"{path}: format {stated} is not format {FORMAT}, which this release reads. Upgrade induction."
         )
     data = {key: value for key, value in data.items() if value is not None}
+    if isinstance(data.get("schema"), list) and all(isinstance(name, str) for name in data["schema"]):
+        data["schema"] = dict.fromkeys(data["schema"])
+    if isinstance(data.get("needs"), str):
+        data["needs"] = [data["needs"]]
     if isinstance(data.get("schema"), dict):
         data["schema"] = {name: _long_spec(spec) for name, spec in data["schema"].items()}
         _check_words(data["schema"], path)
@@ -39,6 +48,7 @@ def read_teaching(path: Path) -> Teaching:
         )
     try:
         schema = full_schema(teaching)
+        _check_references(teaching, schema)
     except ValueError as error:
         raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
     if not schema and not teaching.discover:
@@ -86,12 +96,28 @@ def _long_spec(spec: Any) -> Any:
         long["rules"] = [{"xpath": long.pop("xpath")}]
     if isinstance(long.get("fields"), dict):
         long["fields"] = {name: _long_spec(member) for name, member in long["fields"].items()}
-    for key, respell in (("type", str.lower), ("date_order", str.upper)):
+    for key, respell in _RESPELT.items():
         if isinstance(long.get(key), str):
             long[key] = respell(long[key])
-    for key in {"many", "required"} & long.keys():
+    for key in {"many", "required", "optional"} & long.keys():
         long[key] = {"yes": True, "no": False}.get(str(long[key]).lower(), long[key])
+    for key in {"aliases", "samples"} & long.keys():
+        long[key] = [long[key]] if isinstance(long[key], str) else long[key]
     return long
+
+
+def _check_references(teaching: Teaching, schema: dict[str, Spec]) -> None:
+    for name in teaching.needs:
+        if name not in schema:
+            raise ValueError(f"`needs` names '{name}', which is not in the schema")
+    for name, spec in schema.items():
+        if spec.of and (spec.of not in schema or schema[spec.of].of):
+            raise ValueError(f"'{name}' is `of` '{spec.of}', which must be another field that has no `of`")
+        if spec.end and spec.type not in NUMBER_TYPES:
+            raise ValueError(f"'{name}' has an `end`, so its type must be one of {', '.join(NUMBER_TYPES)}")
+        if spec.currency and not is_code(spec.currency):
+            raise ValueError(f"'{name}' has the currency '{spec.currency}', which is no ISO code such as USD")
+        _check_references(Teaching(), spec.fields)
 
 
 def _check_words(schema: dict[str, Any], path: Path) -> None:

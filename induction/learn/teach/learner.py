@@ -19,7 +19,7 @@ from induction.errors import InductionError
 from induction.learn.columns.column import match_key, texts_of
 from induction.learn.columns.spots import finder
 from induction.learn.columns.units import PageSet
-from induction.learn.formats import settle_format
+from induction.learn.formats import with_type
 from induction.learn.rules.search import profiled
 from induction.learn.teach.examples import is_example_page
 from induction.learn.teach.goals import Goal, learn_field, likeness, reads_link
@@ -153,7 +153,7 @@ def _fit_field(
     if field is None:
         raise _conflict(name, about, goals, pages, spec.many)
     try:
-        return _typed(replace(field, required=spec.required), spec, pages)
+        return with_type(replace(field, required=spec.required), spec, pages)
     except ValueError as doubt:
         raise InductionError(f"field {prefix}{name}: {doubt}.") from doubt
 
@@ -227,21 +227,6 @@ def _wish(goal: Goal) -> str:
 
 def _column(field: Field, pages: PageSet) -> list[list[str]]:
     return [texts_of(field, unit.scope) for unit in pages.units]
-
-
-def _typed(field: Field, spec: Spec, pages: PageSet) -> Field:
-    if spec.type == "text":
-        return field
-    column = _column(field, pages)
-    if spec.type == "url":
-        # "www.example.org", shown as text, is no path on this site.
-        is_link = field.format or all(
-            text.startswith(("/", ".", "http:", "https:")) for own in column for text in own
-        )
-        return replace(field, format=Format("url") if is_link else None)
-    form = settle_format(spec, column, [unit.origin for unit in pages.units])
-    # The type is a better judge of a value's shape than the sample is.
-    return replace(field, format=form, profile=field.profile and replace(field.profile, firm=()))
 
 
 def _agrees(field: Field, typed: Any, found: Any, origin: Origin) -> bool:

@@ -21,6 +21,17 @@ def full_schema(teaching: Teaching) -> dict[str, Spec]:
     return _completed(teaching.schema, [example.fields for example in teaching.examples], "")
 
 
+def without_named(teaching: Teaching) -> Teaching:
+    """What is left for examples and rules to teach."""
+    named = teaching.named
+    examples = []
+    for example in teaching.examples:
+        fields = {name: value for name, value in example.fields.items() if name not in named}
+        examples.append(replace(example, fields=fields))
+    schema = {name: spec for name, spec in teaching.schema.items() if name not in named}
+    return replace(teaching, schema=schema, examples=tuple(examples), needs=())
+
+
 def listed(value: Any) -> list[Any]:
     """An example's value as its items: none for null, one for a text or a group."""
     return value if isinstance(value, list) else [] if value is None else [value]

@@ -179,6 +179,6 @@ def _inside(xpath: str, scopes: Sequence[Scope]) -> list[Scope]:
 
 def _written_names(schema: Mapping[str, Spec], prefix: str) -> Iterator[str]:
     for name, spec in schema.items():
-        if spec.rules:
+        if spec.rules and not spec.optional:
             yield prefix + name
         yield from _written_names(spec.fields, f"{prefix}{name}.")

@@ -7,7 +7,7 @@ import { entryOf, isGroup, isRepeated, keyOf, state, valuesOf } from "./state.js
 import { FLAG_TONES } from "./table.js";
 
 const SHOWN_VALUES = 50;
-const TYPES = ["text", "number", "price", "date", "url"];
+const TYPES = ["text", "number", "integer", "price", "currency", "date", "day", "url", "availability", "language"];
 const HABITS = {
   number: ["decimal", "Decimal mark", [".", ","]],
   price: ["decimal", "Decimal mark", [".", ","]],

@@ -1,0 +1,1 @@
+"""Schemas with no examples: from the names of fields to columns."""

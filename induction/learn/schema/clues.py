@@ -1,0 +1,188 @@
+"""What a page says that a column is, in all the places where it may say so.
+
+    <h3>Details</h3><p class="row">Maker: <a class="brand-link" href="/brands/7">Ann</a></p>
+
+"Ann" has the caption "Maker", the markup "brand-link" and "brands", and "row" and "Details" near it. If the
+page's JSON-LD has `"brand": "Ann"` too, that is said of a twin.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from induction.learn.columns.candidates import candidates, constant_columns
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.cuts import shared_tokens
+from induction.learn.columns.lexicon import HASH, is_fragile
+from induction.learn.columns.profile import caption_of, markup_names
+from induction.learn.columns.types import SHORT_CHARS, kind_of
+from induction.learn.columns.units import PageSet
+from induction.learn.rank.features import column_features, is_declared, own_elements
+from induction.learn.rank.model import model
+from induction.learn.rank.ranking import Ranked, ranked
+from induction.learn.schema.meanings import Terms, terms_of
+from induction.page.model import Element
+from induction.wrapper.profile import has_digit
+
+# A longer text before a value is a sentence, and names nothing.
+_MAX_WORDS = 6
+_YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
+_GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
+
+
+class Clues(NamedTuple):
+    caption: list[Terms]
+    """Its caption, and the template's words that it is cut from or that it holds, such as a unit."""
+    markup: list[Terms]
+    """Its classes, its id and its declared property."""
+    near: list[Terms]
+    """Those of the boxes around it, its section's heading, and the words before it."""
+    twin: list[Terms]
+    """The captions and markup of other columns that have the same values."""
+
+
+def offered_columns(pages: PageSet) -> list[Ranked]:
+    """The likely candidates, and the constant ones: a shop's currency, a blog's only author."""
+    return pages.remembered(_offered_columns)
+
+
+def _offered_columns(pages: PageSet) -> list[Ranked]:
+    columns = [column for column in constant_columns(pages) if _has_meaning(column)]
+    features = [column_features(column) for column in columns]
+    return [*ranked(pages), *map(Ranked, columns, features, model("column").chances(features))]
+
+
+def _has_meaning(column: Column) -> bool:
+    return any(term.meanings for terms in _terms(_markup(column)) for term in terms)
+
+
+def clues_of(column: Column) -> Clues:
+    known = column.pages.remembered(_known_clues)
+    if column not in known:
+        said_of_twins = [text for twin in twins_of(column) for text in (*_captions(twin), *_markup(twin))]
+        groups = (_captions(column), _markup(column), _near(column), said_of_twins)
+        known[column] = Clues(*map(_terms, groups))
+    return known[column]
+
+
+def _known_clues(_: PageSet) -> dict[Column, Clues]:
+    return {}
+
+
+def _terms(texts: Iterable[str]) -> list[Terms]:
+    found = (terms_of(text) for text in dict.fromkeys(texts) if len(text) <= SHORT_CHARS)
+    return [terms for terms in found if 0 < len(terms) <= _MAX_WORDS]
+
+
+def _captions(column: Column) -> Iterator[str]:
+    # The caption of a line is not that of each of its parts.
+    if not (column.whole and column.cut.after and any(map(str.isalpha, column.cut.after))):
+        yield column.caption
+    yield column.cut.after
+    if all(map(has_digit, column.texts)) and max(map(len, column.texts)) <= SHORT_CHARS // 2:
+        yield column.cut.before
+        if column.is_shown and not kind_of(column.texts[0]):
+            shared = shared_tokens(column.texts)
+            yield " ".join(word for word in column.texts[0].split() if word.rstrip("s") in shared)
+
+
+def _markup(column: Column) -> Iterator[str]:
+    if column.cut.json:
+        keys = _json_keys(column)
+        yield keys[-1]
+        if len(keys) > 1:
+            yield " ".join(keys[-2:])
+        return
+    if column.node.is_attribute and column.node.place not in ("@content", "@title", "@href", "@value"):
+        yield "image" if column.is_link else column.node.place.removeprefix("@").removeprefix("data-")
+    index, _ = column.sample[0]
+    for element in (
+        *own_elements(column),
+        *(twin[index][0].holder for twin in column.twins if index in twin),
+    ):
+        yield from _names(element, column)
+
+
+def _json_keys(column: Column) -> list[str]:
+    """`author.name` is the author, and `Product.name` is the name."""
+    keys = [key for key in column.cut.json.split(".") if "*" not in key] or [""]
+    if is_declared(column) and len(keys) > 1:
+        keys = keys[1:]
+    while len(keys) > 1 and keys[-1] in _GENERIC_KEYS:
+        keys.pop()
+    return keys
+
+
+def _names(element: Element, column: Column) -> Iterator[str]:
+    if element.tag == "time":
+        yield "date"
+    if element.get("itemprop") == "name":
+        # The name of an inner item is that item's property, such as the brand.
+        owner = next((above for above in element.iterancestors() if "itemscope" in above.attrib), None)
+        if owner is not None and owner.get("itemprop") and owner is not column.pages.units[0].root:
+            yield owner.get("itemprop", "")
+            return
+    for name in markup_names(element).split():
+        name = HASH.sub("", name)
+        if ":" in name or not is_fragile(name) or len(name) < 4:
+            yield name
+            yield name.rpartition("__")[2]
+
+
+def _near(column: Column) -> Iterator[str]:
+    if column.cut.json:
+        yield from column.cut.json.split(".")[-4:-1]
+        return
+    index, _ = column.sample[0]
+    for element in own_elements(column, 3)[len(own_elements(column)) :]:
+        yield from _names(element, column)
+    if index in column.spans:
+        start, end = column.spans[index][0][0], column.spans[index][-1][1]
+        section = captions_of(column.pages).section(index, start)
+        if section and start - section.leaf <= SAMPLED_CELLS:
+            yield section.text
+        leaves = column.pages.units[index].leaves
+        if start and column.pages.is_template_text(leaves[start - 1].text):
+            yield caption_of(column, index)
+        if end < len(leaves) and kind_of(column.texts[0]) == "number":
+            yield leaves[end].text
+
+
+def twins_of(column: Column) -> list[Column]:
+    """Other columns with the same values, however written: "£12" and "12.00", "3 May 2020" and 2020-05-03."""
+    index, counts = column.pages.remembered(_by_value), Counter[Column]()
+    for unit, _ in column.sample if column.distinct > 1 else ():
+        counts.update(index.get((unit, _loose_key(column, unit)), ())[:SHORT_CHARS])
+    found = [other for other, count in counts.items() if 2 * count > len(column.sample)]
+    return [other for other in found if other is not column and _is_coextensive(column, other)]
+
+
+def _is_coextensive(column: Column, other: Column) -> bool:
+    """The price is the regular price on all pages but those on sale, and yet is another column."""
+    shared = column.cells.keys() & other.cells.keys()
+    differing = sum(_loose_key(column, unit) != _loose_key(other, unit) for unit in shared)
+    return differing <= len(shared) / (2 * SAMPLED_CELLS) or not kind_of(column.texts[0]) == "price"
+
+
+def _by_value(pages: PageSet) -> dict[tuple[int, str], list[Column]]:
+    index: dict[tuple[int, str], list[Column]] = defaultdict(list)
+    for column in candidates(pages):
+        for unit in column.cells if column.distinct > 1 and column.crowd <= SAMPLED_CELLS else ():
+            index[unit, _loose_key(column, unit)].append(column)
+    return index
+
+
+def _loose_key(column: Column, unit: int) -> str:
+    values: Sequence[str] = column.cells[unit].values
+    text = values[0]
+    if len(values) > 1 or len(text) > SHORT_CHARS or not has_digit(text):
+        return column.keys[unit]
+    kind = kind_of(text)
+    if kind in ("price", "number"):
+        return re.sub(r"[.,]0+\b|\D", "", re.sub(r"([.,]\d)0\b", r"\1", text))
+    if kind == "date" and (year := _YEAR.search(text)):
+        day = _ISO_DAY.match(text) or re.search(r"(?<!\d)(\d\d?)(?!\d)", text)
+        return f"{year[0]} {day and int(day[1])}"
+    return column.keys[unit]

@@ -1,0 +1,197 @@
+"""The features by which the `name` model judges whether a column is the one that a field's name asks for.
+
+    manufacturer: {}        <p>Marke: <a>Bosch</a></p>
+
+has `caption_covered` 1, as both words mean `brand`, and `look` 1, as "Bosch" looks like a name.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log1p
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.types import KINDS
+from induction.learn.columns.units import PageSet
+from induction.learn.lists.members import link_of, title_column
+from induction.learn.rank.ranking import FAIR_WORTH, Ranked, is_about_something_else, is_aside, is_clean
+from induction.learn.schema.clues import Clues, clues_of, offered_columns
+from induction.learn.schema.looks import is_telling, look_share
+from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of
+from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.teach.goals import likeness
+from induction.wrapper.teaching import Spec
+
+_OWN_FEATURES = (
+    "is_record fill variety many crowd any_item marked labelled declared json attribute in_card in_chrome "
+    "holds_caption box fragment ragged opens_list cut_part words_between fuller_copy unseen other_headlines "
+    "one_kind distance mixed_list template_leaves"
+).split()
+_LOOK_OF_TYPE = {
+    "price": "price",
+    "date": "date",
+    "day": "date",
+    "integer": "count",
+    "number": "count",
+    "url": "link",
+    "currency": "currency",
+    "availability": "availability",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A field that is asked for by name."""
+
+    name: str
+    spec: Spec
+
+    @cached_property
+    def names(self) -> list[Terms]:
+        return [terms_of(name) for name in (self.name, *self.spec.aliases)]
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        """The name's, else an alias's. A type outranks the look that the meaning would have."""
+        meanings = [meaning_of(name) for name in (self.name, *self.spec.aliases)]
+        meaning = next((own for own in meanings if own.words), Meaning())
+        if any(own.place == "headline" for own in meanings):
+            meaning = replace(meaning, place="headline")
+        is_implied = self.spec.type in ("url", "number", "integer") and (meaning.look or meaning.unit)
+        if self.spec.type in _LOOK_OF_TYPE and not is_implied:
+            return replace(meaning, look=_LOOK_OF_TYPE[self.spec.type], unit="")
+        return meaning
+
+    def best_answer(self, texts: Sequence[Terms]) -> Answer:
+        answers = (answer(name, text) for name in self.names for text in texts)
+        return max(answers, key=lambda own: (own.merit, -own.contrary), default=Answer())
+
+
+def name_candidates(
+    request: Request, pages: PageSet, barred: Collection[Column] = ()
+) -> tuple[list[Ranked], list[dict[str, float]]]:
+    """The columns that anything speaks for, with their features."""
+    offered, rows = [], []
+    for own in offered_columns(pages):
+        if own.column not in barred and own.column.many <= request.spec.many:
+            row = _name_features(request, clues_of(own.column)) | _look_features(request, own)
+            is_likely = row["look"] > MOST and (row["telling_look"] or own.worth >= FAIR_WORTH)
+            if row["said"] or row["in_place"] or is_likely or row["like_shape"] > NEARLY_ALL:
+                offered.append(own)
+                rows.append(row | _column_features(request, own))
+    _add_comparisons(rows)
+    return offered, rows
+
+
+def _name_features(request: Request, clues: Clues) -> dict[str, float]:
+    features, merits = {}, []
+    for source, texts in zip(Clues._fields, clues, strict=True):
+        best = request.best_answer(texts)
+        merits.append(best.merit)
+        features[f"{source}_covered"] = best.covered
+        features[f"{source}_merit"] = best.merit
+        features[f"{source}_exact"] = best.merit == 1
+        features[f"{source}_contrary"] = bool(best.covered and best.contrary)
+        is_known = any(term.meanings for terms in texts for term in terms)
+        features[f"{source}_other"] = is_known and not best.covered
+    together = tuple(term for texts in clues[:3] for terms in texts for term in terms)
+    features["all_covered"] = request.best_answer([together]).covered
+    features["said"], features["said_in_all"] = max(merits), sum(merits)
+    features["said_of_itself"] = max(merits[:2])
+    # "price old" has `price` among its names, and yet is no price to pay.
+    narrower = (answer(name, terms) for name in request.names for terms in (*clues.caption, *clues.markup))
+    features["said_narrower"] = any(0 < own.covered <= MOST and not own.extra for own in narrower)
+    return features
+
+
+def _look_features(request: Request, own: Ranked) -> dict[str, float]:
+    meaning, column, features = request.meaning, own.column, own.features
+    share = look_share(meaning, column)
+    kinds = [kind for kind in KINDS if kind != "number" and features[f"kind_{kind}"] > NEARLY_ALL]
+    heads = is_headline(column)
+    places = {
+        "headline": heads,
+        "subject": heads,
+        "breadcrumb": features["breadcrumb"] and not heads,
+        "struck": features["struck"] > MOST,
+        "link": _is_own_link(column),
+    }
+    found = {f"is_{place}": float(is_there and place == meaning.place) for place, is_there in places.items()}
+    like = likeness(column.texts, request.spec.samples) if request.spec.samples else {}
+    return found | {
+        "in_place": max(found.values()),
+        "out_of_place": meaning.place == "headline" and not heads,
+        "stray_headline": heads and meaning.place not in ("headline", "subject"),
+        "stray_struck": features["struck"] > MOST and meaning.place != "struck",
+        "not_struck": meaning.place == "struck" and features["struck"] <= MOST,
+        "stray_link": column.is_link and share <= 0,
+        "stray_kind": bool(kinds) and 0 <= share < MOST,
+        "has_meaning": bool(meaning.words),
+        "look": max(share, 0),
+        "wrong_look": 1 - share if share >= 0 else 0,
+        "telling_look": share * is_telling(meaning) if share > MOST else 0,
+        "has_samples": bool(like),
+        "like_shape": like.get("like_shape", 0),
+        "unlike_kind": 1 - like.get("like_kind", 1),
+        "unlike_length": 1 - like.get("like_length", 1),
+    }
+
+
+def _column_features(request: Request, own: Ranked) -> dict[str, float]:
+    column = own.column
+    return {name: own.features[name] for name in _OWN_FEATURES} | {
+        "worth": own.worth,
+        "log_worth": log1p(100 * own.worth),
+        "clean": is_clean(own),
+        "aside": is_aside(own.features),
+        "shown": column.is_shown,
+        "constant": column.distinct == 1,
+        "is_cut": column.whole is not None,
+        "too_single": request.spec.many and not column.many,
+        "other_subject": bool(column.cut.json) and is_about_something_else(column),
+    }
+
+
+def _add_comparisons(rows: list[dict[str, float]]) -> None:
+    """How each candidate stands to the best of its rivals."""
+    for name in ("said", "said_of_itself", "said_in_all"):
+        best = max((row[name] for row in rows if row["wrong_look"] < MOST), default=0)
+        for row in rows:
+            row[f"{name}_to_best"] = min(0, row[name] - best)
+    best = max((row["log_worth"] for row in rows if row["telling_look"]), default=0)
+    for row in rows:
+        row["best_of_look"] = row["telling_look"] * (row["log_worth"] / best if best else 0) ** 2
+        row["said_and_worth"] = row["said"] * row["log_worth"]
+        row["said_and_look"] = row["said"] * (1 - row["wrong_look"])
+
+
+def is_headline(column: Column) -> bool:
+    """Whether it is all of the page's headline, or a record's title."""
+    if column.pages.outer:
+        title = column.pages.remembered(_record_title)
+        return title is not None and column.is_shown and column.keys == title.keys
+    if column.many or column.whole or not column.spans:
+        return False
+    units, headlines = column.pages.units, column.pages.headlines
+    found = []
+    for index, _ in column.sample:
+        start, end = column.spans[index][0] if index in column.spans else (0, 0)
+        heading = next(column.cells[index].nodes[0].holder.iterancestors("h1"), None)
+        is_whole_h1 = column.cells[index].nodes[0].holder.tag == "h1" or (
+            heading is not None and units[index].spans.get(heading) == (start, end)
+        )
+        found.append(is_whole_h1 or (start, end) == (headlines[index], headlines[index] + 1))
+    return fmean(found) > MOST and column.distinct > 1
+
+
+def _record_title(records: PageSet) -> Column | None:
+    return title_column(own.column for own in offered_columns(records) if is_clean(own))
+
+
+def _is_own_link(column: Column) -> bool:
+    """Whether it is where a record's title leads."""
+    title = column.pages.remembered(_record_title) if column.pages.outer and column.is_link else None
+    return title is not None and link_of(title) is column.node.holder

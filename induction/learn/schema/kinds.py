@@ -1,0 +1,103 @@
+"""Which of a site's templates a schema is about: those of one thing, those that list such things, or neither.
+
+product page    name, price, brand and SKU are found                       the schema fills `fields`
+category page   a name, and a list whose records have a name and a price   it fills `records`
+about page      a name, as any page has a headline                         it is left empty
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.fields import is_listed
+from induction.learn.records import discover_records, records_of
+from induction.learn.sample import TemplateSample
+from induction.learn.schema.clues import offered_columns
+from induction.learn.schema.matching import Matched, match_schema, unfound
+from induction.learn.shares import MOST
+from induction.wrapper.fields import Field
+from induction.wrapper.records import Records
+from induction.wrapper.teaching import RECORDS, Spec, Teaching
+
+
+@dataclass(frozen=True)
+class Filling:
+    """What a schema gives one template."""
+
+    matched: Matched
+    is_detail: bool
+    """Whether its pages are each about one thing, and so get the schema's fields."""
+    records: tuple[Records, ...] = ()
+
+
+def fill_templates(
+    teaching: Teaching,
+    samples: Mapping[str, TemplateSample],
+    taught: Mapping[str, Sequence[Field]],
+    usual: int = 0,
+) -> dict[str, Filling]:
+    """`taught` has the fields of the templates that examples have shown to be detail pages.
+
+    `usual` is how many telling fields the detail pages had in the last version.
+    """
+    matches = {}
+    for name, sample in samples.items():
+        if name in taught or teaching.decides_templates:
+            pages = sample.short_pages
+            barred = () if name in taught else _in_main_list(pages)
+            matches[name] = match_schema(teaching.named, pages, taught.get(name, ()), barred)
+    most = max([usual, *(len(matched.telling) for matched in matches.values())])
+    fillings = {}
+    for name, matched in matches.items():
+        is_detail = _is_of_kind(matched, teaching.needs) and len(matched.telling) >= MOST * most
+        if name in taught or (RECORDS in matched.fields and is_detail):
+            fillings[name] = Filling(matched, True)
+            continue
+        listed, records = _as_list(teaching, samples[name].short_pages)
+        if records and (len(listed.telling) >= len(matched.telling) or not is_detail):
+            is_teasers = is_detail and len(matched.telling) == most and _has_headline(matched, teaching)
+            fillings[name] = (
+                Filling(matched, True) if is_teasers and most else Filling(listed, False, records)
+            )
+        else:
+            fillings[name] = Filling(matched, is_detail)
+    return fillings
+
+
+def _is_of_kind(matched: Matched, needs: Collection[str]) -> bool:
+    return not matched.telling.isdisjoint(needs) if needs else bool(matched.fields)
+
+
+def _has_headline(matched: Matched, teaching: Teaching) -> bool:
+    """Whether every field that the schema insists on was found."""
+    return all(name in matched.fields for name, spec in teaching.named.items() if not spec.optional)
+
+
+def _in_main_list(pages: PageSet) -> set[Column]:
+    """The price of a list's first product is not the page's."""
+    main_list = discover_records(pages)
+    offered = offered_columns(pages) if main_list else ()
+    return {own.column for own in offered if not own.column.many and is_listed(own, main_list)}
+
+
+def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records, ...]]:
+    """The main list with the schema's columns, if its records are things of the schema's kind."""
+    schema = {name: _in_record(spec) for name, spec in teaching.schema.items()}
+    layouts = discover_records(pages)[:1] if RECORDS not in schema and RECORDS not in teaching.drop else ()
+    if not layouts:
+        return Matched(), ()
+    plain = {name: spec for name, spec in schema.items() if not spec.fields}
+    matched = match_schema(plain, records_of(layouts[0], pages))
+    is_whole = all(name in matched.fields for name, spec in plain.items() if spec.required)
+    if not (_is_of_kind(matched, teaching.needs) and len(matched.fields) >= min(2, len(plain)) and is_whole):
+        return matched, ()
+    members = (matched.fields.get(name) or unfound(name, spec, absent=True) for name, spec in schema.items())
+    return matched, (replace(layouts[0], fields=tuple(members), text=None, only=False),)
+
+
+def _in_record(spec: Spec) -> Spec:
+    """A rule that was written for a whole page says nothing of a record."""
+    return replace(spec, rules=(), was="")

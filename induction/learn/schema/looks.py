@@ -1,0 +1,106 @@
+"""How the values of each meaning look: a price has a currency, an ISBN a check digit, a name no full stop."""
+
+import re
+from collections.abc import Callable
+from statistics import fmean
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
+from induction.learn.schema.meanings import Meaning
+from induction.wrapper.profile import has_digit, is_figure
+from induction.wrapper.values.availability import is_availability
+from induction.wrapper.values.currencies import is_code
+
+_DURATION = re.compile(
+    r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?|.{0,8}\d ?(?:h|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
+    re.IGNORECASE,
+)
+_EMPLOYMENT = re.compile(
+    r"(?:full|part).?time|contract|permanent|temporary|intern|freelance|[vt]..[il]l?zeit|festanstellung|\bCD[DI]\b"
+    r"|temps (?:plein|partiel)|completa|parcial|indefinido|полная|частичная|正社員|全职",
+    re.IGNORECASE,
+)
+_ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
+_POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
+
+
+def _is_price(text: str) -> bool:
+    return len(text) <= SHORT_CHARS and PRICE.search(text) is not None
+
+
+def _is_date(text: str) -> bool:
+    return kind_of(text) == "date" or (len(text) <= SHORT_CHARS and date_span(text) is not None)
+
+
+def _is_count(text: str) -> bool:
+    return has_digit(text[:2]) and 2 * len(text) <= SHORT_CHARS and kind_of(text) not in ("price", "date")
+
+
+def _is_rating(text: str) -> bool:
+    return kind_of(text) == "rating" or re.fullmatch(r"(?:\d|10)[.,]\d\d?|[1-5]", text) is not None
+
+
+def _is_words(text: str) -> bool:
+    return len(text) <= SHORT_CHARS and not (is_figure(text) or kind_of(text) or text.startswith("/"))
+
+
+def _is_name(text: str) -> bool:
+    return _is_words(text) and text.count(" ") < 7 and not (date_span(text) or text[0] in "@#")
+
+
+def _is_code(text: str) -> bool:
+    return 2 * len(text) <= SHORT_CHARS and text.count(" ") < 2 and (has_digit(text) or text.isupper())
+
+
+def _is_gtin(text: str) -> bool:
+    digits = text.replace("-", "")
+    return digits.isdecimal() and len(digits) in (8, 12, 13, 14)
+
+
+LOOKS: dict[str, Callable[[str], object]] = {
+    "address": lambda text: has_digit(text) and " " in text and len(text) < LINE_CHARS and not kind_of(text),
+    "availability": is_availability,
+    "code": _is_code,
+    "count": _is_count,
+    "currency": is_code,
+    "date": _is_date,
+    "duration": _DURATION.fullmatch,
+    "email": lambda text: kind_of(text) == "email",
+    "employment": lambda text: len(text) <= SHORT_CHARS and _EMPLOYMENT.search(text),
+    "gtin": _is_gtin,
+    "image": lambda text: " " not in text and _PICTURE.search(text),
+    "isbn": lambda text: _ISBN.fullmatch(text.replace("-", "")),
+    "line": lambda text: len(text) <= LINE_CHARS and kind_of(text) in ("", "year"),
+    "link": lambda text: text.startswith(("http", "/")),
+    "name": _is_name,
+    "phone": lambda text: kind_of(text) == "phone",
+    "postcode": lambda text: has_digit(text) and _POSTCODE.fullmatch(text),
+    "price": _is_price,
+    "prose": lambda text: len(text) > SHORT_CHARS and kind_of(text) == "",
+    "rating": _is_rating,
+    "time": lambda text: kind_of(text) == "time",
+    "website": lambda text: kind_of(text) == "website",
+    "words": _is_words,
+    "year": lambda text: kind_of(text) == "year",
+}
+# Most texts have one of the other looks, so those prove nothing.
+_VAGUE = frozenset({"", "address", "code", "count", "line", "name", "words"})
+
+
+def look_share(meaning: Meaning, column: Column) -> float:
+    """The share of the column's values that look as the meaning's do; -1 if that is not known."""
+    if meaning.unit:
+        amount = re.compile(rf"\d ?(?:{meaning.unit})(?![^\W\d])", re.IGNORECASE)
+        return fmean(len(text) <= SHORT_CHARS and bool(amount.search(text)) for text in column.texts)
+    if column.is_link:
+        is_picture = column.node.holder.tag in ("img", "video")
+        return float(meaning.look == "image" if is_picture else meaning.look in ("link", "website"))
+    if not meaning.look:
+        return -1.0
+    return fmean(bool(LOOKS[meaning.look](text)) for text in column.texts)
+
+
+def is_telling(meaning: Meaning) -> bool:
+    """Whether few other values look like it."""
+    return bool(meaning.unit) or meaning.look not in _VAGUE

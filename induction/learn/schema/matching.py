@@ -1,0 +1,189 @@
+"""A schema's fields on one kind of page, or in one kind of record, from their names alone.
+
+    schema: {maker: text, price: price, currency: currency}
+    page:   <h1>Kettle</h1> <p>Marke: Bosch</p> <b>12,50 €</b>
+
+The `name` model rates each column for each field, and the fields are then settled together. A column must
+also be readable by a rule, and its values must be of the field's type. The currency reads the price's text.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.formats import with_type
+from induction.learn.rank.assign import Match, Standard, assign
+from induction.learn.rank.features import is_declared
+from induction.learn.rank.model import model
+from induction.learn.rules.search import write_field
+from induction.learn.schema.clues import twins_of
+from induction.learn.schema.features import Request, is_headline, name_candidates
+from induction.learn.schema.groups import container_options
+from induction.learn.schema.language import language_field
+from induction.learn.schema.meanings import end_in
+from induction.learn.shares import NEARLY_ALL
+from induction.page.linked_data import SCRIPTS
+from induction.wrapper.fields import Field
+from induction.wrapper.formats import NUMBER_TYPES
+from induction.wrapper.teaching import Spec
+
+STANDARD = Standard(chance=0.2, lead=1.3)
+_SHOWN_CANDIDATES = 3
+
+
+@dataclass
+class Matched:
+    """What was found of a schema."""
+
+    fields: dict[str, Field] = field(default_factory=dict)
+    telling: set[str] = field(default_factory=set)
+    """The fields that say what kind of page it is: not a headline or a `<meta>`, which any page has."""
+    nearest: dict[str, list[Column]] = field(default_factory=dict)
+    """Each field's likeliest columns, whether or not one was taken."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Why a field's likeliest column could not be read as its type."""
+
+
+def match_schema(
+    schema: Mapping[str, Spec],
+    pages: PageSet,
+    taught: Sequence[Field] = (),
+    barred: Collection[Column] = (),
+    *,
+    may_have_cents: bool = True,
+) -> Matched:
+    """`taught` are the pages' other fields, whose columns are taken. No `barred` column is."""
+    specs = _completed(schema, taught)
+    matcher = _Matcher(pages, barred, may_have_cents)
+    for own in taught:
+        matcher.take(Request(own.name, Spec()), own)
+    plain = {name: spec for name, spec in specs.items() if not spec.fields and spec.type != "language"}
+    matcher.settle([Request(name, spec) for name, spec in plain.items() if not spec.of])
+    for name, spec in plain.items():
+        if spec.of:
+            matcher.derive(name, spec)
+    found = matcher.matched
+    matcher.settle(
+        [Request(name, spec) for name, spec in plain.items() if spec.of and name not in found.fields]
+    )
+    for name, spec in specs.items():
+        if spec.fields and (group := _group(name, spec, pages)):
+            found.fields[name] = group
+        elif spec.type == "language" and not pages.outer and (language := language_field(name, pages)):
+            found.fields[name] = language
+    return found
+
+
+def unfound(name: str, spec: Spec, *, absent: bool) -> Field:
+    """The field as a column that is null. Unless it may be `absent`, each row says why."""
+    members = tuple(unfound(own, member, absent=absent) for own, member in spec.fields.items())
+    return Field(name, (), spec.many, members=members, absent=absent)
+
+
+def _completed(schema: Mapping[str, Spec], taught: Sequence[Field]) -> dict[str, Spec]:
+    """`salary_max` is the high end of a range, and a currency is that of the first price."""
+    prices = [own.name for own in taught if own.format and own.format.type == "price"]
+    prices += [name for name, spec in schema.items() if spec.type == "price"]
+    specs = {}
+    for name, spec in schema.items():
+        if spec.type in NUMBER_TYPES and not spec.end:
+            spec = replace(spec, end=end_in(name))
+        if spec.type == "currency" and prices and not spec.of:
+            spec = replace(spec, of=prices[0])
+        specs[name] = spec
+    return specs
+
+
+class _Matcher:
+    def __init__(self, pages: PageSet, barred: Collection[Column], may_have_cents: bool) -> None:
+        self.matched = Matched()
+        self._pages, self._barred, self._may_have_cents = pages, barred, may_have_cents
+        self._taken: list[tuple[Request, Column]] = []
+
+    def take(self, request: Request, reader: Field) -> None:
+        self.matched.fields[request.name] = reader
+        column = Column.read(reader, self._pages) if not reader.members else None
+        if column and column.cells:
+            self._taken.append((request, column))
+            is_common = is_headline(column) or column.node.holder.tag in ("link", "title", "html")
+            is_blurb = request.meaning.look in ("prose", "image") and not column.is_shown
+            if column.distinct > 1 and not (is_common or is_blurb or request.spec.of):
+                self.matched.telling.add(request.name)
+
+    def settle(self, requests: Sequence[Request]) -> None:
+        offers = {}
+        for request in requests:
+            offered, rows = name_candidates(request, self._pages, self._barred)
+            matches = map(Match, (own.column for own in offered), model("name").chances(rows))
+            offers[request] = sorted(matches, key=lambda match: -match.chance)
+            self.matched.nearest[request.name] = _distinct(offers[request])
+        assign(offers, list(self._taken), STANDARD, _may_share, self._accepts)
+
+    def derive(self, name: str, spec: Spec) -> None:
+        source = self.matched.fields.get(spec.of)
+        if source and source.rules and not source.members:
+            reader = replace(source, name=name, format=None, required=spec.required)
+            # Its source reports a page that lacks the text.
+            reader = replace(reader, profile=reader.profile and replace(reader.profile, always=False))
+            if typed := self._typed(reader, spec):
+                self.take(Request(name, spec), typed)
+
+    def _accepts(self, request: Request, match: Match) -> bool:
+        """Take the column, or rather its twin that the page shows, if it gives values of the type."""
+        best = match.column
+        twins = [] if best.is_shown else twins_of(best)
+        shown = [own for own in twins if self._is_plain_twin(own, best)]
+        if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(best) and not shown:
+            return False
+        for column in (*shown[:1], best):
+            reader = write_field(request.name, column)
+            if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
+                self.take(request, replace(typed, required=request.spec.required))
+                return True
+        return False
+
+    def _is_plain_twin(self, column: Column, unshown: Column) -> bool:
+        is_plain = column.is_shown and not column.whole and column.crowd == 1 and column not in self._barred
+        return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
+
+    def _typed(self, reader: Field, spec: Spec) -> Field | None:
+        try:
+            typed = with_type(reader, spec, self._pages)
+        except ValueError as doubt:
+            self.matched.doubts.setdefault(reader.name, str(doubt))
+            return None
+        readable = len(Column.read(typed, self._pages, checked=True).cells)
+        return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
+
+
+def _may_share(a: Request, b: Request) -> bool:
+    """The two ends of a range are in one column."""
+    return bool(a.spec.end and b.spec.end and a.spec.end != b.spec.end)
+
+
+def _may_be_cents(column: Column) -> bool:
+    """Scripts often count money in hundredths, and nothing says so."""
+    return bool(column.cut.json) and not is_declared(column) and all(map(str.isdecimal, column.texts))
+
+
+def _distinct(ranking: Sequence[Match]) -> list[Column]:
+    columns: list[Column] = []
+    for match in ranking:
+        if len(columns) < _SHOWN_CANDIDATES and not any(map(match.column.repeats, columns)):
+            columns.append(match.column)
+    return columns
+
+
+def _group(name: str, spec: Spec, pages: PageSet) -> Field | None:
+    """The group in the containers in which the most of its members are found."""
+    best, most = None, min(1, len(spec.fields) - 1)
+    for group in container_options(Request(name, spec), pages):
+        is_stated = group.rules[0].xpath == SCRIPTS
+        found = match_schema(spec.fields, pages.inside(group), may_have_cents=not is_stated).fields
+        if len(found) > most:
+            members = (found.get(own) or unfound(own, m, absent=True) for own, m in spec.fields.items())
+            best, most = replace(group, members=tuple(members)), len(found)
+    return best

@@ -1,0 +1,183 @@
+"""What a field's name or a column's caption means, and how much of a name a caption says.
+
+    "Hersteller:"       one term, which means `brand`
+    "productOldPrice"   one term, `regular_price`, which is a kind of `price`; "product" says nothing
+    "trial judge"       two terms that the vocabulary lacks, and that match only their own words
+
+A caption answers a name if it has all of the name's terms, and no others.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import msgspec
+import yaml
+
+from induction.learn.columns.lexicon import LAYOUT_WORDS
+from induction.learn.shares import MOST, NEARLY_ALL
+from induction.page.hints import REMEMBERED_NAMES
+from induction.wrapper.values.ranges import End
+
+_LONGEST_PHRASE = 3
+_SHORTEST_STEM = 4
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[\u3040-\u9fff]+|[^\W\d_\u3040-\u9fff]+|\d+")
+_ENDS: dict[str, End] = {
+    **dict.fromkeys(("min", "minimum", "low", "lowest", "from"), "low"),
+    **dict.fromkeys(("max", "maximum", "high", "highest", "to"), "high"),
+}
+_JOINING_WORDS = frozenset("of the s de del di du der des d".split())
+# Beside another word these add nothing: "product price", "author name".
+_IDLE_WORDS = LAYOUT_WORDS | frozenset(
+    "a an at on in is js our your my og dc twitter schema product article post page listing job book movie "
+    "recipe event property hero pdp name title attribute attr spec".split()
+)
+
+
+class Meaning(msgspec.Struct, frozen=True):
+    """An entry of vocabulary.yaml, which says what each key is."""
+
+    words: str = ""
+    look: str = ""
+    unit: str = ""
+    place: str = ""
+    kind_of: str = ""
+
+
+class Term(NamedTuple):
+    """A word, or a phrase of the vocabulary."""
+
+    words: tuple[str, ...]
+    meanings: tuple[str, ...] = ()
+
+
+Terms = tuple[Term, ...]
+
+
+class Answer(NamedTuple):
+    """How a text answers a name."""
+
+    covered: float = 0.0
+    """The share of the name's terms that it has."""
+    extra: int = 0
+    """How many terms it has besides."""
+    contrary: int = 0
+    """How many of those have a meaning of their own, as "shipping" has in "shipping price"."""
+
+    @property
+    def merit(self) -> float:
+        return self.covered / (1 + (self.extra + self.contrary) / 4)
+
+
+@cache
+def vocabulary() -> dict[str, Meaning]:
+    text = files(__package__).joinpath("vocabulary.yaml").read_text("utf-8")
+    return msgspec.convert(yaml.load(text, yaml.CBaseLoader), dict[str, Meaning])
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def terms_of(text: str) -> Terms:
+    words, terms = _words(text), []
+    while words:
+        term = _first_term(words)
+        terms.append(term)
+        words = words[len(term.words) :]
+    telling = [term for term in terms if len(term.words) > 1 or term.words[0] not in _IDLE_WORDS]
+    # "product name" is a name, and a bare "product" stands for its name too.
+    return tuple(telling or [term for term in terms if term.meanings][-1:])
+
+
+def meaning_of(name: str) -> Meaning:
+    """That of the term which says what sort of value it is: "date" in `date_filed` and in `filing_date`."""
+    known = [vocabulary()[term.meanings[0]] for term in terms_of(name) if term.meanings]
+    if known and known[0].look in ("date", "count") and len(known) > 1 and known[-1].look != "price":
+        return known[0]
+    if not known:
+        return Meaning()
+    # The title of something else, as in `court_name`, is not the page's headline.
+    is_qualified = len(terms_of(name)) > 1 and known[-1].place in ("headline", "subject")
+    return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
+
+
+def end_in(name: str) -> End | None:
+    """The end of a range that a name such as `salary_max` asks for."""
+    return next((_ENDS[word] for word in _words(name) if word in _ENDS), None)
+
+
+@lru_cache(maxsize=4 * REMEMBERED_NAMES)
+def answer(name: Terms, text: Terms) -> Answer:
+    if not name or not text:
+        return Answer()
+    if "".join(_spelling(name)) == "".join(_spelling(text)):
+        return Answer(1.0)
+    covered = sum(max(_likeness(ours, theirs) for theirs in text) for ours in name) / len(name)
+    extra = [theirs for theirs in text if not any(_likeness(ours, theirs) for ours in name)]
+    return Answer(covered, len(extra), sum(bool(term.meanings) for term in extra))
+
+
+def _spelling(terms: Terms) -> Iterator[str]:
+    for term in terms:
+        yield from term.words
+
+
+def _likeness(ours: Term, theirs: Term) -> float:
+    if ours.words == theirs.words or set(ours.meanings) & set(theirs.meanings):
+        return 1.0
+    entries = vocabulary()
+    # A page that says "date" may well mean the date of publication. The reverse is less sure.
+    if any(entries[meaning].kind_of in theirs.meanings for meaning in ours.meanings):
+        return NEARLY_ALL
+    if any(entries[meaning].kind_of in ours.meanings for meaning in theirs.meanings):
+        return MOST
+    if ours.meanings and theirs.meanings:
+        return 0.0
+    is_like = any(_is_same_word(a, b) for a in ours.words for b in theirs.words)
+    return NEARLY_ALL * is_like / len(ours.words)
+
+
+def _is_same_word(a: str, b: str) -> bool:
+    """Whether one is the other abbreviated, inflected or inside a compound."""
+    short, long = sorted((a, b), key=len)
+    if len(short) < _SHORTEST_STEM:
+        return a == b
+    return short in long or (len(short) > _SHORTEST_STEM and long.startswith(short[:-2].ljust(4, short[3])))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    spaced = _CAMEL_HUMP.sub(" ", text).casefold()
+    # Accents go, but not the marks that make another Japanese letter.
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
+    words = _WORD.findall(unicodedata.normalize("NFC", bare))
+    return tuple(_singular(word) for word in words if word not in _JOINING_WORDS)
+
+
+def _singular(word: str) -> str:
+    if len(word) > _SHORTEST_STEM and word.endswith("ies"):
+        return f"{word[:-3]}y"
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
+
+
+def _first_term(words: tuple[str, ...]) -> Term:
+    phrases = _phrases()
+    for size in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
+        if meanings := phrases.get(tuple(sorted(words[:size]))):
+            return Term(words[:size], meanings)
+    # Chinese and Japanese have no spaces, and a compound ends with what it is: 販売価格 is a 価格.
+    for start in range(1, len(words[0]) - 1) if words[0][0] >= "\u3040" else ():
+        if meanings := phrases.get((words[0][start:],)):
+            return Term(words[:1], meanings)
+    return Term(words[:1])
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
+    phrases: dict[tuple[str, ...], tuple[str, ...]] = defaultdict(tuple)
+    for name, meaning in vocabulary().items():
+        for key in dict.fromkeys(tuple(sorted(_words(phrase))) for phrase in meaning.words.split(",")):
+            phrases[key] += (name,)
+    return dict(phrases)
