@@ -158,7 +158,7 @@ class Tables:
             if template.name in self._samples and is_taught(template, shown):
                 taught[template.name] = [own for own in template.fields if own.name in full_schema(shown)]
         written = self.learn(replace(shown, examples=())).fields
-        unchanged = set(full_schema(teaching)) - retaught(previous and previous.teaching, teaching)
+        unchanged = set(full_schema(teaching)) - retaught(previous.teaching if previous else None, teaching)
         usual = max((telling_count(t, unchanged) for t in previous.templates), default=0) if previous else 0
         fillings = fill_templates(teaching, self._samples, taught, usual)
         finished = []

@@ -13,6 +13,8 @@ from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 
 ABSENT_NAMES = 3
+# A page has the right value several times over, and each copy should earn a high chance.
+_SEVERAL_RIGHT = {"answers": 4}
 
 
 def name_choices(site):
@@ -47,12 +49,11 @@ def _choices(site, pages, labels, rng):
             merits = [column_f1(own, wanted, alternatives=site.has_alternatives) for own in found]
             if rows:
                 yield Choice.of(
-                    site, name + "*" * bool(spec.samples), rows, merits, near_best(merits, 0.55, 0.04)
-                )
+                    site, name + "*" * bool(spec.samples), rows, merits, near_best(merits, 0.55, 0.04), _SEVERAL_RIGHT)
     meant = {meaning_of(name).look for name in names} | {"line"}
     others = [name for name, meaning in vocabulary().items() if meaning.look not in meant - {"words", "name"}]
     for name in rng.sample(others, ABSENT_NAMES):
         # The pages may have it with no label, so only the columns that nothing names are known to be wrong.
         rows = [row for row in name_candidates(Request(name, Spec()), pages)[1] if row["said"] < 0.5]
         if rows:
-            yield Choice.of(site, f"absent {name}", rows, [0] * len(rows), [0] * len(rows))
+            yield Choice.of(site, f"absent {name}", rows, [0] * len(rows), [0] * len(rows), _SEVERAL_RIGHT)

@@ -23,6 +23,7 @@ from induction.learn.rank.features import column_features, is_declared, own_elem
 from induction.learn.rank.model import model
 from induction.learn.rank.ranking import Ranked, ranked
 from induction.learn.schema.meanings import Terms, terms_of
+from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.wrapper.profile import has_digit
 
@@ -126,7 +127,7 @@ def _names(element: Element, column: Column) -> Iterator[str]:
             return
     for name in markup_names(element).split():
         name = HASH.sub("", name)
-        if ":" in name or not is_fragile(name) or len(name) < 4:
+        if (element.tag == "meta" or not is_fragile(name) or len(name) < 4) and not VOLATILE.search(name):
             yield name
             yield name.rpartition("__")[2]
 
@@ -136,18 +137,36 @@ def _near(column: Column) -> Iterator[str]:
         yield from column.cut.json.split(".")[-4:-1]
         return
     index, _ = column.sample[0]
+    spans, headline = column.pages.units[index].spans, column.pages.headlines[index]
     for element in own_elements(column, 3)[len(own_elements(column)) :]:
-        yield from _names(element, column)
+        # The name of a box that holds much of the page says nothing of one value.
+        first, last = spans.get(element, (0, 0))
+        if last - first <= SAMPLED_CELLS or (column.many and not first <= headline < last):
+            yield from _names(element, column)
     if index in column.spans:
         start, end = column.spans[index][0][0], column.spans[index][-1][1]
         section = captions_of(column.pages).section(index, start)
-        if section and start - section.leaf <= SAMPLED_CELLS:
+        if section and start - section.leaf <= SAMPLED_CELLS and not column.is_marked:
             yield section.text
+        if column.is_marked:
+            yield _heading_above(column, index, start)
         leaves = column.pages.units[index].leaves
-        if start and column.pages.is_template_text(leaves[start - 1].text):
+        if start and column.pages.is_template_text(leaves[start - 1].text) and not column.is_marked:
             yield caption_of(column, index)
-        if end < len(leaves) and kind_of(column.texts[0]) == "number":
+        if end < len(leaves) and kind_of(column.texts[0]) == "number" and not column.is_marked:
             yield leaves[end].text
+
+
+def _heading_above(column: Column, index: int, start: int) -> str:
+    """The template's words at the head of the box of captioned rows that the value is in."""
+    unit, captions = column.pages.units[index], captions_of(column.pages).of(index)
+    for box in column.node.holder.iterancestors():
+        first = unit.spans.get(box, (start, start))[0]
+        is_row = first in captions and captions[first].is_marked and not captions[first].is_heading
+        if first < start - 1 and not is_row:
+            text = unit.leaves[first].text
+            return text if column.pages.is_template_text(text) else ""
+    return ""
 
 
 def twins_of(column: Column) -> list[Column]:

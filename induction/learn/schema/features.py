@@ -17,9 +17,10 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.types import KINDS
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
-from induction.learn.rank.ranking import FAIR_WORTH, Ranked, is_about_something_else, is_aside, is_clean
+from induction.learn.rank.model import Features
+from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
-from induction.learn.schema.looks import is_telling, look_share
+from induction.learn.schema.looks import exact_share, is_telling, look_share
 from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import likeness
@@ -28,7 +29,7 @@ from induction.wrapper.teaching import Spec
 _OWN_FEATURES = (
     "is_record fill variety many crowd any_item marked labelled declared json attribute in_card in_chrome "
     "holds_caption box fragment ragged opens_list cut_part words_between fuller_copy unseen other_headlines "
-    "one_kind distance mixed_list template_leaves"
+    "declared_copy one_kind distance mixed_list template_leaves"
 ).split()
 _LOOK_OF_TYPE = {
     "price": "price",
@@ -57,7 +58,7 @@ class Request:
     def meaning(self) -> Meaning:
         """The name's, else an alias's. A type outranks the look that the meaning would have."""
         meanings = [meaning_of(name) for name in (self.name, *self.spec.aliases)]
-        meaning = next((own for own in meanings if own.words), Meaning())
+        meaning = next((own for own in meanings if own.words or own.look), Meaning())
         if any(own.place == "headline" for own in meanings):
             meaning = replace(meaning, place="headline")
         is_implied = self.spec.type in ("url", "number", "integer") and (meaning.look or meaning.unit)
@@ -78,12 +79,26 @@ def name_candidates(
     for own in offered_columns(pages):
         if own.column not in barred and own.column.many <= request.spec.many:
             row = _name_features(request, clues_of(own.column)) | _look_features(request, own)
-            is_likely = row["look"] > MOST and (row["telling_look"] or own.worth >= FAIR_WORTH)
-            if row["said"] or row["in_place"] or is_likely or row["like_shape"] > NEARLY_ALL:
+            if _has_evidence(row, own) and not _is_ruled_out(request, row, own):
                 offered.append(own)
                 rows.append(row | _column_features(request, own))
     _add_comparisons(rows)
     return offered, rows
+
+
+def _has_evidence(row: Features, own: Ranked) -> bool:
+    """Whether the page says all of the name, or the value's place or look leaves little else."""
+    is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
+    is_placed = row["in_place"] or row["like_headline"] > MOST
+    is_like_samples = row["like_shape"] > NEARLY_ALL and own.worth >= HIGH_WORTH
+    return bool(is_said or is_placed or row["telling_look"] > NEARLY_ALL or is_like_samples)
+
+
+def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
+    """A caption that means something else, or the first item of what is asked for as a list."""
+    is_other = row["caption_other"] and own.column.is_labelled and not row["markup_exact"]
+    is_first_item = request.spec.many and own.features["opens_list"] and not own.column.many
+    return bool((is_other and not (row["in_place"] or row["telling_look"])) or is_first_item)
 
 
 def _name_features(request: Request, clues: Clues) -> dict[str, float]:
@@ -123,6 +138,11 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
     like = likeness(column.texts, request.spec.samples) if request.spec.samples else {}
     return found | {
         "in_place": max(found.values()),
+        "wants_headline": meaning.place == "headline",
+        "wants_subject": meaning.place == "subject",
+        "like_headline": (meaning.place in ("headline", "subject")) * _headline_signs(own),
+        "plain_kind": meaning.look in KINDS or meaning.look == "duration",
+        "inexact": 1 - exact if (exact := exact_share(meaning, column)) >= 0 else 0,
         "out_of_place": meaning.place == "headline" and not heads,
         "stray_headline": heads and meaning.place not in ("headline", "subject"),
         "stray_struck": features["struck"] > MOST and meaning.place != "struck",
@@ -150,6 +170,7 @@ def _column_features(request: Request, own: Ranked) -> dict[str, float]:
         "shown": column.is_shown,
         "constant": column.distinct == 1,
         "is_cut": column.whole is not None,
+        "list_size": log1p(sum(len(cell.values) for cell in column.cells.values())) * column.many,
         "too_single": request.spec.many and not column.many,
         "other_subject": bool(column.cut.json) and is_about_something_else(column),
     }
@@ -161,11 +182,25 @@ def _add_comparisons(rows: list[dict[str, float]]) -> None:
         best = max((row[name] for row in rows if row["wrong_look"] < MOST), default=0)
         for row in rows:
             row[f"{name}_to_best"] = min(0, row[name] - best)
-    best = max((row["log_worth"] for row in rows if row["telling_look"]), default=0)
+    alike = [row for row in rows if row["telling_look"] and row["fill"] > MOST and not row["aside"]]
+    best = max((row["log_worth"] for row in alike), default=0)
+    longest = max((row["list_size"] for row in rows if row["said"] == 1 and row["clean"]), default=0)
     for row in rows:
-        row["best_of_look"] = row["telling_look"] * (row["log_worth"] / best if best else 0) ** 2
+        row["best_of_look"] = row["telling_look"] * min(1, (1 + row["log_worth"]) / (1 + best)) ** 2
+        row["look_rivals"] = log1p(len(alike)) * bool(row["telling_look"])
+        row["shorter_list"] = max(0, longest - row.pop("list_size")) * row["many"]
+        row["loose_cut"] = row["is_cut"] * (not (row["telling_look"] and row["plain_kind"])) * (1 - row["declared_copy"])
+        row["captioned"] = row["caption_merit"] ** 2 * row["marked"] * (1 - row["aside"])
+        row["stated"] = row["markup_merit"] ** 2 * row["declared"] * (1 - row["other_subject"])
         row["said_and_worth"] = row["said"] * row["log_worth"]
         row["said_and_look"] = row["said"] * (1 - row["wrong_look"])
+
+
+def _headline_signs(own: Ranked) -> float:
+    """A page's subject is in the window's title and in a heading, and is another on each page."""
+    features = own.features
+    signs = features["in_title"] + features["tag_h1"] + features["tag_heading"] + features["in_head"]
+    return signs * features["variety"] * features["fill"] / 4
 
 
 def is_headline(column: Column) -> bool:

@@ -57,11 +57,8 @@ def fill_templates(
             fillings[name] = Filling(matched, True)
             continue
         listed, records = _as_list(teaching, samples[name].short_pages)
-        if records and (len(listed.telling) >= len(matched.telling) or not is_detail):
-            is_teasers = is_detail and len(matched.telling) == most and _has_headline(matched, teaching)
-            fillings[name] = (
-                Filling(matched, True) if is_teasers and most else Filling(listed, False, records)
-            )
+        if records and (not is_detail or len(listed.telling) > len(matched.telling)):
+            fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)
     return fillings
@@ -71,16 +68,12 @@ def _is_of_kind(matched: Matched, needs: Collection[str]) -> bool:
     return not matched.telling.isdisjoint(needs) if needs else bool(matched.fields)
 
 
-def _has_headline(matched: Matched, teaching: Teaching) -> bool:
-    """Whether every field that the schema insists on was found."""
-    return all(name in matched.fields for name, spec in teaching.named.items() if not spec.optional)
-
-
 def _in_main_list(pages: PageSet) -> set[Column]:
     """The price of a list's first product is not the page's."""
     main_list = discover_records(pages)
     offered = offered_columns(pages) if main_list else ()
-    return {own.column for own in offered if not own.column.many and is_listed(own, main_list)}
+    single = (own for own in offered if not own.column.many and not own.column.cut.json)
+    return {own.column for own in single if is_listed(own, main_list)}
 
 
 def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records, ...]]:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from statistics import fmean
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import KINDS, LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
 from induction.learn.schema.meanings import Meaning
+from induction.learn.shares import MOST
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.availability import is_availability
 from induction.wrapper.values.currencies import is_code
@@ -90,6 +91,9 @@ _VAGUE = frozenset({"", "address", "code", "count", "line", "name", "words"})
 
 def look_share(meaning: Meaning, column: Column) -> float:
     """The share of the column's values that look as the meaning's do; -1 if that is not known."""
+    # The unit of a bare number may be in its caption.
+    if (meaning.unit or meaning.look == "duration") and {kind_of(text) for text in column.texts} == {"number"}:
+        return MOST
     if meaning.unit:
         amount = re.compile(rf"\d ?(?:{meaning.unit})(?![^\W\d])", re.IGNORECASE)
         return fmean(len(text) <= SHORT_CHARS and bool(amount.search(text)) for text in column.texts)
@@ -101,6 +105,11 @@ def look_share(meaning: Meaning, column: Column) -> float:
     return fmean(bool(LOOKS[meaning.look](text)) for text in column.texts)
 
 
+def exact_share(meaning: Meaning, column: Column) -> float:
+    """The share of its values that are just such a price or date, with no other words."""
+    return fmean(kind_of(text) == meaning.look for text in column.texts) if meaning.look in KINDS else -1.0
+
+
 def is_telling(meaning: Meaning) -> bool:
-    """Whether few other values look like it."""
-    return bool(meaning.unit) or meaning.look not in _VAGUE
+    """Whether few other values look like it. A deadline looks like any date."""
+    return (bool(meaning.unit) or meaning.look not in _VAGUE) and (meaning.usual or not meaning.kind_of)

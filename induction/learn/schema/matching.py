@@ -17,20 +17,20 @@ from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_declared
-from induction.learn.rank.model import model
+from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request, is_headline, name_candidates
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(chance=0.2, lead=1.3)
+STANDARD = Standard(chance=0.25, lead=1.3)
 _SHOWN_CANDIDATES = 3
 
 
@@ -109,7 +109,7 @@ class _Matcher:
         if column and column.cells:
             self._taken.append((request, column))
             is_common = is_headline(column) or column.node.holder.tag in ("link", "title", "html")
-            is_blurb = request.meaning.look in ("prose", "image") and not column.is_shown
+            is_blurb = request.meaning.look in ("prose", "image", "link") and not column.is_shown
             if column.distinct > 1 and not (is_common or is_blurb or request.spec.of):
                 self.matched.telling.add(request.name)
 
@@ -117,7 +117,7 @@ class _Matcher:
         offers = {}
         for request in requests:
             offered, rows = name_candidates(request, self._pages, self._barred)
-            matches = map(Match, (own.column for own in offered), model("name").chances(rows))
+            matches = map(Match, (own.column for own in offered), _chances(rows))
             offers[request] = sorted(matches, key=lambda match: -match.chance)
             self.matched.nearest[request.name] = _distinct(offers[request])
         assign(offers, list(self._taken), STANDARD, _may_share, self._accepts)
@@ -157,6 +157,15 @@ class _Matcher:
             return None
         readable = len(Column.read(typed, self._pages, checked=True).cells)
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
+
+
+def _chances(rows: Sequence[Features]) -> list[float]:
+    """The model's, but a name is the page's heading, however many teasers have the class "title"."""
+    chances = model("name").chances(rows)
+    for at, row in enumerate(rows):
+        if row["is_headline"] and row["like_headline"] >= MOST and not row["is_cut"]:
+            chances[at] = max(chances[at], NEARLY_ALL)
+    return chances
 
 
 def _may_share(a: Request, b: Request) -> bool:

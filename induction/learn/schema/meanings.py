@@ -31,11 +31,12 @@ _ENDS: dict[str, End] = {
     **dict.fromkeys(("min", "minimum", "low", "lowest", "from"), "low"),
     **dict.fromkeys(("max", "maximum", "high", "highest", "to"), "high"),
 }
+_DONE_AT = re.compile(r"^[a-z]{3,}ed$|[a-z]_(?:at|on)$")
 _JOINING_WORDS = frozenset("of the s de del di du der des d".split())
 # Beside another word these add nothing: "product price", "author name".
 _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "a an at on in is js our your my og dc twitter schema product article post page listing job book movie "
-    "recipe event property hero pdp name title attribute attr spec".split()
+    "recipe event property hero pdp name title attribute attr spec inch inche cm mm kg lb oz".split()
 )
 
 
@@ -47,6 +48,8 @@ class Meaning(msgspec.Struct, frozen=True):
     unit: str = ""
     place: str = ""
     kind_of: str = ""
+    usual: bool = False
+    unlike: bool = False
 
 
 class Term(NamedTuple):
@@ -77,7 +80,7 @@ class Answer(NamedTuple):
 @cache
 def vocabulary() -> dict[str, Meaning]:
     text = files(__package__).joinpath("vocabulary.yaml").read_text("utf-8")
-    return msgspec.convert(yaml.load(text, yaml.CBaseLoader), dict[str, Meaning])
+    return msgspec.convert(yaml.load(text, yaml.CBaseLoader), dict[str, Meaning], strict=False)
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
@@ -98,7 +101,8 @@ def meaning_of(name: str) -> Meaning:
     if known and known[0].look in ("date", "count") and len(known) > 1 and known[-1].look != "price":
         return known[0]
     if not known:
-        return Meaning()
+        # `founded`, `sold_on` and `seen_at` say when something was done.
+        return Meaning(look="date" if _DONE_AT.search(name) else "")
     # The title of something else, as in `court_name`, is not the page's headline.
     is_qualified = len(terms_of(name)) > 1 and known[-1].place in ("headline", "subject")
     return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
@@ -117,6 +121,7 @@ def answer(name: Terms, text: Terms) -> Answer:
         return Answer(1.0)
     covered = sum(max(_likeness(ours, theirs) for theirs in text) for ours in name) / len(name)
     extra = [theirs for theirs in text if not any(_likeness(ours, theirs) for ours in name)]
+    extra = [term for term in extra if len(term.words[0]) > 2 or term.meanings]
     return Answer(covered, len(extra), sum(bool(term.meanings) for term in extra))
 
 
@@ -126,12 +131,12 @@ def _spelling(terms: Terms) -> Iterator[str]:
 
 
 def _likeness(ours: Term, theirs: Term) -> float:
-    if ours.words == theirs.words or set(ours.meanings) & set(theirs.meanings):
+    entries, shared = vocabulary(), set(ours.meanings) & set(theirs.meanings)
+    if ours.words == theirs.words or any(not entries[meaning].unlike for meaning in shared):
         return 1.0
-    entries = vocabulary()
-    # A page that says "date" may well mean the date of publication. The reverse is less sure.
-    if any(entries[meaning].kind_of in theirs.meanings for meaning in ours.meanings):
-        return NEARLY_ALL
+    # A page that says "date" may well mean the date of publication, but hardly a deadline.
+    if narrower := [entries[own] for own in ours.meanings if entries[own].kind_of in theirs.meanings]:
+        return NEARLY_ALL if any(entry.usual for entry in narrower) else MOST
     if any(entries[meaning].kind_of in ours.meanings for meaning in theirs.meanings):
         return MOST
     if ours.meanings and theirs.meanings:
@@ -145,7 +150,7 @@ def _is_same_word(a: str, b: str) -> bool:
     short, long = sorted((a, b), key=len)
     if len(short) < _SHORTEST_STEM:
         return a == b
-    return short in long or (len(short) > _SHORTEST_STEM and long.startswith(short[:-2].ljust(4, short[3])))
+    return short in long or (len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1]))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -5,12 +5,14 @@
 #   unit     a regular expression that finds the unit of such a value
 #   place    headline, subject (often the headline), breadcrumb, struck or link
 #   kind_of  a broader meaning
+#   usual    it is what a page usually means by that broader word, or by a value of that look alone
+#   unlike   the words are things of one sort, and no synonyms
 
 # Any thing
 title:
   look: line
   place: headline
-  words: title, name, headline, heading, job title, position, role, vacancy, subject, titel, bezeichnung, titre,
+  words: title, name, headline, heading, job title, position, role, vacancy, titel, bezeichnung, titre,
     nom, titulo, nombre, titolo, nome, naam, nazwa, tytul, название, наименование, заголовок, 名称, 标题, 商品名, タイトル, 제목
 subtitle: {look: line, words: "subtitle, tagline, alternative headline, untertitel, sous titre, subtitulo"}
 original_title: {look: line, words: "original title, alternate name, also known as, aka, originaltitel, titre original"}
@@ -19,7 +21,7 @@ description:
   words: description, desc, summary, synopsis, abstract, overview, blurb, excerpt, snippet, about, intro, introduction,
     teaser, lead, dek, standfirst, plot, storyline, bio, biography, beschreibung, zusammenfassung, resume,
     descripcion, sinopsis, descrizione, descricao, beschrijving, omschrijving, opis, описание, 描述, 简介, 説明, 概要, 설명
-body: {look: prose, kind_of: description, words: "body, content, article body, full text, message, comment, review body"}
+body: {usual: true, look: prose, kind_of: description, words: "body, content, article body, full text, message, comment, review body"}
 url: {look: link, place: link, words: "url, link, permalink, href, canonical, canonical url"}
 website: {look: website, words: "website, web site, homepage, web, webseite, site web, sitio web, sito, сайт, 网站"}
 image:
@@ -30,10 +32,10 @@ id: {look: code, words: "id, identifier, reference, ref, reference number, kennu
 category:
   look: words
   place: breadcrumb
-  words: category, cat, section, article section, department, collection, rubric, breadcrumb, posted in, filed under,
+  words: category, cat, section, article section, department, collection, rubric, posted in, filed under,
     kategorie, rubrik, categorie, rubrique, categoria, kategoria, категория, рубрика, раздел, 分类, 类别, カテゴリ, カテゴリー, 카테고리
-type: {look: words, kind_of: category, words: "type, kind, typ, art, tipo, soort, rodzaj, тип, вид, 类型, 種類"}
-genre: {look: words, kind_of: category, words: "genre, genero, genere, gatunek, жанр, ジャンル, 장르"}
+type: {usual: true, look: words, kind_of: category, words: "type, kind, typ, art, tipo, soort, rodzaj, тип, вид, 类型, 種類"}
+genre: {usual: true, look: words, kind_of: category, words: "genre, genero, genere, gatunek, жанр, ジャンル, 장르"}
 tag:
   look: words
   words: tag, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
@@ -59,6 +61,7 @@ rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement,
 # Dates
 date: {look: date, words: "date, datetime, day, when, datum, fecha, data, дата, 日期, 日付, 날짜"}
 published:
+  usual: true
   look: date
   kind_of: date
   words: published, publish, date published, publish date, publication date, pub date, pubdate, published time,
@@ -72,6 +75,7 @@ modified:
   words: modified, date modified, modified time, updated, update, updated time, updated at, last updated, last modified,
     edited, aktualisiert, mis a jour, actualizado, aggiornato, обновлено, 更新
 start:
+  usual: true
   look: date
   kind_of: date
   words: start, start date, start time, begin, dtstart, opening, beginn, termin, debut, inicio, inizio, aanvang, начало,
@@ -82,9 +86,9 @@ deadline:
   kind_of: date
   words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, bewerbungsfrist, frist,
     date limite, fecha limite, scadenza, 截止
-born: {look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
+born: {kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
 year: {look: year, words: "year, release year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
-time: {look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
+time: {usual: true, look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
 duration:
   look: duration
   words: duration, runtime, run time, running time, length, dauer, laufzeit, duree, duracion, durata, duracao,
@@ -106,11 +110,12 @@ company:
     unternehmen, arbeitgeber, entreprise, societe, employeur, empresa, azienda, bedrijf, werkgever, pracodawca,
     компания, работодатель, 公司, 会社, 企業, 회사
 seller:
+  usual: true
   look: name
   kind_of: company
   words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, verkaufer, anbieter, makler,
     vendeur, vendedor, продавец, 卖家, 店铺
-organizer: {look: name, kind_of: company, words: "organizer, organiser, host, hosted by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
+organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
 director: {look: name, words: "director, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
@@ -118,7 +123,7 @@ narrator: {look: name, words: "narrator, narrated by, read by, sprecher"}
 editor: {look: name, words: "editor, edited by, herausgeber"}
 translator: {look: name, words: "translator, translated by, ubersetzer, traducteur, переводчик, 译者"}
 team: {look: name, words: "team, club, current team, mannschaft, verein, equipe, equipo, squadra, команда"}
-person: {look: name, place: subject, words: "person, player, athlete, member, user, username, full name"}
+person: {look: name, place: subject, unlike: true, words: "person, player, athlete, member, user, username, full name"}
 nationality: {look: words, kind_of: country, words: "nationality, nation, citizenship"}
 age: {look: count, words: "age, alter, edad, eta, возраст, 年龄"}
 
@@ -127,14 +132,15 @@ location:
   look: line
   words: location, job location, place, where, based, ort, standort, arbeitsort, lage, lieu, localisation, ubicacion,
     lugar, luogo, sede, local, localizacao, locatie, plaats, lokalizacja, местоположение, место работы, 地点, 場所, 勤務地, 위치
-venue: {look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
+venue: {usual: true, look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
 address:
+  usual: true
   look: address
   place: subject
   kind_of: location
   words: address, addr, adr, postal address, adresse, anschrift, direccion, indirizzo, endereco, morada, adres, адрес, 地址, 住所, 所在地, 주소
 street: {look: address, kind_of: address, words: "street, street address, strasse, rue, calle, via, rua, straat, ulica, улица"}
-city: {look: words, kind_of: location, words: "city, town, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
+city: {usual: true, look: words, kind_of: location, words: "city, town, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
 region: {look: words, kind_of: location, words: "region, address region, state, province, county, bundesland, provincia, область, регион"}
 district: {look: words, kind_of: location, words: "district, neighborhood, neighbourhood, borough, stadtteil, quartier, barrio, район"}
 country:
@@ -145,7 +151,7 @@ postcode: {look: postcode, words: "postcode, post code, postal code, zip, zip co
 latitude: {look: count, words: "latitude, lat"}
 longitude: {look: count, words: "longitude, lng, lon"}
 phone: {look: phone, words: "phone, phone number, telephone, tel, call, telefon, telefono, telefone, telefoon, телефон, 电话, 電話, 전화"}
-fax: {look: phone, words: "fax, fax number"}
+fax: {kind_of: phone, look: phone, words: "fax, fax number"}
 email: {look: email, words: "email, e mail, mail, mailto, courriel, correo, почта"}
 
 # Offers and products
@@ -177,6 +183,7 @@ brand:
     produttore, merk, marka, producent, бренд, производитель, марка, 品牌, ブランド, メーカー, 브랜드
 model: {look: line, place: subject, words: "model, modell, modele, modelo, modello, модель, 型号"}
 sku:
+  usual: true
   look: code
   kind_of: id
   words: sku, product code, item code, item number, item no, article number, product number, product id, stock code, code,
@@ -184,8 +191,8 @@ sku:
     货号, 品番, 商品コード, 商品番号
 mpn: {look: code, kind_of: sku, words: "mpn, part number, part no, model number, herstellernummer, 型番"}
 gtin: {look: gtin, words: "gtin, gtin 13, gtin 12, gtin 14, gtin 8, ean, ean 13, upc, barcode, jan, code barres, штрихкод, 条形码"}
-isbn: {look: isbn, kind_of: gtin, words: "isbn"}
-asin: {look: code, words: "asin"}
+isbn: {usual: true, look: isbn, kind_of: gtin, words: "isbn"}
+asin: {kind_of: id, look: code, words: "asin"}
 variant: {words: "variant, has variant, variation, option, offers, skus, varianten, variante, declinaisons, варианты"}
 condition: {look: words, words: "condition, item condition, zustand, etat, состояние"}
 color: {look: words, words: "color, colour, farbe, couleur, colore, cor, kleur, kolor, цвет, 颜色, カラー, 색상"}
@@ -193,17 +200,17 @@ material: {look: words, words: "material, fabric, materiau, matiere, materiale, 
 size: {words: "size, grosse, groesse, taille, talla, tamano, taglia, tamanho, maat, rozmiar, размер, 尺码, 尺寸, サイズ"}
 dimensions: {kind_of: size, words: "dimension, measurement, abmessungen, masse, dimensiones, dimensioni, габариты"}
 weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}
-height: {unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
-width: {unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
-depth: {unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
-length: {unit: *length, words: "length, lange, longueur, largo, lunghezza, comprimento, lengte, dlugosc, длина, 长度"}
-diameter: {unit: *length, words: "diameter, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
+height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
+width: {kind_of: size, unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
+depth: {kind_of: size, unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
+length: {kind_of: size, unit: *length, words: "length, lange, longueur, largo, lunghezza, comprimento, lengte, dlugosc, длина, 长度"}
+diameter: {kind_of: size, unit: *length, words: "diameter, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
 volume: {unit: 'm?l|lit(?:er|re)s?|gal|м?л', words: "volume, capacity, volumen, inhalt, contenance, capacidad, pojemnosc, объем, емкость, 容量"}
 power: {unit: 'k?w|hp|ps|к?вт', words: "power, wattage, horsepower, leistung, puissance, potencia, potenza, мощность, 功率"}
 warranty: {words: "warranty, guarantee, garantie, garantia, garanzia, гарантия, 保修"}
 processor: {words: "processor, cpu, prozessor, processeur, procesador, процессор, 处理器"}
 memory: {unit: '[gm]b|[гм]б', words: "memory, ram, arbeitsspeicher, memoire, memoria, оперативная память, память, 内存"}
-storage: {unit: '[gt]b|[гт]б', words: "storage, disk, ssd, hdd, speicher, stockage, накопитель"}
+storage: {kind_of: memory, unit: '[gt]b|[гт]б', words: "storage, disk, ssd, hdd, speicher, stockage, накопитель"}
 screen: {words: "screen, display, screen size, bildschirm, ecran, pantalla, экран, диагональ, 屏幕"}
 resolution: {words: "resolution, auflosung, resolucion, разрешение, 分辨率"}
 operating_system: {words: "operating system, os, platform, betriebssystem, операционная система, 操作系统"}
@@ -216,8 +223,8 @@ edition: {words: "edition, book edition, auflage, edicion, издание"}
 series: {look: line, words: "series, serie, reihe, серия, 丛书"}
 pages: {look: count, words: "pages, number pages, num pages, page count, print length, seiten, seitenzahl, paginas, pagine, страниц, 页数, ページ数"}
 episodes: {look: count, words: "episode, number episodes, folgen, episodios"}
-content_rating: {look: words, words: "content rating, age rating, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi"}
-work: {look: line, place: subject, words: "album, song, track, film, movie, book, game, show, course, case, paper, product, recipe, event, job, restaurant, hotel, school"}
+content_rating: {words: "content rating, age rating, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi"}
+work: {look: line, place: subject, unlike: true, words: "album, song, track, film, movie, book, game, show, course, case, paper, product, recipe, event, job, restaurant, hotel, school"}
 
 # Vehicles
 engine: {words: "engine, vehicle engine, motor, moteur, motore, silnik, двигатель, 发动机"}
@@ -240,7 +247,7 @@ employment_type:
     arbeitszeit, contrat, type contrat, contrato, jornada, contratto, dienstverband, занятость, тип занятости, 雇用形態
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}
 seniority: {look: words, kind_of: experience, words: "seniority, seniority level, level, career level, experience level"}
-skill: {look: line, kind_of: tag, words: "skill, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
+skill: {usual: true, look: line, kind_of: tag, words: "skill, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
 requirement: {words: "requirement, qualification, anforderungen, profil, requisitos, requisiti, требования"}
 responsibility: {words: "responsibility, duties, aufgaben, missions, responsabilidades, обязанности"}
 benefit: {words: "benefit, perk, avantages, beneficios"}
@@ -285,7 +292,7 @@ cook_time:
   kind_of: duration
   words: cook time, cook, cooking time, bake time, kochzeit, backzeit, garzeit, cuisson, temps cuisson, coccion,
     tiempo coccion, cottura, kooktijd, 調理時間
-total_time: {look: duration, kind_of: duration, words: "total time, ready in, gesamtzeit, temps total, tiempo total, время приготовления"}
+total_time: {usual: true, look: duration, kind_of: duration, words: "total time, ready in, gesamtzeit, temps total, tiempo total, время приготовления"}
 cuisine: {look: words, kind_of: category, words: "cuisine, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系"}
 calories: {unit: 'k?cal(?:ories)?|ккал', words: "calories, energy, kcal, kalorien, calorias, калорийность"}
 difficulty: {look: words, words: "difficulty, schwierigkeit, difficulte, dificultad, difficolta, сложность"}
