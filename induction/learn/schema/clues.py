@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from induction.learn.columns.candidates import candidates, constant_columns
-from induction.learn.columns.captions import captions_of
+from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.cuts import shared_tokens
 from induction.learn.columns.lexicon import HASH, is_fragile
@@ -82,6 +82,8 @@ def _captions(column: Column) -> Iterator[str]:
     if not (column.whole and column.cut.after and any(map(str.isalpha, column.cut.after))):
         yield column.caption
     yield column.cut.after
+    if column.cut.after.rstrip().endswith(COLONS):
+        yield caption_of(column, column.sample[0][0])
     if all(map(has_digit, column.texts)) and max(map(len, column.texts)) <= SHORT_CHARS // 2:
         yield column.cut.before
         if column.is_shown and not kind_of(column.texts[0]):

@@ -13,16 +13,17 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import KINDS
+from induction.learn.columns.types import KINDS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
-from induction.learn.schema.looks import exact_share, is_telling, look_share
+from induction.learn.schema.looks import LOOKS, exact_share, is_telling, look_share
 from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
 from induction.wrapper.teaching import Spec
 
@@ -59,6 +60,9 @@ class Request:
         """The name's, else an alias's. A type outranks the look that the meaning would have."""
         meanings = [meaning_of(name) for name in (self.name, *self.spec.aliases)]
         meaning = next((own for own in meanings if own.words or own.look), Meaning())
+        kinds = set(map(kind_of, self.spec.samples))
+        if not (meaning.look or meaning.unit) and len(kinds) == 1 and kinds < LOOKS.keys():
+            meaning = replace(meaning, look=kinds.pop())
         if any(own.place == "headline" for own in meanings):
             meaning = replace(meaning, place="headline")
         is_implied = self.spec.type in ("url", "number", "integer") and (meaning.look or meaning.unit)
@@ -89,16 +93,18 @@ def name_candidates(
 def _has_evidence(row: Features, own: Ranked) -> bool:
     """Whether the page says all of the name, or the value's place or look leaves little else."""
     is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
-    is_placed = row["in_place"] or row["like_headline"] > MOST
+    is_placed = row["in_place"] or row["like_headline"] > SOME
     is_like_samples = row["like_shape"] > NEARLY_ALL and own.worth >= HIGH_WORTH
     return bool(is_said or is_placed or row["telling_look"] > NEARLY_ALL or is_like_samples)
 
 
 def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
-    """A caption that means something else, or the first item of what is asked for as a list."""
-    is_other = row["caption_other"] and own.column.is_labelled and not row["markup_exact"]
+    """A caption that means something else, the first item of a wanted list, or values unlike the samples."""
+    has_caption = own.column.is_labelled or own.features["colon"] or own.column.cut.after.strip().endswith(COLONS)
+    is_other = row["caption_other"] and has_caption and not (row["markup_exact"] and own.features["declared"])
     is_first_item = request.spec.many and own.features["opens_list"] and not own.column.many
-    return bool((is_other and not (row["in_place"] or row["telling_look"])) or is_first_item)
+    is_unlike = row["unlike_kind"] == 1 and row["said_of_itself"] < 1 and not row["is_headline"]
+    return bool((is_other and not row["in_place"]) or is_first_item or is_unlike)
 
 
 def _name_features(request: Request, clues: Clues) -> dict[str, float]:
@@ -130,7 +136,7 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
     places = {
         "headline": heads,
         "subject": heads,
-        "breadcrumb": features["breadcrumb"] and not heads,
+        "breadcrumb": features["breadcrumb"] and not heads and column.position <= 0,
         "struck": features["struck"] > MOST,
         "link": _is_own_link(column),
     }

@@ -7,6 +7,7 @@ about page      a name, as any page has a headline                         it is
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from math import log1p
 
 from msgspec.structs import replace
 
@@ -50,14 +51,19 @@ def fill_templates(
             barred = () if name in taught else _in_main_list(pages)
             matches[name] = match_schema(teaching.named, pages, taught.get(name, ()), barred)
     most = max([usual, *(len(matched.telling) for matched in matches.values())])
+    largest = max(len(sample.documents) for sample in samples.values())
     fillings = {}
     for name, matched in matches.items():
-        is_detail = _is_of_kind(matched, teaching.needs) and len(matched.telling) >= MOST * most
+        # Another layout of the same pages may show less. Unlike pages of other kinds, it is as common.
+        is_common = len(samples[name].documents) >= MOST * largest and not discover_records(samples[name].short_pages)
+        is_full = len(matched.telling) >= (1 if is_common and most else MOST * most)
+        is_detail = _is_of_kind(matched, teaching.needs) and is_full
         if name in taught or (RECORDS in matched.fields and is_detail):
             fillings[name] = Filling(matched, True)
             continue
         listed, records = _as_list(teaching, samples[name].short_pages)
-        if records and (not is_detail or len(listed.telling) > len(matched.telling)):
+        is_best = is_detail and len(matched.telling) == most
+        if records and (not is_detail or len(listed.telling) > len(matched.telling) - (not is_best)):
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)
@@ -72,7 +78,8 @@ def _in_main_list(pages: PageSet) -> set[Column]:
     """The price of a list's first product is not the page's."""
     main_list = discover_records(pages)
     offered = offered_columns(pages) if main_list else ()
-    single = (own for own in offered if not own.column.many and not own.column.cut.json)
+    repeated = (own for own in offered if own.column.crowd > 2 or own.features["repeated_around"] > log1p(1))
+    single = (own for own in repeated if not own.column.many and not own.column.cut.json)
     return {own.column for own in single if is_listed(own, main_list)}
 
 

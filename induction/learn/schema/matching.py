@@ -16,11 +16,11 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
-from induction.learn.rank.features import is_declared
+from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.search import write_field
-from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request, is_headline, name_candidates
+from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in
@@ -40,7 +40,7 @@ class Matched:
 
     fields: dict[str, Field] = field(default_factory=dict)
     telling: set[str] = field(default_factory=set)
-    """The fields that say what kind of page it is: not a headline or a `<meta>`, which any page has."""
+    """The fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
     nearest: dict[str, list[Column]] = field(default_factory=dict)
     """Each field's likeliest columns, whether or not one was taken."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -102,13 +102,16 @@ class _Matcher:
         self.matched = Matched()
         self._pages, self._barred, self._may_have_cents = pages, barred, may_have_cents
         self._taken: list[tuple[Request, Column]] = []
+        self._offers: dict[Request, list[Match]] = {}
+        self._unreadable: dict[Request, Column] = {}
 
     def take(self, request: Request, reader: Field) -> None:
         self.matched.fields[request.name] = reader
         column = Column.read(reader, self._pages) if not reader.members else None
         if column and column.cells:
             self._taken.append((request, column))
-            is_common = is_headline(column) or column.node.holder.tag in ("link", "title", "html")
+            is_in_head = column.node.holder.tag in ("link", "title", "html")
+            is_common = is_in_head or is_headline(column) or is_breadcrumb(column)
             is_blurb = request.meaning.look in ("prose", "image", "link") and not column.is_shown
             if column.distinct > 1 and not (is_common or is_blurb or request.spec.of):
                 self.matched.telling.add(request.name)
@@ -120,6 +123,7 @@ class _Matcher:
             matches = map(Match, (own.column for own in offered), _chances(rows))
             offers[request] = sorted(matches, key=lambda match: -match.chance)
             self.matched.nearest[request.name] = _distinct(offers[request])
+        self._offers |= offers
         assign(offers, list(self._taken), STANDARD, _may_share, self._accepts)
 
     def derive(self, name: str, spec: Spec) -> None:
@@ -132,22 +136,21 @@ class _Matcher:
                 self.take(Request(name, spec), typed)
 
     def _accepts(self, request: Request, match: Match) -> bool:
-        """Take the column, or rather its twin that the page shows, if it gives values of the type."""
-        best = match.column
-        twins = [] if best.is_shown else twins_of(best)
-        shown = [own for own in twins if self._is_plain_twin(own, best)]
-        if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(best) and not shown:
+        """Take the best form of the column that a rule reads, and that gives values of the type."""
+        better = self._unreadable.get(request)
+        # That no rule reads the likeliest column makes another value no likelier.
+        if better and not (match.column.repeats(better) or better.repeats(match.column)):
             return False
-        for column in (*shown[:1], best):
+        for column in best_forms(request, match, self._offers[request], self._barred):
+            if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
+                return False
             reader = write_field(request.name, column)
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 return True
+        if reader is None:
+            self._unreadable.setdefault(request, match.column)
         return False
-
-    def _is_plain_twin(self, column: Column, unshown: Column) -> bool:
-        is_plain = column.is_shown and not column.whole and column.crowd == 1 and column not in self._barred
-        return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
         try:
@@ -160,11 +163,16 @@ class _Matcher:
 
 
 def _chances(rows: Sequence[Features]) -> list[float]:
-    """The model's, but a name is the page's heading, however many teasers have the class "title"."""
+    """The model's, but a name is the page's heading, however many teasers have the class "title".
+
+    And a struck-out price is the regular one, however few pages have it.
+    """
     chances = model("name").chances(rows)
     for at, row in enumerate(rows):
         if row["is_headline"] and row["like_headline"] >= MOST and not row["is_cut"]:
             chances[at] = max(chances[at], NEARLY_ALL)
+        if row["is_struck"] and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["crowd"]):
+            chances[at] = max(chances[at], MOST)
     return chances
 
 

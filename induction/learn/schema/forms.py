@@ -1,0 +1,83 @@
+"""Of the columns that hold one value, the one that is just that value.
+
+    <p>Posted 3 May 2020 in</p>                     the date, without the words around it
+    <p>4 Mill Lane | <a>Map</a></p>                 the address, without the link
+    <meta content="12.00"> … <b>£12.00</b>          the price that the page shows
+
+The model says which value a name means. It has too few examples to learn the rest.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Column
+from induction.learn.rank.assign import Match
+from induction.learn.schema.clues import twins_of
+from induction.learn.schema.features import Request
+from induction.learn.schema.looks import exact_share
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+
+# With fewer distinct values, words that all have may be their own.
+_PROOF_OF_TEMPLATE = 4
+
+
+def best_forms(
+    request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
+) -> Iterator[Column]:
+    """The columns to try for a match, the best first. Its own is the last."""
+    column = match.column
+    if not column.is_shown:
+        yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
+    elif column.many:
+        rivals = [own.column for own in offers if own.chance > SOME * match.chance]
+        yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
+    elif column.whole:
+        yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
+    else:
+        parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
+        full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
+        yield from (part for part in full if _is_better_part(request, part, column))
+    yield column
+
+
+def _shows(column: Column, unshown: Column) -> bool:
+    is_plain = column.is_shown and not column.whole and column.crowd == 1
+    return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
+
+
+def _size(column: Column) -> int:
+    return sum(len(cell.values) for cell in column.cells.values())
+
+
+def _extends(longer: Column, column: Column) -> bool:
+    """Whether a list goes on where the column stops, as ingredients do under a second heading."""
+    if not (longer.many and longer.is_shown) or longer.whole or NEARLY_ALL * _size(longer) <= _size(column):
+        return False
+    return all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
+
+
+def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
+    """ "27 city / 36 highway" is not its second half. Only a type, a caption or a twin sets a part apart."""
+    if whole is not part.whole or whole.many or not whole.is_marked or part.cut.after.strip().endswith(":"):
+        return False
+    is_typed = exact_share(request.meaning, part) > exact_share(request.meaning, whole)
+    return not (is_typed or _is_better_part(request, part, whole) or twins_of(part))
+
+
+def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
+    if 0 <= exact_share(request.meaning, whole) < MOST:
+        is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
+        return exact_share(request.meaning, part) == 1 and is_first
+    rests = {whole.keys[unit].replace(key, "", 1) for unit, key in part.keys.items()}
+    if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
+        return False
+    return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())
+
+
+def _ends_in_link(column: Column, rest: str) -> bool:
+    """Whether its last words are a link of the template's, and `rest` is those."""
+    unit, _ = column.sample[0]
+    start, end = column.spans[unit][0] if unit in column.spans else (0, 0)
+    last = column.pages.units[unit].leaves[end - 1]
+    is_button = end - start > 1 and last.in_link and column.pages.is_template_text(last.text)
+    return is_button and "".join(filter(str.isalnum, rest)) == "".join(filter(str.isalnum, last.text.lower()))
