@@ -62,7 +62,7 @@ def discover_fields(
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)
-    if "image" not in chosen.fields and (picture := next(filter(_is_picture, offered), None)):
+    if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
     return _with_variants(chosen, pages)
 
@@ -174,7 +174,7 @@ def _varies(own: Ranked) -> bool:
     return is_detail(own.column, own.features) and own.features["box_entropy"] > SOME
 
 
-def _is_picture(own: Ranked) -> bool:
+def is_picture(own: Ranked) -> bool:
     """Whether it is the page's own picture: another on each page, and no icon or teaser's."""
     column, features, image = own.column, own.features, own.column.node.holder
     if not column.is_link or image.tag != "img" or column.many or column.position not in (0, 1):

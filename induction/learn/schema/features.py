@@ -21,8 +21,8 @@ from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
-from induction.learn.schema.looks import LOOKS, exact_share, is_telling, look_share
-from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of
+from induction.learn.schema.looks import LOOKS, exact_share, is_for_machines, is_telling, look_share
+from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of, vocabulary
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
 from induction.wrapper.teaching import Spec
@@ -32,6 +32,8 @@ _OWN_FEATURES = (
     "holds_caption box fragment ragged opens_list cut_part words_between fuller_copy unseen other_headlines "
     "declared_copy one_kind distance mixed_list template_leaves"
 ).split()
+# A script's value is about the page's subject if it is this many keys from the headline's, at most.
+_NEAR_KEYS = 2
 _LOOK_OF_TYPE = {
     "price": "price",
     "date": "date",
@@ -92,19 +94,39 @@ def name_candidates(
 
 def _has_evidence(row: Features, own: Ranked) -> bool:
     """Whether the page says all of the name, or the value's place or look leaves little else."""
+    column = own.column
+    if not (column.is_shown or column.is_link):
+        # Scripts and attributes hold values of every look, about anything.
+        is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
+        return bool(row["markup_merit"] >= NEARLY_ALL and row["wrong_look"] <= MOST and is_near_subject)
     is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
     is_placed = row["in_place"] or row["like_headline"] > SOME
     is_like_samples = row["like_shape"] > NEARLY_ALL and own.worth >= HIGH_WORTH
-    return bool(is_said or is_placed or row["telling_look"] > NEARLY_ALL or is_like_samples)
+    is_alike = (row["telling_look"] > NEARLY_ALL or is_like_samples) and not row["rival_meaning"]
+    return bool(is_said or is_placed or is_alike)
 
 
 def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
-    """A caption that means something else, the first item of a wanted list, or values unlike the samples."""
-    has_caption = own.column.is_labelled or own.features["colon"] or own.column.cut.after.strip().endswith(COLONS)
-    is_other = row["caption_other"] and has_caption and not (row["markup_exact"] and own.features["declared"])
-    is_first_item = request.spec.many and own.features["opens_list"] and not own.column.many
-    is_unlike = row["unlike_kind"] == 1 and row["said_of_itself"] < 1 and not row["is_headline"]
-    return bool((is_other and not row["in_place"]) or is_first_item or is_unlike)
+    """A caption that means something else, a list that is not the wanted one, or values unlike the samples."""
+    column, features = own.column, own.features
+    has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
+    if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"] * features["declared"]):
+        return True
+    if request.spec.many and features["opens_list"] and column.is_shown and not column.many:
+        return True
+    if request.meaning.look in ("image", "link") and not row["look"]:
+        return True
+    if row["unlike_kind"] == 1 and row["said_of_itself"] < 1 and not row["is_headline"]:
+        return True
+    return _ends_with_headline(column) or (not column.is_shown and any(map(is_for_machines, column.texts)))
+
+
+def _ends_with_headline(column: Column) -> bool:
+    """The page itself, at the end of its trail of links, is no category."""
+    if not column.many or column.pages.outer:
+        return False
+    units, headlines = column.pages.units, column.pages.headlines
+    return fmean(cell.values[-1] == units[at].leaves[headlines[at]].text for at, cell in column.sample) > MOST
 
 
 def _name_features(request: Request, clues: Clues) -> dict[str, float]:
@@ -121,6 +143,10 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
     together = tuple(term for texts in clues[:3] for terms in texts for term in terms)
     features["all_covered"] = request.best_answer([together]).covered
     features["said"], features["said_in_all"] = max(merits), sum(merits)
+    # A price that the page calls a price is no salary.
+    meanings = (name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings)
+    features["rival_meaning"] = any(vocabulary()[name].look == request.meaning.look for name in meanings)
+    features["rival_meaning"] *= not max(merits[:2])
     features["said_of_itself"] = max(merits[:2])
     # "price old" has `price` among its names, and yet is no price to pay.
     narrower = (answer(name, terms) for name in request.names for terms in (*clues.caption, *clues.markup))

@@ -17,7 +17,7 @@ from induction.learn.lists.regions import Region
 from induction.learn.records import MAX_TRIED_LISTS, discover_records
 from induction.learn.rules.containers import container_rule
 from induction.learn.schema.features import Request
-from induction.learn.schema.meanings import terms_of
+from induction.learn.schema.meanings import terms_of, vocabulary
 from induction.learn.shares import MOST
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import RECORDS
@@ -54,8 +54,10 @@ def _in_json(request: Request, pages: PageSet) -> list[Rule]:
 
 
 def _on_page(request: Request, pages: PageSet) -> Iterator[Rule]:
-    for region, _ in ranked_regions(pages):
-        is_named = _is_called(request, _names(region))
+    for region, features in ranked_regions(pages):
+        # A thing's variants are on its own page. Other things have titles that lead elsewhere.
+        is_teasers = request.meaning == vocabulary()["variant"] and features["has_link"] > MOST
+        is_named = not is_teasers and _is_called(request, _names(region))
         if is_named and (choice := container_rule(pages, region.elements, many=True)):
             yield choice.rule
 

@@ -49,7 +49,7 @@ def fill_templates(
         if name in taught or teaching.decides_templates:
             pages = sample.short_pages
             barred = () if name in taught else _in_main_list(pages)
-            matches[name] = match_schema(teaching.named, pages, taught.get(name, ()), barred)
+            matches[name] = match_schema(teaching.named, pages, taught.get(name, ()), barred=barred, titles=sample.titles)
     most = max([usual, *(len(matched.telling) for matched in matches.values())])
     largest = max(len(sample.documents) for sample in samples.values())
     fillings = {}
@@ -62,8 +62,8 @@ def fill_templates(
             fillings[name] = Filling(matched, True)
             continue
         listed, records = _as_list(teaching, samples[name].short_pages)
-        is_best = is_detail and len(matched.telling) == most
-        if records and (not is_detail or len(listed.telling) > len(matched.telling) - (not is_best)):
+        is_fuller = len(listed.telling) > len(matched.telling) - (len(matched.telling) < most)
+        if records and (not is_detail or (is_fuller and _is_mostly(records[0], samples[name].short_pages))):
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)
@@ -72,6 +72,15 @@ def fill_templates(
 
 def _is_of_kind(matched: Matched, needs: Collection[str]) -> bool:
     return not matched.telling.isdisjoint(needs) if needs else bool(matched.fields)
+
+
+def _is_mostly(layout: Records, pages: PageSet) -> bool:
+    """Whether the records hold most of what the pages say, unlike the teasers under a product."""
+    held = 0.0
+    for unit, information in zip(pages.units, pages.information, strict=True):
+        if spans := [unit.spans[own] for own in unit.scope.elements(layout.each) if own in unit.spans]:
+            held += information[spans[-1][1]] - information[spans[0][0]]
+    return held > MOST * sum(information[-1] for information in pages.information)
 
 
 def _in_main_list(pages: PageSet) -> set[Column]:

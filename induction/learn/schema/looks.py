@@ -1,4 +1,4 @@
-"""How the values of each meaning look: a price has a currency, an ISBN a check digit, a name no full stop."""
+"""How the values of each meaning look: a price has a currency, a GTIN a check digit, a name no full stop."""
 
 import re
 from collections.abc import Callable
@@ -23,6 +23,7 @@ _EMPLOYMENT = re.compile(
 )
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
+_FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
 
 
@@ -56,7 +57,9 @@ def _is_code(text: str) -> bool:
 
 def _is_gtin(text: str) -> bool:
     digits = text.replace("-", "")
-    return digits.isdecimal() and len(digits) in (8, 12, 13, 14)
+    if not (digits.isascii() and digits.isdecimal() and len(digits) in (8, 12, 13, 14)):
+        return False
+    return sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(reversed(digits))) % 10 == 0
 
 
 LOOKS: dict[str, Callable[[str], object]] = {
@@ -87,6 +90,11 @@ LOOKS: dict[str, Callable[[str], object]] = {
 }
 # Most texts have one of the other looks, so those prove nothing.
 _VAGUE = frozenset({"", "address", "code", "count", "line", "name", "words"})
+
+
+def is_for_machines(text: str) -> bool:
+    """Whether it is markup or a hash, which scripts keep under any name."""
+    return _FOR_MACHINES.search(text) is not None
 
 
 def look_share(meaning: Meaning, column: Column) -> float:

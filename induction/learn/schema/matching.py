@@ -7,6 +7,7 @@ The `name` model rates each column for each field, and the fields are then settl
 also be readable by a rule, and its values must be of the field's type. The currency reads the price's text.
 """
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -17,20 +18,21 @@ from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_breadcrumb, is_declared
-from induction.learn.rank.model import Features, model
-from induction.learn.rules.search import write_field
-from induction.learn.schema.features import Request, is_headline, name_candidates
+from induction.learn.rules.search import MAX_RULES, write_field
+from induction.learn.schema.chances import offers_for
+from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in
 from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.teach.goals import Goal, learn_field
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(chance=0.25, lead=1.3)
+STANDARD = Standard(*eval(os.environ.get("ST","0.25,1.3")))
 _SHOWN_CANDIDATES = 3
 
 
@@ -40,7 +42,7 @@ class Matched:
 
     fields: dict[str, Field] = field(default_factory=dict)
     telling: set[str] = field(default_factory=set)
-    """The fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
+    """The sure fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
     nearest: dict[str, list[Column]] = field(default_factory=dict)
     """Each field's likeliest columns, whether or not one was taken."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -51,13 +53,14 @@ def match_schema(
     schema: Mapping[str, Spec],
     pages: PageSet,
     taught: Sequence[Field] = (),
-    barred: Collection[Column] = (),
     *,
+    barred: Collection[Column] = (),
+    titles: Sequence[str | None] = (),
     may_have_cents: bool = True,
 ) -> Matched:
     """`taught` are the pages' other fields, whose columns are taken. No `barred` column is."""
     specs = _completed(schema, taught)
-    matcher = _Matcher(pages, barred, may_have_cents)
+    matcher = _Matcher(pages, barred, titles, may_have_cents)
     for own in taught:
         matcher.take(Request(own.name, Spec()), own)
     plain = {name: spec for name, spec in specs.items() if not spec.fields and spec.type != "language"}
@@ -98,9 +101,10 @@ def _completed(schema: Mapping[str, Spec], taught: Sequence[Field]) -> dict[str,
 
 
 class _Matcher:
-    def __init__(self, pages: PageSet, barred: Collection[Column], may_have_cents: bool) -> None:
+    def __init__(self, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None], may_have_cents: bool) -> None:
         self.matched = Matched()
         self._pages, self._barred, self._may_have_cents = pages, barred, may_have_cents
+        self._titles = titles
         self._taken: list[tuple[Request, Column]] = []
         self._offers: dict[Request, list[Match]] = {}
         self._unreadable: dict[Request, Column] = {}
@@ -117,12 +121,9 @@ class _Matcher:
                 self.matched.telling.add(request.name)
 
     def settle(self, requests: Sequence[Request]) -> None:
-        offers = {}
-        for request in requests:
-            offered, rows = name_candidates(request, self._pages, self._barred)
-            matches = map(Match, (own.column for own in offered), _chances(rows))
-            offers[request] = sorted(matches, key=lambda match: -match.chance)
-            self.matched.nearest[request.name] = _distinct(offers[request])
+        offers = {request: offers_for(request, self._pages, self._barred, self._titles) for request in requests}
+        for request, own in offers.items():
+            self.matched.nearest[request.name] = _distinct(own)
         self._offers |= offers
         assign(offers, list(self._taken), STANDARD, _may_share, self._accepts)
 
@@ -144,9 +145,11 @@ class _Matcher:
         for column in best_forms(request, match, self._offers[request], self._barred):
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
                 return False
-            reader = write_field(request.name, column)
+            reader = _written(request.name, column)
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
+                if match.chance < MOST:
+                    self.matched.telling.discard(request.name)
                 return True
         if reader is None:
             self._unreadable.setdefault(request, match.column)
@@ -162,18 +165,17 @@ class _Matcher:
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
 
 
-def _chances(rows: Sequence[Features]) -> list[float]:
-    """The model's, but a name is the page's heading, however many teasers have the class "title".
-
-    And a struck-out price is the regular one, however few pages have it.
-    """
-    chances = model("name").chances(rows)
-    for at, row in enumerate(rows):
-        if row["is_headline"] and row["like_headline"] >= MOST and not row["is_cut"]:
-            chances[at] = max(chances[at], NEARLY_ALL)
-        if row["is_struck"] and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["crowd"]):
-            chances[at] = max(chances[at], MOST)
-    return chances
+def _written(name: str, column: Column) -> Field | None:
+    """Where no one rule gives a list on nearly every unit, a few of its cells teach it as examples do."""
+    if (reader := write_field(name, column)) or not column.many:
+        return reader
+    goals = [Goal(unit, cell.values) for unit, cell in column.sample[:MAX_RULES]]
+    reader = learn_field(name, goals, column.pages, many=True)
+    if reader is None:
+        return None
+    read = Column.read(reader, column.pages)
+    same = sum(read.keys.get(unit) == key for unit, key in column.keys.items())
+    return reader if same > MOST * len(column.cells) else None
 
 
 def _may_share(a: Request, b: Request) -> bool:
@@ -200,7 +202,8 @@ def _group(name: str, spec: Spec, pages: PageSet) -> Field | None:
     for group in container_options(Request(name, spec), pages):
         is_stated = group.rules[0].xpath == SCRIPTS
         found = match_schema(spec.fields, pages.inside(group), may_have_cents=not is_stated).fields
-        if len(found) > most:
+        filled = sum(bool(own.profile and own.profile.fill > MOST) for own in found.values())
+        if filled > most:
             members = (found.get(own) or unfound(own, m, absent=True) for own, m in spec.fields.items())
-            best, most = replace(group, members=tuple(members)), len(found)
+            best, most = replace(group, members=tuple(members)), filled
     return best

@@ -183,7 +183,6 @@ brand:
     produttore, merk, marka, producent, бренд, производитель, марка, 品牌, ブランド, メーカー, 브랜드
 model: {look: line, place: subject, words: "model, modell, modele, modelo, modello, модель, 型号"}
 sku:
-  usual: true
   look: code
   kind_of: id
   words: sku, product code, item code, item number, item no, article number, product number, product id, stock code, code,

@@ -1,0 +1,64 @@
+"""How likely each column is to be the one that a name asks for: the model's view, and a few things it lacks.
+
+Labelled sites have few pictures and few struck-out prices, and many teasers with the class "title". So the
+page's heading is its name, a struck-out price is the regular one, and its declared picture is its picture.
+"""
+
+from collections.abc import Collection, Sequence
+
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.fields import is_picture
+from induction.learn.rank.assign import Match
+from induction.learn.rank.model import Features, model
+from induction.learn.rank.ranking import Ranked
+from induction.learn.schema.clues import offered_columns
+from induction.learn.schema.features import Request, name_candidates
+from induction.learn.shares import MOST, NEARLY_ALL
+
+
+def offers_for(
+    request: Request, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None]
+) -> list[Match]:
+    """The likeliest first. `titles` are the rows' own, if the units are pages."""
+    offered, rows = name_candidates(request, pages, barred)
+    chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
+    pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
+    usual = None
+    if request.meaning.place == "headline":
+        usual = _heading(pairs) or _row_title(pages, titles)
+    elif request.meaning.place == "struck":
+        usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
+    elif request.meaning.look == "image":
+        usual = _picture(pairs)
+    if usual:
+        chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
+    matches = (Match(column, chance, column is usual) for column, chance in chances.items())
+    return sorted(matches, key=lambda match: -match.chance)
+
+
+def _heading(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
+    headings = (own.column for own, row in pairs if row["is_headline"] and row["like_headline"] >= MOST)
+    return next(headings, None)
+
+
+def _row_title(pages: PageSet, titles: Sequence[str | None]) -> Column | None:
+    """The column from which the rows have their titles, which the site tree found by other means."""
+    for own in offered_columns(pages) if len(set(titles)) > 1 else ():
+        column = own.column
+        same = sum(cell.values == (titles[unit],) for unit, cell in column.cells.items())
+        if column.is_shown and same > NEARLY_ALL * len(pages):
+            return column
+    return None
+
+
+def _is_former_price(row: Features) -> bool:
+    return bool(row["is_struck"] and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["many"]))
+
+
+def _picture(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
+    """A declared picture, a list before a single one; else the one that the page shows as its own."""
+    varied = [(own, row) for own, row in pairs if row["look"] == 1 and row["variety"] > MOST]
+    declared = [own.column for own, row in varied if row["stated"] > MOST and row["fill"] > NEARLY_ALL]
+    shown = (own.column for own, _ in varied if is_picture(own))
+    return max(declared, key=lambda column: column.many, default=None) or next(shown, None)
