@@ -7,7 +7,7 @@ from pathlib import Path
 from induction.errors import InductionError
 
 DEMO_SITE = "bookshop"
-_SITES = ("bookshop", "bookshop-redesign", "forum", "news")
+_SITES = ("bookshop", "bookshop-redesign", "forum", "ironmonger", "news")
 
 
 def copy_bundled_sites(workspace: Path) -> tuple[str, ...]:

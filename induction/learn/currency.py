@@ -37,7 +37,9 @@ def meant_currency(column: Sequence[Sequence[str]], pages: PageSet, tag: str) ->
     documents = thinned(list(dict.fromkeys(unit.document for unit in pages.units)), SAMPLED_CELLS)
     for pattern in (_STATED, _MENTIONED):
         seen = Counter(code.decode() for own in documents for code in set(pattern.findall(own.page.body)))
-        codes: list[str] = [code for code in seen if seen[code] > MOST * len(documents) and may_be_same(sign, code)]
+        codes: list[str] = [
+            code for code in seen if seen[code] > MOST * len(documents) and may_be_same(sign, code)
+        ]
         if len(codes) == 1:
             return codes[0]
     domain = (host_in(documents[0].url or "") or "").rpartition(".")[2]

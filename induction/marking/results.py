@@ -35,7 +35,9 @@ def learn(tables: Tables, layout: Wrapper, teaching: Teaching, previous: Wrapper
     """Teach as the command line does, except that a field that fails does not stop the others."""
     sheet = Sheet(teaching)
     names = list(sheet.schema)
-    for path in [path for path, _ in sheet.walk() if sheet.is_waiting(path)]:
+    # What the last version was asked for by name needs no mark.
+    named = previous.teaching.named if previous and previous.teaching else {}
+    for path in [path for path, _ in sheet.walk() if sheet.is_waiting(path) and path[0] not in named]:
         sheet.forget(path)
         del sheet.siblings(path)[path[-1]]
     ready, errors = sheet.teaching(), {}

@@ -70,6 +70,7 @@ class Sheet:
         self.schema = full_schema(teaching)
         self.discover = teaching.discover
         self.drop = list(teaching.drop)
+        self.needs = teaching.needs
         self.pages: dict[str, PageMarks] = {}
         for example in teaching.examples:
             marks = self.page(example.page)
@@ -82,7 +83,8 @@ class Sheet:
             pins: dict[str, str] = {}
             if (values := _folded(marks.values, self.schema, pins, "")) or marks.wrong:
                 examples.append(Example(name, values, pins, dict(marks.wrong)))
-        return Teaching(self.schema, tuple(examples), self.discover, tuple(dict.fromkeys(self.drop)))
+        needs = tuple(name for name in self.needs if name in self.schema)
+        return Teaching(self.schema, tuple(examples), self.discover, tuple(dict.fromkeys(self.drop)), needs)
 
     def page(self, name: str) -> PageMarks:
         return self.pages.setdefault(name, PageMarks())

@@ -49,7 +49,13 @@ def _choices(site, pages, labels, rng):
             merits = [column_f1(own, wanted, alternatives=site.has_alternatives) for own in found]
             if rows:
                 yield Choice.of(
-                    site, name + "*" * bool(spec.samples), rows, merits, near_best(merits, 0.55, 0.04), _SEVERAL_RIGHT)
+                    site,
+                    name + "*" * bool(spec.samples),
+                    rows,
+                    merits,
+                    near_best(merits, 0.55, 0.04),
+                    _SEVERAL_RIGHT,
+                )
     meant = {meaning_of(name).look for name in names} | {"line"}
     others = [name for name, meaning in vocabulary().items() if meaning.look not in meant - {"words", "name"}]
     for name in rng.sample(others, ABSENT_NAMES):

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from tests.sites import bookshop, forum, news
+from tests.sites import bookshop, forum, ironmonger, news
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 SITES = {
     "news": news.pages(),
     "bookshop": bookshop.pages(),
     "bookshop-redesign": bookshop.pages(redesign=True),
+    "ironmonger": ironmonger.pages(),
     "forum": forum.pages(),
 }

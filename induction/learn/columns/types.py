@@ -90,7 +90,10 @@ _KINDS = {
     "number": re.compile(rf"[#(+-]?{_FIGURE}[%)]?"),
 }
 KINDS = (*_KINDS, "date", "time")
-_PLACEHOLDER = re.compile(r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)|k\. ?a\.|\? .*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)|k\. ?a\.|\? .*",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

@@ -5,7 +5,7 @@
 `regular_price` has no clear first choice, until `price` has taken £12. Repair and schemas both choose so.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -20,6 +20,11 @@ class Match:
     chance: float
     is_preferred: bool = False
     """Whether a close call goes to it."""
+    twins: Collection[Column] = ()
+    """Columns that spell its values in other ways, and so are no rivals."""
+
+    def agrees(self, other: "Match") -> bool:
+        return other.column in self.twins or _is_recut(self.column, other.column)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Standard:
             return None
         close = [match for match in ranking if _odds(match.chance) * self.lead > _odds(ranking[0].chance)]
         for matches in (close, [match for match in close if match.is_preferred]):
-            if matches and all(_is_recut(matches[0].column, other.column) for other in matches):
+            if matches and all(map(matches[0].agrees, matches)):
                 return matches[0]
         return None
 

@@ -1,7 +1,8 @@
 """How likely each column is to be the one that a name asks for: the model's view, and a few things it lacks.
 
 Labelled sites have few pictures and few struck-out prices, and many teasers with the class "title". So the
-page's heading is its name, a struck-out price is the regular one, and its declared picture is its picture.
+page's heading is its name, a struck-out price is the regular one, its declared picture is its picture,
+and a caption that says just the name is believed.
 """
 
 from collections.abc import Collection, Sequence
@@ -12,9 +13,9 @@ from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked
-from induction.learn.schema.clues import offered_columns
+from induction.learn.schema.clues import offered_columns, twins_of
 from induction.learn.schema.features import Request, name_candidates
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 
 
 def offers_for(
@@ -26,14 +27,22 @@ def offers_for(
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     usual = None
     if request.meaning.place == "headline":
-        usual = _heading(pairs) or _row_title(pages, titles)
+        usual = _row_title(pages, titles) or _heading(pairs)
     elif request.meaning.place == "struck":
         usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
     elif request.meaning.look == "image":
         usual = _picture(pairs)
+    for own, row in pairs:
+        if row["captioned"] == 1 and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+            chances[own.column] = max(chances[own.column], MOST)
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
-    matches = (Match(column, chance, column is usual) for column, chance in chances.items())
+    matches = []
+    for column, chance in chances.items():
+        # A heading that many pages share names their section.
+        if usual and request.meaning.place == "headline" and column.distinct <= NEARLY_ALL * usual.distinct:
+            chance = min(chance, SOME)
+        matches.append(Match(column, chance, column is usual if usual else column.many, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
 
 

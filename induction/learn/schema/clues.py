@@ -173,6 +173,17 @@ def _heading_above(column: Column, index: int, start: int) -> str:
 
 def twins_of(column: Column) -> list[Column]:
     """Other columns with the same values, however written: "£12" and "12.00", "3 May 2020" and 2020-05-03."""
+    known = column.pages.remembered(_known_twins)
+    if column not in known:
+        known[column] = _twins(column)
+    return known[column]
+
+
+def _known_twins(_: PageSet) -> dict[Column, list[Column]]:
+    return {}
+
+
+def _twins(column: Column) -> list[Column]:
     index, counts = column.pages.remembered(_by_value), Counter[Column]()
     for unit, _ in column.sample if column.distinct > 1 else ():
         counts.update(index.get((unit, _loose_key(column, unit)), ())[:SHORT_CHARS])
@@ -184,7 +195,7 @@ def _is_coextensive(column: Column, other: Column) -> bool:
     """The price is the regular price on all pages but those on sale, and yet is another column."""
     shared = column.cells.keys() & other.cells.keys()
     differing = sum(_loose_key(column, unit) != _loose_key(other, unit) for unit in shared)
-    return differing <= len(shared) / (2 * SAMPLED_CELLS) or not kind_of(column.texts[0]) == "price"
+    return differing <= len(shared) / (2 * SAMPLED_CELLS) or kind_of(column.texts[0]) != "price"
 
 
 def _by_value(pages: PageSet) -> dict[tuple[int, str], list[Column]]:

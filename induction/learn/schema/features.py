@@ -100,7 +100,7 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
         is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
         return bool(row["markup_merit"] >= NEARLY_ALL and row["wrong_look"] <= MOST and is_near_subject)
     is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
-    is_placed = row["in_place"] or row["like_headline"] > SOME
+    is_placed = row["in_place"] or row["like_headline"] >= SOME
     is_like_samples = row["like_shape"] > NEARLY_ALL and own.worth >= HIGH_WORTH
     is_alike = (row["telling_look"] > NEARLY_ALL or is_like_samples) and not row["rival_meaning"]
     return bool(is_said or is_placed or is_alike)
@@ -110,7 +110,7 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     """A caption that means something else, a list that is not the wanted one, or values unlike the samples."""
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
-    if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"] * features["declared"]):
+    if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"]):
         return True
     if request.spec.many and features["opens_list"] and column.is_shown and not column.many:
         return True
@@ -146,7 +146,7 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
     # A price that the page calls a price is no salary.
     meanings = (name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings)
     features["rival_meaning"] = any(vocabulary()[name].look == request.meaning.look for name in meanings)
-    features["rival_meaning"] *= not max(merits[:2])
+    features["rival_meaning"] *= bool(request.meaning.words) and not max(merits[:2])
     features["said_of_itself"] = max(merits[:2])
     # "price old" has `price` among its names, and yet is no price to pay.
     narrower = (answer(name, terms) for name in request.names for terms in (*clues.caption, *clues.markup))
@@ -158,7 +158,9 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
     meaning, column, features = request.meaning, own.column, own.features
     share = look_share(meaning, column)
     kinds = [kind for kind in KINDS if kind != "number" and features[f"kind_{kind}"] > NEARLY_ALL]
-    heads = is_headline(column)
+    heads = is_headline(column) and bool(
+        column.pages.outer or features["in_title"] or features["tag_heading"]
+    )
     places = {
         "headline": heads,
         "subject": heads,
@@ -221,7 +223,9 @@ def _add_comparisons(rows: list[dict[str, float]]) -> None:
         row["best_of_look"] = row["telling_look"] * min(1, (1 + row["log_worth"]) / (1 + best)) ** 2
         row["look_rivals"] = log1p(len(alike)) * bool(row["telling_look"])
         row["shorter_list"] = max(0, longest - row.pop("list_size")) * row["many"]
-        row["loose_cut"] = row["is_cut"] * (not (row["telling_look"] and row["plain_kind"])) * (1 - row["declared_copy"])
+        row["loose_cut"] = (
+            row["is_cut"] * (not (row["telling_look"] and row["plain_kind"])) * (1 - row["declared_copy"])
+        )
         row["captioned"] = row["caption_merit"] ** 2 * row["marked"] * (1 - row["aside"])
         row["stated"] = row["markup_merit"] ** 2 * row["declared"] * (1 - row["other_subject"])
         row["said_and_worth"] = row["said"] * row["log_worth"]

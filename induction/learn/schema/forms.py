@@ -15,6 +15,7 @@ from induction.learn.rank.assign import Match
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request
 from induction.learn.schema.looks import exact_share
+from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 
 # With fewer distinct values, words that all have may be their own.
@@ -24,8 +25,12 @@ _PROOF_OF_TEMPLATE = 4
 def best_forms(
     request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
 ) -> Iterator[Column]:
-    """The columns to try for a match, the best first. Its own is the last."""
+    """The columns to try for a match, the best first."""
     column = match.column
+    if column.position:
+        # On a page with no price, the first price is another product's.
+        steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
+        column = max(steady, key=lambda own: len(own.cells), default=column)
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
     elif column.many:
@@ -43,6 +48,12 @@ def best_forms(
 def _shows(column: Column, unshown: Column) -> bool:
     is_plain = column.is_shown and not column.whole and column.crowd == 1
     return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
+
+
+def _is_uncounted_part(other: Column, counted: Column) -> bool:
+    if other.position or other.many or other.whole or not other.is_shown:
+        return False
+    return other.keys.items() <= counted.keys.items() and len(other.cells) > MOST * len(counted.cells)
 
 
 def _size(column: Column) -> int:
@@ -69,6 +80,8 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
         is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
         return exact_share(request.meaning, part) == 1 and is_first
     rests = {whole.keys[unit].replace(key, "", 1) for unit, key in part.keys.items()}
+    if len(rests) == 1 and request.best_answer([terms_of(part.cut.after)]).merit == 1:
+        return True  # "By Ann" as an author
     if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
         return False
     return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())

@@ -49,20 +49,24 @@ def fill_templates(
         if name in taught or teaching.decides_templates:
             pages = sample.short_pages
             barred = () if name in taught else _in_main_list(pages)
-            matches[name] = match_schema(teaching.named, pages, taught.get(name, ()), barred=barred, titles=sample.titles)
-    most = max([usual, *(len(matched.telling) for matched in matches.values())])
+            matches[name] = match_schema(
+                teaching.named, pages, taught.get(name, ()), barred=barred, titles=sample.titles
+            )
+    most = max([usual, *(matched.strength for matched in matches.values())])
     largest = max(len(sample.documents) for sample in samples.values())
     fillings = {}
     for name, matched in matches.items():
         # Another layout of the same pages may show less. Unlike pages of other kinds, it is as common.
-        is_common = len(samples[name].documents) >= MOST * largest and not discover_records(samples[name].short_pages)
-        is_full = len(matched.telling) >= (1 if is_common and most else MOST * most)
+        is_common = len(samples[name].documents) >= MOST * largest and not discover_records(
+            samples[name].short_pages
+        )
+        is_full = matched.strength >= (1 if is_common and most else MOST * most)
         is_detail = _is_of_kind(matched, teaching.needs) and is_full
         if name in taught or (RECORDS in matched.fields and is_detail):
             fillings[name] = Filling(matched, True)
             continue
         listed, records = _as_list(teaching, samples[name].short_pages)
-        is_fuller = len(listed.telling) > len(matched.telling) - (len(matched.telling) < most)
+        is_fuller = listed.strength > matched.strength - (matched.strength < most)
         if records and (not is_detail or (is_fuller and _is_mostly(records[0], samples[name].short_pages))):
             fillings[name] = Filling(listed, False, records)
         else:

@@ -7,9 +7,9 @@ The `name` model rates each column for each field, and the fields are then settl
 also be readable by a rule, and its values must be of the field's type. The currency reads the price's text.
 """
 
-import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -32,7 +32,7 @@ from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(*eval(os.environ.get("ST","0.25,1.3")))
+STANDARD = Standard(chance=0.3, lead=1.3)
 _SHOWN_CANDIDATES = 3
 
 
@@ -42,11 +42,17 @@ class Matched:
 
     fields: dict[str, Field] = field(default_factory=dict)
     telling: set[str] = field(default_factory=set)
-    """The sure fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
+    """The fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
+    doubtful: set[str] = field(default_factory=set)
+    """Those whose column was only likelier than the others."""
     nearest: dict[str, list[Column]] = field(default_factory=dict)
     """Each field's likeliest columns, whether or not one was taken."""
     doubts: dict[str, str] = field(default_factory=dict)
     """Why a field's likeliest column could not be read as its type."""
+
+    @property
+    def strength(self) -> int:
+        return len(self.telling - self.doubtful)
 
 
 def match_schema(
@@ -101,7 +107,9 @@ def _completed(schema: Mapping[str, Spec], taught: Sequence[Field]) -> dict[str,
 
 
 class _Matcher:
-    def __init__(self, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None], may_have_cents: bool) -> None:
+    def __init__(
+        self, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None], may_have_cents: bool
+    ) -> None:
         self.matched = Matched()
         self._pages, self._barred, self._may_have_cents = pages, barred, may_have_cents
         self._titles = titles
@@ -121,7 +129,9 @@ class _Matcher:
                 self.matched.telling.add(request.name)
 
     def settle(self, requests: Sequence[Request]) -> None:
-        offers = {request: offers_for(request, self._pages, self._barred, self._titles) for request in requests}
+        offers = {
+            request: offers_for(request, self._pages, self._barred, self._titles) for request in requests
+        }
         for request, own in offers.items():
             self.matched.nearest[request.name] = _distinct(own)
         self._offers |= offers
@@ -149,7 +159,7 @@ class _Matcher:
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
-                    self.matched.telling.discard(request.name)
+                    self.matched.doubtful.add(request.name)
                 return True
         if reader is None:
             self._unreadable.setdefault(request, match.column)
@@ -166,16 +176,18 @@ class _Matcher:
 
 
 def _written(name: str, column: Column) -> Field | None:
-    """Where no one rule gives a list on nearly every unit, a few of its cells teach it as examples do."""
-    if (reader := write_field(name, column)) or not column.many:
+    """Where no rule gives the column on nearly every unit, a few of its cells teach it as examples do."""
+    if reader := write_field(name, column):
         return reader
     goals = [Goal(unit, cell.values) for unit, cell in column.sample[:MAX_RULES]]
-    reader = learn_field(name, goals, column.pages, many=True)
-    if reader is None:
+    empty = (unit for unit in range(len(column.pages)) if unit not in column.cells)
+    goals += (Goal(unit, ()) for unit in islice(empty, 1))
+    reader = learn_field(name, goals, column.pages, many=column.many)
+    if reader is None or len(reader.rules) > 1:
         return None
     read = Column.read(reader, column.pages)
     same = sum(read.keys.get(unit) == key for unit, key in column.keys.items())
-    return reader if same > MOST * len(column.cells) else None
+    return reader if same > MOST * max(len(column.cells), len(read.cells)) else None
 
 
 def _may_share(a: Request, b: Request) -> bool:

@@ -146,11 +146,13 @@ def _likeness(ours: Term, theirs: Term) -> float:
 
 
 def _is_same_word(a: str, b: str) -> bool:
-    """Whether one is the other abbreviated, inflected or inside a compound."""
+    """Whether one is the other abbreviated, inflected, respelt or inside a compound."""
     short, long = sorted((a, b), key=len)
     if len(short) < _SHORTEST_STEM:
         return a == b
-    return short in long or (len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1]))
+    is_inflected = len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1])
+    # "metre" and "meter"
+    return short in long or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
 
 
 def _words(text: str) -> tuple[str, ...]:
