@@ -164,14 +164,14 @@ class _Search:
     def _group(self, old: Field, pages: PageSet, prefix: str, repair: Repair) -> Field:
         """The group in those containers in which its members are found best."""
         name = prefix + old.name
-        if self._trusts_all(name):
+        if old.absent or self._trusts_all(name):
             return old
         best: tuple[float, Field, Repair] | None = None
         for group in self._placings(old, pages):
             inner = pages.inside(group)
             search = self if group is old else _Search(self.baseline, None, self.repairer)
             members = search.fields(old.members, inner, f"{name}.", {})
-            if 2 * len(members.lost) > len(old.members):
+            if 2 * len(members.lost) > sum(not member.absent for member in old.members):
                 continue
             if group is old and (self.doubts or not members.lost):
                 best = 0.0, group, members

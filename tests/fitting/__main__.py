@@ -106,8 +106,9 @@ SETTINGS = {
         "rising": " ".join(
             f"{source}_{how}" for source in Clues._fields for how in ("covered", "merit", "exact")
         )
-        + " all_covered said said_in_all said_of_itself said_to_best said_of_itself_to_best said_in_all_to_best "
-        "captioned stated like_headline said_and_worth said_and_look best_of_look look telling_look in_place is_headline is_subject "
+        + " all_covered said said_in_all said_of_itself said_to_best said_of_itself_to_best "
+        "said_in_all_to_best captioned stated like_headline "
+        "said_and_worth said_and_look best_of_look look telling_look in_place is_headline is_subject "
         "is_breadcrumb is_struck is_link like_shape worth log_worth clean shown fill marked",
         "falling": " ".join(f"{source}_{how}" for source in Clues._fields for how in ("contrary", "other"))
         + " out_of_place stray_headline stray_struck not_struck stray_link stray_kind wrong_look unlike_kind "

@@ -111,6 +111,15 @@ def test_the_url_is_the_archives_then_the_canonical_then_the_base():
     assert Origin.of(parse_html('<base href="/z/">', "https://b.example/a/b")).base == "https://b.example/z/"
 
 
+def test_a_mirrored_page_has_its_real_address_or_none():
+    mirrored = '<link rel="canonical" href="index.html">'
+    assert (
+        parse_html(f'{mirrored}<meta property="og:url" content="https://a.example/x/">').url
+        == "https://a.example/x/"
+    )
+    assert parse_html(f"{mirrored}<p>Hello").url is None
+
+
 def test_hosts():
     assert host_in("https://Bücher.Example.:8080/a") == "xn--bcher-kva.example"
     assert host_in("http://[broken") is None

@@ -32,9 +32,10 @@ _PRAISE = (
 def product(number):
     """Every fourth is on sale, and every fifth is sold out."""
     rng = Random(f"tool {number}")
+    thing = _THINGS[number % len(_THINGS)]
     cents = rng.randrange(490, 18000, 10)
     return {
-        "name": f"{_THINGS[number % len(_THINGS)]} {_MODELS[number > len(_THINGS)]} {rng.randint(2, 40) * 10}",
+        "name": f"{thing} {_MODELS[number > len(_THINGS)]} {rng.randint(2, 40) * 10}",
         "price": f"{cents / 100:.2f}",
         "regular_price": f"{cents / 100 + 10:.2f}" if number % 4 == 0 else None,
         "currency": "EUR",
@@ -54,7 +55,8 @@ def product_page(number):
     stock = "Ausverkauft" if item["availability"] == "out_of_stock" else "Auf Lager"
     text = " ".join(f"{item['name']} {praise}." for praise in rng.sample(_PRAISE, 3))
     shelf = list(_SHELVES)[number % 2]
-    main = f"""<nav class="breadcrumb"><a href="werkstatt.html">Start</a> / <a href="{shelf}">{_SHELVES[shelf]}</a></nav>
+    main = f"""<nav class="breadcrumb"><a href="werkstatt.html">Start</a> /
+<a href="{shelf}">{_SHELVES[shelf]}</a></nav>
 <section class="ware">
 <h1>{item["name"]}</h1>
 <p class="kasse">{_prices(item)} <small>inkl. MwSt.</small></p>

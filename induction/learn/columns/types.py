@@ -91,7 +91,8 @@ _KINDS = {
 }
 KINDS = (*_KINDS, "date", "time")
 _PLACEHOLDER = re.compile(
-    r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)|k\. ?a\.|\? .*",
+    r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)"
+    r"|k\. ?a\.|\? .*",
     re.IGNORECASE,
 )
 

@@ -107,12 +107,18 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
 
 
 def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
-    """A caption that means something else, a list that is not the wanted one, or values unlike the samples."""
+    """A caption that means something else, not the wanted list, or values unlike the samples."""
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
     if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"]):
         return True
-    if request.spec.many and features["opens_list"] and column.is_shown and not column.many:
+    if (
+        request.spec.many
+        and features["opens_list"]
+        and column.is_shown
+        and not column.many
+        and not row["in_place"]
+    ):
         return True
     if request.meaning.look in ("image", "link") and not row["look"]:
         return True

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Column
+from induction.learn.columns.types import PRICE, kind_of
 from induction.learn.rank.assign import Match
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request
@@ -31,6 +32,13 @@ def best_forms(
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
         column = max(steady, key=lambda own: len(own.cells), default=column)
+    if request.spec.end and column.is_shown:
+        # "from" and "up to" say which end an amount is.
+        if column.whole and all(
+            len(PRICE.findall(text)) == 1 or kind_of(text) for text in column.whole.texts
+        ):
+            yield column.whole
+        yield column
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
     elif column.many:
@@ -39,6 +47,7 @@ def best_forms(
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
     else:
+        yield from (own.column for own in offers if _lacks_by(own.column, column))
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
         yield from (part for part in full if _is_better_part(request, part, column))
@@ -54,6 +63,13 @@ def _is_uncounted_part(other: Column, counted: Column) -> bool:
     if other.position or other.many or other.whole or not other.is_shown:
         return False
     return other.keys.items() <= counted.keys.items() and len(other.cells) > MOST * len(counted.cells)
+
+
+def _lacks_by(other: Column, column: Column) -> bool:
+    """Whether it has the same names, without the "By" that some pages put before them."""
+    bare = {unit: key.removeprefix("by") for unit, key in column.keys.items()}
+    has_by = any(text.lower().startswith("by ") for text in column.texts)
+    return has_by and bare.items() <= other.keys.items()
 
 
 def _size(column: Column) -> int:

@@ -99,10 +99,9 @@ def is_for_machines(text: str) -> bool:
 
 def look_share(meaning: Meaning, column: Column) -> float:
     """The share of the column's values that look as the meaning's do; -1 if that is not known."""
-    # The unit of a bare number may be in its caption.
-    if (meaning.unit or meaning.look == "duration") and {kind_of(text) for text in column.texts} == {
-        "number"
-    }:
+    # The unit or currency of a bare number may stand elsewhere.
+    has_unit = meaning.unit or meaning.look in ("duration", "price")
+    if has_unit and {kind_of(text) for text in column.texts} == {"number"}:
         return MOST
     if meaning.unit:
         amount = re.compile(rf"\d ?(?:{meaning.unit})(?![^\W\d])", re.IGNORECASE)

@@ -36,7 +36,7 @@ _JOINING_WORDS = frozenset("of the s de del di du der des d".split())
 # Beside another word these add nothing: "product price", "author name".
 _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "a an at on in is js our your my og dc twitter schema product article post page listing job book movie "
-    "recipe event property hero pdp name title attribute attr spec inch inche cm mm kg lb oz".split()
+    "recipe event property hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
 
 
@@ -103,8 +103,9 @@ def meaning_of(name: str) -> Meaning:
     if not known:
         # `founded`, `sold_on` and `seen_at` say when something was done.
         return Meaning(look="date" if _DONE_AT.search(name) else "")
-    # The title of something else, as in `court_name`, is not the page's headline.
-    is_qualified = len(terms_of(name)) > 1 and known[-1].place in ("headline", "subject")
+    # The title of something else, as in `court_title`, is not the page's headline.
+    is_own = all(own.place in ("headline", "subject") for own in known) and len(known) == len(terms_of(name))
+    is_qualified = known[-1].place in ("headline", "subject") and not is_own
     return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
 
 

@@ -291,7 +291,7 @@ cook_time:
   kind_of: duration
   words: cook time, cook, cooking time, bake time, kochzeit, backzeit, garzeit, cuisson, temps cuisson, coccion,
     tiempo coccion, cottura, kooktijd, 調理時間
-total_time: {usual: true, look: duration, kind_of: duration, words: "total time, ready in, gesamtzeit, temps total, tiempo total, время приготовления"}
+total_time: {look: duration, kind_of: duration, words: "total time, ready in, gesamtzeit, temps total, tiempo total, время приготовления"}
 cuisine: {look: words, kind_of: category, words: "cuisine, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系"}
 calories: {unit: 'k?cal(?:ories)?|ккал', words: "calories, energy, kcal, kalorien, calorias, калорийность"}
 difficulty: {look: words, words: "difficulty, schwierigkeit, difficulte, dificultad, difficolta, сложность"}
