@@ -153,10 +153,12 @@ class Tables:
     ) -> tuple[Template, ...]:
         """The templates, which have the fields that examples teach, with those that are only named."""
         shown = without_named(teaching)
-        taught = {}
+        # A rule that was written by hand may work on pages of any kind.
+        taught, by_examples = {}, Teaching(examples=shown.examples)
         for template in templates if shown.examples else ():
-            if template.name in self._samples and is_taught(template, shown):
-                taught[template.name] = [own for own in template.fields if own.name in full_schema(shown)]
+            own = replace(template, fields=tuple(f for f in template.fields if f.name not in teaching.named))
+            if template.name in self._samples and is_taught(own, by_examples):
+                taught[template.name] = [field for field in own.fields if field.name in full_schema(shown)]
         written = self.learn(replace(shown, examples=())).fields
         unchanged = set(full_schema(teaching)) - retaught(previous.teaching if previous else None, teaching)
         usual = max((telling_count(t, unchanged) for t in previous.templates), default=0) if previous else 0

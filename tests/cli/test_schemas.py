@@ -154,8 +154,16 @@ def test_two_shops_become_one_typed_table_with_a_report(run):
     assert "brand: 1 (not inkwell.example)" in said
     query = "SELECT price, currency, brand FROM 'shops.parquet' WHERE name = ? LIMIT 1"
     item, book = ironmonger.product(4), bookshop.book(2)
-    assert duckdb.execute(query, [item["name"]]).fetchall()[0] == (Decimal(item["price"]), "EUR", item["brand"])
-    assert duckdb.execute(query, [book.title]).fetchall()[0] == (Decimal(book.details["price"][1:]), "GBP", None)
+    assert duckdb.execute(query, [item["name"]]).fetchall()[0] == (
+        Decimal(item["price"]),
+        "EUR",
+        item["brand"],
+    )
+    assert duckdb.execute(query, [book.title]).fetchall()[0] == (
+        Decimal(book.details["price"][1:]),
+        "GBP",
+        None,
+    )
     listed = "SELECT records[1].price FROM 'shops.parquet' WHERE source LIKE '%werkstatt.html'"
     assert duckdb.execute(listed).fetchall()[0] == (Decimal(ironmonger.product(2)["price"]),)
     report = duckdb.sql("SELECT site, brand FROM 'reports/columns.csv' ORDER BY site").fetchall()
