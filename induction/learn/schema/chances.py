@@ -32,8 +32,10 @@ def offers_for(
         usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
     elif request.meaning.look == "image":
         usual = _picture(pairs)
+    is_said = any(row["all_covered"] == 1 for row in rows)
     for own, row in pairs:
-        if row["captioned"] == 1 and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+        is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
+        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)

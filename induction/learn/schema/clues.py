@@ -82,6 +82,9 @@ def _captions(column: Column) -> Iterator[str]:
     if not (column.whole and column.cut.after and any(map(str.isalpha, column.cut.after))):
         yield column.caption
     yield column.cut.after
+    leads = {text.partition(": ")[0] for text in column.texts if ": " in text}
+    if len(leads) == 1 and all(": " in text for text in column.texts):
+        yield leads.pop()
     if column.cut.after.rstrip().endswith(COLONS):
         yield caption_of(column, column.sample[0][0])
     if all(map(has_digit, column.texts)) and max(map(len, column.texts)) <= SHORT_CHARS // 2:

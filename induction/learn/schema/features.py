@@ -22,7 +22,16 @@ from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
 from induction.learn.schema.looks import LOOKS, exact_share, is_for_machines, is_telling, look_share
-from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, terms_of, vocabulary
+from induction.learn.schema.meanings import (
+    Answer,
+    Meaning,
+    Terms,
+    answer,
+    is_short_for,
+    meaning_of,
+    terms_of,
+    vocabulary,
+)
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
 from induction.wrapper.teaching import Spec
@@ -100,8 +109,12 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
         is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
         return bool(row["markup_merit"] >= NEARLY_ALL and row["wrong_look"] <= MOST and is_near_subject)
     is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
-    is_placed = row["in_place"] or row["like_headline"] >= SOME
-    is_like_samples = row["like_shape"] > NEARLY_ALL and own.worth >= HIGH_WORTH
+    is_said = is_said or bool(row["said_in_short"])
+    is_placed = row["in_place"] or (
+        row["like_headline"] >= SOME and row["wants_headline"] + own.features["in_title"] > MOST
+    )
+    # Any words are like any others.
+    is_like_samples = row["like_shape"] > NEARLY_ALL and own.features["digits"] and own.worth >= HIGH_WORTH
     is_alike = (row["telling_look"] > NEARLY_ALL or is_like_samples) and not row["rival_meaning"]
     return bool(is_said or is_placed or is_alike)
 
@@ -153,6 +166,8 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
     meanings = (name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings)
     features["rival_meaning"] = any(vocabulary()[name].look == request.meaning.look for name in meanings)
     features["rival_meaning"] *= bool(request.meaning.words) and not max(merits[:2])
+    own_texts = (*clues.caption, *clues.markup)
+    features["said_in_short"] = any(is_short_for(name, text) for name in request.names for text in own_texts)
     features["said_of_itself"] = max(merits[:2])
     # "price old" has `price` among its names, and yet is no price to pay.
     narrower = (answer(name, terms) for name in request.names for terms in (*clues.caption, *clues.markup))

@@ -126,6 +126,14 @@ def answer(name: Terms, text: Terms) -> Answer:
     return Answer(covered, len(extra), sum(bool(term.meanings) for term in extra))
 
 
+def is_short_for(name: Terms, text: Terms) -> bool:
+    """Whether the text is the telling part of the name: "Members" for `member_count`, but not "Count"."""
+    if not 0 < len(text) < len(name) or answer(text, name).covered < 1:
+        return False
+    entries = [vocabulary()[meaning] for term in text for meaning in term.meanings[:1]]
+    return not any(entry.look in ("price", "date", "count") or entry.place for entry in entries)
+
+
 def _spelling(terms: Terms) -> Iterator[str]:
     for term in terms:
         yield from term.words

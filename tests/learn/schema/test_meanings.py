@@ -1,7 +1,7 @@
 import pytest
 
 from induction.learn.schema.looks import LOOKS
-from induction.learn.schema.meanings import answer, end_in, meaning_of, terms_of, vocabulary
+from induction.learn.schema.meanings import answer, end_in, is_short_for, meaning_of, terms_of, vocabulary
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,11 @@ def test_a_text_that_says_just_the_name(name, text):
 )
 def test_a_text_that_says_something_else_or_more(name, text):
     assert answer(terms_of(name), terms_of(text)).merit < 0.7
+
+
+def test_a_caption_may_be_the_telling_part_of_a_name():
+    assert is_short_for(terms_of("member_count"), terms_of("Members"))
+    assert not is_short_for(terms_of("shipping_price"), terms_of("Price"))
 
 
 def test_what_a_name_expects():

@@ -47,7 +47,7 @@ def test_rules_for_tables_work_on_pages_that_a_browser_saved(name):
     records = Selector(etree.tostring(page.root, encoding="unicode", method="html")).xpath(
         portable(layout.each)
     )
-    author = portable(layout.fields[0].rules[0].xpath)
+    author = portable(next(field for field in layout.fields if field.name == "author").rules[0].xpath)
     assert [shown(record.xpath(author)) for record in records] == [[post["author"]] for post in posts]
 
 
