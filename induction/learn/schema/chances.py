@@ -1,7 +1,7 @@
 """How likely each column is to be the one that a name asks for: the model's view, and a few things it lacks.
 
 Labelled sites have few pictures and few struck-out prices, and many teasers with the class "title". So the
-page's heading is its name, a struck-out price is the regular one, its declared picture is its picture,
+page's heading is its name, a struck-out price is the regular one, what it declares as its price or picture is that,
 and a caption that says just the name is believed.
 """
 
@@ -11,9 +11,10 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
+from induction.learn.rank.features import is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked
-from induction.learn.schema.clues import offered_columns, twins_of
+from induction.learn.schema.clues import clues_of, offered_columns, twins_of
 from induction.learn.schema.features import Request, name_candidates
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 
@@ -30,6 +31,8 @@ def offers_for(
         usual = _row_title(pages, titles) or _heading(pairs)
     elif request.meaning.place == "struck":
         usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
+    elif request.meaning.look == "price":
+        usual = next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
     elif request.meaning.look == "image":
         usual = _picture(pairs)
     is_said = any(row["all_covered"] == 1 for row in rows)
@@ -65,6 +68,14 @@ def _row_title(pages: PageSet, titles: Sequence[str | None]) -> Column | None:
 
 def _is_former_price(row: Features) -> bool:
     return bool(row["is_struck"] and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["many"]))
+
+
+def _is_confirmed(request: Request, column: Column, row: Features) -> bool:
+    """Whether it is shown, and the page declares the same amount under just that name."""
+    if not (row["twin_exact"] and row["shown"] and row["look"] > MOST) or row["stray_struck"]:
+        return False
+    declared = (twin for twin in twins_of(column) if is_declared(twin) and not twin.is_shown)
+    return any(request.best_answer(clues_of(twin).markup).merit == 1 for twin in declared)
 
 
 def _picture(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:

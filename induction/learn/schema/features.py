@@ -137,6 +137,8 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if row["unlike_kind"] == 1 and row["said_of_itself"] < 1 and not row["is_headline"]:
         return True
+    if request.meaning.look == "price" and features["box"] > MOST and not row["said_of_itself"]:
+        return True
     return _ends_with_headline(column) or (not column.is_shown and any(map(is_for_machines, column.texts)))
 
 

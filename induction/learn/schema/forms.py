@@ -8,11 +8,14 @@ The model says which value a name means. It has too few examples to learn the re
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Column
 from induction.learn.columns.types import PRICE, kind_of
 from induction.learn.rank.assign import Match
+from induction.learn.rank.features import column_features
+from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request
 from induction.learn.schema.looks import exact_share
@@ -60,9 +63,13 @@ def _shows(column: Column, unshown: Column) -> bool:
 
 
 def _is_uncounted_part(other: Column, counted: Column) -> bool:
+    """Whether it has the same values, less only some that stand in teasers."""
     if other.position or other.many or other.whole or not other.is_shown:
         return False
-    return other.keys.items() <= counted.keys.items() and len(other.cells) > MOST * len(counted.cells)
+    if not (other.keys.items() < counted.keys.items() and len(other.cells) > MOST * len(counted.cells)):
+        return other.keys == counted.keys
+    added = replace(counted, cells={at: cell for at, cell in counted.cells.items() if at not in other.cells})
+    return is_aside(column_features(added))
 
 
 def _lacks_by(other: Column, column: Column) -> bool:

@@ -57,17 +57,17 @@ def fill_templates(
     fillings = {}
     for name, matched in matches.items():
         # Another layout of the same pages may show less. Unlike pages of other kinds, it is as common.
-        is_common = len(samples[name].documents) >= MOST * largest and not discover_records(
-            samples[name].short_pages
-        )
-        is_full = matched.strength >= (1 if is_common and most else MOST * most)
+        pages = samples[name].short_pages
+        is_list = any(_is_mostly(layout, pages) for layout in discover_records(pages)[:1])
+        is_common = len(pages) >= MOST * largest and bool(matched.telling) and not is_list
+        is_full = is_common or matched.strength >= MOST * most
         is_detail = _is_of_kind(matched, teaching.needs) and is_full
         if name in taught or (RECORDS in matched.fields and is_detail):
             fillings[name] = Filling(matched, True)
             continue
-        listed, records = _as_list(teaching, samples[name].short_pages)
+        listed, records = _as_list(teaching, pages)
         is_fuller = listed.strength > matched.strength - (matched.strength < most)
-        if records and (not is_detail or (is_fuller and _is_mostly(records[0], samples[name].short_pages))):
+        if records and (not is_detail or (is_fuller and is_list)):
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)

@@ -32,7 +32,7 @@ from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(chance=0.3, lead=1.3)
+STANDARD = Standard(chance=0.4, lead=1.3)
 _SHOWN_CANDIDATES = 3
 
 

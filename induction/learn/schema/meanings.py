@@ -131,7 +131,7 @@ def is_short_for(name: Terms, text: Terms) -> bool:
     if not 0 < len(text) < len(name) or answer(text, name).covered < 1:
         return False
     entries = [vocabulary()[meaning] for term in text for meaning in term.meanings[:1]]
-    return not any(entry.look in ("price", "date", "count") or entry.place for entry in entries)
+    return not any(entry.look in ("price", "date", "count") or entry.place == "headline" for entry in entries)
 
 
 def _spelling(terms: Terms) -> Iterator[str]:
