@@ -1,8 +1,8 @@
 """How likely each column is to be the one that a name asks for: the model's view, and a few things it lacks.
 
 Labelled sites have few pictures and few struck-out prices, and many teasers with the class "title". So the
-page's heading is its name, a struck-out price is the regular one, what it declares as its price or picture is that,
-and a caption that says just the name is believed.
+page's heading is its name, a struck-out price is the regular one, what it declares as its price or picture
+is that, and a caption that says just the name is believed.
 """
 
 from collections.abc import Collection, Sequence
