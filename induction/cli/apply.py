@@ -57,10 +57,9 @@ def command(
         )
     from msgspec.structs import replace
 
-    from induction.jobs.apply import HostExtractor, all_wrappers
+    from induction.jobs.apply import HostExtractor, all_wrappers, site_extractor
     from induction.output.shards import pinned_versions
     from induction.store.workspace import Site
-    from induction.wrapper.executor import Extractor
 
     pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
     # A run that is resumed goes on with the wrappers that it began with.
@@ -72,17 +71,19 @@ def command(
     if all_sites:
         wrappers = [replace(w, encoding=encoding or w.encoding) for w in all_wrappers(pinned)]
         extract = HostExtractor(wrappers, content)
+        extractors = list(extract.extractors.values())
     else:
         site = Site(sources[0])
         wrapper = site.store.load(version or pinned.get(site.name))
         wrappers = [replace(wrapper, encoding=encoding or wrapper.encoding)]
-        extract = Extractor(wrappers[0], content)
+        extract = site_extractor(site, wrappers[0], content)
+        extractors = [extract]
         sources = sources[1:] or tuple(site.sources())
     if model:
         from induction.classify.model import load_model
         from induction.classify.rows import Labeller
 
         extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
-    run_rows(extract, sources, wrappers, **options)
+    run_rows(extract, sources, extractors, **options)
     if not is_done:
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.messages import EXIT_NEEDS_PERSON
+from induction.cli.messages import EXIT_NEEDS_PERSON, say
 from induction.cli.progress import progress_bar, say_summary
 
 if TYPE_CHECKING:
     from induction.jobs.worker import Extract
-    from induction.wrapper.model import Wrapper
+    from induction.output.summary import Summary
+    from induction.wrapper.executor import Extractor
 
 # These say where and how a run happens. Every other parameter shapes its rows, or is checked another way.
 _NOT_SETTINGS = frozenset(
@@ -28,7 +29,7 @@ def output_folder(output: str | None) -> Path | None:
 
 
 def run_rows(
-    extract: "Extract", sources: Sequence[str], wrappers: "Sequence[Wrapper]" = (), **options: Any
+    extract: "Extract", sources: Sequence[str], extractors: "Sequence[Extractor]" = (), **options: Any
 ) -> None:
     """Write the rows, say how it went, and exit with 3 if that needs a person."""
     from induction.jobs.run import Execution
@@ -36,6 +37,7 @@ def run_rows(
     from induction.output.formats import Writer, choose_format
     from induction.store.workspace import Site
 
+    wrappers = [extractor.wrapper for extractor in extractors]
     started = time.monotonic()
     folder = output_folder(options["output"])
     file = None if folder or options["output"] in (None, "-", "/dev/stdout") else Path(options["output"])
@@ -53,8 +55,22 @@ def run_rows(
         else:
             run.to_file(file)
     say_summary(run.summary, time.monotonic() - started, run.resumed_pages)
-    if run.summary.needs_person:
+    if _say_fill_problems(extractors, run.summary) or run.summary.needs_person:
         sys.exit(EXIT_NEEDS_PERSON)
+
+
+def _say_fill_problems(extractors: "Sequence[Extractor]", summary: "Summary") -> bool:
+    """Name the columns that have collapsed, and give whether there are any."""
+    from induction.maintain.fills import fill_problems
+
+    sites = []
+    for extractor in extractors:
+        for problem in fill_problems(extractor.wrapper, extractor.checks, summary.fills):
+            say(f"{extractor.wrapper.site}: {problem}.")
+            sites.append(extractor.wrapper.site)
+    if sites:
+        say(f"If the site has changed, add its new pages and run `induction nightly {sites[0]}`.")
+    return bool(sites)
 
 
 def _settings() -> dict[str, str]:

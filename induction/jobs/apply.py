@@ -14,6 +14,7 @@ from induction.sources.hosts import host_of
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Wrapper
+from induction.wrapper.places import named_fields
 
 
 def apply(
@@ -27,7 +28,7 @@ def apply(
 ) -> Iterator[Extraction]:
     """One row for each page of `sources` (by default the site's own pages), in input order."""
     place = Site(site, workspace)
-    extractor = Extractor(place.store.load(version), content)
+    extractor = site_extractor(place, place.store.load(version), content)
     return extract_rows(extractor, sources or place.sources(), jobs=jobs)
 
 
@@ -40,6 +41,21 @@ def apply_all(
 ) -> Iterator[Extraction]:
     """One row for each page whose host has a wrapper, in input order."""
     return extract_rows(HostExtractor(all_wrappers({}, workspace), content, workspace), sources, jobs=jobs)
+
+
+def site_extractor(site: Site, wrapper: Wrapper, content: ContentFormat | None = None) -> Extractor:
+    """With the checks of the site's site.yaml."""
+    checks = site.config().checks
+    columns = {"title", "text", "records"}
+    columns.update(name for template in wrapper.templates for name, _ in named_fields(template))
+    if any(layout.text for template in wrapper.templates for layout in template.records):
+        columns.add("records.text")
+    if unknown := [name for name in checks if name not in columns]:
+        raise InductionError(
+            f"{site.corpus / 'site.yaml'}: `checks` names '{unknown[0]}', which is no column of the wrapper. "
+            f"`induction columns {site.name}` lists them."
+        )
+    return Extractor(wrapper, content, checks)
 
 
 def all_wrappers(pinned: Mapping[str, int], workspace: Path = Path()) -> list[Wrapper]:
@@ -59,7 +75,7 @@ class HostExtractor:
         self, wrappers: Sequence[Wrapper], content: ContentFormat | None = None, workspace: Path = Path()
     ) -> None:
         self._routes = Routes(wrappers, workspace)
-        self._extractors = {wrapper.site: Extractor(wrapper, content) for wrapper in wrappers}
+        self.extractors = {w.site: site_extractor(Site(w.site, workspace), w, content) for w in wrappers}
 
     def __call__(self, page: Page) -> Extraction:
         host = host_of(page)
@@ -69,7 +85,7 @@ class HostExtractor:
             case []:
                 raise SkippedPageError("no wrapper")
             case [site]:
-                return self._extractors[site](page)
+                return self.extractors[site](page)
             case sites:
                 advice = f"List {host} under `hosts` in the site.yaml of one"
                 return blank_row(page, "failed", f"the sites {' and '.join(sites)} share this host. {advice}")

@@ -15,6 +15,7 @@ from induction.learn.teach.examples import example_pages, is_example_page
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
+    missed_notes,
     sampled_pages,
     with_edits_kept,
     with_layouts_kept,
@@ -140,6 +141,7 @@ def learn_wrapper(
         induction, edit_notes = with_edits_kept(induction, previous, documents)
         problems += edit_notes
     problems += idle_schema_notes(induction.wrapper, documents)
+    problems += missed_notes(induction)
     return Learned(induction, stored, tuple(dict.fromkeys(problems)))
 
 

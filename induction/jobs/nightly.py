@@ -12,14 +12,17 @@ from filelock import FileLock
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.baseline import known_keys, page_key
+from induction.jobs.apply import site_extractor
+from induction.maintain.fills import unmet_fills
 from induction.maintain.night import run_night
 from induction.maintain.verdict import Night, Verdict
+from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.report.dashboard import NightlySummary, write_dashboard
 from induction.sources.newest import newest_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, sites_with_wrappers
+from induction.wrapper.baseline import page_key
 from induction.wrapper.model import Wrapper
 
 _SHOWN_DAMAGE = 3
@@ -66,7 +69,7 @@ def _fresh_pages(site: Site, tally: Tally) -> list[Page]:
 
 def _known_pages(site: Site, wrapper: Wrapper, fresh: Sequence[Page]) -> Iterator[Page]:
     """The other pages whose values the baselines hold. Nothing is read until they are asked for."""
-    keys = known_keys(wrapper) - set(map(page_key, fresh))
+    keys = wrapper.known_keys - set(map(page_key, fresh))
     if keys:
         is_known = partial(filter, lambda page: page_key(page) in keys)
         yield from newest_pages(site.sources(), 2 * len(keys), Tally(), is_known, names=keys)
@@ -97,6 +100,7 @@ class _Visitor:
         pages = _fresh_pages(site, tally)
         night = run_night(current, pages, _known_pages(site, current, pages), written)
         verdict = self._stored(site, current, night)
+        warnings += _unmet_checks(site, pages)
         warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
         return replace(
             verdict, reasons=verdict.reasons + warnings, needs_person=verdict.needs_person or bool(warnings)
@@ -105,7 +109,7 @@ class _Visitor:
     def _stored(self, site: Site, current: Wrapper, night: Night) -> Verdict:
         verdict, store = night.verdict, site.store
         if night.candidate is None:
-            if verdict.verdict == "healthy" and not self.dry_run:
+            if verdict.verdict == "healthy" and not (self.dry_run or night.keeps_candidate):
                 store.discard_candidate()
             return verdict
         if verdict.verdict == "repaired" and store.is_pinned():
@@ -117,11 +121,11 @@ class _Visitor:
             return verdict
         if verdict.verdict == "held":
             store.hold(current, night.candidate)
-            return replace(
-                verdict,
-                reasons=[*verdict.reasons, f"To accept it: `induction wrappers promote {site.name}`."],
-            )
+            return _with_offer(verdict)
         if saved := store.succeed(current, night.candidate):
+            if night.proposal:
+                store.hold(store.load_with_edits().wrapper, night.proposal)
+                verdict = _with_offer(verdict)
             return replace(verdict, version=saved.version)
         reason = "The current version was changed during the check. Run `induction nightly` again."
         return replace(
@@ -158,6 +162,21 @@ def _refreshed(site: Site) -> list[str]:
     from induction.jobs.crawl import refresh
 
     return refresh(site).warnings
+
+
+def _with_offer(verdict: Verdict) -> Verdict:
+    offer = f"To accept the candidate: `induction wrappers promote {verdict.site}`."
+    return replace(verdict, reasons=[*verdict.reasons, offer])
+
+
+def _unmet_checks(site: Site, pages: Sequence[Page]) -> list[str]:
+    """Each `min_fill` of the user's that the current version does not meet on these pages."""
+    extract = site_extractor(site, site.store.load())
+    if not any(check.min_fill for check in extract.checks.values()):
+        return []
+    summary = Summary()
+    summary.count(list(map(extract, pages)))
+    return [f"{problem}." for problem in unmet_fills(extract.wrapper, extract.checks, summary.fills)]
 
 
 def _failed(site: Site, reason: str) -> Verdict:

@@ -11,7 +11,6 @@ from induction.errors import InductionError, require_extra
 from induction.jobs.pool import BasePool, Died
 from induction.jobs.worker import PAGE_SECONDS, Done, Extract, Worker, alarms_handled
 from induction.output.summary import Summary
-from induction.page.decoding import ENCODING_ADVICE
 from induction.page.model import Page
 from induction.page.row import Extraction
 from induction.sources.locate import as_sources
@@ -127,9 +126,7 @@ def _goes_on(part: Part) -> TypeGuard[Stretch]:
 
 
 def count(done: Done, summary: Summary) -> None:
-    summary.statuses.update(row.status for row in done.rows)
-    failures = (problem for row in done.rows if row.status == "failed" for problem in row.problems)
-    summary.mislabelled += sum(problem.endswith(ENCODING_ADVICE) for problem in failures)
+    summary.count(done.rows)
     summary.tally.add(done.reading.tally)
 
 

@@ -2,28 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePath
 from statistics import median_low
-from zlib import crc32
 
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
-from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, setting_of, symptoms
+from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, symptoms
 from induction.learn.columns.units import PageSet
+from induction.learn.expectations import text_limits, witnesses_of
+from induction.learn.rank.proof import described
+from induction.learn.rank.wanted import digests_of
 from induction.learn.sample import TemplateSample
-from induction.page.model import Document, Page
+from induction.page.model import Document
 from induction.page.tokens import text_size, tokens
-from induction.wrapper.baseline import SEPARATOR, Baseline, Look, Trace
-from induction.wrapper.fields import Field, Rule, containers
-from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.teaching import RECORDS
+from induction.wrapper.baseline import MAX_STOCK, SEPARATOR, Baseline, Look, Trace, line_checksums, page_key
+from induction.wrapper.fields import Field, containers
+from induction.wrapper.model import Template
+from induction.wrapper.places import traced_fields
 
-# Agreement on a few pages is no accident, and each costs a line for every field.
-_KNOWN_PAGES = 4
+# Enough that some come back in a night's pages. Of most, only digests are kept.
+_KNOWN_PAGES = 24
+_PAGES_IN_FULL = 4
 _KNOWN_ITEMS = 5
-MAX_STOCK = 60
 
 
 def with_baselines(
@@ -46,7 +47,7 @@ def with_baselines(
 def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int, int]) -> Template:
     """A field that has no rule keeps the trace that it had, by which it may yet be found."""
     pages = sample.pages
-    keys = [page_key(document.page) for document in sample.documents[:_KNOWN_PAGES]]
+    keys = {place: page_key(document.page) for place, document in enumerate(sample.documents[:_KNOWN_PAGES])}
     lengths = sorted(len(content.text) for content in sample.contents)
     lines = Counter(line for content in sample.contents for line in line_checksums(content.text))
     earlier = template.baseline.fields if template.baseline else {}
@@ -56,40 +57,25 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         own_text=own_text(sample.short_pages),
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
+        text_limits=text_limits(template, sample),
         stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),
         captions=SEPARATOR.join(marked_captions(sample.short_pages)),
         address=address_words(sample.documents),
-        known={key: (title or "")[:SHOWN_CHARS] for key, title in zip(keys, sample.titles, strict=False)},
+        known={key: (sample.titles[place] or "")[:SHOWN_CHARS] for place, key in keys.items()},
         fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),
     )
     return replace(template, baseline=baseline)
-
-
-def traced_fields(template: Template) -> list[Field]:
-    """The template's fields, and its main list as a group."""
-    lists = [
-        Field(RECORDS, (Rule(r.each, hidden=r.hidden),), many=True, members=r.fields)
-        for r in template.records[:1]
-    ]
-    return [*template.fields, *(group for group in lists if group.members)]
-
-
-def page_key(page: Page) -> str:
-    """What a page is known by from one capture to the next."""
-    return page.url or PurePath(page.source).name
-
-
-def known_keys(wrapper: Wrapper) -> set[str]:
-    return {key for template in wrapper.templates if template.baseline for key in template.baseline.known}
 
 
 def known_text(values: Sequence[str]) -> str:
     return SEPARATOR.join(text[:SHOWN_CHARS] for text in values[:_KNOWN_ITEMS])
 
 
-def line_checksums(text: str) -> dict[str, str]:
-    """Each distinct line of a text, by its checksum."""
-    return {f"{crc32(line.encode()) >> 8:06x}": line for line in text.splitlines()}
+def first_items(items: PageSet, keys: Mapping[int, str]) -> dict[int, str]:
+    """The `keys` of pages, given to the first of each one's items."""
+    outer = items.outer.units if items.outer else ()
+    waiting = {outer[place].document: key for place, key in keys.items()}
+    return {at: waiting.pop(unit.document) for at, unit in enumerate(items.units) if unit.document in waiting}
 
 
 def own_text(pages: PageSet) -> int:
@@ -107,7 +93,11 @@ def address_words(documents: Sequence[Document]) -> str:
 
 
 def _traces(
-    fields: Sequence[Field], pages: PageSet, keys: Sequence[str], earlier: Mapping[str, Trace], prefix: str
+    fields: Sequence[Field],
+    pages: PageSet,
+    keys: Mapping[int, str],
+    earlier: Mapping[str, Trace],
+    prefix: str,
 ) -> Iterable[tuple[str, Trace]]:
     for field in fields:
         name = prefix + field.name
@@ -115,18 +105,26 @@ def _traces(
             sizes = [size for unit in pages.units if (size := len(containers(field, unit.scope)))]
             trace = Trace(Look(len(pages), len(sizes), count=median_low(sizes or [1])))
             yield name, trace if sizes else earlier.get(name, trace)
-            yield from _traces(field.members, pages.inside(field), (), earlier, f"{name}.")
+            inner = pages.inside(field)
+            yield from _traces(field.members, inner, first_items(inner, keys), earlier, f"{name}.")
         else:
-            trace = trace_of(Column.read(field, pages, checked=True), keys)
+            column = Column.read(field, pages, checked=True)
+            trace = replace(trace_of(column, keys), witnesses=None if prefix else witnesses_of(field, column))
             yield name, trace if trace.look.filled else earlier.get(name, trace)
 
 
-def trace_of(column: Column, keys: Sequence[str] = ()) -> Trace:
-    """The column's profile as it is stored. `keys` name its first units, whose values are kept."""
-    trace = Trace(look_of(column), setting_of(column))
+def trace_of(column: Column, keys: Mapping[int, str]) -> Trace:
+    """The column's profile as it is stored. `keys` name the units whose values are kept."""
+    trace = Trace(look_of(column), described(column))
     seen = Counter(symptom for found in symptoms(column, trace) for symptom in found - {"missing"})
-    known = {key: known_text(column.cells[at].values) for at, key in enumerate(keys) if at in column.cells}
-    return replace(trace, symptoms=dict(sorted(seen.items())), known=known)
+    values = {key: column.cells[at].values for at, key in keys.items() if at in column.cells}
+    in_full = list(values)[: 0 if column.pages.outer else _PAGES_IN_FULL]
+    return replace(
+        trace,
+        symptoms=dict(sorted(seen.items())),
+        known={key: known_text(values[key]) for key in in_full},
+        digests=digests_of(values),
+    )
 
 
 def marked_captions(pages: PageSet) -> list[str]:

@@ -13,6 +13,9 @@ from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
+from induction.learn.rank.proof import Proof, proof_of
+from induction.learn.rank.wanted import Wanted, known_pages
+from induction.learn.sample import TemplateSample
 from induction.learn.teach.schema import as_group
 from induction.wrapper.fields import Field, Rule, read_field, rule_texts
 from induction.wrapper.model import Template
@@ -57,6 +60,30 @@ def renewed(kept: Sequence[Field], found: Sequence[Field], pages: PageSet) -> tu
     """`kept`, each that has stopped working replaced by its namesake in `found`."""
     fresh = {field.name: field for field in found}
     return tuple(fresh[f.name] if f.name in fresh and not works(f, pages) else f for f in kept)
+
+
+def only_proven(
+    template: Template, old: Template, sample: TemplateSample, shown: Collection[str]
+) -> Template:
+    """The template, less any new rule under an old name that is not proven to read the same field.
+
+    `shown` names the fields for which a person's examples, rules or new schema speak.
+    """
+    if old.baseline is None:
+        return template
+    pages = sample.pages
+    before, fields = {field.name: field for field in old.fields}, []
+    keys = known_pages(old.baseline, sample)
+    for field in template.fields:
+        earlier, trace = before.get(field.name), old.baseline.fields.get(field.name)
+        is_renewed = earlier and field.rules and field.rules != earlier.rules and not field.members
+        if earlier and trace and trace.look.filled and is_renewed and field.name not in shown:
+            column = Column.read(field, pages)
+            wanted = Wanted(earlier, trace, keys, old.baseline.caption_set)
+            if column.cells and proof_of(wanted, column) < Proof.UNCHANGED:
+                field = earlier
+        fields.append(field)
+    return replace(template, fields=tuple(fields))
 
 
 def tightened(template: Template, pages: PageSet, written: Collection[str]) -> Template:

@@ -49,7 +49,7 @@ class Induction:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Learning makes millions of objects that all stay alive, and searching them takes a third longer."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -60,7 +60,7 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
+@without_collection()
 def induce(
     site: str,
     pages: Sequence[Page],

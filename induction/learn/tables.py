@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.learn.carry import fill_rate, for_sibling, merge_fields, renewed, tightened, works
+from induction.learn.carry import fill_rate, for_sibling, merge_fields, only_proven, renewed, tightened, works
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import discover_fields, spare_fields
@@ -51,11 +51,17 @@ class Tables:
         filled = self.teach(templates, teaching, previous) if teaching else self.keep(templates, previous)
         if previous is None:
             return filled
-        schema = (teaching or previous.teaching or Teaching()).schema
-        written = [name for name, spec in schema.items() if spec.rules]
-        return tuple(
-            tightened(t, self.pages(t.name), written) if t.name in self._samples else t for t in filled
-        )
+        now = teaching or previous.teaching or Teaching()
+        written = [name for name, spec in now.schema.items() if spec.rules]
+        shown = {*full_schema(without_named(now)), *retaught(previous.teaching, now)}
+        finished = []
+        for template in filled:
+            if sample := self._samples.get(template.name):
+                old = _namesake(template, previous)
+                template = only_proven(template, old, sample, shown) if old else template
+                template = tightened(template, sample.pages, written)
+            finished.append(template)
+        return tuple(finished)
 
     def pages(self, template: str) -> PageSet:
         return self.learner.pages(template)

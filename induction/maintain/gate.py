@@ -1,15 +1,18 @@
 """The gate: a candidate must beat the current version on pages that it was not built from.
 
-There are no labels, so the two are compared where they differ. A value counts for its wrapper, unless it
-shows a symptom that drifted, in which case it counts against; null counts for nothing.
+There are no labels, so the two are compared where they differ. A candidate has only rules that were proven
+to read the same fields, so its values count for it. A value that shows a symptom that drifted counts
+against its wrapper, and so does a null that it takes for a fault, where the other knows better.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from induction.maintain.health import Drift, find_drifts, usual_rate
+from induction.maintain.losses import lost_fields, retired_fields
 from induction.maintain.reading import TEXT, TITLE, Reading, Signal
 from induction.wrapper.model import Wrapper
+from induction.wrapper.places import named_fields
 
 # A symptom that the candidate's own sample showed more often than this says nothing against a value.
 _RARE_SHARE = 0.2
@@ -55,6 +58,8 @@ def try_candidate(
 def gain(before: Reading, after: Reading, drifted: Collection[Signal]) -> int:
     """By how many values the page is better read."""
     points = (after.template is not None) - (before.template is not None)
+    for subject, symptom in before.signals.intersection(drifted):
+        points += symptom == "missing" and _demand(after, subject) < _demand(before, subject)
     ours, theirs = _cells(before), _cells(after)
     for subject in ours.keys() | theirs.keys():
         old, new = ours.get(subject), theirs.get(subject)
@@ -81,6 +86,17 @@ def _is_odd(reading: Reading, subject: str) -> bool:
     baseline = reading.template.baseline if reading.template else None
     rates = (usual_rate(baseline, s) for s in reading.signals if baseline and s.subject == subject)
     return any(rate and rate.seen + 1 <= _RARE_SHARE * rate.pages for rate in rates)
+
+
+def _demand(reading: Reading, subject: str) -> int:
+    """How firmly its template expects a value: not at all, sometimes, or on every page."""
+    template = reading.template
+    if template is None or subject in retired_fields(template):
+        return 0
+    field = dict(named_fields(template)).get(subject)
+    if field is None:
+        return 1 + (subject in lost_fields(template) or any(layout.always for layout in template.records))
+    return 1 + (not field.rules or (field.profile is not None and field.profile.always))
 
 
 def _cells(reading: Reading) -> dict[str, object]:

@@ -3,16 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from induction.learn.baseline import MAX_STOCK, traced_fields
 from induction.maintain.chance import Rate, onset
+from induction.maintain.losses import lost_fields, retired_fields
 from induction.maintain.reading import PAGE, TITLE, Reading, Signal
-from induction.wrapper.baseline import Baseline, Trace
-from induction.wrapper.fields import Field
+from induction.wrapper.baseline import MAX_STOCK, Baseline, Trace
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.teaching import RECORDS
-
-NO_LIST = "/*[false()]"
-"""The rule of a main list that was lost. It keeps the columns, and every row reports that none was found."""
 
 # Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
 SUSPECT_P_VALUE = 0.015
@@ -27,8 +22,6 @@ _ALARM_SHARE = 0.8
 _UNMATCHED_ALARM_SHARE = 0.4
 # In a small sample, a page or two often share a template with no other.
 _FEW_STRAYS = 0.5
-# What is assumed of a wrapper that was written by hand, with no baseline.
-_ASSUMED_MATCH = (10, 10)
 
 _WORDING = {
     "unmatched": "fits no template",
@@ -72,6 +65,12 @@ class Drift:
         return self.now.share >= _ALARM_SHARE and self.p_value * self._subjects <= _FAMILY_P_VALUE
 
     @property
+    def is_harmful(self) -> bool:
+        """Whether rows suffer from it, on however few of the pages: they are not `ok`, or lose their text."""
+        is_troubled = 2 * sum(bool(reading.problems) for reading in self.readings) > len(self.readings)
+        return self.is_sure and (is_troubled or self.signal.symptom == "short")
+
+    @property
     def is_lost(self) -> bool:
         """Whether it is about a field that an earlier night left without a rule."""
         return self.template is not None and self.signal.subject in lost_fields(self.template)
@@ -92,12 +91,13 @@ class Drift:
 
 def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
     """`readings` are newest first."""
-    matched, sampled = match_rate(wrapper)
+    matched, sampled = wrapper.match_rate
     drifts = list(_tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings))
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         suspects: list[Drift] = []
-        for signal in sorted({signal for reading in own for signal in reading.signals}):
+        expected = {Signal(name, "missing") for name in retired_fields(template)}
+        for signal in sorted({signal for reading in own for signal in reading.signals} - expected):
             if template.baseline and (before := usual_rate(template.baseline, signal)):
                 suspects += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
         # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
@@ -111,28 +111,11 @@ def fill_share(readings: Sequence[Reading]) -> float | None:
     found = promised = 0.0
     for reading in readings:
         traces = reading.template.baseline.fields if reading.template and reading.template.baseline else {}
-        for name in reading.values.keys() & traces.keys():
+        retired = retired_fields(reading.template) if reading.template else []
+        for name in reading.values.keys() & traces.keys() - set(retired):
             found += bool(reading.values[name])
             promised += Rate(traces[name].look.filled, traces[name].look.pages).share
     return round(min(1.0, found / promised), 3) if promised else None
-
-
-def lost_fields(template: Template) -> list[str]:
-    """The traced names of the fields that have no rule."""
-    fields = named_fields(traced_fields(template))
-    lost = [name for name, field in fields if not (field.rules or field.absent)]
-    return lost + [RECORDS for layout in template.records if layout.each == NO_LIST]
-
-
-def named_fields(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
-    for field in fields:
-        yield prefix + field.name, field
-        yield from named_fields(field.members, f"{prefix}{field.name}.")
-
-
-def match_rate(wrapper: Wrapper) -> tuple[int, int]:
-    """How many pages of the wrapper's latest sample had a template, and how many there were."""
-    return next((t.baseline.matched for t in wrapper.templates if t.baseline), _ASSUMED_MATCH)
 
 
 def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from induction.learn.baseline import with_baseline
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
+from induction.maintain.losses import missed_fields, missed_note
 from induction.maintain.merge.unread import with_pages_let_in
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.night import parsed, run_night
@@ -49,6 +50,15 @@ def with_edits_kept(
             analyses[outcome.name] = induction.analyses[template.name]
     edited = dataclasses.replace(induction, wrapper=merged.wrapper, samples=samples, analyses=analyses)
     return edited, merged.notes
+
+
+def missed_notes(induction: Induction) -> list[str]:
+    """A sentence for the fields that a person asked for, and that the sampled pages no longer give."""
+    wrapper = induction.wrapper
+    newest = {template.name: template for template in reversed(wrapper.templates)}
+    sampled = (newest[name] for name in induction.samples if name in newest)
+    names = dict.fromkeys(name for template in sampled for name in missed_fields(template, wrapper.teaching))
+    return [missed_note(wrapper.site, list(names))] if names else []
 
 
 def sampled_pages(induction: Induction) -> list[Document]:

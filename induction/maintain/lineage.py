@@ -72,13 +72,18 @@ class Descent:
     """Whether the evidence would do even if the old template were still in use."""
 
 
-def descent_of(layout: Layout, templates: Sequence[Template], vanished: Collection[str]) -> Descent | None:
-    """`vanished` names the templates whose pages no longer come, so that a successor is to be expected."""
+def descent_of(
+    layout: Layout, templates: Sequence[Template], vanished: Collection[str], *, is_sole: bool = False
+) -> Descent | None:
+    """`vanished` names the templates whose pages no longer come, so that a successor is to be expected.
+
+    A layout that `is_sole` has taken the place of them all, and so need not have any of their fields.
+    """
     newest = {t.name: (t, t.baseline) for t in reversed(templates) if t.baseline}.values()
     ranked = sorted(((_likeness(layout, *old), *old) for old in newest), key=lambda entry: -entry[0])
     possible = []
     for likeness, old, baseline in ranked[:_MAX_TRIED]:
-        descent = _descent(layout, old, baseline, likeness)
+        descent = _descent(layout, old, baseline, likeness, is_sole)
         if descent and (descent.is_sure or old.name in vanished):
             possible.append(descent)
             if descent.has_its_fields:
@@ -86,15 +91,18 @@ def descent_of(layout: Layout, templates: Sequence[Template], vanished: Collecti
     return max(possible, key=lambda descent: descent.points, default=None)
 
 
-def _descent(layout: Layout, old: Template, baseline: Baseline, likeness: float) -> Descent | None:
+def _descent(
+    layout: Layout, old: Template, baseline: Baseline, likeness: float, is_sole: bool
+) -> Descent | None:
     repair = layout.repairer.repair(old)
-    found = len(repair.found)
-    share = found / max(1, found + len(repair.lost))
+    sought = len(repair.found) + len(repair.lost)
+    found = len(repair.found) + len(repair.guesses)
+    share = found / max(1, sought)
     has_its_fields = share >= _FOUND_SHARE and found > 1
     is_known = len(layout.repairer.known_pages(baseline)) > 1
     # Any page has a headline, so one field among many says nothing.
-    has_some = found >= min(2, (found + len(repair.lost)) / 2)
-    is_likely = is_known or (has_some and not _is_elsewhere(layout, baseline))
+    has_some = found >= min(2, sought / 2)
+    is_likely = is_known or ((has_some or is_sole) and not _is_elsewhere(layout, baseline))
     if not has_its_fields and not (is_likely and layout.measures_up_to(baseline)):
         return None
     return Descent(old, repair, likeness + 3 * share, has_its_fields, has_its_fields or is_known)

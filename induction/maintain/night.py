@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.maintain.health import Drift, fill_share, find_drifts, lost_fields
+from induction.maintain.health import Drift, fill_share, find_drifts
+from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.reading import Reading, read_sample
@@ -13,7 +14,7 @@ from induction.maintain.verdict import Night, Verdict
 from induction.page.decoding import MislabelledPageError
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
-from induction.wrapper.model import Wrapper
+from induction.wrapper.model import Template, Wrapper
 
 # Three pages to build a candidate from, and one to try it on.
 MIN_PAGES = 4
@@ -44,13 +45,15 @@ def run_night(
     if unwanted:
         reasons.append(f"Pages that your edits leave unread, and that were not checked: {len(unwanted)}.")
     needs_person = night.verdict.needs_person or bool(notes)
-    return Night(replace(night.verdict, reasons=reasons, needs_person=needs_person), notes=notes)
+    verdict = replace(night.verdict, reasons=reasons, needs_person=needs_person)
+    return dataclasses.replace(night, verdict=verdict, notes=notes)
 
 
 def _check(
     current: Wrapper, documents: Sequence[Document], known: Iterable[Page], written: Wrapper | None
 ) -> Night:
     readings = read_sample(current, documents)
+    in_use = _in_use(readings)
     matched = sum(reading.template is not None for reading in readings)
     verdict = Verdict(
         site=current.site,
@@ -60,7 +63,7 @@ def _check(
         pages=len(readings),
         matched=round(matched / len(readings), 3) if readings else None,
         filled=fill_share(readings),
-        lost=_lost_in_use(readings),
+        lost=list(dict.fromkeys(name for template in in_use for name in lost_fields(template))),
     )
     if len(readings) < MIN_PAGES:
         reason = f"A check needs {MIN_PAGES} readable pages, and found {len(readings)}. Add fresh pages."
@@ -71,7 +74,7 @@ def _check(
         _excuse_edits(readings, written)
         drifts = find_drifts(current, readings)
     if not drifts:
-        return Night(verdict)
+        return _with_reminder(Night(verdict), current, in_use)
     verdict = replace(verdict, drifts=[str(drift) for drift in drifts if not drift.is_lost])
     changed = _changed(readings, drifts) + _changed_too(
         read_sample(current, list(parsed(known, current))), drifts
@@ -79,7 +82,7 @@ def _check(
     # Most nights are healthy, and need not load the learners.
     from induction.maintain.recovery import recover
 
-    return recover(verdict, current, drifts, readings, changed)
+    return _with_reminder(recover(verdict, current, drifts, readings, changed), current, in_use)
 
 
 def _excuse_edits(readings: Sequence[Reading], written: Wrapper) -> None:
@@ -115,9 +118,19 @@ def _count_mislabelled(pages: Sequence[Page], documents: Sequence[Document], wra
     return count
 
 
-def _lost_in_use(readings: Sequence[Reading]) -> list[str]:
-    in_use = {id(reading.template): reading.template for reading in readings}
-    return list(dict.fromkeys(name for t in in_use.values() if t for name in lost_fields(t)))
+def _in_use(readings: Sequence[Reading]) -> list[Template]:
+    return list({id(reading.template): reading.template for reading in readings if reading.template}.values())
+
+
+def _with_reminder(night: Night, current: Wrapper, in_use: Sequence[Template]) -> Night:
+    """A lost field that a person asked for calls for one on every night."""
+    if night.verdict.verdict != "healthy":
+        return night
+    missed = dict.fromkeys(name for template in in_use for name in missed_fields(template, current.teaching))
+    if not missed:
+        return Night(night.verdict, keeps_candidate=any(map(retired_fields, in_use)))
+    reasons = [missed_note(current.site, list(missed))]
+    return Night(replace(night.verdict, verdict="held", needs_person=True, reasons=reasons))
 
 
 def _changed(readings: Sequence[Reading], drifts: Sequence[Drift]) -> list[Reading]:

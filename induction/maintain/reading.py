@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from induction.learn.baseline import line_checksums, traced_fields
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import symptoms
 from induction.learn.columns.units import PageSet, Unit, record_rows
 from induction.page.model import Document
-from induction.wrapper.baseline import Baseline
-from induction.wrapper.content import read_content
-from induction.wrapper.executor import read_title
+from induction.wrapper.baseline import Baseline, line_checksums
+from induction.wrapper.executor import UNMATCHED, read_page
 from induction.wrapper.fields import Field, containers
 from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.places import traced_fields
 from induction.wrapper.records import read_passage
 from induction.wrapper.routing import route
-from induction.wrapper.scope import Scope
 
 # Subjects that are not fields. No field's name can clash with one, as these are in brackets.
 PAGE, TITLE, TEXT, POSTS = "(page)", "(title)", "(text)", "(posts)"
@@ -44,32 +42,36 @@ class Reading:
     template: Template | None = None
     title: str | None = None
     text: str = ""
+    problems: list[str] = field(default_factory=list)
+    """Why the wrapper's row is not `ok`."""
+    nulls: set[str] = field(default_factory=set)
     values: dict[str, list[str]] = field(default_factory=dict)
     """By traced name. A member's values are those of one container, and a group has its size."""
     signals: set[Signal] = field(default_factory=set)
 
 
 def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading]:
-    readings = [_read_page(wrapper, document) for document in documents]
+    units = dict(zip(documents, PageSet.of(documents).units, strict=True))
+    readings = [_read_page(wrapper, units[document]) for document in documents]
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         if own and template.baseline:
-            pages = PageSet.of([reading.document for reading in own])
+            pages = PageSet([units[reading.document] for reading in own])
             _read_fields(traced_fields(template), template.baseline, own, pages, "")
             _note_titles(own)
-            _note_posts(template, own)
+            _note_posts(template, own, pages)
             if template.content:
                 _note_texts(template.baseline, own)
     return readings
 
 
-def _read_page(wrapper: Wrapper, document: Document) -> Reading:
-    if not (fit := route(wrapper.templates, document.root)):
-        return Reading(document, signals={Signal(PAGE, "unmatched")})
-    template = fit.template
-    title = read_title(template.title, document)
-    text = read_content(template.content, fit.roots, title).text if template.content else ""
-    return Reading(document, template, title, text)
+def _read_page(wrapper: Wrapper, unit: Unit) -> Reading:
+    if not (fit := route(wrapper.templates, unit.scope)):
+        return Reading(unit.document, problems=[UNMATCHED], signals={Signal(PAGE, "unmatched")})
+    row, content = read_page(unit.document, unit.scope, fit)
+    problems = [problem for problem in row.problems if problem not in unit.document.problems]
+    nulls = {name for name, value in row.fields.items() if value is None}
+    return Reading(unit.document, fit.template, row.title, content.text, problems, nulls)
 
 
 def _read_fields(
@@ -83,8 +85,10 @@ def _read_fields(
         elif trace := baseline.fields.get(name):
             column = Column.read(member, pages, checked=True)
             for index, (reading, found) in enumerate(zip(readings, symptoms(column, trace), strict=True)):
-                reading.values[name] = list(column.cells[index].values) if index in column.cells else []
-                reading.signals.update(Signal(name, symptom) for symptom in found)
+                # The page may contradict what the rule reads.
+                is_filled = index in column.cells and name not in reading.nulls
+                reading.values[name] = list(column.cells[index].values) if is_filled else []
+                reading.signals.update(Signal(name, own) for own in (found if is_filled else ["missing"]))
 
 
 def _enter(
@@ -112,10 +116,10 @@ def _note_titles(readings: Sequence[Reading]) -> None:
             reading.signals.add(Signal(TITLE, "repeats"))
 
 
-def _note_posts(template: Template, readings: Sequence[Reading]) -> None:
+def _note_posts(template: Template, readings: Sequence[Reading], pages: PageSet) -> None:
     for layout in template.records[:1]:
-        for reading in readings:
-            posts = Scope(reading.document.root).elements(layout.each) if layout.text else []
+        for reading, unit in zip(readings, pages.units, strict=True):
+            posts = unit.scope.elements(layout.each) if layout.text else []
             if layout.text and posts and not any(read_passage(layout.text, post) for post in posts):
                 reading.signals.add(Signal(POSTS, "missing"))
 
@@ -130,7 +134,8 @@ def _note_texts(baseline: Baseline, readings: Sequence[Reading]) -> None:
     floor = max(_MIN_REPEATS, _BOILERPLATE_SHARE * len(readings))
     for reading, own in zip(readings, lines, strict=True):
         seen = {
-            "short": len(reading.text) < min(shortest, median / _LENGTH_FACTOR),
+            "short": len(reading.text) < min(shortest, median / _LENGTH_FACTOR)
+            or any(problem.startswith("text:") for problem in reading.problems),
             "long": len(reading.text) > max(longest, median * _LENGTH_FACTOR),
             "boilerplate": any(pages[line] >= floor or recent[line] == 2 * _MIN_REPEATS for line in own),
         }

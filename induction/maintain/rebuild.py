@@ -17,10 +17,12 @@ from induction.learn.columns.naming import unique
 from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.pages import SampledPage, distinct
+from induction.learn.sample import TemplateSample
 from induction.learn.sampling import digest
 from induction.learn.tables import Tables
-from induction.maintain.health import Drift, match_rate
+from induction.maintain.health import Drift
 from induction.maintain.lineage import Descent, Layout, descent_of
+from induction.maintain.losses import is_asked_for, with_retired
 from induction.maintain.reading import TEXT, TITLE, Reading
 from induction.maintain.repair import Doubts, Repair
 from induction.maintain.signs import old_signs
@@ -34,6 +36,8 @@ from induction.wrapper.routing import fit
 _SAME_LAYOUT_SHARE = 0.9
 # A rule that fails on this share of the newest pages cannot be left in place.
 _BROKEN_SHARE = 0.8
+# A value that is missing from fewer has only become rarer.
+_GONE_SHARE = 0.95
 # So few pages are easily split by their optional parts, into groups too small to search.
 _FEW_PAGES = 16
 _NOT_REAL = "look like error, consent or login pages: they say almost nothing of their own"
@@ -45,6 +49,7 @@ class Succession:
 
     old: Template | None
     new: Template
+    sample: TemplateSample
     repair: Repair = field(default_factory=Repair)
 
 
@@ -82,15 +87,6 @@ def rebuild(
         ),
     )
     return Candidate(wrapper, draft.successions, draft.refusals)
-
-
-def succession(old: Template, layout: Layout, repair: Repair, matched: tuple[int, int]) -> Succession:
-    new = replace(
-        layout.template, name=old.name, fields=repair.fields, records=repair.records, baseline=old.baseline
-    )
-    signs = old_signs(old, new, layout.sample.documents)
-    new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
-    return Succession(old, with_baseline(new, layout.sample, matched), repair)
 
 
 @dataclass(eq=False)
@@ -144,20 +140,22 @@ class _Draft:
         self.noise, self.hosts = induction.wrapper.noise, induction.wrapper.hosts
         layouts = [Layout(t, induction.samples[t.name]) for t in induction.wrapper.templates]
         found: dict[Layout, Succession] = {}
+        is_all_vanished = all(template.name in self.heirless for template in self.current.templates)
         for layout in sorted(layouts, key=lambda layout: -len(layout.sample.documents)):
-            if placed := self._placed(layout, [*self.successions, *found.values()]):
+            is_sole = is_all_vanished and 2 * len(layout.sample.documents) > len(documents)
+            if placed := self._placed(layout, [*self.successions, *found.values()], is_sole):
                 found[layout] = placed
             else:
                 self.refusals.append(f"{len(layout.sample.documents)} pages {_NOT_REAL}")
         self.successions += (found[layout] for layout in layouts if layout in found)
 
-    def _placed(self, layout: Layout, siblings: Sequence[Succession]) -> Succession | None:
+    def _placed(self, layout: Layout, siblings: Sequence[Succession], is_sole: bool) -> Succession | None:
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
             holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
             if sibling.old and len(sibling.repair.found) > 1 and all(holders):
                 return self._succession(sibling.old, layout, sibling.repair)
-        if descent := descent_of(layout, self.current.templates, self.heirless):
+        if descent := descent_of(layout, self.current.templates, self.heirless, is_sole=is_sole):
             return self._heir(layout, descent)
         if not layout.is_substantial:
             return None
@@ -167,14 +165,26 @@ class _Draft:
         [new] = Tables({name: layout.sample}).filled(
             [replace(layout.template, name=name)], None, self.current
         )
-        return Succession(None, with_baseline(new, layout.sample, match_rate(self.current)))
+        return Succession(None, with_baseline(new, layout.sample, self.current.match_rate), layout.sample)
 
     def _heir(self, layout: Layout, descent: Descent) -> Succession:
         self.heirless.discard(descent.old.name)
         return self._succession(descent.old, layout, descent.repair)
 
     def _succession(self, old: Template, layout: Layout, repair: Repair) -> Succession:
-        return succession(old, layout, repair, match_rate(self.current))
+        new = replace(
+            layout.template,
+            name=old.name,
+            fields=repair.fields,
+            records=repair.records,
+            baseline=old.baseline,
+        )
+        unasked = [name for name in repair.lost if not is_asked_for(name, old, self.current.teaching)]
+        new = with_retired(new, unasked, repair.idle)
+        signs = old_signs(old, new, layout.sample.documents)
+        new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
+        new = with_baseline(new, layout.sample, self.current.match_rate)
+        return Succession(old, new, layout.sample, repair)
 
     @property
     def _settings(self) -> Settings:
@@ -192,9 +202,15 @@ def _succeeded(templates: Sequence[Template], successions: Sequence[Succession])
 
 
 def _doubts(drifts: Sequence[Drift]) -> Doubts:
-    # A caption that is merely reworded leaves the rule right.
-    broken = (d for d in drifts if d.now.share >= _BROKEN_SHARE and d.signal.symptom != "caption")
-    return Doubts({drift.signal.subject for drift in drifts}, {drift.signal.subject for drift in broken})
+    broken, rarer = set(), {}
+    for drift in drifts:
+        subject, symptom = drift.signal
+        if symptom == "missing" and drift.now.share < _GONE_SHARE:
+            rarer[subject] = 1 - drift.now.share
+        # A caption that is merely reworded leaves the rule right.
+        elif drift.now.share >= _BROKEN_SHARE and symptom != "caption":
+            broken.add(subject)
+    return Doubts({drift.signal.subject for drift in drifts}, broken, rarer)
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:

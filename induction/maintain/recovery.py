@@ -4,20 +4,25 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.learn.baseline import known_keys, page_key
+from induction.learn.baseline import with_baseline
+from induction.learn.induce import without_collection
 from induction.maintain.changes import describe_changes
 from induction.maintain.gate import Trial, gain, try_candidate
-from induction.maintain.health import Drift, lost_fields
+from induction.maintain.health import Drift
+from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.reading import Reading, read_sample
 from induction.maintain.rebuild import Candidate, Succession, rebuild
 from induction.maintain.verdict import Night, Verdict
+from induction.wrapper.baseline import page_key
 from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
+from induction.wrapper.places import with_fields_changed
 
 # A quarter is enough to catch a rule that fits only the pages it was built from.
 _HOLD_OUT_EVERY = 4
@@ -25,10 +30,8 @@ _HOLD_OUT_EVERY = 4
 _WHOLE_SITE_SHARE = 0.8
 # A template that should have had this many of the newest pages, and has none, is gone.
 _EXPECTED_PAGES = 3
-# If these cannot be repaired, rows lack data. Other symptoms may be the site's own choice of words.
-_LOSSES = ("unmatched", "missing", "short")
-# A repair that leaves this share of the pages without a template is not the whole answer.
-_UNREAD_SHARE = 0.25
+# A repair that leaves this share of the rows not `ok` is not the whole answer.
+_TROUBLED_SHARE = 0.25
 _TAKEOVER = "The pages are of a new template, which does not seem to succeed any of the old ones."
 
 
@@ -43,6 +46,34 @@ class _Attempt:
     """The person's edits that the candidate could not keep."""
 
 
+class _Losses(NamedTuple):
+    """The fields that a candidate has not found again, by name."""
+
+    missed: list[str]
+    """Those that a person asked for."""
+    retired: list[str]
+    guessed: list[str]
+    """The fields for which there is a likely column, with no proof."""
+
+    @classmethod
+    def of(cls, candidate: Candidate, current: Wrapper) -> "_Losses":
+        missed, retired, guessed = list[str](), list[str](), list[str]()
+        for step in candidate.successions:
+            missed += missed_fields(step.new, current.teaching)
+            retired += [name for name in step.repair.lost if name in retired_fields(step.new)]
+            guessed += step.repair.guesses
+        return cls(*(list(dict.fromkeys(names)) for names in (missed, retired, guessed)))
+
+    def sentences(self, site: str) -> Iterator[str]:
+        if self.missed:
+            yield missed_note(site, self.missed)
+        if self.retired:
+            yield f"No longer shown, and null from now on: {', '.join(self.retired)}."
+        if self.guessed:
+            yield f"A column looks like, but is not proven to be: {', '.join(self.guessed)}. A candidate has it."
+
+
+@without_collection()
 def recover(
     verdict: Verdict,
     current: Wrapper,
@@ -75,17 +106,28 @@ def _vanished(current: Wrapper, readings: Sequence[Reading], changed: Sequence[R
 def _best_attempt(
     current: Wrapper, drifts: Sequence[Drift], readings: Sequence[Reading], changed: Sequence[Reading]
 ) -> _Attempt:
-    """A held-out page may be the only one of its kind, so a candidate that misses one gets a second try."""
+    """A held-out page may be the only one of its kind.
+
+    So a candidate that fails gets a second try, and one that passes with gaps is built again from all pages.
+    """
     build = partial(rebuild, current, drifts, vanished=_vanished(current, readings, changed))
-    keys = known_keys(current)
+    keys = current.known_keys
     # Pages with known values come first, where the search looks, and are the last to be held out.
     ordered = sorted(changed, key=lambda reading: page_key(reading.document.page) not in keys)
     unchanged = [reading for reading in readings if reading not in changed]
-    first = _attempt(current, build, drifts, ordered, unchanged, 0)
+    attempt = partial(_attempt, current, build, drifts, ordered, unchanged)
+    first = attempt(0)
     if not first.candidate.successions or (first.trial.passed and not _has_gaps(first)):
         return first
-    second = _attempt(current, build, drifts, ordered, unchanged, 1)
-    return max(first, second, key=lambda attempt: (attempt.trial.passed, sum(attempt.gains)))
+    if not first.trial.passed:
+        # A candidate that changes no row would change none with other pages either.
+        return max(first, attempt(1), key=_merit) if any(first.gains) else first
+    whole = attempt(0, learns_all=True)
+    return dataclasses.replace(whole, trial=first.trial) if _merit(whole) > _merit(first) else first
+
+
+def _merit(attempt: _Attempt) -> tuple[bool, int, int]:
+    return attempt.trial.passed, sum(attempt.gains), -sum(bool(after.problems) for _, after in attempt.pairs)
 
 
 def _attempt(
@@ -95,10 +137,13 @@ def _attempt(
     changed: list[Reading],
     unchanged: list[Reading],
     fold: int,
+    *,
+    learns_all: bool = False,
 ) -> _Attempt:
     held = changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
     used = [reading for reading in changed if reading not in held]
-    candidate, notes = _with_edits(current, build(used), used, unchanged)
+    source = changed if learns_all else used
+    candidate, notes = _with_edits(current, build(source), source, unchanged)
     unwanted = unwanted_pages(candidate.wrapper, [reading.document for reading in changed])
     held = [reading for reading in held if reading.document not in unwanted]
     used = [reading for reading in used if reading.document not in unwanted]
@@ -122,57 +167,87 @@ def _with_edits(
     for step in candidate.successions:
         if new := merged.outcomes.get(id(step.new)):
             # A person's own rule may still read what the search did not find.
-            lost = [name for name in step.repair.lost if name in lost_fields(new) or not new.edits]
-            successions.append(Succession(step.old, new, dataclasses.replace(step.repair, lost=lost)))
+            unread = (*lost_fields(new), *retired_fields(new))
+            lost = [name for name in step.repair.lost if name in unread or not new.edits]
+            guesses = {
+                name: own for name, own in step.repair.guesses.items() if name in lost or not new.edits
+            }
+            repair = dataclasses.replace(step.repair, lost=lost, guesses=guesses)
+            successions.append(Succession(step.old, new, step.sample, repair))
     return Candidate(merged.wrapper, successions, candidate.refusals), merged.notes
 
 
 def _has_gaps(attempt: _Attempt) -> bool:
-    """Whether a held-out page lacks a template, or a value that every other page of its template has."""
+    """Whether a held-out page lacks a template, or fares worse than every other page of its template."""
     held = attempt.trial.held_out
     for _, after in attempt.pairs[:held]:
         peers = [other for _, other in attempt.pairs[held:] if other.template is after.template]
         empty = (name for name, values in after.values.items() if not values)
-        if after.template is None or any(all(peer.values.get(name) for peer in peers) for name in empty):
+        is_odd = bool(after.problems) and not any(peer.problems for peer in peers)
+        if after.template is None or is_odd or any(all(peer.values.get(name) for peer in peers) for name in empty):
             return True
     return False
 
 
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> Night:
     candidate, trial = attempt.candidate, attempt.trial
-    lost = list(dict.fromkeys(name for step in candidate.successions for name in step.repair.lost))
-    alarms = [drift for drift in drifts if _needs_person(drift, lost)]
-    if not trial.passed and not alarms:
+    losses = _Losses.of(candidate, current)
+    alarms = [drift for drift in drifts if _needs_person(drift, losses)]
+    if not trial.passed and not alarms and not (losses.missed and losses.guessed):
         return Night(verdict)
-    troubles = [f"{refusal}." for refusal in candidate.refusals]
-    if newly_lost := [name for name in lost if name not in verdict.lost]:
-        troubles.append(
-            f"Not found again, and null: {', '.join(newly_lost)}. "
-            f"To teach one: `induction mark {current.site} --field {newly_lost[0]}`."
-        )
-    troubles += attempt.notes
+    troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
     held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions:
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
         return Night(replace(held, reasons=[*troubles, advice]))
     wrapper, verdict = _described(held, current, attempt)
+    proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
+    troubles = [*losses.sentences(current.site), *troubles]
     if not trial.passed or _is_takeover(attempt, alarms):
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
-        return Night(replace(verdict, has_candidate=True, reasons=[doubt, *troubles]), wrapper, attempt.notes)
-    unread = sum(after.template is None for _, after in attempt.pairs)
+        diff = diff_wrappers(current, proposal or wrapper)
+        verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
+        return Night(verdict, proposal or wrapper, attempt.notes)
+    troubled = sum(bool(after.problems) for _, after in attempt.pairs)
+    is_suffering = troubled >= _TROUBLED_SHARE * verdict.pages
+    if is_suffering and not losses.missed:
+        troubles.append(f"Still not `ok` with the new version: {troubled} of the {verdict.pages} pages.")
+    # In a new layout some found fields are always lost. In the old one, a look-alike is worth a look.
+    is_replaced = any(step.repair.guesses and _is_amended(step) for step in candidate.successions)
     verdict = replace(
         verdict,
         verdict="repaired",
-        needs_person=bool(newly_lost or attempt.notes) or unread >= _UNREAD_SHARE * verdict.pages,
+        needs_person=bool(losses.missed or attempt.notes) or is_suffering or is_replaced,
+        has_candidate=proposal is not None,
         reasons=[*_news(candidate), f"The new version is {trial}.", *troubles],
-        lost=lost,
+        lost=[*losses.missed, *losses.retired],
     )
-    return Night(verdict, wrapper, attempt.notes)
+    return Night(verdict, wrapper, attempt.notes, proposal)
 
 
-def _needs_person(drift: Drift, lost: Sequence[str]) -> bool:
-    is_loss = drift.signal.symptom in _LOSSES or drift.signal.subject in lost
-    return is_loss and drift.is_alarming and not drift.is_lost
+def _needs_person(drift: Drift, losses: _Losses) -> bool:
+    is_lost = drift.signal.subject in (*losses.missed, *losses.retired)
+    # A field that is missing more often, on rows that are `ok`, has only become rarer.
+    is_loss = drift.signal.symptom in ("unmatched", "short") or is_lost
+    return (
+        (is_loss and drift.is_alarming) or (is_lost and drift.is_sure) or drift.is_harmful
+    ) and not drift.is_lost
+
+
+def _with_guesses(wrapper: Wrapper, successions: Sequence[Succession]) -> Wrapper:
+    """The candidate with its unproven rules too, for a person to judge."""
+    templates = list(wrapper.templates)
+    for step in successions:
+        if step.repair.guesses and step.new.baseline and step.new in templates:
+            guessed = with_fields_changed(step.new, step.repair.guesses.get)
+            templates[templates.index(step.new)] = with_baseline(
+                guessed, step.sample, step.new.baseline.matched
+            )
+    return replace(wrapper, templates=tuple(templates))
+
+
+def _is_amended(step: Succession) -> bool:
+    return step.old is not None and step.old.marks == step.new.marks
 
 
 def _described(verdict: Verdict, current: Wrapper, attempt: _Attempt) -> tuple[Wrapper, Verdict]:

@@ -7,23 +7,22 @@ from math import log
 
 from msgspec.structs import replace
 
-from induction.learn.baseline import page_key
+from induction.learn.baseline import first_items
 from induction.learn.columns.column import Column, texts_of
-from induction.learn.columns.profile import SHOWN_CHARS, setting_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.lists.features import ranked_regions
-from induction.learn.rank.assign import Match
-from induction.learn.rank.match import Wanted, find_columns
+from induction.learn.rank.match import Found, find_columns
+from induction.learn.rank.proof import Proof, counts_position, proof_of
+from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.maintain.health import NO_LIST
+from induction.maintain.losses import NO_LIST
 from induction.maintain.reading import POSTS
-from induction.page.tokens import fold
-from induction.wrapper.baseline import SEPARATOR, Baseline
+from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
@@ -32,7 +31,7 @@ from induction.wrapper.teaching import RECORDS, Spec
 from induction.wrapper.values.currencies import may_be_same
 
 # More pages make the search slower and no surer.
-_SEARCH_PAGES = 20
+_SEARCH_PAGES = 16
 _MAX_REGIONS = 6
 # Teasers share a few members with the main list, but not this many.
 _MANY_MEMBERS = 6
@@ -46,6 +45,8 @@ class Doubts:
     """The subjects that drifted."""
     broken: Collection[str] = ()
     """Those of them whose rules cannot be left as they are."""
+    rarer: Mapping[str, float] = field(default_factory=dict)
+    """For those that are only missing more often, the share of the newest pages that have them."""
 
 
 @dataclass(slots=True)
@@ -55,6 +56,16 @@ class Repair:
     found: dict[str, float] = field(default_factory=dict)
     """The chance of each field that was searched for and found."""
     lost: list[str] = field(default_factory=list)
+    guesses: dict[str, Field] = field(default_factory=dict)
+    """For a person to judge: fields as they would read a column that is likely theirs, but not proven."""
+    idle: dict[str, Field] = field(default_factory=dict)
+    """The lost fields whose rules go by names and now find nothing, as they were."""
+
+    def take_in(self, members: "Repair") -> None:
+        self.found |= members.found
+        self.lost += members.lost
+        self.guesses |= members.guesses
+        self.idle |= members.idle
 
 
 class Repairer:
@@ -62,29 +73,23 @@ class Repairer:
 
     def __init__(self, sample: TemplateSample) -> None:
         self._sample = sample
-        self._pages = PageSet(sample.pages.units[:_SEARCH_PAGES])
+        self._pages = PageSet(sample.short_pages.units[:_SEARCH_PAGES])
 
     def repair(self, old: Template, doubts: Doubts | None = None) -> Repair:
         """With no `doubts` the layout is new, and no rule is trusted for having worked before."""
         if old.baseline is None:
             return Repair(old.fields, old.records)
         search = _Search(old.baseline, doubts, self, old.edits)
-        repair = search.fields(old.fields, self._pages, "", self.known_pages(old.baseline))
-        repair.records = search.records(old.records, self._pages, repair)
+        known = self.known_pages(old.baseline)
+        repair = search.fields(old.fields, self._pages, "", known)
+        repair.records = search.records(old.records, self._pages, known, repair)
         return repair
 
     def known_pages(self, baseline: Baseline) -> dict[int, str]:
-        """The keys of the old sample's pages that are here too, by their places here."""
-        titles = [fold((title or "")[:SHOWN_CHARS]) for title in self._sample.titles]
-        found = {}
-        for page, document in enumerate(self._sample.documents[:_SEARCH_PAGES]):
-            for key, title in baseline.known.items():
-                # Files are often numbered anew with each capture, so a name alone proves nothing.
-                has_title = bool(title) and (fold(title) in titles[page] or titles[page] in fold(title))
-                is_named = key == page_key(document.page) and (has_title or bool(document.page.url))
-                if is_named or (fold(title) == titles[page] and titles.count(titles[page]) == 1):
-                    found[page] = key
-        return found
+        """`known_pages`, of those that are searched."""
+        return {
+            place: key for place, key in known_pages(baseline, self._sample).items() if place < _SEARCH_PAGES
+        }
 
     @cached_property
     def discovered(self) -> tuple[Records, ...]:
@@ -111,67 +116,97 @@ class _Search:
         self, fields: Sequence[Field], pages: PageSet, prefix: str, known: Mapping[int, str]
     ) -> Repair:
         wanted = [self._wanted(f, prefix, known) for f in fields if self._is_traced(f, prefix)]
-        current = {w: Column.read(w.field, pages, checked=True) for w in wanted}
-        kept = [(w, c) for w, c in current.items() if self._trusts(prefix + w.field.name) and _fills(w, c)]
-        sought = [w for w in wanted if w not in dict(kept)]
+        kept, sought = [], {}
+        for own in wanted:
+            name = prefix + own.field.name
+            if self._trusts(name) and _fills(own, own.read_from(pages)):
+                kept.append((own, own.read_from(pages)))
+            else:
+                # Where the old rule works on other new pages, those that it misses likely lack the value.
+                is_gone = self.doubts is None or name in self.doubts.broken
+                sought[own] = Proof.UNCHANGED if is_gone else Proof.STATED
         matches = find_columns(sought, kept, pages) if sought else {}
-        repair, in_doubt = Repair(), {w.field.name: (w, current[w]) for w in sought}
+        repair, in_doubt = Repair(), {own.field.name: own for own in sought}
         for old in fields:
             if old.members:
-                new = self._group(old, pages, prefix, repair)
+                new = self._group(old, pages, prefix, known, repair)
             elif old.name in in_doubt:
-                new = self._field(*in_doubt[old.name], matches.get(old.name), prefix, repair)
+                new = self._field(in_doubt[old.name], matches.get(old.name), pages, prefix, repair)
             else:
                 new = old
             repair.fields += (new,)
         return repair
 
-    def records(self, layouts: tuple[Records, ...], pages: PageSet, repair: Repair) -> tuple[Records, ...]:
+    def records(
+        self, layouts: tuple[Records, ...], pages: PageSet, known: Mapping[int, str], repair: Repair
+    ) -> tuple[Records, ...]:
         if not layouts or self._trusts_all(RECORDS):
             return layouts
         first = layouts[0]
+        is_rarer = self.doubts is not None and RECORDS in self.doubts.rarer
         if first.text:
             if any(layout.text for layout in self.repairer.discovered):
                 repair.found[RECORDS] = 0.0
                 return tuple(
                     _with_keys_of(first, new, repair, self.edits) for new in self.repairer.discovered
                 )
+            if is_rarer:
+                return tuple(replace(layout, always=False) for layout in layouts)
             repair.lost.append(RECORDS)
         else:
-            group = self._group(
-                Field(RECORDS, (Rule(first.each),), many=True, members=first.fields), pages, "", repair
-            )
+            old = Field(RECORDS, (Rule(first.each),), many=True, members=first.fields)
+            group = self._group(old, pages, "", known, repair)
+            if group is old and is_rarer:
+                return tuple(replace(layout, always=False) for layout in layouts)
             if group.rules:
                 each = " | ".join(rule.xpath for rule in group.rules)
                 return (
                     replace(first, each=each, fields=group.members, only=first.only and each == first.each),
                 )
+        if first.each == NO_LIST and not first.always:
+            repair.lost.remove(RECORDS)
+            return layouts
         return (replace(first, each=NO_LIST, always=True),)
 
     def _field(
-        self, wanted: Wanted, current: Column, match: Match | None, prefix: str, repair: Repair
+        self, wanted: Wanted, found: Found | None, pages: PageSet, prefix: str, repair: Repair
     ) -> Field:
         old, name = wanted.field, prefix + wanted.field.name
-        if match and (new := _rewritten(old, match.column)):
-            repair.found[name] = match.chance
+        new = _rewritten(old, found.match.column) if found else None
+        if found and new and found.is_proven:
+            repair.found[name] = found.match.chance
             return new
-        is_misplaced = setting_of(current).caption in wanted.other_captions
-        if self.doubts and old.rules and name not in self.doubts.broken and not is_misplaced:
+        if self._trusts(name):
             return old
-        repair.lost.append(name)
+        if new and not old.absent:
+            repair.guesses[name] = new
+        current = wanted.read_from(pages)
+        if self.doubts and old.rules and name not in self.doubts.broken:
+            if not current.cells or proof_of(wanted, current) != Proof.AGAINST:
+                return old if new else _as_optional(old, self.doubts.rarer.get(name))
+        if self.doubts and old.rules and not counts_position(old):
+            if not any(
+                unit.scope.has(rule.xpath) and not rule.json for rule in old.rules for unit in pages.units
+            ):
+                repair.idle[name] = old
+        repair.lost += [] if old.absent else [name]
         return without_rules(old)
 
-    def _group(self, old: Field, pages: PageSet, prefix: str, repair: Repair) -> Field:
+    def _group(
+        self, old: Field, pages: PageSet, prefix: str, known: Mapping[int, str], repair: Repair
+    ) -> Field:
         """The group in those containers in which its members are found best."""
         name = prefix + old.name
-        if old.absent or self._trusts_all(name):
+        if (old.absent and not old.rules) or self._trusts_all(name):
             return old
         best: tuple[float, Field, Repair] | None = None
         for group in self._placings(old, pages):
             inner = pages.inside(group)
             search = self if group is old else _Search(self.baseline, None, self.repairer)
-            members = search.fields(old.members, inner, f"{name}.", {})
-            if 2 * len(members.lost) > sum(not member.absent for member in old.members):
+            members = search.fields(old.members, inner, f"{name}.", first_items(inner, known))
+            present = sum(not member.absent for member in old.members)
+            unfound = set(members.lost) - members.guesses.keys()
+            if 2 * len(unfound) > present or len(members.lost) >= present:
                 continue
             if group is old and (self.doubts or not members.lost):
                 best = 0.0, group, members
@@ -182,12 +217,13 @@ class _Search:
                 best = points, group, members
             if len(members.found) >= _MANY_MEMBERS:
                 break
+        if best is None and self.doubts and name in self.doubts.rarer:
+            return old
         if best is None:
-            repair.lost.append(name)
+            repair.lost += [] if old.absent else [name]
             return without_rules(old)
-        repair.found |= best[2].found
-        repair.lost += best[2].lost
-        return replace(best[1], members=best[2].fields)
+        repair.take_in(best[2])
+        return replace(best[1], members=best[2].fields, absent=False)
 
     def _placings(self, old: Field, pages: PageSet) -> Iterator[Field]:
         def selects(group: Field) -> bool:
@@ -206,11 +242,7 @@ class _Search:
 
     def _wanted(self, old: Field, prefix: str, known: Mapping[int, str]) -> Wanted:
         trace = self.baseline.fields[prefix + old.name]
-        values = {
-            page: trace.known[key].split(SEPARATOR) for page, key in known.items() if key in trace.known
-        }
-        captions = frozenset(self.baseline.captions.split(SEPARATOR)) - {""}
-        return Wanted(old, trace, values, captions)
+        return Wanted(old, trace, known, self.baseline.caption_set)
 
     def _is_traced(self, old: Field, prefix: str) -> bool:
         trace = self.baseline.fields.get(prefix + old.name)
@@ -231,13 +263,20 @@ def without_rules(field: Field) -> Field:
     return replace(field, rules=())
 
 
+def _as_optional(field: Field, fill: float | None) -> Field:
+    """A field that every sampled page had, and that is now on this share of the pages."""
+    if fill is None or field.profile is None or not field.profile.always:
+        return field
+    return replace(field, profile=replace(field.profile, always=False, fill=round(fill, 3)))
+
+
 def _rewritten(old: Field, column: Column) -> Field | None:
     """The field, with its name and type, reading the column; None if no rule does."""
     pages, learned = column.pages, write_field(old.name, column)
     if learned is None:
         return None
     blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
-    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile)
+    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile, absent=False)
     if old.format is None or old.format.type not in (*NUMBER_TYPES, *DATE_TYPES):
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.

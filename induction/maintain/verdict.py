@@ -49,7 +49,7 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     """The values that it found, as a share of those that its baselines promise."""
     drifts: list[str] = []
     lost: list[str] = []
-    """The fields that have no rule, and are null on every new page."""
+    """The fields that are null on every new page. One that nobody asked for is listed only once."""
     gate: dict[str, int] = {}
     """How many pages were held out, and on how many the candidate was better and worse."""
     changes: list[Change] = []
@@ -64,3 +64,7 @@ class Night:
     candidate: Wrapper | None = None
     notes: Sequence[str] = ()
     """Those of the verdict's reasons that are about a person's edits."""
+    proposal: Wrapper | None = None
+    """A repaired candidate with unproven rules too. It is held for a person."""
+    keeps_candidate: bool = False
+    """Whether a candidate of an earlier night may still be of use, though this one is healthy."""

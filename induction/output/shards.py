@@ -46,6 +46,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     skipped: dict[str, int] = {}
     damage: list[str] = []
     damaged: int = 0
+    fills: list[tuple[str, str, dict[str, int]]] = []
+    """For each site and template, on how many pages each column had a value."""
 
     @property
     def is_typed(self) -> bool:
@@ -58,7 +60,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return self.complete or self.shards > 0
 
     def summary(self) -> Summary:
-        return Summary(Counter(self.statuses), Tally(Counter(self.skipped), list(self.damage), self.damaged))
+        tally = Tally(Counter(self.skipped), list(self.damage), self.damaged)
+        fills = {(site, template): Counter(counts) for site, template, counts in self.fills}
+        return Summary(Counter(self.statuses), tally, fills=fills)
 
     def with_summary(self, summary: Summary) -> "Manifest":
         tally = summary.tally
@@ -68,6 +72,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             skipped=dict(tally.skipped),
             damage=list(tally.damage),
             damaged=tally.damaged,
+            fills=[(*place, dict(counts)) for place, counts in summary.fills.items()],
         )
 
 

@@ -3,10 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from induction.errors import InductionError
+from induction.page.decoding import ENCODING_ADVICE
+from induction.page.row import Extraction
 from induction.sources.locate import listed
 from induction.sources.tally import NOT_HTML, Tally
+
+PAGES = "(pages)"
+Fills: TypeAlias = dict[tuple[str, str], Counter[str]]
+"""By site and template: on how many pages each column had a value, and under PAGES how many there were."""
 
 
 @dataclass(slots=True)
@@ -16,6 +23,15 @@ class Summary:
     tally: Tally = field(default_factory=Tally)
     mislabelled: int = 0
     """How many pages failed for being UTF-8 under another name."""
+    fills: Fills = field(default_factory=dict)
+
+    def count(self, rows: Sequence[Extraction]) -> None:
+        for row in rows:
+            self.statuses[row.status] += 1
+            if row.status == "failed":
+                self.mislabelled += any(problem.endswith(ENCODING_ADVICE) for problem in row.problems)
+            elif row.site:
+                self.fills.setdefault((row.site, row.template or ""), Counter()).update(_filled_columns(row))
 
     @property
     def pages(self) -> int:
@@ -30,3 +46,11 @@ class Summary:
         """An archive may rightly hold no page. A source with neither pages nor records is a mistake."""
         if not self.pages and not self.tally.damaged and self.tally.skipped.keys() <= {NOT_HTML}:
             raise InductionError(f"{listed(sources)}: found no HTML pages. Name pages, folders or archives.")
+
+
+def _filled_columns(row: Extraction) -> list[str]:
+    """The records of one page are alike, so the middle one speaks for them."""
+    values = {"title": row.title, "text": row.text, "records": row.records, **row.fields}
+    if row.records:
+        values |= {f"records.{name}": value for name, value in row.records[len(row.records) // 2].items()}
+    return [PAGES, *(name for name, value in values.items() if value)]

@@ -7,9 +7,10 @@ from msgspec import Meta
 
 from induction import yamlfile
 from induction.wrapper.base import Stored
+from induction.wrapper.checks import Check
 from induction.wrapper.model import Settings
 
-_LISTS = frozenset({"hosts", "sources", "seeds", "without"})
+_LISTS = frozenset({"hosts", "sources", "seeds", "without", "allowed"})
 
 
 class CrawlSection(Stored, frozen=True):
@@ -28,6 +29,8 @@ class SiteFile(Stored, frozen=True):
     schema: str = ""
     """A built-in schema's name, or a file, relative to the site's folder."""
     settings: Settings = Settings()
+    checks: dict[str, Check] = {}
+    """By column. They outrank the schema's."""
     crawl: CrawlSection | None = None
 
 
@@ -42,8 +45,11 @@ def _as_meant(data: Any) -> Any:
     spelt = {key.lower().replace("-", "_"): value for key, value in data.items()}
     if len(spelt) < len(data):
         return data
-    return {
-        key: [value] if key in _LISTS and isinstance(value, str) else _as_meant(value)
-        for key, value in spelt.items()
-        if value is not None
-    }
+    meant: dict[str, Any] = {}
+    for key, value in spelt.items():
+        if key == "checks" and isinstance(value, dict):
+            # These keys are the user's own names of columns.
+            meant[key] = {column: _as_meant(check or {}) for column, check in value.items()}
+        elif value is not None:
+            meant[key] = [value] if key in _LISTS and isinstance(value, str) else _as_meant(value)
+    return meant

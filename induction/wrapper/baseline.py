@@ -1,15 +1,23 @@
-"""What a template's data looked like when its version was made. It has no effect on rows.
+"""What a template's data looked like when its version was made. It gives no value, but may doubt one.
 
-Nightly checks compare fresh pages with it, and repair searches them for what it describes, so neither
-needs an old page. Sets of words are stored as one line each, to keep wrapper files short.
+`apply` and nightly checks compare fresh pages with it, and repair searches them for what it describes, so
+none needs an old page. Sets of words are stored as one line each, to keep wrapper files short.
 """
 
+from pathlib import PurePath
 from typing import Literal, TypeAlias
+from zlib import crc32
 
+import msgspec
+
+from induction.page.model import Page
 from induction.wrapper.base import Stored
+from induction.wrapper.fields import Rule
 
 Symptom: TypeAlias = Literal["missing", "shape", "length", "words", "count", "repeats", "caption"]
 
+MAX_STOCK = 60
+"""The most stock lines, and captions, that are kept."""
 SEPARATOR = " | "
 """Stands between the texts of a set, where these may hold spaces."""
 
@@ -53,6 +61,36 @@ class Setting(Stored, frozen=True):
     """How many text nodes after the headline, or the container's start, it comes; none if it is unseen."""
     echo: float = 0.0
     """The share of pages whose window title repeats it."""
+    label: str = ""
+    """Its caption, where the page shows it to be one."""
+    markup: str | None = None
+    """The names of its own element, or its keys in JSON. Format 1 has none."""
+    struck: bool = False
+
+
+class Witnesses(Stored, frozen=True):
+    """What else on a page speaks of a field's value."""
+
+    caption: str = ""
+    """A text that no sampled page had without the value."""
+    declared: tuple[Rule, ...] = ()
+    """Where the page's structured data has the same value."""
+    together: bool = False
+    """Whether no sampled page declared the value without showing it."""
+    rule: str = ""
+    """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
+
+
+class TextLimits(Stored, frozen=True):
+    """How short a main text may be, in letters, before it seems a notice."""
+
+    least: int
+    short: int
+    """A shorter text is doubted if the page has a sign of a notice too."""
+    signs: dict[str, int] = {}
+    """How many of those signs the sample's full pages had."""
+    rule: str = ""
+    """The `checksum` of the content rule that this holds for."""
 
 
 class Trace(Stored, frozen=True):
@@ -64,6 +102,9 @@ class Trace(Stored, frozen=True):
     """On how many filled pages each symptom was seen while all was well."""
     known: dict[str, str] = {}
     """Its values on a few pages, by `page_key`."""
+    digests: str = ""
+    """Its values on more pages, each as the digests of the key and of the value."""
+    witnesses: Witnesses | None = None
 
 
 class Baseline(Stored, frozen=True):
@@ -77,6 +118,7 @@ class Baseline(Stored, frozen=True):
     """How many different headlines the pages had."""
     text_length: tuple[int, int, int] = (0, 0, 0)
     """The shortest, the median and the longest main text, in characters."""
+    text_limits: TextLimits | None = None
     stock: str = ""
     """Checksums of the lines that the main texts of several pages shared."""
     captions: str = ""
@@ -87,3 +129,21 @@ class Baseline(Stored, frozen=True):
     """The headlines of the pages whose values are kept, by `page_key`."""
     fields: dict[str, Trace] = {}
     """By name; a member of a group or of the main list as `reviews.author` or `records.date`."""
+
+    @property
+    def caption_set(self) -> frozenset[str]:
+        return frozenset(self.captions.split(SEPARATOR)) - {""}
+
+
+def checksum(rules: object) -> str:
+    return f"{crc32(msgspec.json.encode(rules)) >> 8:06x}"
+
+
+def page_key(page: Page) -> str:
+    """What a page is known by from one capture to the next."""
+    return page.url or PurePath(page.source).name
+
+
+def line_checksums(text: str) -> dict[str, str]:
+    """Each distinct line of a text, by its checksum."""
+    return {f"{crc32(line.encode()) >> 8:06x}": line for line in text.splitlines()}

@@ -1,7 +1,7 @@
 """Applying a wrapper to one page. Induced, taught and repaired wrappers all run here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from lxml import etree
 from msgspec import UNSET
@@ -16,13 +16,19 @@ from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.origin import Origin
 from induction.page.parse import parse
-from induction.page.row import Extraction, blank_row
+from induction.page.row import Extraction, Value, blank_row
+from induction.wrapper.checks import Check, checked_row
 from induction.wrapper.content import read_content, rescue_content
 from induction.wrapper.fields import Rule, read_field, rule_texts
-from induction.wrapper.model import Wrapper
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.notices import notice_problem
 from induction.wrapper.records import read_records
 from induction.wrapper.routing import STRICT_MARK_SHARE, Fit, route
 from induction.wrapper.scope import Scope
+from induction.wrapper.teaching import Teaching
+from induction.wrapper.witnesses import witnessed
+
+UNMATCHED = "no template fits; the text comes from single-page extraction"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,12 @@ class Extractor:
     wrapper: Wrapper
     content: ContentFormat | None = None
     """Also give the content in this form."""
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    """The user's checks by column, besides those of the wrapper's schema."""
+
+    def __post_init__(self) -> None:
+        teaching = self.wrapper.teaching or Teaching()
+        object.__setattr__(self, "checks", {**teaching.checks, **self.checks})
 
     def __call__(self, page: Page) -> Extraction:
         try:
@@ -53,10 +65,10 @@ class Extractor:
         fit = route(self.wrapper.templates, scope)
         if fit and fit.share < STRICT_MARK_SHARE and self._is_foreign(document):
             fit = None
-        row, content = _matched(document, scope, fit) if fit else _unmatched(document)
+        row, content = read_page(document, scope, fit) if fit else _unmatched(document)
         text = content.text
         problems = row.problems + garble_problems(text, row.title)
-        return replace(
+        row = replace(
             row,
             status="partial" if problems and fit else row.status,
             problems=problems,
@@ -66,6 +78,7 @@ class Extractor:
             text=text or None,
             content=(render(document, content, self.content) or None) if self.content else UNSET,
         )
+        return checked_row(row, self.checks) if self.checks else row
 
     def _is_foreign(self, document: Document) -> bool:
         host = host_in(document.url or "")
@@ -78,15 +91,31 @@ def read_title(rules: Sequence[Rule], document: Document, scope: Scope | None = 
     return found or headline(document)
 
 
-def _matched(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Content]:
+def read_page(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Content]:
+    """What the template makes of a page that fits it."""
     template, problems = fit.template, list(document.problems)
     title = read_title(template.title, document, scope)
     content = _content(document, fit, title, problems)
     origin = Origin.of(document)
-    fields = {field.name: read_field(field, scope, origin, problems) for field in template.fields}
+    fields = _fields(template, scope, origin, problems)
     records = read_records(template.records, scope, origin, problems)
+    if notice := notice_problem(template, document.page.body, title, content.text, fields):
+        problems.append(notice)
     row = blank_row(document.page, "ok", *problems)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
+
+
+def _fields(template: Template, scope: Scope, origin: Origin, problems: list[str]) -> dict[str, Value]:
+    traces = template.baseline.fields if template.baseline else {}
+    values = {}
+    for own in template.fields:
+        before = len(problems)
+        value = read_field(own, scope, origin, problems)
+        trace = traces.get(own.name)
+        if trace and trace.witnesses and len(problems) == before and not (own.absent and value is None):
+            value = witnessed(own, value, trace.witnesses, scope, problems)
+        values[own.name] = value
+    return values
 
 
 def _content(document: Document, fit: Fit, title: str | None, problems: list[str]) -> Content:
@@ -106,6 +135,5 @@ def _content(document: Document, fit: Fit, title: str | None, problems: list[str
 
 
 def _unmatched(document: Document) -> tuple[Extraction, Content]:
-    reason = "no template fits; the text comes from single-page extraction"
-    row = blank_row(document.page, "unmatched", reason, *document.problems)
+    row = blank_row(document.page, "unmatched", UNMATCHED, *document.problems)
     return replace(row, title=headline(document)), methods.extract(document)

@@ -22,6 +22,7 @@ from induction.wrapper.xpath import check_xpath
 
 # Enough of a refused value to recognise it, without copying an article into `problems`.
 _QUOTED_CHARS = 120
+_PROGRAM_SLIPS = frozenset({"NaN", "undefined", "[object Object]", "Invalid Date"})
 
 
 class Rule(Stored, frozen=True):
@@ -70,7 +71,7 @@ class Field(Stored, frozen=True):
     members: "tuple[Field, ...]" = ()
     """A field with members is a group: its rules select containers, in which the members are read."""
     absent: bool = False
-    """Whether it has no rule because these pages lack it, as the schema allows."""
+    """Whether these pages lack it, and may: the schema allows it, or nobody asked for it."""
 
 
 def read_fields(
@@ -94,13 +95,13 @@ def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) 
         return None
     if values:
         return values if field.many else values[0]
-    if field.absent and not field.rules:
+    if field.absent and not field.required:
         return None
     if not field.rules:
         problems.append(f"{field.name}: has no rule; teach it again")
     elif field.required:
         problems.append(f"{field.name}: missing, but required")
-    elif field.profile and field.profile.always and not _says_blank(field, scope):
+    elif field.profile and field.profile.always and not says_blank(field, scope):
         problems.append(f"{field.name}: missing, though every sampled page had it")
     return None
 
@@ -120,11 +121,11 @@ def field_texts(field: Field, scope: Scope) -> list[str]:
         answers = [texts for rule in field.rules[1:] if (texts := rule_texts(rule, scope))]
         found = answers[0] if answers else []
         if other := next((texts for texts in answers if set(texts) != set(found)), None):
-            raise ValueError(f"its rules disagree: {_quoted(*found)} or {_quoted(*other)}")
+            raise ValueError(f"its rules disagree: {quoted(*found)} or {quoted(*other)}")
     if not field.many and len(found) > 1:
         found = list(dict.fromkeys(found))
         if len(found) > 1:
-            raise ValueError(f"{len(found)} different values where one is expected: {_quoted(*found)}")
+            raise ValueError(f"{len(found)} different values where one is expected: {quoted(*found)}")
     return [text for text in found if text not in field.blanks] if field.blanks else found
 
 
@@ -208,6 +209,8 @@ def checked_value(field: Field, text: str, origin: Origin) -> str:
     """The text as the field's type has it. Raises ValueError with the reason for refusing it."""
     if is_garbled_value(text):
         raise ValueError(GARBLED)
+    if text in _PROGRAM_SLIPS:
+        raise ValueError("the site's program wrote this in place of a value")
     if field.profile:
         field.profile.check(text)
     return field.format.convert(text, origin) if field.format else text
@@ -217,7 +220,7 @@ def _checked(field: Field, text: str, origin: Origin) -> Value:
     try:
         return checked_value(field, text, origin)
     except ValueError as reason:
-        raise ValueError(f"refused {_quoted(text)}: {reason}") from reason
+        raise ValueError(f"refused {quoted(text)}: {reason}") from reason
 
 
 def _read_groups(group: Field, scope: Scope, origin: Origin, problems: list[str]) -> list[Value]:
@@ -234,10 +237,10 @@ def _read_groups(group: Field, scope: Scope, origin: Origin, problems: list[str]
     return found
 
 
-def _says_blank(field: Field, scope: Scope) -> bool:
+def says_blank(field: Field, scope: Scope) -> bool:
     return any(text in field.blanks for rule in field.rules[:1] for text in rule_texts(rule, scope))
 
 
-def _quoted(*texts: str) -> str:
+def quoted(*texts: str) -> str:
     shown = ", ".join(f'"{text}"' for text in texts[:3])
     return shown if len(shown) <= _QUOTED_CHARS else f'{shown[:_QUOTED_CHARS]}…"'

@@ -9,7 +9,9 @@ from induction.wrapper.model import Wrapper
 
 FORMAT = 2
 # People read a wrapper for its rules, so each of these is kept to one line.
-STATISTICS = ("profile", "format", "look", "setting", "symptoms", "known", "settings", "check", "sample")
+STATISTICS = tuple(
+    "profile format look setting symptoms known witnesses text_limits settings check sample".split()
+)
 
 
 def dump_wrapper(wrapper: Wrapper) -> str:

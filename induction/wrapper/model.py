@@ -12,6 +12,9 @@ from induction.wrapper.records import Records
 from induction.wrapper.teaching import Teaching
 from induction.wrapper.xpath import check_xpath
 
+# What is assumed of a wrapper that was written by hand, with no baseline.
+_ASSUMED_MATCH = (10, 10)
+
 
 class Settings(Stored, frozen=True, omit_defaults=False):
     """What steers an induction."""
@@ -129,6 +132,16 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     edits: tuple[Edit, ...] = ()
     """What a person did outside the templates, and which templates they removed."""
     provenance: Provenance
+
+    @property
+    def known_keys(self) -> set[str]:
+        """The keys of the pages whose values the baselines hold."""
+        return {key for template in self.templates if template.baseline for key in template.baseline.known}
+
+    @property
+    def match_rate(self) -> tuple[int, int]:
+        """How many pages of its latest sample had a template, and how many there were."""
+        return next((t.baseline.matched for t in self.templates if t.baseline), _ASSUMED_MATCH)
 
     @property
     def is_edited(self) -> bool:

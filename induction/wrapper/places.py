@@ -1,9 +1,11 @@
 """Places in a template, as edits name them: the keys and field names that lead there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from induction.wrapper.fields import Field
+from msgspec.structs import replace
+
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template
 from induction.wrapper.teaching import RECORDS
 
@@ -41,6 +43,34 @@ def fields_by_place(template: Template) -> Iterator[tuple[Place, Field]]:
     yield from _placed(template.fields, ("fields",))
     for layout in template.records:
         yield from _placed(layout.fields, ("records", "fields"))
+
+
+def named_fields(template: Template) -> Iterator[tuple[str, Field]]:
+    """The same, each with the name of its column."""
+    for at, field in fields_by_place(template):
+        yield column_name(at), field
+
+
+def traced_fields(template: Template) -> list[Field]:
+    """The template's fields, and its main list as a group."""
+    fields = list(template.fields)
+    for layout in template.records[:1]:
+        if layout.fields:
+            fields.append(
+                Field(RECORDS, (Rule(layout.each, hidden=layout.hidden),), True, members=layout.fields)
+            )
+    return fields
+
+
+def with_fields_changed(template: Template, change: Callable[[str, Field], Field]) -> Template:
+    """`change` is given every field, member and record field, with the name of its column."""
+
+    def changed(fields: Sequence[Field], prefix: str) -> tuple[Field, ...]:
+        outer = [change(prefix + field.name, field) for field in fields]
+        return tuple(replace(own, members=changed(own.members, f"{prefix}{own.name}.")) for own in outer)
+
+    records = (replace(layout, fields=changed(layout.fields, f"{RECORDS}.")) for layout in template.records)
+    return replace(template, fields=changed(template.fields, ""), records=tuple(records))
 
 
 def _placed(fields: Sequence[Field], at: Place) -> Iterator[tuple[Place, Field]]:

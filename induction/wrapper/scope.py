@@ -8,7 +8,7 @@ from induction.page.embedded import EmbeddedJson, ParsedNodes
 from induction.page.hiding import Hiding
 from induction.page.linked_data import linked_data
 from induction.page.model import Element
-from induction.page.paths import classes_of
+from induction.page.paths import classes_of, outermost
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
 from induction.wrapper.nodes import (
@@ -150,8 +150,17 @@ class Scope:
 
 
 def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
+    # libxml2 merges the answers in quadratic time, which those from separate subtrees do not need.
+    if _is_downward(path) and len(outermost(starts)) == len(starts):
+        return [node for start in starts for node in select(start, path)]
     result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []
     return [node for node in result if not isinstance(node, tuple)]
+
+
+@lru_cache(maxsize=16384)
+def _is_downward(path: str) -> bool:
+    outline = _outline(path).replace("descendant::", "")
+    return "::" not in outline and ".." not in outline
 
 
 @lru_cache(maxsize=16384)

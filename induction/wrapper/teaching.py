@@ -1,11 +1,13 @@
 """What a user taught, as it is stored with the wrapper: the examples file in its long form."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import force_setattr
 
 from induction.redaction import public_address
 from induction.wrapper.base import Stored
+from induction.wrapper.checks import Check
 from induction.wrapper.fields import Rule
 from induction.wrapper.formats import DateOrder, Decimal, Type
 from induction.wrapper.values.ranges import End
@@ -33,8 +35,8 @@ class Example(Stored, frozen=True):
             check_xpath(xpath)
 
 
-class Spec(Stored, frozen=True):
-    """What the schema says about one field or group."""
+class Spec(Check, frozen=True):
+    """What the schema says about one field or group, beside its checks."""
 
     type: Type = "text"
     many: bool = False
@@ -81,10 +83,22 @@ class Teaching(Stored, frozen=True):
         return {name: spec for name, spec in self.schema.items() if name not in shown and _is_open(spec)}
 
     @property
+    def checks(self) -> dict[str, Check]:
+        """The schema's checks, by column."""
+        return dict(_checks(self.schema, ""))
+
+    @property
     def decides_templates(self) -> bool:
         """Whether it says what all of the site's pages get. Examples speak only for pages like their own."""
         has_values = any(any(example.fields.values()) for example in self.examples)
         return bool(self.needs) or (bool(self.named) and not has_values)
+
+
+def _checks(schema: Mapping[str, Spec], prefix: str) -> Iterator[tuple[str, Check]]:
+    for name, spec in schema.items():
+        if spec.bare != Check():
+            yield prefix + name, spec.bare
+        yield from _checks(spec.fields, f"{prefix}{name}.")
 
 
 def _is_open(spec: Spec) -> bool:

@@ -1,12 +1,12 @@
-"""Repair after seeded redesigns: python -m tests.benchmarks.repair FOLDER [--peer] [--same-pages].
+"""Repair after seeded redesigns: python -m tests.benchmarks.repair FOLDER [--peer] [--seen SHARE].
 
-Each labelled site is taught from three examples. Other pages of it are then redesigned, a night is run on
-them, and the current version reads them. Counted are the fields that the first wrapper got right on
+Each labelled site is taught from three examples. Pages of it are then redesigned, of which a share
+were in the sample. A night is run on them, and the current version reads them. Counted are the fields that the first wrapper got right on
 those pages before the change. A field is recovered if it is right on at least 90% as many pages as it
 was; a value is wrong if it shares nothing with the label.
 
-`removed` takes one field's values out of the pages, as well as renaming classes; that field is
-recovered if it is null, since any value would be a guess.
+`removed` takes one field's values out of the pages, as well as renaming classes. `replaced` puts a
+look-alike with another meaning in their place. That field is recovered if it is null.
 """
 
 import argparse
@@ -15,7 +15,9 @@ import tempfile
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from pathlib import Path
+from random import Random
 
 from lxml import etree
 
@@ -26,10 +28,17 @@ from induction.maintain.night import run_night
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
 from tests.benchmarks.labelled import Labelled, read_site, split, taught_wrapper, value_set
-from tests.sites.redesigns import KINDS, Redesign, redated
+from tests.sites.redesigns import KINDS, Redesign, redated, replaced
 
-CHANGES = {"none": (), **{kind: (kind,) for kind in KINDS}, "all": KINDS, "removed": ("classes",)}
-MAX_PAGES = 24
+CHANGES = {
+    "none": (),
+    **{kind: (kind,) for kind in KINDS},
+    "all": KINDS,
+    "removed": ("classes",),
+    "replaced": (),
+}
+LOSSES = ("removed", "replaced")
+MAX_PAGES = 16
 # Scrapling compares every element of a page with the saved one, which takes up to seconds a field.
 PEER_PAGES = 5
 WORKING_SHARE = 0.8
@@ -40,15 +49,18 @@ def measure(folder, options):
     """The counts for each change and each tool, and a line for each field that was not recovered."""
     learned, unseen = split(read_site(folder))
     wrapper = taught_wrapper(learned, lists="swde" not in folder.name)
-    pages = (learned if options.same_pages else unseen)[: PEER_PAGES if options.peer else MAX_PAGES]
+    count = min(len(unseen), PEER_PAGES if options.peer else MAX_PAGES)
+    seen = Random(options.seed).sample(learned, ceil(options.seen * count))
+    pages = [*unseen[: count - len(seen)], *seen]
     right_before = {name: right for name, (right, _) in score(extracted(wrapper, pages), pages).items()}
     names = [n for n, right in right_before.items() if right >= WORKING_SHARE * labelled(pages, n) > 0]
     values = {value.strip() for item in pages for own in item.fields.values() for value in own}
     redesign = Redesign.of([item.page for item in pages], values, options.seed)
     counts, notes = {}, []
-    for change in options.changes if names else ():
-        gone = names[options.seed % len(names)] if change == "removed" else None
-        changed = [redesigned(item, redesign, CHANGES[change], gone) for item in pages]
+    for change, gone in trials(options, names):
+        changed = [
+            redesigned(item, redesign, CHANGES[change]) for item in lacking(pages, change, gone, options.seed)
+        ]
         if gone and any(_shows(new, old.fields[gone]) for new, old in zip(changed, pages, strict=True)):
             continue
         if options.peer:
@@ -58,11 +70,12 @@ def measure(folder, options):
             verdict = night.verdict.verdict
             found = extracted(night.candidate if verdict == "repaired" else wrapper, changed)
         scores = score(found, changed)
-        counts[change] = count = Counter()
         for name in [gone] if gone else names:
             right, wrong = scores[name]
             is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
-            count.update(fields=1, recovered=is_recovered, cells=len(pages), wrong=wrong)
+            counts.setdefault(change, Counter()).update(
+                fields=1, recovered=is_recovered, cells=len(pages), wrong=wrong
+            )
             if wrong or not is_recovered:
                 notes.append(
                     f"{folder.name} {change} {name}: {right} right, {wrong} wrong of {len(pages)} ({verdict})"
@@ -70,10 +83,32 @@ def measure(folder, options):
     return counts, notes
 
 
-def redesigned(item, redesign, kinds, gone):
+def trials(options, names):
+    """Pairs of a change and the field that it takes away, if it takes one."""
+    for change in options.changes if names else ():
+        if change in LOSSES:
+            for name in Random(f"{options.seed} {change}").sample(names, min(len(names), options.losses)):
+                yield change, name
+        else:
+            yield change, None
+
+
+def lacking(pages, change, gone, seed):
+    """The pages without the field. Its look-alike is its value on the next page that has another."""
+    for place, item in enumerate(pages):
+        if gone is None:
+            yield item
+            continue
+        values = item.fields[gone]
+        others = (other.fields[gone] for other in (*pages[place:], *pages[:place]))
+        other = next((own for own in others if own and not value_set(own) & value_set(values)), None)
+        page = replaced(item.page, values, other, seed) if change == "replaced" and other else item.page
+        yield Labelled(without(page, values), item.fields | {gone: []})
+
+
+def redesigned(item, redesign, kinds):
     fields = {name: list(map(redated, own)) if "dates" in kinds else own for name, own in item.fields.items()}
-    page = without(item.page, item.fields[gone]) if gone else item.page
-    return Labelled(redesign.apply(page, kinds), fields | ({gone: []} if gone else {}))
+    return Labelled(redesign.apply(item.page, kinds), fields)
 
 
 def without(page, values):
@@ -165,7 +200,10 @@ def main():
     parser.add_argument("--sites", default="*", help="a glob of the sites to use")
     parser.add_argument("--changes", nargs="+", choices=CHANGES, default=list(CHANGES))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--same-pages", action="store_true", help="redesign the pages that were learned from")
+    parser.add_argument("--seen", type=float, default=0.25, help="the share of pages that were in the sample")
+    parser.add_argument(
+        "--losses", type=int, default=3, help="how many fields of a site are taken away in turn"
+    )
     parser.add_argument("--peer", action="store_true", help="measure Scrapling's adaptive mode instead")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
@@ -178,7 +216,7 @@ def main():
         for change, count in counts.items():
             totals[change].update(count)
     totals["total"] = sum(
-        (count for change, count in totals.items() if change not in ("none", "removed")), Counter()
+        (count for change, count in totals.items() if change not in ("none", *LOSSES)), Counter()
     )
     for change, c in totals.items():
         recovered, wrong = c["recovered"] / max(1, c["fields"]), c["wrong"] / max(1, c["cells"])

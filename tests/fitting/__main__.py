@@ -96,7 +96,7 @@ SETTINGS = {
         "rising": "known known_values known_to_best same_caption synonym caption_like trigrams shapes "
         "pattern near closeness "
         "names_like name_match name_near same_suffix like_shape like_kind "
-        "incumbent same_offset both_headline worth",
+        "proof is_stated incumbent same_offset both_headline worth",
         "falling": "other_caption caption_elsewhere stretch_size digits_gap dates_gap variety_gap count_gap "
         "struck",
     },

@@ -5,11 +5,12 @@ from random import Random
 from induction.learn.baseline import marked_captions, trace_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.rank.match import Wanted, match_candidates
+from induction.learn.rank.match import match_candidates
+from induction.learn.rank.wanted import Wanted
 from induction.learn.teach.goals import Goal, learn_field
 from induction.page.parse import parse
-from induction.wrapper.baseline import SEPARATOR
-from tests.benchmarks.repair import without
+from tests.benchmarks.labelled import Labelled
+from tests.benchmarks.repair import lacking, without
 from tests.fitting.examples import typed_values
 from tests.fitting.sites import Site, column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
@@ -36,10 +37,17 @@ def match_choices(site):
         value.strip() for _, label in pairs for own in label.values() for value in typed_values(own, True)
     }
     redesign = Redesign.of([document.page for document, _ in new], values, seed=rng.randrange(100, 1000))
-    trials = [(KINDS, 0, 0), (rng.sample(KINDS[:-1], 3), 1, 2), (("classes",), 2, 0), (KINDS, 1, 0)]
-    for kinds, removed, known in trials:
-        gone = rng.sample(sorted(wanted), min(len(wanted), removed))
-        changed = [_changed(pair, redesign, kinds, gone) for pair in (*old[:known], *new[known:])]
+    # The kinds of change; how many fields are removed, and replaced; how many pages were seen before.
+    trials = [
+        (KINDS, 0, 0, 3),
+        (rng.sample(KINDS[:-1], 3), 1, 1, 2),
+        (("classes",), 1, 1, 0),
+        (KINDS, 1, 0, 0),
+    ]
+    for kinds, removed, swapped, known in trials:
+        gone = rng.sample(sorted(wanted), min(len(wanted), removed + swapped))
+        chosen = _with_look_alikes([*old[:known], *new[known:]], gone[removed:], rng.randrange(100))
+        changed = [_changed(item, redesign, kinds, gone[:removed]) for item in chosen]
         yield from _choices(
             site, " ".join(kinds), wanted, changed, {unit: str(unit) for unit in range(known)}
         )
@@ -54,15 +62,27 @@ def _wanted(site, pairs):
         many = not site.has_alternatives and any(len(own) > 1 for own in sets.values())
         goals = [Goal(unit, typed_values(labels[unit][name], many)) for unit in list(sets)[:3]]
         if len(sets) > 1 and (field := learn_field(name, goals, pages, many=many)):
-            trace = trace_of(Column.read(field, pages, checked=True), list(map(str, range(KNOWN_PAGES))))
+            trace = trace_of(
+                Column.read(field, pages, checked=True), {unit: str(unit) for unit in range(KNOWN_PAGES)}
+            )
             if trace.look.filled:
                 found[name] = (field, trace, frozenset(marked_captions(pages)))
     return found
 
 
-def _changed(pair, redesign, kinds, gone):
-    document, label = pair
-    page, label = document.page, {name: list(typed_values(values, True)) for name, values in label.items()}
+def _with_look_alikes(pairs, names, seed):
+    items = []
+    for document, label in pairs:
+        items.append(
+            Labelled(document.page, {name: list(typed_values(own, True)) for name, own in label.items()})
+        )
+    for name in names:
+        items = list(lacking(items, "replaced", name, seed))
+    return items
+
+
+def _changed(item, redesign, kinds, gone):
+    page, label = item.page, dict(item.fields)
     for name in gone:
         page, label[name] = without(page, label[name]), []
     if "dates" in kinds:
@@ -74,8 +94,7 @@ def _choices(site, change, wanted, pairs, keys):
     documents, labels = zip(*pairs, strict=True)
     pages = PageSet.of(documents)
     for name, (field, trace, captions) in wanted.items():
-        known = {unit: trace.known[key].split(SEPARATOR) for unit, key in keys.items() if key in trace.known}
-        columns, rows = match_candidates(Wanted(field, trace, known, captions), pages)
+        columns, rows = match_candidates(Wanted(field, trace, keys, captions), pages)
         sets = wanted_sets(labels, name)
         merits = [
             column_f1(found_sets(column), sets, alternatives=site.has_alternatives) for column in columns

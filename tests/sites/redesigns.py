@@ -126,6 +126,60 @@ class Redesign:
 KINDS = ("classes", "wrappers", "moves", "tables", "captions", "dates", "theme")
 
 
+_OTHER_MEANINGS = (
+    ("Delivery", "shipping"),
+    ("Offer ends", "expiry"),
+    ("Recommended by", "tip"),
+    ("See also", "other"),
+    ("Next in stock", "coming"),
+    ("Previously", "earlier"),
+)
+
+
+def replaced(page, values, others, seed):
+    """The page with `others` in the place of these values, under another caption and another class.
+
+    The field's old caption goes, and so do its copies in attributes and scripts.
+    """
+    root = parse(page).root
+    caption, name = _OTHER_MEANINGS[seed % len(_OTHER_MEANINGS)]
+    values = [value for value in (" ".join(text.split()).strip(":| ") for text in values) if value]
+    others = [" ".join(text.split()).strip(":| ") for text in others]
+    etree.strip_elements(root, "script", "meta", "title", with_tail=False)
+    before, is_first = None, True
+    for element, place in _in_reading_order(root.find("body")):
+        text = new = " ".join(getattr(element, place).split())
+        for number, value in enumerate(values):
+            new = re.sub(
+                rf"(?<!\w){re.escape(value)}(?!\w)", lambda _, n=number: others[n % len(others)], new
+            )
+        if new != text:
+            holder = element if place == "text" else element.getparent()
+            for own in ("id", "class", "itemprop", "rel", "title", "content", "datetime", "href"):
+                holder.attrib.pop(own, None)
+            holder.set("class", name)
+            if is_first and before and _is_caption(getattr(*before)):
+                setattr(*before, f"{caption}: ")
+            elif is_first:
+                new = f"{caption}: {new.partition(': ')[2] or new}"
+            setattr(element, place, f" {new} ")
+        before, is_first = (element, place), new == text
+    body = etree.tostring(root, method="html", encoding="utf-8")
+    return replace(page, body=body, content_type="text/html; charset=utf-8")
+
+
+def _is_caption(text):
+    return len(text.strip()) <= 30 and not re.search(r"\d\d\d", text) and re.search(r"[^\W\d]", text)
+
+
+def _in_reading_order(body):
+    for event, element in etree.iterwalk(body, events=("start", "end")):
+        place = "text" if event == "start" else "tail"
+        is_shown = event == "end" or element.tag not in INVISIBLE_TAGS
+        if is_shown and re.search(r"\w", getattr(element, place) or ""):
+            yield element, place
+
+
 def redated(text):
     """`June 29, 2010` as `2010-06-29`, and `June 2010` as `06/2010`."""
 

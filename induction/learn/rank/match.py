@@ -8,8 +8,7 @@ look, what stands around them, and whether pages that were seen before still giv
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import log, log1p
 from statistics import fmean
 from typing import NamedTuple
@@ -27,17 +26,17 @@ from induction.learn.columns.profile import (
     value_words,
 )
 from induction.learn.columns.spots import finder
-from induction.learn.columns.types import is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
+from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.ranking import ranked
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.rank.wanted import Wanted
+from induction.learn.shares import NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
-from induction.wrapper.baseline import SEPARATOR, Look, Setting, Trace
-from induction.wrapper.fields import Field
+from induction.wrapper.baseline import Look, Setting
 
 STANDARD = Standard(chance=0.3, lead=2.5)
 # Settings are costly to work out, so only the columns whose values fit best get one.
@@ -47,32 +46,13 @@ _OWN_FEATURES = (
     "one_shape marked repeated_around in_card opens_list words_between attribute json cut_part text_node "
     "leaves"
 ).split()
-_DIGIT, _LETTERS, _NUMBER = re.compile(r"\d"), re.compile(r"[^\W\d]+"), re.compile(r"\d+")
+_PLENTY = 4
+_DIGIT, _LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d]+")
 
 
-@dataclass(frozen=True, eq=False)
-class Wanted:
-    """A field that is being looked for."""
-
-    field: Field
-    trace: Trace
-    known: Mapping[int, Sequence[str]]
-    """Its old values on the fresh pages that seem to be pages of the old sample."""
-    captions: frozenset[str]
-    """The captions that the old pages had, for this field or for anything else."""
-
-    @cached_property
-    def other_captions(self) -> frozenset[str]:
-        return self.captions - {self.trace.setting.caption}
-
-    @cached_property
-    def samples(self) -> list[str]:
-        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
-        return [*known, *(self.field.profile.samples if self.field.profile else ())] or [""]
-
-    @cached_property
-    def trigrams(self) -> frozenset[str]:
-        return frozenset().union(*map(_trigrams, self.samples))
+class Found(NamedTuple):
+    match: Match
+    is_proven: bool
 
 
 class _Sketch(NamedTuple):
@@ -84,16 +64,25 @@ class _Sketch(NamedTuple):
 
 
 def find_columns(
-    wanted: Sequence[Wanted], kept: Sequence[tuple[Wanted, Column]], pages: PageSet
-) -> dict[str, Match]:
-    """The match of each wanted field that has one, by name. `kept` are the fields that still work."""
-    offers = {}
-    for own in wanted:
+    wanted: Mapping[Wanted, Proof], kept: Sequence[tuple[Wanted, Column]], pages: PageSet
+) -> dict[str, Found]:
+    """By name, the match of each wanted field that has one. Each is given with the proof that it needs.
+
+    `kept` are the fields that still work. Proven columns are shared out first.
+    """
+    proven: dict[Wanted, list[Match]] = {}
+    likely: dict[Wanted, list[Match]] = {}
+    for own, needed in wanted.items():
         columns, rows = match_candidates(own, pages)
-        # A close call goes to the column that is as far from the headline as the field was.
-        in_place = (bool(row["same_offset"]) for row in rows)
-        offers[own] = list(map(Match, columns, _chances(rows), in_place))
-    return {own.field.name: match for own, match in assign(offers, kept, STANDARD, _were_twins).items()}
+        proven[own], likely[own] = [], []
+        for column, row, chance in zip(columns, rows, _chances(rows), strict=True):
+            # A close call goes to the column that is as far from the headline as the field was.
+            match = Match(column, chance, bool(row["same_offset"]))
+            (proven if row["proof"] >= needed else likely)[own].append(match)
+    sure = assign(proven, kept, STANDARD, _were_twins)
+    taken = [*kept, *((own, match.column) for own, match in sure.items())]
+    unsure = assign({own: likely[own] for own in wanted if own not in sure}, taken, STANDARD, _were_twins)
+    return {own.field.name: Found(match, own in sure) for own, match in (sure | unsure).items()}
 
 
 def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list[dict[str, float]]]:
@@ -117,9 +106,10 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
     nearest = sorted((own for own in offered if own.cells), key=lambda own: _distance(wanted, own))[
         :_SHORTLIST
     ]
-    columns = [
-        own for own in (Column.read(old, pages, checked=True), *_from_known(wanted, pages)) if own.cells
-    ]
+    columns = [wanted.read_from(pages)]
+    if not any(_has_all_known(wanted, own) for own in (*columns, *nearest)):
+        columns += _from_known(wanted, pages)
+    columns = [own for own in columns if own.cells]
     rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
     for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near", "closeness", "worth"):
         best = max((row[name] for row in rows), default=0)
@@ -129,24 +119,25 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 
 
 def _chances(rows: Sequence[Features]) -> list[float]:
-    """The model's, but a headline stays the headline however its values look: titles may be anything.
-
-    And values of the same kind behind a new caption that means the same are likelier than not the field's.
-    """
+    """The model's, but a headline stays the headline however its values look: titles may be anything."""
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
         is_headline = row["both_headline"] and row["echo"] > NEARLY_ALL and row["fill"] == 1
         if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
             chances[at] = max(chances[at], NEARLY_ALL)
-        is_reworded = row["had_caption"] and row["synonym"] and row["marked"] and not row["other_caption"]
-        is_alike = min(row["like_kind"], row["like_length"]) > NEARLY_ALL and not row["struck"]
-        if is_reworded and is_alike and row["known"] != 0 and not row["caption_elsewhere"]:
-            chances[at] = max(chances[at], MOST)
     return chances
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
     return a.trace.look == b.trace.look and a.trace.known == b.trace.known
+
+
+def _has_all_known(wanted: Wanted, column: Column) -> bool:
+    for unit, values in wanted.known.items():
+        found = column.cells[unit].values[: len(values)] if unit in column.cells else ()
+        if [match_key(text[:SHOWN_CHARS]) for text in found] != list(map(match_key, values)):
+            return False
+    return True
 
 
 def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
@@ -181,9 +172,14 @@ def _distance(wanted: Wanted, column: Column) -> float:
     distance += abs(column.distinct / len(column.cells) - look.distinct / look.filled)
     old, meant = wanted.trace.setting, concepts(f"{wanted.field.name} {wanted.trace.setting.caption}")
     distance -= 2 * (bool(column.caption) and caption_words(column.caption) == old.caption)
+    distance -= 2 * len(wanted.agreeing(column)) / max(1, len(wanted.seen))
     distance -= not meant.isdisjoint(names)
     distance -= 2 * (is_headline and old.offset == 0)
-    return distance - len(spelling & wanted.trigrams) / len(spelling) - (column.whole is None) / 4
+    return (
+        distance
+        - len(spelling & _known_trigrams(wanted.samples)) / len(spelling)
+        - (column.whole is None) / 4
+    )
 
 
 def _sketches(_: PageSet) -> dict[Column, _Sketch]:
@@ -202,11 +198,7 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         own["worth"] = column.pages.remembered(_worths).get(column) or model("column").chances([features])[0]
         described[column] = (look_of(column), setting_of(column), own)
     look, setting, own_features = described[column]
-    same = [
-        tuple(own)
-        for at, own in wanted.known.items()
-        if at in column.cells and _agrees(own, column.cells[at].values)
-    ]
+    same, proof = wanted.agreeing(column), proof_of(wanted, column, setting)
     return {
         **own_features,
         **_look_features(wanted, column, look),
@@ -214,8 +206,10 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         "closeness": -_distance(wanted, column),
         "is_cut": not column.cut.is_whole,
         "incumbent": column.reader is wanted.field,
-        "known": len(same) / len(wanted.known) if wanted.known else -1,
-        "known_values": len(set(same)),
+        "known": len(same) / len(wanted.seen) if wanted.seen else -1,
+        "known_values": min(_PLENTY, len({column.keys[unit] for unit in same})),
+        "proof": proof,
+        "is_stated": proof >= Proof.STATED,
     }
 
 
@@ -311,20 +305,16 @@ def _overlap(ours: str, theirs: str) -> float:
     return (share_in(a, b) + share_in(b, a)) / 2
 
 
-def _agrees(known: Sequence[str], values: Sequence[str]) -> bool:
-    """Whether these are the known values, in any order and letter case, or the same date written anew."""
-    keys = {match_key(value[:SHOWN_CHARS]) for value in values}
-    if keys.issuperset(map(match_key, known)):
-        return True
-    if not (is_dateline(known[0]) and is_dateline(values[0])):
-        return False
-    fewer, more = sorted((set(map(int, _NUMBER.findall(text))) for text in (known[0], values[0])), key=len)
-    return bool(fewer) and fewer <= more
-
-
 def _spelling(wanted: Wanted, column: Column) -> float:
     """How much of the values' spelling the old ones had."""
-    return fmean(len(own & wanted.trigrams) / len(own) for own in map(_trigrams, column.texts))
+    return fmean(
+        len(own & _known_trigrams(wanted.samples)) / len(own) for own in map(_trigrams, column.texts)
+    )
+
+
+@lru_cache(maxsize=1)
+def _known_trigrams(samples: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(_trigrams, samples))
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

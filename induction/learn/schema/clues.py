@@ -56,14 +56,14 @@ def _offered_columns(pages: PageSet) -> list[Ranked]:
 
 
 def _has_meaning(column: Column) -> bool:
-    return any(term.meanings for terms in _terms(_markup(column)) for term in terms)
+    return any(term.meanings for terms in _terms(markup_of(column)) for term in terms)
 
 
 def clues_of(column: Column) -> Clues:
     known = column.pages.remembered(_known_clues)
     if column not in known:
-        said_of_twins = [text for twin in twins_of(column) for text in (*_captions(twin), *_markup(twin))]
-        groups = (_captions(column), _markup(column), _near(column), said_of_twins)
+        said_of_twins = [text for twin in twins_of(column) for text in (*_captions(twin), *markup_of(twin))]
+        groups = (_captions(column), markup_of(column), _near(column), said_of_twins)
         known[column] = Clues(*map(_terms, groups))
     return known[column]
 
@@ -94,7 +94,8 @@ def _captions(column: Column) -> Iterator[str]:
             yield " ".join(word for word in column.texts[0].split() if word.rstrip("s") in shared)
 
 
-def _markup(column: Column) -> Iterator[str]:
+def markup_of(column: Column) -> Iterator[str]:
+    """The names that the column's own markup, or its keys in JSON, give it."""
     if column.cut.json:
         keys = _json_keys(column)
         yield keys[-1]

@@ -101,7 +101,7 @@ def _long_spec(spec: Any) -> Any:
             long[key] = respell(long[key])
     for key in {"many", "required", "optional"} & long.keys():
         long[key] = {"yes": True, "no": False}.get(str(long[key]).lower(), long[key])
-    for key in {"aliases", "samples"} & long.keys():
+    for key in {"aliases", "samples", "allowed"} & long.keys():
         long[key] = [long[key]] if isinstance(long[key], str) else long[key]
     return long
 

@@ -1,0 +1,225 @@
+"""The evidence that a column means what an old field did. A like shape in a like place is none.
+
+    before: <th>Maker</th><td>Ann</td>       after: <dt>Brand</dt><dd>Bo</dd>       a synonym, so proven
+                                             after: <th>Seller</th><td>Bo</td>      another caption
+
+The model of matches says which column is likeliest. This says whether it may be taken with no person.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import Column
+from induction.learn.columns.lexicon import concepts
+from induction.learn.columns.profile import caption_words, setting_of, shape, value_words
+from induction.learn.columns.types import kind_of
+from induction.learn.rank.features import copies
+from induction.learn.rank.wanted import Wanted
+from induction.learn.schema.clues import clues_of, markup_of
+from induction.learn.schema.meanings import Terms, answer, terms_of
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.struck import struck_on_page
+from induction.wrapper.baseline import SEPARATOR, Setting
+from induction.wrapper.fields import Field
+from induction.wrapper.values.sameness import keys_of
+from induction.wrapper.witnesses import declared_texts
+
+_COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
+_TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
+# A value may well change on this many pages at once by chance.
+_FEW_KNOWN = 2
+
+
+class Proof(IntEnum):
+    AGAINST = -1
+    """It has another caption, or is struck out."""
+    NONE = 0
+    UNCHANGED = 1
+    """It has the old values' words, or nothing about it has changed but the markup's names."""
+    STATED = 2
+    """The page gives it the old caption, name or declared property."""
+    KNOWN = 3
+    """Pages that were seen before give their known values."""
+
+
+class _Words(NamedTuple):
+    """What a page calls a column."""
+
+    captions: list[Terms]
+    markup: list[Terms]
+    twins: list[Terms]
+    """What it calls other columns that have the same values."""
+
+
+def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> Proof:
+    """`setting` is the column's, if it is at hand."""
+    old, new = wanted.trace.setting, setting or setting_of(column)
+    is_known = _gives_known_values(wanted, column)
+    # A price that is now struck out is the known one, and no longer the one to pay.
+    if is_struck(column) and not old.struck and not (is_known and old.markup is None):
+        return Proof.AGAINST
+    if is_known:
+        return Proof.KNOWN
+    words, is_redesign = _words_for(column), _are_renamed(old, new)
+    if _is_declared_so(wanted, column) or _has_its_caption(wanted, column, new, words, is_redesign):
+        return Proof.STATED
+    # Prices may change, but not on every page while all else stays.
+    has_changed = len(wanted.seen) > _FEW_KNOWN and not wanted.agreeing(column)
+    if _keeps_its_rule(wanted, column) and not _have_meaning(words.captions):
+        return Proof.STATED
+    if old.offset == new.offset == 0 and (column.pages.outer is None or not words.captions):
+        return Proof.STATED
+    if words.captions or new.caption in wanted.other_captions:
+        return Proof.AGAINST
+    if _are_synonyms(_names_of(wanted), (*words.markup, *words.twins), loosely=is_redesign):
+        return Proof.STATED if is_redesign or not has_changed else Proof.NONE
+    if has_changed and _has_old_shape(wanted, column):
+        return Proof.NONE
+    is_unchanged = _is_in_its_place(old, new) and not _have_meaning(words.markup)
+    if is_unchanged and (is_redesign or not (old.markup or words.markup)):
+        return Proof.UNCHANGED
+    is_echoed = min(old.echo, new.echo) > NEARLY_ALL
+    return Proof.UNCHANGED if is_echoed or _has_familiar_words(wanted, column) else Proof.NONE
+
+
+def described(column: Column) -> Setting:
+    """The column's setting, with the words by which it may later be proven."""
+    if not column.cells:
+        return Setting()
+    names = [text for text in dict.fromkeys(markup_of(column)) if terms_of(text)]
+    index, _ = column.sample[0]
+    spans = column.spans.get(index)
+    caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
+    setting = setting_of(column)
+    is_labelled = caption and (caption.is_marked or caption.is_heading or caption.is_inline)
+    label = setting.caption if is_labelled or column.cut.after else ""
+    if headings := captions_of(column.pages).headings(column.node.holder):
+        label = " ".join(headings)
+    return replace(setting, label=label, markup=SEPARATOR.join(names), struck=is_struck(column))
+
+
+def counts_position(field: Field) -> bool:
+    return any(_COUNTS_POSITION.search(rule.xpath) for rule in field.rules)
+
+
+def is_struck(column: Column) -> bool:
+    return column.is_shown and all(struck_on_page(cell.nodes[0].holder) for _, cell in column.sample)
+
+
+def _gives_known_values(wanted: Wanted, column: Column) -> bool:
+    """One page will do where values are unique. A few that recur, such as yes and no, agree by chance."""
+    same, look = wanted.agreeing(column), wanted.trace.look
+    distinct = len({column.keys[index] for index in same})
+    if look.distinct > NEARLY_ALL * look.filled and look.length > 2 * _FEW_KNOWN:
+        return len(same) > SOME * len(wanted.seen)
+    return distinct >= min(_FEW_KNOWN, len(wanted.seen)) and len(same) > max(1, MOST * len(wanted.seen))
+
+
+def _is_declared_so(wanted: Wanted, column: Column) -> bool:
+    """Whether the properties that had the field's values now have the column's."""
+    witnesses, same = wanted.trace.witnesses, 0
+    if witnesses is None or column.distinct < 2:
+        return False
+    for index, cell in column.sample:
+        declared = declared_texts(witnesses, column.pages.units[index].scope)
+        same += any(set(keys_of(text)) & set(keys_of(cell.values[0])) for text in declared)
+    return same > NEARLY_ALL * len(column.sample)
+
+
+def _has_its_caption(wanted: Wanted, column: Column, new: Setting, words: _Words, is_redesign: bool) -> bool:
+    caption = wanted.trace.setting.caption
+    if not words.captions:
+        return False
+    if caption and caption in (new.caption, caption_words(column.caption)):
+        return True
+    if new.caption in wanted.other_captions:
+        return False
+    return _are_synonyms(_names_of(wanted), words.captions, loosely=is_redesign)
+
+
+def _words_for(column: Column) -> _Words:
+    """A column that a rule reads has no caption of its own, but the candidate on the same leaves has."""
+    captions = []
+    same_leaves = [other for other in copies(column) if other.overlaps(column)] if column.reader else []
+    for own in (column, *same_leaves):
+        if own.is_shown and (own.is_labelled or own.is_marked):
+            captions.append(own.caption)
+        if own.is_shown:
+            captions.append(own.cut.after)
+    clues = clues_of(column)
+    return _Words(list(filter(None, map(terms_of, captions))), clues.markup, clues.twin)
+
+
+def _names_of(wanted: Wanted) -> list[Terms]:
+    """All that the field was called."""
+    setting = wanted.trace.setting
+    texts = [wanted.field.name, setting.label, *(setting.markup or "").split(SEPARATOR)]
+    if setting.caption in wanted.captions:
+        texts.append(setting.caption)
+    for rule in wanted.trace.witnesses.declared if wanted.trace.witnesses else ():
+        texts.append(rule.json.removesuffix(".name").rpartition(".")[2])
+    return list(filter(None, map(terms_of, texts)))
+
+
+def _are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: bool) -> bool:
+    """A word more may make another thing, as in "package weight". In a redesign it is likelier rewording."""
+    for name in names:
+        for text in texts:
+            found = answer(name, text)
+            if found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra):
+                return True
+            # "Published" is what a page usually means by a date.
+            if len(text) == 1 == len(name) and answer(text, name).covered >= NEARLY_ALL and loosely:
+                return True
+    return False
+
+
+def _have_meaning(texts: Iterable[Terms]) -> bool:
+    return any(term.meanings for terms in texts for term in terms)
+
+
+def _keeps_its_rule(wanted: Wanted, column: Column) -> bool:
+    """Whether the old rule, which goes by names and not by position, still reads it."""
+    rules = wanted.field.rules
+    if not rules or counts_position(wanted.field) or not _TESTS_NAME.search(rules[0].xpath):
+        return False
+    current = wanted.read_from(column.pages)
+    return column.repeats(current) and (not column.is_shown or column.overlaps(current))
+
+
+def _are_renamed(old: Setting, new: Setting) -> bool:
+    """Whether the markup around the value has mostly lost its names, as it does in a redesign."""
+    before, after = (concepts(f"{own.names} {own.region}") for own in (old, new))
+    return len(before & after) < max(1, MOST * len(before)) and (old.names, old.region) != (
+        new.names,
+        new.region,
+    )
+
+
+def _is_in_its_place(old: Setting, new: Setting) -> bool:
+    """Whether it has the same words on both sides, and is as far from the headline."""
+    is_as_far = old.offset is not None and new.offset is not None and abs(old.offset - new.offset) <= 1
+    is_between_same = (old.caption, old.suffix) == (new.caption, new.suffix)
+    return is_between_same and (is_as_far or bool(old.caption and old.suffix))
+
+
+def _has_old_shape(wanted: Wanted, column: Column) -> bool:
+    """Values that are written anew, as "2 h" is for "120 min", cannot be compared."""
+    return shape(column.texts[0]) in wanted.trace.look.shapes
+
+
+def _has_familiar_words(wanted: Wanted, column: Column) -> bool:
+    """Whether the values are mostly made of the old ones' words: the same authors, genres or unit."""
+    familiar, count = set(wanted.trace.look.words.split()), 0
+    if kind_of(column.texts[0]) in ("date", "price", "number", "year", "rating"):
+        return False
+    for _, cell in column.sample:
+        words = value_words(cell.values)
+        is_familiar = bool(words) and len(familiar.intersection(words)) >= MOST * len(words)
+        count += is_familiar or wanted.was_value(cell.values[0])
+    return count >= MOST * len(column.sample)

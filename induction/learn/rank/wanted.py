@@ -1,0 +1,98 @@
+"""A field that is being looked for on changed pages, with all that is remembered of it."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from zlib import crc32
+
+from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.profile import SHOWN_CHARS
+from induction.learn.columns.units import PageSet
+from induction.learn.sample import TemplateSample
+from induction.page.tokens import fold
+from induction.wrapper.baseline import SEPARATOR, Baseline, Trace, page_key
+from induction.wrapper.fields import Field
+from induction.wrapper.values.sameness import keys_of
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Wanted:
+    field: Field
+    trace: Trace
+    keys: Mapping[int, str]
+    """The `page_key` of each unit that seems to be one of the old sample's."""
+    captions: frozenset[str]
+    """The captions that the old pages had, for this field or for anything else."""
+    _columns: dict[PageSet, Column] = dataclasses.field(default_factory=dict)
+
+    @cached_property
+    def other_captions(self) -> frozenset[str]:
+        return self.captions - {self.trace.setting.caption}
+
+    @cached_property
+    def known(self) -> dict[int, list[str]]:
+        """Its old values in those of the units for which they are stored in full."""
+        stored = self.trace.known
+        return {unit: stored[key].split(SEPARATOR) for unit, key in self.keys.items() if key in stored}
+
+    @cached_property
+    def seen(self) -> dict[int, str]:
+        """The digest of its old value in each unit that had one."""
+        stored = dict(entry.partition(":")[::2] for entry in self.trace.digests.split())
+        found = {unit: _digest(keys_of(values[0])[0]) for unit, values in self.known.items()}
+        for unit, key in self.keys.items():
+            if _digest(key) in stored:
+                found[unit] = stored[_digest(key)]
+        return found
+
+    @cached_property
+    def samples(self) -> tuple[str, ...]:
+        known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
+        return (*known, *(self.field.profile.samples if self.field.profile else ())) or ("",)
+
+    def agreeing(self, column: Column) -> list[int]:
+        """The units in which the column has the old value, in whatever spelling or order."""
+        same = []
+        for unit in self.seen.keys() & column.cells.keys():
+            values = column.cells[unit].values[:SAMPLED_CELLS]
+            if any(_digest(key) == self.seen[unit] for text in values for key in keys_of(text[:SHOWN_CHARS])):
+                same.append(unit)
+        return same
+
+    def was_value(self, text: str) -> bool:
+        """Whether any of the old pages had this value."""
+        return f":{_digest(keys_of(text[:SHOWN_CHARS])[0])}" in self.trace.digests
+
+    def read_from(self, pages: PageSet) -> Column:
+        """What its old rules give there."""
+        if pages not in self._columns:
+            self._columns[pages] = Column.read(self.field, pages, checked=True)
+        return self._columns[pages]
+
+
+def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
+    """The keys of the old sample's pages that are in this one too, by their places here."""
+    titles = [fold((title or "")[:SHOWN_CHARS]) for title in sample.titles]
+    old_titles = {key: fold(title) for key, title in baseline.known.items()}
+    uses = Counter([*titles, *old_titles.values()])
+    found = {}
+    for place, (document, title) in enumerate(zip(sample.documents, titles, strict=True)):
+        own = page_key(document.page)
+        old = old_titles.get(own)
+        # Files are often numbered anew with each capture, so a name alone proves nothing.
+        if old is not None and (document.page.url or (old and title and (old in title or title in old))):
+            found[place] = own
+        elif title and uses[title] == 2:
+            found |= {place: key for key, other in old_titles.items() if other == title}
+    return found
+
+
+def digests_of(values: Mapping[str, Sequence[str]]) -> str:
+    """A field's values by `page_key`, as a trace stores them."""
+    entries = (f"{_digest(key)}:{_digest(keys_of(own[0][:SHOWN_CHARS])[0])}" for key, own in values.items())
+    return " ".join(entries)
+
+
+def _digest(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')) >> 16:04x}"

@@ -1,0 +1,103 @@
+"""The check at the end of `apply`: whether a column is far emptier in this run than in its sample."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from induction.maintain.chance import Rate, excess_p_value
+from induction.output.summary import PAGES, Fills
+from induction.wrapper.checks import Check
+from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.teaching import RECORDS
+
+# A rarer column may well be absent from a run over one part of a site.
+_USUAL_FILL = 0.5
+_COLLAPSED_SHARE = 0.25
+_P_VALUE = 0.001
+# One or two pages are looked at, not run.
+_FEWEST_PAGES = 5
+# More pages than this make the test slower and no surer.
+_TESTED_PAGES = 200
+
+
+def fill_problems(wrapper: Wrapper, checks: Mapping[str, Check], fills: Fills) -> list[str]:
+    """A sentence for each column that has collapsed, or is under its `min_fill`."""
+    counts = {template: own for (site, template), own in fills.items() if site == wrapper.site}
+    pages = sum(own[PAGES] for own in counts.values())
+    matched = Rate(pages - counts.get("", Counter())[PAGES], pages)
+    problems = []
+    if _has_collapsed(Rate(*wrapper.match_rate), matched):
+        problems.append(f"only {matched.seen:,} of {pages:,} pages fit a template")
+    for name, own in counts.items():
+        layouts = [template for template in wrapper.templates if template.name == name]
+        for column, before in _sample_fills(layouts).items():
+            if _has_collapsed(before, now := _rate(column, own)):
+                problems.append(
+                    f"{column} {_worded(now)} of the template {name}, against {before.share:.0%} before"
+                )
+    problems += unmet_fills(wrapper, checks, fills)
+    return problems
+
+
+def unmet_fills(wrapper: Wrapper, checks: Mapping[str, Check], fills: Fills) -> Iterator[str]:
+    """A sentence for each `min_fill` that is not met on the pages whose templates have its column."""
+    for column, check in checks.items():
+        homes = {template.name for template in wrapper.templates if column in columns_of(template)}
+        now = _rate(column, sum((fills.get((wrapper.site, name), Counter()) for name in homes), Counter()))
+        if now.pages and now.share < check.min_fill:
+            yield f"{column} {_worded(now)}, under its `min_fill` of {check.min_fill:.0%}"
+
+
+def columns_of(template: Template) -> list[str]:
+    """Those whose fill is counted."""
+    members = [f"{RECORDS}.{member.name}" for layout in template.records for member in layout.fields]
+    own = ["title", *(["text"] if template.content else []), *([RECORDS] if template.records else [])]
+    return [*own, *(field.name for field in template.fields), *members]
+
+
+def _sample_fills(layouts: Sequence[Template]) -> dict[str, Rate]:
+    """Rows do not say which layout of a template they are of, so the emptiest counts."""
+    fills: dict[str, Rate] = {}
+    for template in layouts:
+        for column, rate in _expected(template):
+            fills[column] = min(rate, fills.get(column, rate), key=lambda own: own.share)
+    return fills
+
+
+def _expected(template: Template) -> Iterator[tuple[str, Rate]]:
+    baseline = template.baseline
+    if baseline and template.content and not template.content.optional:
+        yield "text", Rate(baseline.pages, baseline.pages)
+    named = [(field.name, field) for field in template.fields]
+    for layout in template.records[:1]:
+        named += [(f"{RECORDS}.{member.name}", member) for member in layout.fields]
+        if baseline and layout.always:
+            yield RECORDS, Rate(baseline.pages, baseline.pages)
+    for name, field in named:
+        trace = baseline.fields.get(name) if baseline else None
+        if field.absent:
+            yield name, Rate(0, 1)
+        elif field.profile:
+            pages = min(field.profile.pages, baseline.pages) if baseline else field.profile.pages
+            yield name, Rate(round(field.profile.fill * pages), pages)
+        elif trace:
+            yield name, Rate(trace.look.filled, trace.look.pages)
+
+
+def _rate(column: str, counts: Counter[str]) -> Rate:
+    return Rate(counts[column], counts[RECORDS if column.startswith(f"{RECORDS}.") else PAGES])
+
+
+def _has_collapsed(before: Rate, now: Rate) -> bool:
+    if (
+        before.share < _USUAL_FILL
+        or now.pages < _FEWEST_PAGES
+        or now.share >= _COLLAPSED_SHARE * before.share
+    ):
+        return False
+    pages = min(now.pages, _TESTED_PAGES)
+    missing = Rate(round((1 - now.share) * pages), pages)
+    return excess_p_value(Rate(before.pages - before.seen, before.pages), missing) <= _P_VALUE
+
+
+def _worded(rate: Rate) -> str:
+    return f"has a value on {rate.seen:,} of {rate.pages:,} pages"

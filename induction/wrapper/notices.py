@@ -1,0 +1,88 @@
+"""Telling a page that has only the template's frame: a paywall, a soft 404, an expired advert, a bot check.
+
+    <h1>Ferry returns</h1><div class="story"><p>Subscribe to read on.</p><input type="password"></div>
+
+Its text is far shorter than any that the sample had. A text that is only rather short needs a second sign,
+such as a form that the sample's pages lacked. Words come last, as they are known for few languages.
+"""
+
+import re
+from collections.abc import Mapping
+
+from induction.page.row import Value
+from induction.page.tokens import text_size
+from induction.wrapper.baseline import Baseline, TextLimits, checksum
+from induction.wrapper.model import Template
+
+SIGNS = {
+    "a password field": (b'="password"', b"=password", b"='password'"),
+    "a captcha": (b"aptcha", b"turnstile"),
+    "a paywall": (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
+    "a robots noindex": (b"noindex",),
+    "a form": (b"<form",),
+}
+"""What a page's source may have more of than the sample's pages had."""
+_NOTICE = re.compile(
+    r"\b(?:error 404|404 error|page not found|(?:page|article) (?:does not|doesn.t) exist|no longer available"
+    r"|has expired|has been filled|to (?:continue|keep) reading|already a subscriber|subscribers only"
+    r"|(?:log|sign) in to (?:read|continue)|you are (?:a )?human|not a robot|access denied"
+    r"|seite (?:wurde )?nicht gefunden|nicht mehr verfügbar|weiterlesen mit|bereits abonnent"
+    r"|page (?:introuvable|non trouvée)|n.est plus disponible|réservée? aux abonnés|déjà abonné"
+    r"|página no encontrada|ya no está disponible|para seguir leyendo|pagina non trovata|página não encontrada"
+    r"|страница не найдена|только для подписчиков)\b|ページが見つかりません|有料会員|页面不存在|页面未找到",
+    re.IGNORECASE,
+)
+_USUAL_FILL = 0.75
+_FEWEST_MISSING = 3
+
+
+def notice_problem(
+    template: Template, source: bytes, title: str | None, text: str, fields: Mapping[str, Value]
+) -> str:
+    """Why the page seems to hold a notice in place of its content; empty if it does not."""
+    baseline = template.baseline
+    if baseline is None:
+        return ""
+    limits = baseline.text_limits
+    if limits and text and (reason := _text_problem(limits, source, title or "", text)):
+        if limits.rule == checksum(template.content):
+            return f"text: {reason}; the page may be a paywall, an error or a check for bots"
+    return _fields_problem(template, baseline, fields)
+
+
+def sign_counts(source: bytes) -> dict[str, int]:
+    return {name: sum(map(source.count, needles)) for name, needles in SIGNS.items()}
+
+
+def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
+    """What the page has that a notice would, and that the template's full pages lack."""
+    for name, count in sign_counts(source).items():
+        if count > usual.get(name, 0):
+            return name
+    found = _NOTICE.search(words)
+    return f'the words "{found[0]}"' if found else ""
+
+
+def _text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
+    if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
+        return ""
+    if size < limits.least:
+        return f"only {len(text)} characters, far fewer than the sampled pages had"
+    sign = new_sign(limits.signs, source, f"{title}\n{text}")
+    return f"shorter than is usual, and the page has {sign}" if sign else ""
+
+
+def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str, Value]) -> str:
+    if sum(value is None for value in fields.values()) < _FEWEST_MISSING:
+        return ""
+    usual = []
+    for field in template.fields:
+        trace = baseline.fields.get(field.name)
+        # A notice keeps the page's metadata, so only what is shown counts.
+        if trace and field.rules and not field.absent and not trace.setting.tags.startswith(("@", "json")):
+            if field.profile and field.profile.fill >= _USUAL_FILL:
+                usual.append(field.name)
+    missing = [name for name in usual if fields[name] is None]
+    if len(missing) < max(_FEWEST_MISSING, _USUAL_FILL * len(usual)):
+        return ""
+    return f"fields: {len(missing)} of the {len(usual)} that such a page usually has are missing"

@@ -1,0 +1,52 @@
+"""Holding a page's values against what else the page says of them.
+
+    <b>Price:</b> <i>£12</i> <script type="application/ld+json">{"offers": {"price": "15"}}</script>
+
+The sample showed that the price follows its caption and equals the declared one. So here it is null, with
+both values as the reason. If its rule found nothing, the caption would say that it should have.
+"""
+
+from induction.page.paths import literal
+from induction.page.row import Value
+from induction.wrapper.baseline import Witnesses, checksum
+from induction.wrapper.fields import Field, field_texts, quoted, rule_texts, says_blank
+from induction.wrapper.scope import Scope
+from induction.wrapper.values.sameness import contradicts
+
+
+def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, problems: list[str]) -> Value:
+    """The value that the field was read as, unless the page contradicts it."""
+    doubt = (
+        why_expected(field, witnesses, scope) if value is None else _contradiction(field, witnesses, scope)
+    )
+    if not doubt or witnesses.rule != checksum(field.rules[:1]):
+        return value
+    problems.append(f"{field.name}: {doubt}")
+    return None
+
+
+def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
+    """For a field with no value: what on the page says that it has one, if anything does."""
+    if not field.rules or says_blank(field, scope):
+        return ""
+    first = field.rules[0]
+    # An empty cell is the site's own way to say that there is no value.
+    if witnesses.caption and (first.after or first.json or not scope.has(first.xpath)):
+        if scope.shown(f"//*[text()[normalize-space()={literal(witnesses.caption)}]]"):
+            return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
+    if witnesses.together and (declared := declared_texts(witnesses, scope)):
+        return f"missing, though the page's structured data has {quoted(declared[0])}"
+    return ""
+
+
+def declared_texts(witnesses: Witnesses, scope: Scope) -> list[str]:
+    return [text for rule in witnesses.declared for text in rule_texts(rule, scope)]
+
+
+def _contradiction(field: Field, witnesses: Witnesses, scope: Scope) -> str:
+    if not witnesses.declared or field.many:
+        return ""
+    shown, declared = field_texts(field, scope)[0], declared_texts(witnesses, scope)
+    if declared and all(contradicts(shown, text) for text in declared):
+        return f"the page shows {quoted(shown)}, but its structured data has {quoted(declared[0])}"
+    return ""
