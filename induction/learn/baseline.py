@@ -22,7 +22,7 @@ from induction.wrapper.model import Template
 from induction.wrapper.places import traced_fields
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
-_KNOWN_PAGES = 24
+_KNOWN_PAGES = 32
 _PAGES_IN_FULL = 4
 _KNOWN_ITEMS = 5
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from induction.learn.byline import article_byline, is_article
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
-from induction.learn.columns.lexicon import concepts, main_concept, names_a_value
+from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import SHORT_CHARS
@@ -64,7 +64,17 @@ def discover_fields(
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
+    for name, column in chosen.columns.items():
+        chosen.fields[name] = replace(chosen.fields[name], minor=_is_minor(name, column))
     return _with_variants(chosen, pages)
+
+
+def _is_minor(name: str, column: Column) -> bool:
+    """Whether a row is good without it: it is rare, or has neither a caption nor a well-known name."""
+    if column.is_marked and not column.whole:
+        return column.fill <= SOME
+    is_well_known = main_concept(name) in CORE_CONCEPTS and not name[-1].isdigit()
+    return not is_well_known or column.fill <= MOST
 
 
 def _with_variants(chosen: Selection, pages: PageSet) -> tuple[Field, ...]:

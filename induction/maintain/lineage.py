@@ -56,6 +56,10 @@ class Layout:
         """Whether its pages say enough of their own to be worth a new template."""
         return self.own_text >= _MIN_OWN_TEXT and not self.has_one_title
 
+    def namesakes(self, templates: Sequence[Template]) -> set[str]:
+        """The names of the old templates that read one of these very pages."""
+        return {old.name for old in templates if old.baseline and self.repairer.known_pages(old.baseline)}
+
     def measures_up_to(self, old: Baseline) -> bool:
         """Whether its pages say about as much of their own as an old template's did."""
         lost_titles = self.has_one_title and 2 * old.titles > old.pages + 1
@@ -81,12 +85,15 @@ def descent_of(
     """
     newest = {t.name: (t, t.baseline) for t in reversed(templates) if t.baseline}.values()
     ranked = sorted(((_likeness(layout, *old), *old) for old in newest), key=lambda entry: -entry[0])
-    possible = []
+    possible: list[Descent] = []
     for likeness, old, baseline in ranked[:_MAX_TRIED]:
+        # A template with a few fields, such as that of expired adverts, has them all on a fuller one's pages.
+        if any(own.has_its_fields and len(own.repair.found) >= len(baseline.fields) for own in possible):
+            continue
         descent = _descent(layout, old, baseline, likeness, is_sole)
         if descent and (descent.is_sure or old.name in vanished):
             possible.append(descent)
-            if descent.has_its_fields:
+            if descent.has_its_fields and layout.namesakes(templates) == {old.name}:
                 break
     return max(possible, key=lambda descent: descent.points, default=None)
 
@@ -98,14 +105,16 @@ def _descent(
     sought = len(repair.found) + len(repair.lost)
     found = len(repair.found) + len(repair.guesses)
     share = found / max(1, sought)
-    has_its_fields = share >= _FOUND_SHARE and found > 1
+    has_its_fields = len(repair.found) >= max(2, _FOUND_SHARE * sought)
     is_known = len(layout.repairer.known_pages(baseline)) > 1
     # Any page has a headline, so one field among many says nothing.
     has_some = found >= min(2, sought / 2)
     is_likely = is_known or ((has_some or is_sole) and not _is_elsewhere(layout, baseline))
     if not has_its_fields and not (is_likely and layout.measures_up_to(baseline)):
         return None
-    return Descent(old, repair, likeness + 3 * share, has_its_fields, has_its_fields or is_known)
+    return Descent(
+        old, repair, likeness + 3 * share + log(1 + found), has_its_fields, has_its_fields or is_known
+    )
 
 
 def _is_elsewhere(layout: Layout, baseline: Baseline) -> bool:
@@ -122,7 +131,7 @@ def _likeness(layout: Layout, old: Template, baseline: Baseline) -> float:
     length = median_low(len(content.text) for content in layout.sample.contents)
     stretch = abs(log((length + _MIN_OWN_TEXT) / (baseline.text_length[1] + _MIN_OWN_TEXT)))
     return (
-        min(2, len(layout.repairer.known_pages(baseline)))
+        2 * log(1 + len(layout.repairer.known_pages(baseline)))
         + sum(fit(old, document.root) is not None for document in documents) / len(documents)
         + 2 * len(ours & theirs) / max(1, len(ours | theirs))
         - min(1.0, stretch / 2)

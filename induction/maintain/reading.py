@@ -69,7 +69,7 @@ def _read_page(wrapper: Wrapper, unit: Unit) -> Reading:
     if not (fit := route(wrapper.templates, unit.scope)):
         return Reading(unit.document, problems=[UNMATCHED], signals={Signal(PAGE, "unmatched")})
     row, content = read_page(unit.document, unit.scope, fit)
-    problems = [problem for problem in row.problems if problem not in unit.document.problems]
+    problems = [own for own in row.problems if row.status != "ok" and own not in unit.document.problems]
     nulls = {name for name, value in row.fields.items() if value is None}
     return Reading(unit.document, fit.template, row.title, content.text, problems, nulls)
 

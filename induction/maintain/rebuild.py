@@ -117,6 +117,8 @@ class _Draft:
         while 1 < len(pages := _distinct(own)) <= _FEW_PAGES and 2 * len(own) > len(documents):
             others = [document for document in documents if document not in own]
             layout = Layout.of(analyse(pages, others, self._settings).template, [p.document for p in pages])
+            if len(layout.namesakes(self.current.templates)) > 1:
+                break
             descent = descent_of(layout, self.current.templates, self.heirless)
             if not descent or not descent.has_its_fields:
                 break
@@ -153,7 +155,8 @@ class _Draft:
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
             holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
-            if sibling.old and len(sibling.repair.found) > 1 and all(holders):
+            is_akin = sibling.old and layout.namesakes(self.current.templates) <= {sibling.old.name}
+            if sibling.old and is_akin and len(sibling.repair.found) > 1 and all(holders):
                 return self._succession(sibling.old, layout, sibling.repair)
         if descent := descent_of(layout, self.current.templates, self.heirless, is_sole=is_sole):
             return self._heir(layout, descent)

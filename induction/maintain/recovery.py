@@ -32,6 +32,7 @@ _WHOLE_SITE_SHARE = 0.8
 _EXPECTED_PAGES = 3
 # A repair that leaves this share of the rows not `ok` is not the whole answer.
 _TROUBLED_SHARE = 0.25
+_ODD_PAGES = 2
 _TAKEOVER = "The pages are of a new template, which does not seem to succeed any of the old ones."
 
 
@@ -184,7 +185,11 @@ def _has_gaps(attempt: _Attempt) -> bool:
         peers = [other for _, other in attempt.pairs[held:] if other.template is after.template]
         empty = (name for name, values in after.values.items() if not values)
         is_odd = bool(after.problems) and not any(peer.problems for peer in peers)
-        if after.template is None or is_odd or any(all(peer.values.get(name) for peer in peers) for name in empty):
+        if (
+            after.template is None
+            or is_odd
+            or any(all(peer.values.get(name) for peer in peers) for name in empty)
+        ):
             return True
     return False
 
@@ -192,7 +197,7 @@ def _has_gaps(attempt: _Attempt) -> bool:
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> Night:
     candidate, trial = attempt.candidate, attempt.trial
     losses = _Losses.of(candidate, current)
-    alarms = [drift for drift in drifts if _needs_person(drift, losses)]
+    alarms = [drift for drift in drifts if _needs_person(drift, losses, bool(candidate.refusals))]
     if not trial.passed and not alarms and not (losses.missed and losses.guessed):
         return Night(verdict)
     troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
@@ -209,7 +214,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
         return Night(verdict, proposal or wrapper, attempt.notes)
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
-    is_suffering = troubled >= _TROUBLED_SHARE * verdict.pages
+    is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * verdict.pages
     if is_suffering and not losses.missed:
         troubles.append(f"Still not `ok` with the new version: {troubled} of the {verdict.pages} pages.")
     # In a new layout some found fields are always lost. In the old one, a look-alike is worth a look.
@@ -225,10 +230,10 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     return Night(verdict, wrapper, attempt.notes, proposal)
 
 
-def _needs_person(drift: Drift, losses: _Losses) -> bool:
+def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:
     is_lost = drift.signal.subject in (*losses.missed, *losses.retired)
     # A field that is missing more often, on rows that are `ok`, has only become rarer.
-    is_loss = drift.signal.symptom in ("unmatched", "short") or is_lost
+    is_loss = drift.signal.symptom in ("unmatched", "short") or is_lost or is_refused
     return (
         (is_loss and drift.is_alarming) or (is_lost and drift.is_sure) or drift.is_harmful
     ) and not drift.is_lost

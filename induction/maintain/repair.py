@@ -8,10 +8,12 @@ from math import log
 from msgspec.structs import replace
 
 from induction.learn.baseline import first_items
+from induction.learn.carry import for_sibling
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.lists.features import ranked_regions
+from induction.learn.rank.assign import Match
 from induction.learn.rank.match import Found, find_columns
 from induction.learn.rank.proof import Proof, counts_position, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
@@ -82,6 +84,10 @@ class Repairer:
         search = _Search(old.baseline, doubts, self, old.edits)
         known = self.known_pages(old.baseline)
         repair = search.fields(old.fields, self._pages, "", known)
+        # The search saw only some of the pages, and the others may lack a value.
+        repair.fields = tuple(
+            for_sibling(own, self._sample.pages) if own.name in repair.found else own for own in repair.fields
+        )
         repair.records = search.records(old.records, self._pages, known, repair)
         return repair
 
@@ -125,7 +131,7 @@ class _Search:
                 # Where the old rule works on other new pages, those that it misses likely lack the value.
                 is_gone = self.doubts is None or name in self.doubts.broken
                 sought[own] = Proof.UNCHANGED if is_gone else Proof.STATED
-        matches = find_columns(sought, kept, pages) if sought else {}
+        matches = find_columns(sought, kept, pages, _is_readable) if sought else {}
         repair, in_doubt = Repair(), {own.field.name: own for own in sought}
         for old in fields:
             if old.members:
@@ -172,7 +178,7 @@ class _Search:
         self, wanted: Wanted, found: Found | None, pages: PageSet, prefix: str, repair: Repair
     ) -> Field:
         old, name = wanted.field, prefix + wanted.field.name
-        new = _rewritten(old, found.match.column) if found else None
+        new = _rewritten(wanted, found.match.column) if found else None
         if found and new and found.is_proven:
             repair.found[name] = found.match.chance
             return new
@@ -270,13 +276,31 @@ def _as_optional(field: Field, fill: float | None) -> Field:
     return replace(field, profile=replace(field.profile, always=False, fill=round(fill, 3)))
 
 
-def _rewritten(old: Field, column: Column) -> Field | None:
+def _is_readable(wanted: Wanted, match: Match) -> bool:
+    return _rewritten(wanted, match.column) is not None
+
+
+def _rewritten(wanted: Wanted, column: Column) -> Field | None:
+    known = column.pages.remembered(_written_fields)
+    if (wanted, column) not in known:
+        known[wanted, column] = _reading(wanted.field, column)
+    return known[wanted, column]
+
+
+def _written_fields(_: PageSet) -> dict[tuple[Wanted, Column], Field | None]:
+    return {}
+
+
+def _reading(old: Field, column: Column) -> Field | None:
     """The field, with its name and type, reading the column; None if no rule does."""
     pages, learned = column.pages, write_field(old.name, column)
     if learned is None:
         return None
     blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
-    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile, absent=False)
+    profile = learned.profile
+    if profile and old.profile and old.profile.fill < 1:
+        profile = replace(profile, always=False)
+    field = replace(old, rules=learned.rules, blanks=blanks, profile=profile, absent=False)
     if old.format is None or old.format.type not in (*NUMBER_TYPES, *DATE_TYPES):
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.

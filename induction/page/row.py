@@ -28,7 +28,7 @@ class Extraction(msgspec.Struct, frozen=True, kw_only=True):
     records: list[dict[str, Value]] = []
     """The page's main list."""
     problems: list[str] = []
-    """Why the status is not `ok`."""
+    """Why the status is not `ok`, and why any value was refused."""
     content: str | UnsetType | None = UNSET
     """The content as Markdown or HTML, when that was asked for."""
     label: str | UnsetType | None = UNSET

@@ -96,7 +96,9 @@ def _field_edits(written: Sequence[Field], now: Sequence[Field], at: Place) -> I
         old = written[pairs[place]]
         if old.name != new.name:
             yield Edit("renamed", own, was=old.name)
-        yield from key_edits(old, new, own, ("rules", "many", "required", "blanks", "format", "profile"))
+        yield from key_edits(
+            old, new, own, ("rules", "many", "required", "absent", "minor", "blanks", "format", "profile")
+        )
         yield from _field_edits(old.members, new.members, (*own, "members"))
     if is_reordered(pairs):
         yield Edit("reordered", at)

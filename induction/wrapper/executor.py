@@ -67,11 +67,11 @@ class Extractor:
             fit = None
         row, content = read_page(document, scope, fit) if fit else _unmatched(document)
         text = content.text
-        problems = row.problems + garble_problems(text, row.title)
+        garbled = garble_problems(text, row.title)
         row = replace(
             row,
-            status="partial" if problems and fit else row.status,
-            problems=problems,
+            status="partial" if garbled and fit else row.status,
+            problems=row.problems + garbled,
             site=self.wrapper.site,
             url=document.url,
             wrapper=self.wrapper.version,
@@ -97,23 +97,28 @@ def read_page(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, C
     title = read_title(template.title, document, scope)
     content = _content(document, fit, title, problems)
     origin = Origin.of(document)
-    fields = _fields(template, scope, origin, problems)
+    remarks: list[str] = []
+    fields = _fields(template, scope, origin, problems, remarks)
     records = read_records(template.records, scope, origin, problems)
     if notice := notice_problem(template, document.page.body, title, content.text, fields):
         problems.append(notice)
-    row = blank_row(document.page, "ok", *problems)
+    row = blank_row(document.page, "partial" if problems else "ok", *problems, *remarks)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
 
 
-def _fields(template: Template, scope: Scope, origin: Origin, problems: list[str]) -> dict[str, Value]:
+def _fields(
+    template: Template, scope: Scope, origin: Origin, problems: list[str], remarks: list[str]
+) -> dict[str, Value]:
+    """The reasons why minor fields are null go to `remarks`."""
     traces = template.baseline.fields if template.baseline else {}
     values = {}
     for own in template.fields:
-        before = len(problems)
-        value = read_field(own, scope, origin, problems)
+        doubts: list[str] = []
+        value = read_field(own, scope, origin, doubts)
         trace = traces.get(own.name)
-        if trace and trace.witnesses and len(problems) == before and not (own.absent and value is None):
-            value = witnessed(own, value, trace.witnesses, scope, problems)
+        if trace and trace.witnesses and not doubts and not (own.absent and value is None):
+            value = witnessed(own, value, trace.witnesses, scope, doubts)
+        (remarks if own.minor and own.rules else problems).extend(doubts)
         values[own.name] = value
     return values
 

@@ -72,6 +72,8 @@ class Field(Stored, frozen=True):
     """A field with members is a group: its rules select containers, in which the members are read."""
     absent: bool = False
     """Whether these pages lack it, and may: the schema allows it, or nobody asked for it."""
+    minor: bool = False
+    """Whether a row stays `ok` when it is null for a reason: nobody asked for it, and few would."""
 
 
 def read_fields(

@@ -6,7 +6,7 @@ those pages before the change. A field is recovered if it is right on at least 9
 was; a value is wrong if it shares nothing with the label.
 
 `removed` takes one field's values out of the pages, as well as renaming classes. `replaced` puts a
-look-alike with another meaning in their place. That field is recovered if it is null.
+look-alike with another meaning in their place. That field is recovered if it has no wrong value.
 """
 
 import argparse
@@ -27,6 +27,7 @@ from induction.learn.columns.units import PageSet
 from induction.maintain.night import run_night
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
+from induction.wrapper.values.sameness import keys_of
 from tests.benchmarks.labelled import Labelled, read_site, split, taught_wrapper, value_set
 from tests.sites.redesigns import KINDS, Redesign, redated, replaced
 
@@ -69,8 +70,9 @@ def measure(folder, options):
             night = run_night(wrapper, [item.page for item in changed])
             verdict = night.verdict.verdict
             found = extracted(night.candidate if verdict == "repaired" else wrapper, changed)
-        scores = score(found, changed)
-        for name in [gone] if gone else names:
+        # A copy of the true value may be left, as in a hidden input.
+        scores = score(found, pages if gone else changed)
+        for name in [gone] if gone else [name for name in names if _is_left(name, changed)]:
             right, wrong = scores[name]
             is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
             counts.setdefault(change, Counter()).update(
@@ -126,9 +128,14 @@ def without(page, values):
 
 
 def _shows(item, values):
-    """Whether a removal left a value in place, as it does with one that spans several elements."""
-    text = "".join(value_set("".join(parse(item.page).body.itertext())))
+    """Whether a text of the page has one of the values. A removal leaves one that spans several elements."""
+    text = "".join(value_set("".join(parse(item.page).root.itertext())))
     return any(value in text for value in value_set(values))
+
+
+def _is_left(name, pages):
+    """Whether the change has left the values on the pages. A new theme takes away those in scripts."""
+    return 2 * sum(_shows(item, item.fields[name]) for item in pages) >= labelled(pages, name)
 
 
 def extracted(wrapper, pages):
@@ -147,8 +154,17 @@ def score(found, pages):
             (value_set(row.get(name)), value_set(item.fields[name]))
             for row, item in zip(found, pages, strict=True)
         ]
-        scores[name] = sum(bool(a & b) for a, b in cells), sum(bool(a) and not a & b for a, b in cells)
+        wrong = sum(
+            bool(a) and not (a & b or _is_respelt(row.get(name), item.fields[name]))
+            for (a, b), row, item in zip(cells, found, pages, strict=True)
+        )
+        scores[name] = sum(bool(a & b) for a, b in cells), wrong
     return scores
+
+
+def _is_respelt(value, labels):
+    """Whether it is the label's date or amount in another form, which is neither right nor wrong."""
+    return isinstance(value, str) and any(set(keys_of(value)) & set(keys_of(label)) for label in labels)
 
 
 def scrapling_values(learned, changed, names):

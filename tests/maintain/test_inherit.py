@@ -33,9 +33,9 @@ def test_induce_on_both_layouts_after_a_repair_keeps_them_under_one_name(tmp_pat
 
 
 def test_induce_keeps_apart_layouts_that_have_the_same_marks(tmp_path):
-    new = [trip_page(n, ("code", "guide", "seats")) for n in range(20, 36)]
-    old = [trip_page(n) for n in range(20, 36)]
+    new = [trip_page(n, ("code", "guide", "seats")) for n in range(8, 24)]
+    old = [trip_page(n) for n in range(8, 24)]
     repaired = night(trip_wrapper(), new).candidate
     for place, pages in enumerate((new, old, new + old)):
         wrapper = induced(tmp_path / str(place), repaired, pages)
-        assert fields(wrapper, new + old) == [trip(n) for n in range(20, 36)] * 2
+        assert fields(wrapper, new + old) == [trip(n) for n in range(8, 24)] * 2

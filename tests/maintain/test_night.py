@@ -56,7 +56,7 @@ def test_a_new_theme_is_repaired_and_both_sides_are_read(numbers):
 
 @pytest.mark.parametrize("kinds", [*([kind] for kind in KINDS), KINDS], ids=[*KINDS, "all"])
 def test_each_kind_of_change_is_survived(kinds):
-    samples = books(UNSEEN)
+    samples = books(range(13, 33))
     redesign = Redesign.of([s.page for s in samples], ["Paperback"])
     pages = [redesign.apply(sample.page, kinds) for sample in samples]
     result = night(book_wrapper(), pages)
@@ -93,7 +93,7 @@ def test_a_price_is_repaired_only_in_its_own_currency(shown, is_kept):
 
 
 def test_old_captures_do_not_hide_a_change_in_the_newest():
-    new = books(range(17, 25), redesign=True)
+    new = books(range(14, 22), redesign=True)
     assert fields(repaired(book_wrapper(), new + books(range(1, 37))), new) == right_fields(new)
 
 
@@ -106,7 +106,7 @@ def test_a_field_that_is_gone_is_null_and_reported_and_the_others_are_repaired()
     assert "publisher" in Extractor(result.candidate)(samples[0].page).problems[0]
 
     later = night(result.candidate, samples).verdict
-    assert (later.verdict, later.lost, later.needs_person) == ("healthy", ["publisher"], False)
+    assert (later.verdict, later.lost, later.needs_person) == ("held", ["publisher"], True)
     back = books(UNSEEN, redesign=True)
     assert fields(repaired(result.candidate, back), back) == right_fields(back)
 
@@ -118,16 +118,16 @@ def test_a_loss_with_nothing_to_repair_is_held():
 
 
 def test_swapped_rows_are_noticed_though_every_field_is_filled():
-    swapped = [trip_page(n, ("code", "guide", "seats")) for n in range(20, 36)]
+    swapped = [trip_page(n, ("code", "guide", "seats")) for n in range(8, 24)]
     wrapper = repaired(trip_wrapper(), swapped)
-    archive = swapped + [trip_page(n) for n in range(20, 36)]
-    assert fields(wrapper, archive) == [trip(n) for n in range(20, 36)] * 2
+    archive = swapped + [trip_page(n) for n in range(8, 24)]
+    assert fields(wrapper, archive) == [trip(n) for n in range(8, 24)] * 2
 
 
 def test_an_archive_that_spans_a_renamed_class_is_read_on_both_sides():
     old = {"guide": "who", "seats": "size", "code": "ref"}
     new = old | {"guide": "leader"}
-    wrapper = repaired(trip_wrapper(names=old), [trip_page(n, names=new) for n in range(20, 36)])
+    wrapper = repaired(trip_wrapper(names=old), [trip_page(n, names=new) for n in range(10, 26)])
     archive = [trip_page(n, names=names) for names in (old, new) for n in range(40, 44)]
     assert fields(wrapper, archive) == [trip(n) for n in range(40, 44)] * 2
 
@@ -234,7 +234,7 @@ def test_a_list_stops_at_the_end_of_its_own_table():
         body = trip_page(number).body.replace(b'<div class="story">', f'{lists}<div class="story">'.encode())
         return Page(b'<meta charset="utf-8">' + body, f"{number}.html"), {"walkers": tables[0]}
 
-    old, new = ([result(n, redesign=n > 9) for n in range(first, first + 10)] for first in (0, 10))
+    old, new = ([result(n, redesign=first > 0) for n in range(first, first + 10)] for first in (0, 7))
     pages = [page for page, _ in old]
     teaching = Teaching(examples=tuple(Example(page.source, right) for page, right in old[:2]))
     wrapper = induce("trips", pages, teaching=teaching, examples=pages[:2]).wrapper

@@ -145,7 +145,7 @@ def replaced(page, values, others, seed):
     caption, name = _OTHER_MEANINGS[seed % len(_OTHER_MEANINGS)]
     values = [value for value in (" ".join(text.split()).strip(":| ") for text in values) if value]
     others = [" ".join(text.split()).strip(":| ") for text in others]
-    etree.strip_elements(root, "script", "meta", "title", with_tail=False)
+    etree.strip_elements(root, "script", "meta", with_tail=False)
     before, is_first = None, True
     for element, place in _in_reading_order(root.find("body")):
         text = new = " ".join(getattr(element, place).split())
@@ -158,7 +158,7 @@ def replaced(page, values, others, seed):
             for own in ("id", "class", "itemprop", "rel", "title", "content", "datetime", "href"):
                 holder.attrib.pop(own, None)
             holder.set("class", name)
-            if is_first and before and _is_caption(getattr(*before)):
+            if is_first and before and _is_caption(getattr(*before)) and ": " not in new:
                 setattr(*before, f"{caption}: ")
             elif is_first:
                 new = f"{caption}: {new.partition(': ')[2] or new}"

@@ -14,6 +14,7 @@ from itertools import islice
 from statistics import fmean, median_low
 
 from induction.learn.columns.candidates import NAMING_ATTRIBUTES
+from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.types import LINE_CHARS, is_date
 from induction.learn.columns.units import PageSet, Unit
@@ -122,6 +123,9 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
     has_caption = bool(trace.setting.caption) and trace.setting.offset != 0
     if column.reader and column.reader.rules:
         has_caption = has_caption and not re.search(r"space\((?:text\(\))?\)=", column.reader.rules[0].xpath)
+    # Format 1 does not say whether the values held a caption.
+    has_gained = trace.setting.markup is not None and inner_caption(column) not in ("", trace.setting.label)
+    may_gain = trace.setting.markup is not None and not has_caption and not trace.setting.label
     found: list[set[Symptom]] = [{"missing"} for _ in column.pages.units]
     for index, (_, values) in column.cells.items():
         stretch = median_low(map(len, values[:SAMPLED_CELLS])) / max(1, look.length)
@@ -132,10 +136,23 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
             "words": bool(words) and words.isdisjoint(value_words(values)),
             "count": len(values) == 1 < look.count or 3 * len(values) < look.count,
             "repeats": answers[values] > max(2, (len(found) - 1) / 2),
-            "caption": has_caption and caption_of(column, index) != trace.setting.caption,
+            "caption": has_gained
+            or (may_gain and _follows_colon(column, index))
+            or (has_caption and caption_of(column, index) != trace.setting.caption),
         }
         found[index] = {symptom for symptom, is_seen in seen.items() if is_seen}
     return found
+
+
+def inner_caption(column: Column) -> str:
+    """The words before a colon that most of the values start with."""
+    leads = [text.partition(": ")[0] if ": " in text else "" for text in column.texts]
+    return caption_words(_usual(leads)) if column.distinct > 2 else ""
+
+
+def _follows_colon(column: Column, index: int) -> bool:
+    start = column.spans[index][0][0] if index in column.spans else 0
+    return start > 0 and column.pages.units[index].leaves[start - 1].text.endswith(COLONS)
 
 
 def caption_of(column: Column, index: int) -> str:

@@ -7,7 +7,7 @@ look, what stands around them, and whether pages that were seen before still giv
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from math import log, log1p
 from statistics import fmean
@@ -33,7 +33,7 @@ from induction.learn.rank.model import Features, model
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import Look, Setting
@@ -47,6 +47,7 @@ _OWN_FEATURES = (
     "leaves"
 ).split()
 _PLENTY = 4
+_KNOWN_ODDS = 10
 _DIGIT, _LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d]+")
 
 
@@ -64,11 +65,14 @@ class _Sketch(NamedTuple):
 
 
 def find_columns(
-    wanted: Mapping[Wanted, Proof], kept: Sequence[tuple[Wanted, Column]], pages: PageSet
+    wanted: Mapping[Wanted, Proof],
+    kept: Sequence[tuple[Wanted, Column]],
+    pages: PageSet,
+    accepts: Callable[[Wanted, Match], bool],
 ) -> dict[str, Found]:
     """By name, the match of each wanted field that has one. Each is given with the proof that it needs.
 
-    `kept` are the fields that still work. Proven columns are shared out first.
+    `kept` are the fields that still work. Proven columns are shared out first, if `accepts` agrees.
     """
     proven: dict[Wanted, list[Match]] = {}
     likely: dict[Wanted, list[Match]] = {}
@@ -79,7 +83,16 @@ def find_columns(
             # A close call goes to the column that is as far from the headline as the field was.
             match = Match(column, chance, bool(row["same_offset"]))
             (proven if row["proof"] >= needed else likely)[own].append(match)
-    sure = assign(proven, kept, STANDARD, _were_twins)
+        # A rule that still reads the field is not exchanged for another reading of the same values.
+        for match in proven[own]:
+            if (
+                match.column.reader is own.field
+                and match.chance >= STANDARD.chance
+                and _is_full(own, match.column)
+            ):
+                proven[own] = [match]
+                break
+    sure = assign(proven, kept, STANDARD, _were_twins, accepts)
     taken = [*kept, *((own, match.column) for own, match in sure.items())]
     unsure = assign({own: likely[own] for own in wanted if own not in sure}, taken, STANDARD, _were_twins)
     return {own.field.name: Found(match, own in sure) for own, match in (sure | unsure).items()}
@@ -119,17 +132,30 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 
 
 def _chances(rows: Sequence[Features]) -> list[float]:
-    """The model's, but a headline stays the headline however its values look: titles may be anything."""
+    """The model's, but a headline stays the headline however its values look: titles may be anything.
+
+    And a column that gives every known value is likely even in a form that the model has not met.
+    """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
         is_headline = row["both_headline"] and row["echo"] > NEARLY_ALL and row["fill"] == 1
         if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
             chances[at] = max(chances[at], NEARLY_ALL)
+        if row["known"] == 1 and row["known_values"] > 1:
+            chances[at] = _KNOWN_ODDS * chances[at] / (1 + (_KNOWN_ODDS - 1) * chances[at])
     return chances
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
-    return a.trace.look == b.trace.look and a.trace.known == b.trace.known
+    """Whether the two mostly had the same values, as a price and a regular price have."""
+    ours, theirs = set(a.trace.digests.split()), set(b.trace.digests.split())
+    is_same = a.trace.look == b.trace.look and a.trace.known == b.trace.known
+    return is_same or len(ours & theirs) > MOST * max(1, min(len(ours), len(theirs)))
+
+
+def _is_full(wanted: Wanted, column: Column) -> bool:
+    look = wanted.trace.look
+    return column.fill >= look.filled / look.pages and len(wanted.agreeing(column)) == len(wanted.seen)
 
 
 def _has_all_known(wanted: Wanted, column: Column) -> bool:

@@ -9,14 +9,13 @@ The model of matches says which column is likeliest. This says whether it may be
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
-from induction.learn.columns.profile import caption_words, setting_of, shape, value_words
+from induction.learn.columns.profile import caption_words, inner_caption, setting_of, shape, value_words
 from induction.learn.columns.types import kind_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
@@ -31,7 +30,7 @@ from induction.wrapper.witnesses import declared_texts
 
 _COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
-# A value may well change on this many pages at once by chance.
+# One page alone agrees, or differs, by chance.
 _FEW_KNOWN = 2
 
 
@@ -47,15 +46,6 @@ class Proof(IntEnum):
     """Pages that were seen before give their known values."""
 
 
-class _Words(NamedTuple):
-    """What a page calls a column."""
-
-    captions: list[Terms]
-    markup: list[Terms]
-    twins: list[Terms]
-    """What it calls other columns that have the same values."""
-
-
 def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> Proof:
     """`setting` is the column's, if it is at hand."""
     old, new = wanted.trace.setting, setting or setting_of(column)
@@ -65,26 +55,29 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if is_known:
         return Proof.KNOWN
-    words, is_redesign = _words_for(column), _are_renamed(old, new)
-    if _is_declared_so(wanted, column) or _has_its_caption(wanted, column, new, words, is_redesign):
+    if _is_declared_so(wanted, column):
         return Proof.STATED
-    # Prices may change, but not on every page while all else stays.
-    has_changed = len(wanted.seen) > _FEW_KNOWN and not wanted.agreeing(column)
-    if _keeps_its_rule(wanted, column) and not _have_meaning(words.captions):
-        return Proof.STATED
-    if old.offset == new.offset == 0 and (column.pages.outer is None or not words.captions):
-        return Proof.STATED
-    if words.captions or new.caption in wanted.other_captions:
-        return Proof.AGAINST
-    if _are_synonyms(_names_of(wanted), (*words.markup, *words.twins), loosely=is_redesign):
-        return Proof.STATED if is_redesign or not has_changed else Proof.NONE
-    if has_changed and _has_old_shape(wanted, column):
+    differs = bool(wanted.seen) and not wanted.agreeing(column) and _has_old_shape(wanted, column)
+    if differs and column.crowd > 1:
         return Proof.NONE
-    is_unchanged = _is_in_its_place(old, new) and not _have_meaning(words.markup)
-    if is_unchanged and (is_redesign or not (old.markup or words.markup)):
-        return Proof.UNCHANGED
-    is_echoed = min(old.echo, new.echo) > NEARLY_ALL
-    return Proof.UNCHANGED if is_echoed or _has_familiar_words(wanted, column) else Proof.NONE
+    # Prices may change, but not on every page while all else stays.
+    has_changed = differs and len(wanted.seen) >= _FEW_KNOWN
+    captions, is_redesign = _captions_of(column), _are_renamed(old, new)
+    if _is_its_caption(wanted, captions, new, is_redesign):
+        return Proof.STATED
+    is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
+    if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
+        return Proof.STATED
+    is_headline = old.offset == new.offset == 0 and not (
+        captions if column.pages.outer else inner_caption(column)
+    )
+    if is_headline and not has_changed:
+        return Proof.STATED
+    if captions or new.caption in wanted.other_captions:
+        return Proof.AGAINST
+    if _is_named_so(wanted, column, is_redesign, has_changed):
+        return Proof.STATED
+    return Proof.UNCHANGED if not has_changed and _is_unchanged(wanted, column, new) else Proof.NONE
 
 
 def described(column: Column) -> Setting:
@@ -97,7 +90,7 @@ def described(column: Column) -> Setting:
     caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
     setting = setting_of(column)
     is_labelled = caption and (caption.is_marked or caption.is_heading or caption.is_inline)
-    label = setting.caption if is_labelled or column.cut.after else ""
+    label = inner_caption(column) or (setting.caption if is_labelled or column.cut.after else "")
     if headings := captions_of(column.pages).headings(column.node.holder):
         label = " ".join(headings)
     return replace(setting, label=label, markup=SEPARATOR.join(names), struck=is_struck(column))
@@ -117,7 +110,8 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
     distinct = len({column.keys[index] for index in same})
     if look.distinct > NEARLY_ALL * look.filled and look.length > 2 * _FEW_KNOWN:
         return len(same) > SOME * len(wanted.seen)
-    return distinct >= min(_FEW_KNOWN, len(wanted.seen)) and len(same) > max(1, MOST * len(wanted.seen))
+    is_telling = distinct >= min(_FEW_KNOWN, look.distinct) or len(same) == len(wanted.seen) > _FEW_KNOWN
+    return is_telling and len(same) > max(1, MOST * len(wanted.seen))
 
 
 def _is_declared_so(wanted: Wanted, column: Column) -> bool:
@@ -131,28 +125,53 @@ def _is_declared_so(wanted: Wanted, column: Column) -> bool:
     return same > NEARLY_ALL * len(column.sample)
 
 
-def _has_its_caption(wanted: Wanted, column: Column, new: Setting, words: _Words, is_redesign: bool) -> bool:
-    caption = wanted.trace.setting.caption
-    if not words.captions:
-        return False
-    if caption and caption in (new.caption, caption_words(column.caption)):
+def _captions_of(column: Column) -> list[str]:
+    """A column that a rule reads has no caption of its own, but the candidate on the same leaves has."""
+    captions = [inner_caption(column)]
+    same_leaves = [other for other in copies(column) if other.overlaps(column)] if column.reader else []
+    for own in (column, *same_leaves) if column.is_shown else ():
+        # The caption of a line is not that of each of its parts.
+        if any(map(str.isalpha, own.cut.after)):
+            captions.append(own.cut.after)
+        elif own.is_labelled or own.is_marked:
+            captions.append(own.caption)
+    return [caption for caption in captions if terms_of(caption)]
+
+
+def _is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:
+    old, spelt = wanted.trace.setting, set(map(caption_words, captions))
+    if spelt & {old.caption, old.label} - {""}:
         return True
     if new.caption in wanted.other_captions:
         return False
-    return _are_synonyms(_names_of(wanted), words.captions, loosely=is_redesign)
+    return _are_synonyms(_names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
 
 
-def _words_for(column: Column) -> _Words:
-    """A column that a rule reads has no caption of its own, but the candidate on the same leaves has."""
-    captions = []
-    same_leaves = [other for other in copies(column) if other.overlaps(column)] if column.reader else []
-    for own in (column, *same_leaves):
-        if own.is_shown and (own.is_labelled or own.is_marked):
-            captions.append(own.caption)
-        if own.is_shown:
-            captions.append(own.cut.after)
-    clues = clues_of(column)
-    return _Words(list(filter(None, map(terms_of, captions))), clues.markup, clues.twin)
+def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed: bool) -> bool:
+    """Whether its markup, or that of a copy of its values, has a telling name of the field's."""
+    if column.position or (has_changed and not is_redesign):
+        return False
+    clues, own = clues_of(column), terms_of(wanted.field.name)
+    telling = [name for name in _names_of(wanted) if name == own or _have_meaning([name])]
+    if has_changed:
+        return _are_synonyms(telling, clues.markup, loosely=False)
+    return _are_synonyms(telling, (*clues.markup, *clues.twin), loosely=is_redesign)
+
+
+def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
+    old, markup = wanted.trace.setting, clues_of(column).markup
+    is_renamed = _are_renamed(old, new) or not (old.markup or markup)
+    if is_renamed and _is_in_its_place(old, new) and not _have_meaning(markup):
+        return True
+    if min(old.echo, new.echo) > NEARLY_ALL or _has_familiar_words(wanted, column):
+        return True
+    is_told_apart = not column.position or _is_in_its_place(old, new)
+    return is_told_apart and _are_synonyms(_names_of(wanted), markup, loosely=False)
+
+
+def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:
+    names = (wanted.trace.setting.markup or "").split(SEPARATOR)
+    return any(names) and set(names).isdisjoint(markup_of(column))
 
 
 def _names_of(wanted: Wanted) -> list[Terms]:

@@ -3,12 +3,12 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from zlib import crc32
 
-from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.profile import SHOWN_CHARS
-from induction.learn.columns.units import PageSet
+from induction.learn.columns.units import PageSet, Unit
 from induction.learn.sample import TemplateSample
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline, Trace, page_key
@@ -40,7 +40,7 @@ class Wanted:
     def seen(self) -> dict[int, str]:
         """The digest of its old value in each unit that had one."""
         stored = dict(entry.partition(":")[::2] for entry in self.trace.digests.split())
-        found = {unit: _digest(keys_of(values[0])[0]) for unit, values in self.known.items()}
+        found = {unit: _digests(values[0])[0] for unit, values in self.known.items()}
         for unit, key in self.keys.items():
             if _digest(key) in stored:
                 found[unit] = stored[_digest(key)]
@@ -56,13 +56,13 @@ class Wanted:
         same = []
         for unit in self.seen.keys() & column.cells.keys():
             values = column.cells[unit].values[:SAMPLED_CELLS]
-            if any(_digest(key) == self.seen[unit] for text in values for key in keys_of(text[:SHOWN_CHARS])):
+            if any(self.seen[unit] in _digests(text) for text in values):
                 same.append(unit)
         return same
 
     def was_value(self, text: str) -> bool:
         """Whether any of the old pages had this value."""
-        return f":{_digest(keys_of(text[:SHOWN_CHARS])[0])}" in self.trace.digests
+        return f":{_digests(text)[0]}" in self.trace.digests
 
     def read_from(self, pages: PageSet) -> Column:
         """What its old rules give there."""
@@ -81,17 +81,30 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         own = page_key(document.page)
         old = old_titles.get(own)
         # Files are often numbered anew with each capture, so a name alone proves nothing.
-        if old is not None and (document.page.url or (old and title and (old in title or title in old))):
+        if old is not None and (document.page.url or _shows(sample.short_pages.units[place], old)):
             found[place] = own
         elif title and uses[title] == 2:
             found |= {place: key for key, other in old_titles.items() if other == title}
     return found
 
 
+def _shows(unit: Unit, title: str) -> bool:
+    """The headline may have a new rule, so any text of the page will do."""
+    start = "".join(title.split())
+    return bool(start) and start in "".join(fold(" ".join(leaf.text for leaf in unit.leaves)).split())
+
+
 def digests_of(values: Mapping[str, Sequence[str]]) -> str:
     """A field's values by `page_key`, as a trace stores them."""
-    entries = (f"{_digest(key)}:{_digest(keys_of(own[0][:SHOWN_CHARS])[0])}" for key, own in values.items())
+    entries = (f"{_digest(key)}:{_digests(own[0])[0]}" for key, own in values.items())
     return " ".join(entries)
+
+
+@lru_cache(maxsize=4096)
+def _digests(value: str) -> list[str]:
+    """A value's own digest first, then those of its other readings. Of a long one, format 1 has the start."""
+    whole = [match_key(value)] if len(value) > SHOWN_CHARS else []
+    return [_digest(key) for key in (*whole, *keys_of(value[:SHOWN_CHARS]))]
 
 
 def _digest(text: str) -> str:

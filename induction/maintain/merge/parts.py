@@ -107,7 +107,9 @@ class Merger:
         if self._has("changed", (*at, "rules")):
             # The new profile and type describe the values of other rules.
             return replace(edited, members=members)
-        merged = self.keys(edited, made, at, ("many", "required", "blanks", "format", "profile"))
+        merged = self.keys(
+            edited, made, at, ("many", "required", "absent", "minor", "blanks", "format", "profile")
+        )
         return replace(merged, name=edited.name, members=members)
 
     def _source(self, edited: Field, made: Sequence[Field], at: Place) -> Field | None:
