@@ -47,7 +47,7 @@ def run(workspace):
 
     def invoke(*arguments, status=0):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == status, result.stderr
+        assert result.exit_code in (status if isinstance(status, tuple) else (status,)), result.stderr
         return Outcome(result.stdout, result.stderr)
 
     return invoke

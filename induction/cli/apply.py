@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths)
 @click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
+@click.option("--only", metavar="NAME,...", help="Read just these columns, at their cost.")
 @schema_option
 @content_option
 @encoding_option
@@ -28,6 +29,7 @@ def command(
     sources: tuple[str, ...],
     all_sites: bool,
     version: int | None,
+    only: str | None,
     schema: str | None,
     content: Any,
     encoding: str | None,
@@ -57,7 +59,7 @@ def command(
         )
     from msgspec.structs import replace
 
-    from induction.jobs.apply import HostExtractor, all_wrappers, site_extractor
+    from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, site_extractor
     from induction.output.shards import pinned_versions
     from induction.store.workspace import Site
 
@@ -67,18 +69,20 @@ def command(
     is_done = (
         not schema or pinned or induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
     )
+    columns = [name.strip() for name in (only or "").split(",") if name.strip()]
     extract: Extract
     if all_sites:
         wrappers = [replace(w, encoding=encoding or w.encoding) for w in all_wrappers(pinned)]
-        extract = HostExtractor(wrappers, content)
+        extract = HostExtractor(wrappers, content, only=columns)
         extractors = list(extract.extractors.values())
     else:
         site = Site(sources[0])
         wrapper = site.store.load(version or pinned.get(site.name))
         wrappers = [replace(wrapper, encoding=encoding or wrapper.encoding)]
-        extract = site_extractor(site, wrappers[0], content)
+        extract = site_extractor(site, wrappers[0], content, columns)
         extractors = [extract]
         sources = sources[1:] or tuple(site.sources())
+    check_columns(columns, wrappers)
     if model:
         from induction.classify.model import load_model
         from induction.classify.rows import Labeller

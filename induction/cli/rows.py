@@ -65,7 +65,7 @@ def _say_fill_problems(extractors: "Sequence[Extractor]", summary: "Summary") ->
 
     sites = []
     for extractor in extractors:
-        for problem in fill_problems(extractor.wrapper, extractor.checks, summary.fills):
+        for problem in fill_problems(extractor, summary.fills):
             say(f"{extractor.wrapper.site}: {problem}.")
             sites.append(extractor.wrapper.site)
     if sites:

@@ -12,9 +12,9 @@ from induction.page.model import Page
 from induction.page.row import Extraction, blank_row
 from induction.sources.hosts import host_of
 from induction.store.workspace import Site, sites_with_wrappers
+from induction.wrapper.columns import column_names
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Wrapper
-from induction.wrapper.places import named_fields
 
 
 def apply(
@@ -23,12 +23,15 @@ def apply(
     *,
     version: int | None = None,
     content: ContentFormat | None = None,
+    only: Sequence[str] = (),
     jobs: int | None = 1,
     workspace: Path = Path(),
 ) -> Iterator[Extraction]:
     """One row for each page of `sources` (by default the site's own pages), in input order."""
     place = Site(site, workspace)
-    extractor = site_extractor(place, place.store.load(version), content)
+    wrapper = place.store.load(version)
+    check_columns(only, [wrapper])
+    extractor = site_extractor(place, wrapper, content, only)
     return extract_rows(extractor, sources or place.sources(), jobs=jobs)
 
 
@@ -36,26 +39,33 @@ def apply_all(
     sources: Sequence[str],
     *,
     content: ContentFormat | None = None,
+    only: Sequence[str] = (),
     jobs: int | None = 1,
     workspace: Path = Path(),
 ) -> Iterator[Extraction]:
     """One row for each page whose host has a wrapper, in input order."""
-    return extract_rows(HostExtractor(all_wrappers({}, workspace), content, workspace), sources, jobs=jobs)
+    wrappers = all_wrappers({}, workspace)
+    check_columns(only, wrappers)
+    return extract_rows(HostExtractor(wrappers, content, workspace, only), sources, jobs=jobs)
 
 
-def site_extractor(site: Site, wrapper: Wrapper, content: ContentFormat | None = None) -> Extractor:
+def site_extractor(
+    site: Site, wrapper: Wrapper, content: ContentFormat | None = None, only: Sequence[str] = ()
+) -> Extractor:
     """With the checks of the site's site.yaml."""
     checks = site.config().checks
-    columns = {"title", "text", "records"}
-    columns.update(name for template in wrapper.templates for name, _ in named_fields(template))
-    if any(layout.text for template in wrapper.templates for layout in template.records):
-        columns.add("records.text")
-    if unknown := [name for name in checks if name not in columns]:
+    if unknown := [name for name in checks if name not in column_names(wrapper)]:
         raise InductionError(
             f"{site.corpus / 'site.yaml'}: `checks` names '{unknown[0]}', which is no column of the wrapper. "
             f"`induction columns {site.name}` lists them."
         )
-    return Extractor(wrapper, content, checks)
+    return Extractor(wrapper, content, checks, only)
+
+
+def check_columns(names: Sequence[str], wrappers: Sequence[Wrapper]) -> None:
+    known = dict.fromkeys(name for wrapper in wrappers for name in column_names(wrapper)) if names else {}
+    if unknown := [name for name in names if name not in known]:
+        raise InductionError(f"'{unknown[0]}' is no column. Choose among: {', '.join(known)[:600]}.")
 
 
 def all_wrappers(pinned: Mapping[str, int], workspace: Path = Path()) -> list[Wrapper]:
@@ -72,10 +82,16 @@ class HostExtractor:
     """Gives each page to the wrapper of its host."""
 
     def __init__(
-        self, wrappers: Sequence[Wrapper], content: ContentFormat | None = None, workspace: Path = Path()
+        self,
+        wrappers: Sequence[Wrapper],
+        content: ContentFormat | None = None,
+        workspace: Path = Path(),
+        only: Sequence[str] = (),
     ) -> None:
         self._routes = Routes(wrappers, workspace)
-        self.extractors = {w.site: site_extractor(Site(w.site, workspace), w, content) for w in wrappers}
+        self.extractors = {
+            w.site: site_extractor(Site(w.site, workspace), w, content, only) for w in wrappers
+        }
 
     def __call__(self, page: Page) -> Extraction:
         host = host_of(page)

@@ -176,7 +176,7 @@ def _unmet_checks(site: Site, pages: Sequence[Page]) -> list[str]:
         return []
     summary = Summary()
     summary.count(list(map(extract, pages)))
-    return [f"{problem}." for problem in unmet_fills(extract.wrapper, extract.checks, summary.fills)]
+    return [f"{problem}." for problem in unmet_fills(extract, summary.fills)]
 
 
 def _failed(site: Site, reason: str) -> Verdict:

@@ -13,6 +13,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.expectations import text_limits, witnesses_of
 from induction.learn.rank.proof import described
 from induction.learn.rank.wanted import digests_of
+from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
 from induction.page.model import Document
 from induction.page.tokens import text_size, tokens
@@ -64,7 +65,7 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         known={key: (sample.titles[place] or "")[:SHOWN_CHARS] for place, key in keys.items()},
         fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),
     )
-    return replace(template, baseline=baseline)
+    return with_regions(replace(template, baseline=baseline), sample)
 
 
 def known_text(values: Sequence[str]) -> str:

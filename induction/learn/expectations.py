@@ -124,7 +124,7 @@ def _declared_rules(pages: PageSet) -> list[list[Rule]]:
 
 def _declared_on(unit: Unit) -> list[Rule]:
     """A rule for each value in the page's JSON-LD, its microdata and its OpenGraph properties."""
-    rules = [Rule(SCRIPTS, json=path) for path in unit.scope.linked_data(SCRIPTS)]
+    rules = [Rule(SCRIPTS, json=path) for path in unit.scope.json(SCRIPTS).listed()[0]]
     for meta in unit.root.iter("meta"):
         for attribute in ("itemprop", "property"):
             if (name := meta.get(attribute)) and meta.get("content"):

@@ -1,12 +1,13 @@
 """The check at the end of `apply`: whether a column is far emptier in this run than in its sample."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from induction.maintain.chance import Rate, excess_p_value
 from induction.output.summary import PAGES, Fills
-from induction.wrapper.checks import Check
-from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.columns import TEXT, TITLE
+from induction.wrapper.executor import Extractor
+from induction.wrapper.model import Template
 from induction.wrapper.teaching import RECORDS
 
 # A rarer column may well be absent from a run over one part of a site.
@@ -15,13 +16,12 @@ _COLLAPSED_SHARE = 0.25
 _P_VALUE = 0.001
 # One or two pages are looked at, not run.
 _FEWEST_PAGES = 5
-# More pages than this make the test slower and no surer.
-_TESTED_PAGES = 200
 
 
-def fill_problems(wrapper: Wrapper, checks: Mapping[str, Check], fills: Fills) -> list[str]:
+def fill_problems(extractor: Extractor, fills: Fills) -> list[str]:
     """A sentence for each column that has collapsed, or is under its `min_fill`."""
-    counts = {template: own for (site, template), own in fills.items() if site == wrapper.site}
+    wrapper = extractor.wrapper
+    counts = fills.get(wrapper.site, {})
     pages = sum(own[PAGES] for own in counts.values())
     matched = Rate(pages - counts.get("", Counter())[PAGES], pages)
     problems = []
@@ -30,20 +30,22 @@ def fill_problems(wrapper: Wrapper, checks: Mapping[str, Check], fills: Fills) -
     for name, own in counts.items():
         layouts = [template for template in wrapper.templates if template.name == name]
         for column, before in _sample_fills(layouts).items():
-            if _has_collapsed(before, now := _rate(column, own)):
+            if _is_read(column, extractor) and _has_collapsed(before, now := _rate(column, own)):
                 problems.append(
                     f"{column} {_worded(now)} of the template {name}, against {before.share:.0%} before"
                 )
-    problems += unmet_fills(wrapper, checks, fills)
+    problems += unmet_fills(extractor, fills)
     return problems
 
 
-def unmet_fills(wrapper: Wrapper, checks: Mapping[str, Check], fills: Fills) -> Iterator[str]:
+def unmet_fills(extractor: Extractor, fills: Fills) -> Iterator[str]:
     """A sentence for each `min_fill` that is not met on the pages whose templates have its column."""
-    for column, check in checks.items():
+    wrapper = extractor.wrapper
+    counts = fills.get(wrapper.site, {})
+    for column, check in extractor.checks.items():
         homes = {template.name for template in wrapper.templates if column in columns_of(template)}
-        now = _rate(column, sum((fills.get((wrapper.site, name), Counter()) for name in homes), Counter()))
-        if now.pages and now.share < check.min_fill:
+        now = _rate(column, sum((counts.get(name, Counter()) for name in homes), Counter()))
+        if now.pages and _is_read(column, extractor) and now.share < check.min_fill:
             yield f"{column} {_worded(now)}, under its `min_fill` of {check.min_fill:.0%}"
 
 
@@ -52,6 +54,10 @@ def columns_of(template: Template) -> list[str]:
     members = [f"{RECORDS}.{member.name}" for layout in template.records for member in layout.fields]
     own = ["title", *(["text"] if template.content else []), *([RECORDS] if template.records else [])]
     return [*own, *(field.name for field in template.fields), *members]
+
+
+def _is_read(column: str, extractor: Extractor) -> bool:
+    return column not in (TITLE, TEXT) or not extractor.only or column in extractor.only
 
 
 def _sample_fills(layouts: Sequence[Template]) -> dict[str, Rate]:
@@ -94,7 +100,8 @@ def _has_collapsed(before: Rate, now: Rate) -> bool:
         or now.share >= _COLLAPSED_SHARE * before.share
     ):
         return False
-    pages = min(now.pages, _TESTED_PAGES)
+    # Like pages come in runs, so more of them than the sample had are no more evidence.
+    pages = min(now.pages, before.pages)
     missing = Rate(round((1 - now.share) * pages), pages)
     return excess_p_value(Rate(before.pages - before.seen, before.pages), missing) <= _P_VALUE
 

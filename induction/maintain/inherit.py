@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from induction.learn.baseline import with_baseline
+from induction.learn.carry import fill_rate
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
-from induction.maintain.losses import missed_fields, missed_note
+from induction.learn.shares import MOST
+from induction.maintain.losses import is_asked_for, missed_fields, missed_note
 from induction.maintain.merge.unread import with_pages_let_in
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.night import parsed, run_night
@@ -56,8 +58,17 @@ def missed_notes(induction: Induction) -> list[str]:
     """A sentence for the fields that a person asked for, and that the sampled pages no longer give."""
     wrapper = induction.wrapper
     newest = {template.name: template for template in reversed(wrapper.templates)}
-    sampled = (newest[name] for name in induction.samples if name in newest)
-    names = dict.fromkeys(name for template in sampled for name in missed_fields(template, wrapper.teaching))
+    names: dict[str, None] = {}
+    for template in (newest[name] for name in induction.samples if name in newest):
+        pages, idle = induction.samples[template.name].pages, []
+        for field in template.fields:
+            was_usual = field.profile is not None and field.profile.fill > MOST and not field.absent
+            # A person's own rule that finds nothing is reported as such.
+            is_edited = any(edit.is_within("fields", field.name) for edit in template.edits)
+            if was_usual and not is_edited and not fill_rate(field, pages):
+                idle.append(field.name)
+        asked = (name for name in idle if is_asked_for(name, template, wrapper.teaching))
+        names |= dict.fromkeys((*missed_fields(template, wrapper.teaching), *asked))
     return [missed_note(wrapper.site, list(names))] if names else []
 
 

@@ -11,9 +11,10 @@ from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.reading import Reading, read_sample
 from induction.maintain.verdict import Night, Verdict
-from induction.page.decoding import MislabelledPageError
+from induction.page.decoding import MislabelledPageError, to_utf8
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
+from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Template, Wrapper
 
 # Three pages to build a candidate from, and one to try it on.
@@ -31,6 +32,8 @@ def run_night(
     unwanted = unwanted_pages(current, documents)
     documents = [document for document in documents if document not in unwanted]
     night = _check(current, documents, known, written)
+    if night.verdict.verdict == "healthy" and (names := _misread_by_regions(current, documents)):
+        return _without_regions(night.verdict, current, names)
     if count := _count_mislabelled(pages, documents, current):
         reason = (
             f"Pages in UTF-8 that declare another charset, and so give no row: {count}. "
@@ -83,6 +86,25 @@ def _check(
     from induction.maintain.recovery import recover
 
     return _with_reminder(recover(verdict, current, drifts, readings, changed), current, in_use)
+
+
+def _misread_by_regions(wrapper: Wrapper, documents: Sequence[Document]) -> set[str]:
+    """The templates that give a page another row from its regions than from the whole of it."""
+    extractor, names = Extractor(wrapper), set()
+    for document in documents if any(template.regions for template in wrapper.templates) else ():
+        row = extractor.from_regions(document.page, *to_utf8(document.page))
+        if row and row != extractor.extract(document):
+            names.add(row.template or "")
+    return names
+
+
+def _without_regions(verdict: Verdict, current: Wrapper, names: set[str]) -> Night:
+    templates = tuple(replace(own, regions="") if own.name in names else own for own in current.templates)
+    candidate = replace(
+        current, templates=templates, provenance=replace(current.provenance, origin="repaired")
+    )
+    reason = f"Pages of {', '.join(sorted(names))} are parsed whole from now on, as their regions fell short."
+    return Night(replace(verdict, verdict="repaired", reasons=[reason]), candidate)
 
 
 def _excuse_edits(readings: Sequence[Reading], written: Wrapper) -> None:

@@ -211,7 +211,7 @@ def _doubts(drifts: Sequence[Drift]) -> Doubts:
         if symptom == "missing" and drift.now.share < _GONE_SHARE:
             rarer[subject] = 1 - drift.now.share
         # A caption that is merely reworded leaves the rule right.
-        elif drift.now.share >= _BROKEN_SHARE and symptom != "caption":
+        elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label"):
             broken.add(subject)
     return Doubts({drift.signal.subject for drift in drifts}, broken, rarer)
 

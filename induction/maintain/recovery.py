@@ -70,8 +70,8 @@ class _Losses(NamedTuple):
             yield missed_note(site, self.missed)
         if self.retired:
             yield f"No longer shown, and null from now on: {', '.join(self.retired)}."
-        if self.guessed:
-            yield f"A column looks like, but is not proven to be: {', '.join(self.guessed)}. A candidate has it."
+        if guessed := ", ".join(self.guessed):
+            yield f"The candidate has a column that looks like, but is not proven to be: {guessed}."
 
 
 @without_collection()

@@ -25,7 +25,7 @@ from induction.learn.shares import MOST, NEARLY_ALL
 from induction.maintain.losses import NO_LIST
 from induction.maintain.reading import POSTS
 from induction.wrapper.baseline import Baseline
-from induction.wrapper.fields import Field, Rule, containers
+from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
 from induction.wrapper.records import Records
@@ -187,14 +187,11 @@ class _Search:
         if new and not old.absent:
             repair.guesses[name] = new
         current = wanted.read_from(pages)
-        if self.doubts and old.rules and name not in self.doubts.broken:
-            if not current.cells or proof_of(wanted, current) != Proof.AGAINST:
-                return old if new else _as_optional(old, self.doubts.rarer.get(name))
-        if self.doubts and old.rules and not counts_position(old):
-            if not any(
-                unit.scope.has(rule.xpath) and not rule.json for rule in old.rules for unit in pages.units
-            ):
-                repair.idle[name] = old
+        is_misread = bool(current.cells) and proof_of(wanted, current) == Proof.AGAINST
+        if self.doubts and old.rules and name not in self.doubts.broken and not is_misread:
+            return old if new else _as_optional(old, self.doubts.rarer.get(name))
+        if self.doubts and old.rules and not counts_position(old) and _finds_nothing(old, pages):
+            repair.idle[name] = old
         repair.lost += [] if old.absent else [name]
         return without_rules(old)
 
@@ -267,6 +264,10 @@ class _Search:
 def without_rules(field: Field) -> Field:
     """The field as a column that is null on every row, and says why."""
     return replace(field, rules=())
+
+
+def _finds_nothing(field: Field, pages: PageSet) -> bool:
+    return not any(rule_texts(rule, unit.scope) for rule in field.rules for unit in pages.units)
 
 
 def _as_optional(field: Field, fill: float | None) -> Field:

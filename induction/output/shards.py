@@ -46,7 +46,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     skipped: dict[str, int] = {}
     damage: list[str] = []
     damaged: int = 0
-    fills: list[tuple[str, str, dict[str, int]]] = []
+    fills: dict[str, dict[str, dict[str, int]]] = {}
     """For each site and template, on how many pages each column had a value."""
 
     @property
@@ -61,7 +61,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
     def summary(self) -> Summary:
         tally = Tally(Counter(self.skipped), list(self.damage), self.damaged)
-        fills = {(site, template): Counter(counts) for site, template, counts in self.fills}
+        fills = {site: {name: Counter(own[name]) for name in own} for site, own in self.fills.items()}
         return Summary(Counter(self.statuses), tally, fills=fills)
 
     def with_summary(self, summary: Summary) -> "Manifest":
@@ -72,7 +72,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             skipped=dict(tally.skipped),
             damage=list(tally.damage),
             damaged=tally.damaged,
-            fills=[(*place, dict(counts)) for place, counts in summary.fills.items()],
+            fills={site: {name: dict(own[name]) for name in own} for site, own in summary.fills.items()},
         )
 
 

@@ -12,7 +12,7 @@ from induction.sources.locate import listed
 from induction.sources.tally import NOT_HTML, Tally
 
 PAGES = "(pages)"
-Fills: TypeAlias = dict[tuple[str, str], Counter[str]]
+Fills: TypeAlias = dict[str, dict[str, Counter[str]]]
 """By site and template: on how many pages each column had a value, and under PAGES how many there were."""
 
 
@@ -31,7 +31,10 @@ class Summary:
             if row.status == "failed":
                 self.mislabelled += any(problem.endswith(ENCODING_ADVICE) for problem in row.problems)
             elif row.site:
-                self.fills.setdefault((row.site, row.template or ""), Counter()).update(_filled_columns(row))
+                counts, template = self.fills.setdefault(row.site, {}), row.template or ""
+                if template not in counts:
+                    counts[template] = Counter()
+                counts[template].update(_filled_columns(row))
 
     @property
     def pages(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lxml import etree
 
@@ -14,6 +15,7 @@ from induction.page.tokens import squeeze, text_size
 
 # These break no line.
 _PLAIN_TAGS = frozenset("a b strong i em span font small u img".split())
+_SIMPLE_BLOCK_TAGS = BLOCK_TAGS - LISTING_TAGS
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +40,7 @@ class Block:
         return text_size(self.link_text)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Content:
     """The part of a page that an extractor chose."""
 
@@ -48,7 +50,7 @@ class Content:
     skip: Collection[Element] = ()
     """Elements under the roots that are left out."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return join_blocks(self.blocks)
 
@@ -59,33 +61,38 @@ def text_blocks(root: Element, skip: Collection[Element] = (), *, with_hidden: b
     The root is read even if it is hidden; the hidden parts inside it only `with_hidden`.
     """
     line = _Line(root)
-    walk = etree.iterwalk(root, events=("start", "end"))
-    passed = None
-    for event, element in walk:
-        tag = element.tag
-        if event == "end":
-            if element is not passed:
-                line.leave(element, tag)
-            if (text := element.tail) and element is not root:
-                line.add(text, element, True)
-            continue
-        if element in skip:
-            substitute: StandIn | None = NOTHING
-        else:
-            substitute = stand_in_of_root(root) if element is root else stand_in(element, with_hidden)
-        if substitute is None:
-            line.enter(element, tag)
-            if text := element.text:
-                line.add(text, element, False)
-            continue
-        if substitute.text:
-            line.add_stand_in(substitute, element)
-        elif tag in BLOCK_TAGS:
-            line.finish()
-        passed = element
-        walk.skip_subtree()
+    substitute = NOTHING if root in skip else stand_in_of_root(root)
+    if substitute is not None:
+        line.pass_over(root, substitute)
+    else:
+        _walk(root, line, skip, with_hidden)
     line.finish()
     return line.blocks
+
+
+def _walk(root: Element, line: "_Line", skip: Collection[Element], with_hidden: bool) -> None:
+    """A stack of its own, since pages may nest deeper than Python recurses."""
+    line.enter(root, root.tag)
+    levels = [(root, iter(root))]
+    while levels:
+        parent, children = levels[-1]
+        for element in children:
+            substitute = NOTHING if skip and element in skip else stand_in(element, with_hidden)
+            if substitute is not None:
+                line.pass_over(element, substitute)
+            elif len(element):
+                line.enter(element, element.tag)
+                levels.append((element, iter(element)))
+                break
+            else:
+                line.add_leaf(element)
+            if tail := element.tail:
+                line.add(tail, element, True)
+        else:
+            levels.pop()
+            line.leave(parent, parent.tag)
+            if levels and (tail := parent.tail):
+                line.add(tail, parent, True)
 
 
 def join_blocks(blocks: Iterable[Block]) -> str:
@@ -163,6 +170,28 @@ class _Line:
             self.finish()
             self._listings.append(element)
         self._open.append(element)
+        if text := element.text:
+            self.add(text, element, False)
+
+    def add_leaf(self, element: Element) -> None:
+        """An element with no children. Most are a paragraph, a break or a picture, which need less care."""
+        tag = element.tag
+        if self._listings or self._links or tag not in _SIMPLE_BLOCK_TAGS:
+            if tag not in _PLAIN_TAGS or element.text or self._listings:
+                self.enter(element, tag)
+                self.leave(element, tag)
+            return
+        if self._parts:
+            self.finish()
+        if (text := element.text) and (text := squeeze(text)):
+            self._blank_lines = 0
+            self.blocks.append(Block(text, element, element, [(element, False)], ""))
+
+    def pass_over(self, element: Element, substitute: StandIn) -> None:
+        if substitute.text:
+            self._add_stand_in(substitute, element)
+        elif element.tag in BLOCK_TAGS:
+            self.finish()
 
     def leave(self, element: Element, tag: object) -> None:
         if tag in BLOCK_TAGS:
@@ -190,7 +219,7 @@ class _Line:
         if self._links:
             self._link_parts.append(text)
 
-    def add_stand_in(self, substitute: StandIn, element: Element) -> None:
+    def _add_stand_in(self, substitute: StandIn, element: Element) -> None:
         if substitute.is_cents:
             self._parts[:] = ["".join(self._parts).rstrip()]
         first, *others = text_slots(element)

@@ -44,12 +44,18 @@ def to_utf8(page: Page) -> tuple[str, bytes]:
         raise UnreadablePageError("the page is binary data, not HTML")
     markup = page.body.removeprefix(BOM_UTF8)
     # Most pages are sound UTF-8 already, and copying a large one costs a tenth of its whole extraction.
-    if encoding != "utf-8" or any(sign in text for sign in "\ufffd\ufffe\uffff"):
+    is_sound = encoding == "utf-8" or (text.isascii() and len(text) == len(markup))
+    if not is_sound or "\ufffd" in text or "\ufffe" in text or "\uffff" in text:
         markup = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
+    return encoding, markup
+
+
+def writable(markup: bytes) -> bytes:
+    """Less the characters that lxml would parse but not write."""
     markup = _UNWRITABLE_REFERENCE.sub(b"", markup.translate(_FORM_FEED_TO_SPACE, _CONTROLS))
     if not markup or markup.isspace():
         raise UnreadablePageError("the page is empty")
-    return encoding, markup
+    return markup
 
 
 def check_label(page: Page, encoding: str) -> None:

@@ -1,5 +1,7 @@
 """Chosen content as inert HTML or Markdown, with its structure kept and its links absolute."""
 
+import re
+from functools import cache, partial
 from html import escape
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -7,10 +9,11 @@ from typing import Literal, TypeAlias
 import nh3
 from lxml import etree
 
-from induction.page.blocks import Content, text_blocks
-from induction.page.code import is_gutter, is_listing, is_unended_line, language_of
+from induction.page.blocks import Content, shown_text, text_blocks
+from induction.page.code import LISTING_TAGS, is_gutter, is_listing, is_unended_line, language_of
 from induction.page.hints import Role, roles
 from induction.page.images import image_address
+from induction.page.markdown import destination, escaped, to_markdown
 from induction.page.model import Document, Element, Slot
 from induction.page.origin import Origin
 from induction.page.paths import common_ancestor, tag_of
@@ -34,7 +37,9 @@ _ATTRIBUTES = {
 }
 # Only the writer sets these: a listing's language, and the mark of a formula.
 _OWN_ATTRIBUTES = {"pre": {"class"}, "span": {"class"}}
-# The Markdown writer recurses. Only unclosed tags nest deeper, and their text is kept without them.
+_SCHEME = re.compile(r"([^/?#:]*):")
+_HAS_ADDRESS = re.compile(' (?:href|src)="')
+# Readers of Markdown recurse. Only unclosed tags nest deeper, and their text is kept without them.
 _MAX_NESTING = 60
 
 
@@ -44,14 +49,12 @@ def render(document: Document, content: Content, form: ContentFormat) -> str:
     roots = content.roots or [_default_root(content)]
     writer = _Writer(content, Origin.of(document), form)
     markup = "\n".join(map(writer.write, roots))
-    html = nh3.clean(
-        markup, tags={*_KEPT_TAGS, "span"}, attributes=_ATTRIBUTES | _OWN_ATTRIBUTES, link_rel=None
-    ).strip()
-    if form == "html":
-        return html
-    from induction.page.markdown import to_markdown
+    return _cleaner().clean(markup).strip() if form == "html" else to_markdown(markup)
 
-    return to_markdown(html)
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    return nh3.Cleaner(tags={*_KEPT_TAGS, "span"}, attributes=_ATTRIBUTES | _OWN_ATTRIBUTES, link_rel=None)
 
 
 def _default_root(content: Content) -> Element:
@@ -65,12 +68,12 @@ class _Writer:
     def __init__(self, content: Content, origin: Origin, form: ContentFormat) -> None:
         self._origin = origin
         self._form = form
+        self._escape = escaped if form == "markdown" else partial(escape, quote=False)
         self._skip = content.skip
         self._kept = {slot for block in content.blocks for slot in block.slots}
         self._with_kept_text = _holders(self._kept)
 
     def write(self, root: Element) -> str:
-        with_text = _holders({slot for block in text_blocks(root) for slot in block.slots})
         parts: list[str] = []
         closers: list[str] = []
         depth = 0
@@ -88,7 +91,7 @@ class _Writer:
                 self._add_stand_in(substitute, element, parts)
             elif element in self._with_kept_text and self._is_bare_listing(element):
                 parts.append(self._listing(element))
-            elif not self._is_left_out(element, with_text):
+            elif not self._is_left_out(element):
                 opener, closer = self._tags(element, root) if depth < _MAX_NESTING else (" ", "")
                 parts += (opener, self._text(element.text, (element, False)))
                 closers.append(closer)
@@ -112,15 +115,19 @@ class _Writer:
         """HTML keeps the links and emphasis in a `pre`; a fence cannot."""
         if element.tag == "table":
             return any(map(is_gutter, islice(element.iter("td"), 1)))
-        return is_listing(element) and (self._form == "markdown" or element.tag != "pre")
+        return (
+            element.tag in LISTING_TAGS
+            and is_listing(element)
+            and (self._form == "markdown" or element.tag != "pre")
+        )
 
     def _listing(self, element: Element) -> str:
         """Code as its bare text, since highlighters' elements would break its lines."""
         lines = [block for block in text_blocks(element, self._skip) if block.slots[0] in self._kept]
         code = escape("\n".join(block.text for block in lines), quote=False)
-        return f"<pre{_language_class(lines[0].box if lines else element)}>{code}</pre>"
+        return _fenced(code, _language_class(lines[0].box if lines else element), self._form)
 
-    def _is_left_out(self, element: Element, with_text: set[Element]) -> bool:
+    def _is_left_out(self, element: Element) -> bool:
         if element in self._with_kept_text:
             return False
         if _is_picture(element):
@@ -129,10 +136,14 @@ class _Writer:
             return True
         if element.tag in _EMPTY_TAGS or element.tag in _TABLE_PARTS:
             return False
-        return element in with_text or (element.find(".//img") is None and element.tag in BLOCK_TAGS)
+        if element.tag in BLOCK_TAGS and next(element.iter("img"), None) is None:
+            return True
+        return bool(shown_text(element))
 
     def _text(self, text: str | None, slot: Slot) -> str:
-        return escape(text, quote=False) if text and (slot in self._kept or text.isspace()) else ""
+        if not text or text.isspace():
+            return text or ""
+        return self._escape(text) if slot in self._kept else ""
 
     def _tags(self, element: Element, root: Element) -> tuple[str, str]:
         tag = tag_of(element)
@@ -142,15 +153,32 @@ class _Writer:
             return "", "\n"
         if tag not in _KEPT_TAGS or (element is root and tag in _TABLE_PARTS):
             return ("<div>", "</div>") if tag in BLOCK_TAGS else ("", "")
-        values = {name: element.get(name) for name in sorted(_ATTRIBUTES.get(tag, ()))}
-        if tag == "img":
-            values["src"] = image_address(element)
-        attributes = "".join(
-            f' {name}="{escape(self._origin.resolve(value) if name in ("href", "src") else value)}"'
-            for name, value in values.items()
-            if value
-        )
+        attributes = self._attributes(element, tag) if tag in _ATTRIBUTES else ""
+        if self._form == "markdown" and tag in ("a", "img") and not _HAS_ADDRESS.search(attributes):
+            return "", ""
         return f"<{tag}{attributes}>", "" if tag in _EMPTY_TAGS else f"</{tag}>"
+
+    def _attributes(self, element: Element, tag: str) -> str:
+        written = ""
+        for name in sorted(_ATTRIBUTES[tag]):
+            value = image_address(element) if name == "src" else element.get(name)
+            if value and name in ("href", "src"):
+                value = self._origin.resolve(value)
+                value = destination(value) if self._form == "markdown" else value
+                value = value if _is_inert(value) else None
+            if value:
+                written += f' {name}="{escape(value)}"'
+        return written
+
+
+def _is_inert(address: str) -> bool:
+    """Whether following it runs nothing. A browser passes over white space and controls in a scheme."""
+    scheme = _SCHEME.match(address)
+    return scheme is None or scheme[1].lower() in nh3.ALLOWED_URL_SCHEMES
+
+
+def _fenced(code: str, language: str, form: ContentFormat) -> str:
+    return f"<pre{language}>{code}</pre>" if form == "html" else f"<pre><code{language}>{code}</code></pre>"
 
 
 def _language_class(listing: Element) -> str:

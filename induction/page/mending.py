@@ -98,12 +98,12 @@ def _is_before_text(name: str, markup: bytes, lines: set[int], *, across_space: 
     """Whether text goes on straight after such an end tag on one of these lines."""
     between = rf"\s++|{_INLINE_TAG}" if across_space else _INLINE_TAG
     pattern = rf"</(?i:{name}(?=[\s/>])[^<>]*+>(?=(?:{between}){{0,20}}+[^<\s]))"
-    line, counted = 1, 0
+    line, counted, last = 1, 0, max(lines)
     for tag in re.finditer(pattern.encode(), markup):
         line += markup.count(b"\n", counted, tag.end())
         counted = tag.end()
-        if line in lines:
-            return True
+        if line in lines or line > last:
+            return line in lines
     return False
 
 

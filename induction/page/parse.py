@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from lxml import etree
 
-from induction.page.decoding import check_label, to_utf8
+from induction.page.decoding import check_label, to_utf8, writable
 from induction.page.links import absolute_url, host_in
 from induction.page.mending import doubtful_end_tags, mended
 from induction.page.model import Document, Element, Page, UnreadablePageError
@@ -52,27 +52,59 @@ def parse(page: Page, *, only_links: bool = False) -> Document:
     encoding, markup = to_utf8(page)
     if not only_links:
         check_label(page, encoding)
+    return parse_markup(page, encoding, markup)
+
+
+def parse_markup(page: Page, encoding: str, markup: bytes) -> Document:
+    """The same for a page that `to_utf8` has been called on."""
+    markup = writable(markup)
+    root, problems = _mended_tree(markup)
+    if _ends_abruptly(markup):
+        problems.append("the page is cut short: it ends inside its text or a tag; fetch it again")
+    body = _settled_body(root, markup)
+    if (noscript := _scriptless_page(body)) is not None:
+        noscript.tag = "div"
+    return Document(page, root, body, page.url or _declared_url(root), tuple(problems[:1]), encoding)
+
+
+def parse_cut(page: Page, encoding: str, whole: bytes, cut: bytes) -> Document | None:
+    """A part of the page's `whole` markup. None where the rest may matter."""
+    markup = writable(cut)
+    root, problems = _mended_tree(markup)
+    body = _settled_body(root, markup)
+    if problems or _ends_abruptly(whole) or _scriptless_page(body) is not None:
+        return None
+    return Document(page, root, body, page.url or _declared_url(root), (), encoding)
+
+
+def _mended_tree(markup: bytes) -> tuple[Element, list[str]]:
+    """With what the parser gave up on."""
     parser = _PARSERS.html
     root = _tree(markup, parser)
-    sound = markup
     # Mending one tag can show that libxml2 misread another, which it had swallowed.
     for _ in range(_MENDING_ROUNDS):
-        names = doubtful_end_tags(sound, root, parser.error_log)
-        if not names or (better := mended(sound, names)) == sound:
+        names = doubtful_end_tags(markup, root, parser.error_log)
+        if not names or (better := mended(markup, names)) == markup:
             break
-        sound, root = better, _tree(better, parser)
-    problems = tuple(
-        f"the page is cut short at line {entry.line}: {entry.message.partition(', use XML')[0].strip()}"
-        for entry in parser.error_log.filter_from_fatals()
-    )
-    if _ends_abruptly(markup):
-        problems += ("the page is cut short: it ends inside its text or a tag; fetch it again",)
+        markup, root = better, _tree(better, parser)
+    problems = []
+    for entry in parser.error_log.filter_from_fatals():
+        reason = entry.message.partition(", use XML")[0].strip()
+        problems.append(f"the page is cut short at line {entry.line}: {reason}")
+    return root, problems
+
+
+def _settled_body(root: Element, markup: bytes) -> Element:
     body = _gather_body(root)
-    _close_void_elements(root)
-    _close_drawings(body, markup)
-    _unwrap_implied_tbodies(body)
-    _show_scriptless_page(body)
-    return Document(page, root, body, page.url or _declared_url(root), problems[:1], encoding)
+    # Few pages have any of these, and one search is quicker than one for each.
+    tags = {element.tag for element in root.iter(*_VOID_TAGS, "svg", "math", "tbody")}
+    if not tags.isdisjoint(_VOID_TAGS):
+        _close_void_elements(root)
+    if "svg" in tags or "math" in tags:
+        _close_drawings(body, markup)
+    if "tbody" in tags:
+        _unwrap_implied_tbodies(body)
+    return body
 
 
 def parse_html(html: str, url: str | None = None) -> Document:
@@ -169,19 +201,21 @@ def _has_twin(element: Element, *, preceding: bool) -> bool:
     return next(element.itersiblings("tbody", preceding=preceding), None) is not None
 
 
-def _show_scriptless_page(body: Element) -> None:
+def _scriptless_page(body: Element) -> Element | None:
     """No script runs here, so a `noscript` that holds most of the text is the page, not a notice."""
-    largest = max(body.iter("noscript"), key=_text_length, default=None)
-    if (
-        largest is not None
-        and (size := _text_length(largest)) > _NOTICE_LENGTH
-        and 2 * size > _text_length(body)
-    ):
-        largest.tag = "div"
+    # Nearly all hold a tracking image or a line, which is seen sooner than their text is measured.
+    possible = (own for own in body.iter("noscript") if _raw_length(own) > _NOTICE_LENGTH)
+    largest = max(possible, key=_text_length, default=None)
+    size = 0 if largest is None else _text_length(largest)
+    return largest if size > _NOTICE_LENGTH and 2 * size > _text_length(body) else None
 
 
 def is_more_than_notice(noscript: Element) -> bool:
     return _text_length(noscript) > _NOTICE_LENGTH
+
+
+def _raw_length(element: Element) -> int:
+    return len(etree.tostring(element, method="text", encoding=str, with_tail=False))
 
 
 def _text_length(element: Element) -> int:

@@ -36,7 +36,7 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
     given = dict.fromkeys(elements)
     if len(given) < 2:
         return list(given)
-    return [element for element in given if not any(a in given for a in element.iterancestors())]
+    return [element for element in given if given.keys().isdisjoint(element.iterancestors())]
 
 
 def tag_of(element: Element) -> str:

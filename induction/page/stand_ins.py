@@ -46,6 +46,16 @@ def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
     return _special_stand_in(element, with_hidden)
 
 
+def may_be_hidden(element: Element) -> bool:
+    """False for the usual element, at a fraction of the cost of `hiding`."""
+    tag = element.tag
+    return (
+        _has_special_attribute(element)
+        or tag == "dialog"
+        or (tag in COPIED_TAGS and repeats_previous(element))
+    )
+
+
 def _special_stand_in(element: Element, with_hidden: bool) -> StandIn | None:
     tag = element.tag
     if (tag in INVISIBLE_TAGS and tag != "script") or (tag == "a" and _is_permalink(element)):

@@ -16,7 +16,9 @@ _DENSE_CHAR_WEIGHT = 3
 
 def squeeze(text: str) -> str:
     """Each run of white space, no-break spaces too, as one space."""
-    return " ".join(text.split())
+    text = text.strip()
+    # No white space is printable but the plain space. Most texts need nothing more, and this test is quick.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def fold(text: str) -> str:

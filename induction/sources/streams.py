@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import IO, NamedTuple, TypeAlias
 
+from isal import isal_zlib
+
 Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -139,7 +141,7 @@ def failure_of(stream: Stream) -> str | None:
 
 def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
     """A decompressor's `read`, with its complaints about the data raised as DamagedDataError."""
-    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, *errors)
+    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, isal_zlib.error, *errors)
 
     def read_piece(size: int) -> bytes:
         try:
@@ -190,7 +192,7 @@ class GzipMember:
         """Where the next member starts, once this one has been read."""
         self._stream = stream
         self._start = start
-        self._inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
+        self._inflater = isal_zlib.decompressobj(16 + zlib.MAX_WBITS)
 
     def open(self) -> Rewindable:
         return Rewindable(checked(self._inflate), lambda: self.end - self._start)

@@ -277,7 +277,9 @@ def same_rules(a: Wrapper, b: Wrapper) -> bool:
 def _bare_template(template: Template) -> Template:
     records = tuple(replace(r, fields=tuple(map(_bare_field, r.fields))) for r in template.records)
     fields = tuple(map(_bare_field, template.fields))
-    return replace(template, fields=fields, records=records, baseline=None, edits=())
+    # The checksum differs with the profiles' figures.
+    regions = template.regions and "proven"
+    return replace(template, fields=fields, records=records, baseline=None, edits=(), regions=regions)
 
 
 def _bare_field(field: Field) -> Field:

@@ -14,7 +14,7 @@ from induction.page.model import Page
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Rule
 
-Symptom: TypeAlias = Literal["missing", "shape", "length", "words", "count", "repeats", "caption"]
+Symptom: TypeAlias = Literal["missing", "shape", "length", "words", "count", "repeats", "caption", "label"]
 
 MAX_STOCK = 60
 """The most stock lines, and captions, that are kept."""

@@ -1,23 +1,27 @@
 """Applying a wrapper to one page. Induced, taught and repaired wrappers all run here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
+import msgspec
 from lxml import etree
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from induction.content import methods
 from induction.page.blocks import Content, shown_text
+from induction.page.decoding import check_label, to_utf8
 from induction.page.garble import garble_problems
 from induction.page.links import host_in
 from induction.page.markup import ContentFormat, render
 from induction.page.metadata import headline
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.origin import Origin
-from induction.page.parse import parse
+from induction.page.parse import parse_cut, parse_markup
+from induction.page.regions import GAP, is_at_gap
 from induction.page.row import Extraction, Value, blank_row
 from induction.wrapper.checks import Check, checked_row
+from induction.wrapper.columns import TEXT, TITLE, only_columns
 from induction.wrapper.content import read_content, rescue_content
 from induction.wrapper.fields import Rule, read_field, rule_texts
 from induction.wrapper.model import Template, Wrapper
@@ -25,29 +29,45 @@ from induction.wrapper.notices import notice_problem
 from induction.wrapper.records import read_records
 from induction.wrapper.routing import STRICT_MARK_SHARE, Fit, route
 from induction.wrapper.scope import Scope
+from induction.wrapper.shortcut import Shortcut
 from induction.wrapper.teaching import Teaching
 from induction.wrapper.witnesses import witnessed
 
+_GAP_IN_JSON = GAP.encode()
 UNMATCHED = "no template fits; the text comes from single-page extraction"
 
 
-@dataclass(frozen=True, slots=True)
 class Extractor:
     """Turns pages into rows. It pickles, and a bad page gives a `failed` row, not an error."""
 
-    wrapper: Wrapper
-    content: ContentFormat | None = None
-    """Also give the content in this form."""
-    checks: Mapping[str, Check] = field(default_factory=dict)
-    """The user's checks by column, besides those of the wrapper's schema."""
+    def __init__(
+        self,
+        wrapper: Wrapper,
+        content: ContentFormat | None = None,
+        checks: Mapping[str, Check] | None = None,
+        only: Collection[str] = (),
+    ) -> None:
+        """`content` asks for the content in that form too. `checks` are by column, beside the schema's.
 
-    def __post_init__(self) -> None:
-        teaching = self.wrapper.teaching or Teaching()
-        object.__setattr__(self, "checks", {**teaching.checks, **self.checks})
+        With `only`, just the rules of those columns are run, and the row's other values are empty.
+        """
+        if only:
+            wrapper = replace(wrapper, templates=tuple(only_columns(own, only) for own in wrapper.templates))
+        self.wrapper, self.content, self.only = wrapper, content, tuple(only)
+        self.reads_text = not only or TEXT in only or content is not None
+        self.checks = {**(wrapper.teaching or Teaching()).checks, **(checks or {})}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Extractor, (self.wrapper, self.content, self.checks, self.only)
 
     def __call__(self, page: Page) -> Extraction:
         try:
-            return self.extract(parse(page.read_as(self.wrapper.encoding)))
+            page = page.read_as(self.wrapper.encoding)
+            encoding, markup = to_utf8(page)
+            check_label(page, encoding)
+            return self.from_regions(page, encoding, markup) or self.extract(
+                parse_markup(page, encoding, markup)
+            )
         except UnreadablePageError as error:
             problem = str(error)
         except etree.XPathError as error:
@@ -59,43 +79,86 @@ class Extractor:
             content=None if self.content else UNSET,
         )
 
-    def extract(self, document: Document) -> Extraction:
+    def extract(self, document: Document, scope: Scope | None = None) -> Extraction:
         """The row for a page that is already parsed."""
+        scope = scope or Scope(document.root)
+        fit = self._route(self.wrapper.templates, document, scope)
+        row, content = (
+            read_page(document, scope, fit, self.reads_text) if fit else _unmatched(document, self.reads_text)
+        )
+        return self._finished(row, document, content)
+
+    def from_regions(self, page: Page, encoding: str, markup: bytes) -> Extraction | None:
+        """The row from a parse of only what the rules can read; None unless it is beyond doubt."""
+        cut = self._shortcut.cut(markup)
+        document = parse_cut(page, encoding, markup, cut.markup) if cut else None
+        if cut is None or document is None:
+            return None
         scope = Scope(document.root)
-        fit = route(self.wrapper.templates, scope)
-        if fit and fit.share < STRICT_MARK_SHARE and self._is_foreign(document):
-            fit = None
-        row, content = read_page(document, scope, fit) if fit else _unmatched(document)
-        text = content.text
-        garbled = garble_problems(text, row.title)
+        fit = self._route(cut.possible, document, scope)
+        if fit is None or not any(fit.template is own for own in cut.readable):
+            return None
+        # A page that has no title by the rules gets one from all of its headings.
+        if fit.template.title and not _title_by_rules(fit.template.title, scope):
+            return None
+        row, content = read_page(document, scope, fit, self.reads_text)
+        # Whether a hidden element is read depends on what stands around it.
+        if row.status != "ok" or any(map(is_at_gap, scope.veiled)):
+            return None
+        row = self._finished(row, document, content)
+        return None if _GAP_IN_JSON in msgspec.json.encode(row) else row
+
+    @cached_property
+    def _shortcut(self) -> Shortcut:
+        return Shortcut(self.wrapper.templates)
+
+    def _route(self, templates: Sequence[Template], document: Document, scope: Scope) -> Fit | None:
+        fit = route(templates, scope)
+        if fit and fit.share < STRICT_MARK_SHARE:
+            host = host_in(document.url or "")
+            if host and self.wrapper.hosts and host not in self.wrapper.hosts:
+                return None
+        return fit
+
+    def _finished(self, row: Extraction, document: Document, content: Content) -> Extraction:
+        garbled = garble_problems(content.text, row.title)
         row = replace(
             row,
-            status="partial" if garbled and fit else row.status,
+            status="partial" if garbled and row.template else row.status,
             problems=row.problems + garbled,
             site=self.wrapper.site,
             url=document.url,
             wrapper=self.wrapper.version,
-            text=text or None,
+            text=content.text or None,
             content=(render(document, content, self.content) or None) if self.content else UNSET,
         )
+        if self.only:
+            row = replace(
+                row,
+                title=row.title if TITLE in self.only else None,
+                text=row.text if TEXT in self.only else None,
+            )
         return checked_row(row, self.checks) if self.checks else row
-
-    def _is_foreign(self, document: Document) -> bool:
-        host = host_in(document.url or "")
-        return bool(host and self.wrapper.hosts and host not in self.wrapper.hosts)
 
 
 def read_title(rules: Sequence[Rule], document: Document, scope: Scope | None = None) -> str | None:
-    scope = scope or Scope(document.root)
-    found = next((values[0] for rule in rules if (values := rule_texts(rule, scope))), None)
-    return found or headline(document)
+    return _title_by_rules(rules, scope or Scope(document.root)) or headline(document)
 
 
-def read_page(document: Document, scope: Scope, fit: Fit) -> tuple[Extraction, Content]:
+def _title_by_rules(rules: Sequence[Rule], scope: Scope) -> str | None:
+    for rule in rules:
+        if values := rule_texts(rule, scope):
+            return values[0]
+    return None
+
+
+def read_page(
+    document: Document, scope: Scope, fit: Fit, reads_text: bool = True
+) -> tuple[Extraction, Content]:
     """What the template makes of a page that fits it."""
     template, problems = fit.template, list(document.problems)
     title = read_title(template.title, document, scope)
-    content = _content(document, fit, title, problems)
+    content = _content(document, fit, title, problems) if reads_text else Content([])
     origin = Origin.of(document)
     remarks: list[str] = []
     fields = _fields(template, scope, origin, problems, remarks)
@@ -139,6 +202,6 @@ def _content(document: Document, fit: Fit, title: str | None, problems: list[str
     return content
 
 
-def _unmatched(document: Document) -> tuple[Extraction, Content]:
+def _unmatched(document: Document, reads_text: bool) -> tuple[Extraction, Content]:
     row = blank_row(document.page, "unmatched", UNMATCHED, *document.problems)
-    return replace(row, title=headline(document)), methods.extract(document)
+    return replace(row, title=headline(document)), methods.extract(document) if reads_text else Content([])

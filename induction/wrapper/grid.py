@@ -21,7 +21,7 @@ MAX_ADDED = 200_000
 """Elements added to one table. Later rows stay as they are, so that a few bytes cannot fill the memory."""
 
 _FILLED = "data-induction-filled"
-_SPANS = 'descendant::*[@rowspan != "1" or @colspan != "1"][1]'
+_SPANS = 'descendant::*/@rowspan[. != "1"] or descendant::*/@colspan[. != "1"]'
 _IS_HEADING_ROW = "parent::thead[../tbody or ../tr] or (th and not(td[normalize-space()]))"
 _IS_TITLE = "self::th or @colspan > 1 or .//h2 or .//h3 or .//h4 or .//b or .//strong"
 # A title, the names of groups of columns, and the columns' own.

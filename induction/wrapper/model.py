@@ -93,6 +93,8 @@ class Template(Stored, frozen=True):
     content: ContentRule | None = None
     fields: tuple[Field, ...] = ()
     records: tuple[Records, ...] = ()
+    regions: str = ""
+    """A checksum of these rules, if the sample gave the same rows with only the rules' regions parsed."""
     edits: tuple[Edit, ...] = ()
     """What a person did to it, which later versions keep. It has no effect on rows."""
     baseline: Baseline | None = None

@@ -7,7 +7,11 @@ such as a form that the sample's pages lacked. Words come last, as they are know
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from itertools import chain
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from induction.page.row import Value
 from induction.page.tokens import text_size
@@ -22,15 +26,17 @@ SIGNS = {
     "a form": (b"<form",),
 }
 """What a page's source may have more of than the sample's pages had."""
+_SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
+_SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
     r"\b(?:error 404|404 error|page not found|(?:page|article) (?:does not|doesn.t) exist|no longer available"
     r"|has expired|has been filled|to (?:continue|keep) reading|already a subscriber|subscribers only"
     r"|(?:log|sign) in to (?:read|continue)|you are (?:a )?human|not a robot|access denied"
     r"|seite (?:wurde )?nicht gefunden|nicht mehr verfügbar|weiterlesen mit|bereits abonnent"
     r"|page (?:introuvable|non trouvée)|n.est plus disponible|réservée? aux abonnés|déjà abonné"
-    r"|página no encontrada|ya no está disponible|para seguir leyendo|pagina non trovata|página não encontrada"
-    r"|страница не найдена|только для подписчиков)\b|ページが見つかりません|有料会員|页面不存在|页面未找到",
-    re.IGNORECASE,
+    r"|página no encontrada|ya no está disponible|para seguir leyendo|pagina non trovata"
+    r"|página não encontrada|страница не найдена|только для подписчиков)\b"
+    r"|ページが見つかりません|有料会員|页面不存在|页面未找到",
 )
 _USUAL_FILL = 0.75
 _FEWEST_MISSING = 3
@@ -44,14 +50,15 @@ def notice_problem(
     if baseline is None:
         return ""
     limits = baseline.text_limits
-    if limits and text and (reason := _text_problem(limits, source, title or "", text)):
-        if limits.rule == checksum(template.content):
-            return f"text: {reason}; the page may be a paywall, an error or a check for bots"
+    reason = _text_problem(limits, source, title or "", text) if limits and text else ""
+    if limits and reason and limits.rule == checksum(template.content):
+        return f"text: {reason}; the page may be a paywall, an error or a check for bots"
     return _fields_problem(template, baseline, fields)
 
 
 def sign_counts(source: bytes) -> dict[str, int]:
-    return {name: sum(map(source.count, needles)) for name, needles in SIGNS.items()}
+    found = Counter(_SIGN_OF_NEEDLE[needle] for needle, _, _ in _SIGN_SEARCH.find_matches_as_indexes(source))
+    return {name: found[name] for name in SIGNS}
 
 
 def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
@@ -59,7 +66,7 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
     for name, count in sign_counts(source).items():
         if count > usual.get(name, 0):
             return name
-    found = _NOTICE.search(words)
+    found = _NOTICE.search(words.lower())
     return f'the words "{found[0]}"' if found else ""
 
 
@@ -79,9 +86,15 @@ def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str,
     for field in template.fields:
         trace = baseline.fields.get(field.name)
         # A notice keeps the page's metadata, so only what is shown counts.
-        if trace and field.rules and not field.absent and not trace.setting.tags.startswith(("@", "json")):
-            if field.profile and field.profile.fill >= _USUAL_FILL:
-                usual.append(field.name)
+        is_shown = trace is not None and not trace.setting.tags.startswith(("@", "json"))
+        if (
+            is_shown
+            and field.rules
+            and not field.absent
+            and field.profile
+            and field.profile.fill >= _USUAL_FILL
+        ):
+            usual.append(field.name)
     missing = [name for name in usual if fields[name] is None]
     if len(missing) < max(_FEWEST_MISSING, _USUAL_FILL * len(usual)):
         return ""

@@ -37,16 +37,17 @@ def route(templates: Sequence[Template], page: Element | Scope) -> Fit | None:
 
 def fit(template: Template, page: Element | Scope) -> Fit | None:
     scope = Scope.of(page)
+    missing, total = 0, max(1, len(template.marks))
+    for mark in template.marks:
+        missing += not scope.has(mark)
+        if total - missing < MIN_MARK_SHARE * total:
+            return None
     if any(scope.has(sign) for sign in template.unless):
         return None
     rule = template.content
     roots = content_roots(rule, scope) if rule else []
     if rule and rule.most is not None and len(roots) > rule.most:
         return None
-    needed = MIN_MARK_SHARE if roots or not rule or rule.optional else STRICT_MARK_SHARE
-    missing, total = 0, max(1, len(template.marks))
-    for mark in template.marks:
-        missing += not scope.has(mark)
-        if total - missing < needed * total:
-            return None
+    if rule and not roots and not rule.optional and total - missing < STRICT_MARK_SHARE * total:
+        return None
     return Fit(template, roots, 1 - missing / total)

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from induction.page.embedded import EmbeddedJson, ParsedNodes
-from induction.page.hiding import Hiding
-from induction.page.linked_data import linked_data
+from induction.page.hiding import Hiding, own_hiding
 from induction.page.model import Element
 from induction.page.paths import classes_of, outermost
+from induction.page.stand_ins import may_be_hidden
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
 from induction.wrapper.nodes import (
@@ -19,32 +19,31 @@ from induction.wrapper.nodes import (
     owners_of_sources,
     source_of,
 )
-from induction.wrapper.xpath import compiled, select
+from induction.wrapper.xpath import compiled, outline, searches, select
 
 _Node = TypeVar("_Node", bound=Element | str)
 
-_LITERAL = re.compile(r"""\"[^"]*"|'[^']*'""")
-_INNERMOST_PREDICATE = re.compile(r"\[[^\[\]]*\]")
-# In an outline, each predicate is a run of ~ if it could be a position, else of %.
-_NO_POSITION = re.compile(r"\[(?:@[\w-]+=|contains\(|has-class\(|normalize-space\(\)=|[\w/-]+(?:\(\))?%+\]$)")
-_PLAIN_PATH = re.compile(r"/(?:[\w/:@*.~%-]|(?<=text|node)\(\))*")
-_SEARCH = re.compile(r"//[A-Za-z][\w-]*%*(?=/|$)")
+_FEW_STARTS = 40
+_PLAIN_PATH = re.compile(r"/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
 _NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
 
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_attributes", "_hidings", "_json", "_linked", "_parsed", "_selected", "_texts", "element")
+    __slots__ = ("_attributes", "_hidings", "_json", "_parsed", "_selected", "_texts", "element", "veiled")
 
     def __init__(self, element: Element) -> None:
         self.element = element
+        self.veiled: list[Element] = []
+        """Around the nodes that were read, the elements whose attributes would hide them."""
         self._selected: dict[str, list[Element | str]] = {}
         self._texts: dict[tuple[str, bool, bool], list[str]] = {}
         self._json: dict[str, EmbeddedJson] = {}
         self._parsed: ParsedNodes = {}
-        self._linked: dict[str, dict[str, list[str]]] = {}
-        self._hidings = {element: Hiding.NONE, element.getparent(): Hiding.NONE}
+        self._hidings: dict[Element | None, Hiding] = dict.fromkeys(
+            (None, element, element.getparent()), Hiding.NONE
+        )
         self._attributes: dict[tuple[str, str], list[tuple[Element, str]]] = {}
 
     @classmethod
@@ -64,7 +63,7 @@ class Scope:
         return [node for node in nodes if not is_struck_node(node)]
 
     def elements(self, xpath: str) -> list[Element]:
-        return [node for node in self.nodes(xpath) if isinstance(node, Element)]
+        return [node for node in self.nodes(xpath) if not isinstance(node, str)]
 
     def has(self, xpath: str) -> bool:
         return bool(self.nodes(xpath))
@@ -93,16 +92,11 @@ class Scope:
             found = self._json[xpath] = EmbeddedJson(nodes, self._parsed)
         return found
 
-    def linked_data(self, xpath: str) -> dict[str, list[str]]:
-        """The values at each JSON-LD path of the selected scripts."""
-        if (found := self._linked.get(xpath)) is None:
-            scripts = (str(node) if isinstance(node, str) else node.text or "" for node in self.nodes(xpath))
-            found = self._linked[xpath] = linked_data(*scripts)
-        return found
-
     def _read(self, xpath: str, hidden: bool, unstruck: bool) -> list[str]:
         owners = owners_of_sources(xpath)
         nodes = self.unstruck(owners or xpath) if unstruck else self.nodes(owners or xpath)
+        if not nodes:
+            return []
         if owners:
             return [squeeze(source_of(node)) for node in nodes if isinstance(node, Element)]
         seen = nodes if hidden else self._least_hidden(nodes)
@@ -113,29 +107,32 @@ class Scope:
         levels = [self._hiding(holder_of(node)) for node in nodes]
         if not any(levels):
             return nodes
-        with_text = (level for node, level in zip(nodes, levels, strict=True) if node_text(node))
-        allowed = min([Hiding.OTHER_READER, *with_text])
+        has_shown_text = any(not level and node_text(node) for node, level in zip(nodes, levels, strict=True))
+        allowed = Hiding.NONE if has_shown_text else Hiding.OTHER_READER
         return [node for node, level in zip(nodes, levels, strict=True) if level <= allowed]
 
     def _hiding(self, element: Element | None) -> Hiding:
         """Of the element or one around it, short of the scope's own, which was chosen already."""
-        unknown = []
-        while element is not None and element not in self._hidings:
+        known, unknown = self._hidings, []
+        while element is not None and element not in known:
             unknown.append(element)
             element = element.getparent()
-        level = Hiding.NONE if element is None else self._hidings[element]
+        level = known[element]
         for element in reversed(unknown):
-            level = self._hidings[element] = max(level, hiding(element))
+            if may_be_hidden(element):
+                level = max(level, hiding(element))
+                self.veiled += [element] if own_hiding(element) else []
+            known[element] = level
         return level
 
     def _select(self, xpath: str) -> list[Element | str]:
-        start, rest = _split(xpath)
+        start, rest, search = _plan(xpath)
         if start:
             found = self.nodes(start)
             if len(found) == 1 and isinstance(found[0], Element):
                 return select(found[0], rest)
             return _select_from_each(self.elements(start), rest) if found else []
-        if (search := _name_search(xpath)) and self.element.getparent() is None:
+        if search and self.element.getparent() is None:
             return self._named(*search)
         return select(self.element, rest)
 
@@ -151,7 +148,7 @@ class Scope:
 
 def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
     # libxml2 merges the answers in quadratic time, which those from separate subtrees do not need.
-    if _is_downward(path) and len(outermost(starts)) == len(starts):
+    if len(starts) > _FEW_STARTS and _is_downward(path) and len(outermost(starts)) == len(starts):
         return [node for start in starts for node in select(start, path)]
     result: Any = compiled(f"$found/{path}")(starts[0], found=starts) if starts else []
     return [node for node in result if not isinstance(node, tuple)]
@@ -159,41 +156,27 @@ def _select_from_each(starts: list[Element], path: str) -> list[Element | str]:
 
 @lru_cache(maxsize=16384)
 def _is_downward(path: str) -> bool:
-    outline = _outline(path).replace("descendant::", "")
-    return "::" not in outline and ".." not in outline
+    shape = outline(path).replace("descendant::", "")
+    return "::" not in shape and ".." not in shape
 
 
 @lru_cache(maxsize=16384)
+def _plan(xpath: str) -> tuple[str, str, tuple[str, str, str, bool] | None]:
+    return (*_split(xpath), _name_search(xpath))
+
+
 def _name_search(xpath: str) -> tuple[str, str, str, bool] | None:
     """For `//tag[@name="value"]` or `//tag[has-class("value")]`: the three, and which it is."""
     match = _NAME_SEARCH.fullmatch(xpath)
     return match and (match[1], match[2] or "class", match[3] or match[4], not match[2])
 
 
-@lru_cache(maxsize=16384)
 def _split(xpath: str) -> tuple[str, str]:
-    """The path up to its last search, which other rules may share, and the rest, relative to that.
-
-    `//p[…]` is written `descendant::p[…]`, which means the same unless the predicate is a position.
-    libxml2 runs the first form node by node, and from several starting points in quadratic time.
-    """
-    outline = _outline(xpath)
-    searches = list(_SEARCH.finditer(outline)) if _PLAIN_PATH.fullmatch(outline) else []
-    if not searches:
+    """The path up to its last search, which other rules may share, and the rest, relative to that."""
+    found = searches(xpath) if _PLAIN_PATH.fullmatch(outline(xpath)) else []
+    if not found:
         return "", xpath
-    start, end = searches[-1].span()
+    start, end = found[-1]
     if end < len(xpath):
         return xpath[:end], f".{xpath[end:]}"
-    return xpath[:start], f"{'' if start else '/'}descendant::{xpath[start + 2 :]}"
-
-
-def _outline(xpath: str) -> str:
-    """The path with its predicates blanked out, and of the same length."""
-    outline, count = _LITERAL.sub(lambda match: "_" * len(match[0]), xpath), 1
-    while count:
-        outline, count = _INNERMOST_PREDICATE.subn(_blanked, outline)
-    return outline
-
-
-def _blanked(predicate: re.Match[str]) -> str:
-    return ("%" if _NO_POSITION.match(predicate[0]) else "~") * len(predicate[0])
+    return (xpath[:start], f".{xpath[start:]}") if start else ("", xpath)

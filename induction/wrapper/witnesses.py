@@ -31,12 +31,16 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
         return ""
     first = field.rules[0]
     # An empty cell is the site's own way to say that there is no value.
-    if witnesses.caption and (first.after or first.json or not scope.has(first.xpath)):
-        if scope.shown(f"//*[text()[normalize-space()={literal(witnesses.caption)}]]"):
-            return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
+    has_cell = not (first.after or first.json) and scope.has(first.xpath)
+    if witnesses.caption and not has_cell and any(scope.texts(caption_xpath(witnesses.caption))):
+        return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
     if witnesses.together and (declared := declared_texts(witnesses, scope)):
         return f"missing, though the page's structured data has {quoted(declared[0])}"
     return ""
+
+
+def caption_xpath(caption: str) -> str:
+    return f"//text()[normalize-space()={literal(caption)}]"
 
 
 def declared_texts(witnesses: Witnesses, scope: Scope) -> list[str]:

@@ -15,6 +15,13 @@ from induction.page.model import Element
 _STRING = r""""[^"]*"|'[^']*'"""
 # Strings are matched too, so that one that holds the words "has-class" is passed over.
 _HAS_CLASS = re.compile(rf"{_STRING}|(?<![\w-])has-class\(\s*({_STRING})\s*\)")
+PREDICATE = re.compile(r"\[_*\]")
+"""Finds them in an `outline`."""
+_SEARCH = re.compile(r"//(?:[A-Za-z][\w-]*|\*|text\(\))(?:\[_*\])*(?=[/)| ]|$)")
+# A comparison, a function that gives a truth, or a path.
+_TEST = re.compile(
+    r".*[=<>].*|(?:contains|starts-with|has-class|not)\(.*\)|[@.A-Za-z](?:[\w/.:@*\[\]-]|(?<=text)\(\))*"
+)
 
 
 def standard_xpath(xpath: str) -> str:
@@ -26,7 +33,9 @@ def standard_xpath(xpath: str) -> str:
 def compiled(xpath: str, smart: bool = False) -> etree.XPath:
     # A smart string knows its element, which is needed to tell whether a text node is hidden.
     selects_text = "text()" in xpath or "node()" in xpath
-    return etree.XPath(standard_xpath(xpath), regexp=False, smart_strings=smart or selects_text)
+    return etree.XPath(
+        standard_xpath(_with_quick_searches(xpath)), regexp=False, smart_strings=smart or selects_text
+    )
 
 
 def select(context: Element, xpath: str, *, smart: bool = False) -> list[Element | str]:
@@ -52,6 +61,40 @@ def check_xpath(xpath: str) -> None:
         compiled(xpath)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
         raise ValueError(f"{xpath!r} is not valid XPath 1.0 ({error})") from error
+
+
+@lru_cache(maxsize=16384)
+def outline(xpath: str) -> str:
+    """The path with what is in its strings and its predicates blanked out, and of the same length."""
+    shape, depth = [], 0
+    for char in re.sub(_STRING, lambda match: "_" * len(match[0]), xpath):
+        depth -= char == "]"
+        shape.append("_" if depth else char)
+        depth += char == "["
+    return "".join(shape)
+
+
+def searches(xpath: str) -> list[tuple[int, int]]:
+    """Where the path has a step `//tag[…]` that counts no positions, and so may be run from any ancestor."""
+    shape, found = outline(xpath), []
+    for step in _SEARCH.finditer(shape):
+        brackets = PREDICATE.finditer(shape, *step.span())
+        if not any(counts_position(xpath[own.start() + 1 : own.end() - 1]) for own in brackets):
+            found.append(step.span())
+    return found
+
+
+def counts_position(predicate: str) -> bool:
+    """Whether it may: anything that is not plainly a test does."""
+    shape = outline(predicate)
+    return not _TEST.fullmatch(shape) or "last()" in shape or "position()" in shape
+
+
+def _with_quick_searches(xpath: str) -> str:
+    """libxml2 runs `//p[…]` node by node, and from several starts in quadratic time, unlike `descendant::`."""
+    for start, _ in reversed(searches(xpath)):
+        xpath = f"{xpath[:start]}/descendant::{xpath[start + 2 :]}"
+    return xpath
 
 
 def _written_out(match: re.Match[str]) -> str:

@@ -1,7 +1,9 @@
 """Repair after seeded redesigns: python -m tests.benchmarks.repair FOLDER [--peer] [--seen SHARE].
 
 Each labelled site is taught from three examples. Pages of it are then redesigned, of which a share
-were in the sample. A night is run on them, and the current version reads them. Counted are the fields that the first wrapper got right on
+were in the sample. A night is run on them, and the current version reads them.
+
+Counted are the fields that the first wrapper got right on
 those pages before the change. A field is recovered if it is right on at least 90% as many pages as it
 was; a value is wrong if it shares nothing with the label.
 

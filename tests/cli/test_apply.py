@@ -146,7 +146,7 @@ def test_records_are_refused_where_the_wrapper_has_none(run):
 
 
 def test_pages_of_another_layout_bring_advice(run):
-    assert "induction nightly" in run("apply", "news", "corpora/forum").stderr
+    assert "induction nightly" in run("apply", "news", "corpora/forum", status=3).stderr
     assert "induction nightly" not in run("apply", "news").stderr
 
 

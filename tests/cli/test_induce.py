@@ -47,9 +47,9 @@ def test_nothing_changed_means_no_new_version(run, site):
 
 def test_pages_of_another_site_are_unmatched(run):
     run("induce", "news")
-    assert {row["status"] for row in run("apply", "news", "corpora/bookshop", "corpora/forum").rows} == {
-        "unmatched"
-    }
+    assert {
+        row["status"] for row in run("apply", "news", "corpora/bookshop", "corpora/forum", status=3).rows
+    } == {"unmatched"}
 
 
 def test_site_yaml_names_sources_hosts_and_settings(run, workspace):

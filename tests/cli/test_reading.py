@@ -23,8 +23,8 @@ def teach(run, examples, schema=None):
     run("induce", "site", "--examples", "teach.json")
 
 
-def column(run, name, *sources):
-    return [row["fields"][name] for row in run("apply", "site", *sources).rows]
+def column(run, name, *sources, status=0):
+    return [row["fields"][name] for row in run("apply", "site", *sources, status=status).rows]
 
 
 def offer(number, markup):
@@ -46,7 +46,7 @@ def test_a_price_that_a_later_page_hides_is_null(run, markup):
     save(offer(n, f'<span class="price">{PRICES[n]}</span>') for n in PAGES)
     teach(run, [{"price": price} for price in PRICES])
     save((offer(n, markup.format("$0.00") + "Sold out") for n in PAGES), "later")
-    assert column(run, "price", "later") == [None] * 10
+    assert column(run, "price", "later", status=3) == [None] * 10
 
 
 @pytest.mark.parametrize("hiding", ["hidden", 'class="sr-only"', 'style="display:none"'])

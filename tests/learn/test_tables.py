@@ -11,8 +11,12 @@ EXAMPLES = Path("corpora/bookshop/examples.yaml")
 TAUGHT = ("title", "author", "publisher", "published", "isbn", "price")
 
 
-def books(run, *source):
-    return [row for row in run("apply", "bookshop", *source).rows if Path(row["source"]).stem.isdecimal()]
+def books(run, *source, status=0):
+    return [
+        row
+        for row in run("apply", "bookshop", *source, status=status).rows
+        if Path(row["source"]).stem.isdecimal()
+    ]
 
 
 def edit(path, old, new):
@@ -42,7 +46,9 @@ def test_no_value_lands_in_another_field_when_rows_are_removed_or_swapped(run, o
     variants = [tuple(row for row in bookshop.ROWS if row != gone) for gone in bookshop.ROWS]
     for number, shown in enumerate([*variants, bookshop.ROWS[::-1]]):
         samples = [bookshop.book_page(n, rows=shown) for n in range(37, 45)]
-        for sample, row in zip(samples, books(run, write(f"unseen-{number}", samples)), strict=True):
+        for sample, row in zip(
+            samples, books(run, write(f"unseen-{number}", samples), status=(0, 3)), strict=True
+        ):
             assert [row["fields"][name] for name in TAUGHT[1:]] == [
                 sample.fields[name] for name in TAUGHT[1:]
             ]

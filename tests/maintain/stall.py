@@ -32,7 +32,7 @@ def story(number):
     rng = Random(f"story {number}")
     return "".join(
         f"<p>{person(rng)} cut the panes of this one over {rng.randint(2, 40)} evenings, and {person(rng)} "
-        f"carried it {rng.randint(3, 900)} miles to the fair, where it hung above stall {rng.randint(1, 999)}.</p>"
+        f"carried it {rng.randint(3, 900)} miles to the fair, above stall {rng.randint(1, 999)}.</p>"
         for _ in range(rng.randint(5, 7))
     )
 
@@ -43,7 +43,8 @@ def stall_page(number, *, offer=None, rows=None, body=None, declared=None):
     cells = "".join(f"<dt>{key}</dt><dd>{value}</dd>" for key, value in (rows or rows_of(number)).items())
     data = json.dumps({"@type": "Product", "offers": {"price": declared}})
     script = f'<script type="application/ld+json">{data}</script>' if declared else ""
-    html = f"""<html><head><meta charset="utf-8"><title>{own["name"]} - The stall</title>{script}</head><body>
+    html = f"""<html><head><meta charset="utf-8"><title>{own["name"]} - The stall</title>
+{script}</head><body>
 <nav><a href="/">The stall</a> <a href="/help">Help</a></nav><div id="goods"><h1>{own["name"]}</h1>
 <p class="offer">{offer}</p><dl class="facts">{cells}</dl><div class="story">{body or story(number)}</div></div>
 <footer>Open on market days</footer></body></html>"""

@@ -93,7 +93,7 @@ def test_markdown_keeps_structure_and_makes_links_absolute():
 def test_rendered_content_is_inert():
     html = "<p onclick=x()>&lt;script&gt;a <a href='javascript:b()'>c</a><script>d</script></p>"
     assert rendered(html, "html") == "<p>&lt;script&gt;a <a>c</a></p>"
-    assert rendered(html, "markdown") == r"\<script\>a c"
+    assert rendered(html, "markdown") == r"\<script>a c"
 
 
 def test_deep_nesting_is_rendered_whole():

@@ -71,13 +71,13 @@ def test_an_edited_rule_is_not_held_to_the_old_ones_witnesses():
 def with_optional_parts(number):
     return (
         declaring(number)
-        if number % 6
+        if number % 6 != 5
         else stall_page(number, offer="", rows={"Maker": goods(number)["maker"]})
     )
 
 
 def test_an_optional_field_is_missed_only_if_its_caption_or_declared_value_is_there():
-    assert row_of(with_optional_parts(54), with_optional_parts).status == "ok"
+    assert row_of(with_optional_parts(53), with_optional_parts).status == "ok"
     undrawn = row_of(declaring(50, offer=""), with_optional_parts)
     assert "price: missing, though the page's structured data has" in undrawn.problems[0]
     page = declaring(50)

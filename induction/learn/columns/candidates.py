@@ -178,7 +178,23 @@ class _Aligner:
         for column in self._columns.values():
             if not column.caption:
                 self._give_caption(column)
-        return list(self._columns.values())
+        return [column for column in self._columns.values() if not self._strays(column)]
+
+    def _strays(self, column: Column) -> bool:
+        """Whether it leaves its caption for another on some unit, as a position does where a row is missing."""
+        own = stem(column.caption)
+        for index, spans in (
+            column.spans.items() if column.is_marked and not (column.many or column.cut.after) else ()
+        ):
+            found = self._captions.before(index, spans[0][0])
+            if found and found.is_marked and stem(found.text) != own:
+                others = self._captions.of(index).values()
+                # The own caption may be that of the section, or of the table's column.
+                section = self._captions.section(index, found.leaf)
+                is_inside = column.is_headed or (section is not None and stem(section.text) == own)
+                if not is_inside and any(other.is_marked and stem(other.text) == own for other in others):
+                    return True
+        return False
 
     def _kinds_of_place(self) -> Iterable[tuple[SiteNode, ...]]:
         """Places that may be one: each alone, those with one path of tags, and those that share a name."""

@@ -123,9 +123,9 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
     has_caption = bool(trace.setting.caption) and trace.setting.offset != 0
     if column.reader and column.reader.rules:
         has_caption = has_caption and not re.search(r"space\((?:text\(\))?\)=", column.reader.rules[0].xpath)
-    # Format 1 does not say whether the values held a caption.
-    has_gained = trace.setting.markup is not None and inner_caption(column) not in ("", trace.setting.label)
-    may_gain = trace.setting.markup is not None and not has_caption and not trace.setting.label
+    # Format 1 does not say whether the values had a label.
+    label = trace.setting.label if trace.setting.markup is not None else None
+    holds_other_label = label is not None and inner_caption(column) not in ("", label)
     found: list[set[Symptom]] = [{"missing"} for _ in column.pages.units]
     for index, (_, values) in column.cells.items():
         stretch = median_low(map(len, values[:SAMPLED_CELLS])) / max(1, look.length)
@@ -136,9 +136,8 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
             "words": bool(words) and words.isdisjoint(value_words(values)),
             "count": len(values) == 1 < look.count or 3 * len(values) < look.count,
             "repeats": answers[values] > max(2, (len(found) - 1) / 2),
-            "caption": has_gained
-            or (may_gain and _follows_colon(column, index))
-            or (has_caption and caption_of(column, index) != trace.setting.caption),
+            "caption": has_caption and caption_of(column, index) != trace.setting.caption,
+            "label": holds_other_label or (label == "" and _follows_colon(column, index)),
         }
         found[index] = {symptom for symptom, is_seen in seen.items() if is_seen}
     return found
@@ -151,8 +150,19 @@ def inner_caption(column: Column) -> str:
 
 
 def _follows_colon(column: Column, index: int) -> bool:
-    start = column.spans[index][0][0] if index in column.spans else 0
-    return start > 0 and column.pages.units[index].leaves[start - 1].text.endswith(COLONS)
+    """Whether a caption stands right before the cell, on its line or in the element before."""
+    node = column.cells[index].nodes[0]
+    if not column.is_shown or node.place:
+        return False
+    element = node.element
+    while (parent := element.getparent()) is not None:
+        previous = element.getprevious()
+        if previous is not None:
+            return ((previous.tail or "").strip() or (previous.text or "").strip()).endswith(COLONS)
+        if text := (parent.text or "").strip():
+            return text.endswith(COLONS)
+        element = parent
+    return False
 
 
 def caption_of(column: Column, index: int) -> str:

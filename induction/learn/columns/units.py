@@ -5,9 +5,10 @@
 is one unit as a page. As the records `//dt` it is two, and each takes in the `<dd>` after it.
 """
 
+import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, islice, pairwise
 from typing import Any, TypeVar
 
@@ -20,8 +21,9 @@ from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.blocks import Block
 from induction.page.embedded import JsonSource, json_sources
-from induction.page.model import Document, Element
+from induction.page.model import Document, Element, Page
 from induction.page.origin import Origin
+from induction.page.parse import parse
 from induction.page.tokens import fold, text_size
 from induction.wrapper.fields import Field, containers
 from induction.wrapper.scope import Scope
@@ -32,6 +34,9 @@ MAX_RECORDS = 240
 """More records than this make learning slower and no surer."""
 # Of a longer text, the first leaves show what it is like.
 _MAX_JOINED_LEAVES = 200
+# A rule may take as long as this many parses of its page, and a short time in any case.
+_MAX_PARSES = 2
+_SHORT_SECONDS = 0.002
 
 _Item = TypeVar("_Item")
 
@@ -40,13 +45,19 @@ class Unit:
     """A page, or one record on it."""
 
     def __init__(
-        self, document: Document, origin: Origin, rows: Sequence[Element], stops: Collection[Element] = ()
+        self,
+        document: Document,
+        origin: Origin,
+        rows: Sequence[Element],
+        stops: Collection[Element] = (),
+        peers: int = 1,
     ) -> None:
+        """`stops` are the elements of all records, of which its page has `peers`."""
         self.document, self.origin, self.rows = document, origin, rows
         self.root = rows[0]
         """Where rules start."""
         self.scope = Scope(self.root)
-        self._stops = stops
+        self._stops, self._peers = stops, peers
         self._texts: dict[Node, str] = {}
 
     @property
@@ -73,6 +84,14 @@ class Unit:
     def title(self) -> str:
         """The window's title, folded."""
         return "" if self.is_record else fold(self.root.findtext("head/title") or "")
+
+    def affords(self, xpath: str) -> bool:
+        """Whether running the path takes a time that is in proportion to the page's parse."""
+        if _seconds(lambda: self.scope.nodes(xpath)) * self._peers < _SHORT_SECONDS:
+            return True
+        # One slow run may be the machine's doing, or that of compiling the path.
+        least = min(_seconds(lambda: Scope(self.root).nodes(xpath)) for _ in range(2))
+        return least * self._peers < max(_SHORT_SECONDS, _MAX_PARSES * _parse_seconds(self.document.page))
 
     def span(self, node: Node) -> Span | None:
         """None for a node that is hidden, or in the page's head."""
@@ -135,7 +154,7 @@ class PageSet:
             taken = {*thinned(own, share), *keep} if len(stops) > MAX_RECORDS else stops
             for element in own:
                 if element in taken:
-                    units.append(Unit(unit.document, unit.origin, rows[element], stops))
+                    units.append(Unit(unit.document, unit.origin, rows[element], stops, len(own)))
         return PageSet(units, self)
 
     def inside(self, group: Field, keep: Collection[Element] = ()) -> "PageSet":
@@ -246,6 +265,17 @@ def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Ele
     usual = lengths.most_common(1)[0][0]
     reach = max(length for length, count in lengths.items() if length == usual or count > 1)
     return {start: [start, *_rows_after(start, starts)[:reach]] for start in starts}
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+@lru_cache(maxsize=2)
+def _parse_seconds(page: Page) -> float:
+    return _seconds(lambda: parse(page))
 
 
 def thinned(items: Sequence[_Item], count: int) -> Sequence[_Item]:

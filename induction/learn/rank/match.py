@@ -47,7 +47,7 @@ _OWN_FEATURES = (
     "leaves"
 ).split()
 _PLENTY = 4
-_KNOWN_ODDS = 10
+_PROVEN_ODDS = 10
 _DIGIT, _LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d]+")
 
 
@@ -134,15 +134,20 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
-    And a column that gives every known value is likely even in a form that the model has not met.
+    And a column that gives every known value, or has the caption, is likely even in a form that the model has not met.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
         is_headline = row["both_headline"] and row["echo"] > NEARLY_ALL and row["fill"] == 1
         if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
             chances[at] = max(chances[at], NEARLY_ALL)
-        if row["known"] == 1 and row["known_values"] > 1:
-            chances[at] = _KNOWN_ODDS * chances[at] / (1 + (_KNOWN_ODDS - 1) * chances[at])
+        is_known = row["known"] == 1 and row["known_values"] > 1
+        is_captioned = row["is_stated"] and row["had_caption"] and row["marked"] and row["known"] != 0
+        is_captioned = is_captioned and row["like_kind"] > NEARLY_ALL
+        if is_known or is_captioned:
+            chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
+        if is_captioned and row["like_length"] > NEARLY_ALL and not row["is_cut"]:
+            chances[at] = max(chances[at], STANDARD.chance)
     return chances
 
 

@@ -15,7 +15,13 @@ from msgspec.structs import replace
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
-from induction.learn.columns.profile import caption_words, inner_caption, setting_of, shape, value_words
+from induction.learn.columns.profile import (
+    caption_words,
+    inner_caption,
+    setting_of,
+    shape,
+    value_words,
+)
 from induction.learn.columns.types import kind_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
@@ -75,6 +81,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.STATED
     if captions or new.caption in wanted.other_captions:
         return Proof.AGAINST
+    if not is_redesign and _has_foreign_name(wanted, column):
+        return Proof.NONE
     if _is_named_so(wanted, column, is_redesign, has_changed):
         return Proof.STATED
     return Proof.UNCHANGED if not has_changed and _is_unchanged(wanted, column, new) else Proof.NONE
@@ -167,6 +175,13 @@ def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
         return True
     is_told_apart = not column.position or _is_in_its_place(old, new)
     return is_told_apart and _are_synonyms(_names_of(wanted), markup, loosely=False)
+
+
+def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
+    """Whether its markup has a new name that says something else, as `deposit` in the place of `price`."""
+    gained = set(markup_of(column)).difference((wanted.trace.setting.markup or "").split(SEPARATOR))
+    texts = list(filter(None, map(terms_of, gained)))
+    return bool(texts) and not _are_synonyms(_names_of(wanted), texts, loosely=True)
 
 
 def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:

@@ -84,7 +84,7 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         if old is not None and (document.page.url or _shows(sample.short_pages.units[place], old)):
             found[place] = own
         elif title and uses[title] == 2:
-            found |= {place: key for key, other in old_titles.items() if other == title}
+            found.update((place, key) for key, other in old_titles.items() if other == title)
     return found
 
 

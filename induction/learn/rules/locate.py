@@ -47,6 +47,8 @@ def locate(tree: SiteTree, node: SiteNode, within: SiteNode | None = None) -> st
         yield from (Choice(Rule(path.xpath), *path.rank) for path in ranked_paths(paths.direct()))
 
     def judge(rule: Rule, index: int) -> Outcome:
+        if not units[index].affords(rule.xpath):
+            return Outcome.WRONG
         found = [element for element in units[index].scope.elements(rule.xpath) if element in tree.node_of]
         return Outcome.RIGHT if found == wanted[index] else Outcome.WRONG if found else Outcome.MISSED
 

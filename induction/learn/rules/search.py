@@ -149,19 +149,22 @@ def choices(
     looks: Sequence[Path] = (),
     exact: bool = False,
 ) -> Iterator[Choice]:
-    """The rules that read one of these nodes with this cut, the surest first."""
+    """The rules that read one of these nodes with this cut, the surest first. None is out of proportion."""
     writers = [
         Paths(pages, index, node, many=(many and not cut.split) or cut.join, looks=looks) for node in nodes
     ]
     direct = [path for writer in writers for path in (writer.whole_line() if cut.join else writer.direct())]
     first = [path for path in direct if path.anchor <= AnchorKind.NAME and not exact]
-    for path in ranked_paths(first, exact):
-        yield Choice(cut.rule(path.xpath), *path.rank)
+    affords = pages.units[index].affords
+    yield from (
+        Choice(cut.rule(own.xpath), *own.rank) for own in ranked_paths(first, exact) if affords(own.xpath)
+    )
     rest = [path for path in direct if path not in first]
     for writer in writers:
         rest += [*(writer.direct() if cut.join else ()), *writer.indirect()]
-    for path in ranked_paths(rest, exact):
-        yield Choice(cut.rule(path.xpath), *path.rank)
+    yield from (
+        Choice(cut.rule(own.xpath), *own.rank) for own in ranked_paths(rest, exact) if affords(own.xpath)
+    )
 
 
 def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:

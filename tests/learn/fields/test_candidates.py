@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from induction.learn.columns.candidates import candidates
 from induction.learn.columns.cuts import Cut, cuts_for
 from induction.learn.columns.naming import slug, unique
 from induction.learn.columns.nodes import Node, pin_of, read_leaves
@@ -9,7 +10,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rules.search import choices
 from induction.learn.rules.steps import AnchorKind
 from induction.learn.teach.groups import BoundExample
-from induction.page.parse import parse_html
+from induction.page.parse import parse, parse_html
 from induction.wrapper.fields import Rule, rule_values
 from induction.wrapper.teaching import Example
 from tests.learn.catalogue import taught
@@ -113,3 +114,11 @@ def test_a_year_taught_from_one_date_is_not_cut_at_that_dates_month():
     example = Example(books[0].page.source, {"year": dates[0][-4:]})
     extract = taught([sample.page for sample in books], example)
     assert [extract(sample.page).fields["year"] for sample in books] == [date and date[-4:] for date in dates]
+
+
+def test_no_column_leaves_its_caption_where_a_row_is_missing():
+    documents = [parse(bookshop.book_page(number).page) for number in range(1, 17)]
+    for start in range(len(documents)):
+        columns = candidates(PageSet.of(documents[start:] + documents[:start]))
+        wholes = [column for column in columns if column.caption == "ISBN:" and not column.whole]
+        assert {len(cell.values[0]) for column in wholes for cell in column.cells.values()} == {13}
