@@ -71,7 +71,8 @@ class Run:
 
         `stored` are the run's wrappers before any migration, so that an upgrade does not count as a change.
         """
-        parts = plan(self.sources)
+        found = ShardFolder(path).manifest()
+        parts = plan(self.sources, cuts_tables=not (found and found.has_results and found.format == 1))
         _check_outside_sources(path, self.sources)
         folder = ShardFolder(path)
         settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}

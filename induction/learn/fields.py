@@ -59,6 +59,7 @@ def discover_fields(
             chosen.add(name, column)
         # What only a few articles have is their authors' doing, not the template's.
         offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
+        offered = list(filter(_is_about_the_article, offered))
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)
@@ -67,6 +68,15 @@ def discover_fields(
     for name, column in chosen.columns.items():
         chosen.fields[name] = replace(chosen.fields[name], minor=_is_minor(name, column))
     return _with_variants(chosen, pages)
+
+
+def _is_about_the_article(own: Ranked) -> bool:
+    """Most of what varies around an article is teasers and trackers, and each column costs time on every page."""
+    column = own.column
+    if is_detail(column, own.features) or own.worth >= HIGH_WORTH:
+        return True
+    is_state = bool(column.cut.json) and not own.features["declared"]
+    return not is_state and (own.worth >= FAIR_WORTH or any(map(main_concept, names_for(column)[:1])))
 
 
 def _is_minor(name: str, column: Column) -> bool:

@@ -11,9 +11,10 @@ from typing import TypeAlias
 
 from induction.page.model import Page
 from induction.sources.framing import Records, holds_records
-from induction.sources.kinds import HEAD_BYTES, has_page_suffix, is_page
+from induction.sources.kinds import HEAD_BYTES, has_page_suffix, is_page, suffix_of
 from induction.sources.locate import File, locate
 from induction.sources.streams import Stream, read_at
+from induction.sources.tables import pages_of_lines, parquet_pages, row_group_sizes, starts_with_page
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
 from induction.sources.warc import record_pages
@@ -25,6 +26,7 @@ PART_PAGES = 128
 _BATCHES_PER_PART = 4
 # Pages shrink about this much in gzip.
 _GZIP_RATIO = 5
+_MAX_ROW_GROUP_BYTES = 256 * 2**20
 # A smaller archive is not worth cutting, and goes to a worker along with its neighbours.
 _SMALL_FILE_BYTES = 2**18
 
@@ -112,13 +114,53 @@ class Batch:
         return iter(self.read)
 
 
-Part: TypeAlias = Files | Stretch | Batch
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Whole lines of a JSON Lines file that is not compressed."""
+
+    file: File
+    start: int
+    size: int
+    number: int
+    """Of the first line."""
+
+    @property
+    def identity(self) -> str:
+        return f"{_identity(self.file)}{self.start}\n"
+
+    def pages(self, reading: Reading) -> Iterator[Page]:
+        with self.file.open() as stream:
+            yield from pages_of_lines(
+                stream, self.file.name, reading.tally, range(self.start, self.start + self.size), self.number
+            )
 
 
-def plan(sources: Sequence[str]) -> Iterator[Part]:
-    """The parts of `sources`, in input order."""
+@dataclass(frozen=True, slots=True)
+class RowGroup:
+    """One of those of a Parquet file."""
+
+    file: File
+    index: int
+    size: int
+
+    @property
+    def identity(self) -> str:
+        return f"{_identity(self.file)}{self.index}\n"
+
+    def pages(self, reading: Reading) -> Iterator[Page]:
+        with self.file.open() as stream:
+            yield from parquet_pages(stream, self.file.name, reading.tally, self.index)
+
+
+Part: TypeAlias = Files | Stretch | Batch | Lines | RowGroup
+
+
+def plan(sources: Sequence[str], *, cuts_tables: bool = True) -> Iterator[Part]:
+    """The parts of `sources`, in input order. Folders in format 1 were begun without `cuts_tables`."""
     groups = groupby(locate(sources), _is_small)
-    return (part for small, files in groups for part in (_grouped(files) if small else _cut(files)))
+    return (
+        part for small, files in groups for part in (_grouped(files) if small else _cut(files, cuts_tables))
+    )
 
 
 def held_bytes(part: Part) -> int:
@@ -147,7 +189,7 @@ def _grouped(files: Iterator[File]) -> Iterator[Part]:
         yield Files(tuple(group))
 
 
-def _cut(files: Iterator[File]) -> Iterator[Part]:
+def _cut(files: Iterator[File], cuts_tables: bool) -> Iterator[Part]:
     for file in files:
         try:
             stream = file.open()
@@ -155,7 +197,32 @@ def _cut(files: Iterator[File]) -> Iterator[Part]:
             yield Files((file,))
             continue
         with stream:
-            yield from _stretches(file, stream) or _batches(file, stream)
+            tables = _table_parts(file, stream) if cuts_tables and file.size else None
+            yield from tables or _stretches(file, stream) or _batches(file, stream)
+
+
+def _table_parts(file: File, stream: Stream) -> Iterator[Part] | None:
+    """None unless it plainly holds pages. Any other table is read from its start, and its faults named."""
+    head = read_at(stream, 0, HEAD_BYTES)
+    if head.startswith(b"PAR1") and (sizes := row_group_sizes(stream, file.name)):
+        # A row group's rows come back at once, so a very large one is read in batches.
+        is_cut = len(sizes) > 1 and max(expanded for _, expanded in sizes) <= _MAX_ROW_GROUP_BYTES
+        return (RowGroup(file, index, size) for index, (size, _) in enumerate(sizes)) if is_cut else None
+    if suffix_of(file.name) in ("jsonl", "ndjson") and starts_with_page(stream):
+        return _lines(file, stream)
+    return None
+
+
+def _lines(file: File, stream: Stream) -> Iterator[Part]:
+    start = end = lines = 0
+    while piece := read_at(stream, end, PART_BYTES):
+        end += len(piece)
+        if (last := piece.rfind(b"\n")) >= 0:
+            cut = end - len(piece) + last + 1
+            yield Lines(file, start, cut - start, lines + 1)
+            start, lines = cut, lines + piece.count(b"\n")
+    if end > start:
+        yield Lines(file, start, end - start, lines + 1)
 
 
 def _stretches(file: File, stream: Stream) -> Iterator[Part] | None:

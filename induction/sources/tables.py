@@ -2,10 +2,11 @@
 
 import io
 import json
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from induction.errors import InductionError, require_extra
 from induction.page.model import MAX_PAGE_BYTES, Page
@@ -41,6 +42,18 @@ def json_lines_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
     return _json_pages(_json_rows(stream, name, tally), name, {"html"})
 
 
+def starts_with_page(stream: Stream) -> bool:
+    """Whether the first line is an object with a page."""
+    stream.seek(0)
+    cells = _json_object(stream.readline(MAX_LINE_BYTES))
+    return cells is not None and "html" in map(_column_name, cells)
+
+
+def pages_of_lines(stream: Stream, name: str, tally: Tally, span: range, number: int) -> Iterator[Page]:
+    """Those on the lines that start in `span`, of which the first has this number."""
+    return _json_pages(_json_rows(stream, name, tally, span, number), name, set())
+
+
 def json_array_pages(stream: Stream, name: str, tally: Tally, *, is_expected: bool) -> Iterator[Page]:
     """Unless pages are expected, the items need a `url` too: a mirror's JSON often has scraps of `html`."""
     columns = {"html"} if is_expected else {"html", "url"}
@@ -67,7 +80,26 @@ def _json_pages(rows: Iterator[_JsonRow], name: str, columns: set[str]) -> Itera
         )
 
 
-def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
+def row_group_sizes(stream: Stream, name: str) -> list[tuple[int, int]]:
+    """Each one's bytes as stored and as read; none for a file that is damaged or has no pages."""
+    require_extra("pyarrow", "parquet", f"Reading {name}")
+    import pyarrow
+    from pyarrow.parquet import read_metadata
+
+    try:
+        metadata = read_metadata(stream)
+    except (pyarrow.ArrowException, OSError):
+        return []
+    has_pages = "html" in map(_column_name, metadata.schema.names)
+    groups = map(metadata.row_group, range(metadata.num_row_groups if has_pages else 0))
+    return [(_stored_size(group), group.total_byte_size) for group in groups]
+
+
+def _stored_size(group: Any) -> int:
+    return sum(group.column(place).total_compressed_size for place in range(group.num_columns))
+
+
+def parquet_pages(stream: Stream, name: str, tally: Tally, only_group: int | None = None) -> Iterator[Page]:
     require_extra("pyarrow", "parquet", f"Reading {name}")
     import pyarrow
     from pyarrow.parquet import ParquetFile
@@ -86,8 +118,9 @@ def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
     for index in range(file.num_row_groups):
         group = file.metadata.row_group(index)
         place = f"{name}: rows {first + 1} to {first + group.num_rows}"
-        stored = sum(group.column(i).total_compressed_size for i in range(group.num_columns))
-        if group.total_byte_size > max(BOMB_FLOOR_BYTES, BOMB_RATIO * stored):
+        if only_group not in (None, index):
+            pass
+        elif group.total_byte_size > max(BOMB_FLOOR_BYTES, BOMB_RATIO * _stored_size(group)):
             tally.note_damage(
                 place, f"refused as a compression bomb: they expand more than {BOMB_RATIO} times"
             )
@@ -101,12 +134,15 @@ def parquet_pages(stream: Stream, name: str, tally: Tally) -> Iterator[Page]:
         first += group.num_rows
 
 
-def _json_rows(stream: Stream, name: str, tally: Tally) -> Iterator[_JsonRow]:
-    stream.seek(0)
+def _json_rows(
+    stream: Stream, name: str, tally: Tally, span: range = range(sys.maxsize), first: int = 1
+) -> Iterator[_JsonRow]:
+    stream.seek(span.start)
     # The buffer closes what it wraps, so it gets a stream of its own.
     lines = io.BufferedReader(Rewindable(stream.read))
-    for number in count(1):
-        offset, line = lines.tell(), lines.readline(MAX_LINE_BYTES)
+    for number in count(first):
+        offset = span.start + lines.tell()
+        line = lines.readline(MAX_LINE_BYTES) if offset in span else b""
         if not line:
             return
         if len(line) == MAX_LINE_BYTES:

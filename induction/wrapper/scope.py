@@ -24,8 +24,8 @@ from induction.wrapper.xpath import compiled, outline, searches, select
 _Node = TypeVar("_Node", bound=Element | str)
 
 _FEW_STARTS = 40
-_PLAIN_PATH = re.compile(r"/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
-_NAME_SEARCH = re.compile(r'//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
+_PLAIN_PATH = re.compile(r"\.?/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
+_NAME_SEARCH = re.compile(r'\.?//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
 
 class Scope:
@@ -132,14 +132,14 @@ class Scope:
             if len(found) == 1 and isinstance(found[0], Element):
                 return select(found[0], rest)
             return _select_from_each(self.elements(start), rest) if found else []
-        if search and self.element.getparent() is None:
+        if search and (xpath[0] == "." or self.element.getparent() is None):
             return self._named(*search)
         return select(self.element, rest)
 
     def _named(self, tag: str, attribute: str, value: str, is_word: bool) -> list[Element | str]:
         """One pass over a tag's elements serves every search for that tag, ten times as fast as XPath."""
         if (pairs := self._attributes.get((tag, attribute))) is None:
-            pairs = [(e, found) for e in self.element.iter(tag) if (found := e.get(attribute))]
+            pairs = [(e, found) for e in self.element.iterdescendants(tag) if (found := e.get(attribute))]
             self._attributes[tag, attribute] = pairs
         if is_word:
             return [e for e, found in pairs if value in found and (found == value or value in classes_of(e))]
@@ -162,7 +162,7 @@ def _is_downward(path: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def _plan(xpath: str) -> tuple[str, str, tuple[str, str, str, bool] | None]:
-    return (*_split(xpath), _name_search(xpath))
+    return (*_split(xpath), None if "//html[" in xpath else _name_search(xpath))
 
 
 def _name_search(xpath: str) -> tuple[str, str, str, bool] | None:
@@ -179,4 +179,4 @@ def _split(xpath: str) -> tuple[str, str]:
     start, end = found[-1]
     if end < len(xpath):
         return xpath[:end], f".{xpath[end:]}"
-    return (xpath[:start], f".{xpath[start:]}") if start else ("", xpath)
+    return (xpath[:start], f".{xpath[start:]}") if start > 1 else ("", xpath)

@@ -33,7 +33,7 @@ def measure(site, theme):
     learned, unseen = split(read_site(site))
     if len(unseen) < MIN_PAGES:
         return None
-    wrapper = _induced([item.page for item in learned])
+    wrapper = induced([item.page for item in learned])
     pages = [item.page.read_as(wrapper.encoding) for item in unseen[:SAMPLE_SIZE]]
     rows, apply = _timed(lambda: list(map(Extractor(wrapper), pages)))
     was_ok = sum(row.status == "ok" for row in rows)
@@ -60,7 +60,7 @@ def measure(site, theme):
     return outcome, cost, Counter(row.status for row in rows), [f"{site.name}: {line}" for line in lines]
 
 
-def _induced(pages):
+def induced(pages):
     try:
         return induce("site", pages).wrapper
     except InductionError:

@@ -34,6 +34,10 @@ PEERS = {
         "extract_plain_text(bytes_to_str(body, detect_encoding(body, from_html_meta=True)), "
         "main_content=True)",
     ),
+    "turbohtml": (
+        "import turbohtml\nfrom w3lib.encoding import html_to_unicode",
+        "turbohtml.parse(html_to_unicode(None, body)[1], positions=False).article().text",
+    ),
     "trafilatura": ("import trafilatura", "trafilatura.extract(body)"),
 }
 
@@ -85,13 +89,16 @@ def main():
             cpu_seconds(work, "-m", "induction", "induce", f"s{n}", "sample", runs=1) for n in range(RUNS)
         )
         apply = cpu_seconds(work, "-m", "induction", "apply", "s0", "pages", "--jobs", "1")
+        only = cpu_seconds(
+            work, "-m", "induction", "apply", "s0", "pages", "--jobs", "1", "--only", "title,text"
+        )
         start, few = (peer_seconds(work, "trafilatura", pages) for pages in (0, SLOW_PEER_PAGES))
         seconds = {name: peer_seconds(work, name, count) for name in PEERS if name != "trafilatura"}
         seconds["trafilatura"] = start + (few - start) * count / SLOW_PEER_PAGES
     print(f"{count:,} pages from {arguments.folder}; processor time of the whole process\n")
-    print(f"{'':18}{'seconds':>9}{'pages/s':>9}{'time / apply':>14}")
-    for name, spent in {"induction apply": apply, **seconds}.items():
-        print(f"{name:18}{spent:9.2f}{count / spent:9,.0f}{spent / apply:14.2f}")
+    print(f"{'':20}{'seconds':>9}{'pages/s':>9}{'time / apply':>14}")
+    for name, spent in {"induction apply": apply, "  --only title,text": only, **seconds}.items():
+        print(f"{name:20}{spent:9.2f}{count / spent:9,.0f}{spent / apply:14.2f}")
     print(f"\ninduce from {min(INDUCED_PAGES, len(bodies))} pages: {induce:.2f} s")
     print(f"trafilatura on {SLOW_PEER_PAGES} pages: {few:.2f} s")
 

@@ -51,6 +51,8 @@ def container_rule(pages: PageSet, wanted: Wanted, *, many: bool, exact: bool = 
     for slack in (0, TOLERANCE, 2 * TOLERANCE):
 
         def judge(rule: Rule, index: int, slack: float = slack) -> Outcome:
+            if not pages.units[index].affords(rule.xpath):
+                return Outcome.WRONG
             found, own = set(pages.units[index].scope.shown(rule.xpath)), set(wanted[index])
             if len(found ^ own) <= slack * len(own):
                 return Outcome.RIGHT if own else Outcome.BLANK
