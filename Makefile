@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INDUCTION := $(BIN)/induction
 CORE := $(VENV)/.core
 EVERYTHING := $(VENV)/.everything
-ALL_EXTRAS := browser,dask,dev,mark,parquet,s3
+ALL_EXTRAS := browser,dask,dev,mark,pandas,parquet,s3,train
 
 # Values reach the shell as environment variables, so that spaces, quotes and & in them stay text.
 export SITE FROM URL OUT EXAMPLES SCHEMA
@@ -54,7 +54,7 @@ bench: $(VENV)/.bench ## [FROM=folder]: time it beside other extractors, and as 
 score: $(CORE) ## [FROM=folder of labelled sites]: measure accuracy
 	$(BIN)/python -m tests.benchmarks.score $(SOURCE)
 
-fit: $(CORE) ## FROM=folder of labelled sites: refit the learner's models
+fit: $(VENV)/.train ## FROM=folder of labelled sites: refit the learner's models
 	@test -n "$$FROM" || { echo "Name the labelled sites: make fit FROM=folder" >&2; exit 2; }
 	$(BIN)/python -m tests.fitting "$$FROM"
 
@@ -71,5 +71,5 @@ $(CORE): pyproject.toml | $(BIN)/python
 $(EVERYTHING): pyproject.toml | $(BIN)/python
 	$(call install,.[$(ALL_EXTRAS)])
 
-$(VENV)/.mark $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.mark $(VENV)/.bench $(VENV)/.train: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(call install,.[$*])

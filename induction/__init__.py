@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from induction.errors import InductionError
-    from induction.jobs.apply import apply, apply_all
-    from induction.jobs.clean import clean
-    from induction.jobs.induce import Induced, induce
-    from induction.jobs.nightly import nightly
+    from induction.jobs.api import apply, apply_all, clean, induce, load_wrapper, nightly, to_arrow, to_pandas
+    from induction.jobs.induced import Induced
     from induction.page.model import Page
     from induction.page.row import Extraction
     from induction.wrapper.executor import Extractor
-    from induction.wrapper.file import load_wrapper
     from induction.wrapper.model import Settings, Wrapper
 
 __all__ = [
@@ -32,26 +29,22 @@ __all__ = [
     "induce",
     "load_wrapper",
     "nightly",
+    "to_arrow",
+    "to_pandas",
 ]
 
 _HOMES = {
     "Extraction": "page.row",
     "Extractor": "wrapper.executor",
-    "Induced": "jobs.induce",
+    "Induced": "jobs.induced",
     "InductionError": "errors",
     "Page": "page.model",
     "Settings": "wrapper.model",
     "Wrapper": "wrapper.model",
-    "apply": "jobs.apply",
-    "apply_all": "jobs.apply",
-    "clean": "jobs.clean",
-    "induce": "jobs.induce",
-    "load_wrapper": "wrapper.file",
-    "nightly": "jobs.nightly",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'induction' has no attribute '{name}'")
-    return getattr(import_module(f"induction.{_HOMES[name]}"), name)
+    return getattr(import_module(f"induction.{_HOMES.get(name, 'jobs.api')}"), name)

@@ -49,12 +49,20 @@ def read_data(path: Path) -> Any:
         raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
 
 
-def convert(data: object, model: type[T], path: Path) -> T:
+def convert(data: object, model: type[T], path: Path | str) -> T:
     """`data`, read from `path`, as the typed `model`."""
     try:
         return msgspec.convert(data, model, strict=False)
     except msgspec.ValidationError as error:
         raise InductionError(f"{path}: {error}. Correct the file and run again.") from error
+
+
+def as_read(data: object) -> Any:
+    """A caller's dicts and lists as `read_data` would give them from a file."""
+    try:
+        return _from_json(json.dumps(data, default=str).encode())
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InductionError(f"Examples and schemas hold only dicts, lists and texts: {error}.") from error
 
 
 def read_model(path: Path, model: type[T]) -> T:

@@ -1,32 +1,18 @@
-"""Each page of the manual, run as a reader would: its files written and its commands typed, in order."""
+"""The manual's commands and links."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from tests.manual import FENCE, PROGRAMS, ROOT, follow
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-FENCE = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-PROGRAMS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 RUNNABLE = [page for page in PAGES if any(fence[1] in PROGRAMS for fence in FENCE.finditer(page.read_text()))]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
-def test_the_commands_work(page, workspace, monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    for language, name, body in FENCE.findall(page.read_text()):
-        if name:
-            (workspace / name).parent.mkdir(parents=True, exist_ok=True)
-            (workspace / name).write_text(body)
-        elif language in PROGRAMS:
-            done = subprocess.run(
-                [*PROGRAMS[language], body], capture_output=True, text=True, errors="replace"
-            )
-            assert done.returncode == 0, f"{body}\n{done.stderr}"
+def test_the_commands_work(page, workspace):
+    follow(page, workspace)
 
 
 def anchors(page):

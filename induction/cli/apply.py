@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 @encoding_option
 @click.option("--classify", "model", type=click.Path(path_type=Path), metavar="MODEL", help="Add a label.")
 @row_options
+@click.option(
+    "--redo", is_flag=True, help="With a folder: read again the shards that an earlier wrapper read badly."
+)
 def command(
     sources: tuple[str, ...],
     all_sites: bool,
@@ -34,12 +37,14 @@ def command(
     content: Any,
     encoding: str | None,
     model: Path | None,
+    redo: bool,
     **options: Any,
 ) -> None:
     """Turn pages into rows with a site's wrapper.
 
     A SOURCE is a page, a folder, an archive (WARC, ARC, WACZ, zip, tar, JSON Lines, Parquet), a quoted
-    glob, an address such as s3://BUCKET/PATH, or - for standard input. The default is corpora/SITE.
+    glob, an address such as s3://BUCKET/PATH, or - for standard input. The default is corpora/SITE,
+    or what the wrappers were induced from.
 
     \b
     induction apply news > rows.jsonl
@@ -49,8 +54,10 @@ def command(
 
     With --schema, `induce --all --schema` runs on the sources first.
     """
-    if not sources:
-        raise click.UsageError("Name the archives to read." if all_sites else "Missing argument 'SITE'.")
+    if not sources and not all_sites:
+        raise click.UsageError("Missing argument 'SITE'.")
+    if redo and not output_folder(options["output"]):
+        raise click.UsageError("--redo goes with a folder: -o FOLDER/.")
     if all_sites and version:
         raise click.UsageError("--version belongs to one site, so it cannot go with --all.")
     if schema and (not all_sites or "-" in sources):
@@ -59,15 +66,17 @@ def command(
         )
     from msgspec.structs import replace
 
-    from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, site_extractor
-    from induction.output.shards import pinned_versions
-    from induction.store.workspace import Site
+    from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, own_extract, site_extractor
+    from induction.output.shards import MANIFEST, pinned_versions
+    from induction.store.workspace import Site, crawl_sources, sites_with_wrappers
 
+    sources = sources or tuple(crawl_sources(Path()))
     pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
+    has_run = folder is not None and (folder / MANIFEST).exists() and bool(sites_with_wrappers())
     # A run that is resumed goes on with the wrappers that it began with.
     changes = {"encoding": encoding} if encoding else {}
     is_done = (
-        not schema or pinned or induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
+        not schema or has_run or induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
     )
     columns = [name.strip() for name in (only or "").split(",") if name.strip()]
     extract: Extract
@@ -81,6 +90,7 @@ def command(
         wrappers = [replace(wrapper, encoding=encoding or wrapper.encoding)]
         extract = site_extractor(site, wrappers[0], content, columns)
         extractors = [extract]
+        extract = extract if sources[1:] else own_extract(site, extract)
         sources = sources[1:] or tuple(site.sources())
     check_columns(columns, wrappers)
     if model:
@@ -88,6 +98,6 @@ def command(
         from induction.classify.rows import Labeller
 
         extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
-    run_rows(extract, sources, extractors, **options)
+    run_rows(extract, sources, extractors, redo=redo, **options)
     if not is_done:
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)

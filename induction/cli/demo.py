@@ -21,9 +21,8 @@ def command(folder: Path) -> None:
 
     import msgspec
 
-    from induction.jobs.apply import apply
+    from induction.jobs.api import apply, induce
     from induction.jobs.demo import DEMO_SITE, copy_bundled_sites
-    from induction.jobs.induce import induce
 
     sites = copy_bundled_sites(folder)
     induced = induce(DEMO_SITE, workspace=folder)

@@ -11,7 +11,7 @@ from induction.cli.options import encoding_option, jobs_option, schema_option
 from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:
-    from induction.jobs.induce import Induced
+    from induction.jobs.induced import Induced
     from induction.wrapper.model import Wrapper
 
 # That of jobs.induce_all, which takes too long to import for --help.
@@ -84,18 +84,27 @@ def command(
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
 
 
-def _induce_one(name: str, sources: tuple[str, ...], changes: dict[str, Any], **teaching: Any) -> bool:
+def _induce_one(
+    name: str,
+    sources: tuple[str, ...],
+    changes: dict[str, Any],
+    examples: Path | None,
+    schema: str | None,
+    like: str | None,
+) -> bool:
     from msgspec.structs import replace
 
-    from induction.jobs.induce import induce
+    from induction.jobs.induce import induce_sources
+    from induction.jobs.schemas import asked_schema, teaching_for, typed_examples
     from induction.sources.tally import Tally
     from induction.store.workspace import Site
 
     site, tally = Site(name), Tally()
     settings = replace(site.config().settings, **changes)
+    teaching = teaching_for(site, typed_examples(examples), asked_schema(schema, like, Path()))
     try:
         with progress_bar(sources or site.sources()) as advance:
-            induced = induce(name, sources, settings=settings, tally=tally, advance=advance, **teaching)
+            induced = induce_sources(site, sources, teaching, settings, tally, advance)
     finally:
         say_tally(tally)
     _say_induced(induced)

@@ -16,6 +16,7 @@ from induction.errors import InductionError
 _COMMANDS = {
     "induce": "Learn a site's wrapper from its pages.",
     "apply": "Turn pages into rows with a site's wrapper.",
+    "changes": "Say what was added, removed or changed between two outputs.",
     "columns": "Show a wrapper's columns, and the candidates.",
     "schemas": "List the built-in schemas, or print one.",
     "nightly": "Check each site's wrapper, and repair it after a redesign.",

@@ -16,7 +16,7 @@ _SHOWN_DRIFTS = 5
 
 
 @click.command("nightly")
-@click.argument("sites", nargs=-1, metavar="[SITE]...", shell_complete=completion.sites)
+@click.argument("sites", nargs=-1, metavar="[SITE]... [SOURCE]...", shell_complete=completion.sites)
 @click.option("--dry-run", is_flag=True, help="Say what would happen. Nothing is fetched or written.")
 @click.option("--json", "as_json", is_flag=True, help="Also print the summary on standard output.")
 @jobs_option
@@ -25,14 +25,17 @@ def command(sites: tuple[str, ...], dry_run: bool, as_json: bool, jobs: int | No
 
     A repair becomes the current version only if it beats the current one on pages that it was not built
     from. Otherwise the site is held, and the exit status is 3. Every site that has a wrapper is checked
-    by default. The summary is reports/nightly.json, and the dashboard reports/nightly.html.
+    by default. A SOURCE holds new pages, and is remembered. The summary is reports/nightly.json, and the
+    dashboard reports/nightly.html.
     """
     import msgspec
 
     from induction.jobs.nightly import nightly
     from induction.report.dashboard import dashboard_path
 
-    summary = nightly(sites, dry_run=dry_run, jobs=jobs, announce=_say_verdict)
+    sources = [name for name in sites if _is_source(name)]
+    names = [name for name in sites if name not in sources]
+    summary = nightly(names, sources, dry_run=dry_run, jobs=jobs, announce=_say_verdict)
     if as_json:
         click.echo(msgspec.json.encode(summary))
     say("Dry run: nothing was changed." if dry_run else f"Dashboard: {dashboard_path(Path('reports'))}")
@@ -41,6 +44,13 @@ def command(sites: tuple[str, ...], dry_run: bool, as_json: bool, jobs: int | No
     if summary.needs_person:
         say(f"Needs a person: {', '.join(summary.needs_person)}")
         raise SystemExit(EXIT_NEEDS_PERSON)
+
+
+def _is_source(name: str) -> bool:
+    """A site's name outranks a folder of that name."""
+    if any(sign in name for sign in "/*?[") or name == "-":
+        return True
+    return Path(name).exists() and not Path("wrappers", name).is_dir()
 
 
 def _say_verdict(verdict: "Verdict") -> None:

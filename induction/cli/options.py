@@ -49,7 +49,7 @@ _ROW_OPTIONS = (
         metavar="FILE|FOLDER/",
         shell_complete=completion.paths,
         help="Write a file, in the format that its name ends with. A folder gets shards and a manifest, "
-        "and the same command resumes a stopped run.  [default: standard output]",
+        "and a later run reads only what is new.  [default: standard output]",
     ),
     click.option(
         "--format",

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # These say where and how a run happens. Every other parameter shapes its rows, or is checked another way.
 _NOT_SETTINGS = frozenset(
-    "output format rows jobs scheduler page_timeout shard_pages sources source version".split()
+    "output format rows jobs scheduler page_timeout shard_pages sources source version redo".split()
 )
 
 
@@ -51,10 +51,14 @@ def run_rows(
         run = Run(extract, sources, writer, execution, advance)
         if folder:
             stored = [Site(wrapper.site).store.load(wrapper.version, migrated=False) for wrapper in wrappers]
-            run.to_folder(folder, _settings(), options["shard_pages"], stored)
+            run.to_folder(
+                folder, _settings(), options["shard_pages"], stored, redo=options.get("redo", False)
+            )
         else:
             run.to_file(file)
     say_summary(run.summary, time.monotonic() - started, run.resumed_pages)
+    for note in run.notes:
+        say(note)
     if _say_fill_problems(extractors, run.summary) or run.summary.needs_person:
         sys.exit(EXIT_NEEDS_PERSON)
 

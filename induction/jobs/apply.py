@@ -1,12 +1,11 @@
 """Applying stored wrappers to pages: one site's, or each page's own by its host."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from induction.errors import InductionError
 from induction.jobs.routes import Routes
-from induction.jobs.run import extract_rows
-from induction.jobs.worker import SkippedPageError
+from induction.jobs.worker import Extract, SkippedPageError
 from induction.page.markup import ContentFormat
 from induction.page.model import Page
 from induction.page.row import Extraction, blank_row
@@ -16,37 +15,7 @@ from induction.wrapper.columns import column_names
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Wrapper
 
-
-def apply(
-    site: str,
-    sources: Sequence[str] = (),
-    *,
-    version: int | None = None,
-    content: ContentFormat | None = None,
-    only: Sequence[str] = (),
-    jobs: int | None = 1,
-    workspace: Path = Path(),
-) -> Iterator[Extraction]:
-    """One row for each page of `sources` (by default the site's own pages), in input order."""
-    place = Site(site, workspace)
-    wrapper = place.store.load(version)
-    check_columns(only, [wrapper])
-    extractor = site_extractor(place, wrapper, content, only)
-    return extract_rows(extractor, sources or place.sources(), jobs=jobs)
-
-
-def apply_all(
-    sources: Sequence[str],
-    *,
-    content: ContentFormat | None = None,
-    only: Sequence[str] = (),
-    jobs: int | None = 1,
-    workspace: Path = Path(),
-) -> Iterator[Extraction]:
-    """One row for each page whose host has a wrapper, in input order."""
-    wrappers = all_wrappers({}, workspace)
-    check_columns(only, wrappers)
-    return extract_rows(HostExtractor(wrappers, content, workspace, only), sources, jobs=jobs)
+NO_WRAPPER = "no wrapper"
 
 
 def site_extractor(
@@ -60,6 +29,15 @@ def site_extractor(
             f"`induction columns {site.name}` lists them."
         )
     return Extractor(wrapper, content, checks, only)
+
+
+def own_extract(site: Site, extractor: Extractor) -> Extract:
+    """For a run over the site's own sources, of which a shared crawl holds other hosts too."""
+    if not site.reads_crawl:
+        return extractor
+    return HostExtractor(
+        [site.store.load(extractor.wrapper.version)], extractor.content, site.workspace, extractor.only
+    )
 
 
 def check_columns(names: Sequence[str], wrappers: Sequence[Wrapper]) -> None:
@@ -99,7 +77,7 @@ class HostExtractor:
             return blank_row(page, "failed", page.problem)
         match self._routes.sites(host) if host else []:
             case []:
-                raise SkippedPageError("no wrapper")
+                raise SkippedPageError(NO_WRAPPER)
             case [site]:
                 return self.extractors[site](page)
             case sites:

@@ -10,7 +10,7 @@ from induction.classify.labels import read_labels
 from induction.classify.matching import match_pages
 from induction.classify.model import Method, check_destination, save_model
 from induction.classify.zones import zone_weights
-from induction.errors import InductionError
+from induction.errors import InductionError, require_extra
 from induction.page.model import Page
 from induction.sources.locate import STANDARD_INPUT
 from induction.sources.read import read_pages
@@ -43,6 +43,7 @@ def train_classifier(
     `weights` change the default weight of some zones, such as `{"title": 1.0}`. `advance` is told of
     the bytes and pages that were read.
     """
+    require_extra("sklearn", "train", "Training a classifier")
     check_destination(model)
     weights, table, tally = zone_weights(weights or {}), read_labels(labels), Tally()
     # The sources are read twice, so that a wrong name is reported before the slow part and no page is held.

@@ -3,10 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from msgspec import UNSET
@@ -20,7 +19,6 @@ from induction.content.filters import DEFAULT_FILTERS, apply_filters
 from induction.content.styles import ReadSheet, Styles, no_sheets, resolve
 from induction.errors import InductionError
 from induction.files import write_atomically
-from induction.jobs.run import extract_rows
 from induction.page.blocks import Content
 from induction.page.garble import garble_problems
 from induction.page.markup import ContentFormat, render
@@ -121,19 +119,14 @@ def cleaner(
     filters: Filters = DEFAULT_FILTERS,
     site: str | None = None,
     encoding: str | None = None,
-    workspace: Path = Path(),
+    workspace: Path | str = "",
 ) -> Cleaner:
     """A Cleaner for the pages of `sources`. `filters` and `site` belong to the `filters` method."""
     if method != "filters" and (site or filters != DEFAULT_FILTERS):
         raise InductionError(f"The {method} method takes no filters and no site. Use the filters method.")
-    wrapper = Site(site, workspace).store.load() if site else None
+    wrapper = Site(site, Path(workspace)).store.load() if site else None
     encoding = encoding or (wrapper.encoding if wrapper else None)
     return Cleaner(method, content, save, filters, wrapper, SourceSheets(Assets(sources)), encoding)
-
-
-def clean(sources: Sequence[str], *, jobs: int | None = 1, **settings: Any) -> Iterator[Extraction]:
-    """One row for each page, in input order. `settings` are those of `cleaner`."""
-    return extract_rows(cleaner(sources, **settings), sources, jobs=jobs)
 
 
 def file_stem(address: str) -> str:

@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.jobs.schemas import asked_schema, teaching_for
+from induction.jobs.induced import Induced
+from induction.jobs.routes import Routes
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
 from induction.learn.teach.examples import example_pages, is_example_page
@@ -29,36 +29,6 @@ from induction.sources.tally import Tally
 from induction.store.workspace import Site
 from induction.wrapper.model import Settings, Wrapper
 from induction.wrapper.teaching import Example, Teaching
-
-
-@dataclasses.dataclass(frozen=True, slots=True)
-class Induced:
-    """What an induction left in the workspace."""
-
-    wrapper: Wrapper
-    """The current version."""
-    is_new: bool
-    """False when the rules came out as they were, so that no version was written."""
-    path: Path
-    report: Path
-    pages: dict[str, int]
-    """How many sampled pages each template has."""
-    strays: int
-    """How many sampled pages share a template with no other."""
-    problems: tuple[str, ...] = ()
-    """What needs a person: edits that no longer apply, and hand-written rules that match nothing."""
-    ended_pin: int | None = None
-    """The version that was pinned, if the new one has replaced it."""
-
-    @property
-    def pin_note(self) -> str:
-        """What to tell a person whose pin has ended; empty if none has."""
-        if self.ended_pin is None:
-            return ""
-        return (
-            f"This ended the pin on version {self.ended_pin}. "
-            f"To go back: `induction wrappers pin {self.wrapper.site} --to {self.ended_pin}`."
-        )
 
 
 class Material(NamedTuple):
@@ -83,27 +53,33 @@ class Learned(NamedTuple):
     problems: tuple[str, ...]
 
 
-def induce(
-    site: str,
-    sources: Sequence[str] = (),
-    *,
-    examples: Path | None = None,
-    schema: str | Path | None = None,
-    like: str | None = None,
+def induce_sources(
+    site: Site,
+    sources: Sequence[str],
+    teaching: Teaching | None = None,
     settings: Settings | None = None,
-    workspace: Path = Path(),
     tally: Tally | None = None,
     advance: Callable[[int, int], None] | None = None,
 ) -> Induced:
     """Learn the site's wrapper from `sources` (by default its own pages) and make it the current version.
 
-    `schema` is a built-in schema's name or a file, and `like` is another site, whose columns are looked for.
     `tally` is told of skipped and damaged input, and `advance` of the bytes and pages that were read.
     """
-    place, tally = Site(site, workspace), tally or Tally()
-    teaching = teaching_for(place, examples, asked_schema(schema, like, workspace))
-    pages = site_pages(place, sources, tally)
-    return induce_pages(place, _announced(pages, advance) if advance else pages, teaching, settings)
+    pages = site_pages(site, sources, tally or Tally())
+    induced = induce_pages(site, _announced(pages, advance) if advance else pages, teaching, settings)
+    if sources:
+        site.remember(sources)
+    return induced
+
+
+def induce_unstored(
+    name: str, pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None
+) -> Induced:
+    """No file is read or written."""
+    sample, examples = _sample(Site(name), pages, settings or Settings(), teaching)
+    induction = learning.induce(name, sample, settings, teaching=teaching, examples=examples)
+    sizes = {template: len(own.documents) for template, own in induction.samples.items()}
+    return Induced(induction.wrapper, True, None, None, sizes, len(induction.strays), induction.errors)
 
 
 def induce_pages(
@@ -156,7 +132,18 @@ def sampled_layout(
 
 
 def site_pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
-    return own_pages(site, read_pages(sources or site.sources(), tally), tally)
+    pages = read_pages(sources or site.sources(), tally)
+    return own_pages(site, pages, tally) if sources or not site.reads_crawl else _of_hosts(site, pages, tally)
+
+
+def _of_hosts(site: Site, pages: Iterable[Page], tally: Tally) -> Iterator[Page]:
+    """The site's pages in a crawl of many."""
+    routes = Routes([site.store.load()], site.workspace)
+    for page in pages:
+        if routes.sites(host_of(page) or ""):
+            yield page
+        else:
+            tally.skip("from another host")
 
 
 def gather(

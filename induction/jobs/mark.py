@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 from filelock import FileLock, Timeout
 
 from induction.errors import InductionError, require_extra
-from induction.jobs.induce import induce, learn_wrapper, sampled_layout, site_pages
+from induction.jobs.api import induce
+from induction.jobs.induce import learn_wrapper, sampled_layout, site_pages
 from induction.marking.desk import Desk
 from induction.marking.opening import Start
 from induction.marking.saving import Outcome, Saver

@@ -1,7 +1,7 @@
 """The nightly run: check every site, store what is proven, and write the summary and the dashboard."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,14 +13,17 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.jobs.apply import site_extractor
+from induction.jobs.shelf import KNOWN, Shelf, temporary_shelf
 from induction.maintain.fills import unmet_fills
 from induction.maintain.night import run_night
 from induction.maintain.verdict import Night, Verdict
 from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.report.dashboard import NightlySummary, write_dashboard
+from induction.sources.locate import locate
 from induction.sources.newest import newest_pages
 from induction.sources.tally import Tally
+from induction.store.origins import crawl_path, present_sources, read_crawl, with_sources, write_origin
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.baseline import page_key
 from induction.wrapper.model import Wrapper
@@ -30,22 +33,27 @@ _SHOWN_DAMAGE = 3
 
 def nightly(
     sites: Sequence[str] = (),
+    sources: Sequence[str] = (),
     *,
     dry_run: bool = False,
     jobs: int | None = None,
     workspace: Path = Path(),
     announce: Callable[[Verdict], None] = lambda verdict: None,
 ) -> NightlySummary:
-    """Check `sites`, by default all that have a wrapper. With `dry_run`, no file is written."""
+    """Check `sites`, by default all that have a wrapper. With `dry_run`, no file is written.
+
+    `sources` hold new pages. They are remembered: as the site's if one is named, else as part of the crawl.
+    """
     places = [Site(name, workspace) for name in dict.fromkeys(sites)] or sites_with_wrappers(workspace)
     if not places:
         raise InductionError(
             f"{workspace / 'wrappers'}: no site has a wrapper. Run `induction induce SITE` first, "
             "or go to the folder that holds wrappers/."
         )
+    locate(sources)
     started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     verdicts = []
-    for verdict in _verdicts(_Visitor(dry_run), places, jobs):
+    for verdict in _night(places, sources, not sites, dry_run, jobs):
         announce(verdict)
         verdicts.append(verdict)
     summary = NightlySummary.of(started, verdicts, dry_run=dry_run)
@@ -56,23 +64,56 @@ def nightly(
     return summary
 
 
-def _fresh_pages(site: Site, tally: Tally) -> list[Page]:
+def _night(
+    sites: Sequence[Site], sources: Sequence[str], is_all: bool, dry_run: bool, jobs: int | None
+) -> Iterator[Verdict]:
+    workspace, crawl = sites[0].workspace, read_crawl(sites[0].workspace)
+    sharing = [site for site in sites if _reads_crawl(site)]
+    is_own = len(sites) == 1 and not sharing and not (is_all and crawl.new_hosts)
+    if is_own or not (sharing or sources):
+        yield from _verdicts(_Visitor(dry_run, sources), sites, jobs)
+        return
+    from induction.jobs.shared_crawl import crawl_entries, new_sites
+
+    tally, how = Tally(), crawl.new_hosts if is_all else None
+    with temporary_shelf() as shelf:
+        shelf.fill(
+            crawl_entries(sites, [*present_sources(crawl, workspace), *sources], tally, with_new=bool(how))
+        )
+        shelved = shelf.sizes()
+        names = frozenset(
+            site.name for site in sites if site in sharing or (sources and site.name in shelved)
+        )
+        if not dry_run:
+            write_origin(crawl_path(workspace), with_sources(crawl, sources, workspace))
+        yield from _verdicts(_Visitor(dry_run, (), shelf, names, tuple(tally.damage)), sites, jobs)
+        if how:
+            yield from new_sites(shelf, how, workspace, jobs, dry_run=dry_run)
+
+
+def _reads_crawl(site: Site) -> bool:
+    """A site whose files are damaged fails in its own turn."""
+    try:
+        return site.reads_crawl
+    except InductionError:
+        return False
+
+
+def _fresh_pages(site: Site, sources: Sequence[str], tally: Tally) -> list[Page]:
     config = site.config()
     if not config.hosts:
-        return newest_pages(site.sources(), config.settings.sample_size, tally)
+        return newest_pages(sources, config.settings.sample_size, tally)
     from induction.jobs.induce import own_pages
 
-    return newest_pages(
-        site.sources(), config.settings.sample_size, tally, lambda p: own_pages(site, p, tally)
-    )
+    return newest_pages(sources, config.settings.sample_size, tally, lambda p: own_pages(site, p, tally))
 
 
-def _known_pages(site: Site, wrapper: Wrapper, fresh: Sequence[Page]) -> Iterator[Page]:
+def _known_pages(sources: Sequence[str], wrapper: Wrapper, fresh: Sequence[Page]) -> Iterator[Page]:
     """The other pages whose values the baselines hold. Nothing is read until they are asked for."""
     keys = wrapper.known_keys - set(map(page_key, fresh))
     if keys:
         is_known = partial(filter, lambda page: page_key(page) in keys)
-        yield from newest_pages(site.sources(), 2 * len(keys), Tally(), is_known, names=keys)
+        yield from newest_pages(sources, 2 * len(keys), Tally(), is_known, names=keys)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +121,13 @@ class _Visitor:
     """Does one site's night. It pickles, and whatever goes wrong becomes that site's verdict."""
 
     dry_run: bool
+    sources: Sequence[str] = ()
+    """New ones of the site's own."""
+    shelf: Shelf | None = None
+    shelved: Collection[str] = ()
+    """The sites whose pages are on the shelf."""
+    damage: Sequence[str] = ()
+    """What reading those showed."""
 
     def __call__(self, site: Site) -> Verdict:
         start = time.monotonic()
@@ -97,14 +145,29 @@ class _Visitor:
         warnings = [] if self.dry_run else _refreshed(site)
         current, written = site.store.load_with_edits()
         tally = Tally()
-        pages = _fresh_pages(site, tally)
-        night = run_night(current, pages, _known_pages(site, current, pages), written)
+        pages, known = self._pages(site, current, tally)
+        night = run_night(current, pages, known, written)
         verdict = self._stored(site, current, night)
         warnings += _unmet_checks(site, pages)
         warnings += (f"Damaged: {place}" for place in tally.damage[:_SHOWN_DAMAGE])
         return replace(
             verdict, reasons=verdict.reasons + warnings, needs_person=verdict.needs_person or bool(warnings)
         )
+
+    def _pages(self, site: Site, wrapper: Wrapper, tally: Tally) -> tuple[list[Page], Iterable[Page]]:
+        """The newest, and the others whose values are known."""
+        if self.shelf and site.name in self.shelved:
+            if not self.dry_run:
+                site.remember(in_crawl=True)
+            tally.damage += self.damage
+            fresh = list(self.shelf.pages(site.name))
+            keys = set(map(page_key, fresh))
+            return fresh, (page for page in self.shelf.pages(site.name + KNOWN) if page_key(page) not in keys)
+        sources = self.sources or site.sources()
+        if self.sources and not self.dry_run:
+            site.remember(self.sources)
+        fresh = _fresh_pages(site, sources, tally)
+        return fresh, _known_pages(sources, wrapper, fresh)
 
     def _stored(self, site: Site, current: Wrapper, night: Night) -> Verdict:
         verdict, store = night.verdict, site.store

@@ -14,7 +14,7 @@ from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.page.row import Extraction
 from induction.sources.locate import as_sources
-from induction.sources.parts import Batch, Part, Stretch, held_bytes, plan
+from induction.sources.parts import Batch, Part, Stretch, batches_of, held_bytes, plan
 from induction.sources.tally import Tally
 
 # Workers take half a second to start, so a job of a few parts stays here for as long as it is quick.
@@ -131,13 +131,21 @@ def count(done: Done, summary: Summary) -> None:
 
 
 def extract_rows(
-    extract: Extract, sources: Sequence[str], *, jobs: int | None = 1, summary: Summary | None = None
+    extract: Extract,
+    sources: Sequence[str] | Iterator[Page],
+    *,
+    jobs: int | None = 1,
+    summary: Summary | None = None,
 ) -> Iterator[Extraction]:
     """One row for each page, in input order.
 
     `summary` is filled in as they are given. A caller that keeps none learns of damage by an error, which
     comes after the last row that could be read.
     """
+    if isinstance(sources, Iterator):
+        for _, done in Runner(extract, (), Execution(jobs)).run(batches_of(sources)):
+            yield from done.rows
+        return
     sources, counts = as_sources(sources), summary or Summary()
     for _, done in Runner(extract, sources, Execution(jobs)).run(plan(sources)):
         count(done, counts)

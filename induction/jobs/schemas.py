@@ -1,41 +1,58 @@
 """What an induction is taught: an examples file, a schema, or both."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
+from induction import yamlfile
 from induction.errors import InductionError
 from induction.learn.schema.files import read_schema, schema_like
-from induction.learn.teach.examples import read_teaching
+from induction.learn.teach.examples import read_teaching, teaching_of
 from induction.learn.teach.schema import part_about
 from induction.store.workspace import Site
 from induction.wrapper.teaching import Example, Teaching
 
 
-def asked_schema(schema: str | Path | None, like: str | None, workspace: Path) -> Teaching | None:
+def asked_schema(schema: Any, like: str | None, workspace: Path) -> Teaching | None:
+    """`schema` is a built-in one's name, a file, or what a file would hold."""
     if schema and like:
         raise InductionError(
             "A schema and another site's columns cannot both be asked for. Give one of them."
         )
     if like:
         return schema_like(Site(like, workspace).store.load())
-    return read_schema(str(schema)) if schema else None
+    if isinstance(schema, Mapping | list):
+        return teaching_of(yamlfile.as_read(schema), "schema", is_schema=True)
+    return read_schema(os.fspath(schema)) if schema else None
 
 
-def teaching_for(site: Site, examples: Path | None, schema: Teaching | None) -> Teaching | None:
+def typed_examples(examples: Any) -> Teaching | None:
+    """`examples` is a file, or what one would hold."""
+    if isinstance(examples, Mapping | list):
+        return teaching_of(yamlfile.as_read(examples), "examples")
+    return read_teaching(Path(examples)) if examples else None
+
+
+def joined(typed: Teaching | None, schema: Teaching | None) -> Teaching | None:
+    if not (typed and schema):
+        return typed or schema
+    return replace(
+        typed,
+        schema=schema.schema | typed.schema,
+        examples=typed.examples or schema.examples,
+        needs=typed.needs or schema.needs,
+    )
+
+
+def teaching_for(site: Site, typed: Teaching | None, schema: Teaching | None) -> Teaching | None:
     """None if the site is to keep what it was taught. `schema` outranks the one in its site.yaml."""
     if schema is None and site.config().schema:
         schema = read_schema(site.config().schema, site.corpus)
-    typed = read_teaching(examples) if examples else None
-    if schema is None:
-        return typed
-    if typed:
-        return replace(
-            typed,
-            schema=schema.schema | typed.schema,
-            examples=typed.examples or schema.examples,
-            needs=typed.needs or schema.needs,
-        )
+    if typed or schema is None:
+        return joined(typed, schema)
     stored = site.store.load().teaching if site.store.current_version() else None
     if stored is None or schema.examples:
         return schema

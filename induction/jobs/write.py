@@ -1,7 +1,6 @@
-"""A whole run: from sources to standard output, a file, or a folder of shards that can be resumed."""
+"""A whole run: from sources to standard output, a file, or a folder of shards that later runs add to."""
 
 import dataclasses
-import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -10,14 +9,19 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
 from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import replacing
+from induction.jobs.apply import NO_WRAPPER
+from induction.jobs.backlog import Backlog, from_format_1, parts_again, unfinished_file, with_parts
 from induction.jobs.run import Execution, Runner, count
 from induction.jobs.worker import Done, Extract
+from induction.maintain.fills import fill_problems
 from induction.output.formats import Writer
-from induction.output.shards import Manifest, ShardFolder, pins
+from induction.output.reading import gone_path
+from induction.output.shards import Manifest, Receipt, ShardFolder, pins, with_counts
 from induction.output.summary import Summary
 from induction.page.row import Extraction
 from induction.sources.disk import writing
@@ -25,6 +29,7 @@ from induction.sources.locate import File, locate
 from induction.sources.parts import Part, plan
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
+from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Wrapper
 
 # Seconds of work to lose in a crash, and files of some tens of megabytes.
@@ -40,15 +45,18 @@ class Run:
     on_progress: Callable[[int, int], None] = lambda size, pages: None
     """Called with the bytes of input and the pages of each part that is finished."""
     summary: Summary = field(default_factory=Summary)
+    """For a folder: of its latest run, with the shards that were redone."""
     resumed_pages: int = 0
-    """How many of the summary's pages an earlier run did."""
+    """How many of the summary's pages an earlier command did."""
+    notes: list[str] = field(default_factory=list)
+    """What else to say of a folder."""
 
     def to_file(self, path: Path | None) -> None:
         """Write to `path`, which is replaced only by a finished run, or to standard output."""
         if path and path.is_file():
             _check_not_a_source(path, self.sources)
-        with closing(Runner(self.extract, self.sources, self.execution).run(plan(self.sources))) as results:
-            rows = (row for part, done in results for row in self._counted(part, done))
+        with closing(self._runner().run(plan(self.sources))) as results:
+            rows = (row for part, done in results for row in self._counted(part, done, self.summary))
             first = list(islice(rows, 1))
             if not first:
                 self.summary.check_found_something(self.sources)
@@ -59,6 +67,8 @@ class Run:
             with writing(path or "standard output"), _opened(path) as stream:
                 self.writer.write(chain(first, rows), stream)
                 stream.flush()
+        if path and path.is_file():
+            _write_gone(gone_path(path), self.summary.tally.gone)
 
     def to_folder(
         self,
@@ -66,69 +76,154 @@ class Run:
         settings: dict[str, str],
         shard_pages: int = SHARD_PAGES,
         stored: Sequence[Wrapper] = (),
+        *,
+        redo: bool = False,
     ) -> None:
-        """Write shards into `path`, after any that a run with the same `settings` and input has left.
+        """Write shards into `path` for the input that runs with the same `settings` have not read.
 
         `stored` are the run's wrappers before any migration, so that an upgrade does not count as a change.
+        With `redo`, the shards that other versions read badly are written again.
         """
-        found = ShardFolder(path).manifest()
-        parts = plan(self.sources, cuts_tables=not (found and found.has_results and found.format == 1))
+        locate(self.sources)
         _check_outside_sources(path, self.sources)
         folder = ShardFolder(path)
         settings = {**settings, "format": self.writer.format, "rows": self.writer.unit}
         fresh = Manifest(settings=settings, wrappers=pins(stored))
-        with writing(path), folder.opened(fresh, self.writer.format) as manifest:
-            self.summary = manifest.summary()
-            self.writer = dataclasses.replace(self.writer, typed=manifest.is_typed)
-            self.resumed_pages = self.summary.pages
-            self._pass_finished(parts, manifest, path)
-            if manifest.complete:
-                return
-            runner = Runner(self.extract, self.sources, self.execution)
-            with closing(runner.run(parts, manifest.next_record)) as results:
-                for first in results:
-                    manifest = self._write_shard(chain([first], results), folder, manifest, shard_pages)
-                    folder.save(manifest)
-            self.summary.check_found_something(self.sources)
-            folder.save(replace(manifest, complete=True))
+        with writing(path), folder.opened(fresh, self.writer.format) as found:
+            manifest = from_format_1(folder, found, self.sources) if found.format == 1 else found
+            self.writer = dataclasses.replace(self.writer, is_format_1=manifest.begun_in == 1)
+            self._note_versions(manifest, fresh)
+            manifest = self._add_shards(folder, replace(manifest, wrappers=fresh.wrappers), shard_pages)
+            redone = self._redo(folder, manifest, redo)
+            total = Summary()
+            for number, receipt in enumerate(folder.receipts(manifest)):
+                total.add(receipt.summary())
+                if receipt.run == manifest.runs - 1 or number in redone:
+                    self.summary.add(receipt.summary())
+                    self.resumed_pages += sum(receipt.statuses.values()) * (
+                        number < max(found.receipts, found.format == 1) and number not in redone
+                    )
+            if manifest != found or redone:
+                folder.save(with_counts(manifest, total))
+            if total.pages > self.summary.pages:
+                self.notes.append(f"{path} holds {total.pages:,} pages in all.")
+
+    def _add_shards(self, folder: ShardFolder, manifest: Manifest, shard_pages: int) -> Manifest:
+        """Gives the manifest of the finished run, as yet unsaved."""
+        parts, total = Backlog(folder, manifest).parts(self.sources), manifest.summary()
+        with closing(self._runner().run(parts, manifest.next_record)) as results:
+            for first in results:
+                receipt = Receipt(
+                    run=manifest.runs, wrappers=manifest.wrappers, first_record=first[1].reading.began
+                )
+                receipt, last = self._write_shard(
+                    chain([first], results), folder, receipt, manifest.shards, shard_pages
+                )
+                folder.save_receipt(manifest.receipts, receipt)
+                total.add(receipt.summary())
+                manifest = replace(
+                    with_counts(manifest, total),
+                    complete=False,
+                    shards=manifest.shards + (receipt.shard is not None),
+                    receipts=manifest.receipts + 1,
+                    unfinished=unfinished_file(last[0]),
+                    next_record=last[1].reading.stopped,
+                )
+                folder.save(manifest)
+        total.check_found_something(self.sources)
+        runs = manifest.runs + (not manifest.complete)
+        return replace(manifest, complete=True, runs=runs, unfinished="", next_record=0)
 
     def _write_shard(
-        self, results: Iterator[tuple[Part, Done]], folder: ShardFolder, manifest: Manifest, shard_pages: int
-    ) -> Manifest:
-        """Take whole parts until they hold `shard_pages`. Gives the manifest that covers them."""
-        full = self.summary.pages + shard_pages
+        self,
+        results: Iterator[tuple[Part, Done]],
+        folder: ShardFolder,
+        receipt: Receipt,
+        number: int,
+        size: float,
+    ) -> tuple[Receipt, tuple[Part, Done]]:
+        """Take whole parts until they hold `size` pages. Gives their receipt, and the last of them."""
+        summary, doubted = Summary(), set[str]()
+        last = next(results)
 
         def shard_rows() -> Iterator[Extraction]:
-            nonlocal manifest
-            for part, done in results:
-                digest = _chained(manifest.parts_digest, part)
-                stopped = done.reading.stopped
-                manifest = replace(
-                    manifest, parts=manifest.parts + 1, parts_digest=digest, next_record=stopped
-                )
-                yield from self._counted(part, done)
-                if self.summary.pages >= full:
+            nonlocal receipt, last
+            for part, done in chain([last], results):
+                receipt, last = with_parts(receipt, [part]), (part, done)
+                doubted.update(row.site or "" for row in done.rows if row.status in ("partial", "unmatched"))
+                yield from self._counted(part, done, summary)
+                if summary.pages >= size:
                     return
 
         rows = shard_rows()
-        if first := list(islice(rows, 1)):
-            folder.write_shard(manifest.shards, chain(first, rows), self.writer)
-        return replace(manifest, shards=manifest.shards + len(first)).with_summary(self.summary)
+        first = list(islice(rows, 1))
+        if first or receipt.shard is not None:
+            folder.write_shard(number, chain(first, rows), self.writer)
+            receipt = replace(receipt, shard=number)
+        fills = {site: {name: dict(own[name]) for name in own} for site, own in summary.fills.items()}
+        receipt = replace(
+            receipt,
+            fills=fills,
+            doubted=sorted(doubted),
+            gone=summary.tally.gone,
+            mislabelled=summary.mislabelled,
+        )
+        return with_counts(receipt, summary), last
 
-    def _pass_finished(self, parts: Iterator[Part], manifest: Manifest, path: Path) -> None:
-        digest = ""
-        for part in parts if manifest.complete else islice(parts, manifest.parts):
-            digest = _chained(digest, part)
-            self.on_progress(part.size, 0)
-        if digest != manifest.parts_digest:
-            raise InductionError(
-                f"{path}: holds a run over other input, or the input has changed since. Give a new folder."
+    def _redo(self, folder: ShardFolder, manifest: Manifest, is_wanted: bool) -> set[int]:
+        """Gives the numbers of the receipts whose shards were written again."""
+        stale = {
+            n: own for n, own in enumerate(folder.receipts(manifest)) if self._was_read_badly(own, manifest)
+        }
+        if stale and not is_wanted:
+            self.notes.append(
+                f"Shards that earlier wrappers read badly: {len(stale):,}. --redo reads them again."
             )
+        for number, old in stale.items() if is_wanted else ():
+            blank = replace(old, wrappers=manifest.wrappers, files={}, parts=[])
+            with closing(self._runner().run(parts_again(old, manifest), old.first_record)) as results:
+                receipt, _ = self._write_shard(results, folder, blank, old.shard or 0, float("inf"))
+            folder.save_receipt(number, receipt)
+        return set(stale) if is_wanted else set()
 
-    def _counted(self, part: Part, done: Done) -> Iterable[Extraction]:
-        count(done, self.summary)
+    def _was_read_badly(self, receipt: Receipt, manifest: Manifest) -> bool:
+        """Whether a site whose wrapper has changed had doubtful rows, an empty column, or no rows."""
+        changed = {site for site, pin in manifest.wrappers.items() if receipt.wrappers.get(site) != pin}
+        if receipt.shard is None or not changed:
+            return False
+        if NO_WRAPPER in receipt.skipped and not changed <= receipt.wrappers.keys():
+            return True
+        wrappers = (wrapper for wrapper in self.writer.wrappers if wrapper.site in changed)
+        fills = receipt.summary().fills
+        return not changed.isdisjoint(receipt.doubted) or any(
+            fill_problems(Extractor(w), fills) for w in wrappers
+        )
+
+    def _note_versions(self, before: Manifest, now: Manifest) -> None:
+        for site, pin in now.wrappers.items():
+            if before.has_results and (old := before.wrappers.get(site, pin)) != pin:
+                was = (
+                    f"version {old.version}" if old.version != pin.version else "that version before an edit"
+                )
+                self.notes.append(
+                    f"{site}: version {pin.version} reads the new input; the earlier was read by {was}."
+                )
+
+    def _runner(self) -> Runner:
+        return Runner(self.extract, self.sources, self.execution)
+
+    def _counted(self, part: Part, done: Done, summary: Summary) -> Iterable[Extraction]:
+        count(done, summary)
         self.on_progress(part.size, len(done.rows))
         return done.rows
+
+
+def _write_gone(path: Path, gone: Sequence[tuple[str, str]]) -> None:
+    if not gone:
+        path.unlink(missing_ok=True)
+        return
+    with replacing(path) as stream:
+        stream.write(msgspec.json.encode({"format": 1, "gone": gone}))
 
 
 def _check_not_a_source(path: Path, sources: Sequence[str]) -> None:
@@ -140,14 +235,10 @@ def _check_not_a_source(path: Path, sources: Sequence[str]) -> None:
 
 
 def _check_outside_sources(folder: Path, sources: Sequence[str]) -> None:
-    """The shards would count as changed input, so the run could never be resumed."""
+    """The shards would count as new input."""
     for source in map(Path, sources):
         if source.is_dir() and folder.resolve().is_relative_to(source.resolve()):
             raise InductionError(f"{folder}: it lies inside the source '{source}'. Give a folder outside it.")
-
-
-def _chained(digest: str, part: Part) -> str:
-    return hashlib.sha256((digest + part.identity).encode()).hexdigest()
 
 
 def _opened(path: Path | None) -> AbstractContextManager[BinaryIO]:

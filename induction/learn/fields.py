@@ -71,7 +71,7 @@ def discover_fields(
 
 
 def _is_about_the_article(own: Ranked) -> bool:
-    """Most of what varies around an article is teasers and trackers, and each column costs time on every page."""
+    """Most of what varies around an article is teasers and trackers, and each column costs time."""
     column = own.column
     if is_detail(column, own.features) or own.worth >= HIGH_WORTH:
         return True

@@ -16,7 +16,7 @@ _WORTHWHILE_SHARE = 0.65
 
 
 def with_regions(template: Template, sample: TemplateSample) -> Template:
-    """With the checksum of all its rules if regions hold and pay for them, else of those for the text alone."""
+    """With the checksum of all its rules if regions hold and pay for them, else of those for the text."""
     template = replace(template, regions="")
     for rules in (template, only_columns(template, {TEXT}))[
         : 2 if template.fields or template.records else 1

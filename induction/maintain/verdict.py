@@ -8,7 +8,7 @@ import msgspec
 
 from induction.wrapper.model import Wrapper
 
-Outcome: TypeAlias = Literal["healthy", "repaired", "held", "too few pages", "failed"]
+Outcome: TypeAlias = Literal["healthy", "repaired", "held", "new", "too few pages", "failed"]
 
 
 class Sighting(msgspec.Struct, frozen=True):

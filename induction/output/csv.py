@@ -26,6 +26,11 @@ def write_lines(header: Iterable[str], lines: Iterable[Iterable[object]], stream
     writer.writerows(map(_cell, line) for line in lines)
 
 
+def unguarded(cell: str) -> str:
+    """The text of a cell that was written here."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell, 1) else cell
+
+
 def _cell(value: object) -> str | int | None:
     if isinstance(value, int):
         return value

@@ -40,8 +40,8 @@ class Writer:
     unit: Unit = "page"
     wrappers: Sequence[Wrapper] = ()
     """Those that made the rows; they fix the columns."""
-    typed: bool = True
-    """Whether Parquet has numbers, dates and records as its own types, rather than as text."""
+    is_format_1: bool = False
+    """Whether it adds to a folder of that format, whose Parquet has only text, and whose columns stay."""
 
     def __post_init__(self) -> None:
         if self.format == "parquet":
@@ -73,11 +73,13 @@ class Writer:
             case "csv":
                 from induction.output.csv import write_csv
 
-                write_csv(rows, stream, Table(self.wrappers, self.unit))
+                write_csv(rows, stream, Table(self.wrappers, self.unit, is_format_1=self.is_format_1))
             case "parquet":
                 from induction.output.parquet import write_parquet
 
-                write_parquet(rows, stream, Table(self.wrappers, self.unit, typed=self.typed))
+                write_parquet(
+                    rows, stream, Table(self.wrappers, self.unit, typed=True, is_format_1=self.is_format_1)
+                )
             case "xml":
                 from induction.output.xml import write_xml
 

@@ -3,7 +3,7 @@
 A value that its column cannot hold, such as a month in a column of days, is null, and its row says why.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -34,17 +34,30 @@ _TYPES: dict[Kind, Any] = {
 
 
 def write_parquet(rows: Iterable[Extraction], stream: BinaryIO, table: Table) -> None:
-    schema = pyarrow.schema((name, _type(shape)) for name, shape in table.columns.items())
-    lines = (_fitted_line(line, table) for line in table.lines(rows))
+    schema = _schema(table)
     with ParquetWriter(stream, schema, compression="zstd") as writer:
         group = schema.empty_table()
-        while batch := list(islice(lines, _BATCH_LINES)):
-            group = pyarrow.concat_tables([group, pyarrow.Table.from_pylist(batch, schema)])
+        for batch in _batches(rows, table):
+            group = pyarrow.concat_tables([group, batch])
             if group.nbytes >= _ROW_GROUP_BYTES:
                 writer.write_table(group)
                 group = schema.empty_table()
         if group.num_rows:
             writer.write_table(group)
+
+
+def arrow_table(rows: Iterable[Extraction], table: Table) -> Any:
+    return pyarrow.concat_tables([_schema(table).empty_table(), *_batches(rows, table)])
+
+
+def _batches(rows: Iterable[Extraction], table: Table) -> Iterator[Any]:
+    schema, lines = _schema(table), (_fitted_line(line, table) for line in table.lines(rows))
+    while batch := list(islice(lines, _BATCH_LINES)):
+        yield pyarrow.Table.from_pylist(batch, schema)
+
+
+def _schema(table: Table) -> Any:
+    return pyarrow.schema((name, _type(shape)) for name, shape in table.columns.items())
 
 
 def _type(shape: Shape) -> Any:

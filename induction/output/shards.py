@@ -1,7 +1,8 @@
-"""A folder of numbered output files, and the manifest that lets a stopped run go on.
+"""A folder of numbered output files that a later run can go on with, or add to.
 
-A shard is put in place whole before the manifest counts it. A run that dies between the two writes
-the same shard again.
+Beside the manifest, `_inputs/` holds a receipt for each shard: what it was read from, by which wrappers, and
+how that went. A shard and its receipt are put in place whole before the manifest counts them. A run that dies
+before that writes the same shard again.
 """
 
 import hashlib
@@ -9,8 +10,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import replacing, write_atomically
@@ -22,7 +25,7 @@ from induction.wrapper.model import Wrapper
 
 FORMAT = 2
 # Arrow and Spark pass over names that start with an underscore when they read a folder.
-MANIFEST = "_manifest.json"
+MANIFEST, RECEIPTS = "_manifest.json", "_inputs"
 
 
 class Pin(msgspec.Struct, frozen=True):
@@ -30,50 +33,83 @@ class Pin(msgspec.Struct, frozen=True):
     digest: str
 
 
-class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+class Counts(msgspec.Struct, frozen=True, kw_only=True):
+    statuses: dict[str, int] = {}
+    skipped: dict[str, int] = {}
+    damage: list[str] = []
+    damaged: int = 0
+
+    def summary(self) -> Summary:
+        return Summary(Counter(self.statuses), Tally(Counter(self.skipped), list(self.damage), self.damaged))
+
+
+class Receipt(Counts, frozen=True, kw_only=True):
+    run: int
+    """How many runs had finished before the one that wrote it."""
+    shard: int | None = None
+    """None if its input gave no row, or if it stands for all that was written in format 1."""
+    wrappers: dict[str, Pin] = {}
+    folder: str = ""
+    """What the names of the files are relative to."""
+    files: dict[str, str] = {}
+    """The size and time of each file that it holds all or a part of."""
+    parts: list[str] = []
+    """The digests of those parts."""
+    first_record: int = 0
+    """Where it began, if that was inside an archive."""
+    fills: dict[str, dict[str, dict[str, int]]] = {}
+    mislabelled: int = 0
+    doubted: list[str] = []
+    """The sites that have a row that is `partial` or `unmatched`."""
+    gone: list[tuple[str, str]] = []
+    """The addresses that answered 404 or 410, and when."""
+
+    def summary(self) -> Summary:
+        summary = super().summary()
+        summary.mislabelled = self.mislabelled
+        summary.fills = {site: {name: Counter(own[name]) for name in own} for site, own in self.fills.items()}
+        return summary
+
+
+class Manifest(Counts, frozen=True, kw_only=True):
     format: int = FORMAT
     complete: bool = False
     settings: dict[str, str]
     """Whatever shapes the rows, besides the wrappers and the input."""
     wrappers: dict[str, Pin]
+    """Those of the latest run."""
     shards: int = 0
-    parts: int = 0
-    """How many parts of the input the shards cover."""
-    parts_digest: str = ""
+    receipts: int = 0
+    runs: int = 0
+    """How many have finished."""
+    unfinished: str = ""
+    """The file of which the last shard may hold only a part."""
     next_record: int = 0
-    """Where to go on, if the last of those parts was a stretch of an archive."""
-    statuses: dict[str, int] = {}
-    skipped: dict[str, int] = {}
-    damage: list[str] = []
-    damaged: int = 0
-    fills: dict[str, dict[str, dict[str, int]]] = {}
-    """For each site and template, on how many pages each column had a value."""
-
-    @property
-    def is_typed(self) -> bool:
-        """In format 1, Parquet shards hold numbers, dates and records as text. A folder has one schema."""
-        return self.format > 1
+    """Where to go on, if that is an archive."""
+    begun_in: int = FORMAT
+    """Format 1 cut tables otherwise, and had other columns. A folder keeps those that it began with."""
+    parts: int = 0
+    parts_digest: str = ""
+    """All that format 1 says of its input."""
 
     @property
     def has_results(self) -> bool:
         """A run that failed before its first shard binds the next one to nothing."""
         return self.complete or self.shards > 0
 
-    def summary(self) -> Summary:
-        tally = Tally(Counter(self.skipped), list(self.damage), self.damaged)
-        fills = {site: {name: Counter(own[name]) for name in own} for site, own in self.fills.items()}
-        return Summary(Counter(self.statuses), tally, fills=fills)
 
-    def with_summary(self, summary: Summary) -> "Manifest":
-        tally = summary.tally
-        return msgspec.structs.replace(
-            self,
-            statuses=dict(summary.statuses),
-            skipped=dict(tally.skipped),
-            damage=list(tally.damage),
-            damaged=tally.damaged,
-            fills={site: {name: dict(own[name]) for name in own} for site, own in summary.fills.items()},
-        )
+_Counted = TypeVar("_Counted", bound=Counts)
+
+
+def with_counts(record: _Counted, summary: Summary) -> _Counted:
+    tally = summary.tally
+    counts = Counts(
+        statuses=dict(summary.statuses),
+        skipped=dict(tally.skipped),
+        damage=list(tally.damage),
+        damaged=tally.damaged,
+    )
+    return replace(record, **msgspec.structs.asdict(counts))
 
 
 def pins(wrappers: Sequence[Wrapper]) -> dict[str, Pin]:
@@ -81,13 +117,11 @@ def pins(wrappers: Sequence[Wrapper]) -> dict[str, Pin]:
 
 
 def pinned_versions(folder: Path) -> dict[str, int]:
-    """The version of each site's wrapper that the run in `folder` began with, if there is such a run."""
+    """The version of each site's wrapper that the run in `folder` began with, if one was stopped there."""
     manifest = ShardFolder(folder).manifest()
-    return (
-        {site: pin.version for site, pin in manifest.wrappers.items()}
-        if manifest and manifest.has_results
-        else {}
-    )
+    if not manifest or not manifest.has_results or manifest.complete:
+        return {}
+    return {site: pin.version for site, pin in manifest.wrappers.items()}
 
 
 class ShardFolder:
@@ -98,13 +132,13 @@ class ShardFolder:
         path = self.path / MANIFEST
         if not path.exists():
             return None
-        try:
-            manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
-        except ValueError as error:
-            raise InductionError(f"{path}: damaged: {error}. Start again in a new folder.") from error
+        manifest = _read(path, Manifest)
         if manifest.format not in (1, FORMAT):
             raise InductionError(f"{path}: written in format {manifest.format}. Upgrade induction.")
-        return manifest
+        return replace(manifest, begun_in=1) if manifest.format == 1 else manifest
+
+    def receipts(self, manifest: Manifest) -> Iterator[Receipt]:
+        return (_read(self._receipt(number), Receipt) for number in range(manifest.receipts))
 
     @contextmanager
     def opened(self, fresh: Manifest, suffix: str) -> Iterator[Manifest]:
@@ -124,28 +158,47 @@ class ShardFolder:
                 self._check_same_job(found, fresh, suffix)
             else:
                 self.save(found := fresh)
-            uncounted = self._shard(found.shards, "*").name
-            for leftover in (*self.path.glob(".*.part"), *self.path.glob(uncounted)):
+            uncounted = self.shard(found.shards, "*").name
+            for leftover in (*self.path.rglob(".*.part"), *self.path.glob(uncounted)):
                 leftover.unlink()
             yield found
 
     def write_shard(self, number: int, rows: Iterable[Extraction], writer: Writer) -> None:
-        with replacing(self._shard(number, writer.format)) as stream:
+        with replacing(self.shard(number, writer.format)) as stream:
             writer.write(rows, stream)
+
+    def save_receipt(self, number: int, receipt: Receipt) -> None:
+        write_atomically(self._receipt(number), msgspec.json.encode(receipt) + b"\n")
 
     def save(self, manifest: Manifest) -> None:
         write_atomically(self.path / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
-    def _shard(self, number: int, suffix: str) -> Path:
+    def shard(self, number: int, suffix: str) -> Path:
         return self.path / f"part-{number:06}.{suffix}"
 
+    def _receipt(self, number: int) -> Path:
+        # Not `.json`, which a pattern for the shards might take in.
+        return self.path / RECEIPTS / f"{number:06}.receipt"
+
     def _check_same_job(self, found: Manifest, fresh: Manifest, suffix: str) -> None:
-        before, now = {**found.settings, **found.wrappers}, {**fresh.settings, **fresh.wrappers}
+        before: dict[str, object] = {**found.settings}
+        now: dict[str, object] = {**fresh.settings}
+        if not found.complete:
+            before, now = {**before, **found.wrappers}, {**now, **fresh.wrappers}
+        elif "all_sites" not in before:
+            before["site"], now["site"] = list(found.wrappers), list(fresh.wrappers)
         if changed := sorted(key for key in before.keys() | now.keys() if before.get(key) != now.get(key)):
             raise InductionError(
                 f"{self.path}: holds a run with another setting or wrapper for: {', '.join(changed)}. "
                 "Repeat that run's command, or give a new folder."
             )
-        for shard in (self._shard(number, suffix) for number in range(found.shards)):
+        for shard in (self.shard(number, suffix) for number in range(found.shards)):
             if not shard.exists():
                 raise InductionError(f"{shard}: missing. Put it back, or start again in a new folder.")
+
+
+def _read(path: Path, kind: type[_Counted]) -> _Counted:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (ValueError, FileNotFoundError) as error:
+        raise InductionError(f"{path}: damaged: {error}. Start again in a new folder.") from error

@@ -36,6 +36,14 @@ class Summary:
                     counts[template] = Counter()
                 counts[template].update(_filled_columns(row))
 
+    def add(self, other: "Summary") -> None:
+        self.statuses += other.statuses
+        self.tally.add(other.tally)
+        self.mislabelled += other.mislabelled
+        for site, templates in other.fills.items():
+            for template, counts in templates.items():
+                self.fills.setdefault(site, {}).setdefault(template, Counter()).update(counts)
+
     @property
     def pages(self) -> int:
         return self.statuses.total()

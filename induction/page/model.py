@@ -1,10 +1,12 @@
 """A page as it was read, and as it is once parsed."""
 
 from dataclasses import dataclass, replace
+from types import NoneType
 from typing import TypeAlias
 
 from lxml import etree
 
+from induction.errors import InductionError
 from induction.redaction import public_address
 
 Element: TypeAlias = etree._Element
@@ -20,7 +22,8 @@ class Page:
     """The bytes of one page and where they came from."""
 
     body: bytes
-    source: str
+    """A caller may give text."""
+    source: str = ""
     """The file; for a page in an archive, the archive and the page's place in it."""
     url: str | None = None
     """The address that the archive recorded, less any password or signature."""
@@ -36,14 +39,35 @@ class Page:
     """The user's word on the encoding, which outranks the header and the page's own."""
 
     def __post_init__(self) -> None:
+        if type(self.body) is not bytes or not {type(self.url), type(self.content_type)} <= {str, NoneType}:
+            self._take_other_types()
         # Whatever is written about a page starts from these. A mirror's file names hold queries too.
         if self.url:
             object.__setattr__(self, "url", public_address(self.url))
-        object.__setattr__(self, "source", public_address(str(self.source)))
+        object.__setattr__(self, "source", public_address(str(self.source or self.url or "")))
+
+    def _take_other_types(self) -> None:
+        """Callers in Python have bodies that are text, and headers that are bytes."""
+        body: object = self.body
+        if isinstance(body, str):
+            # Text has been decoded already, so the charset that the page declares is out of date.
+            object.__setattr__(self, "body", body.encode(errors="replace"))
+            object.__setattr__(self, "encoding", "utf-8")
+        elif isinstance(body, bytes | bytearray | memoryview):
+            object.__setattr__(self, "body", bytes(body))
+        else:
+            raise InductionError(f"A page's body is bytes or text, not {type(body).__name__}.")
+        for name in ("url", "content_type"):
+            value = getattr(self, name)
+            if isinstance(value, bytes):
+                object.__setattr__(self, name, value.decode(errors="replace"))
+            elif not isinstance(value, str | None):
+                raise InductionError(f"A page's {name} is a text, not {type(value).__name__}.")
 
     def read_as(self, encoding: str | None) -> "Page":
         """The page with the user's word on its encoding, if given, in place of its own."""
-        return replace(self, encoding=encoding) if encoding else self
+        # A page that came as text was encoded here, whatever its site's files are in.
+        return replace(self, encoding=encoding) if encoding and not self.encoding else self
 
 
 @dataclass(frozen=True, slots=True, eq=False)

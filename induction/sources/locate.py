@@ -56,9 +56,14 @@ def locate(sources: Sequence[str]) -> Iterator[File]:
     return chain.from_iterable([_files(source) for source in as_sources(sources)])
 
 
-def as_sources(given: Sequence[str] | os.PathLike[str]) -> list[str]:
+def as_sources(given: Sequence[str | os.PathLike[str]] | os.PathLike[str]) -> list[str]:
     """Callers in Python also give paths, and one source with no list around it."""
-    return [os.fspath(source) for source in ([given] if isinstance(given, str | os.PathLike) else given)]
+    sources = [given] if isinstance(given, str | os.PathLike) else given
+    if not all(isinstance(source, str | os.PathLike) for source in sources):
+        raise InductionError("Give either paths or pages, not both.")
+    if any(str(source).lstrip().startswith("<") for source in sources):
+        raise InductionError("HTML was given in place of a path. Give a pair of its URL and the HTML.")
+    return [os.fspath(source) for source in sources]
 
 
 def total_size(sources: Sequence[str]) -> int | None:

@@ -34,7 +34,7 @@ def newest_pages(
         if len(newest) == count and 0 < file.modified <= min(moment for moment, _ in newest.values()):
             break
         for page in keep(page for page in unpacker.file_pages(file) if not page.problem):
-            moment, address = _captured(page) or file.modified, page.url or page.source
+            moment, address = moment_of(page, file), page.url or page.source
             if address not in newest or moment >= newest[address][0]:
                 newest[address] = moment, page
             if len(newest) > count:
@@ -42,11 +42,11 @@ def newest_pages(
     return [page for _, page in sorted(newest.values(), key=lambda entry: -entry[0])]
 
 
-def _captured(page: Page) -> float | None:
+def moment_of(page: Page, file: File) -> float:
     try:
         moment = datetime.fromisoformat(page.captured or "")
     except ValueError:
-        return None
+        return file.modified
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 

@@ -4,7 +4,7 @@ The cuts depend only on the input, never on the number of workers, so a run can 
 """
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TypeAlias
@@ -104,6 +104,7 @@ class Batch:
     read: tuple[Page, ...]
     tally: Tally
     size: int
+    file: File | None = None
 
     @property
     def identity(self) -> str:
@@ -155,12 +156,37 @@ class RowGroup:
 Part: TypeAlias = Files | Stretch | Batch | Lines | RowGroup
 
 
-def plan(sources: Sequence[str], *, cuts_tables: bool = True) -> Iterator[Part]:
-    """The parts of `sources`, in input order. Folders in format 1 were begun without `cuts_tables`."""
-    groups = groupby(locate(sources), _is_small)
-    return (
-        part for small, files in groups for part in (_grouped(files) if small else _cut(files, cuts_tables))
-    )
+def plan(sources: Sequence[str]) -> Iterator[Part]:
+    """The parts of `sources`, in input order."""
+    return parts_of(locate(sources))
+
+
+def parts_of(files: Iterable[File], *, cuts_tables: bool = True) -> Iterator[Part]:
+    """Folders in format 1 were begun without `cuts_tables`."""
+    groups = groupby(files, _is_small)
+    return (part for small, own in groups for part in (_grouped(own) if small else _cut(own, cuts_tables)))
+
+
+def batches_of(
+    pages: Iterable[Page], passed: Callable[[], int] = lambda: 0, file: File | None = None
+) -> Iterator[Batch]:
+    """The last one may be empty. `passed` says how many bytes of the file have been read."""
+    batch: list[Page] = []
+    held = counted = 0
+    for page in pages:
+        batch.append(page)
+        held += len(page.body)
+        if held >= PART_BYTES // _BATCHES_PER_PART or len(batch) >= PART_PAGES:
+            position = max(passed(), counted)
+            yield Batch(tuple(batch), Tally(), position - counted, file)
+            batch, held, counted = [], 0, position
+    yield Batch(tuple(batch), Tally(), max(((file and file.size) or 0) - counted, 0), file)
+
+
+def files_of(part: Part) -> Sequence[File]:
+    if isinstance(part, Files):
+        return part.files
+    return [part.file] if part.file else []
 
 
 def held_bytes(part: Part) -> int:
@@ -236,14 +262,9 @@ def _stretches(file: File, stream: Stream) -> Iterator[Part] | None:
 
 
 def _batches(file: File, stream: Stream) -> Iterator[Part]:
+    """The last one has the file's tally."""
     tally = Tally()
-    pages: list[Page] = []
-    held = passed = 0
-    for page in Unpacker(tally).stream_pages(stream, file):
-        pages.append(page)
-        held += len(page.body)
-        if held >= PART_BYTES // _BATCHES_PER_PART or len(pages) >= PART_PAGES:
-            position = max(stream.tell(), passed)
-            yield Batch(tuple(pages), Tally(), position - passed)
-            pages, held, passed = [], 0, position
-    yield Batch(tuple(pages), tally, max((file.size or 0) - passed, 0))
+    batches = batches_of(Unpacker(tally).stream_pages(stream, file), stream.tell, file)
+    for batch in batches:
+        is_full = len(batch.read) >= PART_PAGES or held_bytes(batch) >= PART_BYTES // _BATCHES_PER_PART
+        yield batch if is_full else replace(batch, tally=tally)

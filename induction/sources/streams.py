@@ -6,7 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, NamedTuple, TypeAlias, cast
 
 from isal import isal_zlib
 
@@ -141,7 +141,8 @@ def failure_of(stream: Stream) -> str | None:
 
 def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
     """A decompressor's `read`, with its complaints about the data raised as DamagedDataError."""
-    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, isal_zlib.error, *errors)
+    # isal's stubs take its error class for an instance.
+    complaints = (OSError, zlib.error, cast(type[Exception], isal_zlib.error), *errors)
 
     def read_piece(size: int) -> bytes:
         try:

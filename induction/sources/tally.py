@@ -16,6 +16,8 @@ class Tally:
     """The first damaged places in the input. A run that met one needs a person."""
     damaged: int = 0
     """How many damaged places there were."""
+    gone: list[tuple[str, str]] = field(default_factory=list)
+    """The addresses that answered 404 or 410, and when."""
 
     def skip(self, reason: str) -> None:
         self.skipped[reason] += 1
@@ -27,3 +29,4 @@ class Tally:
         self.skipped.update(other.skipped)
         self.damage += other.damage[: MAX_NAMED_DAMAGE - len(self.damage)]
         self.damaged += other.damaged
+        self.gone += other.gone

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from induction.page.model import Page
+from induction.redaction import public_address
 from induction.sources.framing import MAX_HEADER_BYTES, Gap, Record, Records, parse_headers
 from induction.sources.http import TOO_LARGE, decode_body, has_page_end
 from induction.sources.kinds import HEAD_BYTES, Wanted
@@ -20,13 +21,13 @@ def record_pages(records: Records, name: str, tally: Tally, wanted: Wanted) -> I
         if isinstance(found, Gap):
             until = "the end" if found.end is None else found.end
             tally.note_damage(f"{name}: bytes {found.start} to {until}", found.cause)
-        elif isinstance(page := _page(found, name, wanted), Page):
+        elif isinstance(page := _page(found, name, wanted, tally), Page):
             yield page
         else:
             tally.skip(page)
 
 
-def _page(record: Record, name: str, wanted: Wanted) -> Page | str:
+def _page(record: Record, name: str, wanted: Wanted, tally: Tally) -> Page | str:
     """The record's page, or the reason why it has none."""
     kind = record.headers["warc-type"].lower()
     if kind not in ("response", "resource"):
@@ -34,14 +35,16 @@ def _page(record: Record, name: str, wanted: Wanted) -> Page | str:
     is_http = kind == "response" and record.block.startswith(b"HTTP/")
     response = _final_response(record.block) if is_http else None
     status, headers, start = response or ("200", record.headers, 0)
-    if reason := _reason_in_status(status[:3]):
-        return reason
     # WARC 1.0 writes the address in angle brackets, which few writers follow.
     url = record.headers.get("warc-target-uri", "").strip("<>")
+    captured = record.headers.get("warc-date")
+    if status[:3] in ("404", "410"):
+        tally.gone.append((public_address(url), captured or ""))
+    if reason := _reason_in_status(status[:3]):
+        return reason
     content_type = headers.get("content-type") or None
     if content_type and not wanted(url, content_type, b""):
         return NOT_HTML
-    captured = record.headers.get("warc-date")
     page = Page(b"", f"{name}#{record.offset}", url or None, content_type, record.offset, captured)
     try:
         _check_whole(record, status)

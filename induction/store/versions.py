@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.store.edits import with_edits_recorded
+from induction.wrapper.columns import with_columns_in_place
 from induction.wrapper.fields import Field
 from induction.wrapper.file import dump_wrapper, load_wrapper
 from induction.wrapper.model import Template, Wrapper
@@ -178,7 +179,9 @@ class WrapperStore:
             parent_edits="",
         )
         version = max(self.versions(), default=0) + 1
-        saved = replace(wrapper, site=self.site, version=version, provenance=provenance)
+        saved = replace(
+            with_columns_in_place(wrapper, current), site=self.site, version=version, provenance=provenance
+        )
         _write(self.path(version), saved)
         self._point_at(version, pinned=False)
         self._remove_candidate()
@@ -270,7 +273,10 @@ def _edits_checksum(wrapper: Wrapper) -> str:
 
 def same_rules(a: Wrapper, b: Wrapper) -> bool:
     """Whether two wrappers differ only in their number, their history and their samples' figures."""
-    ours, theirs = (replace(w, templates=tuple(map(_bare_template, w.templates))) for w in (a, b))
+    ours, theirs = (
+        replace(w, templates=tuple(map(_bare_template, w.templates)), columns=(), added_columns=())
+        for w in (a, b)
+    )
     return ours == replace(theirs, site=a.site, version=a.version, provenance=a.provenance, edits=a.edits)
 
 

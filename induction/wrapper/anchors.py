@@ -62,7 +62,7 @@ class _Step(NamedTuple):
 
 
 def mark_anchors(template: Template) -> list[frozenset[Anchor]]:
-    """For each mark, the anchors of which a page that has it has one. Raises UnboundedError, as the rest do."""
+    """For each mark, the anchors of which a page that has it has one. May raise UnboundedError."""
     return [anchors_of(mark, is_read=False) for mark in template.marks]
 
 
@@ -80,7 +80,7 @@ def reading_anchors(template: Template) -> frozenset[Anchor]:
 
 @lru_cache(maxsize=16384)
 def anchors_of(xpath: str, climb: int = 0, *, is_read: bool = True) -> frozenset[Anchor]:
-    """`climb` is how far other rules go up from what it selects. Unless it `is_read`, it only has to exist."""
+    """`climb` is how far other rules go up from what it selects. Unless it `is_read`, it need only exist."""
     anchors: set[Anchor] = set()
     for path in _branches(xpath):
         anchors.update(_path_anchors(_steps(path), climb, is_read))
@@ -222,7 +222,8 @@ def _unbracketed(path: str) -> list[str]:
 
 
 def _steps(path: str) -> list[_Step]:
-    shape, steps, place = outline(path), [], 0
+    shape, place = outline(path), 0
+    steps: list[_Step] = []
     while place < len(shape):
         step = _STEP.match(shape, place)
         if not step or (steps and not step[1]):

@@ -9,7 +9,7 @@ from induction.wrapper.file import STATISTICS
 from induction.wrapper.model import Wrapper
 
 # These have no effect on rows.
-_BOOKKEEPING = ("version", "provenance", "baseline", "edits", "regions")
+_BOOKKEEPING = ("version", "provenance", "baseline", "edits", "regions", "columns", "added_columns")
 
 
 def diff_wrappers(old: Wrapper | None, new: Wrapper) -> list[str]:

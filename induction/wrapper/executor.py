@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from typing import get_args
 
 import msgspec
 from lxml import etree
@@ -9,6 +10,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from induction.content import methods
+from induction.errors import InductionError
 from induction.page.blocks import Content, shown_text
 from induction.page.decoding import check_label, to_utf8
 from induction.page.garble import garble_problems
@@ -51,6 +53,10 @@ class Extractor:
 
         With `only`, just the rules of those columns are run, and the row's other values are empty.
         """
+        if not isinstance(wrapper, Wrapper) or content not in (None, *get_args(ContentFormat)):
+            raise InductionError(
+                "An Extractor takes a wrapper from `load_wrapper`, and `markdown` or `html`."
+            )
         if only:
             wrapper = replace(wrapper, templates=tuple(only_columns(own, only) for own in wrapper.templates))
         self.wrapper, self.content, self.only = wrapper, content, tuple(only)
@@ -61,6 +67,8 @@ class Extractor:
         return Extractor, (self.wrapper, self.content, self.checks, self.only)
 
     def __call__(self, page: Page) -> Extraction:
+        if not isinstance(page, Page):
+            raise InductionError(f"An Extractor takes a `Page`, not {type(page).__name__}.")
         try:
             page = page.read_as(self.wrapper.encoding)
             encoding, markup = to_utf8(page)

@@ -10,7 +10,8 @@ from induction.wrapper.model import Wrapper
 FORMAT = 2
 # People read a wrapper for its rules, so each of these is kept to one line.
 STATISTICS = tuple(
-    "profile format look setting symptoms known witnesses text_limits settings check sample".split()
+    "profile format look setting symptoms known witnesses text_limits settings check sample "
+    "columns added_columns".split()
 )
 
 

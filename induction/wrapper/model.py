@@ -130,6 +130,10 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     templates: tuple[Template, ...]
     noise: tuple[str, ...] = ()
     """XPath of the site's noise set: the parts that repeat from page to page."""
+    columns: tuple[str, ...] = ()
+    """The order of the fields, and of the records' keys, in the first version's tables."""
+    added_columns: tuple[str, ...] = ()
+    """Those of later versions, which come after all the others."""
     teaching: Teaching | None = None
     edits: tuple[Edit, ...] = ()
     """What a person did outside the templates, and which templates they removed."""

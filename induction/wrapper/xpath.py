@@ -91,7 +91,7 @@ def counts_position(predicate: str) -> bool:
 
 
 def _with_quick_searches(xpath: str) -> str:
-    """libxml2 runs `//p[…]` node by node, and from several starts in quadratic time, unlike `descendant::`."""
+    """Unlike `descendant::p`, libxml2 runs `//p[…]` from several starts in quadratic time."""
     for start, _ in reversed(searches(xpath)):
         xpath = f"{xpath[:start]}/descendant::{xpath[start + 2 :]}"
     return xpath

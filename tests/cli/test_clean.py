@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from induction import clean
 from induction.content.browser import chromium
 from induction.errors import InductionError
-from induction.jobs.clean import clean
 from tests.content.pages import paragraphs, prose
 from tests.sites import news
 

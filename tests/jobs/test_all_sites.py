@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from induction import apply_all
 from induction.errors import InductionError
 from induction.jobs import induce_all as module
-from induction.jobs.apply import apply_all
 from induction.jobs.induce_all import induce_all
 from induction.sources.tally import Tally
 from tests.archives import by_record, html, http, put, record, sample_records

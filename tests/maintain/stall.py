@@ -46,7 +46,8 @@ def stall_page(number, *, offer=None, rows=None, body=None, declared=None):
     html = f"""<html><head><meta charset="utf-8"><title>{own["name"]} - The stall</title>
 {script}</head><body>
 <nav><a href="/">The stall</a> <a href="/help">Help</a></nav><div id="goods"><h1>{own["name"]}</h1>
-<p class="offer">{offer}</p><dl class="facts">{cells}</dl><div class="story">{body or story(number)}</div></div>
+<p class="offer">{offer}</p><dl class="facts">{cells}</dl>
+<div class="story">{body or story(number)}</div></div>
 <footer>Open on market days</footer></body></html>"""
     return Page(html.encode(), f"{number}.html")
 

@@ -181,18 +181,17 @@ class _Aligner:
         return [column for column in self._columns.values() if not self._strays(column)]
 
     def _strays(self, column: Column) -> bool:
-        """Whether it leaves its caption for another on some unit, as a position does where a row is missing."""
+        """Whether it leaves its caption for another on some unit, as a position does past a missing row."""
         own = stem(column.caption)
         for index, spans in (
             column.spans.items() if column.is_marked and not (column.many or column.cut.after) else ()
         ):
             found = self._captions.before(index, spans[0][0])
             if found and found.is_marked and stem(found.text) != own:
-                others = self._captions.of(index).values()
                 # The own caption may be that of the section, or of the table's column.
                 section = self._captions.section(index, found.leaf)
                 is_inside = column.is_headed or (section is not None and stem(section.text) == own)
-                if not is_inside and any(other.is_marked and stem(other.text) == own for other in others):
+                if not is_inside and self._captions.are_seen_together(own, stem(found.text)):
                     return True
         return False
 

@@ -118,6 +118,19 @@ class Captions:
         twins = self._by_stem.get((stem(caption), caption.endswith(COLONS)), [])
         return [caption, *sorted(text for text in twins if text != caption)]
 
+    def are_seen_together(self, one: str, other: str) -> bool:
+        """Whether some unit has marked captions with both stems, so that they are no synonyms."""
+        return not self._units_by_stem[one].isdisjoint(self._units_by_stem[other])
+
+    @cached_property
+    def _units_by_stem(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for unit in range(len(self._pages.units)):
+            for caption in self.of(unit).values():
+                if caption.is_marked:
+                    found[stem(caption.text)].add(unit)
+        return found
+
     @cached_property
     def _by_stem(self) -> dict[tuple[str, bool], list[str]]:
         found = defaultdict(list)

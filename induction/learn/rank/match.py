@@ -134,7 +134,8 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
-    And a column that gives every known value, or has the caption, is likely even in a form that the model has not met.
+    And a column that gives every known value, or has the caption, is likely even in a form that the
+    model has not met.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):

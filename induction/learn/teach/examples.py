@@ -20,7 +20,11 @@ _RESPELT = {"type": str.lower, "end": str.lower, "date_order": str.upper, "curre
 
 def read_teaching(path: Path, *, is_schema: bool = False) -> Teaching:
     """A file that `is_schema` may also hold just the fields, as a mapping or as a list of names."""
-    data = yamlfile.read_data(path)
+    return teaching_of(yamlfile.read_data(path), path, is_schema=is_schema)
+
+
+def teaching_of(data: Any, path: Path | str, *, is_schema: bool = False) -> Teaching:
+    """The same from a file's data. Messages call it `path`."""
     if is_schema and data and not (isinstance(data, dict) and data.keys() & {"schema", "examples"}):
         data = {"schema": data}
     if isinstance(data, list):
@@ -120,7 +124,7 @@ def _check_references(teaching: Teaching, schema: dict[str, Spec]) -> None:
         _check_references(Teaching(), spec.fields)
 
 
-def _check_words(schema: dict[str, Any], path: Path) -> None:
+def _check_words(schema: dict[str, Any], path: Path | str) -> None:
     """The two likeliest slips, each with the field's name, which the typed reader's messages lack."""
     for name, spec in schema.items():
         if not isinstance(spec, dict):

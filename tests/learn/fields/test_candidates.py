@@ -122,3 +122,11 @@ def test_no_column_leaves_its_caption_where_a_row_is_missing():
         columns = candidates(PageSet.of(documents[start:] + documents[:start]))
         wholes = [column for column in columns if column.caption == "ISBN:" and not column.whole]
         assert {len(cell.values[0]) for column in wholes for cell in column.cells.values()} == {13}
+
+
+def test_no_column_takes_the_next_row_where_its_own_is_missing():
+    samples = [bookshop.book_page(number) for number in range(1, 17)]
+    columns = candidates(PageSet.of([parse(sample.page) for sample in samples]))
+    wholes = [column for column in columns if column.caption == "Publisher:" and not column.whole]
+    assert {text for own in wholes for text in own.texts} <= {own.fields["publisher"] for own in samples}
+    assert wholes
