@@ -31,7 +31,7 @@ class Backlog:
         """
         unfinished = self._manifest.unfinished
         resumed, new = [], []
-        for file in locate(sources) if self._stamps else ():
+        for file in _once(locate(sources)) if self._stamps else ():
             stamp = self._stamps.get(file.name) or self._stamps.get(file.address)
             if stamp and stamp != _stamp(file):
                 raise InductionError(
@@ -44,7 +44,7 @@ class Backlog:
                 new.append(file)
         if unfinished and not resumed:
             raise InductionError(f"{self._folder.path}: a run stopped inside {unfinished}. Name that too.")
-        files = chain(resumed, new) if self._stamps else locate(sources)
+        files = chain(resumed, new) if self._stamps else _once(locate(sources))
         parts = parts_of(files, cuts_tables=self._manifest.begun_in > 1)
         return (part for part in parts if isinstance(part, Files) or _digest(part) not in self._parts)
 
@@ -89,6 +89,14 @@ def from_format_1(folder: ShardFolder, manifest: Manifest, sources: Sequence[str
     raise InductionError(
         f"{folder.path}: holds a run over other input, or the input has changed since. Give a new folder."
     )
+
+
+def _once(files: Iterable[File]) -> Iterator[File]:
+    seen = set()
+    for file in files:
+        if file.address not in seen:
+            seen.add(file.address)
+            yield file
 
 
 def _stamp(file: File) -> str:

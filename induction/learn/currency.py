@@ -16,8 +16,9 @@ from induction.learn.columns.units import PageSet, thinned
 from induction.learn.shares import MOST
 from induction.page import locales
 from induction.page.links import host_in
+from induction.page.locales import is_currency_code
 from induction.wrapper.formats import currency_mark
-from induction.wrapper.values.currencies import is_code, may_be_same
+from induction.wrapper.values.currencies import may_be_same
 
 _STATED = re.compile(rb"(?i:price.?currency)\W+(?:content\W+)?([A-Z]{3})\b")
 # These countries sell their domains to anyone.
@@ -32,7 +33,7 @@ def meant_currency(column: Sequence[Sequence[str]], pages: PageSet, tag: str) ->
         with suppress(ValueError):
             marks[currency_mark(text, tag)] += 1
     sign = max(marks, key=marks.__getitem__, default="")
-    if not sign or is_code(sign):
+    if not sign or is_currency_code(sign):
         return None
     documents = thinned(list(dict.fromkeys(unit.document for unit in pages.units)), SAMPLED_CELLS)
     for pattern in (_STATED, _MENTIONED):

@@ -18,6 +18,7 @@ from induction.learn.columns.column import texts_of
 from induction.learn.columns.units import PageSet
 from induction.learn.currency import meant_currency
 from induction.page import locales
+from induction.page.locales import cldr
 from induction.page.origin import Origin
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import (
@@ -147,12 +148,11 @@ def _number_format(form: Format, spec: Spec, texts: list[str]) -> Format:
 
 def _price_mark(form: Format, usual: Decimal | None, whole: Decimal) -> Decimal | None:
     """The mark for prices such as 1,759, which are seldom fuel or dinars. `whole` makes that 1759."""
-    from babel.numbers import get_currency_precision
-
     tag, currency = form.locale or "", form.currency or ""
-    if get_currency_precision(currency) == 3:
+    places = cldr().currency_places.get(currency)
+    if places == 3:
         return usual if usual != whole else None
-    if usual in (None, whole) or get_currency_precision(currency) == 0:
+    if usual in (None, whole) or places == 0:
         return whole
     # The tag says three decimals. It is believed only if it is more than a template's default, and
     # the prices are in its country's currency.

@@ -15,7 +15,7 @@ from itertools import islice
 
 from induction.page.hiding import own_hiding
 from induction.page.hints import REMEMBERED_NAMES, name_words
-from induction.page.locales import decimal_mark
+from induction.page.locales import decimal_mark, is_currency_code
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
@@ -162,9 +162,7 @@ def _own_text(element: Element) -> str:
 
 def _is_currency(word: str) -> bool:
     if len(word) == 3 and word.isascii() and word.isupper():
-        from babel.numbers import is_currency
-
-        return is_currency(word)
+        return is_currency_code(word)
     return word.lower().rstrip(".") in _CURRENCY_WORDS or (
         len(word) == 1 and unicodedata.category(word) == "Sc"
     )

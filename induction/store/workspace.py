@@ -95,7 +95,7 @@ def crawl_sources(workspace: Path) -> list[str]:
     if sources := present_sources(read_crawl(workspace), workspace):
         return sources
     raise InductionError(
-        f"{crawl_path(workspace)}: names no archive that is still there. Name those to read."
+        f"{crawl_path(workspace)}: missing, or none of its sources is there. Name the archives to read."
     )
 
 

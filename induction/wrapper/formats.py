@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 from induction.page import locales
+from induction.page.locales import is_currency_code
 from induction.page.origin import Origin
 from induction.wrapper.base import Stored
 from induction.wrapper.values import currencies
@@ -92,7 +93,7 @@ class Format(Stored, frozen=True):
 
     def _currency(self, text: str, tag: str) -> str:
         mark = currency_mark(text, tag)
-        if currencies.is_code(mark):
+        if is_currency_code(mark):
             return mark
         is_at_home = not self.is_abroad(tag) or tag in ("", locales.language_of(self.locale or ""))
         if self.currency and is_at_home and currencies.may_be_same(mark, self.currency):
@@ -112,12 +113,12 @@ def precision_of(date: str) -> Precision | None:
 
 def currency_mark(text: str, tag: str) -> str:
     """The currency that a code or an amount shows, as an ISO code or a shared sign. Raises ValueError."""
-    if currencies.is_code(text.upper()):
+    if is_currency_code(text.upper()):
         return text.upper()
     marks = {
         take_apart(own, Habits(True, tag)).currency for end in get_args(End) if (own := end_of(text, end))
     }
-    codes = set(filter(currencies.is_code, marks))
+    codes = set(filter(is_currency_code, marks))
     if len(codes) > 1:
         raise ValueError("it names several currencies")
     return max(codes or marks, default="")

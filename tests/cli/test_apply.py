@@ -5,6 +5,7 @@ import pty
 import re
 import resource
 import signal
+import shutil
 import subprocess
 import sys
 import termios
@@ -86,7 +87,7 @@ def test_a_cut_archive_gives_its_good_rows_names_the_place_and_exits_3(run, work
     ("arguments", "status", "message"),
     [
         ([], 2, "SITE"),
-        (["--all"], 2, "Name the archives"),
+        (["--all"], 1, "Name the archives"),
         (["--all", "a.warc", "--version", "1"], 2, "cannot go with --all"),
         (["shop"], 1, "has no wrapper"),
         (["../x"], 1, "not a site name"),
@@ -109,7 +110,7 @@ def test_a_folder_of_shards_loads_as_one_table(run):
     run(
         "apply",
         "news",
-        *["corpora/news"] * 10,
+        *(shutil.copytree("corpora/news", f"copy-{number}") for number in range(10)),
         "-o",
         "out/",
         "--format",
@@ -166,9 +167,10 @@ def test_a_folder_refuses_other_settings(run):
 
 
 def test_after_kill_9_the_same_command_finishes_with_the_version_it_began_with(run, crawl):
-    expected = run("apply", "news", crawl).stdout * 16
+    crawls = [put(Path(f"{number}.warc"), Path(crawl).read_bytes()) for number in range(16)]
+    expected = run("apply", "news", *crawls).stdout
     # Standard input stays open and comes last, so the run cannot finish before it is killed.
-    arguments = ["news", *[crawl] * 16, "-", "-o", "out/", "--shard-pages", "1", "--jobs", "2"]
+    arguments = ["news", *crawls, crawls[0], "-", "-o", "out/", "--shard-pages", "1", "--jobs", "2"]
     with started(*arguments, stdin=subprocess.PIPE) as process:
         wait_until(Path("out/part-000001.jsonl").exists)
         process.kill()

@@ -79,10 +79,10 @@ def test_rows_equal_a_local_runs_though_a_worker_is_killed_midway(cluster, run, 
     local = run("apply", "news", "crawl.warc.gz", "corpora/news", "--jobs", 1).stdout
     counted, victim = Run._counted, cluster.processes[1]
 
-    def count_then_kill(self, part, done):
+    def count_then_kill(self, *finished):
         if self.summary.pages >= 10:
             victim.kill()
-        return counted(self, part, done)
+        return counted(self, *finished)
 
     monkeypatch.setattr(Run, "_counted", count_then_kill)
     assert (

@@ -77,7 +77,7 @@ def test_the_libraries_are_loaded_only_for_the_types_that_need_them():
         "print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"babel", "dateparser"} & set(loaded.split())
+    assert "dateparser" not in loaded.split()
 
 
 def test_initials_after_a_price_are_no_magnitude():

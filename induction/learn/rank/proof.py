@@ -133,11 +133,18 @@ def _is_declared_so(wanted: Wanted, column: Column) -> bool:
     return same > NEARLY_ALL * len(column.sample)
 
 
+def _with_candidates(column: Column) -> list[Column]:
+    """A column that a rule reads has no caption or inner markup, but the candidate on the same leaves has."""
+    return (
+        [column, *(other for other in copies(column) if other.overlaps(column))]
+        if column.reader
+        else [column]
+    )
+
+
 def _captions_of(column: Column) -> list[str]:
-    """A column that a rule reads has no caption of its own, but the candidate on the same leaves has."""
     captions = [inner_caption(column)]
-    same_leaves = [other for other in copies(column) if other.overlaps(column)] if column.reader else []
-    for own in (column, *same_leaves) if column.is_shown else ():
+    for own in _with_candidates(column) if column.is_shown else ():
         # The caption of a line is not that of each of its parts.
         if any(map(str.isalpha, own.cut.after)):
             captions.append(own.cut.after)
@@ -179,7 +186,8 @@ def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
 
 def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
     """Whether its markup has a new name that says something else, as `deposit` in the place of `price`."""
-    gained = set(markup_of(column)).difference((wanted.trace.setting.markup or "").split(SEPARATOR))
+    names = {name for own in _with_candidates(column) for name in markup_of(own)}
+    gained = names.difference((wanted.trace.setting.markup or "").split(SEPARATOR))
     texts = list(filter(None, map(terms_of, gained)))
     return bool(texts) and not _are_synonyms(_names_of(wanted), texts, loosely=True)
 

@@ -23,7 +23,7 @@ from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_pla
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
-from induction.page.paths import literal
+from induction.page.paths import classes_of, literal
 from induction.page.struck import struck_on_page
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
@@ -93,6 +93,8 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         nodes = list(dict.fromkeys(own[0] for own in _known_nodes(column, index)))[:MAX_RULES]
         if (inner := _innermost(pages.units[index], nodes[0])) not in nodes and not cut.join:
             nodes.append(inner)
+        # Of equal rules the first wins. A box may later hold other things than the part that has the name.
+        nodes.sort(key=lambda node: name not in classes_of(node.holder))
         return choices(pages, index, nodes, cut, many=column.many, looks=looks, exact=exact)
 
     def judge(rule: Rule, index: int) -> Outcome:

@@ -8,9 +8,9 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.types import KINDS, LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
 from induction.learn.schema.meanings import Meaning
 from induction.learn.shares import MOST
+from induction.page.locales import is_currency_code
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.availability import is_availability
-from induction.wrapper.values.currencies import is_code
 
 _DURATION = re.compile(
     r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?|.{0,8}\d ?(?:h|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
@@ -67,7 +67,7 @@ LOOKS: dict[str, Callable[[str], object]] = {
     "availability": is_availability,
     "code": _is_code,
     "count": _is_count,
-    "currency": is_code,
+    "currency": is_currency_code,
     "date": _is_date,
     "duration": _DURATION.fullmatch,
     "email": lambda text: kind_of(text) == "email",

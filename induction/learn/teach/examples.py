@@ -7,10 +7,10 @@ from urllib.parse import unquote, urldefrag
 from induction import yamlfile
 from induction.errors import InductionError
 from induction.learn.teach.schema import full_schema
+from induction.page.locales import is_currency_code
 from induction.page.model import Page
 from induction.wrapper.formats import NUMBER_TYPES, Type
 from induction.wrapper.teaching import Spec, Teaching
-from induction.wrapper.values.currencies import is_code
 
 FORMAT = 1
 # A few pages are enough, and each is held in memory beside the sample.
@@ -119,7 +119,7 @@ def _check_references(teaching: Teaching, schema: dict[str, Spec]) -> None:
             raise ValueError(f"'{name}' is `of` '{spec.of}', which must be another field that has no `of`")
         if spec.end and spec.type not in NUMBER_TYPES:
             raise ValueError(f"'{name}' has an `end`, so its type must be one of {', '.join(NUMBER_TYPES)}")
-        if spec.currency and not is_code(spec.currency):
+        if spec.currency and not is_currency_code(spec.currency):
             raise ValueError(f"'{name}' has the currency '{spec.currency}', which is no ISO code such as USD")
         _check_references(Teaching(), spec.fields)
 

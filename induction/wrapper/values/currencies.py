@@ -12,7 +12,7 @@ A mark is an ISO code where the text leaves no doubt, and else the sign or word 
 import re
 from functools import cache
 
-from induction.page.locales import currencies_of, locale_of
+from induction.page.locales import cldr, currencies_of, is_currency_code
 from induction.wrapper.values.text import first_word, is_letter, last_word
 
 SIGNS = "$¢£¤¥֏؋৳฿៛₠-⃀"
@@ -82,7 +82,7 @@ def take_currency(before: str, after: str) -> tuple[str, str, str]:
         marks.append(mark)
         head, _, tail = before.rpartition(preceding)
         before = head + tail.lstrip(". ")
-    codes = [mark for mark in marks if is_code(mark)]
+    codes = [mark for mark in marks if is_currency_code(mark)]
     if len(set(codes)) > 1:
         raise ValueError("it names several currencies")
     return (codes or marks or [""])[0], before, after
@@ -94,7 +94,7 @@ def _take_signs(text: str, marks: list[str], *, is_before: bool) -> str:
         if sign.isalpha() and not _known(sign):
             # "ALL" and "TOP" are codes too, so a rare one counts only next to the number.
             between = tail if is_before else head
-            if not is_code(sign) or any(map(is_letter, between)):
+            if not is_currency_code(sign) or any(map(is_letter, between)):
                 continue
         marks.append(_known(sign) or sign)
         # In "-$ 5" the minus is the number's, and so is that in "5,00 €-".
@@ -169,16 +169,8 @@ def _known(sign: str) -> str:
 
 @cache
 def _marks() -> dict[str, str]:
-    english = locale_of("en")
-    assert english is not None
-    marks = {sign.lower(): code for code, sign in english.currency_symbols.items() if sign != code}
+    marks = {sign.lower(): code for code, sign in cldr().currency_signs.items()}
     marks |= {code.lower(): code for code in marks.values()}
     for code, spellings in _SPELLINGS.items():
         marks |= dict.fromkeys([code.lower(), *spellings.split()], code)
     return marks
-
-
-def is_code(word: str) -> bool:
-    from babel.core import get_global
-
-    return word in get_global("all_currencies")

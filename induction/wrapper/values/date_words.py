@@ -90,18 +90,8 @@ def cldr_words_of(tag: str) -> dict[str, frozenset[Word]]:
     if locale is None:
         return {}
     words: dict[str, frozenset[Word]] = {}
-    for width in ("abbreviated", "wide"):
-        pairs = [(name, Word("M", (number,))) for number, name in locale.months["format"][width].items()]
-        pairs += [(name, Word("W", (number,))) for number, name in locale.days["format"][width].items()]
-        for period, name in locale.day_periods["format"][width].items():
-            for rule in locale.day_period_rules.get(None, {}).get(period, ()):
-                if "from" in rule:
-                    start, end = rule["from"] // 3600, rule["before"] // 3600
-                    hours = range(start, end if end > start else end + 24)
-                    # After midnight, "at night" may belong to this date or to the next.
-                    pairs.append((name, Word("P", tuple(h for h in hours if h < 24))))
-        for name, meaning in pairs:
-            key = fold(plain(name))
-            if any(map(str.isalpha, key)):
-                words[key] = words.get(key, frozenset()) | {meaning}
+    for name, kind, numbers in locale.date_words:
+        key = fold(plain(name))
+        if any(map(str.isalpha, key)):
+            words[key] = words.get(key, frozenset()) | {Word(kind, numbers)}
     return words

@@ -2,6 +2,8 @@
 
 import re
 
+from induction.page.locales import cldr
+
 _TAG = re.compile(r"([A-Za-z]{2,3})(?:[-_][A-Za-z\d]{2,8})*")
 # This much text tells a language as well as all of it.
 _JUDGED_CHARS = 2000
@@ -10,7 +12,6 @@ _MIN_CONFIDENCE = 0.8
 
 def read_language(text: str) -> str:
     """`en` for the tag `en-GB`, and for an English text. Raises ValueError if it cannot be told."""
-    from babel.core import get_global
     from turbohtml.detect import detect_language
 
     if tag := _TAG.fullmatch(text):
@@ -20,5 +21,4 @@ def read_language(text: str) -> str:
         if found.language is None or found.confidence < _MIN_CONFIDENCE:
             raise ValueError("its language cannot be told")
         code = found.language
-    short: str = get_global("language_aliases").get(code, code)
-    return short.partition("_")[0]
+    return cldr().language_aliases.get(code, code)

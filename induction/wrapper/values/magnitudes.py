@@ -163,19 +163,14 @@ def _spellings() -> dict[str, int]:
 
 @lru_cache(maxsize=256)
 def _own_powers(tag: str) -> dict[str, int | None]:
-    """By the word as CLDR spells it: the pattern `00 Mio'.'` for 10000000 makes `Mio` 6."""
+    """By the word as CLDR spells it."""
     locale = locale_of(tag)
-    if locale is None or (locale.language == "en" and locale.territory != "IN"):
+    if locale is None:
         return {}
     powers: dict[str, int | None] = {}
     if locale.language == "zh":
         powers["w"] = None  # 万, or a watt.
-    for width in ("short", "long"):
-        for patterns in locale.compact_decimal_formats[width].values():
-            for size, pattern in patterns.items():
-                positive = pattern.pattern.partition(";")[0]
-                word = plain(re.sub("[0']", "", positive)).strip(" .")
-                if word and "0" in positive:
-                    power = len(size) - positive.count("0")
-                    powers[word] = power if powers.get(word, power) == power else None
+    for spelling, power in locale.magnitudes:
+        if word := plain(spelling).strip(" ."):
+            powers[word] = power if powers.get(word, power) == power else None
     return powers

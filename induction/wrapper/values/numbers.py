@@ -158,7 +158,7 @@ def _check_surroundings(figure: Figure, text: str, tag: str) -> None:
         return
     scaled = _SCALED_CURRENCY.search(text)
     if (
-        (scaled and (not scaled[1] or currencies.is_code(scaled[1])))
+        (scaled and (not scaled[1] or currencies.is_currency_code(scaled[1])))
         or before[-1:].isnumeric()
         or (is_letter(after[:1]) and after[0].isnumeric())
         or _HALF.search(after)
