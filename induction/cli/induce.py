@@ -7,7 +7,7 @@ import click
 
 from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
-from induction.cli.options import encoding_option, jobs_option, schema_option
+from induction.cli.options import encoding_option, jobs_option, like_option, schema_option
 from induction.cli.progress import progress_bar, say_tally
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _SHOWN_SITES = 3
     help="A YAML or JSON file of values typed from one to three pages.",
 )
 @schema_option
-@click.option("--like", metavar="OTHER", shell_complete=completion.sites, help="Find that site's columns.")
+@like_option
 @click.option("--seed", type=int, help="Picks the sample. The same pages and seed give the same wrapper.")
 @click.option(
     "--sample-size", type=click.IntRange(2, 2000), help="The most pages to learn from.  [default: 60]"

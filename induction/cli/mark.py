@@ -7,6 +7,7 @@ import click
 
 from induction.cli import completion
 from induction.cli.messages import say
+from induction.cli.options import like_option, schema_option
 from induction.cli.progress import say_tally
 
 
@@ -18,6 +19,8 @@ from induction.cli.progress import say_tally
     type=click.Path(dir_okay=False, path_type=Path),
     help="The examples file to open and save.  [default: corpora/SITE/examples.yaml]",
 )
+@schema_option
+@like_option
 @click.option("--field", metavar="NAME", help="Open at this field, on the page where it does worst.")
 @click.option("--page", metavar="NAME", help="Open at this page: a path under the source, or a URL in it.")
 @click.option(
@@ -28,6 +31,8 @@ def command(
     site: str,
     sources: tuple[str, ...],
     examples: Path | None,
+    schema: str | None,
+    like: str | None,
     field: str | None,
     page: str | None,
     port: int,
@@ -40,18 +45,23 @@ def command(
 
     \b
     induction mark shop
+    induction mark shop --schema product
     induction mark shop --field price
     """
     import threading
     import webbrowser
 
     from induction.jobs.mark import marking_page
+    from induction.jobs.schemas import asked_schema
     from induction.sources.tally import Tally
     from induction.store.workspace import Site
 
     place, tally = Site(site), Tally()
     say(f"{site}: sampling the pages…")
-    opened = marking_page(place, sources, examples=examples, field=field, page=page, port=port, tally=tally)
+    asked = asked_schema(schema, like, place.workspace)
+    opened = marking_page(
+        place, sources, examples=examples, schema=asked, field=field, page=page, port=port, tally=tally
+    )
     with opened as address, suppress(KeyboardInterrupt):
         say_tally(tally)
         say("Open this address in a browser, and press Ctrl-C here when you are done.")

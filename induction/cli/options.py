@@ -38,6 +38,9 @@ schema_option = click.option(
     shell_complete=completion.paths,
     help="The columns to find, with no examples: product, article, job, property, recipe, event, or a file.",
 )
+like_option = click.option(
+    "--like", metavar="OTHER", shell_complete=completion.sites, help="Find that site's columns."
+)
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes.  [default: one a core]"
 )

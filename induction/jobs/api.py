@@ -6,7 +6,7 @@ from functools import wraps
 from inspect import signature
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar, cast, get_args
 
 from induction.errors import InductionError, require_extra
 from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, own_extract, site_extractor
@@ -245,4 +245,4 @@ def _page(item: Any) -> Page:
     url = url if isinstance(url, str) else None
     if not isinstance(html, str | bytes):
         return Page(b"", url=url, problem="the page has no HTML")
-    return Page(html, url=url)
+    return Page(cast(bytes, html), url=url)

@@ -1,6 +1,8 @@
 """Opening a site's marking page."""
 
+import os
 import shlex
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -12,10 +14,11 @@ from filelock import FileLock, Timeout
 from induction.errors import InductionError, require_extra
 from induction.jobs.api import induce
 from induction.jobs.induce import learn_wrapper, sampled_layout, site_pages
+from induction.learn.schema.files import read_schema
 from induction.marking.desk import Desk
 from induction.marking.opening import Start
 from induction.marking.saving import Outcome, Saver
-from induction.marking.view import page_to_fix
+from induction.marking.view import first_page, page_to_fix
 from induction.sources.assets import Assets
 from induction.sources.locate import STANDARD_INPUT
 from induction.sources.tally import Tally
@@ -29,6 +32,7 @@ def marking_page(
     sources: Sequence[str] = (),
     *,
     examples: Path | None = None,
+    schema: Teaching | None = None,
     field: str | None = None,
     page: str | None = None,
     port: int = 0,
@@ -40,7 +44,7 @@ def marking_page(
 
     assets = Assets(sources or site.sources())
     with _alone(site):
-        desk = open_desk(site, sources, examples=examples, page=page, tally=tally)
+        desk = open_desk(site, sources, examples=examples, schema=schema, page=page, tally=tally)
         place = _opening_place(desk, field, page)
         with serving(desk, assets, port) as address:
             yield address + place
@@ -51,6 +55,7 @@ def open_desk(
     sources: Sequence[str] = (),
     *,
     examples: Path | None = None,
+    schema: Teaching | None = None,
     page: str | None = None,
     tally: Tally | None = None,
 ) -> Desk:
@@ -60,7 +65,9 @@ def open_desk(
             "The pages are read again to save, so they cannot come from a pipe. Name a file."
         )
     path = examples or site.corpus / "examples.yaml"
-    start = Start.read(path, site.store.folder / ".marks.json", site.store.current())
+    if schema is None and site.config().schema:
+        schema = read_schema(site.config().schema, site.corpus)
+    start = Start.read(path, _draft_path(site, path), site.store.current(), schema)
     layout = sampled_layout(site, sources, [*start.page_names, *filter(None, [page])], tally or Tally())
     saver = Saver(
         site,
@@ -70,6 +77,13 @@ def open_desk(
         induce=partial(_induce, site, sources, path),
     )
     return Desk(layout, sources or site.sources(), saver, start)
+
+
+def _draft_path(site: Site, examples: Path) -> Path:
+    """Each examples file has its own unsaved marks."""
+    name = os.path.relpath(examples.resolve(), site.corpus.resolve())
+    suffix = "" if name == "examples.yaml" else f"-{zlib.crc32(os.fsencode(name)):08x}"
+    return site.store.folder / f".marks{suffix}.json"
 
 
 def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> Outcome:
@@ -85,7 +99,7 @@ def _induce(site: Site, sources: Sequence[str], examples: Path) -> Outcome:
 
 def _opening_place(desk: Desk, field: str | None, name: str | None) -> str:
     """The address's fragment."""
-    page = page_to_fix(desk, field) if field else None
+    page = page_to_fix(desk, field) if field else first_page(desk)
     if name and (page := desk.page_called(name)) is None:
         raise InductionError(
             f"{name}: not among the site's readable pages. Give a URL in the source or a path "

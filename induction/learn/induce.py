@@ -74,7 +74,7 @@ def induce(
     layout = induce_layout(site, pages, settings, examples=examples, previous=previous)
     tables = Tables(layout.samples)
     templates = tables.filled(layout.wrapper.templates, teaching, previous)
-    errors = tuple(tables.learn(teaching).errors.values()) if teaching else ()
+    errors = tuple(map(str, tables.learn(teaching).errors.values())) if teaching else ()
     errors += tuple(tables.unfound)
     templates = with_baselines(templates, layout.samples, len(layout.strays))
     templates += tuple(_unsampled(previous, layout))

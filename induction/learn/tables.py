@@ -14,6 +14,8 @@ from induction.learn.sample import TemplateSample
 from induction.learn.schema.applying import schema_fields, schema_records, telling_count
 from induction.learn.schema.kinds import Filling, fill_templates
 from induction.learn.schema.report import unfound_notes
+from induction.learn.teach.groups import FieldError
+from induction.learn.teach.kept import as_records, with_kept_fields
 from induction.learn.teach.learner import ExampleLearner, Taught, replay
 from induction.learn.teach.schema import (
     about,
@@ -26,9 +28,9 @@ from induction.learn.teach.schema import (
     without_named,
 )
 from induction.page.model import Document
-from induction.wrapper.fields import Field, Rule
+from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.records import TEXT_KEY, Passage, Records
+from induction.wrapper.records import Records
 from induction.wrapper.routing import route
 from induction.wrapper.teaching import RECORDS, Example, Teaching
 
@@ -43,6 +45,8 @@ class Tables:
         self._spare: dict[str, list[Field]] = {}
         self.unfound: list[str] = []
         """What to say of the fields that the last schema named, and that were not found."""
+        self.fillings: dict[str, Filling] = {}
+        """What that schema found in each template."""
 
     def filled(
         self, templates: Sequence[Template], teaching: Teaching | None, previous: Wrapper | None
@@ -58,7 +62,9 @@ class Tables:
         for template in filled:
             if sample := self._samples.get(template.name):
                 old = _namesake(template, previous)
-                template = only_proven(template, old, sample, shown) if old else template
+                if old:
+                    # A lost field is looked for, and reported, by the trace that it has there.
+                    template = replace(only_proven(template, old, sample, shown), baseline=old.baseline)
                 template = tightened(template, sample.pages, written)
             finished.append(template)
         return tuple(finished)
@@ -98,9 +104,8 @@ class Tables:
                     schema[name] = replace(schema[name], fields=members)
             elif spec.was:
                 names = ", ".join(dict.fromkeys(f.name for fields in self._found.values() for f in fields))
-                errors[name] = (
-                    f"field {name}: induction finds no field '{spec.was}'. It finds: {names or 'none'}."
-                )
+                reason = f"induction finds no field '{spec.was}'. It finds: {names or 'none'}"
+                errors[name] = FieldError(name, reason)
         taught = self.learner.teach(replace(teaching, schema=schema))
         return Taught(taught.fields, {**taught.errors, **errors})
 
@@ -121,7 +126,7 @@ class Tables:
         examples = [(example, document) for example, _, document in places]
         taught = self.learn(teaching)
         if taught.errors and not taught.fields:
-            raise InductionError("\n".join(taught.errors.values()))
+            raise InductionError("\n".join(map(str, taught.errors.values())))
         learned = {field.name: field for field in taught.fields}
         fields = []
         for name, spec in full_schema(teaching).items():
@@ -137,6 +142,9 @@ class Tables:
             )
             shares[name] = [] if homes and is_ruled_out else self._share(own, name, homes, teaching)
         shares = self._with_every_field(shares, _with_edits(fields, teaching, previous, examples))
+        if (teaching.discover or teaching.drop) and any(spec.rules for spec in teaching.schema.values()):
+            found = {t.name: self._untaught(t, previous) for t in templates if t.name in shares}
+            shares = with_kept_fields(shares, full_schema(teaching), found)
         finished = []
         for template in templates:
             if template.name in self._samples:
@@ -146,6 +154,11 @@ class Tables:
             finished.append(template)
         _replay_wrapper(finished, examples, learned)
         return tuple(finished)
+
+    def _untaught(self, template: Template, previous: Wrapper | None) -> list[Field]:
+        """What the template would have if nothing were taught, with its main list as a group."""
+        bare = self._filled(template, [], Teaching(), _untaught_part(template, previous))
+        return [*bare.fields, *map(as_group, bare.records[:1])]
 
     def keep(self, templates: Sequence[Template], previous: Wrapper | None) -> tuple[Template, ...]:
         """Fields found with no labels, under the names, and with the edits, of the last version."""
@@ -168,7 +181,7 @@ class Tables:
         written = self.learn(replace(shown, examples=())).fields
         unchanged = set(full_schema(teaching)) - retaught(previous.teaching if previous else None, teaching)
         usual = max((telling_count(t, unchanged) for t in previous.templates), default=0) if previous else 0
-        fillings = fill_templates(teaching, self._samples, taught, usual)
+        self.fillings = fillings = fill_templates(teaching, self._samples, taught, usual)
         finished = []
         for template in templates:
             if filling := fillings.get(template.name):
@@ -305,41 +318,13 @@ class Tables:
             fields += tuple(field for field in merged[len(fields) :] if field.name not in teaching.drop)
         records = () if RECORDS in teaching.drop else self._main_list(name, old)
         if group := next((own for own in taught if is_main_list(own) and own.rules), None):
-            records = (_as_records(group, self._main_list(name, old), pages),)
+            records = as_records(group, self._main_list(name, old), pages)
         return replace(template, fields=fields, records=records)
 
     def _main_list(self, template: str, old: Template | None) -> tuple[Records, ...]:
         if old and any(works(as_group(layout), self.pages(template)) for layout in old.records):
             return old.records
         return self.found_list(template)
-
-
-def _as_records(group: Field, known: Sequence[Records], pages: PageSet) -> Records:
-    """A member named `text` becomes a post's text, less the signatures that a `known` layout leaves out."""
-    each = " | ".join(rule.xpath for rule in group.rules)
-    layout = Records(each, group.members, hidden=any(rule.hidden for rule in group.rules))
-    text = next((member for member in group.members if member.name == TEXT_KEY), None)
-    if (
-        text is None
-        or text.many
-        or text.format
-        or text.rules != tuple(Rule(rule.xpath) for rule in text.rules)
-    ):
-        return layout
-    keep, units = text.rules[0].xpath, pages.inside(group).units
-    if any(unit.scope.elements(keep) != unit.scope.nodes(keep) for unit in units):
-        return layout
-    holders, passage = {element for unit in units for element in unit.scope.elements(keep)}, Passage(keep)
-    for other in known:
-        if other.text and any(
-            holders.intersection(unit.scope.elements(other.text.keep))
-            for unit in pages.inside(as_group(other)).units
-        ):
-            passage = Passage(keep, other.text.drop, other.text.until)
-            break
-    return replace(
-        layout, fields=tuple(member for member in group.members if member is not text), text=passage
-    )
 
 
 def _with_edits(

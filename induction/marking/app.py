@@ -33,7 +33,14 @@ _MISSING_IMAGE = Asset(
 
 class _Change(msgspec.Struct):
     edits: list[Edit]
-    amend: bool = False
+    amends: int | None = None
+    """The revision whose step the edits replace."""
+    otherwise: list[Edit] = []
+    """What to do instead if another tab has made a step since."""
+
+
+class _Step(msgspec.Struct):
+    revision: int
 
 
 class _TypedRule(msgspec.Struct):
@@ -102,7 +109,7 @@ def _questions(desk: Desk, assets: Assets) -> Blueprint:
     @routes.get("/pages/<int:number>/nodes/<int:node>")
     def read_node(number: int, node: int) -> Response:
         page = desk.page(number)
-        return _json(readings(page, page.node(node)))
+        return _json(readings(page, node))
 
     @routes.get("/pages/<int:number>/output/<form>")
     def output(number: int, form: str) -> Response:
@@ -131,12 +138,16 @@ def _changes(desk: Desk) -> Blueprint:
         for written in (own for own in change.edits if isinstance(own, Write)):
             for rule in written.rules:
                 require_sound(desk, page, written.path, rule)
-        desk.edit(page, change.edits, amend=change.amend)
+        is_overtaken = change.amends not in (None, desk.history.revision)
+        edits = change.otherwise if is_overtaken else change.edits
+        desk.edit(page, edits, amend=change.amends is not None and not is_overtaken)
         return _json(view(desk, page))
 
     @routes.post("/pages/<int:number>/<any(undo, redo):step>")
     def travel(number: int, step: str) -> Response:
         page = desk.page(number)
+        if _body(_Step).revision != desk.history.revision:
+            raise InductionError("The marks were changed in another tab. Look at them, and then try again.")
         desk.step(-1 if step == "undo" else 1)
         return _json(view(desk, page))
 

@@ -11,8 +11,9 @@ from induction.maintain.merge.wrappers import merge_edits
 from induction.marking.context import Context
 from induction.marking.draft import History
 from induction.marking.edits import Edit
-from induction.marking.opening import Start, refreshed
+from induction.marking.opening import Start, loss_note, refreshed
 from induction.marking.pages import MarkablePage, find_document, markable_pages
+from induction.marking.proposals import Proposals
 from induction.marking.results import Results, learn
 from induction.marking.saving import Review, Saver
 from induction.marking.sheet import Sheet
@@ -32,13 +33,13 @@ class Desk:
         self._tables = Tables(layout.samples)
         documents = {name: sample.documents for name, sample in layout.samples.items()}
         self.pages = markable_pages(documents, self._tables.learner, sources, start.page_names)
-        saved, losses = self._refreshed(start.saved)
-        self.history = History(saved, start.draft_path)
-        if start.draft:
-            draft, losses = self._refreshed(start.draft)
-            self.history.push(draft)
-        self.notes = start.notes(losses, self.previous)
+        states = [self._refreshed(state) for state in start.states]
+        self.history = History([teaching for teaching, _ in states], start.draft_path, start.draft)
+        self._named, self._losses = start.named, states[-1][1]
+        self._in_file = saver.in_file()
+        self.notes = [*start.notes, *([loss_note(self._losses)] if self._losses else [])]
         """What a person should know about how the marks were opened, or of the last save."""
+        self.proposals = Proposals()
         self.results = self._learn(self.history.current)
 
     @property
@@ -63,14 +64,29 @@ class Desk:
         """The pages of its template."""
         return [other for other in self.pages if other.template == page.template]
 
+    def sheet(self, teaching: Teaching | None = None) -> Sheet:
+        """Of the current marks, by default."""
+        return Sheet(teaching or self.history.current, {page.name for page in self.pages})
+
+    def is_named(self, name: str) -> bool:
+        """Whether the field is found by its name, as it has neither a mark nor a rule."""
+        return name in self._named and name in self.results.teaching.named
+
     def edit(self, page: MarkablePage, edits: Sequence[Edit], *, amend: bool = False) -> None:
         """Make the edits as one step, or none of them. With `amend` they replace the last step."""
         start = self.history.before if amend else self.history.current
-        context = Context(Sheet(start), page, self.pages, self._learn(start) if amend else self.results)
+        results = self._learn(start) if amend else self.results
+        context = Context(self.sheet(start), page, self.pages, results, self.proposals)
         for edit in edits:
             edit.apply(context)
         teaching = context.sheet.teaching()
         results = self._learn(teaching)
+        # Induction leaves out a found field whose values a taught one now has, but nobody asked for that.
+        if ousted := context.ousted(results):
+            for name in ousted:
+                context.adopt((name,))
+            teaching = context.sheet.teaching()
+            results = self._learn(teaching)
         self.history.push(teaching, amend=amend)
         self.results = results
 
@@ -80,18 +96,31 @@ class Desk:
 
     def review(self) -> Review:
         if self.results.errors:
-            raise InductionError("\n".join(["Correct or drop these first.", *self.results.errors.values()]))
-        return self.saver.review(self.results.teaching)
+            errors = (f"{name}: {error}" if name else error for name, error in self.results.errors.items())
+            raise InductionError("\n".join(["Correct or drop these first.", *errors]))
+        if self.saver.in_file() != self._in_file:
+            raise InductionError(
+                f"{self.saver.path} has changed since this page was opened. Stop `induction mark` and run "
+                "it again: it then has both those changes and your unsaved marks."
+            )
+        review = self.saver.review(self.results.teaching)
+        return replace(review, notes=[*review.notes, loss_note(self._losses)]) if self._losses else review
 
     def save(self, seal: str) -> Wrapper:
         _, self.notes = self.saver.save(self.results.teaching, seal)
         self.previous = self.saver.site.store.load_with_edits().wrapper
-        self.history.mark_saved()
+        self._in_file, self._losses, sheet = self.saver.in_file(), [], self.sheet()
+        sheet.forget_unshown()
+        if sheet.teaching() != self.history.current:
+            self.history.push(sheet.teaching())
+        self.history.mark_saved(self.results.teaching)
         self.results = self._learn(self.history.current)
         return self.previous
 
     def _learn(self, teaching: Teaching) -> Results:
-        return learn(self._tables, self.layout.wrapper, teaching, self.previous)
+        results = learn(self._tables, self.layout.wrapper, self.sheet(teaching), self._named, self.previous)
+        self.proposals.gather(self._tables, results.teaching)
+        return results
 
     def _refreshed(self, teaching: Teaching) -> tuple[Teaching, list[str]]:
         pages = {e.page: page for e in teaching.examples if (page := self.page_called(e.page))}

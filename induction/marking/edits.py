@@ -8,16 +8,15 @@ from induction.errors import InductionError
 from induction.learn.columns.column import match_key
 from induction.learn.columns.nodes import pin_of
 from induction.learn.teach.examples import MAX_EXAMPLES
-from induction.marking.context import Context
+from induction.marking.context import Context, mark_at
 from induction.marking.items import element_of
 from induction.marking.pages import MarkablePage
 from induction.marking.results import fields_of
-from induction.marking.sheet import Mark, dotted
-from induction.page.paths import lineage
+from induction.marking.sheet import Mark, Marks, dotted
 from induction.page.tokens import squeeze
 from induction.wrapper.fields import Rule
 from induction.wrapper.formats import DateOrder, Decimal, Type
-from induction.wrapper.teaching import RECORDS, Spec
+from induction.wrapper.teaching import Spec
 
 # A list in a group in a list is as deep as real pages go.
 MAX_DEPTH = 6
@@ -51,11 +50,27 @@ class Keep(_FieldEdit, frozen=True):
         context.adopt(self.path)
 
 
+class Choose(_FieldEdit, frozen=True):
+    """Take one of the columns that are proposed for a schema's field."""
+
+    option: Annotated[int, Meta(ge=0)]
+
+    def apply(self, context: Context) -> None:
+        options = context.proposals.of(context.page.template, dotted(self.path))
+        if self.option >= len(options):
+            raise InductionError(f"{dotted(self.path)} has no such proposal. Reload the page.")
+        context.fix(self.path, options[self.option])
+
+
 class Rename(_FieldEdit, frozen=True):
     name: str
 
     def apply(self, context: Context) -> None:
         was_found = bool(context.adopt(self.path).rules) and len(self.path) == 1
+        field = context.results.field(context.page.template, self.path)
+        if len(self.path) == 1 and context.sheet.is_waiting(self.path) and field and field.rules:
+            # It was found by the name that it now loses.
+            context.fix(self.path, field)
         context.sheet.rename(self.path, context.free_name(self.path, self.name))
         if was_found:
             context.sheet.drop.append(self.path[0])
@@ -81,11 +96,8 @@ class Discover(_Edit, frozen=True):
             sheet.drop = []
             return
         # Even so, a template keeps its found list, and its found fields while it has no taught one.
-        names = [field.name for field in fields_of(context.results.templates[context.page.template])]
-        is_taught = any(name in sheet.schema for name in names)
-        sheet.drop += [
-            name for name in names if name not in sheet.schema and (name == RECORDS or not is_taught)
-        ]
+        for template in context.results.templates.values():
+            sheet.drop += [field.name for field in fields_of(template) if field.name not in sheet.schema]
 
 
 class Configure(_FieldEdit, frozen=True):
@@ -150,8 +162,11 @@ class Map(_FieldEdit, frozen=True):
                 f"The limit of {MAX_EXAMPLES} example pages is reached. Three are usually enough."
             )
         page, mark = context.page, self._mark(context.page)
-        if self._is_outside_kept_group(context, mark):
-            Clear(self.path[:-1]).apply(context)
+        self._check_inside_kept_group(context, mark)
+        stated = page.json_node(self.node)
+        if stated and len(self.path) == 1:
+            context.sheet.forget(self.path)
+            context.sheet.change(self.path, rules=(stated.rule,), was="")
         elif not self._rules_agree(context, mark):
             context.sheet.change(self.path, rules=(), was="")
         context.put(self.path, mark, page)
@@ -164,7 +179,9 @@ class Map(_FieldEdit, frozen=True):
             raise InductionError(
                 "That holds no text. Pick another node or an attribute, or mark the field absent."
             )
-        node = None if self.node is None else page.node(self.node, self.attribute)
+        node = (
+            None if self.node is None or page.json_node(self.node) else page.node(self.node, self.attribute)
+        )
         if node and match_key(text) in match_key(node.text):
             return Mark(text, pin_of(node))
         if page.text.holds(text):
@@ -181,13 +198,15 @@ class Map(_FieldEdit, frozen=True):
             return False
         return mark.text in texts if many or len(self.path) > 1 else texts == {mark.text}
 
-    def _is_outside_kept_group(self, context: Context, mark: Mark) -> bool:
-        """Whether the person means another list than the one that was found."""
-        if len(self.path) == 1 or not context.sheet.spec(self.path[:-1]).rules:
-            return False
-        element = element_of(mark, context.page)
-        containers = {place.nodes[0].element for place in context.places(self.path[:-1])}
-        return element is not None and containers.isdisjoint(lineage(element))
+    def _check_inside_kept_group(self, context: Context, mark: Mark) -> None:
+        group, page = self.path[:-1], context.page
+        rules = context.sheet.spec(group).rules if group else ()
+        element = element_of(mark, page) if rules and not rules[0].json else None
+        if element is not None and context.item_at(group, element, page) is None:
+            raise InductionError(
+                f"That is not in one of the usual items of {dotted(group)}. Click inside another item. "
+                f"Or, to teach another list, select {dotted(group)} and press Start over."
+            )
 
 
 class Unmark(_FieldEdit, frozen=True):
@@ -218,21 +237,42 @@ class Wrong(_FieldEdit, frozen=True):
 
 
 class Absent(_FieldEdit, frozen=True):
+    """A repeated group's member is absent from the item around `node`, or else from the last one marked."""
+
+    node: int | None = None
+
     def apply(self, context: Context) -> None:
-        spec = context.adopt(self.path)
+        spec, marks = context.adopt(self.path), context.sheet.page(context.page.name)
         if any(context.sheet.spec(self.path[:depth]).many for depth in range(1, len(self.path))):
-            raise InductionError("A member of a repeated group cannot be absent alone. Mark its value wrong.")
-        marks = context.sheet.page(context.page.name)
-        marks.forget(self.path)
-        holder = marks.values
-        for name in self.path[:-1]:
-            holder[name] = holder.get(name) or [{}]
-            holder = holder[name][0]
+            holder = self._item(context)
+        else:
+            marks.forget(self.path)
+            holder = marks.values
+            for name in self.path[:-1]:
+                holder[name] = holder.get(name) or [{}]
+                holder = holder[name][0]
         holder[self.path[-1]] = []
         if spec.rules and not spec.fields and context.places(self.path):
             context.relearn(self.path)
 
+    def _item(self, context: Context) -> Marks:
+        """An item is known by the mark of another member, so one is made if it has none."""
+        group, page = self.path[:-1], context.page
+        items = context.sheet.page(page.name).marks(group)
+        if self.node is None and items:
+            last: Marks = items[-1]
+            return last
+        element = None if self.node is None else page.node(self.node).holder
+        container = context.item_at(group, element, page)
+        others = [(*group, name) for name in context.sheet.spec(group).fields if name != self.path[-1]]
+        for place in (own for path in others for own in context.places(path) if own.text and own.nodes):
+            if container is not None and context.item_at(group, place.nodes[0].holder, page) is container:
+                context.put(place.path, mark_at(place, page), page)
+                if item := context.marked_item(group, container, page):
+                    return item
+        raise InductionError("Mark another member of the item first, so that it is clear which one is meant.")
+
 
 Edit: TypeAlias = (
-    Add | Keep | Rename | Drop | Discover | Configure | Write | Clear | Map | Unmark | Wrong | Absent
+    Add | Keep | Choose | Rename | Drop | Discover | Configure | Write | Clear | Map | Unmark | Wrong | Absent
 )

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -15,8 +17,19 @@ from induction.learn.columns.units import PageSet
 from induction.learn.teach.learner import ExampleLearner
 from induction.page.model import Document, Element, Page
 from induction.page.origin import Origin
+from induction.wrapper.fields import Rule
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example
+
+
+class JsonNode(NamedTuple):
+    """A key of embedded JSON. It is numbered after the page's own nodes."""
+
+    parent: int
+    key: str
+    rule: Rule
+    texts: Sequence[str]
+    """Empty for a key that only holds others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +59,25 @@ class MarkablePage:
     def nodes(self) -> list[Node]:
         """Elements and text nodes in document order. A node's place here is its number."""
         return list(_walk(self.document.root))
+
+    @cached_property
+    def json_nodes(self) -> list[JsonNode]:
+        """Each key comes after the one that holds it, and the outermost belong to the script's element."""
+        found: list[JsonNode] = []
+        for source in self.peers.units[self.index].json:
+            numbers = {"": self.number_of(Node(source.element))}
+            for whole in source.paths:
+                for path in accumulate(whole.split("."), lambda outer, key: f"{outer}.{key}"):
+                    if path not in numbers:
+                        outer, _, key = path.rpartition(".")
+                        numbers[path] = len(self.nodes) + len(found)
+                        rule = Rule(source.xpath, json=path)
+                        found.append(JsonNode(numbers[outer], key, rule, source.paths.get(path, ())))
+        return found
+
+    def json_node(self, number: int | None) -> JsonNode | None:
+        place = -1 if number is None else number - len(self.nodes)
+        return self.json_nodes[place] if place >= 0 and place < len(self.json_nodes) else None
 
     @cached_property
     def _numbers(self) -> dict[Node, int]:

@@ -28,7 +28,10 @@ class Readings(Struct, frozen=True):
     """A name for the field, from the caption before the value; empty if there is none."""
 
 
-def readings(page: MarkablePage, node: Node) -> Readings:
+def readings(page: MarkablePage, number: int) -> Readings:
+    if stated := page.json_node(number):
+        return Readings([Reading("value", text, number) for text in stated.texts[:1]], slug(stated.key))
+    node = page.node(number)
     texts, name = _texts(page, node), _name(page, node)
     if texts and (parts := _CAPTIONED.fullmatch(texts[0].text)) and _is_caption(page, node, parts[1]):
         texts.insert(0, Reading("no caption", parts[2], texts[0].node))

@@ -15,6 +15,7 @@ from msgspec import Struct
 from induction.content.styles import Styles, is_style
 from induction.errors import InductionError
 from induction.learn.columns.nodes import Node
+from induction.learn.columns.types import LINE_CHARS
 from induction.learn.content.analysis import Analysis
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Step
@@ -57,6 +58,8 @@ class Copy(Struct, frozen=True, omit_defaults=True):
     noise: bool = False
     entropy: float | None = None
     """These two are given for the elements that hold a line of text."""
+    json: str = ""
+    """For a key of embedded JSON, its path. The key is in `tag`, and its first values are in `text`."""
 
 
 def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Copy]:
@@ -81,6 +84,8 @@ def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Copy
             noise, entropy = evidence.get(element, (False, None))
             described = tag_of(element), "", dict(element.attrib)
             copies.append(Copy(parent, *described, _look(element), _shown(element), css, noise, entropy))
+    for parent, key, rule, texts in page.json_nodes:
+        copies.append(Copy(parent, key or '""', " · ".join(texts[:3])[:LINE_CHARS], json=rule.json))
     return copies
 
 

@@ -11,6 +11,7 @@ import msgspec
 
 from induction.errors import InductionError
 from induction.files import write_atomically
+from induction.learn.teach.examples import read_teaching
 from induction.marking.examples_file import examples_text, teaching_in
 from induction.store.versions import same_rules
 from induction.store.workspace import Site
@@ -70,6 +71,9 @@ class Saver:
             )
         write_atomically(self.path, examples_text(self.path, teaching))
         return self.induce()
+
+    def in_file(self) -> Teaching | None:
+        return read_teaching(self.path) if self.path.exists() else None
 
     def _on_disk(self) -> str:
         return self.path.read_text("utf-8-sig", "replace") if self.path.exists() else ""

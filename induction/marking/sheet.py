@@ -1,6 +1,6 @@
 """The examples file in a form that is easy to change: each value with the place where it was picked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -66,7 +66,9 @@ class PageMarks:
 class Sheet:
     """A teaching that can be changed. The teaching that it was made from stays as it is."""
 
-    def __init__(self, teaching: Teaching) -> None:
+    def __init__(self, teaching: Teaching, shown: Container[str] | None = None) -> None:
+        """Marks on pages that are not `shown` are kept, but teach nothing."""
+        self._shown = shown
         self.schema = full_schema(teaching)
         self.discover = teaching.discover
         self.drop = list(teaching.drop)
@@ -83,6 +85,9 @@ class Sheet:
             pins: dict[str, str] = {}
             if (values := _folded(marks.values, self.schema, pins, "")) or marks.wrong:
                 examples.append(Example(name, values, pins, dict(marks.wrong)))
+        for name, spec in self.schema.items():
+            if spec.lost and not self.is_waiting((name,)):
+                self.schema[name] = replace(spec, lost=False)
         needs = tuple(name for name in self.needs if name in self.schema)
         return Teaching(self.schema, tuple(examples), self.discover, tuple(dict.fromkeys(self.drop)), needs)
 
@@ -105,6 +110,15 @@ class Sheet:
         _rename_key(self.siblings(path), path[-1], name)
         for marks in self.pages.values():
             marks.rename(path, name)
+        if len(path) == 1:
+            self.needs = tuple(name if own == path[0] else own for own in self.needs)
+            self._repoint(path[0], name)
+
+    def _repoint(self, old: str, new: str) -> None:
+        """For the fields that read another's text, as a currency reads the price's."""
+        for name, spec in self.schema.items():
+            if spec.of == old:
+                self.schema[name] = replace(spec, of=new)
 
     def forget(self, path: FieldPath) -> None:
         for marks in self.pages.values():
@@ -117,6 +131,7 @@ class Sheet:
         else:
             self.forget(path)
             self.siblings(path).pop(path[-1], None)
+            self._repoint(dotted(path), "")
 
     def walk(self, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Spec]]:
         """The fields and groups under `path`, each group after its members."""
@@ -125,7 +140,13 @@ class Sheet:
             yield (*path, name), spec
 
     def is_marked(self, path: FieldPath) -> bool:
-        return any(_has_mark(marks.marks(path)) for marks in self.pages.values())
+        shown = (marks for name, marks in self.pages.items() if self._shown is None or name in self._shown)
+        return any(_has_mark(marks.marks(path)) for marks in shown)
+
+    def forget_unshown(self) -> None:
+        self.pages = {
+            name: own for name, own in self.pages.items() if self._shown is None or name in self._shown
+        }
 
     def is_waiting(self, path: FieldPath) -> bool:
         """Whether there is as yet nothing to learn the field from."""

@@ -8,16 +8,21 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from induction.learn.rules.steps import plain_step
+from induction.learn.shares import MOST
+from induction.learn.teach.groups import item_around, item_rows, parts_of
+from induction.learn.teach.learner import column_of
 from induction.learn.teach.schema import listed
 from induction.marking.pages import MarkablePage
 from induction.marking.sheet import FieldPath, dotted
-from induction.wrapper.fields import read_field
+from induction.page.model import Element
+from induction.wrapper.fields import Field, containers, read_field
 from induction.wrapper.model import Template
 from induction.wrapper.profile import has_digit, shape_of
 from induction.wrapper.records import read_records
 from induction.wrapper.teaching import RECORDS
 
-Flag: TypeAlias = Literal["", "empty", "odd", "refused"]
+Flag: TypeAlias = Literal["", "empty", "odd", "missed", "refused"]
 Trait: TypeAlias = Callable[[str], object]
 
 # A cell has room for a line; the JSON tab has the rest.
@@ -56,6 +61,20 @@ def read_column(
     ]
 
 
+def missed_items(group: Field, page: MarkablePage) -> list[Element]:
+    """The elements that are named and built like the group's items, and that it does not take."""
+    template_items = (item for unit in page.peers.units for item in containers(group, unit.scope)[:1])
+    taken = containers(group, page.scope)
+    model = next(iter(taken), None) if taken else next(template_items, None)
+    if model is None or (parent := model.getparent()) is None:
+        return []
+    step, parts = plain_step(model).xpath, parts_of(model)
+    path = f"//{step}" if "[" in step else f"//{plain_step(parent).xpath}/{step}"
+    rows, around = item_rows(taken), {outer for item in taken for outer in item.iterancestors()}
+    others = (own for own in page.scope.shown(path) if own not in around and item_around(own, rows) is None)
+    return [own for own in others if len(parts & parts_of(own)) > MOST * len(parts | parts_of(own))]
+
+
 class Reader:
     """Runs one field or list on one page, once: a mark changes one column and leaves the rest."""
 
@@ -88,8 +107,7 @@ def _doubt(problems: Sequence[str], path: FieldPath) -> str:
     """The first problem that is about this column, or about a group around it."""
     for problem in problems:
         place, _, reason = problem.partition(": ")
-        about = ".".join(step.partition("[")[0] for step in place.split("."))
-        if f"{dotted(path)}.".startswith(f"{about}.") and not reason.startswith("missing"):
+        if f"{dotted(path)}.".startswith(f"{column_of(place)}.") and not reason.startswith("missing"):
             return reason
     return ""
 

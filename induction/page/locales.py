@@ -1,4 +1,4 @@
-"""What a language tag says about numbers and dates. The facts are CLDR's; `tests/cldr.py` writes their file."""
+"""What a language tag says about numbers and dates. `tests/cldr.py` writes the file of CLDR's facts."""
 
 import re
 from functools import cache, lru_cache

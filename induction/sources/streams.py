@@ -142,7 +142,8 @@ def failure_of(stream: Stream) -> str | None:
 def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
     """A decompressor's `read`, with its complaints about the data raised as DamagedDataError."""
     # isal's stubs take its error class for an instance.
-    complaints = (OSError, zlib.error, cast(type[Exception], isal_zlib.error), *errors)
+    isal_error = cast(type[Exception], isal_zlib.error)
+    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, isal_error, *errors)
 
     def read_piece(size: int) -> bytes:
         try:

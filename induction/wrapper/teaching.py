@@ -62,6 +62,8 @@ class Spec(Check, frozen=True):
     """The field whose text it reads, as a currency reads the price's."""
     currency: str = ""
     """For a currency, the ISO code that a shared sign such as `$` stands for, where no page says it."""
+    lost: bool = False
+    """Whether it waits for an example. It is null until then, and is not looked for by its name."""
 
 
 class Teaching(Stored, frozen=True):
@@ -102,4 +104,4 @@ def _checks(schema: Mapping[str, Spec], prefix: str) -> Iterator[tuple[str, Chec
 
 
 def _is_open(spec: Spec) -> bool:
-    return not (spec.rules or spec.was) and all(map(_is_open, spec.fields.values()))
+    return not (spec.rules or spec.was or spec.lost) and all(map(_is_open, spec.fields.values()))

@@ -4,8 +4,8 @@ import os
 import pty
 import re
 import resource
-import signal
 import shutil
+import signal
 import subprocess
 import sys
 import termios

@@ -22,8 +22,8 @@ class Client:
     def post(self, path, body=None, status=200):
         """The answer, or the message of a refusal."""
         response = self.http.post(f"{ORIGIN}/{TOKEN}/api/{path}", json=body, headers={"Origin": ORIGIN})
-        assert response.status_code == status, response.text
-        return response.json if status == 200 else response.text
+        assert response.status_code in (status if isinstance(status, tuple) else (status,)), response.text
+        return response.json if response.status_code == 200 else response.text
 
     def here(self, path):
         return f"pages/{self.page.number}/{path}"
@@ -41,9 +41,9 @@ class Client:
         number = self.page.number_of(Node(element, "text" if element.text else ""))
         return self.get(f"api/{self.here(f'nodes/{number}')}").json
 
-    def click(self, field, xpath, label=None):
+    def click(self, field, xpath, label=None, status=200):
         choice = next(c for c in self.readings(xpath)["choices"] if label in (None, c["label"]))
-        return self.edit("map", field, **{key: choice[key] for key in ("text", "node", "attribute")})
+        return self.edit("map", field, status, **{key: choice[key] for key in ("text", "node", "attribute")})
 
     def teach(self, field, *xpaths, **shape):
         self.edit("add", field, **shape)

@@ -42,8 +42,10 @@ def visit(browser, untaught):
     users = []
     with ExitStack() as stack:
 
-        def opened(site, **options):
-            address = stack.enter_context(marking_page(Site(site), **options))
+        def opened(site, *sources, **options):
+            """The server of an earlier visit is stopped first."""
+            stack.close()
+            address = stack.enter_context(marking_page(Site(site), sources, **options))
             context = stack.enter_context(browser.new_context(viewport=LAPTOP))
             users.append(User(context.new_page(), address))
             return users[-1]

@@ -145,8 +145,52 @@ def test_a_repeated_group_with_an_inner_group_is_taught_from_two_items(shop):
     assert shop.texts("related.title")["0002.html"][2] == "The Salt Clockmaker"
 
 
-def test_a_click_outside_the_found_list_starts_the_list_again(untaught):
-    client = Client("forum")
-    client.click("records.author", "//div[@class='navbar']/a[1]")
-    assert client.entry("records.date")["waiting"]
+def test_a_click_outside_the_found_list_is_refused_until_the_list_is_started_again(untaught):
+    client, link = Client("forum"), "//div[@class='navbar']/a[1]"
+    before = client.view
+    assert "Start over" in client.click("records.author", link, status=422)
+    assert client.view == before
+    client.edit("clear", "records")
+    client.click("records.author", link)
     assert "Board index" in client.texts("records.author")["0002.html"]
+
+
+@pytest.fixture
+def related(shop):
+    shop.teach("related", many=True, members=["title", "by", "price"])
+    for item in ("//li[@class='product'][1]", "//li[@class='product'][2]"):
+        shop.click("related.title", f"{item}//a")
+        shop.click("related.by", f"{item}/span[@class='by']")
+    return shop
+
+
+def test_a_member_that_fails_says_why_and_leaves_the_others(related):
+    titles = related.texts("related.title")
+    related.edit("configure", "related.by", many=False, type="price")
+    assert related.texts("related.title") == titles
+    error = related.entry("related.by")["error"]
+    assert (related.entry("related")["error"], "{" in error, error.startswith("example")) == (
+        "",
+        False,
+        False,
+    )
+    assert "related.by: " in related.post("review", status=422)
+
+
+def test_a_member_is_marked_absent_in_the_item_that_was_marked_last(related):
+    related.click("related.price", "//li[@class='product'][1]/span[@class='price']")
+    related.edit("absent", "related.price")
+    first, second = related.teaching.examples[0].fields["related"]
+    assert (bool(first["price"]), second["price"]) == (True, None)
+
+
+def test_a_found_members_value_is_marked_absent_in_its_item(untaught):
+    client = Client("forum")
+    texts = client.texts("records.text")
+    [_, second, *_] = [own for own in client.view["values"] if own["path"] == ["records", "date"]]
+    client.edit("absent", "records.date", node=second["nodes"][0])
+    items = client.teaching.examples[0].fields["records"]
+    assert [item["author"] for item in items if item["date"] is None] == client.texts("records.author")[
+        "0001.html"
+    ][1:2]
+    assert client.texts("records.text") == texts

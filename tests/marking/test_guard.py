@@ -19,7 +19,7 @@ def test_only_the_pages_own_requests_are_served(shop):
     ]
     assert [response.status_code for response in refused] == [403] * len(refused)
     assert shop.view["can_undo"]
-    assert post(UNDO, headers={"Origin": ORIGIN}).status_code == 200
+    assert post(UNDO, headers={"Origin": ORIGIN}, json={"revision": 1}).status_code == 200
     assert get(f"http://localhost:8000/{TOKEN}/api/site").status_code == 200
 
 

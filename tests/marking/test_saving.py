@@ -1,5 +1,6 @@
 """What is kept: the examples file, the version, and unsaved marks."""
 
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -62,8 +63,23 @@ def test_unsaved_marks_survive_a_restart_until_they_are_saved(shop):
     assert not again.save()["unsaved"] and not DRAFT.exists()
 
 
+def test_a_draft_in_format_1_is_restored(untaught):
+    example = {"page": "0002.html", "fields": {"cost": "£22.50"}}
+    DRAFT.parent.mkdir(parents=True)
+    DRAFT.write_text(json.dumps({"format": 1, "teaching": {"schema": {"cost": {}}, "examples": [example]}}))
+    client = Client("bookshop")
+    assert (client.view["columns"], client.texts("cost")["0002.html"]) == ([["cost"]], ["£22.50"])
+
+
+def test_a_file_that_is_edited_while_the_page_is_open_is_not_overwritten(shop):
+    shop.teach("title", "//h1")
+    EXAMPLES.write_text("examples:\n- page: 0002.html\n  fields: {house: Northlight Books}\n")
+    assert "has changed since this page was opened" in shop.post("review", status=422)
+    assert Client("bookshop").view["columns"] == [["title"], ["house"]]
+
+
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"format": 2}', "format 2"), ('{"format": 1, "teach', "damaged")]
+    ("content", "message"), [('{"format": 3}', "format 3"), ('{"format": 1, "teach', "damaged")]
 )
 def test_an_unreadable_draft_is_named_and_left_alone(shop, content, message):
     DRAFT.write_text(content)

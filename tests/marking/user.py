@@ -11,6 +11,16 @@ class User:
         self.page = tab.frame_locator("iframe")
         self.settle()
 
+    def second_tab(self):
+        other = User(self.tab.context.new_page(), self.tab.url)
+        other.tab.on("pageerror", self.errors.append)
+        return other
+
+    def tool(self, action, field):
+        """Keep, Rename or Drop."""
+        self.tab.locator(f'.entry[data-field="{field}"] .head').hover()
+        self.press(f"{action} {field}")
+
     def settle(self):
         self.tab.locator("body[aria-busy=false]").wait_for()
 

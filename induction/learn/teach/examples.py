@@ -103,7 +103,7 @@ def _long_spec(spec: Any) -> Any:
     for key, respell in _RESPELT.items():
         if isinstance(long.get(key), str):
             long[key] = respell(long[key])
-    for key in {"many", "required", "optional"} & long.keys():
+    for key in {"many", "required", "optional", "lost"} & long.keys():
         long[key] = {"yes": True, "no": False}.get(str(long[key]).lower(), long[key])
     for key in {"aliases", "samples", "allowed"} & long.keys():
         long[key] = [long[key]] if isinstance(long[key], str) else long[key]

@@ -16,7 +16,8 @@ from induction.errors import InductionError
 from induction.learn.columns.column import match_key
 from induction.learn.columns.nodes import Node, is_link_place, select_nodes
 from induction.learn.columns.spots import Spot, finder, spots_in
-from induction.learn.columns.units import PageSet, thinned
+from induction.learn.columns.units import PageSet, record_rows, thinned
+from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_choices, container_rule
 from induction.learn.rules.search import MAX_RULES, MAX_TRIES
 from induction.learn.rules.steps import AnchorKind, plain_step
@@ -28,7 +29,19 @@ from induction.page.model import Element
 from induction.page.paths import common_ancestor, lineage
 from induction.page.visibility import hiding_on_page
 from induction.wrapper.fields import Field, Rule, containers, rule_containers
-from induction.wrapper.teaching import Example
+from induction.wrapper.teaching import RECORDS, Example
+
+
+class FieldError(InductionError):
+    """Why a field, or a member such as `reviews.author`, cannot be learned."""
+
+    def __init__(self, field: str, reason: str, page: str = "") -> None:
+        super().__init__(field, reason, page)
+        self.field, self.reason, self.page = field, reason, page
+
+    def __str__(self) -> str:
+        place = f"example page {self.page}, " if self.page else ""
+        return f"{place}field {self.field}: {self.reason}."
 
 
 @dataclass(frozen=True)
@@ -78,7 +91,7 @@ class BoundExample:
             places += [Node(node.element, "text"), *(Node(child, "tail") for child in node.element)]
         return [spot for place in places for spot in spots_in(place, value)]
 
-    def not_found(self, name: str, value: str, pages: PageSet) -> InductionError:
+    def not_found(self, name: str, value: str, pages: PageSet) -> FieldError:
         nearest = finder(pages, self.unit).nearest(value)
         return self.error(
             name,
@@ -86,8 +99,8 @@ class BoundExample:
             "Copy the value as the page shows it",
         )
 
-    def error(self, name: str, message: str) -> InductionError:
-        return InductionError(f"example page {self.page}, field {self.prefix}{name}: {message}.")
+    def error(self, name: str, message: str) -> FieldError:
+        return FieldError(self.prefix + name, message, self.page)
 
 
 @dataclass(frozen=True)
@@ -136,7 +149,9 @@ def group_rules(
     for item in items:
         by_unit.setdefault(item.example.unit, []).append(item.container)
     if many:
-        return _list_rules(by_unit, absent, pages)
+        rules = _list_rules(by_unit, absent, pages)
+        may_be_main = not pages.outer and not absent and (name == RECORDS or len(items) == 1)
+        return _as_found(rules, by_unit, pages) if may_be_main else rules
     if all(len(item.nodes) == 1 for item in items):
         by_unit = _parents(by_unit)
     while all(
@@ -154,8 +169,11 @@ def bind_items(group: Field, items: Sequence[Item], pages: PageSet) -> tuple[Pag
     """The group's containers on all the pages, and each item as an example about its container."""
     own_containers = []
     for item in items:
-        selected = set(containers(group, pages.units[item.example.unit].scope))
-        container = next((own for own in reversed(lineage(item.container)) if own in selected), None)
+        rows = item_rows(containers(group, pages.units[item.example.unit].scope))
+        homes = {item_around(node.holder, rows) for node in item.nodes.values()}
+        container = item_around(item.container, rows)
+        if container is None and len(homes) == 1:
+            container = homes.pop()
         if container is None:
             text = next(iter(item.nodes.values())).text
             raise item.example.error(
@@ -177,11 +195,11 @@ def _list_rules(
     """The rule that selects the typed items, the most others like them, and the fewest unlike them."""
     unit, first = next((unit, own[0]) for unit, own in wanted.items())
     is_hidden = hiding_on_page(first) == Hiding.SWITCHED_OFF
-    parts = Counter(part for own in wanted.values() for element in own for part in _parts(element))
+    parts = Counter(part for own in wanted.values() for element in own for part in parts_of(element))
     core = {part for part, count in parts.items() if count == sum(map(len, wanted.values()))}
 
     def is_foreign(element: Element) -> bool:
-        return 2 * len(core & _parts(element)) < len(core)
+        return 2 * len(core & parts_of(element)) < len(core)
 
     best: tuple[tuple[bool, bool, float], Rule] | None = None
     for choice in container_choices(pages, unit, first, wanted, is_foreign, many=True):
@@ -209,6 +227,34 @@ def _list_rules(
     return tuple(dict.fromkeys(rules))
 
 
+def _as_found(
+    rules: tuple[Rule, ...], wanted: Mapping[int, list[Element]], pages: PageSet
+) -> tuple[Rule, ...]:
+    """The rule of the main list that induction finds, if it has the typed items and more than `rules` do."""
+    for layout in discover_records(pages)[:1]:
+        found = Field("", (Rule(layout.each, hidden=layout.hidden),))
+        for unit, elements in wanted.items():
+            rows = item_rows(containers(found, pages.units[unit].scope))
+            if len({item_around(element, rows) for element in elements} - {None}) < len(elements):
+                return rules
+        ours, theirs = (
+            sum(len(containers(group, unit.scope)) for unit in pages.units)
+            for group in (Field("", rules), found)
+        )
+        if theirs > ours:
+            return found.rules
+    return rules
+
+
+def item_rows(items: Sequence[Element]) -> dict[Element, Element]:
+    """For each item's element, and each sibling row that belongs to it, that element."""
+    return {row: start for start, rows in record_rows([items]).items() for row in rows}
+
+
+def item_around(element: Element, rows: Mapping[Element, Element]) -> Element | None:
+    return next((rows[own] for own in reversed(lineage(element)) if own in rows), None)
+
+
 def _keeps_whole(rule: Rule, wanted: Mapping[int, list[Element]], pages: PageSet) -> bool:
     """Whether the rule selects nothing inside the typed items, other than typed items."""
     for unit, own in wanted.items():
@@ -218,7 +264,7 @@ def _keeps_whole(rule: Rule, wanted: Mapping[int, list[Element]], pages: PageSet
     return True
 
 
-def _parts(element: Element) -> set[str]:
+def parts_of(element: Element) -> set[str]:
     return {plain_step(part).xpath for part in thinned(list(element.iter()), MAX_TRIES)}
 
 

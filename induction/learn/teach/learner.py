@@ -23,11 +23,11 @@ from induction.learn.formats import with_type
 from induction.learn.rules.search import profiled
 from induction.learn.teach.examples import is_example_page
 from induction.learn.teach.goals import Goal, learn_field, likeness, reads_link
-from induction.learn.teach.groups import BoundExample, bind_items, group_rules, locate_items
-from induction.learn.teach.schema import full_schema, listed, part_about
+from induction.learn.teach.groups import BoundExample, FieldError, bind_items, group_rules, locate_items
+from induction.learn.teach.schema import full_schema, listed, part_about, without_member
 from induction.page.model import Document
 from induction.page.origin import Origin
-from induction.wrapper.fields import Field, read_fields, with_hidden
+from induction.wrapper.fields import Field, quoted, read_fields, with_hidden
 from induction.wrapper.formats import Format
 from induction.wrapper.teaching import Example, Spec, Teaching
 
@@ -36,8 +36,8 @@ from induction.wrapper.teaching import Example, Spec, Teaching
 class Taught:
     fields: tuple[Field, ...]
     """The fields that were learned and that reproduce their examples, in the schema's order."""
-    errors: Mapping[str, str]
-    """For each of the others, why not."""
+    errors: Mapping[str, FieldError]
+    """For each of the others, why not. A group's member that fails is there with no rule."""
 
 
 class ExampleLearner:
@@ -48,17 +48,34 @@ class ExampleLearner:
         self._page_sets: dict[tuple[str, ...], PageSet] = {
             (name,): pages for name, pages in templates.items()
         }
-        self._learned: dict[bytes, Field | str] = {}
+        self._learned: dict[bytes, Field | FieldError] = {}
 
     def teach(self, teaching: Teaching) -> Taught:
-        fields, errors = [], {}
+        fields, errors = [], dict[str, FieldError]()
         for name, spec in full_schema(teaching).items():
-            result = self._field(name, spec, teaching.examples)
-            if isinstance(result, Field):
-                fields.append(result)
-            else:
-                errors[name] = result
+            if field := self._sound_part(name, spec, teaching.examples, errors):
+                fields.append(field)
         return Taught(tuple(fields), errors)
+
+    def _sound_part(
+        self, name: str, spec: Spec, examples: Sequence[Example], errors: dict[str, FieldError]
+    ) -> Field | None:
+        """The field, or as much of a group as can be learned. What fails is added to `errors`."""
+        result = self._field(name, spec, examples)
+        if isinstance(result, Field):
+            return result
+        member = result.field.removeprefix(f"{name}.").partition(".")[0]
+        if result.field == name or member not in spec.fields or len(spec.fields) == 1:
+            errors[name] = result
+            return None
+        errors[f"{name}.{member}"] = result
+        rest = replace(spec, fields={own: other for own, other in spec.fields.items() if own != member})
+        group = self._sound_part(name, rest, [without_member(own, name, member) for own in examples], errors)
+        if group is None:
+            return None
+        learned = {own.name: own for own in group.members}
+        members = (learned.get(own) or Field(own, (), other.many) for own, other in spec.fields.items())
+        return replace(group, members=tuple(members))
 
     def find(self, example: Example) -> tuple[str, Document]:
         """The example's template and page. Of several files with its name, the shallowest is meant."""
@@ -83,7 +100,7 @@ class ExampleLearner:
             )
         return self._page_sets[templates]
 
-    def _field(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field | str:
+    def _field(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field | FieldError:
         # A page of a kind that has none of the values, such as a category's, does not get the fields at all.
         homes = {self.find(example)[0] for example in examples if any(example.fields.values())}
         about = [own for example in examples if (own := part_about(name, example))]
@@ -92,8 +109,8 @@ class ExampleLearner:
         if key not in self._learned:
             try:
                 self._learned[key] = self._learn(name, spec, about)
-            except InductionError as error:
-                self._learned[key] = str(error)
+            except FieldError as error:
+                self._learned[key] = error.with_traceback(None)
         return self._learned[key]
 
     def _learn(self, name: str, spec: Spec, examples: Sequence[Example]) -> Field:
@@ -117,18 +134,40 @@ def replay(example: Example, fields: Sequence[Field], document: Document) -> Non
         found = read_fields([field], document.root, origin, problems)[field.name]
         typed = example.fields.get(field.name)
         if field.name in example.fields and not _agrees(field, typed, found, origin):
-            reason = f" ({problems[0]})" if problems else ""
-            raise InductionError(
-                f"example page {example.page}, field {field.name}: the example says {_shown(typed)}, but the "
-                f"nearest that the wrapper gives is {_shown(found)}{reason}. "
-                "Correct the example, or the field in the schema."
+            name, typed, found = _disagreement(field, typed, found, origin)
+            doubts = [own.partition(": ") for own in problems]
+            reason = next((f"{why}; " for place, _, why in doubts if column_of(place) == name), "")
+            raise FieldError(
+                name,
+                f"{reason}the example says {_shown(typed)}, but the nearest that the wrapper gives is "
+                f"{_shown(found)}. Correct the example, or the field in the schema",
+                example.page,
             )
         for name, text in _texts(found, field.name):
             if match_key(text) in map(match_key, example.wrong.get(name, ())):
-                raise InductionError(
-                    f'example page {example.page}, field {name}: the wrapper still gives "{text}", which is '
-                    "marked as wrong. Give the right value for this page, or null."
+                raise FieldError(
+                    name,
+                    f'the wrapper still gives "{text}", which is marked as wrong. '
+                    "Give the right value for this page, or null",
+                    example.page,
                 )
+
+
+def column_of(place: str) -> str:
+    """`reviews.author` for the place `reviews[2].author` in a row's problems."""
+    return ".".join(step.partition("[")[0] for step in place.split("."))
+
+
+def _disagreement(field: Field, typed: Any, found: Any, origin: Origin) -> tuple[str, Any, Any]:
+    """The column that disagrees, with what was typed and found: in a group, the nearest item's member."""
+    for item in listed(typed) if field.members and found else ():
+        misses = [(_missed_members(field, item, other, origin), other) for other in listed(found)]
+        missed, nearest = min(misses, key=lambda pair: len(pair[0]))
+        if missed:
+            member = missed[0]
+            name, *values = _disagreement(member, item[member.name], nearest[member.name], origin)
+            return f"{field.name}.{name}", values[0], values[1]
+    return field.name, typed, found
 
 
 def _fit_field(
@@ -136,9 +175,10 @@ def _fit_field(
 ) -> Field:
     """Raises InductionError, naming the page and the field, if the examples cannot be met."""
     if not spec.rules and not any(example.values.get(name) for example in examples):
-        raise InductionError(
-            f"field {prefix}{name}: no example gives it a value, and the schema gives it no rule. "
-            "Add an example from a page that has it."
+        raise FieldError(
+            prefix + name,
+            "no example gives it a value, and the schema gives it no rule. "
+            "Add an example from a page that has it",
         )
     if spec.fields:
         return _fit_group(name, spec, examples, pages, prefix)
@@ -155,7 +195,7 @@ def _fit_field(
     try:
         return with_type(replace(field, required=spec.required), spec, pages)
     except ValueError as doubt:
-        raise InductionError(f"field {prefix}{name}: {doubt}.") from doubt
+        raise FieldError(prefix + name, str(doubt)) from doubt
 
 
 def _written(name: str, spec: Spec, goals: Sequence[Goal], pages: PageSet) -> Field:
@@ -170,9 +210,7 @@ def _written(name: str, spec: Spec, goals: Sequence[Goal], pages: PageSet) -> Fi
 def _fit_group(name: str, spec: Spec, examples: Sequence[BoundExample], pages: PageSet, prefix: str) -> Field:
     items = locate_items(name, examples, pages)
     if not items and not spec.rules:
-        raise InductionError(
-            f"field {prefix}{name}: no example gives any of its members a value. Add one that does."
-        )
+        raise FieldError(prefix + name, "no example gives any of its members a value. Add one that does")
     rules = spec.rules or group_rules(name, items, examples, pages, many=spec.many)
     group = Field(name, rules, spec.many, spec.required)
     inner, bound = bind_items(group, items, pages)
@@ -198,7 +236,7 @@ def _with_new_blanks(name: str, goals: Sequence[Goal], pages: PageSet, many: boo
 
 def _conflict(
     name: str, examples: Sequence[BoundExample], goals: Sequence[Goal], pages: PageSet, many: bool
-) -> InductionError:
+) -> FieldError:
     """The error for the example without which the others can be met."""
     pairs = list(zip(examples, goals, strict=True))
     for example, goal in reversed(pairs):
@@ -236,7 +274,7 @@ def _agrees(field: Field, typed: Any, found: Any, origin: Origin) -> bool:
     if not wanted:
         return not given
     if field.members:
-        return all(any(_group_agrees(field, item, other, origin) for other in given) for item in wanted)
+        return all(any(not _missed_members(field, item, own, origin) for own in given) for item in wanted)
     try:
         expected = [field.format.convert(text, origin) if field.format else text for text in wanted]
     except ValueError:
@@ -244,8 +282,11 @@ def _agrees(field: Field, typed: Any, found: Any, origin: Origin) -> bool:
     return Counter(map(match_key, expected)) <= Counter(map(match_key, given))
 
 
-def _group_agrees(group: Field, typed: Mapping[str, Any], found: Mapping[str, Any], origin: Origin) -> bool:
-    return all(_agrees(m, typed[m.name], found[m.name], origin) for m in group.members if m.name in typed)
+def _missed_members(
+    group: Field, typed: Mapping[str, Any], found: Mapping[str, Any], origin: Origin
+) -> list[Field]:
+    judged = (member for member in group.members if member.name in typed and member.rules)
+    return [own for own in judged if not _agrees(own, typed[own.name], found[own.name], origin)]
 
 
 def _texts(value: Any, name: str) -> Iterator[tuple[str, str]]:
@@ -258,4 +299,5 @@ def _texts(value: Any, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _shown(value: Any) -> str:
-    return "null" if value is None else f"{value!r:.200}"
+    texts = [text for _, text in _texts(value, "")]
+    return quoted(*texts) if texts else "null"

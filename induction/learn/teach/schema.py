@@ -48,6 +48,21 @@ def part_about(name: str, example: Example) -> Example | None:
     return own if own.fields or own.wrong else None
 
 
+def without_member(example: Example, group: str, member: str) -> Example:
+    """The example with nothing said of one member of a group."""
+    fields, value = dict(example.fields), example.fields.get(group)
+    if value:
+        items = [{name: own for name, own in item.items() if name != member} for item in listed(value)]
+        # The items keep their places, by which `at` knows them.
+        fields[group] = items if isinstance(value, list) else items[0]
+        if not any(own for item in items for own in item.values()):
+            del fields[group]
+    wrong = {
+        place: texts for place, texts in example.wrong.items() if place.split(".")[:2] != [group, member]
+    }
+    return replace(example, fields=fields, wrong=wrong)
+
+
 def is_main_list(field: Field) -> bool:
     return field.name == RECORDS and field.many and bool(field.members)
 

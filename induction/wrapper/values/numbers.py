@@ -14,7 +14,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from induction.page.locales import DecimalMark, language_of, territory_of
+from induction.page.locales import DecimalMark, is_currency_code, language_of, territory_of
 from induction.wrapper.values import currencies, signs
 from induction.wrapper.values.currencies import SIGNS
 from induction.wrapper.values.magnitudes import (
@@ -158,7 +158,7 @@ def _check_surroundings(figure: Figure, text: str, tag: str) -> None:
         return
     scaled = _SCALED_CURRENCY.search(text)
     if (
-        (scaled and (not scaled[1] or currencies.is_currency_code(scaled[1])))
+        (scaled and (not scaled[1] or is_currency_code(scaled[1])))
         or before[-1:].isnumeric()
         or (is_letter(after[:1]) and after[0].isnumeric())
         or _HALF.search(after)

@@ -122,7 +122,7 @@ def test_an_example_that_contradicts_the_others_is_named():
 def test_a_written_rule_is_used_and_replayed():
     schema = {"maker": Spec(rules=(Rule("//div/p[1]", after=":"),))}
     assert fields_of(maker, {"maker": name(0)}, schema=schema) == {"maker": name(20)}
-    with pytest.raises(InductionError, match=r"page 0.html, field maker: the example says '1990'"):
+    with pytest.raises(InductionError, match=r'page 0.html, field maker: the example says "1990"'):
         taught(pages(maker), {"maker": "1990"}, schema=schema)
 
 

@@ -48,13 +48,23 @@ export function select(key) {
   set({ selected: entry ? key : null, armed: Boolean(entry) && !isGroup(entry), pick: null });
 }
 
-export async function send(edits, amend = false) {
-  show(await post(here("edit"), { edits, amend }), { pick: null });
+export async function send(edits, amending = {}) {
+  show(await post(here("edit"), { edits, ...amending }), { pick: null });
 }
+
+/** Catch up with what other tabs have done. */
+export const refresh = () =>
+  act(async () => {
+    const view = await get(here("view"));
+    if (view.revision !== state.view.revision) show(view);
+  });
 
 export const edit = (...edits) => act(() => send(edits));
 
-export const travel = (step) => act(async () => show(await post(here(step)), { pick: null }));
+export const travel = (step) =>
+  act(async () => show(await post(here(step), { revision: state.view.revision }), { pick: null })).then(
+    (done) => done || refresh(),
+  );
 
 export function show(view, changes = {}) {
   const exists = view.entries.some((entry) => keyOf(entry.path) === state.selected);
@@ -64,7 +74,7 @@ export function show(view, changes = {}) {
 /** Arm the first field under `key`, or the first of all, that has nothing to learn from yet. */
 export function armWaiting(key) {
   const next = state.view.entries.find(
-    (entry) => entry.waiting && !isGroup(entry) && (!key || isUnder(entry.path, key)),
+    (entry) => entry.waiting && !entry.absent && !isGroup(entry) && (!key || isUnder(entry.path, key)),
   );
   set(next ? { selected: keyOf(next.path), armed: true } : { armed: false });
 }
@@ -93,10 +103,23 @@ export const repick = ({ number, chosen = 0 }) =>
 /** Make the pick a value of the field, after the edits `before`. */
 export async function mark(pick, path, before = [], amend = false) {
   const { text, node, attribute } = pick.choices[pick.chosen];
-  const earlier = amend ? state.pick.marked.earlier : (entryOf(keyOf(path))?.marks ?? []);
-  await send([...before, { edit: "map", path, text, node, attribute }], amend);
-  set({ selected: keyOf(path), pick: { ...pick, marked: { path, before, earlier } } });
+  const last = amend && state.pick.marked;
+  const earlier = last ? last.earlier : (entryOf(keyOf(path))?.marks ?? []);
+  const edits = [...before, { edit: "map", path, text, node, attribute }];
+  await send(edits, last ? { amends: last.revision, otherwise: asNewStep(edits, last) } : {});
+  // Once another tab has come between, every later chip is a step of its own too.
+  const isOvertaken = last && state.view.revision !== last.revision + 1;
+  const marked = { path, before, earlier, text, revision: isOvertaken ? -1 : state.view.revision };
+  set({ selected: keyOf(path), pick: { ...pick, marked } });
   moveOn();
+}
+
+/** What moves a mark without taking back the last step, which is another tab's. */
+function asNewStep(edits, { path, text, earlier }) {
+  const steps = edits.filter(({ edit }) => edit !== "add");
+  const becomesList = steps.some(({ many }) => many) && !entryOf(keyOf(path))?.spec.many;
+  const restored = becomesList ? earlier.map((text) => ({ edit: "map", path, text })) : [];
+  return [{ edit: "unmark", path, text }, ...steps.slice(0, -1), ...restored, steps.at(-1)];
 }
 
 /** A list waits for its second item; after that, the next field that has no mark is armed. */

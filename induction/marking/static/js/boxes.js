@@ -16,6 +16,7 @@ export function drawBoxes(copies) {
     byId("boxes"),
     overlay && state.nodes.map((node, number) => evidenceBox(overlay, node, copies[number])),
     valueBoxes(copies),
+    state.view.missed.map((number) => box(rectOf(copies[number]), "missed")),
     state.trial.map(({ nodes, text }) => nodes.map((number) => box(rectOf(copies[number], text), "trial"))),
     pick && !pick.marked && box(rectOf(copies[chosen?.node ?? pick.node], chosen?.text), "picked"),
     hover?.node !== undefined && box(rectOf(copies[hover.node]), "hovered"),

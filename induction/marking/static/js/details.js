@@ -3,7 +3,7 @@
 import { act, armWaiting, configure, edit, moveOn, send } from "./actions.js";
 import { openAdding } from "./adding.js";
 import { clip, h } from "./dom.js";
-import { entryOf, isGroup, isRepeated, keyOf, state, valuesOf } from "./state.js";
+import { entryOf, isGroup, isRepeated, isUnder, keyOf, state, valuesOf } from "./state.js";
 import { FLAG_TONES } from "./table.js";
 
 const SHOWN_VALUES = 50;
@@ -34,7 +34,8 @@ function cellOf(path) {
 /** Why the table flags the field on this page. */
 function flag({ path, absent }) {
   const { flag, why } = cellOf(path);
-  if (absent) return h("p", { class: "notice good" }, "Marked as absent on this page.");
+  const place = isInItem(path) ? "in one item" : "on this page";
+  if (absent && flag !== "missed") return h("p", { class: "notice good" }, `Marked as absent ${place}.`);
   return flag && h("p", { class: `notice ${FLAG_TONES[flag]}` }, `On this page: ${why}.`);
 }
 
@@ -47,6 +48,7 @@ function values(entry) {
     ...marks,
     ...wrong,
   ]);
+  const nodeOf = (text) => valuesOf(keyOf(path)).find((value) => value.text === text)?.nodes[0];
   const value = (text, at) => {
     const standing = wrong.includes(text) ? "wrong" : marks.includes(text) ? "marked" : "";
     const button = (label, change) =>
@@ -61,6 +63,9 @@ function values(entry) {
       h("span", { title: clip(text, 400) }, clip(text, 80)),
       standing === "marked" && button("Unmark", (about) => edit({ edit: "unmark", ...about })),
       standing !== "wrong" && button("Wrong", (about) => edit({ edit: "wrong", ...about })),
+      isInItem(path) &&
+        nodeOf(text) !== undefined &&
+        button("Absent", () => edit({ edit: "absent", path, node: nodeOf(text) })),
     );
   };
   return texts.size > 0 && h("ul", { class: "values" }, [...texts].slice(0, SHOWN_VALUES).map(value));
@@ -129,8 +134,9 @@ function actions(entry) {
     { class: "row wrap" },
     isGroup(entry) && button("Add member", "Add a field or a group to this group", () => openAdding(path)),
     canBeAbsent(entry) &&
-      !entry.absent &&
-      button("Absent here", "This page has no such value (X)", markAbsent),
+      (isInItem(path)
+        ? button("Absent in this item", "The item that you marked last has no such value (X)", markAbsent)
+        : !entry.absent && button("Absent here", "This page has no such value (X)", markAbsent)),
     (entry.absent || entry.wrong.length > 0) &&
       button("Take back", "Forget what was said about this page", () => edit({ edit: "unmark", path })),
     !entry.waiting && button("Start over", "Forget its marks and rules, on every page", restart),
@@ -143,5 +149,10 @@ export function markAbsent() {
     act(() => send([{ edit: "absent", path: entry.path }]).then(() => armWaiting()));
 }
 
+const isInItem = (path) => path.length > 1 && isRepeated(entryOf(keyOf(path.slice(0, -1))));
+
+/** An item is known by the marks of its other members. */
 const canBeAbsent = ({ path, waiting }) =>
-  !waiting && (path.length === 1 || !isRepeated(entryOf(keyOf(path.slice(0, -1)))));
+  isInItem(path)
+    ? state.view.entries.some((other) => other.marks.length && isUnder(other.path, keyOf(path.slice(0, -1))))
+    : !waiting;

@@ -1,6 +1,6 @@
 // Starting the panes, and the header above them.
 
-import { act, openPage, travel, turnPage } from "./actions.js";
+import { act, openPage, refresh, travel, turnPage } from "./actions.js";
 import { startAdding } from "./adding.js";
 import { get } from "./api.js";
 import { byId, count, h, render, toast } from "./dom.js";
@@ -16,6 +16,7 @@ import { startTree } from "./tree.js";
 
 function startHeader() {
   watch(["view"], drawHeader);
+  document.addEventListener("visibilitychange", () => state.view && !document.hidden && refresh());
   byId("previous").addEventListener("click", () => turnPage(-1));
   byId("next").addEventListener("click", () => turnPage(1));
   byId("pages").addEventListener("change", ({ target }) => openPage(Number(target.value)));

@@ -23,7 +23,7 @@ export function review() {
   act(async () => {
     const changes = await post("review");
     const waiting = state.view.entries
-      .filter((entry) => entry.waiting && !isGroup(entry))
+      .filter((entry) => entry.waiting && !entry.spec.lost && !isGroup(entry))
       .map((entry) => keyOf(entry.path));
     seal = changes.seal;
     render(

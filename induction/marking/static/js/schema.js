@@ -2,7 +2,7 @@
 
 import { act, edit, select, send } from "./actions.js";
 import { details } from "./details.js";
-import { byId, count, focusKey, h, render } from "./dom.js";
+import { byId, clip, count, focusKey, h, render } from "./dom.js";
 import { isGroup, keyOf, litField, set, state, toneOf, valuesOf, watch } from "./state.js";
 
 const pane = byId("schema");
@@ -69,7 +69,28 @@ function drawEntry(entry) {
     },
     key === renaming ? nameForm(entry) : h("div", { class: "head" }, selector(entry, key), tools(entry, key)),
     entry.error && h("p", { class: "notice bad" }, entry.error),
+    entry.options.length > 0 && h("div", { class: "chips options" }, optionButtons(entry)),
     isSelected && details(entry),
+  );
+}
+
+/** The columns that a schema's field may mean. */
+const optionButtons = (entry) => entry.options.map((own, at) => optionButton(entry, own, at));
+
+function optionButton({ path, proposed, options }, { name, text, filled, taken }, option) {
+  const isRepeat = options.findIndex((other) => other.text === text) < option;
+  const verb = taken ? "Confirm" : "Take";
+  return h(
+    "button",
+    {
+      class: taken && !proposed ? "confirmed" : "",
+      title: `${verb} ${name || "this column"}: a value on ${filled} of ${state.view.rows.length} pages\n${text}`,
+      "aria-label": `${verb} ${clip(text, 40) || name} as ${keyOf(path)}`,
+      "aria-pressed": String(taken),
+      "data-key": `option ${keyOf(path)} ${option}`,
+      onclick: () => edit({ edit: "choose", path, option }),
+    },
+    text && !isRepeat ? text : h("em", {}, name || "another"),
   );
 }
 
@@ -98,6 +119,8 @@ function selector(entry, key) {
 
 function glimpse(entry, values) {
   if (entry.waiting) return h("em", {}, "not marked yet");
+  if (entry.proposed && !entry.rules.length) return h("em", {}, "not found");
+  if (entry.options.some((option) => option.taken)) return entry.proposed && h("em", {}, "proposed");
   if (!values.length) return h("em", {}, entry.absent ? "absent here" : "empty here");
   if (isGroup(entry)) return count(values.length, "item");
   return [...new Set(values.slice(0, 5).map((value) => value.text))].join(" · ");

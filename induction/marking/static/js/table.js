@@ -4,7 +4,7 @@ import { openPage, select } from "./actions.js";
 import { byId, count, h, render } from "./dom.js";
 import { entryOf, keyOf, litField, set, state, toneOf, watch } from "./state.js";
 
-export const FLAG_TONES = { refused: "bad", odd: "warn", empty: "plain" };
+export const FLAG_TONES = { refused: "bad", missed: "bad", odd: "warn", empty: "plain" };
 
 export function startTable() {
   watch(["view"], drawSummary);
@@ -63,7 +63,7 @@ function drawRow({ page, cells, marked }) {
     h(
       "td",
       {
-        class: marked[at] && flag !== "refused" ? "marked" : flag,
+        class: marked[at] && FLAG_TONES[flag] !== "bad" ? "marked" : flag,
         title: why ?? texts.join("\n"),
         onclick: () => openPage(page, keyOf(state.view.columns[at])),
       },
@@ -85,16 +85,18 @@ function drawRow({ page, cells, marked }) {
 function drawSummary() {
   const { rows, columns } = state.view;
   const flags = rows.flatMap(({ cells, marked }) =>
-    cells.filter((cell, at) => !marked[at] || cell.flag === "refused").map((cell) => cell.flag),
+    cells.filter((cell, at) => !marked[at] || FLAG_TONES[cell.flag] === "bad").map((cell) => cell.flag),
   );
   const tally = Object.entries(FLAG_TONES).map(([flag, tone]) => {
     const number = flags.filter((own) => own === flag).length;
-    return number > 0 && h("span", { class: `badge ${tone}` }, `${number} ${flag}`);
+    return number > 0 && h("span", { class: `badge ${tone}` }, `${number} ${flag === "missed" ? "with missed items" : flag}`);
   });
-  const isClean = rows.some((row) => row.cells.some((cell) => cell.count)) && !tally.some(Boolean);
+  const failed = state.view.entries.filter((entry) => entry.error).length;
+  const isClean = rows.some((row) => row.cells.some((cell) => cell.count)) && !tally.some(Boolean) && !failed;
   render(
     byId("summary"),
     count(rows.length, "page"),
+    failed > 0 && h("span", { class: "badge bad" }, `${count(failed, "field")} not learned`),
     tally,
     isClean && h("span", { class: "badge good" }, "nothing flagged"),
   );

@@ -98,14 +98,14 @@ function outline() {
 
 function matches(query) {
   const found = new Set();
-  state.nodes.forEach(({ tag, text, parent, attributes = {} }, number) => {
+  state.nodes.forEach(({ tag, text = "", parent, json, attributes = {} }, number) => {
     const names = tag && [
       tag,
       `#${attributes.id}`,
       ...(attributes.class ?? "").split(/\s+/).map((name) => `.${name}`),
     ];
     const texts = tag
-      ? Object.values(attributes)
+      ? [...Object.values(attributes), ...(json ? [json, text] : [])]
       : UNSEARCHED.has(state.nodes[parent].tag)
         ? []
         : [squeeze(text)];
@@ -118,7 +118,7 @@ function matches(query) {
 
 function drawRow(number, depth, field, folds) {
   const node = state.nodes[number];
-  const text = node.tag
+  const text = node.tag && !node.json
     ? isLeaf(number) && (state.nodes[children[number][0]]?.text ?? node.attributes?.content)
     : node.text;
   const onFold = (event) => {
@@ -137,7 +137,7 @@ function drawRow(number, depth, field, folds) {
       onclick: (event) => pick(number, event),
     },
     h("i", folds ? { class: "fold", onclick: onFold } : {}),
-    node.tag && h("span", { class: "tag" }, labelOf(node)),
+    node.tag && h("span", { class: node.json ? "key" : "tag" }, node.json && !folds && !depth ? node.json : labelOf(node)),
     field && h("span", { class: `badge ${toneOf(keyOf(field))}` }, field.at(-1)),
     text && h("span", { class: "text" }, clip(squeeze(text), 60)),
   );
@@ -223,14 +223,14 @@ function light() {
 }
 
 function describe(number) {
-  const { tag, entropy, noise } = state.nodes[number];
+  const { tag, json, entropy, noise } = state.nodes[number];
   const facts = [
-    tag ? `element <${tag}>` : "text node",
+    json ? "key in embedded JSON" : tag ? `element <${tag}>` : "text node",
     noise && "noise",
     entropy !== undefined && `entropy ${entropy}`,
   ];
-  const path = lineage(number).reverse().map(stepTo).join("/");
-  const code = h("code", { title: `/${path}` }, `/${path}`);
+  const path = json ?? `/${lineage(number).reverse().map(stepTo).join("/")}`;
+  const code = h("code", { title: path }, path);
   render(byId("node-path"), h("b", {}, facts.filter(Boolean).join(" · ")), code);
   code.scrollTop = code.scrollHeight;
 }
