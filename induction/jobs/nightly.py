@@ -26,6 +26,7 @@ from induction.sources.tally import Tally
 from induction.store.origins import crawl_path, present_sources, read_crawl, with_sources, write_origin
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.baseline import page_key
+from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
 
 _SHOWN_DAMAGE = 3
@@ -189,7 +190,7 @@ class _Visitor:
             if night.proposal:
                 store.hold(store.load_with_edits().wrapper, night.proposal)
                 verdict = _with_offer(verdict)
-            return replace(verdict, version=saved.version)
+            return replace(verdict, version=saved.version, diff=diff_wrappers(current, saved))
         reason = "The current version was changed during the check. Run `induction nightly` again."
         return replace(
             verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason]

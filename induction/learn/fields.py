@@ -59,7 +59,9 @@ def discover_fields(
             chosen.add(name, column)
         # What only a few articles have is their authors' doing, not the template's.
         offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
-        offered = list(filter(_is_about_the_article, offered))
+        # A long description of a film or a show has no byline.
+        if {"author", "date"} <= chosen.fields.keys():
+            offered = list(filter(_is_about_the_article, offered))
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from induction.learn.columns.profile import shape
+from induction.learn.shares import NEARLY_ALL
 from induction.maintain.reading import TEXT, TITLE, Reading
 from induction.maintain.rebuild import Succession
 from induction.maintain.verdict import Change, Sighting
+from induction.wrapper.baseline import Look, page_key
+from induction.wrapper.fields import quoted
+from induction.wrapper.profile import has_digit
 
 _SHOWN_PAGES = 3
 _SHOWN_CHARS = 160
@@ -25,11 +30,34 @@ def _changes(succession: Succession, pairs: Sequence[tuple[Reading, Reading]]) -
     lost = succession.repair.lost
     traces = succession.old.baseline.fields if succession.old and succession.old.baseline else {}
     for name in dict.fromkeys([TITLE, TEXT, *(name for _, after in pairs for name in after.values), *lost]):
-        seen = [Sighting(a.document.page.source, _value(b, name), _value(a, name)) for b, a in pairs]
-        differing = [Sighting(s.source, _cut(s.before), _cut(s.after)) for s in seen if s.before != s.after]
+        known = traces[name].known if name in traces else {}
+        differing = []
+        for before, after in pairs:
+            page, old, new = after.document.page, _value(before, name), _value(after, name)
+            if old != new:
+                differing.append(Sighting(page.source, _cut(old), _cut(new), known.get(page_key(page))))
         if differing or name in lost:
-            earlier = list(traces[name].known.values())[:_SHOWN_PAGES] if name in traces else []
-            yield Change(succession.new.name, name, name in lost, differing[:_SHOWN_PAGES], earlier)
+            differing.sort(key=lambda sighting: sighting.earlier is None)
+            values = [value for _, after in pairs for value in after.values.get(name, ())[:1]]
+            earlier = list(known.values())[:_SHOWN_PAGES]
+            is_reformatted = name in traces and _is_reformatted(traces[name].look, values)
+            yield Change(
+                succession.new.name, name, name in lost, differing[:_SHOWN_PAGES], earlier, is_reformatted
+            )
+
+
+def format_notes(changes: Sequence[Change]) -> Iterator[str]:
+    for change in changes:
+        now = next((sighting.after for sighting in change.sightings if sighting.after), None)
+        if change.is_reformatted and change.earlier and now:
+            was = quoted(change.earlier[0])
+            yield f"The format of {change.name} has changed: it was like {was}, and is like {quoted(now)}."
+
+
+def _is_reformatted(look: Look, values: Sequence[str]) -> bool:
+    """Only figures have a format; words come in any shape."""
+    new = [value for value in values if has_digit(value) and shape(value) not in look.shapes]
+    return len(new) > NEARLY_ALL * len(values) and bool(look.shapes)
 
 
 def _value(reading: Reading, name: str) -> str | None:

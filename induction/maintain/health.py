@@ -107,6 +107,11 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
     return drifts
 
 
+def matched_share(readings: Sequence[Reading]) -> float | None:
+    matched = sum(reading.template is not None for reading in readings)
+    return round(matched / len(readings), 3) if readings else None
+
+
 def fill_share(readings: Sequence[Reading]) -> float | None:
     """The values that were found, as a share of those that the baselines promise; None with no fields."""
     found = promised = 0.0

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.maintain.health import Drift, fill_share, find_drifts
+from induction.maintain.health import Drift, fill_share, find_drifts, matched_share
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
@@ -57,20 +57,19 @@ def _check(
 ) -> Night:
     readings = read_sample(current, documents)
     in_use = _in_use(readings)
-    matched = sum(reading.template is not None for reading in readings)
     verdict = Verdict(
         site=current.site,
         verdict="healthy",
         checked=current.version,
         version=current.version,
         pages=len(readings),
-        matched=round(matched / len(readings), 3) if readings else None,
+        matched=matched_share(readings),
         filled=fill_share(readings),
         lost=list(dict.fromkeys(name for template in in_use for name in lost_fields(template))),
     )
     if len(readings) < MIN_PAGES:
         reason = f"A check needs {MIN_PAGES} readable pages, and found {len(readings)}. Add fresh pages."
-        is_bad = not readings or matched < len(readings)
+        is_bad = verdict.matched != 1
         return Night(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
     drifts = find_drifts(current, readings)
     if drifts and written:

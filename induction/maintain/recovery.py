@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from induction.learn.baseline import with_baseline
 from induction.learn.induce import without_collection
-from induction.maintain.changes import describe_changes
+from induction.maintain.changes import describe_changes, format_notes
 from induction.maintain.gate import Trial, gain, try_candidate
-from induction.maintain.health import Drift
+from induction.maintain.health import Drift, fill_share, matched_share
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
@@ -83,7 +83,12 @@ def recover(
     changed: list[Reading],
 ) -> Night:
     """`readings` are tonight's sample, newest first; `changed` are the pages that show the drifts."""
-    return _judged(verdict, current, drifts, _best_attempt(current, drifts, readings, changed))
+    night = _judged(verdict, current, drifts, _best_attempt(current, drifts, readings, changed))
+    if night.candidate is None or night.verdict.verdict != "repaired":
+        return night
+    after = read_sample(night.candidate, [reading.document for reading in readings])
+    verdict = replace(night.verdict, matched_after=matched_share(after), filled_after=fill_share(after))
+    return dataclasses.replace(night, verdict=verdict)
 
 
 def _vanished(current: Wrapper, readings: Sequence[Reading], changed: Sequence[Reading]) -> set[str]:
@@ -224,7 +229,12 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         verdict="repaired",
         needs_person=bool(losses.missed or attempt.notes) or is_suffering or is_replaced,
         has_candidate=proposal is not None,
-        reasons=[*_news(candidate), f"The new version is {trial}.", *troubles],
+        reasons=[
+            *_news(candidate),
+            f"The new version is {trial}.",
+            *format_notes(verdict.changes),
+            *troubles,
+        ],
         lost=[*losses.missed, *losses.retired],
     )
     return Night(verdict, wrapper, attempt.notes, proposal)

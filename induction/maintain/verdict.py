@@ -17,6 +17,8 @@ class Sighting(msgspec.Struct, frozen=True):
     source: str
     before: str | None
     after: str | None
+    earlier: str | None = None
+    """What this page had before the site changed, if that is known."""
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -27,7 +29,9 @@ class Change(msgspec.Struct, frozen=True):
     is_lost: bool
     sightings: list[Sighting]
     earlier: list[str]
-    """A few values from before the site changed."""
+    """A few values from before the site changed, of any pages."""
+    is_reformatted: bool = False
+    """Whether its values are now written in a shape that the earlier ones never had."""
 
 
 class Verdict(msgspec.Struct, frozen=True, kw_only=True):
@@ -47,6 +51,9 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
     """The share of the pages that the checked version has a template for."""
     filled: float | None = None
     """The values that it found, as a share of those that its baselines promise."""
+    matched_after: float | None = None
+    filled_after: float | None = None
+    """The same two for a repaired version."""
     drifts: list[str] = []
     lost: list[str] = []
     """The fields that are null on every new page. One that nobody asked for is listed only once."""

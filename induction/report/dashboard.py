@@ -78,7 +78,11 @@ def write_dashboard(reports: Path, summary: NightlySummary, sites: Sequence[str]
 
 
 def _extended(history: History | None, verdict: Verdict, started: str) -> History:
-    night = PastNight(started, verdict.verdict, verdict.version, verdict.matched, verdict.filled)
+    is_repaired = verdict.verdict == "repaired" and verdict.matched_after is not None
+    shares = (
+        (verdict.matched_after, verdict.filled_after) if is_repaired else (verdict.matched, verdict.filled)
+    )
+    night = PastNight(started, verdict.verdict, verdict.version, *shares)
     nights = [*(history.nights if history else ()), night][-MAX_NIGHTS:]
     repair = verdict if verdict.verdict == "repaired" else history.last_repair if history else None
     return History(FORMAT, verdict, nights, repair)

@@ -28,4 +28,4 @@ def _lines(wrapper: Wrapper | None) -> list[str]:
 def _label(wrapper: Wrapper | None) -> str:
     if wrapper is None:
         return "no wrapper"
-    return f"{wrapper.site} version {wrapper.version}" if wrapper.version else f"{wrapper.site} unsaved"
+    return f"{wrapper.site} version {wrapper.version}" if wrapper.version else f"{wrapper.site} candidate"

@@ -79,6 +79,22 @@ def test_the_dashboard_shows_verdicts_history_rules_and_values_as_text(run, shop
     assert "The last repair, from version 1 to 2" in Path("reports/nightly.html").read_text("utf-8")
 
 
+def test_the_dashboard_shows_a_repair_before_and_after(run, shop):
+    samples = books(range(1, 17), redesign=True)
+    shutil.rmtree(shop.corpus)
+    write(shop.corpus, samples)
+    assert "The format of published has changed" in run("nightly").stderr
+    board = html.parse("reports/nightly.html")
+    text = board.getroot().text_content()
+    assert ("0% → 100%" in text, "+++ shop version 2" in text, "new format" in text) == (True, True, True)
+    isbns = {sample.name: sample.fields["isbn"] for sample in samples}
+    lines = [
+        [cell.text_content() for cell in line[-4:]] for line in board.xpath("//table[@class='values']/tr")
+    ]
+    own = [(isbns[page], earlier, now) for page, earlier, _, now in lines if now in isbns.values()]
+    assert own and all(len(set(values)) == 1 for values in own)
+
+
 def test_a_dry_run_changes_nothing(run, redesigned):
     before = files()
     outcome = run("nightly", "--dry-run", "--json")

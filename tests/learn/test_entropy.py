@@ -10,5 +10,4 @@ def test_template_is_low_content_is_high_and_a_rotating_box_is_between():
     entropy = site_entropy(tree, line_surprisal(tree.pages))
     found = {name: entropy[node(tree, name)] for name in ("div#foot", "div.box", "div.body")}
     assert [e.content for e in found.values()] == pytest.approx([0, 0.5, 1])
-    assert [e.layout for e in found.values()] == pytest.approx([0, 0, 1])
     assert [e.link_density for e in found.values()] == pytest.approx([0, 1, 0])

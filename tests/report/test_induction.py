@@ -13,6 +13,8 @@ from induction.report.induction import write_report
 from induction.report.induction.summary import Summary, summarise
 from induction.store.workspace import Site
 from induction.wrapper.fields import Field, Rule
+from induction.wrapper.teaching import Spec, Teaching
+from tests.maintain.stall import goods, stall_page
 from tests.sites import bookshop, forum, news
 
 
@@ -48,7 +50,7 @@ def test_the_page_is_rendered_from_the_summary_beside_it(paper, tmp_path):
     path = write_report(Site("news", tmp_path), paper)
     assert path == tmp_path / "reports/news/induction-v0000.html"
     summary = msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=Summary)
-    assert (summary.format, summary.statuses) == (1, {"ok": 32})
+    assert (summary.format, summary.statuses) == (2, {"ok": 32})
     assert [template.pages for template in summary.templates] == [30, 2]
     assert render("induction.html", summary=summary) == path.read_text("utf-8")
 
@@ -125,14 +127,32 @@ def test_pages_whose_rows_are_not_ok_are_named(shop):
     assert "price: missing, but required" in shown(summary).text_content()
 
 
+def test_the_report_opens_with_the_table_and_the_pages_on_which_a_taught_field_is_missed():
+    def offer(number):
+        return f'<em id="deal">{goods(number)["price"]}</em>' if number > 3 else None
+
+    site = [stall_page(number, offer=offer(number)) for number in range(10)]
+    spec = Spec(rules=(Rule('//b[@class="price"]'),))
+    summary = summarise(induce("stall", site, teaching=Teaching({"price": spec})))
+    [template] = summary.templates
+    assert {doubt.source: doubt.problems for doubt in template.doubts} == {
+        f"{n}.html": [f'price: empty, though the page shows "{goods(n)["price"]}"'] for n in range(4, 10)
+    }
+    page = shown(summary)
+    assert page.xpath("//th[@class='warn']")[0].text_content() == "price40%"
+    text = page.text_content()
+    assert text.index("6 sampled pages to check") < text.index("Site tree") and "all ok" not in text
+
+
 def test_records_and_pages_that_fit_no_template_are_shown():
     threads = forum.pages()
     summary = summarise(induce("forum", pages(threads)))
     records = summary.templates[0].records
     assert (records.fewest, records.most) == (1, 7)
     assert {"author", "date", "text"} <= {column.name for column in records.columns}
-    dates = [record[records.keys.index("date")] for record in records.first]
-    assert dates in [[post.get("date") for post in thread.records[:4]] for thread in threads]
+    at = [column.name for column in records.table.columns].index("date")
+    dates = {line[at] for line in records.table.rows}
+    assert len(dates) == 4 and dates <= {post.get("date") for thread in threads for post in thread.records}
     assert summary.strays == ["index.html"]
 
 
@@ -152,7 +172,7 @@ def test_a_huge_deep_page_gives_a_small_report():
 
     report = render("induction.html", summary=summarise(induce_layout("big", [page(1), page(2)])))
     assert "Paragraph 899" in report
-    assert report.count("Paragraph ") + report.count("Section ") < 30
+    assert report.count("Paragraph ") + report.count("Section ") < 80
 
 
 def test_markup_in_pages_stays_text_and_nothing_loads(tmp_path):

@@ -1,6 +1,6 @@
 """Site-level entropy: how much each node of the site tree varies from page to page.
 
-Both figures run from 0 (the same on every page) to 1 (never the same twice).
+It runs from 0 (the same on every page) to 1 (never the same twice).
 """
 
 from collections import Counter
@@ -16,8 +16,6 @@ from induction.learn.tree.site_tree import SiteNode, SiteTree
 class Entropy:
     content: float
     """The mean surprisal of the lines under the node, each weighed by its size."""
-    layout: float
-    """The entropy of the sequence of its children."""
     size: int
     """All the text under the node, over the whole sample."""
     link_density: float
@@ -43,16 +41,8 @@ def site_entropy(tree: SiteTree, surprisal: dict[str, float]) -> dict[SiteNode, 
             size += child.size
             information += child.size * child.content
             links += child.size * child.link_density
-        entropy[node] = Entropy(information / max(1, size), _layout(node), size, links / max(1, size))
+        entropy[node] = Entropy(information / max(1, size), size, links / max(1, size))
     return entropy
-
-
-def _layout(node: SiteNode) -> float:
-    layouts = Counter(
-        tuple(child.tag for element in elements for child in element) for elements in node.elements.values()
-    )
-    pages = len(node.elements)
-    return sum(count * _surprisal(count, pages) for count in layouts.values()) / pages
 
 
 def _surprisal(count: int, total: int) -> float:

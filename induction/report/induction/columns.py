@@ -1,6 +1,6 @@
 """Each field and record column with its rules, its fill rate and some of its values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import TEXT_KEY, Records, record_keys
 
 _VALUES = 3
-_RECORDS = 4
+_LINES = 4
 _VALUE_CHARS = 110
 
 
@@ -33,6 +33,20 @@ class Column(Struct, frozen=True):
     rules: list[RuleText]
 
 
+class Heading(Struct, frozen=True):
+    name: str
+    fill: float
+    is_doubted: bool
+    """Whether some page that needs a look names it."""
+
+
+class Preview(Struct, frozen=True):
+    """The first lines of a table."""
+
+    columns: list[Heading]
+    rows: list[list[str | None]]
+
+
 class RecordList(Struct, frozen=True):
     each: list[str]
     """The XPath of a record, for each layout."""
@@ -40,9 +54,7 @@ class RecordList(Struct, frozen=True):
     most: int
     """Records on one page."""
     columns: list[Column]
-    keys: list[str]
-    first: list[list[str | None]]
-    """The first records of one page, in the order of `keys`."""
+    table: Preview
 
 
 def rule_text(rule: Rule) -> RuleText:
@@ -78,9 +90,15 @@ def record_list(layouts: tuple[Records, ...], rows: Sequence[Extraction]) -> Rec
         rules = [RuleText(p.keep, {k: v for k, v in to_builtins(p).items() if k != "keep"}) for p in passages]
         columns.append(Column(TEXT_KEY, [], _fill(texts), _some(texts), rules))
     counts = [len(row.records) for row in rows]
-    longest = rows[counts.index(max(counts))].records
-    first = [[_shown(record[key]) for key in keys] for record in longest[:_RECORDS]]
-    return RecordList([layout.each for layout in layouts], min(counts), max(counts), columns, keys, first)
+    table = preview(keys, records)
+    return RecordList([layout.each for layout in layouts], min(counts), max(counts), columns, table)
+
+
+def preview(
+    names: Sequence[str], lines: Sequence[Mapping[str, Value]], doubted: Collection[str] = ()
+) -> Preview:
+    headings = [Heading(name, _fill([line.get(name) for line in lines]), name in doubted) for name in names]
+    return Preview(headings, [[_shown(line.get(name)) for name in names] for line in lines[:_LINES]])
 
 
 def _traits(field: Field) -> Iterator[str]:

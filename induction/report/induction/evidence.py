@@ -29,7 +29,6 @@ class TreeRow(Struct, frozen=True):
     """Several where each node has only the next one under it."""
     role: Role
     entropy: float
-    layout_entropy: float
     link_density: float
     text_share: float
     example: str
@@ -119,7 +118,6 @@ def _tree_row(analysis: Analysis, chain: list[SiteNode], depth: int) -> TreeRow:
         steps=list(map(_label, chain)),
         role=_role(analysis, node),
         entropy=round(entropy.content, 4),
-        layout_entropy=round(entropy.layout, 4),
         link_density=round(entropy.link_density, 4),
         text_share=round(entropy.size / max(1, analysis.entropy[analysis.tree.root].size), 4),
         example=clip(example, _EXAMPLE_CHARS),

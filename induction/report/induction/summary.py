@@ -1,6 +1,6 @@
 """What the report says, as plain data. Figures come from applying the wrapper to the sampled pages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -9,22 +9,25 @@ from induction.learn.induce import Induction
 from induction.page.row import Extraction
 from induction.report.induction.columns import (
     Column,
+    Preview,
     RecordList,
     RuleText,
     field_columns,
+    preview,
     record_list,
     rule_text,
 )
 from induction.report.induction.evidence import QueueRow, TreeRow, queue_rows, tree_rows
+from induction.report.induction.gaps import gaps
 from induction.report.induction.sample_page import SamplePage, sample_page
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import ContentRule, Template
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Doubt(Struct, frozen=True):
-    """A sampled page whose row is not `ok` under the template that it was grouped with."""
+    """A sampled page whose row is not `ok` under its template, or lacks a value that it seems to show."""
 
     source: str
     status: str
@@ -35,6 +38,7 @@ class TemplateSummary(Struct, frozen=True):
     name: str
     pages: int
     doubts: list[Doubt]
+    table: Preview
     characters: int
     """The median length of its text."""
     marks: tuple[str, ...]
@@ -90,10 +94,20 @@ def _template(template: Template, induction: Induction, rows: Sequence[Extractio
     analysis = induction.analyses[template.name]
     own = [row for row in rows if row.template == template.name]
     lengths = sorted(len(row.text or "") for row in rows)
+    missed = defaultdict(list)
+    for place, sentence in gaps(
+        template, induction.wrapper.teaching, induction.samples[template.name].short_pages
+    ):
+        missed[place].append(sentence)
+    doubts = [doubt for place, row in enumerate(rows) if (doubt := _doubt(row, template, missed[place]))]
+    doubted = {problem.partition(":")[0] for doubt in doubts for problem in doubt.problems}
+    lines = [{"title": row.title, **row.fields, "text": row.fields.get("text", row.text)} for row in own]
+    names = ["title", *(field.name for field in template.fields), *(["text"] if template.content else [])]
     return TemplateSummary(
         name=template.name,
         pages=len(rows),
-        doubts=[doubt for row in rows if (doubt := _doubt(row, template))],
+        doubts=doubts,
+        table=preview(list(dict.fromkeys(names)), lines, doubted),
         characters=lengths[len(lengths) // 2],
         marks=template.marks,
         title=list(map(rule_text, template.title)),
@@ -108,7 +122,7 @@ def _template(template: Template, induction: Induction, rows: Sequence[Extractio
     )
 
 
-def _doubt(row: Extraction, template: Template) -> Doubt | None:
+def _doubt(row: Extraction, template: Template, missed: list[str]) -> Doubt | None:
     if row.template not in (template.name, None):
         return Doubt(row.source, row.status, [f"read with the template '{row.template}'", *row.problems])
-    return None if row.status == "ok" else Doubt(row.source, row.status, row.problems)
+    return Doubt(row.source, row.status, [*missed, *row.problems]) if missed or row.status != "ok" else None
