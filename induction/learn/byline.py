@@ -11,6 +11,7 @@ from statistics import fmean, median_low
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
+from induction.learn.columns.units import Unit
 from induction.learn.rank.features import own_names
 from induction.learn.rank.ranking import (
     FAIR_WORTH,
@@ -27,6 +28,13 @@ def is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
     if any(own.column.is_marked and own.column.node.holder.tag in ("td", "dd") for own in offered[:3]):
         return False
     return median_low(map(len, texts)) > 2 * LINE_CHARS
+
+
+def says_article(unit: Unit) -> bool:
+    """Whether the page declares itself one, in Open Graph or JSON-LD."""
+    kinds = (path.partition(".")[0] for source in unit.json for path in source.paths)
+    is_declared = any(kind.endswith(("Article", "Posting")) and kind != "JobPosting" for kind in kinds)
+    return is_declared or unit.scope.has('//meta[@property="og:type"][@content="article"]')
 
 
 def article_byline(offered: Sequence[Ranked]) -> Iterator[tuple[str, Column]]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.learn.byline import article_byline, is_article
+from induction.learn.byline import article_byline, is_article, says_article
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
@@ -59,8 +59,8 @@ def discover_fields(
             chosen.add(name, column)
         # What only a few articles have is their authors' doing, not the template's.
         offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
-        # A long description of a film or a show has no byline.
-        if {"author", "date"} <= chosen.fields.keys():
+        # A book or a film may have a long text and a byline too.
+        if says_article(pages.units[0]):
             offered = list(filter(_is_about_the_article, offered))
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):

@@ -134,8 +134,8 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
 def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
-    And a column that gives every known value, or has the caption, is likely even in a form that the
-    model has not met.
+    And a column that gives every known value, or has the caption or the name, is likely even in a form
+    that the model has not met.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
@@ -143,11 +143,12 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         if is_headline and row["leaves"] <= log1p(1) and not row["is_cut"] and row["known"] != 0:
             chances[at] = max(chances[at], NEARLY_ALL)
         is_known = row["known"] == 1 and row["known_values"] > 1
-        is_captioned = row["is_stated"] and row["had_caption"] and row["marked"] and row["known"] != 0
-        is_captioned = is_captioned and row["like_kind"] > NEARLY_ALL
-        if is_known or is_captioned:
+        is_stated = row["is_stated"] and row["known"] != 0 and row["like_kind"] > NEARLY_ALL
+        is_captioned = is_stated and row["had_caption"] and row["marked"]
+        is_alike = row["like_length"] > NEARLY_ALL and not row["is_cut"]
+        if is_known or is_captioned or (is_stated and is_alike):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
-        if is_captioned and row["like_length"] > NEARLY_ALL and not row["is_cut"]:
+        if is_captioned and is_alike:
             chances[at] = max(chances[at], STANDARD.chance)
     return chances
 
