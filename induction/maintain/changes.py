@@ -28,9 +28,10 @@ def describe_changes(
 
 def _changes(succession: Succession, pairs: Sequence[tuple[Reading, Reading]]) -> Iterator[Change]:
     lost = succession.repair.lost
-    traces = succession.old.baseline.fields if succession.old and succession.old.baseline else {}
-    for name in dict.fromkeys([TITLE, TEXT, *(name for _, after in pairs for name in after.values), *lost]):
-        known = traces[name].known if name in traces else {}
+    baseline = succession.old.baseline if succession.old else None
+    traces, titles = (baseline.fields, baseline.known) if baseline else ({}, {})
+    for name in dict.fromkeys([*lost, *(name for _, after in pairs for name in after.values), TITLE, TEXT]):
+        known = traces[name].known if name in traces else titles if name == TITLE else {}
         differing = []
         for before, after in pairs:
             page, old, new = after.document.page, _value(before, name), _value(after, name)

@@ -182,7 +182,8 @@ def _missed(desk: Desk, name: str, page: MarkablePage) -> list[Element]:
     spec, group = desk.results.teaching.schema.get(name), desk.results.field(page.template, (name,))
     if not spec or not group or spec.rules or not (group.many and group.members) or desk.is_named(name):
         return []
-    return missed_items(group, page)
+    examples = (own for own in desk.results.teaching.examples if own.page == page.name)
+    return [] if any(own.fields.get(name, "") is None for own in examples) else missed_items(group, page)
 
 
 def _groups_first(specs: Mapping[str, Spec], path: FieldPath) -> Iterator[tuple[FieldPath, Spec]]:

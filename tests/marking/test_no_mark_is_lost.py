@@ -198,6 +198,7 @@ def test_items_that_look_alike_and_are_missed_are_shown(visit):
     user.open("5.html")
     user.select("teasers")
     user.press("Absent here")
+    user.open("0.html")
     expect(user.tab.locator("#summary")).to_contain_text("with missed items")
     expect(user.tab.locator(".box.missed")).to_have_count(3)
 

@@ -42,8 +42,12 @@ def offers_for(
             chances[own.column] = max(chances[own.column], MOST)
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
+    fullest = max((column.fill for column, chance in chances.items() if chance > MOST), default=0)
     matches = []
     for column, chance in chances.items():
+        # The price of the few things on sale is not the price, while another column may well be.
+        if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
+            chance = min(chance, SOME)
         # A heading that many pages share names their section.
         if usual and request.meaning.place == "headline" and column.distinct <= NEARLY_ALL * usual.distinct:
             chance = min(chance, SOME)

@@ -7,6 +7,7 @@ The `name` model rates each column for each field, and the fields are then settl
 also be readable by a rule, and its values must be of the field's type. The currency reads the price's text.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,7 +19,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_breadcrumb, is_declared
-from induction.learn.rules.search import MAX_RULES, write_field
+from induction.learn.rules.search import MAX_RULES, profiled, write_field
 from induction.learn.schema.chances import offers_for
 from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
@@ -30,6 +31,7 @@ from induction.learn.teach.goals import Goal, learn_field
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
+from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
 
 STANDARD = Standard(chance=0.4, lead=1.3)
@@ -166,6 +168,8 @@ class _Matcher:
         return False
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
+        if spec.type in NUMBER_TYPES:
+            reader = _with_set_phrases(reader, self._pages)
         try:
             typed = with_type(reader, spec, self._pages)
         except ValueError as doubt:
@@ -173,6 +177,16 @@ class _Matcher:
             return None
         readable = len(Column.read(typed, self._pages, checked=True).cells)
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
+
+
+def _with_set_phrases(reader: Field, pages: PageSet) -> Field:
+    """Where some pages have "Ask us" or a bare "/kg" in place of a number, that says that they have none."""
+    texts = [text for cell in Column.read(reader, pages).cells.values() for text in cell.values]
+    phrases = Counter(text for text in texts if not has_digit(text))
+    blanks = [text for text, count in phrases.items() if count > 1]
+    if not blanks or phrases.total() > MOST * len(texts):
+        return reader
+    return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)
 
 
 def _written(name: str, column: Column) -> Field | None:

@@ -160,3 +160,20 @@ def test_the_language_of_the_text_outranks_a_templates_wrong_tag():
         "abgerissen, sondern mit dem Geld der Bürger wieder aufgebaut werden soll.</p>" * 12
     )
     assert unseen_fields("article", lambda number: page(number, body, "en"))["language"] == "de"
+
+
+def prices_of(offers):
+    pages = [page(number, offer, "en") for number, offer in enumerate(offers)]
+    extract = Extractor(induce("shop", pages, teaching=read_schema("product")).wrapper)
+    return [(row.status, row.fields["price"]) for row in map(extract, pages)]
+
+
+def test_a_set_phrase_in_place_of_some_prices_is_no_price():
+    offers = ['<div class="price">' + ("Ask us" if n % 3 == 0 else "£{low}.50") + "</div>" for n in range(12)]
+    assert prices_of(offers) == [("ok", f"{30 + n}.50" if n % 3 else None) for n in range(12)]
+
+
+def test_the_few_sale_prices_are_not_taken_for_the_only_ones():
+    usual = '<div class="box"><span class="price-regular">£{low}.50</span></div>'
+    sale = '<div class="box"><del>£{high}.00</del> <ins class="price">£{low}.50</ins></div>'
+    assert prices_of([sale] * 2 + [usual] * 18)[2:] == [("ok", f"{30 + n}.50") for n in range(2, 20)]

@@ -147,7 +147,7 @@ function drawPrompt() {
   const prompt = byId("prompt");
   prompt.classList.toggle("armed", state.armed);
   if (!state.armed || !entry || isGroup(entry)) {
-    prompt.replaceChildren("Click a value, or select part of a text, to make it a field.");
+    prompt.replaceChildren(h("span", {}, "Click a value, or select part of a text, to make it a field."));
     return;
   }
   const wanted = !entry.spec.many ? "the value of" : entry.marks.length ? "another item of" : "an item of";

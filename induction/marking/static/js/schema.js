@@ -25,7 +25,10 @@ export function startRenaming(key) {
 
 function draw() {
   const { entries, error, has_dropped } = state.view;
-  const [own, found] = [false, true].map((isFound) => entries.filter((entry) => entry.found === isFound));
+  // The members of a group that a schema has not found would only crowd out the rest.
+  const isListed = ({ path, proposed, rules }) =>
+    path.length === 1 || !proposed || rules.length > 0 || state.selected?.split(".")[0] === path[0];
+  const [own, found] = [false, true].map((is) => entries.filter((entry) => entry.found === is && isListed(entry)));
   const discover = (on, label, title) =>
     h(
       "button",
@@ -112,7 +115,7 @@ function selector(entry, key) {
       onclick: () => select(isOn ? null : key),
     },
     h("b", {}, entry.path.at(-1)),
-    kind && h("small", {}, kind),
+    kind && kind !== entry.path.at(-1) && h("small", {}, kind),
     h("span", {}, glimpse(entry, valuesOf(key))),
   );
 }
