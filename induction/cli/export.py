@@ -8,7 +8,7 @@ import click
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
 
 if TYPE_CHECKING:
-    from induction.wrapper.model import Wrapper
+    from induction.wrapper.executor import Extractor
 
 
 @click.command("export")
@@ -38,7 +38,9 @@ def command(site: str, sources: tuple[str, ...], form: str, version: int | None,
         raise click.UsageError("--format page needs a PAGE, and the other formats take none.")
     wrapper = Site(site).store.load(version)
     if form == "page":
-        _export_pages(wrapper, sources, output)
+        from induction.jobs.apply import site_extractor
+
+        _export_pages(site_extractor(Site(site), wrapper), sources, output)
     elif form == "xslt":
         from induction.output.export.xslt import stylesheet
 
@@ -49,14 +51,14 @@ def command(site: str, sources: tuple[str, ...], form: str, version: int | None,
         _write(rule_list(wrapper), output)
 
 
-def _export_pages(wrapper: "Wrapper", sources: tuple[str, ...], output: str | None) -> None:
+def _export_pages(extractor: "Extractor", sources: tuple[str, ...], output: str | None) -> None:
     from induction.cli.progress import say_tally
     from induction.jobs.export import one_page_xml, write_page_xml
     from induction.sources.tally import Tally
 
     tally, written, failed = Tally(), 0, 0
     if output and (output.endswith("/") or Path(output).is_dir()):
-        for problem in write_page_xml(wrapper, sources, Path(output), tally):
+        for problem in write_page_xml(extractor, sources, Path(output), tally):
             if problem:
                 say(f"Not written: {problem}")
                 failed += 1
@@ -64,7 +66,7 @@ def _export_pages(wrapper: "Wrapper", sources: tuple[str, ...], output: str | No
                 written += 1
         say(f"Pages written to {output}: {written:,}")
     else:
-        _write(one_page_xml(wrapper, sources, tally), output)
+        _write(one_page_xml(extractor, sources, tally), output)
     say_tally(tally)
     if failed or tally.damaged:
         raise click.exceptions.Exit(EXIT_NEEDS_PERSON)

@@ -19,7 +19,7 @@ from induction.page.model import Document, Element
 from induction.page.paths import classes_of
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.visibility import hiding
-from induction.wrapper.xpath import select_elements
+from induction.page.xpath import select_elements
 
 DEFAULT_FILTERS = Filters()
 

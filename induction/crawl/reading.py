@@ -22,7 +22,7 @@ from induction.page.model import Document, Element
 from induction.page.origin import Origin
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import squeeze
-from induction.wrapper.xpath import select_elements
+from induction.page.xpath import select_elements
 
 # A book's index has about 15,000 links.
 MAX_LINKS = 50_000

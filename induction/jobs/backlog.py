@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.output.shards import FORMAT, MANIFEST, Manifest, Receipt, ShardFolder, with_counts
-from induction.sources.locate import File, is_remote, locate
+from induction.sources.kinds import File
+from induction.sources.locate import is_remote, locate
 from induction.sources.parts import Files, Part, files_of, parts_of
 
 

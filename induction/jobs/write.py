@@ -25,7 +25,8 @@ from induction.output.shards import Manifest, Receipt, ShardFolder, pins, with_c
 from induction.output.summary import Summary
 from induction.page.row import Extraction
 from induction.sources.disk import writing
-from induction.sources.locate import File, locate
+from induction.sources.kinds import File
+from induction.sources.locate import locate
 from induction.sources.parts import Part, plan
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker

@@ -8,7 +8,7 @@ from operator import is_
 from induction.learn.columns.units import MAX_RECORDS, PageSet
 from induction.page.blocks import Content
 from induction.page.model import Document
-from induction.wrapper.xpath import exists, select_elements
+from induction.page.xpath import exists, select_elements
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from induction.page.model import Document
 from induction.page.paths import literal
+from induction.page.xpath import exists
 from induction.wrapper.baseline import Trace
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
-from induction.wrapper.xpath import exists
 
 # Each is a search on every page; a few are enough, as most old pages have the first.
 _MAX_SIGNS = 3

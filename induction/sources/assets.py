@@ -14,8 +14,8 @@ from w3lib.url import canonicalize_url
 from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES, Page
 from induction.redaction import public_address
-from induction.sources.kinds import is_hidden, media_type, suffix_of
-from induction.sources.locate import STANDARD_INPUT, File, is_remote, locate
+from induction.sources.kinds import File, is_hidden, media_type, suffix_of
+from induction.sources.locate import STANDARD_INPUT, is_remote, locate
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
 

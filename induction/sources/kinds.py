@@ -1,7 +1,8 @@
-"""Telling pages from the other things that a mirror or a crawl holds."""
+"""A source's files, and telling pages from the other things that a mirror or a crawl holds."""
 
 import re
 from collections.abc import Callable, Container
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from typing import TypeAlias
@@ -36,6 +37,24 @@ _OPENING_TAGS = frozenset(
     b"head body title meta link base script style div p h1 h2 h3 table center font a b br span img form "
     b"ul pre main article section header nav frameset".split()
 )
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    """What rows call it."""
+    address: str
+    """An absolute path, or the URL that the user gave, so that any worker can open it."""
+    size: int | None
+    """None for what can only be read once, from start to end."""
+    stamp: str = ""
+    """Changes when the file does."""
+    named: bool = False
+    """Whether the user named this very file, and so expects pages in it."""
+    modified: float = 0.0
+    """When it last changed, in seconds since 1970; 0 if that is not known."""
+    key: str = ""
+    """Its path in the remote file system that `address` leads to. No URL can spell every such path."""
 
 
 @lru_cache(maxsize=1)

@@ -5,13 +5,12 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from induction.errors import InductionError
 from induction.redaction import without_secrets
-from induction.sources.kinds import is_hidden, is_in_saved_folder, is_saved_with_page
+from induction.sources.kinds import File, is_hidden, is_in_saved_folder, is_saved_with_page
 from induction.sources.streams import Rewindable, Stream
 
 STANDARD_INPUT = "-"
@@ -19,36 +18,19 @@ _SITE_FILE = "site.yaml"
 _LISTED_SOURCES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class File:
-    name: str
-    """What rows call it."""
-    address: str
-    """An absolute path, or the URL that the user gave, so that any worker can open it."""
-    size: int | None
-    """None for what can only be read once, from start to end."""
-    stamp: str = ""
-    """Changes when the file does."""
-    named: bool = False
-    """Whether the user named this very file, and so expects pages in it."""
-    modified: float = 0.0
-    """When it last changed, in seconds since 1970; 0 if that is not known."""
-    key: str = ""
-    """Its path in the remote file system that `address` leads to. No URL can spell every such path."""
+def open_file(file: File) -> Stream:
+    if file.address == STANDARD_INPUT:
+        return Rewindable(sys.stdin.buffer.read)
+    if _is_web(file.address):
+        from induction.sources.web import download
 
-    def open(self) -> Stream:
-        if self.address == STANDARD_INPUT:
-            return Rewindable(sys.stdin.buffer.read)
-        if _is_web(self.address):
-            from induction.sources.web import download
+        return download(file)
+    if is_remote(file.address):
+        from induction.sources.remote import open_remote
 
-            return download(self)
-        if is_remote(self.address):
-            from induction.sources.remote import open_remote
-
-            return open_remote(self)
-        file = open(self.address, "rb")  # noqa: PTH123, SIM115
-        return Rewindable(file.read) if self.size is None else file
+        return open_remote(file)
+    stream = open(file.address, "rb")  # noqa: PTH123, SIM115
+    return Rewindable(stream.read) if file.size is None else stream
 
 
 def locate(sources: Sequence[str]) -> Iterator[File]:

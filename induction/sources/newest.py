@@ -11,8 +11,8 @@ from pathlib import PurePath
 from typing import TypeAlias
 
 from induction.page.model import Page
-from induction.sources.kinds import has_page_suffix
-from induction.sources.locate import File, locate
+from induction.sources.kinds import File, has_page_suffix
+from induction.sources.locate import locate
 from induction.sources.tally import Tally
 from induction.sources.unpack import Unpacker
 

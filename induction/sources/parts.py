@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 from induction.page.model import Page
 from induction.sources.framing import Records, holds_records
-from induction.sources.kinds import HEAD_BYTES, has_page_suffix, is_page, suffix_of
-from induction.sources.locate import File, locate
+from induction.sources.kinds import HEAD_BYTES, File, has_page_suffix, is_page, suffix_of
+from induction.sources.locate import locate, open_file
 from induction.sources.streams import Stream, read_at
 from induction.sources.tables import pages_of_lines, parquet_pages, row_group_sizes, starts_with_page
 from induction.sources.tally import Tally
@@ -86,7 +86,7 @@ class Stretch:
         return replace(self, first_record=position)
 
     def pages(self, reading: Reading) -> Iterator[Page]:
-        with self.file.open() as stream:
+        with open_file(self.file) as stream:
             records = Records(stream, self.file.name, self.end)
             if self.first_record is not None:
                 records.position = self.first_record
@@ -130,7 +130,7 @@ class Lines:
         return f"{_identity(self.file)}{self.start}\n"
 
     def pages(self, reading: Reading) -> Iterator[Page]:
-        with self.file.open() as stream:
+        with open_file(self.file) as stream:
             yield from pages_of_lines(
                 stream, self.file.name, reading.tally, range(self.start, self.start + self.size), self.number
             )
@@ -149,7 +149,7 @@ class RowGroup:
         return f"{_identity(self.file)}{self.index}\n"
 
     def pages(self, reading: Reading) -> Iterator[Page]:
-        with self.file.open() as stream:
+        with open_file(self.file) as stream:
             yield from parquet_pages(stream, self.file.name, reading.tally, self.index)
 
 
@@ -218,7 +218,7 @@ def _grouped(files: Iterator[File]) -> Iterator[Part]:
 def _cut(files: Iterator[File], cuts_tables: bool) -> Iterator[Part]:
     for file in files:
         try:
-            stream = file.open()
+            stream = open_file(file)
         except OSError:
             yield Files((file,))
             continue

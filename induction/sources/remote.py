@@ -11,8 +11,7 @@ from fsspec.archive import AbstractArchiveFileSystem
 
 from induction.errors import InductionError, require_extra
 from induction.redaction import without_secrets
-from induction.sources.kinds import is_hidden, is_in_saved_folder
-from induction.sources.locate import File
+from induction.sources.kinds import File, is_hidden, is_in_saved_folder
 from induction.sources.modified import modified_time
 from induction.sources.streams import Rewindable, Stream
 

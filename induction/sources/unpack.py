@@ -9,6 +9,7 @@ from induction.sources.framing import Records, holds_records
 from induction.sources.http import TOO_LARGE
 from induction.sources.kinds import (
     HEAD_BYTES,
+    File,
     Wanted,
     deciding_type,
     has_page_suffix,
@@ -17,7 +18,7 @@ from induction.sources.kinds import (
     starts_with_tag,
     suffix_of,
 )
-from induction.sources.locate import File, printable
+from induction.sources.locate import open_file, printable
 from induction.sources.streams import Download, Served, Stream, decompressed, failure_of, read_at, read_up_to
 from induction.sources.tables import NoPagesInTableError, json_array_pages, json_lines_pages, parquet_pages
 from induction.sources.tally import NOT_HTML, Tally
@@ -43,7 +44,7 @@ class Unpacker:
 
     def file_pages(self, file: File) -> Iterator[Page]:
         try:
-            stream = file.open()
+            stream = open_file(file)
         except OSError as error:
             problem = f"cannot be read: {error.strerror}"
             self.tally.note_damage(file.name, problem)

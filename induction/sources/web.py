@@ -17,8 +17,7 @@ from induction.page.model import MAX_PAGE_BYTES
 from induction.redaction import public_address, without_secrets
 from induction.sources.codings import decoded
 from induction.sources.http import TOO_LARGE, codings_to_undo, decode_body
-from induction.sources.kinds import HEAD_BYTES, is_page_type
-from induction.sources.locate import File
+from induction.sources.kinds import HEAD_BYTES, File, is_page_type
 from induction.sources.streams import (
     DamagedDataError,
     Download,

@@ -12,10 +12,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from induction.page.regions import BOX_TAGS, TAG_ALONE, Anchor
+from induction.page.xpath import PREDICATE, counts_position, outline
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template
 from induction.wrapper.witnesses import caption_xpath
-from induction.wrapper.xpath import PREDICATE, counts_position, outline
 
 _STRING = r"""(?:"([^"]*)"|'([^']*)')"""
 _WHOLE_NAME = re.compile(rf"(?:has-class\(\s*{_STRING}\s*\)|@[\w:-]+={_STRING})")

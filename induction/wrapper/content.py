@@ -7,9 +7,9 @@ from induction.page.blocks import Block, Content, shown_text, text_blocks
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.page.tags import BLOCK_TAGS
+from induction.page.xpath import select_elements
 from induction.wrapper.model import ContentRule
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import select_elements
 
 # Shorter lines, such as headings, may repeat for a reason; a longer one is a copy for another screen size.
 _COPY_LENGTH = 50

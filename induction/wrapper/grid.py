@@ -12,8 +12,8 @@ from lxml import etree
 from induction.page.blocks import shown_text
 from induction.page.model import Document, Element
 from induction.page.tags import CELL_TAGS
+from induction.page.xpath import exists, select_elements
 from induction.wrapper.profile import shape_of
-from induction.wrapper.xpath import exists, select_elements
 
 ADDED = "data-induction-added"
 """The attribute of a cell that the page does not have."""

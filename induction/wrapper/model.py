@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from induction.page.decoding import check_encoding
+from induction.page.xpath import check_xpath
 from induction.wrapper.base import Stored
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import Teaching
-from induction.wrapper.xpath import check_xpath
 
 # What is assumed of a wrapper that was written by hand, with no baseline.
 _ASSUMED_MATCH = (10, 10)

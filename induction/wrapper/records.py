@@ -8,11 +8,11 @@ from induction.page.model import Element
 from induction.page.origin import Origin
 from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
+from induction.page.xpath import check_xpath, exists, select_elements
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.grid import as_grid
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import check_xpath, exists, select_elements
 
 TEXT_KEY = "text"
 _POST_KEYS = ("author", "date", TEXT_KEY)

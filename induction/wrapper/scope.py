@@ -11,6 +11,7 @@ from induction.page.paths import classes_of, outermost
 from induction.page.stand_ins import may_be_hidden
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
+from induction.page.xpath import compiled, outline, searches, select
 from induction.wrapper.nodes import (
     holder_of,
     is_struck_node,
@@ -19,7 +20,6 @@ from induction.wrapper.nodes import (
     owners_of_sources,
     source_of,
 )
-from induction.wrapper.xpath import compiled, outline, searches, select
 
 _Node = TypeVar("_Node", bound=Element | str)
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import force_setattr
 
+from induction.page.xpath import check_xpath
 from induction.redaction import public_address
 from induction.wrapper.base import Stored
 from induction.wrapper.checks import Check
 from induction.wrapper.fields import Rule
 from induction.wrapper.formats import DateOrder, Decimal, Type
 from induction.wrapper.values.ranges import End
-from induction.wrapper.xpath import check_xpath
 
 RECORDS = "records"
 """A repeated group of this name becomes the rows' `records`."""

@@ -9,7 +9,7 @@ from induction.page.metadata import headline
 from induction.page.parse import parse_html
 from induction.page.paths import class_test, common_ancestor, literal, tag_test
 from induction.page.tokens import terms, text_size, tokens
-from induction.wrapper.xpath import select
+from induction.page.xpath import select
 
 
 def blocks_of(html):

@@ -3,8 +3,8 @@ import random
 from induction.page.blocks import shown_text, text_blocks
 from induction.page.parse import parse_html
 from induction.page.tokens import squeeze
+from induction.page.xpath import select
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import select
 
 TAGS = ["div", "p", "span", "b", "script"]
 NAMES = ['class="a"', 'class="b a"', 'class="ab\ta"', 'class="a\u00a0b"', 'id="a"', 'class=""', ""]

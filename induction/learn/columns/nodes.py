@@ -16,9 +16,9 @@ from induction.page.struck import is_struck
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
+from induction.page.xpath import standard_xpath
 from induction.wrapper.nodes import source_of
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import standard_xpath
 
 Span = tuple[int, int]
 """A stretch of leaves: the first, and the one past the last."""

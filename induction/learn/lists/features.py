@@ -27,7 +27,7 @@ from induction.page.metadata import meta_content
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
-from induction.wrapper.xpath import exists, select_elements
+from induction.page.xpath import exists, select_elements
 
 _FORUM = re.compile(
     r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread"

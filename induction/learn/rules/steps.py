@@ -21,7 +21,7 @@ from induction.page.hints import roles_of_names
 from induction.page.model import Element
 from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
 from induction.page.tags import INVISIBLE_TAGS
-from induction.wrapper.xpath import exists, standard_xpath
+from induction.page.xpath import exists, standard_xpath
 
 MAX_SIBLINGS = 150
 """Looking back from every sibling takes quadratic time: about a millisecond for this many."""

@@ -13,8 +13,8 @@ from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element
 from induction.page.paths import tag_of
+from induction.page.xpath import select_elements
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import select_elements
 
 # Unnamed elements that lay a page out; where their number is fixed, position tells them apart.
 _LAYOUT_TAGS = frozenset({"div", "table", "tr", "td", "section", "center"})

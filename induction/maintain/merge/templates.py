@@ -14,12 +14,12 @@ from induction.maintain.merge.comebacks import comebacks, with_removals_renewed
 from induction.maintain.merge.matches import idle, idle_note, matches
 from induction.maintain.merge.parts import Merger
 from induction.page.model import Document
+from induction.page.xpath import exists
 from induction.store.differences import template_edits
 from induction.wrapper.content import read_content
 from induction.wrapper.model import Edit, Template
 from induction.wrapper.places import Place, column_name, values_at
 from induction.wrapper.routing import fit
-from induction.wrapper.xpath import exists
 
 # A headline that is the same on this many pages is the site's name.
 _SAME_TITLES = 3

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from induction.page.xpath import standard_xpath
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records
-from induction.wrapper.xpath import standard_xpath
 
 FORMAT = 1
 

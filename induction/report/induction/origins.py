@@ -8,11 +8,11 @@ from induction.learn.pages import SampledPage
 from induction.page.blocks import Block, text_blocks
 from induction.page.model import Element, Slot
 from induction.page.tags import HEADING_TAGS
+from induction.page.xpath import select_elements, standard_xpath
 from induction.wrapper.fields import Field, Rule, containers, rule_values
 from induction.wrapper.model import Template
 from induction.wrapper.records import TEXT_KEY, Passage, read_passage
 from induction.wrapper.scope import Scope
-from induction.wrapper.xpath import select_elements, standard_xpath
 
 
 def column_names(template: Template, page: SampledPage, title: str | None) -> dict[Block, list[str]]:

@@ -35,7 +35,7 @@ def transformed(wrapper, documents, folder):
     (folder / "site.xsl").write_text(stylesheet(wrapper), "utf-8")
     names = [f"{number}.xml" for number in range(len(documents))]
     for name, document in zip(names, documents, strict=True):
-        (folder / name).write_bytes(page_xml(document, wrapper).encode())
+        (folder / name).write_bytes(page_xml(document, Extractor(wrapper)).encode())
     done = subprocess.run(
         ["xsltproc", "--nonet", "--huge", "site.xsl", *names], cwd=folder, capture_output=True
     )

@@ -7,10 +7,10 @@ from parsel import Selector
 from induction.learn.induce import induce
 from induction.output.export.xpaths import portable, rule_list
 from induction.page.parse import parse, parse_html
+from induction.page.xpath import select
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Provenance, Template, Wrapper
-from induction.wrapper.xpath import select
 from tests.learn.records.boards import BOARDS, thread
 from tests.learn.records.helpers import learn
 from tests.sites import bookshop

@@ -184,8 +184,8 @@ def test_xml_written_for_no_wrapper_is_refused_with_advice(tmp_path):
     assert "--format page" in done.stderr
 
 
-def test_a_field_of_as_many_values_as_the_manual_allows(tmp_path):
-    document = parse_html("".join(f"<i>{number}</i>" for number in range(1400)))
+def test_a_field_of_more_values_than_the_processor_nests_calls(tmp_path):
+    document = parse_html("".join(f"<i>{number}</i>" for number in range(4000)))
     same_as_apply(wrapper_of(fields=(field("item", "//i", many=True),)), [document], tmp_path)
 
 
