@@ -56,14 +56,20 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     for at, (region, row) in enumerate(ranking[1:], 1):
         first, first_row = ranking[0]
         is_as_good = chances[region] > SOME * max(chances.values()) and row["regular"] >= first_row["regular"]
+        # A few that differ only inside, as those on sale do, belong to a list that is likely with them.
+        is_as_good = is_as_good or (chances[region] > MOST and _class_names(region) == _class_names(first))
         if is_as_good and _includes(region, first):
             ranking.insert(0, ranking.pop(at))
     return ranking
 
 
+def _class_names(region: Region) -> set[str | None]:
+    return {element.get("class") for own in region.elements.values() for element in own}
+
+
 def _includes(wider: Region, region: Region) -> bool:
     """Whether `wider` has all of its elements, and others beside them, named like them or on other pages."""
-    names = {element.get("class") for own in region.elements.values() for element in own}
+    names = _class_names(region)
     for page, own in region.elements.items():
         others = set(wider.elements.get(page, ()))
         parents = {element.getparent() for element in own} | set(own[0].iterancestors())

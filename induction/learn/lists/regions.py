@@ -19,7 +19,7 @@ from statistics import fmean, median
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Leaf, Span
-from induction.learn.columns.types import is_dateline
+from induction.learn.columns.types import is_dateline, kind_of
 from induction.learn.columns.units import PageSet, record_rows, thinned
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.site_tree import SiteNode
@@ -110,7 +110,7 @@ class Region:
 def regions(pages: PageSet) -> list[Region]:
     kinds: dict[Hashable, Region] = {}
     for region in repeated_kinds(pages):
-        if region.mass and not (_is_layout(region) or _is_details(region) or _holds_subject(region)):
+        if region.mass and not any(test(region) for test in _NO_LIST_TESTS):
             # Of wrappers with the same text, the outermost has the pictures and links too.
             kinds.setdefault(tuple(tuple(spans) for spans in region.spans.values()), region)
     heaviest = sorted(kinds.values(), key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
@@ -202,6 +202,25 @@ def _is_details(region: Region) -> bool:
         if caption and is_row and region.pages.is_template_text(caption.text):
             named.add(caption.text)
     return len(named) > max(1, NEARLY_ALL * len(region.spans[page]))
+
+
+def _is_interleaved(region: Region) -> bool:
+    """Whether two sorts of row take turns, as the halves of one record do. Mere stripes hold like values."""
+    page = region.judged_pages[0]
+    leaves, spans = region.pages.units[page].leaves, region.spans[page][: 2 * SAMPLED_CELLS]
+    if len(spans) < 4:
+        return False
+    turns = spans[::2], spans[1::2]
+    ours, theirs = ({part for span in turn for part in region.parts(page, span)} for turn in turns)
+    if ours & theirs:
+        return False
+    looks = [
+        [{(leaf.in_link, kind_of(leaf.text)) for leaf in leaves[a:b]} for a, b in turn] for turn in turns
+    ]
+    return not any(first == second for first in looks[0] for second in looks[1])
+
+
+_NO_LIST_TESTS = (_is_layout, _is_details, _holds_subject, _is_interleaved)
 
 
 def repeated_kinds(pages: PageSet) -> list[Region]:

@@ -17,6 +17,7 @@ from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
 from induction.learn.schema.features import Request, name_candidates
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.tags import HEADING_TAGS
 
 
 def offers_for(
@@ -28,7 +29,7 @@ def offers_for(
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     usual = None
     if request.meaning.place == "headline":
-        usual = _row_title(pages, titles) or _heading(pairs)
+        usual = _row_title(pages, titles) or _heading(pairs) or _only_heading(pairs)
     elif request.meaning.place == "struck":
         usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
     elif request.meaning.look == "price":
@@ -58,6 +59,14 @@ def offers_for(
 def _heading(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
     headings = (own.column for own, row in pairs if row["is_headline"] and row["like_headline"] >= MOST)
     return next(headings, None)
+
+
+def _only_heading(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
+    """Where the window's title and the `<h1>` are the site's, the likeliest column if it is a heading."""
+    for own, row in pairs[:1]:
+        if own.column.node.holder.tag in HEADING_TAGS and min(row["fill"], row["variety"]) > NEARLY_ALL:
+            return own.column
+    return None
 
 
 def _row_title(pages: PageSet, titles: Sequence[str | None]) -> Column | None:

@@ -31,6 +31,9 @@ def best_forms(
 ) -> Iterator[Column]:
     """The columns to try for a match, the best first."""
     column = match.column
+    if request.spec.many and not column.many:
+        rivals = (own.column for own in offers if own.column.many and own.chance > MOST * match.chance)
+        column = next((own for own in rivals if own.overlaps(column)), column)
     if column.position:
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))

@@ -82,7 +82,9 @@ def _is_mostly(layout: Records, pages: PageSet) -> bool:
     """Whether the records hold most of what the pages say, unlike the teasers under a product."""
     held = 0.0
     for unit, information in zip(pages.units, pages.information, strict=True):
-        if spans := [unit.spans[own] for own in unit.scope.elements(layout.each) if own in unit.spans]:
+        spans = [unit.spans[own] for own in unit.scope.elements(layout.each) if own in unit.spans]
+        # Two boxes that hold everything are the halves of one thing's page.
+        if len(spans) > 2:
             held += information[spans[-1][1]] - information[spans[0][0]]
     return held > MOST * sum(information[-1] for information in pages.information)
 

@@ -129,6 +129,8 @@ class SiteTree:
 def _text_holders(pages: Sequence[SampledPage]) -> set[Element]:
     found: set[Element] = set()
     for page in pages:
+        # What is around a record is no part of it, though it may be of another that was left unclosed.
+        found.update(page.rows)
         for block in page.blocks:
             element: Element | None = block.holder
             while element is not None and element not in found:

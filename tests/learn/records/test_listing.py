@@ -2,9 +2,11 @@ import random
 
 import pytest
 
+from induction.learn.columns import units
+from induction.learn.columns.candidates import candidates
 from induction.learn.induce import induce
 from induction.learn.lists.members import MAX_COLUMNS
-from induction.page.parse import parse
+from induction.page.parse import parse, parse_html
 from tests.learn.records.boards import sentence
 from tests.learn.records.decoys import DECOYS, with_decoy
 from tests.learn.records.helpers import learn, read
@@ -21,6 +23,7 @@ from tests.learn.records.layouts import (
     page,
     sections,
 )
+from tests.maintain.stall import goods
 from tests.sites import bookshop, news
 
 
@@ -258,3 +261,44 @@ def test_two_builds_with_other_generated_classes_share_their_template_and_column
     for seed, classes in ((8, first), (9, second)):
         records, _ = read(wrapper.templates[0].records, parse(build(seed, *classes)))
         assert [(r["title"], r["price"]) for r in records] == [(t["title"], t["price"]) for t in items(seed)]
+
+
+def shelf(seed, draw, around="{}"):
+    things = [goods(number) for number in range(12 * seed, 12 * seed + 12)]
+    markup = around.format("".join(draw(number, thing) for number, thing in enumerate(things)))
+    return parse_html(f"<nav><a href='/'>Home</a></nav><h1>Shelf {seed}</h1>{markup}"), things
+
+
+def test_the_few_cards_on_sale_are_records_too():
+    def card(number, thing):
+        price = f"<span class=usual>{thing['price']}</span>"
+        offer = f"<del class=old>£99.00</del><ins class=deal>{thing['price']}</ins>" if number == 7 else price
+        return f"<div class=card><a href='/{number}'>{thing['name']}</a><div class=price>{offer}</div></div>"
+
+    layouts = learn([shelf(seed, card, "<div class=grid>{}</div>")[0] for seed in range(4)])
+    document, things = shelf(0, card, "<div class=grid>{}</div>")
+    assert columns(read(layouts, document)[0])["price"] == [thing["price"] for thing in things]
+
+
+def test_two_sorts_of_row_that_take_turns_are_one_record():
+    def rows(number, thing):
+        return (
+            f"<tr class=head><td class=name><a href='/{number}'>{thing['name']}</a>"
+            f"<td class=price>{thing['price']}"
+            f"<tr><td class=maker>{thing['maker']}<td class=size>{thing['height']}"
+        )
+
+    layouts = learn([shelf(seed, rows, "<table>{}</table>")[0] for seed in range(4)])
+    document, things = shelf(9, rows, "<table>{}</table>")
+    found = columns(read(layouts, document)[0])
+    assert (found["price"], found["maker"]) == tuple(
+        [own[key] for own in things] for key in ("price", "maker")
+    )
+
+
+def test_records_that_are_left_unclosed_inside_each_other_can_be_thinned(monkeypatch):
+    monkeypatch.setattr(units, "MAX_RECORDS", 8)
+    documents = [shelf(seed, lambda _, own: f"<li><b>{own['name']}</b><div>")[0] for seed in range(2)]
+    pages = units.PageSet.of(documents)
+    records = pages.records([unit.scope.elements("//li") for unit in pages.units])
+    assert [len(column.cells) for column in candidates(records)][:1] == [len(records)]
