@@ -106,6 +106,8 @@ def _lines(path: Path, form: str) -> Iterator[Line]:
         if form.startswith("csv"):
             csv.field_size_limit(2 * MAX_PAGE_BYTES)
             for cells in csv.DictReader(io.TextIOWrapper(stream, "utf-8-sig", newline=""), strict=True):
+                if None in cells or not {"source", "status"} <= cells.keys():
+                    raise ValueError("its header or its commas are not as `apply` wrote them")
                 yield _flat({name: unguarded(cell) if cell else None for name, cell in cells.items()})
         else:
             decode = msgspec.json.Decoder(dict[str, Any]).decode

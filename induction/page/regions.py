@@ -55,8 +55,11 @@ _LIST_BOXES = frozenset(map(_BOXES.index, (b"ul", b"ol", b"dl", b"tr")))
 _SMALL_BOX_BYTES = 400
 # libxml2 gives up a little deeper, and says so in the whole parse.
 _MAX_DEPTH = 200
+# Each needle's tag is read. Many needles in one endless tag would take quadratic time.
+_MAX_READINGS = 50
 
-_TAG = re.compile(rb"""<([a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>""")
+_TAG_SO_FAR = re.compile(rb"""<([a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+""")
+_TAG = re.compile(_TAG_SO_FAR.pattern + b">")
 _AFTER_NAME = frozenset(bytes([byte]) for byte in b"\"' \t\n\r\f/>")
 _BEFORE_NAME = frozenset(b"\"' \t\n\r\f=")
 _GAP_BYTES = GAP.encode()
@@ -98,16 +101,19 @@ class Finder:
         self._are_names = [all(anchor.is_name for anchor in own) for own in self._anchors]
 
     def hits(self, markup: bytes) -> list[Hit]:
-        """In the order of the page. Some may be in a script or a comment."""
-        hits = []
+        """In the order of the page. Some may be in a script or a comment. Raises SurpriseError."""
+        hits, allowance = [], _MAX_READINGS * len(markup)
         for needle, start, end in self._search.find_matches_as_indexes(markup):
             is_name = markup[start - 1] in _BEFORE_NAME and markup[end : end + 1] in _AFTER_NAME
             # Most matches are in some other word, and are turned down here.
             if self._are_names[needle] and not is_name:
                 continue
             opening = markup.rfind(b"<", 0, start + 1)
-            found = _TAG.match(markup, opening) if opening >= 0 else None
-            tag = found[1].lower() if found and found.end() > start else b""
+            found = _TAG_SO_FAR.match(markup, opening) if opening >= 0 else None
+            tag_end = found.end() if found else 0
+            if (allowance := allowance - max(start, tag_end) + opening) < 0:
+                raise SurpriseError
+            tag = found[1].lower() if found and start <= tag_end < len(markup) else b""
             for anchor in self._anchors[needle]:
                 if anchor.tag == tag and (is_name or not anchor.is_name):
                     hits.append((opening if tag else start, anchor))

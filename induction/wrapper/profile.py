@@ -15,6 +15,7 @@ _FIGURE_SHARE = 0.3
 _SHAPE_CHARS = 80
 
 _DIGIT = re.compile(r"\d")
+_CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
 _WORDS = re.compile(r"[^\W\d](?:[.'’&-]* ?[^\W\d])*\.?")
 
@@ -42,6 +43,8 @@ class Profile(Stored, frozen=True):
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
             raise ValueError("no digit, where every sampled value had one")
+        if "digits" in firm and _CAPTION.match(text) and not any(":" in shape for shape in self.shapes):
+            raise ValueError("it starts with a caption, which no sampled value did")
         if "words" in firm and is_figure(text):
             raise ValueError("a figure, where every sampled value was words")
         if "shape" in firm and (shape := shape_of(text)) not in self.shapes:

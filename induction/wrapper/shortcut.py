@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.page.regions import Anchor, Finder, SurpriseError, cut_markup
+from induction.page.regions import Anchor, Finder, Hit, SurpriseError, cut_markup
 from induction.wrapper.anchors import UnboundedError, mark_anchors, reading_anchors, routing_anchors
 from induction.wrapper.baseline import checksum
 from induction.wrapper.model import Template
@@ -48,9 +48,12 @@ class Shortcut:
 
     def cut(self, markup: bytes) -> Cut | None:
         """None if the page must be parsed whole."""
-        if self._finder is None:
+        try:
+            return self._cut(markup, self._finder.hits(markup)) if self._finder else None
+        except SurpriseError:
             return None
-        hits = self._finder.hits(markup)
+
+    def _cut(self, markup: bytes, hits: list[Hit]) -> Cut | None:
         present = {anchor for _, anchor in hits}
         shares = [(_mark_share(plan, present), plan) for plan in self._plans]
         possible = [plan for share, plan in shares if share >= MIN_MARK_SHARE]
@@ -63,10 +66,7 @@ class Shortcut:
                 *(p.routing for p in possible), *(p.reading for p in likeliest)
             )
             hits = [hit for hit in hits if hit[1] in needed]
-        try:
-            kept = cut_markup(markup, hits)
-        except SurpriseError:
-            return None
+        kept = cut_markup(markup, hits)
         return Cut(
             kept, len(hits), [plan.template for plan in possible], [plan.template for plan in likeliest]
         )

@@ -122,11 +122,11 @@ def test_records_are_paired_by_page_and_position(run, workspace):
         ("new.jsonl", b'{"source": "a"', "new.jsonl: cannot be read as jsonl"),
         ("new.jsonl", b'{"name": "a"}', "new.jsonl: cannot be read as jsonl: its rows have no `source`"),
         ("new.jsonl.gz", b"plain", "new.jsonl.gz: cannot be read"),
+        ("new.csv", b"source;status\na,b;ok", "new.csv: cannot be read as csv: its header or its commas"),
         ("new.xml", b"<rows/>", "XML cannot be compared"),
         ("new/a.txt", b"", "holds no finished run"),
     ],
 )
 def test_what_is_no_output_is_refused_by_name(run, workspace, name, content, message):
-    put(workspace / "old.jsonl", json.dumps(row(1)).encode())
     put(workspace / name, content)
-    assert message in run("changes", "old.jsonl", name.partition("/")[0], status=1).stderr
+    assert message in run("changes", *[name.partition("/")[0]] * 2, status=1).stderr

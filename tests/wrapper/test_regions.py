@@ -12,7 +12,7 @@ from induction.maintain.night import run_night
 from induction.page.decoding import to_utf8
 from induction.page.model import Page
 from induction.page.parse import parse
-from induction.page.regions import GAP, Finder, cut_markup
+from induction.page.regions import GAP, Finder, SurpriseError, cut_markup
 from induction.wrapper.anchors import UnboundedError, anchors_of
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
@@ -152,3 +152,9 @@ def test_only_the_named_columns_are_read(run):
         assert short["fields"] == {name: value for name, value in row["fields"].items() if name == "isbn"}
         assert short["records"] == [{"price": own["price"]} for own in row["records"] if own["price"]]
     assert "'cost' is no column" in run("apply", "bookshop", "--only", "cost", status=1).stderr
+
+
+def test_many_anchors_in_one_endless_tag_are_given_up_on():
+    finder = Finder(anchors_of('//div[has-class("story")]'))
+    with pytest.raises(SurpriseError):
+        finder.hits(b"<body>" + b"<div class=story " * 1000)

@@ -33,6 +33,8 @@ def test_a_small_sample_makes_only_coarse_traits_firm():
     profile.check("from £3 to £5")
     with pytest.raises(ValueError, match="no digit"):
         profile.check("Heron Press")
+    with pytest.raises(ValueError, match="starts with a caption"):
+        profile.check("Postage: £4.99")
 
 
 def test_a_large_uniform_sample_makes_its_shape_firm():
