@@ -6,7 +6,17 @@ from induction.jobs.induce import induce_pages
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
 from tests.maintain.shop import night
-from tests.maintain.stall import NEW, OLD, declaring, goods, renamed, rows_of, stall_page, stall_wrapper
+from tests.maintain.stall import (
+    NEW,
+    OLD,
+    declaring,
+    goods,
+    renamed,
+    rows_of,
+    stall_page,
+    stall_wrapper,
+    story,
+)
 from tests.sites import forum
 from tests.sites.redesigns import Redesign
 
@@ -33,6 +43,10 @@ LOOK_ALIKES = {
     "struck": ("price", lambda n: {"offer": f'Sold. <s class="was">{goods(n)["price"]}</s>'}),
     "importer": ("maker", lambda n: {"rows": renamed(n, "Maker", "Importer", n + 500)}),
     "narrower": ("height", lambda n: {"rows": renamed(n, "Height", "Flame height", n + 500)}),
+    "stock words": (
+        "maker",
+        lambda n: {"rows": rows_of(n) | {"Maker": ""}, "body": f"<p>Maker: <i>Loading…</i></p>{story(n)}"},
+    ),
     "sold": ("listed", lambda n: {"rows": renamed(n, "Listed", "Sold", n + 500)}),
 }
 

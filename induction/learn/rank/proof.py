@@ -7,6 +7,7 @@ The model of matches says which column is likeliest. This says whether it may be
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
@@ -59,6 +60,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
+    if _is_far_steadier(wanted, column):
+        return Proof.NONE
     if is_known:
         return Proof.KNOWN
     if _is_declared_so(wanted, column):
@@ -74,9 +77,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
         return Proof.STATED
-    is_headline = old.offset == new.offset == 0 and not (
-        captions if column.pages.outer else inner_caption(column)
-    )
+    is_captioned = old.label or (captions if column.pages.outer else inner_caption(column))
+    is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
         return Proof.STATED
     if captions or new.caption in wanted.other_captions:
@@ -120,6 +122,15 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
         return len(same) > SOME * len(wanted.seen)
     is_telling = distinct >= min(_FEW_KNOWN, look.distinct) or len(same) == len(wanted.seen) > _FEW_KNOWN
     return is_telling and len(same) > max(1, MOST * len(wanted.seen))
+
+
+def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
+    """Whether it is the template's text, such as "Loading…", where the old values all differed."""
+    look, counts = wanted.trace.look, Counter(column.keys.values())
+    is_one_text = max(counts.values(), default=0) > max(_FEW_KNOWN, MOST * len(column.cells))
+    return (
+        is_one_text and look.distinct > max(_FEW_KNOWN, NEARLY_ALL * look.filled) and not column.pages.outer
+    )
 
 
 def _is_declared_so(wanted: Wanted, column: Column) -> bool:

@@ -33,6 +33,9 @@ def keys_of(text: str) -> list[str]:
         return [f"{year[0]} {day}" for day in days]
     numbers = _NUMBER.findall(text)
     is_amount = len(numbers) == 1 and len(text) <= 3 * len(numbers[0]) + 3
+    if is_amount and year and any(map(str.isalpha, text)):
+        # "June 2010" is likelier than 2010 of something.
+        return [plain, _digits(numbers[0])]
     return [_digits(numbers[0])] if is_amount else [plain]
 
 
