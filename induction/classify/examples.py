@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from induction.classify.labels import Labelled, require_two_classes
-from induction.classify.matching import Place, place_of
+from induction.classify.matching import PageIdentity, place_of
 from induction.classify.zones import Features, page_features, zone_of
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
@@ -23,7 +23,7 @@ class LeftOut:
 
 
 def read_examples(
-    pages: Iterable[Page], matched: Mapping[Place, Labelled], labels_path: Path, left_out: LeftOut
+    pages: Iterable[Page], matched: Mapping[PageIdentity, Labelled], labels_path: Path, left_out: LeftOut
 ) -> Iterator[tuple[Features, str]]:
     """Each labelled page's features and label."""
     seen: set[tuple[bytes, str]] = set()

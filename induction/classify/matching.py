@@ -23,24 +23,26 @@ _LISTED_ROWS = 5
 _WHOLE_PATH, _URL, _END_OF_PATH, _OTHER_CASE = range(4)
 
 
-class Place(NamedTuple):
+class PageIdentity(NamedTuple):
     """What tells a page from the others of its sources."""
 
     source: str
     offset: int | None
 
 
-def place_of(page: Page) -> Place:
-    return Place(page.source, page.offset)
+def place_of(page: Page) -> PageIdentity:
+    return PageIdentity(page.source, page.offset)
 
 
-def match_pages(labels: Labels, pages: Iterable[Page], sources: Sequence[str]) -> dict[Place, Labelled]:
+def match_pages(
+    labels: Labels, pages: Iterable[Page], sources: Sequence[str]
+) -> dict[PageIdentity, Labelled]:
     """A row may give a page's path under a source, its URL, or an end of its path that no other page has."""
     wanted = {_plain(row.page) for row in labels.rows}
     wanted |= {name.casefold() for name in wanted}
     roots = [f"{_absolute(source).rstrip('/')}/" for source in sources]
     has_urls = any("://" in name for name in wanted)
-    found: dict[tuple[str, int], dict[Place, None]] = defaultdict(dict)
+    found: dict[tuple[str, int], dict[PageIdentity, None]] = defaultdict(dict)
     seen: list[str] = []
     for page in pages:
         names = list(_names(page, roots, _url(page) if has_urls else page.url))
@@ -49,7 +51,7 @@ def match_pages(labels: Labels, pages: Iterable[Page], sources: Sequence[str]) -
         for name, rank in names:
             if name in wanted:
                 found[name, rank][place_of(page)] = None
-    matched: dict[Place, Labelled] = {}
+    matched: dict[PageIdentity, Labelled] = {}
     unknown = []
     for row in labels.rows:
         if (place := _best_place(labels.path, row, found)) is None:
@@ -78,7 +80,9 @@ def _names(page: Page, roots: Sequence[str], url: str | None) -> Iterator[tuple[
         yield path[start:].casefold(), _OTHER_CASE
 
 
-def _best_place(path: Path, row: Labelled, found: dict[tuple[str, int], dict[Place, None]]) -> Place | None:
+def _best_place(
+    path: Path, row: Labelled, found: dict[tuple[str, int], dict[PageIdentity, None]]
+) -> PageIdentity | None:
     name = _plain(row.page)
     for key in ((name, _WHOLE_PATH), (name, _URL), (name, _END_OF_PATH), (name.casefold(), _OTHER_CASE)):
         if key in found:

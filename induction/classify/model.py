@@ -30,7 +30,7 @@ class _Header(msgspec.Struct, frozen=True):
     format: int
 
 
-class Model(_Header, frozen=True, dict=True, forbid_unknown_fields=True):
+class Classifier(_Header, frozen=True, dict=True, forbid_unknown_fields=True):
     """The arrays are packed by `pack`, which JSON shows as Base64."""
 
     method: Method
@@ -95,11 +95,11 @@ def check_destination(path: Path) -> None:
             )
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Classifier, path: Path) -> None:
     write_atomically(path, msgspec.json.encode(model) + b"\n")
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path) -> Classifier:
     advice = "Make one with `induction classify train`."
     raw = read_at_most(path, MAX_MODEL_BYTES, advice)
     try:
@@ -108,6 +108,6 @@ def load_model(path: Path) -> Model:
                 f"{path}: written in format {stated}, and this release reads format {FORMAT}. "
                 "Upgrade induction, or train the model again."
             )
-        return msgspec.json.decode(raw, type=Model)
+        return msgspec.json.decode(raw, type=Classifier)
     except (ValueError, RecursionError) as error:
         raise InductionError(f"{path}: not a model, or a damaged one: {error}. {advice}") from error

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from induction.classify.model import Model
+from induction.classify.model import Classifier
 from induction.classify.zones import count_terms, zone_texts
 from induction.page.garble import garble_problems
 from induction.page.model import Page, UnreadablePageError
@@ -19,7 +19,7 @@ _UNKNOWN = "label: the model knows none of this page's words"
 class Labeller:
     """Turns pages into rows with a `label`. It pickles."""
 
-    model: Model
+    model: Classifier
     extract: Callable[[Page], Extraction] | None = None
     """Gives the rest of the row; without it, the row has only the page's address and title."""
     encodings: Mapping[str | None, str | None] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import ComplementNB
 from sklearn.svm import LinearSVC
 
-from induction.classify.model import FORMAT, Method, Model, pack
+from induction.classify.model import FORMAT, Classifier, Method, pack
 from induction.classify.weighting import Indices, Numbers, Weighting
 from induction.classify.zones import Features, zone_of
 from induction.errors import InductionError
@@ -60,11 +60,11 @@ class TrainingSet:
         self._features: list[str] = vectorizer.feature_names_
         self._has_weight = np.array([zone_of(name) in self._weights for name in self._features], dtype=bool)
 
-    def fit(self, method: Method) -> Model:
+    def fit(self, method: Method) -> Classifier:
         columns, rarity = self._vocabulary(self._counts)
         fitted = _estimator(method).fit(self._weighed(self._counts, columns, rarity), self.labels)
         coefficients, intercepts = _linear_form(fitted)
-        return Model(
+        return Classifier(
             format=FORMAT,
             method=method,
             labels=tuple(map(str, fitted.classes_)),

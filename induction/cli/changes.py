@@ -10,7 +10,7 @@ import click
 from induction.cli.messages import say
 
 if TYPE_CHECKING:
-    from induction.output.changes import Change
+    from induction.output.changes import RowChange
 
 _KINDS = ("added", "removed", "changed")
 
@@ -62,7 +62,7 @@ def command(old: Path, new: Path | None, key: str | None, output: Path | None) -
         say(f"Not compared, as only one output has them: {', '.join(comparison.uncompared)}")
 
 
-def _write(changes: "Iterable[Change]", stream: BinaryIO, *, is_csv: bool) -> None:
+def _write(changes: "Iterable[RowChange]", stream: BinaryIO, *, is_csv: bool) -> None:
     import msgspec
 
     from induction.output.csv import write_lines

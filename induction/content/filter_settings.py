@@ -23,7 +23,7 @@ class Scripts(Filter, frozen=True):
     show_noscript: bool = False
 
 
-class Styles(Filter, frozen=True):
+class StyleFilters(Filter, frozen=True):
     remove: bool = False
     keep_inline: bool = False
 
@@ -72,7 +72,7 @@ class Attributes(Filter, frozen=True):
 
 class Filters(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scripts: Scripts = Scripts()
-    styles: Styles = Styles()
+    styles: StyleFilters = StyleFilters()
     adverts: Adverts = Adverts()
     link_lists: LinkLists = LinkLists()
     empty: Empty = Empty()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from induction.content.filter_settings import Adverts, Empty, Filters, Forms, LinkLists
 from induction.content.importance import Prominence, find_core
-from induction.content.outline import Node, Outline, outline
+from induction.content.outline import Outline, OutlineNode, outline
 from induction.page.blocks import Content, text_blocks
 from induction.page.formulas import is_drawn_beside
 from induction.page.hints import Role, describe
@@ -39,7 +39,7 @@ _SEARCH = re.compile(r"search|query|^[qs]$", re.IGNORECASE)
 class Filtered:
     """What the filters leave of a page."""
 
-    core: Node
+    core: OutlineNode
     """Where the main text is."""
     removed: set[Element]
     content: Content

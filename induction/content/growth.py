@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import accumulate
 from typing import TypeAlias
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.page.hints import Role
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS
@@ -19,7 +19,7 @@ _PART_TAGS = frozenset("p pre code ul ol li dl dd blockquote span".split())
 _Setting: TypeAlias = tuple[tuple[str, str], ...]
 
 
-def grow(page: Outline, core: Node) -> Node:
+def grow(page: Outline, core: OutlineNode) -> OutlineNode:
     """The element that holds all of the content around `core`."""
     best = _over_like_paragraphs(page, core)
     for node in best.lineage():
@@ -34,7 +34,7 @@ def grow(page: Outline, core: Node) -> Node:
     return best
 
 
-def _over_like_paragraphs(page: Outline, core: Node) -> Node:
+def _over_like_paragraphs(page: Outline, core: OutlineNode) -> OutlineNode:
     settings = _settings(page, core)
     weights: Counter[_Setting] = Counter()
     for index in range(core.start, core.end):
@@ -58,7 +58,7 @@ def _over_like_paragraphs(page: Outline, core: Node) -> Node:
     return best
 
 
-def _settings(page: Outline, core: Node) -> list[_Setting | None]:
+def _settings(page: Outline, core: OutlineNode) -> list[_Setting | None]:
     """How each block is set: the look of its box and of those around it. None for a block in boilerplate."""
     around_core = set(core.lineage())
     in_boilerplate = [False] * len(page.blocks)
@@ -71,14 +71,14 @@ def _settings(page: Outline, core: Node) -> list[_Setting | None]:
     return [None if is_out else _setting(holder, block.box) for block, holder, is_out in triples]
 
 
-def _setting(node: Node, box: Element) -> _Setting:
+def _setting(node: OutlineNode, box: Element) -> _Setting:
     while node.element is not box and node.parent:
         node = node.parent
     parent = node.parent or node
     return node.look, parent.look, ("", "") if parent.look[1] else (parent.parent or parent).look
 
 
-def _is_section(node: Node, parent: Node, page: Outline) -> bool:
+def _is_section(node: OutlineNode, parent: OutlineNode, page: Outline) -> bool:
     """Whether the node starts with a heading, and its parent or a sibling is another such section."""
     return _has_heading(node, page) and any(
         other is not node and other.look == node.look and other.prose > 0 and _has_heading(other, page)
@@ -86,11 +86,11 @@ def _is_section(node: Node, parent: Node, page: Outline) -> bool:
     )
 
 
-def _has_heading(node: Node, page: Outline) -> bool:
+def _has_heading(node: OutlineNode, page: Outline) -> bool:
     return page.blocks[node.start].box.tag in HEADING_TAGS
 
 
-def _goes_on(text: Node, wrapper: Node, parent: Node) -> bool:
+def _goes_on(text: OutlineNode, wrapper: OutlineNode, parent: OutlineNode) -> bool:
     """Whether `text` goes on outside its `wrapper`: most of what the parent adds is paragraphs."""
     if text.tag in _PART_TAGS:
         return True

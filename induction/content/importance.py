@@ -7,7 +7,7 @@ paragraphs. Names and the distance from the headline then decide between the pea
 
 from itertools import accumulate
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.page.hints import Role
 
 # Under a half, so that an element outranks its best box only if it has several as good.
@@ -38,17 +38,17 @@ class Prominence:
     def __init__(self, page: Outline) -> None:
         self._headline = page.headline
         self._before = [0, *accumulate(page.sizes)]
-        self._trust: dict[Node | None, float] = {None: 1.0}
+        self._trust: dict[OutlineNode | None, float] = {None: 1.0}
         self.factors = {node: _role_factor(node, page) for node in page.nodes if node.roles}
         """How far each node's own names speak against it; 1 where it has none."""
         for node in page.nodes:
             inherited = self._trust[node.parent]
             self._trust[node] = min(inherited, self.factors[node]) if node.roles else inherited
 
-    def of(self, node: Node) -> float:
+    def of(self, node: OutlineNode) -> float:
         return self._trust[node] * self.nearness(node.start, node.end)
 
-    def trust(self, node: Node) -> float:
+    def trust(self, node: OutlineNode) -> float:
         """From the names of the node and its ancestors: 1 if none speaks against it."""
         return self._trust[node]
 
@@ -61,7 +61,7 @@ class Prominence:
         return 1 / (1 + max(0, self._before[start] - self._before[self._headline + 1]) / _HALVING_DISTANCE)
 
 
-def find_core(page: Outline, prominence: Prominence) -> Node:
+def find_core(page: Outline, prominence: Prominence) -> OutlineNode:
     """The element in which the page's prose is most concentrated; the innermost of equals."""
     best, best_score = page.nodes[0], 0.0
     for node, score in _importance(page, prominence.factors).items():
@@ -73,7 +73,7 @@ def find_core(page: Outline, prominence: Prominence) -> Node:
     return best
 
 
-def _role_factor(node: Node, page: Outline) -> float:
+def _role_factor(node: OutlineNode, page: Outline) -> float:
     """How far the node's names speak against it: 1 for not at all."""
     if node.holds(page.headline):
         return 1.0
@@ -82,7 +82,7 @@ def _role_factor(node: Node, page: Outline) -> float:
     return min(_ROLE_FACTORS.get(role, 1.0) for role in node.roles)
 
 
-def _importance(page: Outline, factors: dict[Node, float]) -> dict[Node, float]:
+def _importance(page: Outline, factors: dict[OutlineNode, float]) -> dict[OutlineNode, float]:
     importance = {node: node.own_prose for node in page.nodes}
     for index, node in enumerate(page.holders):
         if index != page.headline:
@@ -94,7 +94,7 @@ def _importance(page: Outline, factors: dict[Node, float]) -> dict[Node, float]:
     return importance
 
 
-def _flows(node: Node) -> bool:
+def _flows(node: OutlineNode) -> bool:
     """Whether the node is part of running text. A list item that is built of boxes is a record."""
     if node.tag == "li":
         return all(child.tag in _FLOW_TAGS or child.tag == "code" for child in node.children)

@@ -22,7 +22,7 @@ _SMALL_PRINT = 0.85
 # Type smaller than this many pixels is seldom an article's.
 _READING_SIZE = 13
 # A letter of a link or of boilerplate costs a run of blocks this many letters of prose,
-_FURNITURE_COST = 0.7
+_BOILERPLATE_COST = 0.7
 # and another letter that is not prose, such as a heading's or a table's, this many.
 _LABEL_COST = 0.1
 
@@ -75,11 +75,11 @@ def _worth(page: Outline, text: Visual, model: Visual, prominence: Prominence) -
     prose, size = page.prose[index], page.sizes[index]
     trust = prominence.trust(page.holders[index])
     if trust < prominence.trust(page.holders[model.first]):
-        return -_FURNITURE_COST * size * (1 - trust)
+        return -_BOILERPLATE_COST * size * (1 - trust)
     if text.font.size < _SMALL_PRINT * model.font.size and page.blocks[index].box.tag != "pre":
         prose = 0
     links = page.link_sizes[index] * page.is_link(index)
-    return prose - _FURNITURE_COST * links - _LABEL_COST * (size - links - prose)
+    return prose - _BOILERPLATE_COST * links - _LABEL_COST * (size - links - prose)
 
 
 def _run_through(worths: list[float], place: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import chain
 
 from induction.content.importance import Prominence
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.content.pruning import whole
 from induction.page.blocks import Block, Content
 
@@ -31,7 +31,7 @@ _MIN_INDEX_SIZE = 150
 _INTRODUCTION = 0.5
 
 
-def index_content(page: Outline, prominence: Prominence, article: Node) -> Content | None:
+def index_content(page: Outline, prominence: Prominence, article: OutlineNode) -> Content | None:
     """The list of links with its introduction, if that and not `article` is what the page is for."""
     weight, entries = _main_list(page, prominence)
     if not entries:
@@ -49,17 +49,17 @@ def index_content(page: Outline, prominence: Prominence, article: Node) -> Conte
     return whole(page, [article, *lists] if introduces else lists)
 
 
-def _is_more(twin: Node, page: Outline, prominence: Prominence) -> bool:
+def _is_more(twin: OutlineNode, page: Outline, prominence: Prominence) -> bool:
     """Whether a box like the main list is another column or section of the index."""
     return bool(twin.children) and _may_be_main(twin, prominence) and bool(_entries(twin, page))
 
 
-def _may_be_main(node: Node, prominence: Prominence) -> bool:
+def _may_be_main(node: OutlineNode, prominence: Prominence) -> bool:
     """A table of contents is navigation on any page but its own."""
     return prominence.trust(node) == 1 or any(n and "toc" in n.look[1].split() for n in (node, node.parent))
 
 
-def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]]:
+def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[OutlineNode]]:
     """The weight and the entries of the weightiest list that is not named as boilerplate."""
     best_weight, best = 0.0, []
     for node in page.nodes:
@@ -71,9 +71,9 @@ def _main_list(page: Outline, prominence: Prominence) -> tuple[float, list[Node]
     return best_weight, best
 
 
-def _entries(node: Node, page: Outline) -> list[Node]:
+def _entries(node: OutlineNode, page: Outline) -> list[OutlineNode]:
     """The node's largest set of like children, if most of them are titled links."""
-    kinds: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
+    kinds: defaultdict[tuple[str, str], list[OutlineNode]] = defaultdict(list)
     for child in node.children:
         kinds[child.kind].append(child)
     alike = max(kinds.values(), key=_size)
@@ -81,11 +81,11 @@ def _entries(node: Node, page: Outline) -> list[Node]:
     return titled if len(titled) >= _MIN_ENTRIES and _size(titled) >= _TITLED_SHARE * _size(alike) else []
 
 
-def _size(nodes: list[Node]) -> int:
+def _size(nodes: list[OutlineNode]) -> int:
     return sum(node.size for node in nodes)
 
 
-def _is_entry(node: Node, page: Outline) -> bool:
+def _is_entry(node: OutlineNode, page: Outline) -> bool:
     linked = [index for index in node.indexes[:_TITLE_LINES] if page.link_sizes[index]]
     if not linked or node.prose > _MAX_ENTRY_PROSE or node.holds(page.headline):
         return False

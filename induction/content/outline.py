@@ -24,18 +24,18 @@ _NOT_LETTERS = re.compile(r"\W+")
 _BOILERPLATE = frozenset(Role) - {Role.CONTENT}
 
 
-class Node(msgspec.Struct, eq=False):
+class OutlineNode(msgspec.Struct, eq=False):
     """An element that holds text. Its blocks are `blocks[start:end]` of the outline."""
 
     element: Element
     tag: str
     look: tuple[str, str]
     """The tag and classes: what siblings made by one piece of a template have in common."""
-    parent: "Node | None"
+    parent: "OutlineNode | None"
     roles: frozenset[Role]
     start: int
     end: int = 0
-    children: list["Node"] = []
+    children: list["OutlineNode"] = []
     size: int = 0
     link_size: int = 0
     prose: float = 0.0
@@ -66,9 +66,9 @@ class Node(msgspec.Struct, eq=False):
         """Whether its names say that it is anything but content."""
         return not self.roles.isdisjoint(_BOILERPLATE)
 
-    def lineage(self) -> Iterator["Node"]:
+    def lineage(self) -> Iterator["OutlineNode"]:
         """The node, then its ancestors up to the body."""
-        node: Node | None = self
+        node: OutlineNode | None = self
         while node:
             yield node
             node = node.parent
@@ -85,17 +85,17 @@ class Outline:
     sizes: list[int]
     link_sizes: list[int]
     prose: list[float]
-    holders: list[Node]
-    nodes: list[Node]
+    holders: list[OutlineNode]
+    nodes: list[OutlineNode]
     """In document order, so that a parent comes before its children; the first is the body."""
     headline: int | None
     """The index of the block that is the page's headline."""
 
-    def around(self, first: int, last: int) -> Node:
+    def around(self, first: int, last: int) -> OutlineNode:
         """The innermost node that holds these two blocks."""
         return next(node for node in self.holders[first].lineage() if node.holds(last))
 
-    def twins(self, model: Node) -> list[Node]:
+    def twins(self, model: OutlineNode) -> list[OutlineNode]:
         """The nodes of its kind at the end of the same path of tags, itself among them."""
         level = self.nodes[:1]
         for step in reversed(list(model.lineage())[:-1]):
@@ -108,7 +108,7 @@ class Outline:
         return 2 * self.link_sizes[index] > self.sizes[index]
 
 
-def _named_kind(node: Node) -> tuple[str, str]:
+def _named_kind(node: OutlineNode) -> tuple[str, str]:
     return node.kind if node.kind[1] or not node.parent else node.parent.kind
 
 
@@ -129,9 +129,9 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
     return Outline(blocks, sizes, link_sizes, prose, holders, nodes, find_headline(document, blocks))
 
 
-def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[Node], list[Node]]:
+def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[OutlineNode], list[OutlineNode]]:
     """Every node in document order, and the innermost node of each block."""
-    known = {body: Node(body, "body", ("body", ""), None, frozenset(), 0)}
+    known = {body: OutlineNode(body, "body", ("body", ""), None, frozenset(), 0)}
     holders = []
     for index, block in enumerate(blocks):
         element = block.holder
@@ -145,14 +145,14 @@ def _nodes(body: Element, blocks: Sequence[Block]) -> tuple[list[Node], list[Nod
         node = known[element]
         for element in reversed(new):
             look, roles = describe(element)
-            known[element] = child = Node(element, look[0], look, node, roles, index)
+            known[element] = child = OutlineNode(element, look[0], look, node, roles, index)
             node.children.append(child)
             node = child
         holders.append(node)
     return list(known.values()), holders
 
 
-def _add_up(nodes: list[Node]) -> None:
+def _add_up(nodes: list[OutlineNode]) -> None:
     for node in reversed(nodes):
         node.prose += node.own_prose
         if parent := node.parent:

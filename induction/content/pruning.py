@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.content.pointers import without_pointers
 from induction.page.blocks import Content
 from induction.page.hints import Role
@@ -19,7 +19,7 @@ _LIST_TAGS = frozenset({"p", "ul", "ol", "li", "dl", "dt", "dd"})
 _ABOVE_HEADLINE_SHARE = 0.25
 
 
-def prune(page: Outline, root: Node, chosen: Iterable[int] | None = None) -> Content:
+def prune(page: Outline, root: OutlineNode, chosen: Iterable[int] | None = None) -> Content:
     """The blocks under `root`, or the `chosen` ones among them, less the headline and the boilerplate."""
     boilerplate = _boilerplate(page, root)
     dropped = {index for node in boilerplate for index in node.indexes}
@@ -34,13 +34,13 @@ def prune_chosen(page: Outline, chosen: Sequence[int]) -> Content:
     return prune(page, page.around(min(chosen), max(chosen)), chosen) if chosen else Content([])
 
 
-def whole(page: Outline, nodes: Sequence[Node]) -> Content:
+def whole(page: Outline, nodes: Sequence[OutlineNode]) -> Content:
     """All the text of these nodes but the headline."""
     indexes = (index for node in nodes for index in node.indexes if index != page.headline)
     return Content([page.blocks[index] for index in indexes], [node.element for node in nodes])
 
 
-def _boilerplate(page: Outline, root: Node) -> list[Node]:
+def _boilerplate(page: Outline, root: OutlineNode) -> list[OutlineNode]:
     found = []
     stack = list(root.children)
     while stack:
@@ -52,12 +52,12 @@ def _boilerplate(page: Outline, root: Node) -> list[Node]:
     return found
 
 
-def _is_data(node: Node) -> bool:
+def _is_data(node: OutlineNode) -> bool:
     """Whether it is code or a row of values, in which names such as "comment" and "date" mean nothing."""
     return node.tag in ("pre", "code") or (node.tag == "tr" and 1 < node.count == len(node.children))
 
 
-def _is_boilerplate(node: Node, root: Node, page: Outline) -> bool:
+def _is_boilerplate(node: OutlineNode, root: OutlineNode, page: Outline) -> bool:
     if Role.COMMENTS in node.roles and not node.holds(page.headline):
         return node.prose < root.prose or not node.prose
     if node.prose > _MISNAMED_SHARE * root.prose:
@@ -67,12 +67,12 @@ def _is_boilerplate(node: Node, root: Node, page: Outline) -> bool:
     return node.is_boilerplate or _is_link_box(node)
 
 
-def _is_contents(node: Node) -> bool:
+def _is_contents(node: OutlineNode) -> bool:
     """Whether the node could be a chapter's table of contents."""
     return node.roles <= {Role.CHROME} and all(child.tag in _LIST_TAGS for child in node.children)
 
 
-def _is_link_box(node: Node) -> bool:
+def _is_link_box(node: OutlineNode) -> bool:
     if node.tag not in _BOX_TAGS or node.link_share <= _LINK_BOX_SHARE:
         return False
     is_in_text = node.parent is not None and node.parent.tag in _TEXT_TAGS and node.count == 1

@@ -6,7 +6,7 @@ import msgspec
 from lxml import etree
 
 from induction.content.copying import copy_tree, doctype, remove
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.content.segments import Box
 from induction.content.styles import ReadSheet, Styles, is_style
 from induction.content.tab import measure
@@ -28,7 +28,7 @@ class Font(msgspec.Struct, frozen=True):
     family: str
 
 
-class Lines(msgspec.Struct, frozen=True):
+class RenderedLines(msgspec.Struct, frozen=True):
     """How a text block is shown."""
 
     box: Box
@@ -46,15 +46,15 @@ class Frame(msgspec.Struct, frozen=True):
 
 
 class _Measures(msgspec.Struct):
-    lines: dict[int, Lines]
+    lines: dict[int, RenderedLines]
     frames: dict[int, Frame]
 
 
 @dataclass(frozen=True, slots=True)
 class Rendering:
-    lines: dict[int, Lines]
+    lines: dict[int, RenderedLines]
     """By the block's place in the outline; hidden blocks are absent."""
-    frames: dict[Node, Frame]
+    frames: dict[OutlineNode, Frame]
 
 
 def render_layout(document: Document, page: Outline, read_sheet: ReadSheet) -> Rendering:

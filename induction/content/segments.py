@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.page.blocks import Block, Content
 
 Direction: TypeAlias = Literal["horizontal", "vertical"]
@@ -40,7 +40,7 @@ def bounding(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def follows_rule(node: Node) -> bool:
+def follows_rule(node: OutlineNode) -> bool:
     """Whether an `<hr>` comes just before the node."""
     previous = node.element.getprevious()
     return previous is not None and previous.tag == "hr"

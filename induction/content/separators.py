@@ -30,7 +30,7 @@ _BOX_BAR = 2
 _LINKS_BAR = 1
 _HEADING_BAR = 1
 # A letter that is not prose costs a run of blocks this many that are; a line of links costs double.
-_FURNITURE_COST = 0.5
+_BOILERPLATE_COST = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,4 +118,4 @@ def _worth(page: Outline, leaf: Segment, prominence: Prominence) -> float:
     prose = sum(page.prose[i] * prominence.trust(page.holders[i]) for i in leaf.indexes)
     boilerplate = sum(page.sizes[i] for i in leaf.indexes) - prose
     links = sum(page.link_sizes[i] for i in leaf.indexes if page.is_link(i))
-    return prose - _FURNITURE_COST * (boilerplate + links)
+    return prose - _BOILERPLATE_COST * (boilerplate + links)

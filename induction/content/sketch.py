@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from math import ceil
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.content.segments import WINDOW_WIDTH, Box
 from induction.page.hints import Role
 
@@ -32,7 +32,7 @@ _SIDE_BAR = re.compile(r"(?<!\S)side-?bar", re.IGNORECASE)
 class Part:
     """An element, or a line of text that has none of its own, with its place."""
 
-    node: Node | None
+    node: OutlineNode | None
     start: int
     end: int
     parts: list["Part"] = field(default_factory=list)
@@ -66,7 +66,7 @@ def sketch(page: Outline) -> Part:
     return parts[0]
 
 
-def _parts_of(node: Node) -> list[Part]:
+def _parts_of(node: OutlineNode) -> list[Part]:
     parts: list[Part] = []
     index = node.start
     for child in node.children:
@@ -76,7 +76,7 @@ def _parts_of(node: Node) -> list[Part]:
     return parts + [Part(None, own, own + 1) for own in range(index, node.end)]
 
 
-def _share_width(part: Part, node: Node) -> None:
+def _share_width(part: Part, node: OutlineNode) -> None:
     for inner in part.parts:
         inner.width = part.width
     if not 1 < len(part.parts) == len(node.children) <= part.width / _NARROWEST:
@@ -91,7 +91,7 @@ def _share_width(part: Part, node: Node) -> None:
             inner.width = max(_NARROWEST, part.width * share / total)
 
 
-def _is_row(node: Node) -> bool:
+def _is_row(node: OutlineNode) -> bool:
     if node.tag == "tr" or _ROW_STYLE.search(node.element.get("style", "")):
         return True
     columns = sum(map(is_column, node.children))
@@ -99,25 +99,25 @@ def _is_row(node: Node) -> bool:
     return len(node.children) <= 3 and columns >= len(node.children) - 1
 
 
-def is_column(node: Node) -> bool:
+def is_column(node: OutlineNode) -> bool:
     """Whether the markup says that the node stands beside its neighbours."""
     get = node.element.get
     return bool(_is_side_bar(node) or _FLOAT_STYLE.search(get("style", "")) or _twelfths(node))
 
 
-def _is_side_bar(node: Node) -> bool:
+def _is_side_bar(node: OutlineNode) -> bool:
     get = node.element.get
     return Role.CHROME in node.roles and (
         node.tag == "aside" or bool(_SIDE_BAR.search(f"{get('id', '')} {get('class', '')}"))
     )
 
 
-def _twelfths(node: Node) -> int:
+def _twelfths(node: OutlineNode) -> int:
     """The width in a twelve-column grid, if less than all of it."""
     return int(match[1]) % 12 if (match := _TWELFTHS.search(node.look[1])) else 0
 
 
-def _declared_share(node: Node, row_width: float) -> float:
+def _declared_share(node: OutlineNode, row_width: float) -> float:
     """The node's share of its row; 0 if the markup does not say."""
     styled = _WIDTH_STYLE.search(node.element.get("style", ""))
     if length := _LENGTH.fullmatch(styled[1] if styled else node.element.get("width", "")):

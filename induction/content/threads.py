@@ -2,7 +2,7 @@
 
 from itertools import islice, pairwise
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.page.tags import HEADING_TAGS
 
 # The longest paragraph may be in a quote within a quote; a post's body is at most this many boxes up.
@@ -13,7 +13,7 @@ _BODY_SHARE = 0.6
 _SIGNED_SHARE = 0.8
 
 
-def post_bodies(page: Outline, core: Node) -> list[Node]:
+def post_bodies(page: Outline, core: OutlineNode) -> list[OutlineNode]:
     """The body of each post in document order, if `core` is a thread or part of one; else nothing."""
     if not core.prose:
         return []
@@ -27,7 +27,7 @@ def post_bodies(page: Outline, core: Node) -> list[Node]:
     return []
 
 
-def _is_thread(page: Outline, bodies: list[Node], core: Node) -> bool:
+def _is_thread(page: Outline, bodies: list[OutlineNode], core: OutlineNode) -> bool:
     thread = page.around(bodies[0].start, bodies[-1].end - 1)
     if sum(body.prose for body in bodies) < _BODY_SHARE * max(thread.prose, core.prose):
         return False

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from induction.content.outline import Node, Outline
+from induction.content.outline import Outline, OutlineNode
 from induction.content.rendering import Font, Frame, Rendering
 from induction.content.segments import LANDMARK_TAGS, WINDOW_WIDTH, Box, bounding
 
@@ -28,7 +28,7 @@ class Visual:
     column: Box
     """The room that it is set in."""
     parts: list["Visual"] = field(default_factory=list)
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[OutlineNode] = field(default_factory=list)
     """The elements that show exactly this text, innermost first."""
     frames: list[Frame] = field(default_factory=list)
 
@@ -64,7 +64,7 @@ class Visual:
 def visual_tree(page: Outline, rendering: Rendering) -> Visual | None:
     """All that the page shows, with chains of wrappers collapsed; None if it shows no text."""
     settings = _settings(page, rendering)
-    parts: dict[Node, list[Visual]] = {node: [] for node in page.nodes}
+    parts: dict[OutlineNode, list[Visual]] = {node: [] for node in page.nodes}
     for index, lines in rendering.lines.items():
         if setting := settings[page.holders[index]]:
             parts[page.holders[index]].append(Visual(lines.box, index, lines.font, *setting))
@@ -84,9 +84,11 @@ def visual_tree(page: Outline, rendering: Rendering) -> Visual | None:
     return visual
 
 
-def _settings(page: Outline, rendering: Rendering) -> dict[Node | None, tuple[str | None, Box] | None]:
+def _settings(page: Outline, rendering: Rendering) -> dict[OutlineNode | None, tuple[str | None, Box] | None]:
     """The background and the column of each node; None for one that is clipped away."""
-    settings: dict[Node | None, tuple[str | None, Box] | None] = {None: (None, Box(0, 0, WINDOW_WIDTH, 0))}
+    settings: dict[OutlineNode | None, tuple[str | None, Box] | None] = {
+        None: (None, Box(0, 0, WINDOW_WIDTH, 0))
+    }
     for node in page.nodes:
         setting, frame = settings[node.parent], rendering.frames.get(node)
         if setting and frame:

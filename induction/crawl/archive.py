@@ -21,7 +21,7 @@ from induction.crawl.fetch import Response
 from induction.crawl.urls import host_of
 from induction.files import replacing
 from induction.page.model import Page
-from induction.sources.framing import Gap, Records
+from induction.sources.framing import ArchiveRecords, Gap
 from induction.sources.kinds import is_page
 from induction.sources.tally import Tally
 from induction.sources.warc import record_pages
@@ -124,7 +124,7 @@ class Archive:
         files = self._db.execute("SELECT DISTINCT file FROM captures WHERE host = ?", (host,)).fetchall()
         for (file,) in files:
             path = self._path(file)
-            records = Records(BytesIO(self._unsealed(file) or path.read_bytes()), path.name)
+            records = ArchiveRecords(BytesIO(self._unsealed(file) or path.read_bytes()), path.name)
             pages = record_pages(records, path.name, Tally(), is_page)
             yield from (page for page in pages if page.url and host_of(page.url) == host)
 
@@ -205,7 +205,7 @@ def _cut_up(data: bytes, name: str) -> Iterator[tuple[str | None, bytes]]:
         (found.start, None)
         if isinstance(found, Gap)
         else (found.offset, found.headers.get("warc-target-uri", ""))
-        for found in Records(BytesIO(data), name)
+        for found in ArchiveRecords(BytesIO(data), name)
     ]
     for (start, url), (end, _) in pairwise([*starts, (len(data), None)]):
         yield url, data[start:end]

@@ -4,12 +4,12 @@ import zlib
 
 import msgspec
 
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.forecast import STARTING_WEIGHTS, Forecaster, Signals
 from induction.crawl.frontier import PARKED, Entry
 from induction.crawl.graph import ON_TOPIC, Graph, Judge
 from induction.crawl.memory import REMEMBERED_PAGES, Visit
-from induction.crawl.reading import Link, Reading
+from induction.crawl.reading import Link, VisitedPage
 from induction.crawl.renewal import renewed
 from induction.crawl.strategies import Strategy
 from induction.crawl.words import bag_of, words
@@ -31,7 +31,7 @@ class Band(msgspec.Struct):
     """Like `forecast`, a sum over the pages."""
 
 
-class Learned(msgspec.Struct):
+class ConceptState(msgspec.Struct):
     graph: Graph
     visits: dict[str, Visit] = {}
     weights: Signals = STARTING_WEIGHTS
@@ -40,12 +40,12 @@ class Learned(msgspec.Struct):
 
 
 class ConceptGuided(Strategy):
-    def __init__(self, learned: Learned, *, frozen: bool = False) -> None:
+    def __init__(self, learned: ConceptState, *, frozen: bool = False) -> None:
         self._learned = learned
         self._frozen = frozen
         self._rejudge()
 
-    def learn(self, entry: Entry, page: Reading) -> list[Evidence]:
+    def learn(self, entry: Entry, page: VisitedPage) -> list[LinkEvidence]:
         learned = self._learned
         visit = Visit(entry.url, page.words, entry.evidence, self._judge.page(page.words))
         if not entry.is_seed:
@@ -66,7 +66,7 @@ class ConceptGuided(Strategy):
         is_lost = len(entry.evidence.detour) > MAX_DETOUR and not self._judge.label(entry.evidence.anchor)
         return PARKED if is_lost else forecast
 
-    def state(self) -> Learned:
+    def state(self) -> ConceptState:
         return self._learned
 
     def _rejudge(self) -> None:
@@ -85,7 +85,7 @@ class ConceptGuided(Strategy):
         self._forecaster.correct(visit.url, visit.evidence, visit.relevance)
         self._learned.weights = self._forecaster.weights
 
-    def _sightings(self, visit: Visit, page: Reading, *, is_detour: bool) -> list[Evidence]:
+    def _sightings(self, visit: Visit, page: VisitedPage, *, is_detour: bool) -> list[LinkEvidence]:
         title = tuple(visit.words.title)[:_LABEL_WORDS]
         detour = (*visit.evidence.detour[-MAX_DETOUR:], title) if is_detour else ()
         segments = {link.segment for link in page.links if not link.in_navigation}
@@ -94,13 +94,13 @@ class ConceptGuided(Strategy):
         for link in page.links:
             anchor = tuple(words(link.anchor)[:_LABEL_WORDS])
             if link.in_navigation:
-                found.append(Evidence(anchor=anchor, detour=detour, in_navigation=True))
+                found.append(LinkEvidence(anchor=anchor, detour=detour, in_navigation=True))
                 continue
             block = zlib.crc32(f"{visit.url} {link.segment}".encode())
             self._credit_block(block, link)
             context = bag_of(link.context)
             found.append(
-                Evidence(
+                LinkEvidence(
                     anchor=anchor,
                     shape="".join("A" if word[0].isupper() else "a" for word in link.anchor.split()[:3]),
                     is_common_noun=bool(context) and link.anchor[:1].islower(),

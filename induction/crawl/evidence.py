@@ -10,7 +10,7 @@ T = TypeVar("T")
 _ANCHOR_WORDS, _CONTEXT_WORDS, _BLOCKS = 12, 40, 8
 
 
-class Evidence(msgspec.Struct, frozen=True, array_like=True):
+class LinkEvidence(msgspec.Struct, frozen=True, array_like=True):
     depth: int = 0
     """The fewest links from a seed."""
     rank: int = 0
@@ -35,12 +35,12 @@ class Evidence(msgspec.Struct, frozen=True, array_like=True):
     in_navigation: bool = False
 
 
-def combined(old: Evidence, new: Evidence) -> Evidence:
+def combined(old: LinkEvidence, new: LinkEvidence) -> LinkEvidence:
     """What two sightings of a link say together."""
     if new.in_navigation and not old.in_navigation:
         # It was on every page before the host had a wrapper too, so those sightings said nothing.
-        old = Evidence(old.depth, old.rank, old.anchor, old.shape, detour=old.detour)
-    return Evidence(
+        old = LinkEvidence(old.depth, old.rank, old.anchor, old.shape, detour=old.detour)
+    return LinkEvidence(
         depth=min(old.depth, new.depth),
         rank=old.rank,
         anchor=_joined(old.anchor, new.anchor)[:_ANCHOR_WORDS],

@@ -48,7 +48,7 @@ class FetchError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class BodyLimits:
     """The kind of body that a request is for."""
 
     max_bytes: int
@@ -57,7 +57,7 @@ class Wanted:
     """Keep the start of a body that is too long, instead of refusing it."""
 
 
-PAGE = Wanted(MAX_PAGE_BYTES, pages_only=True)
+PAGE = BodyLimits(MAX_PAGE_BYTES, pages_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,7 @@ class Fetcher:
         )
 
     async def get(
-        self, url: str, wanted: Wanted, *, private_ok: bool, headers: Mapping[str, str] | None = None
+        self, url: str, wanted: BodyLimits, *, private_ok: bool, headers: Mapping[str, str] | None = None
     ) -> Response:
         """Raises FetchError for every failure but a lasting HTTP status, such as 404."""
         try:
@@ -164,7 +164,7 @@ def retry_after(value: str) -> float:
     return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
-async def _read(answer: httpx.Response, wanted: Wanted) -> bytes:
+async def _read(answer: httpx.Response, wanted: BodyLimits) -> bytes:
     declared = media_type(answer.headers.get("content-type", ""))
     if wanted.pages_only and declared and not is_page_type(declared):
         raise FetchError(NOT_HTML, declared, outcome="skipped")

@@ -10,7 +10,7 @@ from operator import mul
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.graph import Judge
 from induction.crawl.memory import Visit, Yields
 from induction.crawl.urls import url_pattern
@@ -75,16 +75,16 @@ class Forecaster:
         self.weights = weights
         self._judge = judge
         self._texts = Yields()
-        self._likenesses = [Yields() for _ in _traits("", Evidence())]
+        self._likenesses = [Yields() for _ in _traits("", LinkEvidence())]
         self._count, self._total = 0, 0.0
         for visit in visits:
             self.remember(visit)
 
-    def forecast(self, url: str, link: Evidence) -> float:
+    def forecast(self, url: str, link: LinkEvidence) -> float:
         """The relevance that the page is expected to have."""
         return self._chance(self.signals(url, link))
 
-    def correct(self, url: str, link: Evidence, relevance: float) -> None:
+    def correct(self, url: str, link: LinkEvidence, relevance: float) -> None:
         signals = self.signals(url, link)
         step = _LEARNING_RATE * (relevance - self._chance(signals))
         self.weights = Signals(*(w + step * signal for w, signal in zip(self.weights, signals, strict=True)))
@@ -100,7 +100,7 @@ class Forecaster:
     def credit_blocks(self, blocks: Iterable[int], relevance: float) -> None:
         self._likenesses[0].add(blocks, relevance)
 
-    def signals(self, url: str, link: Evidence) -> Signals:
+    def signals(self, url: str, link: LinkEvidence) -> Signals:
         mean = self._total / (self._count + 1)
         address = _address_words(url)
         label = link.anchor or address
@@ -125,7 +125,7 @@ class Forecaster:
         return (1 + math.tanh(sum(map(mul, self.weights, signals)) / 2)) / 2
 
 
-def _traits(url: str, link: Evidence) -> list[Sequence[Hashable]]:
+def _traits(url: str, link: LinkEvidence) -> list[Sequence[Hashable]]:
     """The ways in which links can be alike, in the order of the `like_` signals."""
     label = link.anchor or _address_words(url)
     ending = [word[-3:] for word in label[-1:]]

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from induction.crawl.database import Database
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.fetch import Outcome
 from induction.crawl.urls import host_of, url_key
 from induction.redaction import public_address
@@ -33,7 +33,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """The redirects that led here, from the first address on, as their servers spelled them."""
     barren: int = 0
     """How many pages in a row, on the way here, said nothing new."""
-    evidence: Evidence = Evidence()
+    evidence: LinkEvidence = LinkEvidence()
     written: str = ""
     """The address with its query as it was found, if `url`, which is its key, spells that otherwise."""
 

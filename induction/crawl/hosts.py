@@ -5,13 +5,13 @@ import time
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from induction.crawl.fetch import Fetcher, FetchError, Response, Wanted
+from induction.crawl.fetch import BodyLimits, Fetcher, FetchError, Response
 from induction.crawl.robots import Robots
 from induction.crawl.urls import normalise
 from induction.page.links import absolute_url
 
 # The least that RFC 9309 has a crawler read, follow and remember for.
-_ROBOTS = Wanted(512 * 2**10, cut_short=True)
+_ROBOTS = BodyLimits(512 * 2**10, cut_short=True)
 _ROBOTS_REDIRECTS = 5
 _ROBOTS_LIFETIME = 24 * 3600
 
@@ -49,7 +49,7 @@ class Host:
         return wait if 0 < wait <= self._max_wait else 0
 
     async def get(
-        self, url: str, wanted: Wanted, *, private_ok: bool, headers: Mapping[str, str]
+        self, url: str, wanted: BodyLimits, *, private_ok: bool, headers: Mapping[str, str]
     ) -> Response:
         rules = await self._rules(url, private_ok)
         if not rules.allow(url):
@@ -93,7 +93,7 @@ class Host:
         return response
 
     async def _persist(
-        self, url: str, wanted: Wanted, private_ok: bool, headers: Mapping[str, str]
+        self, url: str, wanted: BodyLimits, private_ok: bool, headers: Mapping[str, str]
     ) -> Response:
         attempt = 0
         while True:

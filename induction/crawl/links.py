@@ -5,12 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from induction.crawl.database import Database
-from induction.crawl.evidence import Evidence, combined
+from induction.crawl.evidence import LinkEvidence, combined
 from induction.crawl.fetch import FetchError, Response
 from induction.crawl.frontier import Entry, Frontier, entry_for
 from induction.crawl.plan import Plan
 from induction.crawl.strategies import Strategy
-from induction.crawl.urls import Scope, could_be_page, host_of, key_of, looks_endless, normalise, url_pattern
+from induction.crawl.urls import (
+    CrawlScope,
+    could_be_page,
+    host_of,
+    key_of,
+    looks_endless,
+    normalise,
+    url_pattern,
+)
 
 # Strategies give priorities from 0 to 1. These go before them all.
 RECHECK, _SEED, _REDIRECT, _SITEMAP = 5, 4, 3, 2
@@ -28,7 +36,7 @@ _REWEIGH_BEST, _REWEIGH_IN_TURN = 30, 60
 class Links:
     def __init__(self, database: Database, plan: Plan, strategy: Strategy) -> None:
         self.frontier = Frontier(database)
-        self.scope = Scope(plan.host_patterns)
+        self.scope = CrawlScope(plan.host_patterns)
         self.found = 0
         """How many new addresses of pages this run has queued."""
         self._db = database
@@ -54,7 +62,7 @@ class Links:
     def queue(self, entry: Entry) -> None:
         self.frontier.queue(entry, self._priority(entry))
 
-    def offer(self, address: str, evidence: Evidence, source: Response, barren: int = 0) -> None:
+    def offer(self, address: str, evidence: LinkEvidence, source: Response, barren: int = 0) -> None:
         """Take in one sighting of a link to a page."""
         entry = replace(entry_for(address), private_ok=source.is_private, barren=barren, evidence=evidence)
         if host_of(entry.url) not in self.scope or not could_be_page(entry.url):
@@ -75,7 +83,9 @@ class Links:
         entry = entry_for(url)
         if not self.frontier.find(entry.url):
             self.queue(
-                replace(entry, is_sitemap=True, private_ok=private_ok, evidence=Evidence(rank=self._sitemaps))
+                replace(
+                    entry, is_sitemap=True, private_ok=private_ok, evidence=LinkEvidence(rank=self._sitemaps)
+                )
             )
             self._sitemaps += 1
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 
 import msgspec
 
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.reading import PageWords
 
 # Enough to tell a term of the topic from chance, and few enough to go through again and again.
@@ -20,7 +20,7 @@ _DOUBT = 2
 class Visit(msgspec.Struct):
     url: str
     words: PageWords
-    evidence: Evidence
+    evidence: LinkEvidence
     """What was known before the fetch."""
     relevance: float
     """By the graph as it is now."""

@@ -61,7 +61,7 @@ class PageWords(msgspec.Struct, frozen=True):
     """Short items that stand side by side in a list or an enumeration."""
 
 
-class Reading:
+class VisitedPage:
     """One page. Each part is worked out when a strategy first asks for it."""
 
     def __init__(

@@ -9,13 +9,13 @@ from itertools import islice
 
 from lxml import etree
 
-from induction.crawl.fetch import Wanted, gunzip
+from induction.crawl.fetch import BodyLimits, gunzip
 from induction.page.links import absolute_url
 from induction.page.model import Element
 from induction.sources.streams import GZIP_MAGIC
 
 # The protocol's own limits.
-SITEMAP = Wanted(50 * 2**20, cut_short=True)
+SITEMAP = BodyLimits(50 * 2**20, cut_short=True)
 MAX_ADDRESSES = 50_000
 
 _ENTRY_TAGS = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")

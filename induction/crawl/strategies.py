@@ -2,10 +2,10 @@
 
 import msgspec
 
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.frontier import Entry
 from induction.crawl.graph import Graph, Judge
-from induction.crawl.reading import Reading
+from induction.crawl.reading import VisitedPage
 from induction.crawl.urls import url_pattern
 
 # A site has dozens of patterns; beyond this many, the rest count as one.
@@ -15,9 +15,9 @@ _MAX_PATTERNS = 10_000
 class Strategy:
     """By itself, breadth first."""
 
-    def learn(self, entry: Entry, page: Reading) -> list[Evidence]:
+    def learn(self, entry: Entry, page: VisitedPage) -> list[LinkEvidence]:
         """Take in a fetched page, and say what it tells of each of `page.links`."""
-        return [Evidence(depth=entry.evidence.depth + 1)] * len(page.links)
+        return [LinkEvidence(depth=entry.evidence.depth + 1)] * len(page.links)
 
     def rank(self, url: str) -> int:
         """Called once for each new address; the answer stays in its evidence."""
@@ -38,8 +38,8 @@ class BestFirst(Strategy):
     def __init__(self, graph: Graph) -> None:
         self._judge = Judge(graph)
 
-    def learn(self, entry: Entry, page: Reading) -> list[Evidence]:
-        return [Evidence(parents=1, parent_relevance=self._judge.page(page.words))] * len(page.links)
+    def learn(self, entry: Entry, page: VisitedPage) -> list[LinkEvidence]:
+        return [LinkEvidence(parents=1, parent_relevance=self._judge.page(page.words))] * len(page.links)
 
     def priority(self, entry: Entry) -> float:
         return entry.evidence.parent_relevance / max(1, entry.evidence.parents)
@@ -57,7 +57,7 @@ class Spread(Strategy):
     def __init__(self, tallies: dict[str, PatternTally] | None = None) -> None:
         self._tallies = tallies or {}
 
-    def learn(self, entry: Entry, page: Reading) -> list[Evidence]:
+    def learn(self, entry: Entry, page: VisitedPage) -> list[LinkEvidence]:
         tally = self._tally(entry.url)
         tally.fetched += 1
         tally.content_pages += not page.is_index

@@ -116,7 +116,7 @@ def url_pattern(url: str) -> str:
     return f"{parts.netloc}/{'/'.join(shape)}{'?' if names else ''}{'&'.join(names)}"
 
 
-class Scope:
+class CrawlScope:
     """The hosts that a crawl may visit. `www.` makes no difference, and `*` stands for anything."""
 
     def __init__(self, hosts: Iterable[str]) -> None:

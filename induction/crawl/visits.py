@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from induction.crawl.archive import Archive
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.fetch import FetchError, Response
 from induction.crawl.frontier import Entry
 from induction.crawl.graph import ON_TOPIC, Graph, Judge
 from induction.crawl.links import Links
 from induction.crawl.navigation import Navigation
-from induction.crawl.reading import Reading, forbids_following
+from induction.crawl.reading import VisitedPage, forbids_following
 from induction.crawl.sitemaps import read_sitemap
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import host_of, key_of, normalise
@@ -72,7 +72,7 @@ class Visits:
         for address in sitemap.sitemaps:
             self._links.offer_sitemap(address, response.is_private)
         for url in filter(None, map(normalise, sitemap.pages)):
-            self._links.offer(url, Evidence(depth=1), response)
+            self._links.offer(url, LinkEvidence(depth=1), response)
 
     def _take_page(self, entry: Entry, response: Response) -> None:
         url, is_new = entry.url, entry.url not in self._archive
@@ -94,11 +94,11 @@ class Visits:
         self._links.reweigh(host_of(url))
 
 
-def _read(url: str, response: Response, noise: Sequence[str]) -> Reading:
+def _read(url: str, response: Response, noise: Sequence[str]) -> VisitedPage:
     page = Page(response.body, url, response.url, response.headers.get("content-type"))
     document = parse(page, only_links=True)
     may_follow = not any(map(forbids_following, response.headers.get_list("x-robots-tag")))
-    return Reading(url, document, noise, may_follow=may_follow)
+    return VisitedPage(url, document, noise, may_follow=may_follow)
 
 
 @contextmanager

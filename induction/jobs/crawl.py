@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from induction.crawl.archive import Archive
-from induction.crawl.concept import ConceptGuided, Learned
+from induction.crawl.concept import ConceptGuided, ConceptState
 from induction.crawl.crawler import Crawler, Progress, Stop
 from induction.crawl.database import Database, open_database
 from induction.crawl.fetch import Fetcher, user_agent
@@ -121,7 +121,7 @@ def _resumed_strategy(plan: Plan, database: Database) -> Strategy:
         return Strategy()
     if name == "best":
         return BestFirst(plan.topic)
-    learned = database.note(name, Learned) or Learned(plan.topic)
+    learned = database.note(name, ConceptState) or ConceptState(plan.topic)
     if plan.frozen or _has_new_aim(plan, database):
         learned = replace(learned, graph=plan.topic)
     return ConceptGuided(learned, frozen=plan.frozen)

@@ -16,7 +16,7 @@ from induction.jobs.induced import Induced
 from induction.jobs.parallel import ordered_map
 from induction.jobs.routes import Routes
 from induction.jobs.schemas import teaching_for
-from induction.jobs.shelf import Entry, Shelf, temporary_shelf
+from induction.jobs.shelf import Shelf, ShelvedPage, temporary_shelf
 from induction.learn.sampling import digest
 from induction.page.model import Page
 from induction.sources.hosts import host_of
@@ -81,14 +81,16 @@ def induce_shelved(
     return ordered_map(_Inducer(shelf, sites, how, workspace.absolute()), list(sites), jobs)
 
 
-def _by_site(pages: Iterable[Page], routes: Routes, tally: Tally) -> Iterator[Entry]:
+def _by_site(pages: Iterable[Page], routes: Routes, tally: Tally) -> Iterator[ShelvedPage]:
     """For each site, the pages with the lowest digests: a random sample that ignores their order."""
     for page in pages:
         if page.problem:
             tally.skip("unreadable")
         elif host := host_of(page):
             sites = routes.sites(host)
-            yield Entry(sites[0] if len(sites) == 1 else host, digest(page), digest(page), KEPT_PAGES, page)
+            yield ShelvedPage(
+                sites[0] if len(sites) == 1 else host, digest(page), digest(page), KEPT_PAGES, page
+            )
         else:
             tally.skip("no URL")
 

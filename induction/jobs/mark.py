@@ -15,9 +15,9 @@ from induction.errors import InductionError, require_extra
 from induction.jobs.api import induce
 from induction.jobs.induce import learn_wrapper, sampled_layout, site_pages
 from induction.learn.schema.files import read_schema
-from induction.marking.desk import Desk
+from induction.marking.editor import Editor
 from induction.marking.opening import Start
-from induction.marking.saving import Outcome, Saver
+from induction.marking.saving import InducedWrapper, Saver
 from induction.marking.view import first_page, page_to_fix
 from induction.sources.assets import Assets
 from induction.sources.locate import STANDARD_INPUT
@@ -44,13 +44,13 @@ def marking_page(
 
     assets = Assets(sources or site.sources())
     with _alone(site):
-        desk = open_desk(site, sources, examples=examples, schema=schema, page=page, tally=tally)
-        place = _opening_place(desk, field, page)
-        with serving(desk, assets, port) as address:
+        editor = open_editor(site, sources, examples=examples, schema=schema, page=page, tally=tally)
+        place = _opening_place(editor, field, page)
+        with serving(editor, assets, port) as address:
             yield address + place
 
 
-def open_desk(
+def open_editor(
     site: Site,
     sources: Sequence[str] = (),
     *,
@@ -58,7 +58,7 @@ def open_desk(
     schema: Teaching | None = None,
     page: str | None = None,
     tally: Tally | None = None,
-) -> Desk:
+) -> Editor:
     """Sample the site as `induce` does, with the marked pages and `page` added."""
     if STANDARD_INPUT in sources:
         raise InductionError(
@@ -76,7 +76,7 @@ def open_desk(
         rehearse=partial(_rehearse, site, sources),
         induce=partial(_induce, site, sources, path),
     )
-    return Desk(layout, sources or site.sources(), saver, start)
+    return Editor(layout, sources or site.sources(), saver, start)
 
 
 def _draft_path(site: Site, examples: Path) -> Path:
@@ -86,24 +86,24 @@ def _draft_path(site: Site, examples: Path) -> Path:
     return site.store.folder / f".marks{suffix}.json"
 
 
-def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> Outcome:
+def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> InducedWrapper:
     learned = learn_wrapper(site, site_pages(site, sources, Tally()), teaching)
-    return Outcome(learned.induction.wrapper, list(learned.problems))
+    return InducedWrapper(learned.induction.wrapper, list(learned.problems))
 
 
-def _induce(site: Site, sources: Sequence[str], examples: Path) -> Outcome:
+def _induce(site: Site, sources: Sequence[str], examples: Path) -> InducedWrapper:
     induced = induce(site.name, sources, examples=examples, workspace=site.workspace)
     notes = [induced.pin_note] if induced.pin_note else []
-    return Outcome(induced.wrapper, [*notes, *induced.problems])
+    return InducedWrapper(induced.wrapper, [*notes, *induced.problems])
 
 
-def _opening_place(desk: Desk, field: str | None, name: str | None) -> str:
+def _opening_place(editor: Editor, field: str | None, name: str | None) -> str:
     """The address's fragment."""
-    page = page_to_fix(desk, field) if field else first_page(desk)
-    if name and (page := desk.page_called(name)) is None:
+    page = page_to_fix(editor, field) if field else first_page(editor)
+    if name and (page := editor.page_called(name)) is None:
         raise InductionError(
             f"{name}: not among the site's readable pages. Give a URL in the source or a path "
-            f"under it, such as {desk.pages[0].name}."
+            f"under it, such as {editor.pages[0].name}."
         )
     return f"#{urlencode({'page': page.name, **({'field': field} if field else {})})}" if page else ""
 

@@ -16,7 +16,7 @@ from induction.jobs.apply import site_extractor
 from induction.jobs.shelf import KNOWN, Shelf, temporary_shelf
 from induction.maintain.fills import unmet_fills
 from induction.maintain.night import run_night
-from induction.maintain.verdict import Night, Verdict
+from induction.maintain.verdict import CheckResult, Verdict
 from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.report.dashboard import NightlySummary, write_dashboard
@@ -170,7 +170,7 @@ class _Visitor:
         fresh = _fresh_pages(site, sources, tally)
         return fresh, _known_pages(sources, wrapper, fresh)
 
-    def _stored(self, site: Site, current: Wrapper, night: Night) -> Verdict:
+    def _stored(self, site: Site, current: Wrapper, night: CheckResult) -> Verdict:
         verdict, store = night.verdict, site.store
         if night.candidate is None:
             if verdict.verdict == "healthy" and not (self.dry_run or night.keeps_candidate):

@@ -8,7 +8,7 @@ from pathlib import Path
 from induction.errors import InductionError
 from induction.jobs.induce_all import KEPT_PAGES, induce_shelved
 from induction.jobs.routes import Routes
-from induction.jobs.shelf import KNOWN, Entry, Shelf
+from induction.jobs.shelf import KNOWN, Shelf, ShelvedPage
 from induction.maintain.verdict import Verdict
 from induction.sources.hosts import host_of
 from induction.sources.locate import locate
@@ -29,7 +29,7 @@ _TICK_SECONDS = 1e-6
 
 def crawl_entries(
     sites: Sequence[Site], sources: Sequence[str], tally: Tally, *, with_new: bool
-) -> Iterator[Entry]:
+) -> Iterator[ShelvedPage]:
     """The newest pages of each of the sites, and `with_new` those of hosts that have no site."""
     workspace, wrappers, rooms = sites[0].workspace, {}, {}
     for site in sites_with_wrappers(workspace):
@@ -49,11 +49,11 @@ def crawl_entries(
             count += 1
             rank = -moment_of(page, file) - count * _TICK_SECONDS
             if host and not names and with_new and host not in taken:
-                yield Entry(host + _NEW, address, rank, KEPT_PAGES, page)
+                yield ShelvedPage(host + _NEW, address, rank, KEPT_PAGES, page)
             elif len(names) == 1 and names[0] in known:
-                yield Entry(names[0], address, rank, rooms[names[0]], page)
+                yield ShelvedPage(names[0], address, rank, rooms[names[0]], page)
                 if page_key(page) in known[names[0]]:
-                    yield Entry(names[0] + KNOWN, address, rank, KEPT_PAGES, page)
+                    yield ShelvedPage(names[0] + KNOWN, address, rank, KEPT_PAGES, page)
 
 
 def new_sites(

@@ -18,7 +18,7 @@ KNOWN = " (known)"
 """Ends the name under which a site's pages of known values are shelved."""
 
 
-class Entry(NamedTuple):
+class ShelvedPage(NamedTuple):
     site: str
     key: str
     """Of a site's pages with one key, only the best is kept."""
@@ -35,7 +35,7 @@ class Shelf:
 
     path: Path
 
-    def fill(self, entries: Iterable[Entry]) -> None:
+    def fill(self, entries: Iterable[ShelvedPage]) -> None:
         try:
             with closing(sqlite3.connect(self.path)) as database, database:
                 database.executescript(
@@ -66,7 +66,7 @@ def temporary_shelf() -> Iterator[Shelf]:
         yield Shelf(Path(folder, "pages.sqlite"))
 
 
-def _keep(database: sqlite3.Connection, entry: Entry) -> None:
+def _keep(database: sqlite3.Connection, entry: ShelvedPage) -> None:
     site, key, rank, room, page = entry
     rival = database.execute("SELECT key, rank FROM page WHERE site = ? AND key = ?", (site, key)).fetchone()
     worst = "SELECT key, rank FROM page WHERE site = ? ORDER BY rank LIMIT 1 OFFSET ?"

@@ -16,7 +16,7 @@ import msgspec
 from induction.errors import InductionError
 from induction.page.model import Page, UnreadablePageError
 from induction.page.row import Extraction, blank_row
-from induction.sources.parts import Part, Reading
+from induction.sources.parts import Part, PartState
 
 Extract: TypeAlias = Callable[[Page], Extraction]
 
@@ -43,7 +43,7 @@ class Done:
     """A part's rows, and what reading it showed."""
 
     rows: list[Extraction] = field(default_factory=list)
-    reading: Reading = field(default_factory=Reading)
+    reading: PartState = field(default_factory=PartState)
 
     def add(self, outcome: Extraction | str) -> None:
         if isinstance(outcome, str):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from induction.learn.columns.profile import shape
 from induction.learn.shares import NEARLY_ALL
-from induction.maintain.reading import TEXT, TITLE, Reading
+from induction.maintain.reading import TEXT, TITLE, CheckedPage
 from induction.maintain.rebuild import Succession
 from induction.maintain.verdict import Change, Sighting
 from induction.wrapper.baseline import Look, page_key
@@ -16,7 +16,7 @@ _SHOWN_CHARS = 160
 
 
 def describe_changes(
-    successions: Sequence[Succession], pairs: Sequence[tuple[Reading, Reading]]
+    successions: Sequence[Succession], pairs: Sequence[tuple[CheckedPage, CheckedPage]]
 ) -> list[Change]:
     """Each pair is one page, as the current version and as the candidate read it."""
     return [
@@ -26,7 +26,7 @@ def describe_changes(
     ]
 
 
-def _changes(succession: Succession, pairs: Sequence[tuple[Reading, Reading]]) -> Iterator[Change]:
+def _changes(succession: Succession, pairs: Sequence[tuple[CheckedPage, CheckedPage]]) -> Iterator[Change]:
     lost = succession.repair.lost
     baseline = succession.old.baseline if succession.old else None
     traces, titles = (baseline.fields, baseline.known) if baseline else ({}, {})
@@ -61,7 +61,7 @@ def _is_reformatted(look: Look, values: Sequence[str]) -> bool:
     return len(new) > NEARLY_ALL * len(values) and bool(look.shapes)
 
 
-def _value(reading: Reading, name: str) -> str | None:
+def _value(reading: CheckedPage, name: str) -> str | None:
     if name in (TITLE, TEXT):
         return (reading.title if name == TITLE else reading.text) or None
     return " · ".join(reading.values.get(name, ())) or None

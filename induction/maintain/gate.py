@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from induction.maintain.health import Drift, find_drifts, usual_rate
 from induction.maintain.losses import lost_fields, retired_fields
-from induction.maintain.reading import TEXT, TITLE, Reading, Signal
+from induction.maintain.reading import TEXT, TITLE, CheckedPage, Signal
 from induction.wrapper.model import Wrapper
 from induction.wrapper.places import named_fields
 
@@ -41,8 +41,8 @@ class Trial:
 def try_candidate(
     candidate: Wrapper,
     drifts: Sequence[Drift],
-    held_out: Sequence[tuple[Reading, Reading]],
-    unchanged: Sequence[tuple[Reading, Reading]],
+    held_out: Sequence[tuple[CheckedPage, CheckedPage]],
+    unchanged: Sequence[tuple[CheckedPage, CheckedPage]],
 ) -> Trial:
     """Each pair is one page, as the current version and as the candidate read it."""
     drifted = {drift.signal for drift in drifts}
@@ -55,7 +55,7 @@ def try_candidate(
     return Trial(len(held_out), better, worse, 2 * better >= len(gains) > 0 and is_safe and is_steady)
 
 
-def gain(before: Reading, after: Reading, drifted: Collection[Signal]) -> int:
+def gain(before: CheckedPage, after: CheckedPage, drifted: Collection[Signal]) -> int:
     """By how many values the page is better read."""
     points = (after.template is not None) - (before.template is not None)
     for subject, symptom in before.signals.intersection(drifted):
@@ -71,7 +71,7 @@ def gain(before: Reading, after: Reading, drifted: Collection[Signal]) -> int:
     return points
 
 
-def _is_harmed(before: Reading, after: Reading, drifted: Collection[Signal]) -> bool:
+def _is_harmed(before: CheckedPage, after: CheckedPage, drifted: Collection[Signal]) -> bool:
     """Whether a page that was read well loses a value, or gets another in its place."""
     suspects = {signal.subject for signal in before.signals if signal in drifted}
     kept = (
@@ -82,13 +82,13 @@ def _is_harmed(before: Reading, after: Reading, drifted: Collection[Signal]) -> 
     return gain(before, after, drifted) < 0 or not all(kept)
 
 
-def _is_odd(reading: Reading, subject: str) -> bool:
+def _is_odd(reading: CheckedPage, subject: str) -> bool:
     baseline = reading.template.baseline if reading.template else None
     rates = (usual_rate(baseline, s) for s in reading.signals if baseline and s.subject == subject)
     return any(rate and rate.seen + 1 <= _RARE_SHARE * rate.pages for rate in rates)
 
 
-def _demand(reading: Reading, subject: str) -> int:
+def _demand(reading: CheckedPage, subject: str) -> int:
     """How firmly its template expects a value: not at all, sometimes, or on every page."""
     template = reading.template
     if template is None or subject in retired_fields(template):
@@ -99,5 +99,5 @@ def _demand(reading: Reading, subject: str) -> int:
     return 1 + (not field.rules or (field.profile is not None and field.profile.always))
 
 
-def _cells(reading: Reading) -> dict[str, object]:
+def _cells(reading: CheckedPage) -> dict[str, object]:
     return {TITLE: reading.title, TEXT: reading.text, **reading.values}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from induction.maintain.chance import Rate, onset
 from induction.maintain.losses import lost_fields, retired_fields
-from induction.maintain.reading import PAGE, TITLE, Reading, Signal
+from induction.maintain.reading import PAGE, TITLE, CheckedPage, Signal
 from induction.wrapper.baseline import MAX_STOCK, Baseline, Trace
 from induction.wrapper.model import Template, Wrapper
 
@@ -48,7 +48,7 @@ class Drift:
     before: Rate
     now: Rate
     p_value: float
-    readings: list[Reading]
+    readings: list[CheckedPage]
     """The pages that show it."""
     is_total: bool
     """Whether every sampled page shows it, and hardly any did before."""
@@ -90,7 +90,7 @@ class Drift:
         )
 
 
-def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
+def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift]:
     """`readings` are newest first."""
     matched, sampled = wrapper.match_rate
     drifts = list(_tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings))
@@ -107,12 +107,12 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[Reading]) -> list[Drift]:
     return drifts
 
 
-def matched_share(readings: Sequence[Reading]) -> float | None:
+def matched_share(readings: Sequence[CheckedPage]) -> float | None:
     matched = sum(reading.template is not None for reading in readings)
     return round(matched / len(readings), 3) if readings else None
 
 
-def fill_share(readings: Sequence[Reading]) -> float | None:
+def fill_share(readings: Sequence[CheckedPage]) -> float | None:
     """The values that were found, as a share of those that the baselines promise; None with no fields."""
     found = promised = 0.0
     for reading in readings:
@@ -150,7 +150,7 @@ def _field_rate(trace: Trace, symptom: str) -> Rate | None:
     return Rate(next((pages for name, pages in trace.symptoms.items() if name == symptom), 0), look.filled)
 
 
-def _could_show(reading: Reading, signal: Signal) -> bool:
+def _could_show(reading: CheckedPage, signal: Signal) -> bool:
     if signal.subject.startswith("("):
         return True
     return signal.subject in reading.values and (
@@ -159,7 +159,7 @@ def _could_show(reading: Reading, signal: Signal) -> bool:
 
 
 def _tested(
-    template: Template | None, signal: Signal, before: Rate, readings: Sequence[Reading]
+    template: Template | None, signal: Signal, before: Rate, readings: Sequence[CheckedPage]
 ) -> Iterator[Drift]:
     p_value, now = onset(before, [signal in reading.signals for reading in readings])
     is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)

@@ -9,8 +9,8 @@ from induction.maintain.health import Drift, fill_share, find_drifts, matched_sh
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
-from induction.maintain.reading import Reading, read_sample
-from induction.maintain.verdict import Night, Verdict
+from induction.maintain.reading import CheckedPage, read_sample
+from induction.maintain.verdict import CheckResult, Verdict
 from induction.page.decoding import MislabelledPageError, to_utf8
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
@@ -23,7 +23,7 @@ MIN_PAGES = 4
 
 def run_night(
     current: Wrapper, pages: Sequence[Page], known: Iterable[Page] = (), written: Wrapper | None = None
-) -> Night:
+) -> CheckResult:
     """`pages` are the newest, newest first. `known` are others whose values the baselines hold.
 
     `written` is the version as the program wrote it, if a person has changed it since.
@@ -54,7 +54,7 @@ def run_night(
 
 def _check(
     current: Wrapper, documents: Sequence[Document], known: Iterable[Page], written: Wrapper | None
-) -> Night:
+) -> CheckResult:
     readings = read_sample(current, documents)
     in_use = _in_use(readings)
     verdict = Verdict(
@@ -70,13 +70,13 @@ def _check(
     if len(readings) < MIN_PAGES:
         reason = f"A check needs {MIN_PAGES} readable pages, and found {len(readings)}. Add fresh pages."
         is_bad = verdict.matched != 1
-        return Night(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
+        return CheckResult(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
     drifts = find_drifts(current, readings)
     if drifts and written:
         _excuse_edits(readings, written)
         drifts = find_drifts(current, readings)
     if not drifts:
-        return _with_reminder(Night(verdict), current, in_use)
+        return _with_reminder(CheckResult(verdict), current, in_use)
     verdict = replace(verdict, drifts=[str(drift) for drift in drifts if not drift.is_lost])
     changed = _changed(readings, drifts) + _changed_too(
         read_sample(current, list(parsed(known, current))), drifts
@@ -97,16 +97,16 @@ def _misread_by_regions(wrapper: Wrapper, documents: Sequence[Document]) -> set[
     return names
 
 
-def _without_regions(verdict: Verdict, current: Wrapper, names: set[str]) -> Night:
+def _without_regions(verdict: Verdict, current: Wrapper, names: set[str]) -> CheckResult:
     templates = tuple(replace(own, regions="") if own.name in names else own for own in current.templates)
     candidate = replace(
         current, templates=templates, provenance=replace(current.provenance, origin="repaired")
     )
     reason = f"Pages of {', '.join(sorted(names))} are parsed whole from now on, as their regions fell short."
-    return Night(replace(verdict, verdict="repaired", reasons=[reason]), candidate)
+    return CheckResult(replace(verdict, verdict="repaired", reasons=[reason]), candidate)
 
 
-def _excuse_edits(readings: Sequence[Reading], written: Wrapper) -> None:
+def _excuse_edits(readings: Sequence[CheckedPage], written: Wrapper) -> None:
     """The baselines describe what the program's rules gave, and a person's rules may give something else.
 
     So a page's symptoms count only if the program's rules, too, find that the page has changed.
@@ -139,25 +139,25 @@ def _count_mislabelled(pages: Sequence[Page], documents: Sequence[Document], wra
     return count
 
 
-def _in_use(readings: Sequence[Reading]) -> list[Template]:
+def _in_use(readings: Sequence[CheckedPage]) -> list[Template]:
     return list({id(reading.template): reading.template for reading in readings if reading.template}.values())
 
 
-def _with_reminder(night: Night, current: Wrapper, in_use: Sequence[Template]) -> Night:
+def _with_reminder(night: CheckResult, current: Wrapper, in_use: Sequence[Template]) -> CheckResult:
     """A lost field that a person asked for calls for one on every night."""
     if night.verdict.verdict != "healthy":
         return night
     missed = dict.fromkeys(name for template in in_use for name in missed_fields(template, current.teaching))
     if not missed:
-        return Night(night.verdict, keeps_candidate=any(map(retired_fields, in_use)))
+        return CheckResult(night.verdict, keeps_candidate=any(map(retired_fields, in_use)))
     reasons = [missed_note(current.site, list(missed))]
-    return Night(replace(night.verdict, verdict="held", needs_person=True, reasons=reasons))
+    return CheckResult(replace(night.verdict, verdict="held", needs_person=True, reasons=reasons))
 
 
-def _changed(readings: Sequence[Reading], drifts: Sequence[Drift]) -> list[Reading]:
+def _changed(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
     shown = {reading for drift in drifts for reading in drift.readings}
     return [reading for reading in readings if reading in shown]
 
 
-def _changed_too(readings: Sequence[Reading], drifts: Sequence[Drift]) -> list[Reading]:
+def _changed_too(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
     return [r for r in readings if any(d.template is r.template and d.signal in r.signals for d in drifts)]

@@ -35,7 +35,7 @@ class Signal(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Reading:
+class CheckedPage:
     """What a wrapper made of one page."""
 
     document: Document
@@ -50,7 +50,7 @@ class Reading:
     signals: set[Signal] = field(default_factory=set)
 
 
-def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading]:
+def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[CheckedPage]:
     units = dict(zip(documents, PageSet.of(documents).units, strict=True))
     readings = [_read_page(wrapper, units[document]) for document in documents]
     for template in wrapper.templates:
@@ -65,17 +65,17 @@ def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Reading
     return readings
 
 
-def _read_page(wrapper: Wrapper, unit: Unit) -> Reading:
+def _read_page(wrapper: Wrapper, unit: Unit) -> CheckedPage:
     if not (fit := route(wrapper.templates, unit.scope)):
-        return Reading(unit.document, problems=[UNMATCHED], signals={Signal(PAGE, "unmatched")})
+        return CheckedPage(unit.document, problems=[UNMATCHED], signals={Signal(PAGE, "unmatched")})
     row, content = read_page(unit.document, unit.scope, fit)
     problems = [own for own in row.problems if row.status != "ok" and own not in unit.document.problems]
     nulls = {name for name, value in row.fields.items() if value is None}
-    return Reading(unit.document, fit.template, row.title, content.text, problems, nulls)
+    return CheckedPage(unit.document, fit.template, row.title, content.text, problems, nulls)
 
 
 def _read_fields(
-    fields: Sequence[Field], baseline: Baseline, readings: Sequence[Reading], pages: PageSet, prefix: str
+    fields: Sequence[Field], baseline: Baseline, readings: Sequence[CheckedPage], pages: PageSet, prefix: str
 ) -> None:
     """`readings` has one entry for each unit of `pages`."""
     for member in fields:
@@ -92,8 +92,8 @@ def _read_fields(
 
 
 def _enter(
-    group: Field, name: str, readings: Sequence[Reading], pages: PageSet
-) -> tuple[list[Reading], PageSet]:
+    group: Field, name: str, readings: Sequence[CheckedPage], pages: PageSet
+) -> tuple[list[CheckedPage], PageSet]:
     """One container of each page: those of one page are alike, and would count as many observations."""
     entered, units = [], []
     for reading, unit in zip(readings, pages.units, strict=True):
@@ -109,14 +109,14 @@ def _enter(
     return entered, PageSet(units, pages)
 
 
-def _note_titles(readings: Sequence[Reading]) -> None:
+def _note_titles(readings: Sequence[CheckedPage]) -> None:
     titles = Counter(reading.title for reading in readings)
     for reading in readings:
         if titles[reading.title] >= max(_MIN_REPEATS, _BOILERPLATE_SHARE * len(readings)):
             reading.signals.add(Signal(TITLE, "repeats"))
 
 
-def _note_posts(template: Template, readings: Sequence[Reading], pages: PageSet) -> None:
+def _note_posts(template: Template, readings: Sequence[CheckedPage], pages: PageSet) -> None:
     for layout in template.records[:1]:
         for reading, unit in zip(readings, pages.units, strict=True):
             posts = unit.scope.elements(layout.each) if layout.text else []
@@ -124,7 +124,7 @@ def _note_posts(template: Template, readings: Sequence[Reading], pages: PageSet)
                 reading.signals.add(Signal(POSTS, "missing"))
 
 
-def _note_texts(baseline: Baseline, readings: Sequence[Reading]) -> None:
+def _note_texts(baseline: Baseline, readings: Sequence[CheckedPage]) -> None:
     shortest, median, longest = baseline.text_length
     stock = set(baseline.stock.split())
     lines = [line_checksums(reading.text).keys() - stock for reading in readings]

@@ -23,7 +23,7 @@ from induction.learn.tables import Tables
 from induction.maintain.health import Drift
 from induction.maintain.lineage import Descent, Layout, descent_of
 from induction.maintain.losses import is_asked_for, with_retired
-from induction.maintain.reading import TEXT, TITLE, Reading
+from induction.maintain.reading import TEXT, TITLE, CheckedPage
 from induction.maintain.repair import Doubts, Repair
 from induction.maintain.signs import old_signs
 from induction.page.model import Document
@@ -62,7 +62,7 @@ class Candidate:
 
 
 def rebuild(
-    current: Wrapper, drifts: Sequence[Drift], changed: Sequence[Reading], vanished: Collection[str]
+    current: Wrapper, drifts: Sequence[Drift], changed: Sequence[CheckedPage], vanished: Collection[str]
 ) -> Candidate:
     """`vanished` names the templates whose pages no longer come."""
     draft = _Draft(current, set(vanished))

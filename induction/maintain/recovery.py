@@ -16,9 +16,9 @@ from induction.maintain.health import Drift, fill_share, matched_share
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
-from induction.maintain.reading import Reading, read_sample
+from induction.maintain.reading import CheckedPage, read_sample
 from induction.maintain.rebuild import Candidate, Succession, rebuild
-from induction.maintain.verdict import Night, Verdict
+from induction.maintain.verdict import CheckResult, Verdict
 from induction.wrapper.baseline import page_key
 from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
@@ -40,7 +40,7 @@ _TAKEOVER = "The pages are of a new template, which does not seem to succeed any
 class _Attempt:
     candidate: Candidate
     trial: Trial
-    pairs: list[tuple[Reading, Reading]]
+    pairs: list[tuple[CheckedPage, CheckedPage]]
     """Every changed page before and after, those that were held out first."""
     gains: list[int]
     notes: list[str]
@@ -79,9 +79,9 @@ def recover(
     verdict: Verdict,
     current: Wrapper,
     drifts: Sequence[Drift],
-    readings: list[Reading],
-    changed: list[Reading],
-) -> Night:
+    readings: list[CheckedPage],
+    changed: list[CheckedPage],
+) -> CheckResult:
     """`readings` are tonight's sample, newest first; `changed` are the pages that show the drifts."""
     night = _judged(verdict, current, drifts, _best_attempt(current, drifts, readings, changed))
     if night.candidate is None or night.verdict.verdict != "repaired":
@@ -91,7 +91,7 @@ def recover(
     return dataclasses.replace(night, verdict=verdict)
 
 
-def _vanished(current: Wrapper, readings: Sequence[Reading], changed: Sequence[Reading]) -> set[str]:
+def _vanished(current: Wrapper, readings: Sequence[CheckedPage], changed: Sequence[CheckedPage]) -> set[str]:
     """The names of the templates that no longer read pages well, among those since the change."""
     since = readings[: 1 + max(place for place, reading in enumerate(readings) if reading in changed)]
     well = [reading for reading in since if reading not in changed]
@@ -110,7 +110,7 @@ def _vanished(current: Wrapper, readings: Sequence[Reading], changed: Sequence[R
 
 
 def _best_attempt(
-    current: Wrapper, drifts: Sequence[Drift], readings: Sequence[Reading], changed: Sequence[Reading]
+    current: Wrapper, drifts: Sequence[Drift], readings: Sequence[CheckedPage], changed: Sequence[CheckedPage]
 ) -> _Attempt:
     """A held-out page may be the only one of its kind.
 
@@ -138,10 +138,10 @@ def _merit(attempt: _Attempt) -> tuple[bool, int, int]:
 
 def _attempt(
     current: Wrapper,
-    build: Callable[[list[Reading]], Candidate],
+    build: Callable[[list[CheckedPage]], Candidate],
     drifts: Sequence[Drift],
-    changed: list[Reading],
-    unchanged: list[Reading],
+    changed: list[CheckedPage],
+    unchanged: list[CheckedPage],
     fold: int,
     *,
     learns_all: bool = False,
@@ -164,7 +164,7 @@ def _attempt(
 
 
 def _with_edits(
-    current: Wrapper, candidate: Candidate, used: Sequence[Reading], unchanged: Sequence[Reading]
+    current: Wrapper, candidate: Candidate, used: Sequence[CheckedPage], unchanged: Sequence[CheckedPage]
 ) -> tuple[Candidate, list[str]]:
     merged = merge_edits(
         current, candidate.wrapper, [r.document for r in used], [r.document for r in unchanged]
@@ -199,17 +199,17 @@ def _has_gaps(attempt: _Attempt) -> bool:
     return False
 
 
-def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> Night:
+def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> CheckResult:
     candidate, trial = attempt.candidate, attempt.trial
     losses = _Losses.of(candidate, current)
     alarms = [drift for drift in drifts if _needs_person(drift, losses, bool(candidate.refusals))]
     if not trial.passed and not alarms and not (losses.missed and losses.guessed):
-        return Night(verdict)
+        return CheckResult(verdict)
     troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
     held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions:
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
-        return Night(replace(held, reasons=[*troubles, advice]))
+        return CheckResult(replace(held, reasons=[*troubles, advice]))
     wrapper, verdict = _described(held, current, attempt)
     proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
     troubles = [*losses.sentences(current.site), *troubles]
@@ -217,7 +217,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
         diff = diff_wrappers(current, proposal or wrapper)
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
-        return Night(verdict, proposal or wrapper, attempt.notes)
+        return CheckResult(verdict, proposal or wrapper, attempt.notes)
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
     is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * verdict.pages
     if is_suffering and not losses.missed:
@@ -237,7 +237,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         ],
         lost=[*losses.missed, *losses.retired],
     )
-    return Night(verdict, wrapper, attempt.notes, proposal)
+    return CheckResult(verdict, wrapper, attempt.notes, proposal)
 
 
 def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:

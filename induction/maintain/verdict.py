@@ -65,7 +65,7 @@ class Verdict(msgspec.Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Night:
+class CheckResult:
     verdict: Verdict
     """`repaired` means that the candidate passed the gate; storing it is the caller's job."""
     candidate: Wrapper | None = None

@@ -10,7 +10,7 @@ from induction.learn.teach.groups import item_around, item_rows
 from induction.learn.teach.kept import spec_of
 from induction.marking.items import element_of, item_for
 from induction.marking.pages import MarkablePage
-from induction.marking.places import Place, find_places
+from induction.marking.places import ValuePlace, find_places
 from induction.marking.proposals import Proposals
 from induction.marking.results import Results, fields_of
 from induction.marking.sheet import FieldPath, Mark, Marks, Sheet, all_marks, dotted
@@ -31,7 +31,7 @@ class Context:
     results: Results
     proposals: Proposals
 
-    def places(self, path: FieldPath, page: MarkablePage | None = None) -> list[Place]:
+    def places(self, path: FieldPath, page: MarkablePage | None = None) -> list[ValuePlace]:
         page = page or self.page
         fields = [
             field for field in fields_of(self.results.templates[page.template]) if field.name == path[0]
@@ -127,6 +127,6 @@ class Context:
                     self.put(path, mark_at(place, page), page)
 
 
-def mark_at(place: Place, page: MarkablePage) -> Mark:
+def mark_at(place: ValuePlace, page: MarkablePage) -> Mark:
     is_pinned = len(place.nodes) == 1 and page.holds(place.nodes[0])
     return Mark(place.text, pin_of(place.nodes[0]) if is_pinned else "")

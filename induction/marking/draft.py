@@ -77,7 +77,7 @@ def _merged(
     return result
 
 
-class History:
+class UndoHistory:
     """The states of the teaching. Once one has been changed, the current one is on disk until it is saved."""
 
     def __init__(self, states: Sequence[Teaching], path: Path, draft: Draft) -> None:

@@ -14,46 +14,50 @@ _MAX_CAPTION_CHARS = 30
 _NOT_DATA = re.compile(r"style|on\w+|width|height|v?align|border|target|rel|cell\w+|\w+span")
 
 
-class Reading(Struct, frozen=True):
+class ClickedValue(Struct, frozen=True):
     label: str
     text: str
     node: int
     attribute: str = ""
 
 
-class Readings(Struct, frozen=True):
-    choices: list[Reading]
+class ClickedValues(Struct, frozen=True):
+    choices: list[ClickedValue]
     """The likeliest first."""
     name: str
     """A name for the field, from the caption before the value; empty if there is none."""
 
 
-def readings(page: MarkablePage, number: int) -> Readings:
+def readings(page: MarkablePage, number: int) -> ClickedValues:
     if stated := page.json_node(number):
-        return Readings([Reading("value", text, number) for text in stated.texts[:1]], slug(stated.key))
+        return ClickedValues(
+            [ClickedValue("value", text, number) for text in stated.texts[:1]], slug(stated.key)
+        )
     node = page.node(number)
     texts, name = _texts(page, node), _name(page, node)
     if texts and (parts := _CAPTIONED.fullmatch(texts[0].text)) and _is_caption(page, node, parts[1]):
-        texts.insert(0, Reading("no caption", parts[2], texts[0].node))
+        texts.insert(0, ClickedValue("no caption", parts[2], texts[0].node))
         name = slug(parts[1]) or name
-    return Readings([*texts, *_attributes(page, node)], name)
+    return ClickedValues([*texts, *_attributes(page, node)], name)
 
 
-def _texts(page: MarkablePage, node: Node) -> list[Reading]:
+def _texts(page: MarkablePage, node: Node) -> list[ClickedValue]:
     element = Node(node.holder)
-    found = [Reading("whole text", element.text, page.number_of(element))] if element.text else []
+    found = [ClickedValue("whole text", element.text, page.number_of(element))] if element.text else []
     if node.is_text and node.text not in ("", element.text):
-        own = Reading("clicked text", node.text, page.number_of(node))
+        own = ClickedValue("clicked text", node.text, page.number_of(node))
         found.insert(0 if _follows_caption(page, node) else 1, own)
     return found
 
 
-def _attributes(page: MarkablePage, node: Node) -> list[Reading]:
+def _attributes(page: MarkablePage, node: Node) -> list[ClickedValue]:
     """Links come first, with that of a link around the element."""
     nodes = [Node(node.holder, f"@{name}") for name in node.holder.attrib if not _NOT_DATA.fullmatch(name)]
     nodes += [Node(link, "@href") for link in node.holder.iterancestors("a")][:1]
     nodes.sort(key=lambda own: (not is_link_place(own.place), own.place in ("@class", "@id")))
-    return [Reading(own.place, own.text, page.number_of(own), own.place[1:]) for own in nodes if own.text]
+    return [
+        ClickedValue(own.place, own.text, page.number_of(own), own.place[1:]) for own in nodes if own.text
+    ]
 
 
 def _follows_caption(page: MarkablePage, node: Node) -> bool:

@@ -20,7 +20,7 @@ from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 
 
-class Outcome(NamedTuple):
+class InducedWrapper(NamedTuple):
     """What an induction gives."""
 
     wrapper: Wrapper
@@ -46,9 +46,9 @@ class Saver:
     """The examples file."""
     command: str
     """The command line that gives the same wrapper."""
-    rehearse: Callable[[Teaching], Outcome]
+    rehearse: Callable[[Teaching], InducedWrapper]
     """The wrapper that an induction would store."""
-    induce: Callable[[], Outcome]
+    induce: Callable[[], InducedWrapper]
     """Induce from the examples file, and store the result."""
 
     def review(self, teaching: Teaching) -> Review:
@@ -64,7 +64,7 @@ class Saver:
             notes = [f"Version {current.version} is pinned. Saving ends the pin.", *notes]
         return Review(list(examples), diff_wrappers(current, wrapper), notes, seal)
 
-    def save(self, teaching: Teaching, seal: str) -> Outcome:
+    def save(self, teaching: Teaching, seal: str) -> InducedWrapper:
         if seal != self._seal(teaching):
             raise InductionError(
                 "The marks, the examples file or the wrapper changed after the review. Press Save again."

@@ -10,7 +10,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from induction.errors import InductionError
 from induction.marking.app import create_app
-from induction.marking.desk import Desk
+from induction.marking.editor import Editor
 from induction.marking.guard import HOST
 from induction.sources.assets import Assets
 
@@ -21,10 +21,10 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 @contextmanager
-def serving(desk: Desk, assets: Assets, port: int = 0) -> Iterator[str]:
+def serving(editor: Editor, assets: Assets, port: int = 0) -> Iterator[str]:
     """Serve in the background, and give the page's address. Port 0 is any free one."""
     token = secrets.token_urlsafe(24)
-    app = create_app(desk, assets, token)
+    app = create_app(editor, assets, token)
     with _listen(port) as listener:
         server = make_server(
             HOST, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()

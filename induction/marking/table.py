@@ -36,7 +36,7 @@ _LENGTH_FACTOR = 5
 _LENGTH_SLACK = 40
 
 
-class Cell(Struct, frozen=True, omit_defaults=True):
+class TableCell(Struct, frozen=True, omit_defaults=True):
     texts: tuple[str, ...] = ()
     """The first few values, shortened."""
     count: int = 0
@@ -48,7 +48,7 @@ class Cell(Struct, frozen=True, omit_defaults=True):
 
 def read_column(
     template: Template, path: FieldPath, pages: Sequence[MarkablePage], read: "Reader"
-) -> list[Cell]:
+) -> list[TableCell]:
     """One cell for each of the template's pages."""
     readings = [read(template, path[0], page) for page in pages]
     values = [_values(value, path[1:]) for value, _ in readings]
@@ -112,9 +112,9 @@ def _doubt(problems: Sequence[str], path: FieldPath) -> str:
     return ""
 
 
-def _cell(values: Sequence[str | None], doubt: str, oddity: Callable[[str], str]) -> Cell:
+def _cell(values: Sequence[str | None], doubt: str, oddity: Callable[[str], str]) -> TableCell:
     texts = [text for text in values if text is not None]
-    cell = Cell(tuple(text[:_SHOWN_CHARS] for text in texts[:_SHOWN_VALUES]), len(texts))
+    cell = TableCell(tuple(text[:_SHOWN_CHARS] for text in texts[:_SHOWN_VALUES]), len(texts))
     if doubt:
         return replace(cell, flag="refused", why=doubt)
     if not texts:

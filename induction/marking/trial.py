@@ -6,7 +6,7 @@ import msgspec
 from lxml import etree
 
 from induction.errors import InductionError
-from induction.marking.desk import Desk
+from induction.marking.editor import Editor
 from induction.marking.pages import MarkablePage
 from induction.marking.places import find_places, rule_places
 from induction.marking.results import fields_of
@@ -16,7 +16,7 @@ from induction.wrapper.fields import Rule
 from induction.wrapper.scope import Scope
 
 
-class Trial(msgspec.Struct, frozen=True):
+class RuleTrial(msgspec.Struct, frozen=True):
     error: str = ""
     """Why the rule cannot be used; then nothing else is set."""
     filled: int = 0
@@ -26,18 +26,18 @@ class Trial(msgspec.Struct, frozen=True):
     """What it gives on the open page."""
 
 
-def try_rule(desk: Desk, page: MarkablePage, path: FieldPath, typed: dict[str, Any]) -> Trial:
+def try_rule(editor: Editor, page: MarkablePage, path: FieldPath, typed: dict[str, Any]) -> RuleTrial:
     try:
         rule = msgspec.convert(typed, Rule)
         found = {
-            other: [list(rule_places(rule, scope, path)) for scope in _scopes(desk, other, path)]
-            for other in desk.siblings(page)
+            other: [list(rule_places(rule, scope, path)) for scope in _scopes(editor, other, path)]
+            for other in editor.siblings(page)
         }
     except msgspec.ValidationError as error:
-        return Trial(str(error))
+        return RuleTrial(str(error))
     except etree.XPathError as error:
-        return Trial(f"{typed['xpath']!r} cannot be run ({error})")
-    return Trial(
+        return RuleTrial(f"{typed['xpath']!r} cannot be run ({error})")
+    return RuleTrial(
         filled=sum(map(any, found.values())),
         several=sum(
             any(len({place.text for place in own}) > 1 for own in scopes) for scopes in found.values()
@@ -46,15 +46,15 @@ def try_rule(desk: Desk, page: MarkablePage, path: FieldPath, typed: dict[str, A
     )
 
 
-def require_sound(desk: Desk, page: MarkablePage, path: FieldPath, rule: Rule) -> None:
+def require_sound(editor: Editor, page: MarkablePage, path: FieldPath, rule: Rule) -> None:
     """Some faults in XPath show only when it meets a page."""
-    if error := try_rule(desk, page, path, msgspec.to_builtins(rule)).error:
+    if error := try_rule(editor, page, path, msgspec.to_builtins(rule)).error:
         raise InductionError(f"{error}. Correct the rule.")
 
 
-def _scopes(desk: Desk, page: MarkablePage, path: FieldPath) -> list[Scope]:
+def _scopes(editor: Editor, page: MarkablePage, path: FieldPath) -> list[Scope]:
     """Fresh ones, so that the learner's do not keep the results of every keystroke."""
     if len(path) == 1:
         return [Scope(page.document.root)]
-    groups = [field for field in fields_of(desk.results.templates[page.template]) if field.name == path[0]]
+    groups = [field for field in fields_of(editor.results.templates[page.template]) if field.name == path[0]]
     return [Scope(p.nodes[0].element) for p in find_places(groups, page.scope) if p.path == path[:-1]]

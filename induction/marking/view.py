@@ -11,12 +11,12 @@ from induction.learn.columns.naming import names_for
 from induction.learn.columns.nodes import Node
 from induction.learn.teach.kept import spec_of
 from induction.learn.teach.schema import listed
-from induction.marking.desk import Desk
+from induction.marking.editor import Editor
 from induction.marking.pages import MarkablePage
-from induction.marking.places import Place, find_places
+from induction.marking.places import ValuePlace, find_places
 from induction.marking.results import fields_of
 from induction.marking.sheet import FieldPath, Mark, PageMarks, Sheet, dotted
-from induction.marking.table import Cell, missed_items, read_column
+from induction.marking.table import TableCell, missed_items, read_column
 from induction.page.model import Element
 from induction.wrapper.fields import Field, Rule, read_field
 from induction.wrapper.teaching import Spec
@@ -38,7 +38,7 @@ class Option(Struct, frozen=True):
     taken: bool
 
 
-class Entry(Struct, frozen=True):
+class FieldView(Struct, frozen=True):
     """A field or group of the schema. Members follow their group."""
 
     path: FieldPath
@@ -60,7 +60,7 @@ class Entry(Struct, frozen=True):
 
 class Row(Struct, frozen=True):
     page: int
-    cells: list[Cell]
+    cells: list[TableCell]
     marked: list[bool]
     concern: float
     """How much the page is worth checking."""
@@ -85,7 +85,7 @@ class View(Struct, frozen=True):
     can_redo: bool
     has_dropped: bool
     error: str
-    entries: list[Entry]
+    entries: list[FieldView]
     columns: list[FieldPath]
     rows: list[Row]
     values: list[Spotlight]
@@ -93,39 +93,39 @@ class View(Struct, frozen=True):
     """The nodes that look like items of a taught group, and are not taken."""
 
 
-def view(desk: Desk, page: MarkablePage) -> View:
-    sheet, template = desk.sheet(), desk.results.templates[page.template]
-    entries = list(_entries(desk, sheet, page))
+def view(editor: Editor, page: MarkablePage) -> View:
+    sheet, template = editor.sheet(), editor.results.templates[page.template]
+    entries = list(_entries(editor, sheet, page))
     leaves = [entry for entry in entries if not entry.spec.fields]
     return View(
         page.number,
-        desk.history.revision,
-        desk.previous.version if desk.previous else None,
-        desk.history.is_unsaved,
-        desk.history.can_undo,
-        desk.history.can_redo,
+        editor.history.revision,
+        editor.previous.version if editor.previous else None,
+        editor.history.is_unsaved,
+        editor.history.can_undo,
+        editor.history.can_redo,
         bool(sheet.drop) or not sheet.discover,
-        desk.results.errors.get("", ""),
+        editor.results.errors.get("", ""),
         entries,
         [entry.path for entry in leaves],
-        _rows(desk, sheet, page, leaves),
+        _rows(editor, sheet, page, leaves),
         [spotlight(place, page) for place in find_places(fields_of(template), page.scope)],
-        [page.number_of(Node(item)) for name in sheet.schema for item in _missed(desk, name, page)],
+        [page.number_of(Node(item)) for name in sheet.schema for item in _missed(editor, name, page)],
     )
 
 
-def first_page(desk: Desk) -> MarkablePage | None:
+def first_page(editor: Editor) -> MarkablePage | None:
     """One on which a schema's fields are proposed, if there is any."""
-    names = desk.results.teaching.named
+    names = editor.results.teaching.named
     return next(
-        (page for page in desk.pages if any(desk.proposals.of(page.template, n) for n in names)), None
+        (page for page in editor.pages if any(editor.proposals.of(page.template, n) for n in names)), None
     )
 
 
-def page_to_fix(desk: Desk, field: str) -> MarkablePage:
+def page_to_fix(editor: Editor, field: str) -> MarkablePage:
     """The page on which the field does worst, among the templates that have it."""
-    firsts = {page.template: page for page in reversed(desk.pages)}.values()
-    views = [view(desk, page) for page in sorted(firsts, key=lambda page: page.number)]
+    firsts = {page.template: page for page in reversed(editor.pages)}.values()
+    views = [view(editor, page) for page in sorted(firsts, key=lambda page: page.number)]
     concerns = [
         (_CONCERN[cell.flag], -row.page)
         for own in views
@@ -138,34 +138,34 @@ def page_to_fix(desk: Desk, field: str) -> MarkablePage:
         raise InductionError(
             f"There is no field '{field}'. Leave --field out, or name one of: {names or 'none'}."
         )
-    return desk.page(-max(concerns)[1])
+    return editor.page(-max(concerns)[1])
 
 
-def spotlight(place: Place, page: MarkablePage) -> Spotlight:
+def spotlight(place: ValuePlace, page: MarkablePage) -> Spotlight:
     return Spotlight(
         place.path, place.text, [page.number_of(node) for node in place.nodes if page.holds(node)]
     )
 
 
-def _entries(desk: Desk, sheet: Sheet, page: MarkablePage) -> Iterator[Entry]:
+def _entries(editor: Editor, sheet: Sheet, page: MarkablePage) -> Iterator[FieldView]:
     specs = dict(sheet.schema)
-    for field in fields_of(desk.results.templates[page.template]):
+    for field in fields_of(editor.results.templates[page.template]):
         specs.setdefault(field.name, spec_of(field))
     said = sheet.page(page.name)
     for path, spec in _groups_first(specs, ()):
-        found, learned = path[0] not in sheet.schema, desk.results.field(page.template, path)
-        yield Entry(
+        found, learned = path[0] not in sheet.schema, editor.results.field(page.template, path)
+        yield FieldView(
             path,
             spec,
             found,
-            not found and not desk.is_named(path[0]) and sheet.is_waiting(path),
+            not found and not editor.is_named(path[0]) and sheet.is_waiting(path),
             learned.rules if learned else spec.rules,
-            desk.results.errors.get(dotted(path), ""),
+            editor.results.errors.get(dotted(path), ""),
             [mark.text for mark in said.marks(path) if isinstance(mark, Mark)],
             said.is_absent(path),
             said.wrong.get(dotted(path), ()),
-            desk.is_named(path[0]),
-            [_option(own, learned, page) for own in desk.proposals.of(page.template, dotted(path))],
+            editor.is_named(path[0]),
+            [_option(own, learned, page) for own in editor.proposals.of(page.template, dotted(path))],
         )
 
 
@@ -177,12 +177,12 @@ def _option(field: Field, learned: Field | None, page: MarkablePage) -> Option:
     return Option(name, " · ".join(values)[:_OPTION_CHARS], len(column.cells), is_taken)
 
 
-def _missed(desk: Desk, name: str, page: MarkablePage) -> list[Element]:
+def _missed(editor: Editor, name: str, page: MarkablePage) -> list[Element]:
     """Only for a repeated group that is learned from marks, since more marks are what mends it."""
-    spec, group = desk.results.teaching.schema.get(name), desk.results.field(page.template, (name,))
-    if not spec or not group or spec.rules or not (group.many and group.members) or desk.is_named(name):
+    spec, group = editor.results.teaching.schema.get(name), editor.results.field(page.template, (name,))
+    if not spec or not group or spec.rules or not (group.many and group.members) or editor.is_named(name):
         return []
-    examples = (own for own in desk.results.teaching.examples if own.page == page.name)
+    examples = (own for own in editor.results.teaching.examples if own.page == page.name)
     return [] if any(own.fields.get(name, "") is None for own in examples) else missed_items(group, page)
 
 
@@ -192,18 +192,18 @@ def _groups_first(specs: Mapping[str, Spec], path: FieldPath) -> Iterator[tuple[
         yield from _groups_first(spec.fields, (*path, name))
 
 
-def _rows(desk: Desk, sheet: Sheet, page: MarkablePage, entries: Sequence[Entry]) -> list[Row]:
-    pages, template = desk.siblings(page), desk.results.templates[page.template]
+def _rows(editor: Editor, sheet: Sheet, page: MarkablePage, entries: Sequence[FieldView]) -> list[Row]:
+    pages, template = editor.siblings(page), editor.results.templates[page.template]
     columns = [
-        read_column(template, entry.path, pages, desk.read)
-        if _has_rule(desk.results.field(page.template, entry.path))
-        else [Cell()] * len(pages)
+        read_column(template, entry.path, pages, editor.read)
+        if _has_rule(editor.results.field(page.template, entry.path))
+        else [TableCell()] * len(pages)
         for entry in entries
     ]
     firsts = {entry.path[0]: at for at, entry in reversed(list(enumerate(entries)))}
     for index, own in enumerate(pages):
         for name, at in firsts.items():
-            if count := len(_missed(desk, name, own)):
+            if count := len(_missed(editor, name, own)):
                 why = f"{count} more look like items of {name}, and are not taken. Mark a value in one"
                 columns[at][index] = replace(columns[at][index], flag="missed", why=why)
     return [
@@ -217,7 +217,7 @@ def _has_rule(field: Field | None) -> bool:
     return field is not None and (bool(field.rules) or not field.absent)
 
 
-def _row(page: MarkablePage, cells: list[Cell], entries: Sequence[Entry], said: PageMarks) -> Row:
+def _row(page: MarkablePage, cells: list[TableCell], entries: Sequence[FieldView], said: PageMarks) -> Row:
     marked = [bool(said.marks(entry.path)) or said.is_absent(entry.path) for entry in entries]
     concerns = [
         0.0

@@ -68,7 +68,7 @@ class Values(msgspec.Struct, frozen=True):
     new: Any
 
 
-class Change(msgspec.Struct, frozen=True):
+class RowChange(msgspec.Struct, frozen=True):
     change: Literal["added", "removed", "changed"]
     site: str | None
     key: str
@@ -96,7 +96,7 @@ class Comparison:
         old, new = (self._columns[side] for side in _SIDES)
         return sorted((old ^ new) - _BOOKKEEPING) if old and new else []
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[RowChange]:
         """In order of site and key."""
         with tempfile.TemporaryDirectory(prefix="induction-") as folder:
             try:
@@ -105,7 +105,7 @@ class Comparison:
             except sqlite3.OperationalError as error:
                 raise InductionError(f"{folder}: {error}. Set TMPDIR to a folder with more room.") from error
 
-    def _changes(self, database: sqlite3.Connection) -> Iterator[Change]:
+    def _changes(self, database: sqlite3.Connection) -> Iterator[RowChange]:
         database.executescript(
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;"
         )
@@ -191,7 +191,7 @@ def _values(line: Line) -> Line:
 
 def _change(
     site: str | None, key: str, old: Line | None, new: Line | None, uncompared: set[str]
-) -> Change | None:
+) -> RowChange | None:
     before, after = _values(old or {}), _values(new or {})
     fields = {}
     for name in dict.fromkeys((*before, *after)):
@@ -202,4 +202,4 @@ def _change(
     kind: Literal["added", "removed", "changed"] = "added" if not old else "changed" if new else "removed"
     if kind == "changed" and not fields:
         return None
-    return Change(kind, site, key, line.get("url"), line.get("status"), line.get("problems") or [], fields)
+    return RowChange(kind, site, key, line.get("url"), line.get("status"), line.get("problems") or [], fields)

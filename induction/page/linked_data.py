@@ -12,14 +12,10 @@ from functools import lru_cache
 from html.entities import html5
 from typing import Any, TypeAlias
 
-from lxml import etree
-
 from induction.page.lenient_json import json_values
-from induction.page.model import Element
 from induction.page.tokens import squeeze
 
 SCRIPTS = '//script[contains(translate(@type, "LDJSON", "ldjson"), "ld+json")]'
-_FIND_SCRIPTS = etree.XPath(SCRIPTS)
 # Real items nest three or four deep.
 _MAX_DEPTH = 12
 # From a product to its offer, and on to the seller. Further on, a graph only leads back to the site.
@@ -41,9 +37,9 @@ def linked_data(*scripts: str) -> dict[str, list[str]]:
 
 
 @lru_cache(maxsize=8)
-def linked_graph(*scripts: str) -> "Graph":
+def linked_graph(*scripts: str) -> "LinkedData":
     data = [value for script in scripts for value in json_values(script)]
-    graph = Graph(data)
+    graph = LinkedData(data)
     for item in _items(data, _MAX_DEPTH):
         kinds = item.get("@type")
         kind = next(iter(kinds), None) if isinstance(kinds, list) else kinds
@@ -56,12 +52,7 @@ def without_vocabulary(path: str) -> str:
     return _VOCABULARY.sub("", path)
 
 
-def page_data(element: Element) -> dict[str, list[str]]:
-    """The same for all the scripts of the page that the element is on."""
-    return linked_data(*(script.text or "" for script in _FIND_SCRIPTS(element)))
-
-
-class Graph:
+class LinkedData:
     def __init__(self, data: list[Any]) -> None:
         self.paths: dict[str, list[str]] = {}
         self.objects: dict[str, list[dict[str, Any]]] = {}

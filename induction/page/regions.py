@@ -86,7 +86,7 @@ class SurpriseError(Exception):
     """The markup cannot safely be cut."""
 
 
-class Finder:
+class AnchorFinder:
     """Finds many anchors in one pass."""
 
     def __init__(self, anchors: Iterable[Anchor]) -> None:

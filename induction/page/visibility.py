@@ -49,7 +49,7 @@ _POINTING_ATTRIBUTES = ("aria-controls", "href", "data-target", "data-bs-target"
 # React sends the late parts of a page in such boxes, and a script moves them into place.
 _STREAMED_ID = re.compile(r"\w*S:[0-9a-f]+")
 _SMALL_SCREEN = re.compile(r"mobile|(?<![a-z])(?:sp|mob)(?![a-z])", re.IGNORECASE)
-_LARGE_SCREEN = re.compile(r"desktop|(?<![a-z])(?:pc|desk)(?![a-z])", re.IGNORECASE)
+_LARGE_SCREEN = re.compile(r"desktop|(?<![a-z])(?:pc|editor)(?![a-z])", re.IGNORECASE)
 
 
 def hiding(element: Element) -> Hiding:

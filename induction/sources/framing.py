@@ -88,7 +88,7 @@ def parse_headers(data: bytes) -> tuple[str, dict[str, str], int] | None:
     return parsed.statusline, {name.lower(): value for name, value in parsed.headers}, end.end()
 
 
-class Records:
+class ArchiveRecords:
     """The records that start before `end`, from `position` on.
 
     Afterwards `position` is where the next one starts, or past any file's end if there is none.
@@ -138,7 +138,7 @@ class Records:
         start = self.position
         member = GzipMember(self._stream, start)
         content = member.open()
-        for found in Records(content, self._name, in_member=True):
+        for found in ArchiveRecords(content, self._name, in_member=True):
             if isinstance(found, Record):
                 yield Record(start + found.offset, found.headers, found.block, found.oversized)
             elif found.end is not None or not content.failure:

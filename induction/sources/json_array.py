@@ -20,13 +20,13 @@ _MARK = re.compile(rb'["\[\]{},]')
 _IN_STRING = re.compile(rb'[^"\\]*+(?:\\.[^"\\]*+)*+', re.DOTALL)
 
 
-class Item(NamedTuple):
+class ArrayItem(NamedTuple):
     offset: int
     text: bytes | None
     """None for an item past the limit."""
 
 
-def array_items(stream: Stream, limit: int) -> Iterator[Item]:
+def array_items(stream: Stream, limit: int) -> Iterator[ArrayItem]:
     """Arrays may follow each other, as they do when a scraper appends to its file.
 
     Raises DamagedDataError, after the last item, if an array is left open.
@@ -65,13 +65,13 @@ class _Pending:
         if len(self._text) <= self._limit:
             self._text += data
 
-    def take(self) -> list[Item]:
+    def take(self) -> list[ArrayItem]:
         """The item, unless there was only white space."""
         if not self._text:
             return []
         text = bytes(self._text) if len(self._text) <= self._limit else None
         self._text.clear()
-        return [Item(self._offset, text)]
+        return [ArrayItem(self._offset, text)]
 
 
 class _Scanner:

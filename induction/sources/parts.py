@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from induction.page.model import Page
-from induction.sources.framing import Records, holds_records
+from induction.sources.framing import ArchiveRecords, holds_records
 from induction.sources.kinds import HEAD_BYTES, File, has_page_suffix, is_page, suffix_of
 from induction.sources.locate import locate, open_file
 from induction.sources.streams import Stream, read_at
@@ -32,7 +32,7 @@ _SMALL_FILE_BYTES = 2**18
 
 
 @dataclass(slots=True)
-class Reading:
+class PartState:
     """What reading a part showed, besides its pages."""
 
     tally: Tally = field(default_factory=Tally)
@@ -55,7 +55,7 @@ class Files:
     def identity(self) -> str:
         return "".join(map(_identity, self.files))
 
-    def pages(self, reading: Reading) -> Iterator[Page]:
+    def pages(self, reading: PartState) -> Iterator[Page]:
         unpacker = Unpacker(reading.tally)
         return (page for file in self.files for page in unpacker.file_pages(file))
 
@@ -85,9 +85,9 @@ class Stretch:
     def starting_at(self, position: int) -> "Stretch":
         return replace(self, first_record=position)
 
-    def pages(self, reading: Reading) -> Iterator[Page]:
+    def pages(self, reading: PartState) -> Iterator[Page]:
         with open_file(self.file) as stream:
-            records = Records(stream, self.file.name, self.end)
+            records = ArchiveRecords(stream, self.file.name, self.end)
             if self.first_record is not None:
                 records.position = self.first_record
             else:
@@ -110,7 +110,7 @@ class Batch:
     def identity(self) -> str:
         return "".join(f"{page.source} {zlib.crc32(page.body)}\n" for page in self.read)
 
-    def pages(self, reading: Reading) -> Iterator[Page]:
+    def pages(self, reading: PartState) -> Iterator[Page]:
         reading.tally.add(self.tally)
         return iter(self.read)
 
@@ -129,7 +129,7 @@ class Lines:
     def identity(self) -> str:
         return f"{_identity(self.file)}{self.start}\n"
 
-    def pages(self, reading: Reading) -> Iterator[Page]:
+    def pages(self, reading: PartState) -> Iterator[Page]:
         with open_file(self.file) as stream:
             yield from pages_of_lines(
                 stream, self.file.name, reading.tally, range(self.start, self.start + self.size), self.number
@@ -148,7 +148,7 @@ class RowGroup:
     def identity(self) -> str:
         return f"{_identity(self.file)}{self.index}\n"
 
-    def pages(self, reading: Reading) -> Iterator[Page]:
+    def pages(self, reading: PartState) -> Iterator[Page]:
         with open_file(self.file) as stream:
             yield from parquet_pages(stream, self.file.name, reading.tally, self.index)
 
@@ -254,7 +254,7 @@ def _lines(file: File, stream: Stream) -> Iterator[Part]:
 def _stretches(file: File, stream: Stream) -> Iterator[Part] | None:
     if file.size is None or not holds_records(stream, read_at(stream, 0, HEAD_BYTES), file.name):
         return None
-    records = Records(stream, file.name)
+    records = ArchiveRecords(stream, file.name)
     if not records.can_split():
         return None
     size, step = file.size, PART_BYTES // _GZIP_RATIO if records.gzipped else PART_BYTES

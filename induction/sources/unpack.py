@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from induction.page.model import MAX_PAGE_BYTES, Page
-from induction.sources.framing import Records, holds_records
+from induction.sources.framing import ArchiveRecords, holds_records
 from induction.sources.http import TOO_LARGE
 from induction.sources.kinds import (
     HEAD_BYTES,
@@ -70,7 +70,7 @@ class Unpacker:
             # Whatever its address ends in. The type alone is not enough: some servers call everything HTML.
             yield from self._single_page(stream, head, name, named, served)
         elif not has_page_suffix(name) and holds_records(stream, head, name):
-            yield from record_pages(Records(stream, name), name, self.tally, self.wanted)
+            yield from record_pages(ArchiveRecords(stream, name), name, self.tally, self.wanted)
         elif content := decompressed(stream, head):
             yield from self._layer(content, name, named, depth + 1, _once_decompressed(served))
         elif (pages := self._container_pages(stream, head, name, named, depth)) is not None:

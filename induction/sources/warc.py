@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from induction.page.model import Page
 from induction.redaction import public_address
-from induction.sources.framing import MAX_HEADER_BYTES, Gap, Record, Records, parse_headers
+from induction.sources.framing import MAX_HEADER_BYTES, ArchiveRecords, Gap, Record, parse_headers
 from induction.sources.http import TOO_LARGE, decode_body, has_page_end
 from induction.sources.kinds import HEAD_BYTES, Wanted
 from induction.sources.streams import DamagedDataError
@@ -16,7 +16,7 @@ _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ 1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)+
 _LENGTH = re.compile("[0-9]{1,12}")
 
 
-def record_pages(records: Records, name: str, tally: Tally, wanted: Wanted) -> Iterator[Page]:
+def record_pages(records: ArchiveRecords, name: str, tally: Tally, wanted: Wanted) -> Iterator[Page]:
     for found in records:
         if isinstance(found, Gap):
             until = "the end" if found.end is None else found.end

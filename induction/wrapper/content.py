@@ -73,12 +73,12 @@ def _trimmed(blocks: list[Block], lines: Collection[str | None]) -> list[Block]:
     mostly_prose = 2 * sum(len(block.link_text) for block in blocks) < sum(len(b.text) for b in blocks)
     start, end = 0, len(blocks)
 
-    def is_furniture(block: Block) -> bool:
+    def is_boilerplate(block: Block) -> bool:
         is_link = len(block.link_text) > _LINK_LINE_SHARE * len(block.text)
         return block.text in lines or (is_link and mostly_prose and block.box.tag not in _LIST_TAGS)
 
-    while start < end and is_furniture(blocks[start]):
+    while start < end and is_boilerplate(blocks[start]):
         start += 1
-    while start < end and is_furniture(blocks[end - 1]):
+    while start < end and is_boilerplate(blocks[end - 1]):
         end -= 1
     return blocks[start:end]

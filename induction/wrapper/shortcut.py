@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.page.regions import Anchor, Finder, Hit, SurpriseError, cut_markup
+from induction.page.regions import Anchor, AnchorFinder, Hit, SurpriseError, cut_markup
 from induction.wrapper.anchors import UnboundedError, mark_anchors, reading_anchors, routing_anchors
 from induction.wrapper.baseline import checksum
 from induction.wrapper.model import Template
@@ -26,7 +26,7 @@ class _Plan(NamedTuple):
     reading: frozenset[Anchor] = frozenset()
 
 
-class Cut(NamedTuple):
+class CutPage(NamedTuple):
     markup: bytes
     hits: int
     possible: list[Template]
@@ -44,16 +44,16 @@ class Shortcut:
             for own in (*plan.marks, plan.routing, plan.reading)
             for anchor in own
         }
-        self._finder = Finder(sorted(anchors)) if any(plan.reading for plan in self._plans) else None
+        self._finder = AnchorFinder(sorted(anchors)) if any(plan.reading for plan in self._plans) else None
 
-    def cut(self, markup: bytes) -> Cut | None:
+    def cut(self, markup: bytes) -> CutPage | None:
         """None if the page must be parsed whole."""
         try:
             return self._cut(markup, self._finder.hits(markup)) if self._finder else None
         except SurpriseError:
             return None
 
-    def _cut(self, markup: bytes, hits: list[Hit]) -> Cut | None:
+    def _cut(self, markup: bytes, hits: list[Hit]) -> CutPage | None:
         present = {anchor for _, anchor in hits}
         shares = [(_mark_share(plan, present), plan) for plan in self._plans]
         possible = [plan for share, plan in shares if share >= MIN_MARK_SHARE]
@@ -67,7 +67,7 @@ class Shortcut:
             )
             hits = [hit for hit in hits if hit[1] in needed]
         kept = cut_markup(markup, hits)
-        return Cut(
+        return CutPage(
             kept, len(hits), [plan.template for plan in possible], [plan.template for plan in likeliest]
         )
 

@@ -48,7 +48,7 @@ def measure(source, marks):
     Path("corpora/site/site.yaml").write_text(f"settings: {{sample_size: {PAGES}}}")
     client = Client("site", str(source))
     client.get(f"api/{client.here('view')}")
-    page, pages = client.page, client.desk.pages
+    page, pages = client.page, client.editor.pages
     own = [pair for pair in page.peers.units[page.index].leaves if not page.peers.is_template_text(pair[1])]
     chosen = own[:: max(1, len(own) // marks)][:marks]
     refreshes = [seconds(mark, client, f"value_{number}", *pair) for number, pair in enumerate(chosen)]

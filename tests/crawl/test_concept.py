@@ -2,12 +2,12 @@
 
 import pytest
 
-from induction.crawl.concept import ConceptGuided, Learned
-from induction.crawl.evidence import Evidence, combined
+from induction.crawl.concept import ConceptGuided, ConceptState
+from induction.crawl.evidence import LinkEvidence, combined
 from induction.crawl.forecast import STARTING_WEIGHTS
 from induction.crawl.frontier import Entry
 from induction.crawl.graph import Concept, Graph
-from induction.crawl.reading import Reading
+from induction.crawl.reading import VisitedPage
 from induction.page.parse import parse_html
 from tests.crawl.web import page
 
@@ -18,14 +18,14 @@ ON, OFF = "A boat needs a sail, and a sail needs a boat. " * 9, "The oven is hot
 def read(strategy, html, entry=None, noise=()):
     """The entries of the page's links, by path."""
     entry = entry or Entry("http://a.test/", is_seed=True)
-    reading = Reading(entry.url, parse_html(html, entry.url), noise)
+    reading = VisitedPage(entry.url, parse_html(html, entry.url), noise)
     found = zip(reading.links, strategy.learn(entry, reading), strict=True)
     return {link.url.removeprefix("http://a.test"): Entry(link.url, evidence=seen) for link, seen in found}
 
 
 @pytest.fixture
 def strategy():
-    return ConceptGuided(Learned(GRAPH), frozen=True)
+    return ConceptGuided(ConceptState(GRAPH), frozen=True)
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_navigation_inherits_nothing_from_its_pages(strategy):
 
 
 def test_evidence_stays_small_however_many_pages_link():
-    total = Evidence()
+    total = LinkEvidence()
     for n in range(500):
-        total = combined(total, Evidence(anchor=(f"a{n}",), context=(f"c{n}",), blocks=(n,), parents=1))
+        total = combined(total, LinkEvidence(anchor=(f"a{n}",), context=(f"c{n}",), blocks=(n,), parents=1))
     assert total.parents == 500
     assert len(total.anchor + total.context + total.blocks) <= 60

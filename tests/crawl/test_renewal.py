@@ -1,7 +1,7 @@
-from induction.crawl.evidence import Evidence
+from induction.crawl.evidence import LinkEvidence
 from induction.crawl.graph import Concept, Graph, Judge
 from induction.crawl.memory import Visit
-from induction.crawl.reading import Reading
+from induction.crawl.reading import VisitedPage
 from induction.crawl.renewal import renewed
 from induction.page.parse import parse_html
 from tests.crawl.web import page
@@ -11,8 +11,8 @@ ON, OFF = "The boat is a boat with a keel, this week.", "The oven bakes, this we
 
 
 def visits(graph, *texts, detour=()):
-    found = [Reading("", parse_html(page("Page", text=f"{text} " * 3))).words for text in texts]
-    return [Visit(str(n), w, Evidence(detour=detour), Judge(graph).page(w)) for n, w in enumerate(found)]
+    found = [VisitedPage("", parse_html(page("Page", text=f"{text} " * 3))).words for text in texts]
+    return [Visit(str(n), w, LinkEvidence(detour=detour), Judge(graph).page(w)) for n, w in enumerate(found)]
 
 
 def by_term(nodes):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from induction.crawl import urls
-from induction.crawl.urls import Scope, could_be_page, key_of, looks_endless, normalise, url_pattern
+from induction.crawl.urls import CrawlScope, could_be_page, key_of, looks_endless, normalise, url_pattern
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,6 @@ def test_downloads_are_not_pages():
 
 
 def test_scope():
-    scope = Scope(["www.a.test", "*.b.test", "[::1]:81"])
+    scope = CrawlScope(["www.a.test", "*.b.test", "[::1]:81"])
     assert all(host in scope for host in ("a.test", "www.a.test", "www.b.test", "x.b.test", "[::1]:81"))
     assert not any(host in scope for host in ("x.a.test", "a.test:81", "a.test.c.test", "notb.test"))

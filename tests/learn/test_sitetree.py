@@ -4,7 +4,11 @@ from tests.learn.small_site import article, node, tree_of
 
 def test_prefix_expressions_hold_only_stable_names():
     tree = tree_of(f'<div id="post-{n}" class="post tag-x only{n}"><p>{n}</p></div>' for n in range(4))
-    assert [found.expression for found in tree.nodes] == ["body", "body > div.post", "body > div.post > p"]
+    assert [(own.label, len(list(own.ancestors()))) for own in tree.nodes] == [
+        ("body", 0),
+        ("div.post", 1),
+        ("p", 2),
+    ]
 
 
 def test_an_optional_class_does_not_split_a_node():

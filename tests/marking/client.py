@@ -1,6 +1,6 @@
 """The marking page's server, driven as its scripts drive it but with no browser."""
 
-from induction.jobs.mark import open_desk
+from induction.jobs.mark import open_editor
 from induction.learn.columns.nodes import Node
 from induction.marking.app import create_app
 from induction.sources.assets import Assets
@@ -12,9 +12,9 @@ TOKEN = "token"
 
 class Client:
     def __init__(self, site, *sources, **options):
-        self.desk = open_desk(Site(site), sources, **options)
-        self.http = create_app(self.desk, Assets(sources or Site(site).sources()), TOKEN).test_client()
-        self.page = self.desk.pages[0]
+        self.editor = open_editor(Site(site), sources, **options)
+        self.http = create_app(self.editor, Assets(sources or Site(site).sources()), TOKEN).test_client()
+        self.page = self.editor.pages[0]
 
     def get(self, path):
         return self.http.get(f"{ORIGIN}/{TOKEN}/{path}")
@@ -29,7 +29,7 @@ class Client:
         return f"pages/{self.page.number}/{path}"
 
     def open(self, name):
-        self.page = self.desk.page_called(name)
+        self.page = self.editor.page_called(name)
 
     def edit(self, edit, field=None, status=200, **details):
         path = {"path": field.split(".")} if field else {}
@@ -59,7 +59,7 @@ class Client:
 
     @property
     def teaching(self):
-        return self.desk.history.current
+        return self.editor.history.current
 
     def entry(self, field):
         return next(entry for entry in self.view["entries"] if entry["path"] == field.split("."))
@@ -68,7 +68,7 @@ class Client:
         """The field's cells, by page."""
         view = self.view
         at = view["columns"].index(field.split("."))
-        return {self.desk.pages[row["page"]].name: row["cells"][at] for row in view["rows"]}
+        return {self.editor.pages[row["page"]].name: row["cells"][at] for row in view["rows"]}
 
     def texts(self, field):
         return {name: cell.get("texts", []) for name, cell in self.column(field).items()}

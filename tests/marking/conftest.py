@@ -1,4 +1,4 @@
-"""A desk to drive through the web application's interface, and a browser to drive the page in."""
+"""An editor to drive through the web application's interface, and a browser to drive the page in."""
 
 from contextlib import ExitStack
 from pathlib import Path

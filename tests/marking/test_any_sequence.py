@@ -13,7 +13,7 @@ POST_CLICKS = [f"//div[@id='p10{n}']//*[@class='{kind}']" for n in (0, 1) for ki
 def table(client):
     """Each column's values on every page of every template."""
     opened, columns = client.page, {}
-    for page in {page.template: page for page in client.desk.pages}.values():
+    for page in {page.template: page for page in client.editor.pages}.values():
         client.page = page
         view = client.view
         for at, path in enumerate(view["columns"]):

@@ -59,7 +59,7 @@ def test_unsaved_marks_survive_a_restart_until_they_are_saved(shop):
     shop.teach("title", "//h1")
     again = Client("bookshop")
     assert again.teaching == shop.teaching and again.view["unsaved"]
-    assert "restored" in again.desk.notes[0]
+    assert "restored" in again.editor.notes[0]
     assert not again.save()["unsaved"] and not DRAFT.exists()
 
 
@@ -96,8 +96,8 @@ def test_a_field_whose_example_pages_are_gone_keeps_its_rules(workspace, run):
     changed = Path("corpora/bookshop/0003.html")
     changed.write_text(changed.read_text("utf-8").replace("Last Almanac", "Another Book"), "utf-8")
     client = Client("bookshop")
-    assert "0001.html is not among the pages" in client.desk.notes[-1]
-    assert "0003.html does not show “Last Almanac”" in client.desk.notes[-1]
+    assert "0001.html is not among the pages" in client.editor.notes[-1]
+    assert "0003.html does not show “Last Almanac”" in client.editor.notes[-1]
     client.save()
     assert run("apply", "bookshop", "corpora/bookshop/0009.html").rows[0]["fields"] == before
 
@@ -129,7 +129,7 @@ def test_a_field_that_nightly_could_not_repair_is_fixed_here(untaught, run):
     store.save(replace(wrapper, templates=tuple(lost)))
 
     client = Client("bookshop")
-    client.page = page_to_fix(client.desk, "cost")
+    client.page = page_to_fix(client.editor, "cost")
     assert client.column("cost")[client.page.name]["flag"] == "refused"
     client.click("cost", cell("Price"))
     assert client.save()["version"] == 3

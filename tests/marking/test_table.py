@@ -55,7 +55,7 @@ def test_a_click_leaves_out_a_caption_but_not_the_start_of_a_title(tools, xpath,
 
 
 def test_every_page_has_noise_and_entropy_to_lay_over_it(tools):
-    for page in tools.desk.pages:
+    for page in tools.editor.pages:
         nodes = tools.get(f"api/pages/{page.number}/nodes").json
         link, text = (next(node for node in nodes if node.get("tag") == tag) for tag in ("a", "p"))
         assert link["noise"] and link["entropy"] < 0.5 < text["entropy"] and "noise" not in text

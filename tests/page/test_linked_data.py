@@ -3,8 +3,9 @@ import random
 
 import pytest
 
+from induction.page.embedded import json_sources
 from induction.page.lenient_json import json_values
-from induction.page.linked_data import linked_data, page_data
+from induction.page.linked_data import linked_data
 from induction.page.parse import parse_html
 
 LAMP = '{"@type": "Product", "name": "Lamp", "price": 19.90}'
@@ -57,7 +58,8 @@ def test_a_reference_is_followed_into_another_script(reference):
     scripts = [{"@type": "Article", "author": reference}, {"@id": "#ann", "@type": "Person", "name": "Ann"}]
     kind = "Application/LD+JSON; charset=utf-8"
     html = "".join(f'<script type="{kind}">{json.dumps(script)}</script>' for script in scripts)
-    assert page_data(parse_html(html).root) == {"Article.author.name": ["Ann"], "Person.name": ["Ann"]}
+    [source] = json_sources(parse_html(html).root)
+    assert source.paths == {"Article.author.name": ["Ann"], "Person.name": ["Ann"]}
 
 
 def test_an_id_that_names_two_things_is_not_followed():

@@ -10,7 +10,7 @@ from induction.learn.induce import induce, induce_layout
 from induction.page.model import Page
 from induction.report.html import render
 from induction.report.induction import write_report
-from induction.report.induction.summary import Summary, summarise
+from induction.report.induction.summary import InductionSummary, summarise
 from induction.store.workspace import Site
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Spec, Teaching
@@ -49,7 +49,7 @@ def shop():
 def test_the_page_is_rendered_from_the_summary_beside_it(paper, tmp_path):
     path = write_report(Site("news", tmp_path), paper)
     assert path == tmp_path / "reports/news/induction-v0000.html"
-    summary = msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=Summary)
+    summary = msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=InductionSummary)
     assert (summary.format, summary.statuses) == (2, {"ok": 32})
     assert [template.pages for template in summary.templates] == [30, 2]
     assert render("induction.html", summary=summary) == path.read_text("utf-8")

@@ -8,7 +8,7 @@ from pyarrow.parquet import write_table
 
 from induction.sources import parts
 from induction.sources.locate import locate
-from induction.sources.parts import Batch, Reading, parts_of
+from induction.sources.parts import Batch, PartState, parts_of
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
@@ -24,7 +24,7 @@ def test_a_table_is_cut_into_parts_with_the_same_pages(tmp_path, monkeypatch, su
         path.write_text("\r\n".join([*lines[:20], "", "{broken", *lines[20:]]), "utf-8")
 
     def read(**options):
-        reading, planned = Reading(), list(parts_of(locate([str(path)]), **options))
+        reading, planned = PartState(), list(parts_of(locate([str(path)]), **options))
         return planned, [page for part in planned for page in part.pages(reading)], reading.tally.damage
 
     (cut, *ours), (_, *theirs) = read(), read(cuts_tables=False)

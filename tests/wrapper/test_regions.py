@@ -12,7 +12,7 @@ from induction.maintain.night import run_night
 from induction.page.decoding import to_utf8
 from induction.page.model import Page
 from induction.page.parse import parse
-from induction.page.regions import GAP, Finder, SurpriseError, cut_markup
+from induction.page.regions import GAP, AnchorFinder, SurpriseError, cut_markup
 from induction.wrapper.anchors import UnboundedError, anchors_of
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
@@ -106,7 +106,7 @@ def test_a_cut_keeps_the_anchors_and_the_boxes_around_them():
     markup = b'<html><body><div id="page"><nav>Menu</nav><h1>Ferry</h1><div>%s</div></div>' % (
         b"Advert " * 90
     )
-    kept = cut_markup(markup, Finder(anchors_of("//h1")).hits(markup)).decode()
+    kept = cut_markup(markup, AnchorFinder(anchors_of("//h1")).hits(markup)).decode()
     assert kept == f'<html><body><div id="page">{GAP}<h1>Ferry</h1>{GAP}'
 
 
@@ -155,6 +155,6 @@ def test_only_the_named_columns_are_read(run):
 
 
 def test_many_anchors_in_one_endless_tag_are_given_up_on():
-    finder = Finder(anchors_of('//div[has-class("story")]'))
+    finder = AnchorFinder(anchors_of('//div[has-class("story")]'))
     with pytest.raises(SurpriseError):
         finder.hits(b"<body>" + b"<div class=story " * 1000)

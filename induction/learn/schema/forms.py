@@ -21,6 +21,7 @@ from induction.learn.schema.features import Request
 from induction.learn.schema.looks import exact_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+from induction.page.tokens import tokens
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
@@ -32,8 +33,8 @@ def best_forms(
     """The columns to try for a match, the best first."""
     column = match.column
     if request.spec.many and not column.many:
-        rivals = (own.column for own in offers if own.column.many and own.chance > MOST * match.chance)
-        column = next((own for own in rivals if own.overlaps(column)), column)
+        lists = (own.column for own in offers if own.column.many and own.chance > MOST * match.chance)
+        column = next((own for own in lists if _is_cut_up(own, column)), column)
     if column.position:
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
@@ -58,6 +59,13 @@ def best_forms(
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
         yield from (part for part in full if _is_better_part(request, part, column))
     yield column
+
+
+def _is_cut_up(items: Column, whole: Column) -> bool:
+    """Whether the list has the words of the single text, as [Ann, Bo] has those of "Ann, Bo"."""
+    lists = {unit: tokens(" ".join(cell.values)) for unit, cell in items.cells.items()}
+    same = sum(lists.get(unit) == tokens(cell.values[0]) for unit, cell in whole.sample)
+    return same > MOST * len(whole.sample)
 
 
 def _shows(column: Column, unshown: Column) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from statistics import fmean
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import KINDS, LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
+from induction.learn.rules.search import is_priced
 from induction.learn.schema.meanings import Meaning
 from induction.learn.shares import MOST
 from induction.page.locales import is_currency_code
@@ -25,10 +26,6 @@ _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
 _FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
-
-
-def _is_price(text: str) -> bool:
-    return len(text) <= SHORT_CHARS and PRICE.search(text) is not None
 
 
 def _is_date(text: str) -> bool:
@@ -80,7 +77,7 @@ LOOKS: dict[str, Callable[[str], object]] = {
     "name": _is_name,
     "phone": lambda text: kind_of(text) == "phone",
     "postcode": lambda text: has_digit(text) and _POSTCODE.fullmatch(text),
-    "price": _is_price,
+    "price": is_priced,
     "prose": lambda text: len(text) > SHORT_CHARS and kind_of(text) == "",
     "rating": _is_rating,
     "time": lambda text: kind_of(text) == "time",

@@ -89,7 +89,7 @@ class Goal:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FittingColumn:
     """A column that holds the examples."""
 
     field: Field
@@ -112,7 +112,7 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     )
 
 
-def _is_safer(fit: Fit, best: Fit) -> bool:
+def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
     """Whether it is a whole value, where `best` is counted out of a line or is a copy in the page's head.
 
     Both may fit the sample, but a street may hold a comma, and a page's description may be shortened.
@@ -126,7 +126,7 @@ def _is_safer(fit: Fit, best: Fit) -> bool:
     return bool(rival.cut.part) or fit is best
 
 
-def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[Fit]:
+def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[FittingColumn]:
     """One for each distinct column, with its surest rule."""
     search = _Search(goals, pages, many)
     found = [search.fit([choice]) for choice in sorted(search.fitting_rules(), key=_sureness)]
@@ -139,7 +139,7 @@ def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> lis
     whole = [fit for fit in found if _is_whole(fit.column, goals)]
     if whole and sum(len(goal.values or ()) for goal in goals if not goal.spots) >= _WHOLE_LIST:
         found = whole
-    distinct: dict[object, Fit] = {}
+    distinct: dict[object, FittingColumn] = {}
     for fit in found:
         distinct.setdefault((tuple(fit.column.keys.items()), fit.column.is_shown), fit)
     values = [value for goal in goals for value in goal.values or ()]
@@ -153,7 +153,7 @@ def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
     return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
-def _beats(fit: Fit, rival: Fit, values: Sequence[str]) -> bool:
+def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:
     """Whether the two agree wherever both have a value, and the rest shows `rival` to be the worse.
 
     It is worse if it adds only values unlike the examples, or if its cut has an example's own words in it
@@ -182,7 +182,9 @@ def _has_data(cut: Cut) -> bool:
     return any(char.isdigit() or char.isupper() for char in words)
 
 
-def example_features(name: str, fits: Sequence[Fit], goals: Sequence[Goal]) -> list[dict[str, float]]:
+def example_features(
+    name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]
+) -> list[dict[str, float]]:
     values = [value for goal in goals for value in goal.values or ()]
     votes = Counter(place for fit in fits for place in fit.column.keys.items())
     rows = []
@@ -239,10 +241,10 @@ class _Search:
         self._seeds = [goal for goal in goals if goal.spots] or [goal for goal in goals if goal.values]
         self._spots: dict[int, list[Spot]] = {}
 
-    def fit(self, chosen: Sequence[Choice]) -> Fit:
+    def fit(self, chosen: Sequence[Choice]) -> FittingColumn:
         rules = tuple(choice.rule for choice in chosen)
         field = Field("", rules, self._many, format=Format("url") if reads_link(rules[0]) else None)
-        return Fit(
+        return FittingColumn(
             field, Column.read(field, self._pages), max(choice.anchor for choice in chosen), chosen[0].length
         )
 
@@ -297,14 +299,14 @@ class _Search:
         chosen = best_rules(offer, self.judge, wanted, empty, tolerance=0) if wanted else []
         return chosen if chosen and self._holds(self.fit(chosen).column) else []
 
-    def aligned_columns(self) -> Iterator[Fit]:
+    def aligned_columns(self) -> Iterator[FittingColumn]:
         """Columns of the site tree that hold the examples. They may span layouts that no example has."""
         fitting = (own for own in candidates(self._pages) if own.many <= self._many and self._holds(own))
         for column in sorted(fitting, key=lambda own: -len(own.cells))[:MAX_RULES]:
             if field := write_field("", column):
                 field = replace(field, many=self._many, profile=None)
                 if self._holds(read := Column.read(field, self._pages)):
-                    yield Fit(
+                    yield FittingColumn(
                         field,
                         read,
                         AnchorKind.POSITION if column.position else AnchorKind.PHRASE,

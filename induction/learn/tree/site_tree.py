@@ -46,10 +46,6 @@ class SiteNode:
         return f"{self.step}[{self.position}]" if self.position else str(self.step)
 
     @property
-    def expression(self) -> str:
-        return " > ".join(node.label for node in reversed([self, *self.ancestors()]))
-
-    @property
     def is_prose(self) -> bool:
         """Whether it is markup that an author puts in a text, not a place that the template made."""
         return self.step.tag in _PROSE_TAGS and not self.step.id and not self.position

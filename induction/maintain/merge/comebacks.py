@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from induction.maintain.merge.matches import Match, matches, nodes, texts
+from induction.maintain.merge.matches import RuleMatch, matches, nodes, texts
 from induction.page.model import Document
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Edit, Template
@@ -58,13 +58,13 @@ def with_removals_renewed(edits: Sequence[Edit], made: Template) -> list[Edit]:
     return renewed
 
 
-def _is_new(match: Match, edited: Template) -> bool:
+def _is_new(match: RuleMatch, edited: Template) -> bool:
     if match.item:
         return not any(match.item in items for items in values_at(edited, match.at))
     return match.at[-1] == "rules" and not values_at(edited, match.at)
 
 
-def _is_peer(match: Match, edit: Edit) -> bool:
+def _is_peer(match: RuleMatch, edit: Edit) -> bool:
     """Whether the rule stands in the list that the edit took something from."""
     if edit.item:
         return edit.action == "removed" and edit.at == match.at
@@ -72,7 +72,9 @@ def _is_peer(match: Match, edit: Edit) -> bool:
     return edit.rule is not None and not match.item and field[:-1] == match.at[:-2]
 
 
-def _compared(edit: Edit, match: Match, merged: Template) -> tuple[list[list[object]], list[list[object]]]:
+def _compared(
+    edit: Edit, match: RuleMatch, merged: Template
+) -> tuple[list[list[object]], list[list[object]]]:
     """What the removed rule finds, and what the new one does."""
     if edit.rule is None:
         return nodes(edit.item, match.scopes), match.found

@@ -15,7 +15,7 @@ from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import RECORDS, Spec
 
 
-class Match(NamedTuple):
+class RuleMatch(NamedTuple):
     """One rule, or one field's rules, tried on the pages."""
 
     at: Place
@@ -50,11 +50,11 @@ class Match(NamedTuple):
         return f"{'.'.join(self.at)} {self.item}".strip()
 
 
-def matches(template: Template, documents: Sequence[Document]) -> list[Match]:
+def matches(template: Template, documents: Sequence[Document]) -> list[RuleMatch]:
     pages = [Scope(document.root) for document in documents]
     found = [*_entries(("marks",), template.marks, pages), *_entries(("unless",), template.unless, pages)]
     if template.title:
-        found.append(Match(("title",), "", pages, texts(template.title, pages)))
+        found.append(RuleMatch(("title",), "", pages, texts(template.title, pages)))
     if content := template.content:
         roots = [Scope(root) for page in pages for root in content_roots(content, page)]
         found += _entries(("content", "keep"), content.keep, pages)
@@ -62,26 +62,26 @@ def matches(template: Template, documents: Sequence[Document]) -> list[Match]:
     found += _fields(("fields",), template.fields, pages)
     for layout in template.records:
         records = _inside(layout.each, pages)
-        found.append(Match(("records", "each"), "", pages, nodes(layout.each, pages)))
+        found.append(RuleMatch(("records", "each"), "", pages, nodes(layout.each, pages)))
         found += _fields(("records", "fields"), layout.fields, records)
         if text := layout.text:
-            found.append(Match(("records", "text", "keep"), "", records, nodes(text.keep, records)))
+            found.append(RuleMatch(("records", "text", "keep"), "", records, nodes(text.keep, records)))
             found += _entries(("records", "text", "drop"), text.drop, _inside(text.keep, records))
     # The layouts of one list share their places.
-    joined: dict[tuple[Place, str], Match] = {}
+    joined: dict[tuple[Place, str], RuleMatch] = {}
     for match in found:
-        whole = joined.setdefault((match.at, match.item), Match(match.at, match.item, [], []))
+        whole = joined.setdefault((match.at, match.item), RuleMatch(match.at, match.item, [], []))
         whole.scopes.extend(match.scopes)
         whole.found.extend(match.found)
     return list(joined.values())
 
 
-def idle(template: Template, edits: Sequence[Edit], documents: Sequence[Document]) -> list[Match]:
+def idle(template: Template, edits: Sequence[Edit], documents: Sequence[Document]) -> list[RuleMatch]:
     """The person's rules that find nothing. A member is not blamed where its group finds no container."""
     return [m for m in matches(template, documents) if m.scopes and not any(m.found) and m.owner(edits)]
 
 
-def idle_note(template: Template, match: Match) -> str:
+def idle_note(template: Template, match: RuleMatch) -> str:
     outcome = ", so it is null" if match.at[-1] == "rules" else ""
     return (
         f"Template {template.name}: what you wrote for {match} matches nothing on its pages{outcome}. "
@@ -154,21 +154,21 @@ def nodes(xpath: str, scopes: Sequence[Scope]) -> list[list[object]]:
     return [list(scope.nodes(xpath)) for scope in scopes]
 
 
-def _entries(at: Place, xpaths: Sequence[str], scopes: list[Scope]) -> Iterator[Match]:
+def _entries(at: Place, xpaths: Sequence[str], scopes: list[Scope]) -> Iterator[RuleMatch]:
     for xpath in xpaths:
-        yield Match(at, xpath, scopes, nodes(xpath, scopes))
+        yield RuleMatch(at, xpath, scopes, nodes(xpath, scopes))
 
 
-def _fields(at: Place, fields: Sequence[Field], scopes: list[Scope]) -> Iterator[Match]:
+def _fields(at: Place, fields: Sequence[Field], scopes: list[Scope]) -> Iterator[RuleMatch]:
     for field in fields:
         if not field.rules:
             continue
         place = (*at, field.name, "rules")
         if not field.members:
-            yield Match(place, "", scopes, texts(field.rules, scopes))
+            yield RuleMatch(place, "", scopes, texts(field.rules, scopes))
             continue
         boxes = [containers(field, scope) for scope in scopes]
-        yield Match(place, "", scopes, [list(found) for found in boxes])
+        yield RuleMatch(place, "", scopes, [list(found) for found in boxes])
         inner = [Scope(box) for found in boxes for box in found]
         yield from _fields((*at, field.name, "members"), field.members, inner)
 

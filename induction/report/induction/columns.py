@@ -22,7 +22,7 @@ class RuleText(Struct, frozen=True):
     """What is done with the selection, in the wrapper file's words: `after`, `split`."""
 
 
-class Column(Struct, frozen=True):
+class ColumnSummary(Struct, frozen=True):
     name: str
     """A group's member is `group.member`."""
     traits: list[str]
@@ -53,7 +53,7 @@ class RecordList(Struct, frozen=True):
     fewest: int
     most: int
     """Records on one page."""
-    columns: list[Column]
+    columns: list[ColumnSummary]
     table: Preview
 
 
@@ -64,14 +64,14 @@ def rule_text(rule: Rule) -> RuleText:
 
 def field_columns(
     fields: Sequence[Field], holders: Sequence[Mapping[str, Value]], prefix: str = ""
-) -> list[Column]:
+) -> list[ColumnSummary]:
     """`holders` are what the fields were read into: one mapping for each page, group or record."""
     columns = []
     for field in fields:
         values = [holder.get(field.name) for holder in holders]
         shown = [] if field.members else _some(values)
         rules = list(map(rule_text, field.rules))
-        columns.append(Column(prefix + field.name, list(_traits(field)), _fill(values), shown, rules))
+        columns.append(ColumnSummary(prefix + field.name, list(_traits(field)), _fill(values), shown, rules))
         items = [item for value in values for item in (value if isinstance(value, list) else [value])]
         groups = [item for item in items if isinstance(item, dict)]
         columns += field_columns(field.members, groups, f"{prefix}{field.name}.")
@@ -88,7 +88,7 @@ def record_list(layouts: tuple[Records, ...], rows: Sequence[Extraction]) -> Rec
     if passages := [layout.text for layout in layouts if layout.text]:
         texts = [record[TEXT_KEY] for record in records]
         rules = [RuleText(p.keep, {k: v for k, v in to_builtins(p).items() if k != "keep"}) for p in passages]
-        columns.append(Column(TEXT_KEY, [], _fill(texts), _some(texts), rules))
+        columns.append(ColumnSummary(TEXT_KEY, [], _fill(texts), _some(texts), rules))
     counts = [len(row.records) for row in rows]
     table = preview(keys, records)
     return RecordList([layout.each for layout in layouts], min(counts), max(counts), columns, table)

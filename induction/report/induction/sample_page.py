@@ -35,7 +35,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     is_heading: bool = False
 
 
-class Run(Struct, frozen=True):
+class LineRun(Struct, frozen=True):
     """Neighbouring lines of one kind: a long run's start and its last line."""
 
     kind: Kind
@@ -48,7 +48,7 @@ class SamplePage(Struct, frozen=True):
     source: str
     shares: dict[Kind, float]
     """Of the page's text."""
-    runs: list[Run]
+    runs: list[LineRun]
     hidden_before: int
     hidden_after: int
     """How many lines on either side of the runs are not shown."""
@@ -91,11 +91,11 @@ def _typical(pages: Sequence[SampledPage], rows: Sequence[Extraction]) -> Sample
     return sorted(fullest, key=lambda page: sum(page.sizes.values()))[len(fullest) // 2]
 
 
-def _run(kind: Kind, blocks: list[Block], names: dict[Block, list[str]]) -> Run:
+def _run(kind: Kind, blocks: list[Block], names: dict[Block, list[str]]) -> LineRun:
     most = _RUN_LINES[kind]
     shown = blocks if len(blocks) <= most + 1 else [*blocks[: most - 1], blocks[-1]]
     lines = [
         Line(clip(block.text, _LINE_CHARS[kind]), names.get(block, []), block.box.tag in HEADING_TAGS)
         for block in shown
     ]
-    return Run(kind, lines, len(blocks) - len(shown))
+    return LineRun(kind, lines, len(blocks) - len(shown))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from induction.learn.induce import Induction
 from induction.page.row import Extraction
 from induction.report.induction.columns import (
-    Column,
+    ColumnSummary,
     Preview,
     RecordList,
     RuleText,
@@ -44,7 +44,7 @@ class TemplateSummary(Struct, frozen=True):
     marks: tuple[str, ...]
     title: list[RuleText]
     content: ContentRule | None
-    fields: list[Column]
+    fields: list[ColumnSummary]
     records: RecordList | None
     sample: SamplePage
     tree: list[TreeRow]
@@ -54,7 +54,7 @@ class TemplateSummary(Struct, frozen=True):
     queue_count: int
 
 
-class Summary(Struct, frozen=True):
+class InductionSummary(Struct, frozen=True):
     format: int
     site: str
     version: int
@@ -71,12 +71,12 @@ class Summary(Struct, frozen=True):
     """Sampled pages that fit no template."""
 
 
-def summarise(induction: Induction) -> Summary:
+def summarise(induction: Induction) -> InductionSummary:
     wrapper, extract = induction.wrapper, Extractor(induction.wrapper).extract
     rows = {name: list(map(extract, sample.documents)) for name, sample in induction.samples.items()}
     strays = list(map(extract, induction.strays))
     templates = [_template(t, induction, rows[t.name]) for t in wrapper.templates if t.name in rows]
-    return Summary(
+    return InductionSummary(
         format=FORMAT,
         site=wrapper.site,
         version=wrapper.version,

@@ -9,7 +9,7 @@ from induction.learn.induce import Induction
 from induction.learn.tables import Tables
 from induction.maintain.merge.wrappers import merge_edits
 from induction.marking.context import Context
-from induction.marking.draft import History
+from induction.marking.draft import UndoHistory
 from induction.marking.edits import Edit
 from induction.marking.opening import Start, loss_note, refreshed
 from induction.marking.pages import MarkablePage, find_document, markable_pages
@@ -22,7 +22,7 @@ from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 
 
-class Desk:
+class Editor:
     """Not for two threads at once."""
 
     def __init__(self, layout: Induction, sources: Sequence[str], saver: Saver, start: Start) -> None:
@@ -34,7 +34,7 @@ class Desk:
         documents = {name: sample.documents for name, sample in layout.samples.items()}
         self.pages = markable_pages(documents, self._tables.learner, sources, start.page_names)
         states = [self._refreshed(state) for state in start.states]
-        self.history = History([teaching for teaching, _ in states], start.draft_path, start.draft)
+        self.history = UndoHistory([teaching for teaching, _ in states], start.draft_path, start.draft)
         self._named, self._losses = start.named, states[-1][1]
         self._in_file = saver.in_file()
         self.notes = [*start.notes, *([loss_note(self._losses)] if self._losses else [])]
