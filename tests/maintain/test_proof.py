@@ -3,6 +3,7 @@
 import pytest
 
 from induction.jobs.induce import induce_pages
+from induction.page.model import Page
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
 from tests.maintain.shop import night
@@ -47,6 +48,10 @@ LOOK_ALIKES = {
         "maker",
         lambda n: {"rows": rows_of(n) | {"Maker": ""}, "body": f"<p>Maker: <i>Loading…</i></p>{story(n)}"},
     ),
+    "caption inside": (
+        "maker",
+        lambda n: {"rows": rows_of(n) | {"Maker": f"Importer: {goods(n + 500)['maker']}"}},
+    ),
     "sold": ("listed", lambda n: {"rows": renamed(n, "Listed", "Sold", n + 500)}),
 }
 
@@ -71,6 +76,17 @@ def test_induce_takes_no_look_alike_either(tmp_path, case, taught):
     induced = induce_pages(site, pages)
     assert {Extractor(induced.wrapper)(page).fields[name] for page in pages} == {None}
     assert any(name in problem for problem in induced.problems) == taught
+
+
+def untitled(number, **options):
+    page = stall_page(number, **options)
+    return Page(page.body.replace(goods(number)["name"].encode(), b"Stock record"), page.source)
+
+
+def test_pages_with_no_headline_of_their_own_are_known_by_their_values():
+    wrapper = stall_wrapper(taught=False, draw=untitled)
+    _, rows = morning(wrapper, [untitled(n, rows=renamed(n, "Maker", "Zorbit")) for n in OLD])
+    assert column(rows, "maker") == truth("maker", OLD)
 
 
 def test_a_synonym_is_proof():

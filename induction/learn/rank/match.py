@@ -30,7 +30,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.proof import Proof, proof_of
+from induction.learn.rank.proof import Proof, has_old_shape, proof_of
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.shares import MOST, NEARLY_ALL
@@ -79,10 +79,15 @@ def find_columns(
     for own, needed in wanted.items():
         columns, rows = match_candidates(own, pages)
         proven[own], likely[own] = [], []
+        # Where the known values are still on their pages, a column that has none of them is another's.
+        are_there = any(row["known"] == 1 and row["proof"] == Proof.KNOWN for row in rows)
         for column, row, chance in zip(columns, rows, _chances(rows), strict=True):
+            is_proven = row["proof"] >= needed and not (
+                are_there and row["known"] == 0 and _is_comparable(own, column)
+            )
             # A close call goes to the column that is as far from the headline as the field was.
             match = Match(column, chance, bool(row["same_offset"]))
-            (proven if row["proof"] >= needed else likely)[own].append(match)
+            (proven if is_proven else likely)[own].append(match)
         # A rule that still reads the field is not exchanged for another reading of the same values.
         for match in proven[own]:
             if (
@@ -96,6 +101,10 @@ def find_columns(
     taken = [*kept, *((own, match.column) for own, match in sure.items())]
     unsure = assign({own: likely[own] for own in wanted if own not in sure}, taken, STANDARD, _were_twins)
     return {own.field.name: Found(match, own in sure) for own, match in (sure | unsure).items()}
+
+
+def _is_comparable(wanted: Wanted, column: Column) -> bool:
+    return len(wanted.seen) > 1 and has_old_shape(wanted, column)
 
 
 def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list[dict[str, float]]]:

@@ -13,7 +13,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import captions_of
+from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import (
@@ -60,13 +60,21 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
+    # A few values agree by chance, so only all of them outweigh the next two.
+    if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
+        return Proof.KNOWN
     if _is_far_steadier(wanted, column):
         return Proof.NONE
-    if is_known:
-        return Proof.KNOWN
     if _is_declared_so(wanted, column):
-        return Proof.STATED
-    differs = bool(wanted.seen) and not wanted.agreeing(column) and _has_old_shape(wanted, column)
+        return Proof.KNOWN if is_known else Proof.STATED
+    if _opens_with_another_caption(wanted, column, new):
+        return Proof.AGAINST
+    return Proof.KNOWN if is_known else _proof_by_names(wanted, column, new)
+
+
+def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
+    old = wanted.trace.setting
+    differs = bool(wanted.seen) and not wanted.agreeing(column) and has_old_shape(wanted, column)
     if differs and column.crowd > 1:
         return Proof.NONE
     # Prices may change, but not on every page while all else stays.
@@ -173,6 +181,14 @@ def _is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_re
     return _are_synonyms(_names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
 
 
+def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """A caption inside the value's own text outweighs the one before it, and a headline's place."""
+    after = column.cut.after.strip()
+    lead = inner_caption(column) or (after if after.endswith(COLONS) else "")
+    is_redesign = _are_renamed(wanted.trace.setting, new)
+    return bool(terms_of(lead)) and not _is_its_caption(wanted, [lead], new, is_redesign)
+
+
 def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed: bool) -> bool:
     """Whether its markup, or that of a copy of its values, has a telling name of the field's."""
     if column.position or (has_changed and not is_redesign):
@@ -261,7 +277,7 @@ def _is_in_its_place(old: Setting, new: Setting) -> bool:
     return is_between_same and (is_as_far or bool(old.caption and old.suffix))
 
 
-def _has_old_shape(wanted: Wanted, column: Column) -> bool:
+def has_old_shape(wanted: Wanted, column: Column) -> bool:
     """Values that are written anew, as "2 h" is for "120 min", cannot be compared."""
     return shape(column.texts[0]) in wanted.trace.look.shapes
 

@@ -10,6 +10,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.profile import SHOWN_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.sample import TemplateSample
+from induction.learn.shares import NEARLY_ALL
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline, Trace, page_key
 from induction.wrapper.fields import Field
@@ -39,7 +40,7 @@ class Wanted:
     @cached_property
     def seen(self) -> dict[int, str]:
         """The digest of its old value in each unit that had one."""
-        stored = dict(entry.partition(":")[::2] for entry in self.trace.digests.split())
+        stored = _stored_digests(self.trace)
         found = {unit: _digests(values[0])[0] for unit, values in self.known.items()}
         for unit, key in self.keys.items():
             if _digest(key) in stored:
@@ -81,7 +82,8 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         own = page_key(document.page)
         old = old_titles.get(own)
         # Files are often numbered anew with each capture, so a name alone proves nothing.
-        if old is not None and (document.page.url or _shows(sample.short_pages.units[place], old)):
+        unit = sample.short_pages.units[place]
+        if old is not None and (document.page.url or _shows(unit, old) or _has_values(unit, own, baseline)):
             found[place] = own
         elif title and uses[title] == 2:
             found.update((place, key) for key, other in old_titles.items() if other == title)
@@ -92,6 +94,19 @@ def _shows(unit: Unit, title: str) -> bool:
     """The headline may have a new rule, so any text of the page will do."""
     start = "".join(title.split())
     return bool(start) and start in "".join(fold(" ".join(leaf.text for leaf in unit.leaves)).split())
+
+
+def _has_values(unit: Unit, key: str, baseline: Baseline) -> bool:
+    """Where pages have no headline of their own, two of the values that only that page had will do."""
+    shown, count = {_digests(leaf.text)[0] for leaf in unit.leaves}, 0
+    for trace in baseline.fields.values():
+        if trace.look.distinct > NEARLY_ALL * trace.look.filled:
+            count += _stored_digests(trace).get(_digest(key)) in shown
+    return count > 1
+
+
+def _stored_digests(trace: Trace) -> dict[str, str]:
+    return dict(entry.partition(":")[::2] for entry in trace.digests.split())
 
 
 def digests_of(values: Mapping[str, Sequence[str]]) -> str:
