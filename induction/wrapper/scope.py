@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from lxml import etree
+
 from induction.page.embedded import EmbeddedJson, ParsedNodes
 from induction.page.hiding import Hiding, own_hiding
 from induction.page.model import Element
@@ -31,7 +33,17 @@ _NAME_SEARCH = re.compile(r'\.?//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-cla
 class Scope:
     """A page's root, or a container in it, with what has been selected from it so far."""
 
-    __slots__ = ("_attributes", "_hidings", "_json", "_parsed", "_selected", "_texts", "element", "veiled")
+    __slots__ = (
+        "_attributes",
+        "_hidings",
+        "_json",
+        "_parsed",
+        "_raw_text",
+        "_selected",
+        "_texts",
+        "element",
+        "veiled",
+    )
 
     def __init__(self, element: Element) -> None:
         self.element = element
@@ -41,6 +53,7 @@ class Scope:
         self._texts: dict[tuple[str, bool, bool], list[str]] = {}
         self._json: dict[str, EmbeddedJson] = {}
         self._parsed: ParsedNodes = {}
+        self._raw_text: str | None = None
         self._hidings: dict[Element | None, Hiding] = dict.fromkeys(
             (None, element, element.getparent()), Hiding.NONE
         )
@@ -49,6 +62,13 @@ class Scope:
     @classmethod
     def of(cls, place: "Element | Scope") -> "Scope":
         return place if isinstance(place, Scope) else cls(place)
+
+    @property
+    def raw_text(self) -> str:
+        """All of its text nodes, shown or not."""
+        if self._raw_text is None:
+            self._raw_text = etree.tostring(self.element, method="text", encoding=str)
+        return self._raw_text
 
     def nodes(self, xpath: str) -> list[Element | str]:
         if (found := self._selected.get(xpath)) is None:

@@ -32,11 +32,18 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     first = field.rules[0]
     # An empty cell is the site's own way to say that there is no value.
     has_cell = not (first.after or first.json) and scope.has(first.xpath)
-    if witnesses.caption and not has_cell and any(scope.texts(caption_xpath(witnesses.caption))):
+    if witnesses.caption and not has_cell and _shows(witnesses.caption, scope):
         return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
     if witnesses.together and (declared := declared_texts(witnesses, scope)):
         return f"missing, though the page's structured data has {quoted(declared[0])}"
     return ""
+
+
+def _shows(caption: str, scope: Scope) -> bool:
+    """Most pages that lack a value lack its caption's words too, which is far quicker to see."""
+    return all(word in scope.raw_text for word in caption.split()) and any(
+        scope.texts(caption_xpath(caption))
+    )
 
 
 def caption_xpath(caption: str) -> str:
