@@ -9,6 +9,7 @@ from induction.cli import completion
 from induction.cli.messages import say
 from induction.cli.options import like_option, schema_option
 from induction.cli.progress import say_tally
+from induction.errors import require_extra
 
 
 @click.command("mark")
@@ -48,6 +49,8 @@ def command(
     induction mark shop --schema product
     induction mark shop --field price
     """
+    for module in ("flask", "ruamel"):
+        require_extra(module, "mark", "The marking page")
     import threading
     import webbrowser
 

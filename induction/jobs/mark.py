@@ -11,13 +11,14 @@ from urllib.parse import urlencode
 
 from filelock import FileLock, Timeout
 
-from induction.errors import InductionError, require_extra
+from induction.errors import InductionError
 from induction.jobs.api import induce
 from induction.jobs.induce import learn_wrapper, sampled_layout, site_pages
 from induction.learn.schema.files import read_schema
 from induction.marking.editor import Editor
 from induction.marking.opening import Start
 from induction.marking.saving import InducedWrapper, Saver
+from induction.marking.server import serving
 from induction.marking.view import first_page, page_to_fix
 from induction.sources.assets import Assets
 from induction.sources.locate import STANDARD_INPUT
@@ -39,9 +40,6 @@ def marking_page(
     tally: Tally | None = None,
 ) -> Iterator[str]:
     """Serve the page while the block runs, and give its address. It opens at `field` and `page`."""
-    require_extra("flask", "mark", "The marking page")
-    from induction.marking.server import serving
-
     assets = Assets(sources or site.sources())
     with _alone(site):
         editor = open_editor(site, sources, examples=examples, schema=schema, page=page, tally=tally)
