@@ -83,15 +83,16 @@ def _byline_size(layouts: Sequence[Records]) -> int:
 def needed_chance(features: Features) -> float:
     """A list that is only somewhat likely is worth more than none, unless it may be something else.
 
-    Bare pairs, or a list that few pages have, may be one thing's details. Prose may be an article, or the
-    comments on it.
+    Bare pairs, boxes with no part in common, or a list that few pages have, may be one thing's details.
+    Prose may be an article, or the comments on it.
     """
     is_bare = features["leaves"] <= log1p(2) and min(features["has_link"], features["is_block"]) < MOST
+    is_unlike = not features["core"] and features["count"] <= log1p(SAMPLED_CELLS)
     is_rare = features["count"] < log1p(2) or features["pages"] < MOST
     is_short_thread = (
         features["dated"] > NEARLY_ALL and features["own_text"] > MOST and features["pages"] == 1
     )
-    if is_bare or (is_rare and not (features["forum"] or is_short_thread)):
+    if is_bare or is_unlike or (is_rare and not (features["forum"] or is_short_thread)):
         return NEARLY_ALL
     follows_text = features["ahead"] > log1p(SHORT_CHARS)
     may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST

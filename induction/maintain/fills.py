@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from induction.maintain.chance import Rate, excess_p_value
-from induction.output.summary import PAGES, Fills
+from induction.output.summary import ALL_RECORDS, PAGES, Fills
 from induction.wrapper.columns import TEXT, TITLE
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Template
@@ -28,12 +28,13 @@ def fill_problems(extractor: Extractor, fills: Fills) -> list[str]:
     if _has_collapsed(Rate(*wrapper.match_rate), matched):
         problems.append(f"only {matched.seen:,} of {pages:,} pages fit a template")
     for name, own in counts.items():
+        if own[PAGES] < _FEWEST_PAGES:
+            continue
         layouts = [template for template in wrapper.templates if template.name == name]
         for column, before in _sample_fills(layouts).items():
             if _is_read(column, extractor) and _has_collapsed(before, now := _rate(column, own)):
-                problems.append(
-                    f"{column} {_worded(now)} of the template {name}, against {before.share:.0%} before"
-                )
+                fill = _worded(column, now)
+                problems.append(f"{column} {fill} of the template {name}, against {before.share:.0%} before")
     problems += unmet_fills(extractor, fills)
     return problems
 
@@ -46,7 +47,7 @@ def unmet_fills(extractor: Extractor, fills: Fills) -> Iterator[str]:
         homes = {template.name for template in wrapper.templates if column in columns_of(template)}
         now = _rate(column, sum((counts.get(name, Counter()) for name in homes), Counter()))
         if now.pages and _is_read(column, extractor) and now.share < check.min_fill:
-            yield f"{column} {_worded(now)}, under its `min_fill` of {check.min_fill:.0%}"
+            yield f"{column} {_worded(column, now)}, under its `min_fill` of {check.min_fill:.0%}"
 
 
 def columns_of(template: Template) -> list[str]:
@@ -90,7 +91,11 @@ def _expected(template: Template) -> Iterator[tuple[str, Rate]]:
 
 
 def _rate(column: str, counts: Counter[str]) -> Rate:
-    return Rate(counts[column], counts[RECORDS if column.startswith(f"{RECORDS}.") else PAGES])
+    return Rate(counts[column], counts[ALL_RECORDS if _is_member(column) else PAGES])
+
+
+def _is_member(column: str) -> bool:
+    return column.startswith(f"{RECORDS}.")
 
 
 def _has_collapsed(before: Rate, now: Rate) -> bool:
@@ -106,5 +111,5 @@ def _has_collapsed(before: Rate, now: Rate) -> bool:
     return excess_p_value(Rate(before.pages - before.seen, before.pages), missing) <= _P_VALUE
 
 
-def _worded(rate: Rate) -> str:
-    return f"has a value on {rate.seen:,} of {rate.pages:,} pages"
+def _worded(column: str, rate: Rate) -> str:
+    return f"has a value on {rate.seen:,} of {rate.pages:,} {RECORDS if _is_member(column) else 'pages'}"

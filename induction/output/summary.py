@@ -12,8 +12,12 @@ from induction.sources.locate import listed
 from induction.sources.tally import NOT_HTML, Tally
 
 PAGES = "(pages)"
+ALL_RECORDS = "(records)"
 Fills: TypeAlias = dict[str, dict[str, Counter[str]]]
-"""By site and template: on how many pages each column had a value, and under PAGES how many there were."""
+"""By site and template: how many pages had a value in each column, of PAGES in all.
+
+A member of the records, such as `records.price`, is counted by the record, of ALL_RECORDS.
+"""
 
 
 @dataclass(slots=True)
@@ -34,7 +38,7 @@ class Summary:
                 counts, template = self.fills.setdefault(row.site, {}), row.template or ""
                 if template not in counts:
                     counts[template] = Counter()
-                counts[template].update(_filled_columns(row))
+                _count_fills(row, counts[template])
 
     def add(self, other: "Summary") -> None:
         self.statuses += other.statuses
@@ -59,9 +63,11 @@ class Summary:
             raise InductionError(f"{listed(sources)}: found no HTML pages. Name pages, folders or archives.")
 
 
-def _filled_columns(row: Extraction) -> list[str]:
-    """The records of one page are alike, so the middle one speaks for them."""
+def _count_fills(row: Extraction, counts: Counter[str]) -> None:
     values = {"title": row.title, "text": row.text, "records": row.records, **row.fields}
+    counts.update([PAGES, *(name for name, value in values.items() if value)])
     if row.records:
-        values |= {f"records.{name}": value for name, value in row.records[len(row.records) // 2].items()}
-    return [PAGES, *(name for name, value in values.items() if value)]
+        counts[ALL_RECORDS] += len(row.records)
+        members = Counter([name for record in row.records for name, value in record.items() if value])
+        for name, count in members.items():
+            counts[f"records.{name}"] += count

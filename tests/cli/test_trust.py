@@ -3,9 +3,12 @@
 from pathlib import Path
 
 import pytest
+from lxml.html import tostring
 
+from induction.page.model import Page
 from induction.store.workspace import Site
 from induction.wrapper.checks import Check
+from tests.learn.records.layouts import CARD, items, listing
 from tests.maintain.stall import NEW, OLD, goods, renamed, stall_page, stall_wrapper
 
 
@@ -115,3 +118,18 @@ def test_a_look_alike_waits_as_a_candidate_until_a_person_promotes_it(stall, run
     assert [row["fields"]["maker"] for row in run("apply", "stall", "-j1").rows] == [
         goods(n)["maker"] for n in NEW
     ]
+
+
+def card_page(seed, priced):
+    cards = [CARD if place in priced else CARD.replace("{price}", "") for place in range(9)]
+    body = "".join(card.format(**thing) for card, thing in zip(cards, items(seed, 9), strict=True))
+    return Page(tostring(listing("", [], body).root), f"{seed}.html")
+
+
+@pytest.mark.parametrize(("priced", "status"), [({0, 1, 2, 3, 5, 6}, 0), (set(), 3)])
+def test_a_members_fill_is_counted_by_the_record(workspace, run, priced, status):
+    save((card_page(seed, {0, 1, 2, 3, 5, 6}) for seed in range(24)), "corpora/cards")
+    run("induce", "cards")
+    save((card_page(seed, priced) for seed in range(24, 48)), "later")
+    said = run("apply", "cards", "later", "-j1", status=status).stderr
+    assert ("records.price has a value on 0 of 216 records" in said) == bool(status)

@@ -4,8 +4,12 @@ import pytest
 
 from induction.learn.columns import units
 from induction.learn.columns.candidates import candidates
+from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
+from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.members import MAX_COLUMNS
+from induction.learn.records import needed_chance
+from induction.learn.shares import NEARLY_ALL
 from induction.page.parse import parse, parse_html
 from tests.learn.records.boards import sentence
 from tests.learn.records.decoys import DECOYS, with_decoy
@@ -302,3 +306,9 @@ def test_records_that_are_left_unclosed_inside_each_other_can_be_thinned(monkeyp
     pages = units.PageSet.of(documents)
     records = pages.records([unit.scope.elements("//li") for unit in pages.units])
     assert [len(column.cells) for column in candidates(records)][:1] == [len(records)]
+
+
+def test_a_few_boxes_with_no_part_in_common_must_be_all_but_surely_a_list():
+    (_, features), *_ = ranked_regions(PageSet.of([listing(CARD, items(seed, 4)) for seed in (1, 2)]))
+    assert needed_chance(features) < NEARLY_ALL
+    assert needed_chance(features | {"core": 0}) == NEARLY_ALL
