@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median_low
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.lexicon import concepts
+from induction.learn.columns.lexicon import concepts, words_of
 from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
 from induction.learn.columns.units import Unit
 from induction.learn.rank.features import own_names
@@ -19,6 +19,10 @@ from induction.learn.rank.ranking import (
     Ranked,
 )
 from induction.learn.shares import A_LITTLE, NEARLY_ALL, SOME
+from induction.wrapper.profile import is_figure
+
+# `byline-title` holds "Health reporter".
+_ABOUT_A_PERSON = frozenset("title role job position bio description affiliation location".split())
 
 
 def is_article(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
@@ -65,6 +69,8 @@ def _author_fit(own: Ranked) -> float:
     column = own.column
     if "author" not in concepts(_words_around(column)) or max(map(len, column.texts)) > SHORT_CHARS:
         return 0.0
+    if not _ABOUT_A_PERSON.isdisjoint(words_of(own_names(column, 1))):
+        return 0.0
     template_share = 0.0 if column.whole else own.features["template_leaves"]
     return fmean(map(_is_name, column.texts)) - template_share
 
@@ -83,4 +89,10 @@ def _dated_share(text: str) -> float:
 
 def _is_name(text: str) -> bool:
     is_sentence = text.count(" ") > 5 or text.split()[0].lower() in ("by", "von", "par", "por", "posted")
-    return not (is_sentence or is_date(text) or date_span(text) or text.startswith(("http", "@", "/")))
+    return not (
+        is_sentence
+        or is_figure(text)
+        or is_date(text)
+        or date_span(text)
+        or text.startswith(("http", "@", "/"))
+    )

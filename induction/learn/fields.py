@@ -8,6 +8,7 @@ a better one, or has neither a name nor much worth.
 
 import re
 from collections.abc import Iterator, Sequence
+from statistics import median_low
 
 from msgspec.structs import replace
 
@@ -36,6 +37,7 @@ from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.tokens import text_size
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
 
@@ -45,6 +47,9 @@ MAX_FIELDS = 40
 _USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
 _ICON_PIXELS = 60
+_BYLINE_LEVELS = 3
+_FEW_DETAILS = 5
+_STORY_SIZE = 1500
 
 
 def discover_fields(
@@ -59,8 +64,7 @@ def discover_fields(
             chosen.add(name, column)
         # What only a few articles have is their authors' doing, not the template's.
         offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
-        # A book or a film may have a long text and a byline too.
-        if says_article(pages.units[0]):
+        if says_article(pages.units[0]) or ("date" in chosen.fields and _is_mainly_text(texts, offered)):
             offered = list(filter(_is_about_the_article, offered))
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
@@ -72,13 +76,33 @@ def discover_fields(
     return _with_variants(chosen, pages)
 
 
+def _is_mainly_text(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
+    """A book, a film or a job may have a text and a date too, but has its details beside them."""
+    details = sum(is_detail(own.column, own.features) and _is_plain_fact(own) for own in offered)
+    return details < _FEW_DETAILS and median_low(map(text_size, texts)) > _STORY_SIZE
+
+
+def _is_plain_fact(own: Ranked) -> bool:
+    return own.column.fill > MOST and own.column.distinct > 1 and not own.features["linked"]
+
+
 def _is_about_the_article(own: Ranked) -> bool:
     """Most of what varies around an article is teasers and trackers, and each column costs time."""
-    column = own.column
-    if is_detail(column, own.features) or own.worth >= HIGH_WORTH:
-        return True
-    is_state = bool(column.cut.json) and not own.features["declared"]
-    return not is_state and (own.worth >= FAIR_WORTH or any(map(main_concept, names_for(column)[:1])))
+    column, features = own.column, own.features
+    meant = main_concept(next(iter(names_for(column)), ""))
+    is_known = meant not in ("", "title")
+    if not column.is_shown:
+        is_state = bool(column.cut.json) and not features["declared"]
+        return own.worth >= HIGH_WORTH if is_state or meant == "title" else is_known
+    is_short = median_low(map(text_size, column.texts)) <= SHORT_CHARS / 2
+    if features["linked"] > MOST and not is_short and meant in ("", "title", "description"):
+        return False
+    if is_detail(column, features):
+        return is_known or _is_plain_fact(own) or (is_short and column.fill > MOST)
+    is_near = features["levels_to_headline"] <= _BYLINE_LEVELS
+    if is_known:
+        return is_near or own.worth >= HIGH_WORTH or not features["linked"]
+    return own.worth >= (FAIR_WORTH if is_near and is_short else HIGH_WORTH)
 
 
 def _is_minor(name: str, column: Column) -> bool:

@@ -60,6 +60,10 @@ _MAX_READINGS = 50
 
 _TAG_SO_FAR = re.compile(rb"""<([a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+""")
 _TAG = re.compile(_TAG_SO_FAR.pattern + b">")
+# A start tag that the cut would lose, and that strikes out or hides the box after it.
+_VEIL = re.compile(
+    rb"<(?:del|s|strike)[\s>]|<(?!%s)[a-z][^<>]*(?:hidden|display: ?none)" % b"|".join([*_BOXES, *_VOID_TAGS])
+)
 _AFTER_NAME = frozenset(bytes([byte]) for byte in b"\"' \t\n\r\f/>")
 _BEFORE_NAME = frozenset(b"\"' \t\n\r\f=")
 _GAP_BYTES = GAP.encode()
@@ -273,6 +277,8 @@ class _Walk:
             end = self._end_of_tag(start)
             # libxml2 takes `<div/>` for an empty element, so it is not around what follows.
             if self._markup[end - 2] == ord("/"):
+                raise SurpriseError
+            if _VEIL.match(self._markup, max(0, self._markup.rfind(b"<", 0, start)), start):
                 raise SurpriseError
             self.stretches.append((start, end))
         self._kept = len(self._open)

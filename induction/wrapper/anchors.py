@@ -160,7 +160,8 @@ def _step_anchors(step: _Step, reach: int, *, has_other: bool) -> list[Anchor]:
         # The box around a text may be the element itself, or one inside it.
         levels = max(1, reach + (step.test in BOX_TAGS)) if step.test != "text()" else max(1, reach)
         return [Anchor(needle, reach=levels) for needle in needles]
-    if is_named_tag and step.test not in _COMMON_TAGS and not has_other:
+    # A page has few headlines, while the box around one may hold all of the text.
+    if is_named_tag and step.test not in _COMMON_TAGS and (step.test == "h1" or not has_other):
         return [Anchor(b"<" + spelling, tag, False, reach) for spelling in (tag, tag.upper())]
     return []
 

@@ -29,7 +29,8 @@ def content_roots(rule: ContentRule, page: Element | Scope) -> list[Element]:
         return []
     # If all of the content is hidden, a script shows it.
     xpath = " | ".join(fitting)
-    return outermost(scope.shown(xpath) or scope.elements(xpath))
+    elements = scope.elements(xpath)
+    return elements if len(elements) == 1 else outermost(scope.shown(xpath) or elements)
 
 
 def read_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:

@@ -29,7 +29,8 @@ from induction.wrapper.fields import Rule, read_field, rule_texts
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.notices import notice_problem
 from induction.wrapper.records import read_records
-from induction.wrapper.routing import STRICT_MARK_SHARE, Fit, route
+from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE, Fit, route
+from induction.wrapper.routing import fit as fit_of
 from induction.wrapper.scope import Scope
 from induction.wrapper.shortcut import Shortcut
 from induction.wrapper.teaching import Teaching
@@ -121,12 +122,13 @@ class Extractor:
         return Shortcut(self.wrapper.templates)
 
     def _route(self, templates: Sequence[Template], document: Document, scope: Scope) -> Fit | None:
-        fit = route(templates, scope)
-        if fit and fit.share < STRICT_MARK_SHARE:
-            host = host_in(document.url or "")
-            if host and self.wrapper.hosts and host not in self.wrapper.hosts:
-                return None
-        return fit
+        host = host_in(document.url or "")
+        if host and self.wrapper.hosts and host not in self.wrapper.hosts:
+            found = route(templates, scope)
+            return found if found and found.share >= STRICT_MARK_SHARE else None
+        # With no rival, it does not matter how well the page fits.
+        found = fit_of(templates[0], scope, MIN_MARK_SHARE) if len(templates) == 1 else None
+        return found or route(templates, scope)
 
     def _finished(self, row: Extraction, document: Document, content: Content) -> Extraction:
         garbled = garble_problems(content.text, row.title)

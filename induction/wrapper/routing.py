@@ -35,10 +35,14 @@ def route(templates: Sequence[Template], page: Element | Scope) -> Fit | None:
     return best
 
 
-def fit(template: Template, page: Element | Scope) -> Fit | None:
+def fit(template: Template, page: Element | Scope, enough: float = 1.0) -> Fit | None:
+    """Marks are sought in their order, until the page is seen to have the share that is `enough`."""
     scope = Scope.of(page)
     missing, total = 0, max(1, len(template.marks))
-    for mark in template.marks:
+    for tried, mark in enumerate(template.marks):
+        if tried - missing >= enough * total:
+            missing += total - tried
+            break
         missing += not scope.has(mark)
         if total - missing < MIN_MARK_SHARE * total:
             return None

@@ -6,6 +6,7 @@ to those, and the usual executor runs on the small tree. Whatever is in doubt ta
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -37,7 +38,7 @@ class CutPage(NamedTuple):
 
 class Shortcut:
     def __init__(self, templates: Sequence[Template]) -> None:
-        self._plans = list(map(_plan, templates))
+        self._plans = [_plan(template, is_alone=len(templates) == 1) for template in templates]
         anchors = {
             anchor
             for plan in self._plans
@@ -82,13 +83,16 @@ def has_regions(template: Template) -> bool:
     return bool(template.regions) and template.regions == rules_checksum(template)
 
 
-def _plan(template: Template) -> _Plan:
-    plan = _Plan(template)
+def _plan(template: Template, *, is_alone: bool) -> _Plan:
+    """A template with no rival keeps just enough marks. A page that lacks one of them is parsed whole."""
+    plan, needed = _Plan(template), template
+    if is_alone:
+        needed = replace(template, marks=template.marks[: ceil(MIN_MARK_SHARE * len(template.marks))])
     with suppress(UnboundedError):
-        plan = plan._replace(marks=mark_anchors(template))
-        plan = plan._replace(routing=routing_anchors(template))
+        plan = plan._replace(marks=mark_anchors(needed))
+        plan = plan._replace(routing=routing_anchors(needed))
         if has_regions(template):
-            plan = plan._replace(reading=reading_anchors(template))
+            plan = plan._replace(reading=reading_anchors(needed))
     return plan
 
 

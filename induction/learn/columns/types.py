@@ -56,6 +56,7 @@ _PART = re.compile(
     rf"(?:{'|'.join((*_CALENDAR, _CLOCK, *_RELATIVE))})(?![\d{_LATIN}])",
     re.IGNORECASE,
 )
+_MONTH_OR_WEEKDAY = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY})(?!\w)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
 _LONG_WORD = re.compile(rf"{_WORD}{{4}}")
 _ZONE = re.compile(r" [A-Z]{1,3}[TC]\b")
@@ -130,6 +131,12 @@ def date_span(text: str) -> tuple[int, int] | None:
         end = part.end()
     zone = _ZONE.match(text, end)
     return first.start(), zone.end() if zone else end
+
+
+def calendar_words(text: str) -> list[str]:
+    """The month and the weekday in a line's date, which a sample from one day has on every page."""
+    span = date_span(text)
+    return [word.rstrip(".") for word in _MONTH_OR_WEEKDAY.findall(text, *span)] if span else []
 
 
 def is_date(text: str) -> bool:

@@ -110,7 +110,7 @@ class Region:
 def regions(pages: PageSet) -> list[Region]:
     kinds: dict[Hashable, Region] = {}
     for region in repeated_kinds(pages):
-        if region.mass and not any(test(region) for test in _NO_LIST_TESTS):
+        if region.mass and not (_is_layout(region) or _is_details(region) or _holds_subject(region)):
             # Of wrappers with the same text, the outermost has the pictures and links too.
             kinds.setdefault(tuple(tuple(spans) for spans in region.spans.values()), region)
     heaviest = sorted(kinds.values(), key=lambda region: -region.mass * region.weight)[:_MAX_KINDS]
@@ -118,7 +118,8 @@ def regions(pages: PageSet) -> list[Region]:
     for region in list(found.values())[: _MAX_KINDS // 3]:
         for variant in _variants(region):
             found.setdefault(_identity(variant), variant)
-    whole = (_from_first_row(region) for region in found.values())
+    # Rows that take turns are no list, though every other one of them may start a record.
+    whole = (_from_first_row(region) for region in found.values() if not _is_interleaved(region))
     return list({_identity(region): region for region in whole}.values())
 
 
@@ -218,9 +219,6 @@ def _is_interleaved(region: Region) -> bool:
         [{(leaf.in_link, kind_of(leaf.text)) for leaf in leaves[a:b]} for a, b in turn] for turn in turns
     ]
     return not any(first == second for first in looks[0] for second in looks[1])
-
-
-_NO_LIST_TESTS = (_is_layout, _is_details, _holds_subject, _is_interleaved)
 
 
 def repeated_kinds(pages: PageSet) -> list[Region]:

@@ -19,7 +19,14 @@ from induction.learn.columns.column import Column, match_key, texts_of
 from induction.learn.columns.cuts import Cut, shared_tokens
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
-from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.types import (
+    LINE_CHARS,
+    PRICE,
+    SHORT_CHARS,
+    calendar_words,
+    is_placeholder,
+    kind_of,
+)
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
@@ -191,10 +198,8 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
     marks = [text for text in (cut.after, cut.before) if any(map(str.isalpha, text))]
     # The words of a single text are its own, but a figure's unit is not.
     if all(map(is_figure, texts)) or (len(set(texts)) > 2 and max(map(len, texts)) <= SHORT_CHARS // 3):
-        marks += sorted(
-            (token for token in shared_tokens([*texts, *texts]) if all(token in t for t in texts)),
-            key=_plainness,
-        )
+        shared = shared_tokens([*texts, *texts]).difference(calendar_words(texts[0]))
+        marks += sorted((token for token in shared if all(token in text for text in texts)), key=_plainness)
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}
     if len(patterns) == 1 and kind_of(texts[0]) in ("phone", "year"):

@@ -255,7 +255,8 @@ class Paths:
         anchor = AnchorKind.CAPTION if caption.is_marked and is_next else AnchorKind.PHRASE
         # Words in another part of the page say nothing of the node, and the path from them is long.
         climb = _climb_from(leaf, own, self._captions.spellings(caption.text))
-        is_far = level + climb.count("/..") > _MAX_CAPTION_STEPS
+        is_in_other_box = not is_next and any(box.get("id") for box in self._line[:level][1:-1])
+        is_far = is_in_other_box or level + climb.count("/..") > _MAX_CAPTION_STEPS
         start = Path(climb or step, AnchorKind.COUNTED if is_far else anchor)
         if whole_line:
             yield from self._anchored(start.then(_rest_of_line(own, step)), level)

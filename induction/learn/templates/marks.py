@@ -28,7 +28,7 @@ from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.page.hints import Role, roles
 from induction.page.metadata import meta_content
 from induction.page.model import Document
-from induction.page.paths import class_test, classes_of, tag_of
+from induction.page.paths import class_test, classes_of, tag_of, tag_test
 from induction.page.tokens import tokens
 from induction.wrapper.model import Template
 from induction.wrapper.routing import fit, route
@@ -64,8 +64,10 @@ def with_marks(
     """The template with marks near `centres`, its headline then its content, that turn `strangers` away."""
     scopes = [Scope(document.root) for document in strangers]
     ranks: dict[str, tuple[bool, int]] = {}
+    nodes: dict[str, SiteNode] = {}
     for node, is_optional in _candidates(tree, entropy, centres):
         mark = _mark(tree, node)
+        nodes[mark] = node
         if mark not in ranks and all(scope.has(mark) for scope in tree.scopes):
             ranks[mark] = (is_optional, sum(scope.has(mark) for scope in scopes))
         if len(ranks) == _CANDIDATES or list(ranks.values()).count((False, 0)) == _MARKS:
@@ -79,7 +81,14 @@ def with_marks(
         found = fit(template, scope)
         if found and found.share == 1:
             lookalikes.append(document)
-    return replace(template, unless=_signs(lookalikes, tree))
+    # `apply` may stop after half of them, so those that are quickest to find come first.
+    marks = tuple(sorted(template.marks, key=lambda mark: _count_namesakes(nodes[mark], tree)))
+    return replace(template, marks=marks, unless=_signs(lookalikes, tree))
+
+
+def _count_namesakes(node: SiteNode, tree: SiteTree) -> int:
+    test = next(iter(named_tests(node)), tag_test(node.step.tag))
+    return len(tree.scopes[0].nodes(f"//{test}"))
 
 
 def _signs(lookalikes: Sequence[Document], tree: SiteTree) -> tuple[str, ...]:

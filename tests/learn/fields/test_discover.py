@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from induction.learn.columns.cuts import Cut
 from induction.learn.fields import MAX_FIELDS
+from induction.learn.rules.search import looks_of
 from tests.learn.catalogue import found, name, page, pages, title, word
 from tests.learn.fields.layouts import CAPTIONED, details, laid_out
 from tests.sites import bookshop, forum, news
@@ -116,3 +118,34 @@ def test_a_thread_has_no_field_from_inside_its_posts_and_stays_ok():
     rows = [extract(forum.thread(number).page) for number in range(13, 25)]
     assert [row.problems for row in rows] == [[]] * 12
     assert not [name for name in rows[0].fields if "wrote" in name or "_part_" in name]
+
+
+def story(number, byline):
+    text = " ".join(word((number, n)) for n in range(300))
+    return f'<div class="meta">{byline}</div><div class="story"><p>{text}.</p></div>'
+
+
+def test_a_reporters_role_is_not_the_author():
+    def body(number):
+        role = ["Health reporter", "Arts editor", "Correspondent"][number % 3]
+        names = f'<span class="byline-name">By {name(number)}</span><span class="byline-title">{role}</span>'
+        return story(number, names)
+
+    assert found(pages(body))(page(20, body(20))).fields["author"] == name(20)
+
+
+def test_an_article_has_no_column_of_other_stories():
+    def body(number):
+        links = "".join(
+            f'<li><a href="/{number}-{n}">{" ".join(word((number, n, k)) for k in range(8))}</a></li>'
+            for n in range(3)
+        )
+        others = f'<div class="box"><h3>Elsewhere:</h3><ul>{links}</ul></div>'
+        return story(number, f"<time>{number + 1} May 2020</time>") + others
+
+    assert found(pages(body))(page(20, body(20))).fields == {"date": "21 May 2020"}
+
+
+def test_no_rule_seeks_the_month_that_a_whole_sample_is_from():
+    tests = looks_of([f"July {day}, 2020" for day in (6, 13, 20)], Cut())
+    assert [test.xpath for test in tests] == ['contains(., ",")']
