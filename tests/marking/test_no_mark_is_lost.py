@@ -193,6 +193,8 @@ def test_items_that_look_alike_and_are_missed_are_shown(visit):
 
     write_site("stall", map(with_teasers, range(6)))
     user = visit("stall")
+    # Only the boxes in view are drawn.
+    user.tab.set_viewport_size({"width": 1366, "height": 1400})
     user.add("repeated", "teasers", "name")
     user.pick("#also .tile a")
     user.open("5.html")

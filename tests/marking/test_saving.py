@@ -34,7 +34,8 @@ def test_the_command_line_gives_the_same_wrapper_from_the_file(untaught, run, na
     shutil.rmtree("wrappers")
     run(*client.get("api/site").json["command"].split()[1:])
     assert same_rules(saved, Site("bookshop").store.load())
-    assert list(saved.teaching.schema) == ["cost"]
+    # The found field with the same values was on show, so it stays.
+    assert list(saved.teaching.schema) == ["cost", "price"]
 
 
 def test_an_existing_examples_file_is_opened_and_added_to(workspace):
@@ -135,7 +136,7 @@ def test_a_field_that_nightly_could_not_repair_is_fixed_here(untaught, run):
     assert client.save()["version"] == 3
     row = run("apply", "bookshop", "corpora/bookshop/0002.html").rows[0]
     assert (row["status"], row["fields"]["cost"]) == ("ok", "£22.50")
-    assert set(row["fields"]) == set(names) - {"price"} | {"cost"}
+    assert set(row["fields"]) == {*names, "cost"}
 
 
 def test_a_save_keeps_comments_and_edits_and_says_that_it_ends_a_pin(workspace, run):

@@ -42,7 +42,7 @@ def with_kept_fields(
     by_name = {template: {field.name: field for field in own} for template, own in shares.items()}
     for name, spec in schema.items():
         origins = [field.name for own in found.values() for field in own if spec_of(field) == spec]
-        for template, fields in by_name.items() if origins else ():
+        for template, fields in by_name.items() if origins and spec.rules else ():
             origin = name if name in origins else origins[0]
             fields.pop(name, None)
             if field := next((own for own in found[template] if own.name == origin), None):
