@@ -19,6 +19,8 @@ from induction.learn.schema.features import Request, name_candidates
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tags import HEADING_TAGS
 
+_FEW_ROWS = 2
+
 
 def offers_for(
     request: Request, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None]
@@ -49,11 +51,26 @@ def offers_for(
         # The price of the few things on sale is not the price, while another column may well be.
         if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
             chance = min(chance, SOME)
+        # One row of a table of seasons or of models is not about the page's subject.
+        if _is_one_of_rows(column) and column is not usual:
+            chance = min(chance, SOME)
         # A heading that many pages share names their section.
         if usual and request.meaning.place == "headline" and column.distinct <= NEARLY_ALL * usual.distinct:
             chance = min(chance, SOME)
-        matches.append(Match(column, chance, column is usual if usual else column.many, twins_of(column)))
+        is_preferred = (
+            column is usual if usual else column.many or (_stands_alone(column) and not request.spec.many)
+        )
+        matches.append(Match(column, chance, is_preferred, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
+
+
+def _is_one_of_rows(column: Column) -> bool:
+    is_in_table = column.node.holder.tag == "td" and not column.pages.outer
+    return is_in_table and column.is_marked and not column.many and column.crowd > _FEW_ROWS
+
+
+def _stands_alone(column: Column) -> bool:
+    return column.crowd == 1 and not column.position
 
 
 def _heading(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:

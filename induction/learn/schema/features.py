@@ -123,6 +123,16 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     """A caption that means something else, not the wanted list, or values unlike the samples."""
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
+    # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
+    is_loose = (
+        not column.is_marked
+        and 0 < row["caption_covered"] < 1
+        and row["caption_covered"] == row["all_covered"]
+    )
+    if is_loose and not (
+        row["in_place"] or row["telling_look"] or row["twin_covered"] or row["markup_covered"]
+    ):
+        return True
     if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"]):
         return True
     if (

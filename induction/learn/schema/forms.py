@@ -10,9 +10,9 @@ The model says which value a name means. It has too few examples to learn the re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from induction.learn.columns.candidates import candidates
+from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import PRICE, kind_of
+from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
@@ -22,6 +22,7 @@ from induction.learn.schema.looks import exact_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
+from induction.wrapper.profile import has_digit
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
@@ -31,6 +32,45 @@ def best_forms(
     request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
 ) -> Iterator[Column]:
     """The columns to try for a match, the best first."""
+    for column in _forms(request, match, offers, barred):
+        if not request.spec.end and (trimmed := _without_tail(request, column)):
+            yield trimmed
+        yield column
+
+
+def _without_tail(request: Request, column: Column) -> Column | None:
+    """The column less what the template puts after some of its values: "| Book now", or a date's "in"."""
+    if not column.is_shown or column.many or column.cut.before or column.cut.split:
+        return None
+    texts = [cell.values[0] for cell in column.cells.values()]
+    for sign in "|·•":
+        tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
+        words = tails - {""}
+        is_link = len(words) == 1 and _is_link_text(min(words), column)
+        # On one page alone, a link may be one more value, unless the value has a look of its own.
+        is_template = is_link and (request.meaning.look in KINDS or column.pages.is_template_text(min(words)))
+        if tails == {""} or is_template:
+            return cut_column(column.whole or column, column.cut._replace(before=sign))
+    if request.meaning.look == "date" and (words_after := _words_after_dates(texts)):
+        return cut_column(column.whole or column, column.cut._replace(before=words_after))
+    return None
+
+
+def _words_after_dates(texts: Sequence[str]) -> str:
+    span = date_span(texts[0])
+    tail = texts[0][span[1] :] if span else ""
+    is_words = tail.startswith(" ") and tail.isascii() and tail.islower() and not has_digit(tail)
+    return tail if is_words and all(text.endswith(tail) and text.count(tail) == 1 for text in texts) else ""
+
+
+def _is_link_text(text: str, column: Column) -> bool:
+    ends = (column.pages.units[unit].leaves[spans[-1][1] - 1] for unit, spans in column.spans.items())
+    return any(leaf.in_link and leaf.text == text for leaf in ends)
+
+
+def _forms(
+    request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
+) -> Iterator[Column]:
     column = match.column
     if request.spec.many and not column.many:
         lists = (own.column for own in offers if own.column.many and own.chance > MOST * match.chance)
@@ -48,6 +88,7 @@ def best_forms(
         yield column
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
+        yield from (own.column for own in offers if own.chance > SOME and _shows_items(own.column, column))
     elif column.many:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
@@ -71,6 +112,17 @@ def _is_cut_up(items: Column, whole: Column) -> bool:
 def _shows(column: Column, unshown: Column) -> bool:
     is_plain = column.is_shown and not column.whole and column.crowd == 1
     return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
+
+
+def _shows_items(column: Column, unshown: Column) -> bool:
+    """Whether it is the declared list as the page spells it: as long, and often word for word."""
+    if not (column.is_shown and column.many and unshown.many) or column.cells.keys() < unshown.cells.keys():
+        return False
+    pairs = [
+        (cell.values, column.cells[at].values) for at, cell in unshown.cells.items() if at in column.cells
+    ]
+    is_as_long = sum(len(ours) == len(theirs) for ours, theirs in pairs) > NEARLY_ALL * len(unshown.cells)
+    return is_as_long and any(set(ours) & set(theirs) for ours, theirs in pairs)
 
 
 def _is_uncounted_part(other: Column, counted: Column) -> bool:

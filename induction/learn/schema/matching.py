@@ -152,7 +152,7 @@ class _Matcher:
         """Take the best form of the column that a rule reads, and that gives values of the type."""
         better = self._unreadable.get(request)
         # That no rule reads the likeliest column makes another value no likelier.
-        if better and not (match.column.repeats(better) or better.repeats(match.column)):
+        if better and not match.agrees(Match(better, match.chance)):
             return False
         for column in best_forms(request, match, self._offers[request], self._barred):
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
