@@ -16,6 +16,7 @@ from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
 from induction.learn.schema.features import Request, name_candidates
+from induction.learn.schema.meanings import HEADLINE, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tags import HEADING_TAGS
 
@@ -29,20 +30,18 @@ def offers_for(
     offered, rows = name_candidates(request, pages, barred)
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
-    usual = None
-    if request.meaning.place == "headline":
-        usual = _row_title(pages, titles) or _heading(pairs) or _only_heading(pairs)
-    elif request.meaning.place == "struck":
-        usual = next((own.column for own, row in pairs if _is_former_price(row)), None)
-    elif request.meaning.look == "price":
-        usual = next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
-    elif request.meaning.look == "image":
-        usual = _picture(pairs)
+    usual = _usual_column(request, pairs, pages, titles)
     is_said = any(row["all_covered"] == 1 for row in rows)
     for own, row in pairs:
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
         if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
+    if usual and meaning_of(request.name).place == "subject" and HEADLINE in request.spec.aliases:
+        # The other site's model was its title, so a code under "Model:" is something else.
+        for column in chances:
+            if not Match(column, 0).agrees(Match(usual, 0)):
+                chances[column] = min(chances[column], SOME)
+        usual = None if max(chances.values(), default=0) > MOST else usual
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
     fullest = max((column.fill for column, chance in chances.items() if chance > MOST), default=0)
@@ -62,6 +61,19 @@ def offers_for(
         )
         matches.append(Match(column, chance, is_preferred, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
+
+
+def _usual_column(
+    request: Request, pairs: Sequence[tuple[Ranked, Features]], pages: PageSet, titles: Sequence[str | None]
+) -> Column | None:
+    meaning = request.meaning
+    if meaning.place == "headline":
+        return _row_title(pages, titles) or _heading(pairs) or _only_heading(pairs)
+    if meaning.place == "struck":
+        return next((own.column for own, row in pairs if _is_former_price(row)), None)
+    if meaning.look == "price":
+        return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
+    return _picture(pairs) if meaning.look == "image" else None
 
 
 def _is_one_of_rows(column: Column) -> bool:

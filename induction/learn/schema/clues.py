@@ -62,7 +62,12 @@ def _has_meaning(column: Column) -> bool:
 def clues_of(column: Column) -> Clues:
     known = column.pages.remembered(_known_clues)
     if column not in known:
-        said_of_twins = [text for twin in twins_of(column) for text in (*_captions(twin), *markup_of(twin))]
+        said_of_twins: list[str] = []
+        for twin in twins_of(column):
+            said_of_twins += (
+                *(_captions(twin) if twin.is_labelled or twin.is_marked else ()),
+                *markup_of(twin),
+            )
         groups = (_captions(column), markup_of(column), _near(column), said_of_twins)
         known[column] = Clues(*map(_terms, groups))
     return known[column]

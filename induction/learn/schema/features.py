@@ -130,7 +130,7 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         and row["caption_covered"] == row["all_covered"]
     )
     if is_loose and not (
-        row["in_place"] or row["telling_look"] or row["twin_covered"] or row["markup_covered"]
+        row["in_place"] or row["telling_look"] or row["twin_covered"] == 1 or row["markup_covered"]
     ):
         return True
     if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"]):

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from induction.errors import InductionError
+from induction.learn.schema.meanings import HEADLINE, meaning_of
 from induction.learn.teach.examples import read_teaching
 from induction.learn.teach.schema import as_group, full_schema, taught_fields
 from induction.wrapper.baseline import SEPARATOR, Baseline
@@ -80,8 +81,10 @@ def _spec_like(spec: Spec, field: Field | None, baseline: Baseline | None, path:
     aliases, samples = list(spec.aliases), list(field.profile.samples if field.profile else ())
     if baseline and (trace := baseline.fields.get(path)) and path != RECORDS:
         samples += (known.partition(SEPARATOR)[0] for known in trace.known.values())
-        if trace.setting.offset == 0 and trace.setting.echo and "." not in path:
-            aliases.append("headline")
+        is_title = 2 * len(trace.known.items() & baseline.known.items()) > len(trace.known)
+        is_title = is_title and meaning_of(path).place in ("headline", "subject")
+        if "." not in path and (is_title or (trace.setting.offset == 0 and trace.setting.echo)):
+            aliases.append(HEADLINE)
         elif trace.setting.caption in baseline.captions.split(SEPARATOR):
             aliases.append(trace.setting.caption)
     return replace(

@@ -11,14 +11,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from induction.learn.columns.candidates import candidates, cut_column
-from induction.learn.columns.column import Column
+from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request
-from induction.learn.schema.looks import exact_share
+from induction.learn.schema.looks import exact_share, look_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
@@ -64,8 +64,12 @@ def _words_after_dates(texts: Sequence[str]) -> str:
 
 
 def _is_link_text(text: str, column: Column) -> bool:
-    ends = (column.pages.units[unit].leaves[spans[-1][1] - 1] for unit, spans in column.spans.items())
-    return any(leaf.in_link and leaf.text == text for leaf in ends)
+    """The cell of a whole line has only the line's first node, so the leaves after it count too."""
+    for unit, spans in column.spans.items():
+        leaves = column.pages.units[unit].leaves[spans[0][0] : spans[-1][1] + SAMPLED_CELLS]
+        if any(leaf.in_link and leaf.text == text for leaf in leaves):
+            return True
+    return False
 
 
 def _forms(
@@ -155,7 +159,8 @@ def _extends(longer: Column, column: Column) -> bool:
 
 def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     """ "27 city / 36 highway" is not its second half. Only a type, a caption or a twin sets a part apart."""
-    if whole is not part.whole or whole.many or not whole.is_marked or part.cut.after.strip().endswith(":"):
+    is_one_value = whole.is_marked or (request.meaning.unit and look_share(request.meaning, whole) == 1)
+    if whole is not part.whole or whole.many or not is_one_value or part.cut.after.strip().endswith(":"):
         return False
     is_typed = exact_share(request.meaning, part) > exact_share(request.meaning, whole)
     return not (is_typed or _is_better_part(request, part, whole) or twins_of(part))

@@ -71,6 +71,10 @@ def fill_templates(
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)
+    if matches and not (teaching.needs or any(own.is_detail or own.records for own in fillings.values())):
+        # Nothing was found, and the rows of the commonest pages must say so.
+        name = max(matches, key=lambda name: len(samples[name].documents))
+        fillings[name] = Filling(matches[name], True)
     return fillings
 
 

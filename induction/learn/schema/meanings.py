@@ -23,6 +23,8 @@ from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.values.ranges import End
 
+HEADLINE = "headline"
+"""The alias of a field that is the page's own title on the site that it was taken from."""
 _LONGEST_PHRASE = 3
 _SHORTEST_STEM = 4
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

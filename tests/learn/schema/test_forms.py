@@ -1,0 +1,61 @@
+"""Of the columns that a name may mean, the one that is the page's own value and no more."""
+
+from induction.learn.induce import induce
+from induction.learn.schema.files import schema_like
+from induction.wrapper.executor import Extractor
+from induction.wrapper.teaching import Example, Spec, Teaching
+from tests.learn.schema.test_built_in import page, values
+
+
+def wrapper_of(teaching, body):
+    return induce("site", [page(n, body(n), "en") for n in range(10)], teaching=teaching).wrapper
+
+
+def unseen_value(name, body, teaching=None):
+    wrapper = wrapper_of(teaching or Teaching({name: Spec()}), body)
+    return Extractor(wrapper)(page(11, body(11), "en")).fields[name]
+
+
+def test_a_link_after_a_value_is_no_part_of_it():
+    def body(number):
+        link = ' | <a href="/book">Book now</a>' * (number % 2)
+        phone = f"<li><span>Phone:</span> 555/010-20{number + 10}{link}</li>"
+        return f"<ul>{phone}<li><span>Town:</span> {{town}}</li></ul>"
+
+    assert unseen_value("phone", body) == "555/010-2021"
+
+
+def test_a_word_after_a_date_is_no_part_of_it():
+    line = '<p>Posted by <a href="/a">{who}</a> on Thu {day} December 2016 in <a href="/c">{town}</a></p>'
+    assert unseen_value("date", lambda _: line) == "Thu 21 December 2016"
+
+
+def test_a_neighbour_that_resembles_the_name_is_no_caption():
+    line = '<div class="meta"><span>Senior</span> <span>{who}</span> <span>{town}</span></div>'
+    assert unseen_value("seniority", lambda _: line) is None
+
+
+def test_one_row_of_a_table_of_seasons_is_not_the_pages_value():
+    def body(number):
+        rows = "".join(
+            f"<tr><td>{2000 + n}</td><td>{values(number + n)['town']}</td><td>{number * n}</td></tr>"
+            for n in range(4 + number % 3)
+        )
+        facts = "<p>Height: {low} cm</p><p>Weight: {high} kg</p>"
+        return f"{facts}<table><tr><th>Year</th><th>Team</th><th>Games</th></tr>{rows}</table>"
+
+    assert unseen_value("team", body, Teaching(dict.fromkeys(("team", "height", "weight"), Spec()))) is None
+
+
+def test_rows_say_so_where_none_of_the_names_is_found():
+    wrapper = wrapper_of(Teaching({"isbn": Spec()}), lambda _: "<p>Sold by {who}</p>")
+    row = Extractor(wrapper)(page(11, "<p>Sold by {who}</p>", "en"))
+    assert (row.status, row.fields) == ("partial", {"isbn": None})
+
+
+def test_a_model_that_was_the_other_sites_title_is_this_ones_too():
+    examples = tuple(Example(f"{n}.html", {"model": values(n)["title"]}) for n in range(2))
+    other = wrapper_of(Teaching(examples=examples), lambda _: "<p>Sold by {who}</p>")
+    coded = "<dl><dt>Model:</dt><dd>B{low}X{high}</dd><dt>Town:</dt><dd>{town}</dd></dl>"
+    assert unseen_value("model", lambda _: coded, schema_like(other)) == values(11)["title"]
+    assert unseen_value("model", lambda _: coded) == "B41X82"
