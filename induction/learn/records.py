@@ -173,7 +173,8 @@ def _with_expectations(layout: Records, pages: PageSet) -> Records:
     # Names and titles may be anything, so only a value that is found by its position must prove itself.
     counted = [at for at, field in enumerate(layout.fields) if _is_counted(field) and not layout.text]
     usual = {at: _usual_look([row[at][0] for row in rows if row[at]]) for at in range(len(layout.fields))}
-    rows = [row for row in rows if not _is_shifted(row, counted, usual)]
+    phrases = _set_phrases(rows)
+    rows = [row for row in rows if not _is_shifted(row, counted, usual, phrases)]
     fields = []
     for at, field in enumerate(layout.fields):
         profile = take_profile([row[at] for row in rows], positional=True, free=at not in counted)
@@ -196,14 +197,21 @@ def _usual_look(texts: list[str]) -> str:
     return ""
 
 
-def _is_shifted(row: list[list[str]], counted: list[int], usual: dict[int, str]) -> bool:
+def _set_phrases(rows: list[list[list[str]]]) -> set[str]:
+    """The texts that recur in one column and stand in no other, as "DNF" does among ranks."""
+    counts = Counter((text, at) for row in rows for at, texts in enumerate(row) for text in texts)
+    homes = Counter(text for text, _ in counts)
+    return {text for (text, _), count in counts.items() if count > 2 and homes[text] == 1}
+
+
+def _is_shifted(row: list[list[str]], counted: list[int], usual: dict[int, str], phrases: set[str]) -> bool:
     """A record that lacks one value and has another besides has the usual number, in the wrong places.
 
     It shows by a word where figures belong, or the reverse, like another column's values. Left out of the
     profiles, such values are refused.
     """
     for at in counted:
-        for look in map(_look, row[at]):
+        for look in (_look(text) for text in row[at] if text not in phrases):
             is_unusual = usual[at] and (look == "words") != (usual[at] == "words")
             if is_unusual and look in usual.values():
                 return True

@@ -312,3 +312,16 @@ def test_a_few_boxes_with_no_part_in_common_must_be_all_but_surely_a_list():
     (_, features), *_ = ranked_regions(PageSet.of([listing(CARD, items(seed, 4)) for seed in (1, 2)]))
     assert needed_chance(features) < NEARLY_ALL
     assert needed_chance(features | {"core": 0}) == NEARLY_ALL
+
+
+def test_a_set_phrase_among_figures_is_a_value():
+    def results(seed):
+        ranks = [*range(1, 11), "DNF", "DNF"]
+        rows = (
+            f'<tr><td>{rank}</td><td><a href="/{own["id"]}">{own["title"]}</a></td><td>{own["price"]}</td></tr>'
+            for rank, own in zip(ranks, items(seed, 12), strict=True)
+        )
+        return page(f"<table>{''.join(rows)}</table>")
+
+    records, problems = read(learn([results(1), results(2)]), results(3))
+    assert ("DNF" in records[-1].values(), problems) == (True, [])
