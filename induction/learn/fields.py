@@ -18,7 +18,7 @@ from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
-from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.types import PRICE, SHORT_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.ranking import (
     FAIR_WORTH,
@@ -140,6 +140,8 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features, taken = own.column, own.features, len(chosen.fields)
+    if _is_price_box(column):
+        return False
     if taken >= _USUAL_FIELDS:
         is_section = column.many and column.is_labelled and is_named(column, features)
         return (is_detail(column, features) or is_section) and taken < MAX_FIELDS - 2
@@ -153,6 +155,12 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["in_chrome"] or features["unseen"] or column.fill < SOME
     return own.worth >= (HIGH_WORTH if is_doubtful else FAIR_WORTH / 2)
+
+
+def _is_price_box(column: Column) -> bool:
+    """Whether its markup calls it a price, while it may say "save: £4", or hold several with captions."""
+    is_price = not column.is_marked and any(main_concept(name) == "price" for name in names_for(column)[:1])
+    return is_price and any(": " in text and PRICE.search(text) for text in column.texts)
 
 
 def _is_surplus(own: Ranked, chosen: Selection) -> bool:

@@ -111,3 +111,13 @@ def test_two_layouts_of_the_same_details_share_their_columns():
             "maker": name(number),
             "code": f"K-{700 + number}",
         }
+
+
+def test_no_found_price_is_a_saving_on_some_pages():
+    def box(number):
+        lines = [f"List: £{number + 40}.00", f"Ours: £{number + 30}.00", f"(save: £10.00 {number}%)"]
+        shown = lines if number % 2 else [f"£{number + 30}.00"]
+        return f'<div class="box">{"".join(f"<div class=price>{line}</div>" for line in shown)}</div>'
+
+    fields = found(pages(box))(page(21, box(21))).fields
+    assert fields and "save" not in str(fields.get("price"))

@@ -317,10 +317,8 @@ def test_a_few_boxes_with_no_part_in_common_must_be_all_but_surely_a_list():
 def test_a_set_phrase_among_figures_is_a_value():
     def results(seed):
         ranks = [*range(1, 11), "DNF", "DNF"]
-        rows = (
-            f'<tr><td>{rank}</td><td><a href="/{own["id"]}">{own["title"]}</a></td><td>{own["price"]}</td></tr>'
-            for rank, own in zip(ranks, items(seed, 12), strict=True)
-        )
+        row = '<tr><td>{rank}</td><td><a href="/{id}">{title}</a></td><td>{price}</td></tr>'
+        rows = (row.format(rank=rank, **own) for rank, own in zip(ranks, items(seed, 12), strict=True))
         return page(f"<table>{''.join(rows)}</table>")
 
     records, problems = read(learn([results(1), results(2)]), results(3))
