@@ -31,13 +31,9 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
 _Ids: TypeAlias = tuple[object, ...]
 
 
-def linked_data(*scripts: str) -> dict[str, list[str]]:
-    """The values at each path in the texts of a page's scripts, which may refer to each other's items."""
-    return linked_graph(*scripts).paths
-
-
 @lru_cache(maxsize=8)
 def linked_graph(*scripts: str) -> "LinkedData":
+    """The data in the texts of a page's scripts, which may refer to each other's items."""
     data = [value for script in scripts for value in json_values(script)]
     graph = LinkedData(data)
     for item in _items(data, _MAX_DEPTH):

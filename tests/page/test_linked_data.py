@@ -5,7 +5,7 @@ import pytest
 
 from induction.page.embedded import json_sources
 from induction.page.lenient_json import json_values
-from induction.page.linked_data import linked_data
+from induction.page.linked_data import linked_graph
 from induction.page.parse import parse_html
 
 LAMP = '{"@type": "Product", "name": "Lamp", "price": 19.90}'
@@ -33,7 +33,7 @@ LAMP = '{"@type": "Product", "name": "Lamp", "price": 19.90}'
     ],
 )
 def test_json_ld_is_read_as_sites_write_it(script):
-    data = linked_data(script)
+    data = linked_graph(script).paths
     assert (data["Product.name"], data["Product.price"]) == (["Lamp"], ["19.90"])
 
 
@@ -45,12 +45,14 @@ def test_mending_changes_no_value():
 
 
 def test_a_script_that_is_cut_short_gives_nothing():
-    assert linked_data('{"@type": "Product", "price": "19') == {}
+    assert linked_graph('{"@type": "Product", "price": "19').paths == {}
 
 
 def test_only_whole_entities_are_decoded():
     address = "https://a.example/?a=1&region=eu&copy=2&timestamp=3&amp;b=&#52;&region;"
-    assert linked_data(json.dumps({"url": address}))["Thing.url"] == [address.replace("&amp;b=&#52;", "&b=4")]
+    assert linked_graph(json.dumps({"url": address})).paths["Thing.url"] == [
+        address.replace("&amp;b=&#52;", "&b=4")
+    ]
 
 
 @pytest.mark.parametrize("reference", [{"@id": "#ann"}, {"@type": "Person", "@id": "#ann"}, "#ann"])
@@ -64,8 +66,9 @@ def test_a_reference_is_followed_into_another_script(reference):
 
 def test_an_id_that_names_two_things_is_not_followed():
     people = [{"@id": "#a", "name": name} for name in ("Ann", "Bo")]
-    assert "Book.author.name" not in linked_data(
-        json.dumps([{"@type": "Book", "author": {"@id": "#a"}}, *people])
+    assert (
+        "Book.author.name"
+        not in linked_graph(json.dumps([{"@type": "Book", "author": {"@id": "#a"}}, *people])).paths
     )
 
 
@@ -73,7 +76,7 @@ def test_a_graph_full_of_cycles_stays_small():
     nodes = [
         {"@id": f"#{n}", "name": "x", "knows": [{"@id": f"#{m}"} for m in range(120)]} for n in range(120)
     ]
-    assert sum(map(len, linked_data(json.dumps(nodes)).values())) < 200_000
+    assert sum(map(len, linked_graph(json.dumps(nodes)).paths.values())) < 200_000
 
 
 def test_a_stray_comma_changes_no_value():

@@ -1,6 +1,6 @@
 import pytest
 
-from induction.page.linked_data import SCRIPTS, linked_data
+from induction.page.linked_data import SCRIPTS, linked_graph
 from induction.page.origin import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule, read_fields, rule_values
@@ -53,11 +53,11 @@ def test_json_ld_is_read_by_type_and_path():
 
 @pytest.mark.parametrize("script", ["{broken", "[" * 100_000, "3", '{"a": ' * 50 + "1" + "}" * 50])
 def test_bad_or_bottomless_json_ld_gives_nothing(script):
-    assert linked_data(script) == {}
+    assert linked_graph(script).paths == {}
 
 
 def test_half_a_surrogate_pair_can_be_written():
-    assert linked_data(r'{"name": "a\ud83d"}') == {"Thing.name": ["a?"]}
+    assert linked_graph(r'{"name": "a\ud83d"}').paths == {"Thing.name": ["a?"]}
 
 
 def test_several_different_values_are_not_guessed_between():
