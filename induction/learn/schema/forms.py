@@ -92,7 +92,6 @@ def _forms(
         yield column
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
-        yield from (own.column for own in offers if own.chance > SOME and _shows_items(own.column, column))
     elif column.many:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
@@ -115,18 +114,14 @@ def _is_cut_up(items: Column, whole: Column) -> bool:
 
 def _shows(column: Column, unshown: Column) -> bool:
     is_plain = column.is_shown and not column.whole and column.crowd == 1
-    return is_plain and column.many == unshown.many and column.cells.keys() >= unshown.cells.keys()
-
-
-def _shows_items(column: Column, unshown: Column) -> bool:
-    """Whether it is the declared list as the page spells it: as long, and often word for word."""
-    if not (column.is_shown and column.many and unshown.many) or column.cells.keys() < unshown.cells.keys():
-        return False
-    pairs = [
-        (cell.values, column.cells[at].values) for at, cell in unshown.cells.items() if at in column.cells
-    ]
-    is_as_long = sum(len(ours) == len(theirs) for ours, theirs in pairs) > NEARLY_ALL * len(unshown.cells)
-    return is_as_long and any(set(ours) & set(theirs) for ours, theirs in pairs)
+    # A list's box has the same words as its items.
+    is_as_long = _size(column) > NEARLY_ALL * _size(unshown)
+    return (
+        is_plain
+        and is_as_long
+        and column.many == unshown.many
+        and column.cells.keys() >= unshown.cells.keys()
+    )
 
 
 def _is_uncounted_part(other: Column, counted: Column) -> bool:

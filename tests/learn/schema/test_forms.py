@@ -1,5 +1,7 @@
 """Of the columns that a name may mean, the one that is the page's own value and no more."""
 
+import json
+
 from induction.learn.induce import induce
 from induction.learn.schema.files import schema_like
 from induction.wrapper.executor import Extractor
@@ -59,3 +61,17 @@ def test_a_model_that_was_the_other_sites_title_is_this_ones_too():
     coded = "<dl><dt>Model:</dt><dd>B{low}X{high}</dd><dt>Town:</dt><dd>{town}</dd></dl>"
     assert unseen_value("model", lambda _: coded, schema_like(other)) == values(11)["title"]
     assert unseen_value("model", lambda _: coded) == "B41X82"
+
+
+def test_a_list_is_taken_as_the_page_spells_it():
+    def body(number):
+        flour = f"{number + 2} {'c.' if number > 8 else 'kg'} flour"
+        shown = [flour, *(f"{number + n} {food}" for n, food in enumerate(("eggs", "plums", "figs")))]
+        declared = {"@type": "Recipe", "recipeIngredient": [text.replace("c.", "cups") for text in shown]}
+        script = json.dumps(declared).replace("{", "{{").replace("}", "}}")
+        halves = (shown[:2], shown[2:]) if number % 2 else (shown,)
+        lists = (" ".join(f"<li>{text}</li>" for text in half) for half in halves)
+        boxes = "".join(f'<ul class="ingredient-list">{items}</ul>' for items in lists)
+        return f'<script type="application/ld+json">{script}</script>{boxes}'
+
+    assert unseen_value("ingredients", body, Teaching({"ingredients": Spec(many=True)}))[0] == "13 c. flour"
