@@ -278,7 +278,20 @@ def _as_optional(field: Field, fill: float | None) -> Field:
 
 
 def _is_readable(wanted: Wanted, match: Match) -> bool:
-    return _rewritten(wanted, match.column) is not None
+    new = _rewritten(wanted, match.column)
+    if new is None:
+        return False
+    was_in_link = "a" in wanted.trace.setting.tags.split()[1:]
+    return was_in_link or not (counts_position(new) and _is_in_teaser(match.column))
+
+
+def _is_in_teaser(column: Column) -> bool:
+    """Whether it is one part of a link to another page. A related job often has this one's company."""
+    index, cell = column.sample[0]
+    spans, link = column.pages.units[index].spans, next(cell.nodes[0].holder.iterancestors("a"), None)
+    if link is None or column.pages.outer or link not in spans:
+        return False
+    return spans[link] != spans.get(cell.nodes[0].holder)
 
 
 def _rewritten(wanted: Wanted, column: Column) -> Field | None:

@@ -174,3 +174,15 @@ def test_the_only_template_of_the_newest_pages_is_the_successor_though_it_has_no
     result, rows = morning(wrapper, [forum.thread(n).page for n in range(1, 13)])
     assert (result.verdict.verdict, result.verdict.needs_person) == ("repaired", False)
     assert {(row.template, row.status) for row in rows} == {(wrapper.templates[0].name, "ok")}
+
+
+def test_a_teaser_that_mostly_has_the_pages_own_value_is_not_taken_for_it():
+    def page(number):
+        makers = [goods(number + (number % 5 == 4))["maker"], *(goods(number + n)["maker"] for n in (70, 80))]
+        card = '<a class="card" href="/more"><h3>{}</h3><p class="maker">{}</p></a>'
+        cards = "".join(card.format(goods(number + n + 90)["name"], own) for n, own in enumerate(makers))
+        rows = {key: value for key, value in rows_of(number).items() if key != "Maker"}
+        return stall_page(number, rows=rows, body=f'{story(number)}<div class="more">{cards}</div>')
+
+    rows = morning(stall_wrapper(taught=True), [page(n) for n in (*NEW, 20, 21, 22)])[1]
+    assert set(column(rows, "maker")) == {None}
