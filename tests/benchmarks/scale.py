@@ -91,7 +91,7 @@ def compare_workers(workspace, name, source, count):
     one, two = (induction(workspace, "apply", "site", source, "--jobs", jobs) for jobs in (1, 2))
     print(
         f"{name}, {count:,} pages: {count / one.seconds:,.0f} pages/s with one worker, "
-        f"{count / two.seconds:,.0f} with two: {one.seconds / two.seconds:.2f} times (target: 1.7 or more), "
+        f"{count / two.seconds:,.0f} with two: {one.seconds / two.seconds:.2f} times, "
         f"for {two.cpu / one.cpu:.2f} times the processor time"
     )
 
@@ -104,9 +104,9 @@ def compare_sizes(workspace, bodies, count):
         for pages in (count, 10 * count)
     )
     print(f"{count:,} pages: {small.seconds:.1f} s, {small.memory}")
-    print(f"{10 * count:,} pages: {large.seconds:.1f} s, {large.memory} (target: the same, under 300 MB)")
+    print(f"{10 * count:,} pages: {large.seconds:.1f} s, {large.memory}")
     print(
-        f"ten times the pages: {large.seconds / small.seconds:.1f} times as long (target: 11 or less), "
+        f"ten times the pages: {large.seconds / small.seconds:.1f} times as long, "
         f"for {large.cpu / small.cpu:.1f} times the processor time"
     )
     page_ms, row_bytes = 1000 / (10 * count), (workspace / "rows.jsonl").stat().st_size / (10 * count)
@@ -121,7 +121,7 @@ def compare_start(workspace):
         min(seconds_of([sys.executable, *arguments], workspace) for _ in range(10))
         for arguments in (["-c", "pass"], [Path(sys.executable).with_name("induction"), "--help"])
     )
-    print(f"--help: {ours * 1000:.0f} ms, {ours / bare:.1f} times a bare Python start (target: under 5)")
+    print(f"--help: {ours * 1000:.0f} ms, {ours / bare:.1f} times a bare Python start")
 
 
 def main():
