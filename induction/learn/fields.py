@@ -82,6 +82,11 @@ def _is_mainly_text(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
     return details < _FEW_DETAILS and median_low(map(text_size, texts)) > _STORY_SIZE
 
 
+def _concept_of(column: Column) -> str:
+    """That of its best name; empty if it has no well-known one."""
+    return main_concept(next(iter(names_for(column)), ""))
+
+
 def _is_plain_fact(own: Ranked) -> bool:
     return own.column.fill > MOST and own.column.distinct > 1 and not own.features["linked"]
 
@@ -89,7 +94,7 @@ def _is_plain_fact(own: Ranked) -> bool:
 def _is_about_the_article(own: Ranked) -> bool:
     """Most of what varies around an article is teasers and trackers, and each column costs time."""
     column, features = own.column, own.features
-    meant = main_concept(next(iter(names_for(column)), ""))
+    meant = _concept_of(column)
     is_known = meant not in ("", "title")
     if not column.is_shown:
         is_state = bool(column.cut.json) and not features["declared"]
@@ -159,7 +164,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 
 def _is_price_box(column: Column) -> bool:
     """Whether its markup calls it a price, while it may say "save: £4", or hold several with captions."""
-    is_price = not column.is_marked and any(main_concept(name) == "price" for name in names_for(column)[:1])
+    is_price = not column.is_marked and _concept_of(column) == "price"
     return is_price and any(": " in text and PRICE.search(text) for text in column.texts)
 
 
@@ -173,7 +178,7 @@ def _is_surplus(own: Ranked, chosen: Selection) -> bool:
         others = [other for other in chosen.columns.values() if _is_like_title(other, title)]
         needed = FAIR_WORTH if column.is_shown and not own.features["breadcrumb"] else HIGH_WORTH
         return own.worth < needed or len(others) > column.is_shown
-    meant = main_concept(next(iter(names_for(column)), ""))
+    meant = _concept_of(column)
     if not meant and not column.many and _is_passage_of(column, text):
         return True
     namesakes = [name for name in chosen.fields if meant and main_concept(name) == meant]
