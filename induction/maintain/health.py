@@ -13,7 +13,7 @@ from induction.wrapper.model import Template, Wrapper
 SUSPECT_P_VALUE = 0.015
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
-# A field has eight symptoms, of which about this many can show.
+# A field has nine symptoms, of which about this many can show.
 _TESTS_PER_SUBJECT = 5
 _RARE_SHARE = 0.25
 # A symptom on fewer of the pages than this may only mean that tonight's pages are of another sort.
@@ -33,6 +33,7 @@ _WORDING = {
     "repeats": "is the same",
     "caption": "follows another caption",
     "label": "has gained a caption",
+    "markup": "has a new name in the markup",
     "short": "is much shorter",
     "long": "is much longer",
     "boilerplate": "holds new boilerplate",

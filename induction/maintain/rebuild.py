@@ -210,8 +210,8 @@ def _doubts(drifts: Sequence[Drift]) -> Doubts:
         subject, symptom = drift.signal
         if symptom == "missing" and drift.now.share < _GONE_SHARE:
             rarer[subject] = 1 - drift.now.share
-        # A caption that is merely reworded leaves the rule right.
-        elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label"):
+        # A caption that is merely reworded, or a class that is renamed, leaves the rule right.
+        elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label", "markup"):
             broken.add(subject)
     return Doubts({drift.signal.subject for drift in drifts}, broken, rarer)
 

@@ -14,7 +14,9 @@ from induction.page.model import Page
 from induction.wrapper.base import Stored
 from induction.wrapper.fields import Rule
 
-Symptom: TypeAlias = Literal["missing", "shape", "length", "words", "count", "repeats", "caption", "label"]
+Symptom: TypeAlias = Literal[
+    "missing", "shape", "length", "words", "count", "repeats", "caption", "label", "markup"
+]
 
 MAX_STOCK = 60
 """The most stock lines, and captions, that are kept."""
@@ -66,6 +68,8 @@ class Setting(Stored, frozen=True):
     markup: str | None = None
     """The names of its own element, or its keys in JSON. Format 1 has none."""
     struck: bool = False
+    inner: str | None = None
+    """Words in the names of its own element and of those inside it; none if they are too many to tell."""
 
 
 class Witnesses(Stored, frozen=True):

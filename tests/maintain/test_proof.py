@@ -1,5 +1,7 @@
 """A repair takes a column only if it is proven to mean what the field did."""
 
+import re
+
 import pytest
 
 from induction.jobs.induce import induce_pages
@@ -65,6 +67,36 @@ def test_a_look_alike_never_takes_a_fields_place(case, numbers):
     assert {row.status for row in rows} == {"partial"}
     assert result.verdict.needs_person
     assert column(rows, "name") == truth("name", numbers)
+
+
+def with_headline(number, markup):
+    page = stall_page(number)
+    return Page(re.sub(rb"<h1>.*?</h1>", markup.encode(), page.body), page.source)
+
+
+@pytest.mark.parametrize("numbers", [OLD, NEW], ids=["seen", "unseen"])
+def test_a_rule_that_goes_by_a_tag_does_not_read_on_when_the_element_is_another(numbers):
+    pages = [with_headline(n, f'<h1 class="tip">{goods(n + 500)["name"]}</h1>') for n in numbers]
+    _, rows = morning(stall_wrapper(taught=True), pages)
+    assert all(
+        name in (None, true) for name, true in zip(column(rows, "name"), truth("name", numbers), strict=True)
+    )
+    assert column(rows, "price") == truth("price", numbers)
+
+
+@pytest.mark.parametrize("numbers", [OLD, NEW], ids=["seen", "unseen"])
+def test_a_new_class_alone_changes_nothing(numbers):
+    pages = [with_headline(n, f'<h1 class="tall">{goods(n)["name"]}</h1>') for n in numbers]
+    result, rows = morning(stall_wrapper(taught=True), pages)
+    assert result.verdict.verdict == "healthy"
+    assert column(rows, "name") == truth("name", numbers)
+
+
+def test_a_sale_that_adds_a_class_and_changes_every_price_changes_nothing():
+    pages = [stall_page(n, offer=f'<b class="price hot">{goods(n + 500)["price"]}</b>') for n in OLD]
+    result, rows = morning(stall_wrapper(taught=True), pages)
+    assert result.verdict.verdict == "healthy"
+    assert column(rows, "price") == [goods(n + 500)["price"] for n in OLD]
 
 
 @pytest.mark.parametrize("taught", [True, False])

@@ -64,9 +64,10 @@ class Column:
             if values := texts_of(reader, unit.scope, unit.origin if checked else None):
                 rule = next(rule for rule in reader.rules if rule_texts(rule, unit.scope))
                 nodes = nodes_of(unit.scope, rule.xpath) or [Node(unit.root)]
-                # A cut may pass over some of the selected nodes.
-                if rule.after and not rule.join and not rule.json:
-                    nodes = [node for node in nodes if rule.after in node.text] or nodes
+                # Some of the selected nodes may be hidden, or passed over by a cut.
+                sought = rule.after or ("" if reader.many else values[0])
+                if sought and len(nodes) > 1 and not rule.join and not rule.json:
+                    nodes = [node for node in nodes if sought in node.text] or nodes
                 cells[index] = Cell(nodes, tuple(values))
         cut = Cut.of(reader.rules[0]) if reader.rules else Cut()
         return cls(pages, cells, cut, reader.many, reader=reader)

@@ -127,7 +127,8 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
     label = trace.setting.label if trace.setting.markup is not None else None
     holds_other_label = label is not None and inner_caption(column) not in ("", label)
     found: list[set[Symptom]] = [{"missing"} for _ in column.pages.units]
-    for index, (_, values) in column.cells.items():
+    for index, cell in column.cells.items():
+        values = cell.values
         stretch = median_low(map(len, values[:SAMPLED_CELLS])) / max(1, look.length)
         seen: dict[Symptom, bool] = {
             # A shape seen once counts as odd, so that the baseline estimates how often new ones turn up.
@@ -137,10 +138,29 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
             "count": len(values) == 1 < look.count or 3 * len(values) < look.count,
             "repeats": answers[values] > max(2, (len(found) - 1) / 2),
             "caption": has_caption and caption_of(column, index) != trace.setting.caption,
+            "markup": has_new_name(cell, trace.setting),
             "label": holds_other_label or (label == "" and _follows_colon(column, index)),
         }
         found[index] = {symptom for symptom, is_seen in seen.items() if is_seen}
     return found
+
+
+def inner_names(column: Column) -> str | None:
+    """For `Setting.inner`."""
+    words = set().union(*(_inner_words(cell) for cell in column.cells.values()))
+    return " ".join(sorted(words)) if column.is_shown and len(words) <= _MAX_WORDS else None
+
+
+def has_new_name(cell: Cell, old: Setting) -> bool:
+    """A rule that goes by a tag or a place reads on when `<b class="price">` becomes `<b class="fee">`."""
+    return old.inner is not None and not _inner_words(cell).issubset(old.inner.split())
+
+
+def _inner_words(cell: Cell) -> set[str]:
+    words: set[str] = set()
+    for element in islice(cell.nodes[0].holder.iter(), _FAR_LEVELS):
+        words.update(word for word in name_words(element.get("class", "")) if word.isalpha())
+    return words
 
 
 def inner_caption(column: Column) -> str:

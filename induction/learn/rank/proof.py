@@ -18,7 +18,9 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import (
     caption_words,
+    has_new_name,
     inner_caption,
+    inner_names,
     setting_of,
     shape,
     value_words,
@@ -43,7 +45,7 @@ _FEW_KNOWN = 2
 
 class Proof(IntEnum):
     AGAINST = -1
-    """It has another caption, or is struck out."""
+    """It has another caption, is struck out, or has another name and other values."""
     NONE = 0
     UNCHANGED = 1
     """It has the old values' words, or nothing about it has changed but the markup's names."""
@@ -69,7 +71,28 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.KNOWN if is_known else Proof.STATED
     if _opens_with_another_caption(wanted, column, new):
         return Proof.AGAINST
-    return Proof.KNOWN if is_known else _proof_by_names(wanted, column, new)
+    if is_known:
+        return Proof.KNOWN
+    return Proof.AGAINST if _is_replaced(wanted, column, new) else _proof_by_names(wanted, column, new)
+
+
+def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether, in the old layout, its element has another name and its values are others.
+
+    Either alone is common: classes are renamed, and a sale changes every price. A sale only adds a class.
+    """
+    old = wanted.trace.setting
+    is_comparable = has_old_shape(wanted, column) or not wanted.trace.look.digits
+    differs = bool(wanted.seen) and is_comparable and not wanted.agreeing(column)
+    has_left_the_title = old.echo == 1 and new.echo == 0
+    if old.region != new.region or not (differs or has_left_the_title):
+        return False
+    if sum(has_new_name(cell, old) for _, cell in column.sample) <= MOST * len(column.sample):
+        return False
+    before, after = (set((names or "").split()) for names in (old.inner, inner_names(column)))
+    is_only_added = bool(before) and before <= after
+    gained = list(map(terms_of, after - before))
+    return not is_only_added and not _are_synonyms(_names_of(wanted), gained, loosely=True)
 
 
 def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
@@ -111,7 +134,8 @@ def described(column: Column) -> Setting:
     label = inner_caption(column) or (setting.caption if is_labelled or column.cut.after else "")
     if headings := captions_of(column.pages).headings(column.node.holder):
         label = " ".join(headings)
-    return replace(setting, label=label, markup=SEPARATOR.join(names), struck=is_struck(column))
+    markup = SEPARATOR.join(names)
+    return replace(setting, label=label, markup=markup, struck=is_struck(column), inner=inner_names(column))
 
 
 def counts_position(field: Field) -> bool:

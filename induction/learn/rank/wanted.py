@@ -86,7 +86,10 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         if old is not None and (document.page.url or _shows(unit, old) or _has_values(unit, own, baseline)):
             found[place] = own
         elif title and uses[title] == 2:
-            found.update((place, key) for key, other in old_titles.items() if other == title)
+            # A teaser may have taken the headline's place, so something else must name the page too.
+            for key, other in old_titles.items():
+                if other == title and (title in unit.title or _has_values(unit, key, baseline)):
+                    found[place] = key
     return found
 
 
