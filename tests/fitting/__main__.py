@@ -7,15 +7,17 @@ figures that are printed come from sites that were left out of the fit, a sixth 
 import argparse
 import json
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import numpy as np
 from joblib import Memory, Parallel, delayed
 
 import induction.learn.rank
 from induction.learn.rank import match
-from induction.learn.rank.model import model
+from induction.learn.rank.model import Model, model
 from induction.learn.records import needed_chance
 from induction.learn.schema import matching
 from induction.learn.schema.clues import Clues
@@ -26,7 +28,7 @@ from tests.fitting.lists import list_choices
 from tests.fitting.matches import match_choices
 from tests.fitting.names import name_choices
 from tests.fitting.sites import labelled_sites
-from tests.fitting.trees import fit, left_out
+from tests.fitting.trees import fit, fold_models, fold_of, left_out
 
 WEIGHTS = Path(induction.learn.rank.__file__).parent / "weights"
 # For each model: its trees' depth and number, and the features that can only raise or lower a chance.
@@ -126,8 +128,11 @@ STAGES = (
 )
 
 
-def choices_of(stage, site):
-    """Pairs of a model's name and a choice."""
+def choices_of(stage, site, ranker=None):
+    """Pairs of a model's name and a choice. `ranker` is the data of a model to stand in for `column`."""
+    if ranker:
+        with patch.dict(vars(model("column")), vars(Model.of(ranker))):
+            return choices_of(stage, site)
     if stage == "column":
         if site.kind == "records":
             return [
@@ -209,12 +214,21 @@ def main():
     from tests.fitting.__main__ import choices_of  # Workers cannot import a function of __main__.
 
     gather = Memory(options.cache, verbose=0).cache(choices_of)
+    sites += generated_sites()
+
+    @cache
+    def pairs_of(stage):
+        rankers = {}
+        if stage == "name":
+            # `column` knows the labelled columns of its own sites, and `name` would trust it too much.
+            rankers = fold_models([choice for _, choice in pairs_of("column")], **SETTINGS["column"])
+        jobs = (delayed(gather)(stage, site, rankers.get(fold_of(site.family))) for site in sites)
+        return [pair for found in Parallel(-1, backend="multiprocessing")(jobs) for pair in found]
+
     for stage in STAGES:
         names = [name for name in stage if name in options.models]
-        jobs = (delayed(gather)(stage[0], site) for site in [*sites, *generated_sites()] if names)
-        pairs = [pair for found in Parallel(-1, backend="multiprocessing")(jobs) for pair in found]
         for name in names:
-            choices = [choice for own, choice in pairs if own == name]
+            choices = [choice for own, choice in pairs_of(stage[0]) if own == name]
             if name == "main":
                 choices = [choice.only_likeliest(model("list")) for choice in choices]
             if not choices:

@@ -13,6 +13,7 @@ from tests.fitting.sites import column_f1, found_sets, wanted_sets
 from tests.fitting.trees import Choice, near_best
 
 ABSENT_NAMES = 3
+PARTLY_RIGHT = 0.2
 # A page has the right value several times over, and each copy should earn a high chance.
 _SEVERAL_RIGHT = {"answers": 4}
 
@@ -33,6 +34,24 @@ def name_choices(site):
             yield from _choices(site, pages, labels, Random(f"{site.name} {number}"))
 
 
+def _with_and_without(site, pages, request, wanted):
+    """The choice among all columns, and among those that are left when the right ones are taken away.
+
+    On the labelled sites the right column is nearly always offered. On others it is often not understood,
+    and the best of the rest must then not seem right for being the best.
+    """
+    name = request.name + "*" * bool(request.spec.samples)
+    offered, rows = name_candidates(request, pages)
+    found = (found_sets(own.column) for own in offered)
+    merits = [column_f1(own, wanted, alternatives=site.has_alternatives) for own in found]
+    if rows:
+        yield Choice.of(site, name, rows, merits, near_best(merits, 0.55, 0.04), _SEVERAL_RIGHT)
+    right = {own.column for own, merit in zip(offered, merits, strict=True) if merit > PARTLY_RIGHT}
+    if right and (rest := name_candidates(request, pages, right)[1]):
+        wrong = [0] * len(rest)
+        yield Choice.of(site, f"without {name}", rest, wrong, wrong, _SEVERAL_RIGHT | {"weight": 0.5})
+
+
 def _choices(site, pages, labels, rng):
     names = sorted({name for label in labels for name in label if wanted_sets(labels, name)})
     for name in names:
@@ -44,18 +63,7 @@ def _choices(site, pages, labels, rng):
             values = typed_values(labels[rng.choice(list(wanted))][name], False)
             specs.append(Spec(many=many, samples=values))
         for spec in specs:
-            offered, rows = name_candidates(Request(name, spec), pages)
-            found = (found_sets(own.column) for own in offered)
-            merits = [column_f1(own, wanted, alternatives=site.has_alternatives) for own in found]
-            if rows:
-                yield Choice.of(
-                    site,
-                    name + "*" * bool(spec.samples),
-                    rows,
-                    merits,
-                    near_best(merits, 0.55, 0.04),
-                    _SEVERAL_RIGHT,
-                )
+            yield from _with_and_without(site, pages, Request(name, spec), wanted)
     meant = {meaning_of(name).look for name in names} | {"line"}
     others = [name for name, meaning in vocabulary().items() if meaning.look not in meant - {"words", "name"}]
     for name in rng.sample(others, ABSENT_NAMES):

@@ -125,14 +125,22 @@ def _logistic(values, labels, weights, directions, slack):
 
 def left_out(choices, **settings):
     """Each choice on a real site, with the chances from a model that was fitted without that site."""
-    folds = [crc32(choice.family.encode()) % FOLDS for choice in choices]
-    for fold in sorted(set(folds)):
-        model = Model.of(
-            fit([choice for choice, own in zip(choices, folds, strict=True) if own != fold], **settings)
-        )
-        for choice, own in zip(choices, folds, strict=True):
-            if own == fold and not choice.is_generated:
-                yield choice, choice.chances(model)
+    for fold, data in fold_models(choices, **settings).items():
+        for choice in choices:
+            if fold_of(choice.family) == fold and not choice.is_generated:
+                yield choice, choice.chances(Model.of(data))
+
+
+def fold_models(choices, **settings):
+    """For each fold, the data of a model that was fitted without its sites."""
+    models = {}
+    for fold in range(FOLDS):
+        models[fold] = fit([choice for choice in choices if fold_of(choice.family) != fold], **settings)
+    return models
+
+
+def fold_of(family):
+    return crc32(family.encode()) % FOLDS
 
 
 def _weights(choice):
@@ -142,7 +150,8 @@ def _weights(choice):
     right = (choice.labels == 1) & ~weak
     wrong_weight = min(1, (20 * answers / max(1, (choice.labels == 0).sum())) ** 0.5)
     weak_weight = min(WEAK_WEIGHT, answers / max(1, weak.sum()))
-    return np.select([right, weak], [answers / max(1, right.sum()), weak_weight], wrong_weight)
+    weights = np.select([right, weak], [answers / max(1, right.sum()), weak_weight], wrong_weight)
+    return extra.get("weight", 1) * weights
 
 
 def _whole_tree(nodes, depth, share):

@@ -32,7 +32,11 @@ def offers_for(
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     usual = _usual_column(request, pairs, pages, titles)
     is_said = any(row["all_covered"] == 1 for row in rows)
+    is_said_in_full = any(row["all_covered"] == 1 and row["marked"] and row["clean"] for row in rows)
     for own, row in pairs:
+        # "Case" is no `trial_case` on a page that has a "Court case" under "Trial".
+        if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
+            chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
         if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
@@ -68,12 +72,19 @@ def _usual_column(
 ) -> Column | None:
     meaning = request.meaning
     if meaning.place == "headline":
-        return _row_title(pages, titles) or _heading(pairs) or _only_heading(pairs)
+        found = (_row_title(pages, titles), _heading(pairs), _only_heading(pairs))
+        return next((column for column in found if column and not _is_something_else(column)), None)
     if meaning.place == "struck":
         return next((own.column for own, row in pairs if _is_former_price(row)), None)
     if meaning.look == "price":
         return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
     return _picture(pairs) if meaning.look == "image" else None
+
+
+def _is_something_else(column: Column) -> bool:
+    """A window's title may open with the value after "Company:", which is no headline for that."""
+    meaning = meaning_of(column.caption)
+    return column.is_marked and bool(meaning.words) and meaning.place not in ("headline", "subject")
 
 
 def _is_one_of_rows(column: Column) -> bool:

@@ -123,6 +123,7 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     """A caption that means something else, not the wanted list, or values unlike the samples."""
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
+    has_caption = has_caption or bool(meaning_of(column.cut.after).words)
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = (
         not column.is_marked
@@ -133,7 +134,8 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         row["in_place"] or row["telling_look"] or row["twin_covered"] == 1 or row["markup_covered"]
     ):
         return True
-    if row["caption_other"] and has_caption and not (row["in_place"] or row["markup_exact"]):
+    is_in_place = row["in_place"] and not (row["wants_headline"] and column.is_marked)
+    if row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]):
         return True
     if (
         request.spec.many

@@ -34,7 +34,7 @@ from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(chance=0.4, lead=1.3)
+STANDARD = Standard(chance=0.33, lead=1.3)
 _SHOWN_CANDIDATES = 3
 
 
