@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from induction.errors import InductionError
     from induction.jobs.api import apply, apply_all, clean, induce, load_wrapper, nightly, to_arrow, to_pandas
-    from induction.jobs.induced import Induced
+    from induction.jobs.induce import Induced
     from induction.page.model import Page
     from induction.page.row import Extraction
     from induction.wrapper.executor import Extractor
@@ -36,7 +36,7 @@ __all__ = [
 _HOMES = {
     "Extraction": "page.row",
     "Extractor": "wrapper.executor",
-    "Induced": "jobs.induced",
+    "Induced": "jobs.induce",
     "InductionError": "errors",
     "Page": "page.model",
     "Settings": "wrapper.model",

@@ -5,18 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli import completion
 from induction.cli.induce import MIN_PAGES, induce_every_host
 from induction.cli.messages import EXIT_NEEDS_PERSON
-from induction.cli.options import content_option, encoding_option, row_options, schema_option
+from induction.cli.options import (
+    complete_site_then_paths,
+    content_option,
+    encoding_option,
+    row_options,
+    schema_option,
+)
 from induction.cli.rows import output_folder, run_rows
 
 if TYPE_CHECKING:
-    from induction.jobs.worker import Extract
+    from induction.jobs.run import Extract
 
 
 @click.command("apply")
-@click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths)
+@click.argument("sources", nargs=-1, metavar="SITE [SOURCE]...", shell_complete=complete_site_then_paths)
 @click.option("--all", "all_sites", is_flag=True, help="Name no SITE: give each page to its host's wrapper.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Use this version of the wrapper.")
 @click.option("--only", metavar="NAME,...", help="Read just these columns, at their cost.")
@@ -54,9 +59,10 @@ def command(
 
     With --schema, `induce --all --schema` runs on the sources first.
     """
+    folder = output_folder(options["output"])
     if not sources and not all_sites:
         raise click.UsageError("Missing argument 'SITE'.")
-    if redo and not output_folder(options["output"]):
+    if redo and not folder:
         raise click.UsageError("--redo goes with a folder: -o FOLDER/.")
     if all_sites and version:
         raise click.UsageError("--version belongs to one site, so it cannot go with --all.")
@@ -66,18 +72,17 @@ def command(
         )
     from msgspec.structs import replace
 
-    from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, own_extract, site_extractor
+    from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, site_extractor
     from induction.output.shards import MANIFEST, pinned_versions
     from induction.store.workspace import Site, crawl_sources, sites_with_wrappers
 
     sources = sources or tuple(crawl_sources(Path()))
-    pinned = pinned_versions(folder) if (folder := output_folder(options["output"])) else {}
-    has_run = folder is not None and (folder / MANIFEST).exists() and bool(sites_with_wrappers())
     # A run that is resumed goes on with the wrappers that it began with.
-    changes = {"encoding": encoding} if encoding else {}
-    is_done = (
-        not schema or has_run or induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
-    )
+    pinned = pinned_versions(folder) if folder else {}
+    is_done = True
+    if schema and not (folder and (folder / MANIFEST).exists() and sites_with_wrappers()):
+        changes = {"encoding": encoding} if encoding else {}
+        is_done = induce_every_host(sources, schema, None, MIN_PAGES, changes, options["jobs"])
     columns = [name.strip() for name in (only or "").split(",") if name.strip()]
     extract: Extract
     if all_sites:
@@ -90,7 +95,9 @@ def command(
         wrappers = [replace(wrapper, encoding=encoding or wrapper.encoding)]
         extract = site_extractor(site, wrappers[0], content, columns)
         extractors = [extract]
-        extract = extract if sources[1:] else own_extract(site, extract)
+        if not sources[1:] and site.reads_crawl:
+            # The crawl holds other sites' pages too.
+            extract = HostExtractor(wrappers, content, only=columns)
         sources = sources[1:] or tuple(site.sources())
     check_columns(columns, wrappers)
     if model:
@@ -100,4 +107,4 @@ def command(
         extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
     run_rows(extract, sources, extractors, redo=redo, **options)
     if not is_done:
-        raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
+        raise SystemExit(EXIT_NEEDS_PERSON)

@@ -1,16 +1,12 @@
 """`induction changes`."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from induction.cli.messages import say
-
-if TYPE_CHECKING:
-    from induction.output.changes import RowChange
+from induction.cli.options import FILE
 
 _KINDS = ("added", "removed", "changed")
 
@@ -22,7 +18,7 @@ _KINDS = ("added", "removed", "changed")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Write a .jsonl file, or a .csv with a line for each value.  [default: standard output]",
 )
 def command(old: Path, new: Path | None, key: str | None, output: Path | None) -> None:
@@ -36,44 +32,24 @@ def command(old: Path, new: Path | None, key: str | None, output: Path | None) -
     induction changes rows/ --key sku -o changes.csv
     """
     from induction.files import replacing
-    from induction.output.changes import Comparison
-    from induction.output.reading import open_output
+    from induction.output.changes import Comparison, open_output, write_changes
 
     comparison = Comparison(open_output(old, less_last_run=new is None), open_output(new or old), key)
-    if len({own.format.removesuffix(".gz") for own in (comparison.old, comparison.new)}) > 1:
+    if comparison.old.format.removesuffix(".gz") != comparison.new.format.removesuffix(".gz"):
         raise click.UsageError(
             "The two outputs have different formats, in which values are written otherwise."
         )
-    if output and (
-        output.suffix.lower() not in (".jsonl", ".csv")
-        or output.resolve() in (old.resolve(), new and new.resolve())
-    ):
-        raise click.UsageError(f"{output}: name a .jsonl or .csv file that is not being compared.")
     if output:
+        is_compared = output.resolve() in (old.resolve(), (new or old).resolve())
+        if is_compared or output.suffix.lower() not in (".jsonl", ".csv"):
+            raise click.UsageError(f"{output}: name a .jsonl or .csv file that is not being compared.")
         with replacing(output) as stream:
-            _write(comparison.changes(), stream, is_csv=output.suffix.lower() == ".csv")
+            write_changes(comparison.changes(), stream, as_csv=output.suffix.lower() == ".csv")
     else:
-        _write(comparison.changes(), sys.stdout.buffer, is_csv=False)
+        write_changes(comparison.changes(), sys.stdout.buffer)
     say(", ".join(f"{comparison.counts[kind]:,} {kind}" for kind in _KINDS))
     for reason, count in comparison.counts.items():
         if count and reason not in _KINDS:
             say(f"Passed over: {count:,} {reason}")
     if comparison.uncompared:
         say(f"Not compared, as only one output has them: {', '.join(comparison.uncompared)}")
-
-
-def _write(changes: "Iterable[RowChange]", stream: BinaryIO, *, is_csv: bool) -> None:
-    import msgspec
-
-    from induction.output.csv import write_lines
-
-    if is_csv:
-        lines = (
-            (own.change, own.site, own.key, own.url, own.status, name, values.old, values.new)
-            for own in changes
-            for name, values in own.fields.items()
-        )
-        write_lines(("change", "site", "key", "url", "status", "field", "old", "new"), lines, stream)
-    else:
-        stream.writelines(msgspec.json.encode(change) + b"\n" for change in changes)
-    stream.flush()

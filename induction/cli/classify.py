@@ -1,24 +1,20 @@
 """`induction classify`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli import completion
-from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import encoding_option, row_options
-from induction.cli.progress import progress_bar, say_tally
+from induction.cli.messages import EXIT_NEEDS_PERSON, progress_bar, say, say_tally
+from induction.cli.options import FILE, complete_path, encoding_option, row_options
 from induction.cli.rows import run_rows
 
 if TYPE_CHECKING:
     from induction.classify.examples import LeftOut
     from induction.classify.train import Figures
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _SOURCES = click.argument(
-    "sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.paths
+    "sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=complete_path
 )
 
 
@@ -36,8 +32,8 @@ def _weights(_context: click.Context, _option: click.Parameter, given: tuple[str
 
 @command.command()
 @_SOURCES
-@click.option("--labels", type=_FILE, required=True, help="A CSV file with the columns page and label.")
-@click.option("--model", type=_FILE, required=True, help="The model file to write.")
+@click.option("--labels", type=FILE, required=True, help="A CSV file with the columns page and label.")
+@click.option("--model", type=FILE, required=True, help="The model file to write.")
 @click.option(
     "-m",
     "--method",
@@ -73,12 +69,12 @@ def train(sources: tuple[str, ...], labels: Path, model: Path, **options: Any) -
     for message in (*_notes(trained.figures, trained.left_out), f"Wrote {model}."):
         say(message)
     if trained.tally.damaged or trained.left_out.unreadable:
-        sys.exit(EXIT_NEEDS_PERSON)
+        raise SystemExit(EXIT_NEEDS_PERSON)
 
 
 @command.command()
 @_SOURCES
-@click.option("--model", type=_FILE, required=True, help="A file that `classify train` wrote.")
+@click.option("--model", type=FILE, required=True, help="A file that `classify train` wrote.")
 @encoding_option
 @row_options
 def predict(sources: tuple[str, ...], model: Path, encoding: str | None, **options: Any) -> None:
@@ -112,7 +108,8 @@ def _notes(figures: "Figures", left_out: "LeftOut") -> list[str]:
         notes.append(f"Rows with no label, left out: {left_out.unlabelled:,}.")
     if left_out.copies:
         notes.append(f"Copies of another labelled page, left out: {left_out.copies:,}.")
-    if lone := ", ".join(f"'{row.label}'" for row in figures.by_label if row.pages == 1):
+    lone = ", ".join(f"'{row.label}'" for row in figures.by_label if row.pages == 1)
+    if lone:
         notes.append(
             f"Labels with one page, which cannot be tested: {lone}. Check the spelling, or add pages."
         )

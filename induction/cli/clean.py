@@ -5,15 +5,20 @@ from typing import Any
 
 import click
 
-from induction.cli import completion
-from induction.cli.options import content_option, encoding_option, row_options
+from induction.cli.options import (
+    complete_path,
+    complete_site,
+    content_option,
+    encoding_option,
+    row_options,
+)
 from induction.cli.rows import run_rows
 
 _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 
 
 @click.command("clean")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.paths)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=complete_path)
 @click.option(
     "-m",
     "--method",
@@ -37,7 +42,7 @@ _METHODS = ("auto", "blocks", "density", "fft", "filters", "separators", "vips")
 @click.option(
     "--site",
     metavar="SITE",
-    shell_complete=completion.sites,
+    shell_complete=complete_site,
     help="Filters: also remove the noise set of this site's wrapper.",
 )
 @encoding_option
@@ -65,7 +70,8 @@ def command(
     from induction.jobs.clean import cleaner
 
     on, off = _names(remove), _names(keep)
-    if both := set(on) & set(off):
+    both = set(on) & set(off)
+    if both:
         raise click.UsageError(f"{min(both)} is given to both --remove and --keep.")
     flags = [*(f"{name}=on" for name in on), *(f"{name}=off" for name in off), *tunings]
     is_filtering = bool(preset or filters or flags or site)

@@ -4,17 +4,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from induction.cli import completion
-from induction.cli.messages import say
-from induction.cli.progress import say_tally
+from induction.cli.messages import say, say_tally
+from induction.cli.options import complete_path, site_argument
 
 if TYPE_CHECKING:
     from induction.jobs.columns import ColumnEntry
 
 
 @click.command("columns")
-@click.argument("site", shell_complete=completion.sites)
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=completion.paths)
+@site_argument
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=complete_path)
 @click.option("--all", "with_candidates", is_flag=True, help="Add the candidates that were left out.")
 @click.option("--json", "as_json", is_flag=True, help="Write a JSON array, for programs.")
 def command(site: str, sources: tuple[str, ...], with_candidates: bool, as_json: bool) -> None:
@@ -31,12 +30,13 @@ def command(site: str, sources: tuple[str, ...], with_candidates: bool, as_json:
 
     from induction.jobs.columns import candidate_columns, wrapper_columns
     from induction.sources.tally import Tally
+    from induction.store.workspace import Site
 
     if sources and not with_candidates:
         raise click.UsageError("Pages are read only for the candidates, so SOURCE needs --all.")
-    entries, tally = wrapper_columns(site), Tally()
+    entries, tally = wrapper_columns(Site(site)), Tally()
     if with_candidates:
-        entries += candidate_columns(site, sources, tally=tally)
+        entries += candidate_columns(Site(site), sources, tally)
         say_tally(tally)
     if as_json:
         click.echo(msgspec.json.format(msgspec.json.encode(entries)))
@@ -58,7 +58,10 @@ def _lines(entry: "ColumnEntry") -> list[str]:
     import msgspec
 
     traits = [f"{entry.fill:.0%} filled"] if entry.fill is not None else []
-    traits += ["list"] * entry.many + [entry.type] * (entry.type != "text")
+    if entry.many:
+        traits.append("list")
+    if entry.type != "text":
+        traits.append(entry.type)
     lines = [f"  {entry.name}  ({', '.join(traits)})" if traits else f"  {entry.name}"]
     if entry.samples:
         lines.append(f"      {' | '.join(entry.samples)}")

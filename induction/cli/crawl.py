@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
+from induction.cli.options import FILE, site_argument
 from induction.errors import InductionError
 
 if TYPE_CHECKING:
@@ -23,14 +23,10 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
 
 
 @click.command("crawl")
-@click.argument("site", shell_complete=completion.sites)
+@site_argument
 @click.option("--seed", "seeds", metavar="URL", multiple=True, help="Where to start; give it once or more.")
 @click.option("--topic", metavar="WORDS", help="Look for pages on this topic. Commas set phrases apart.")
-@click.option(
-    "--topic-file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A concept graph, as a crawl saves it.",
-)
+@click.option("--topic-file", type=FILE, help="A concept graph, as a crawl saves it.")
 @click.option("--exclude", metavar="WORDS", help="Words of subjects that the topic must not drift to.")
 @click.option("--max-pages", type=click.IntRange(min=1), metavar="N", help="Pages in all.  [default: 100]")
 @click.option("--max-minutes", type=_POSITIVE, metavar="MINUTES", help="Stop this run after that long.")
@@ -71,9 +67,9 @@ def command(
 
     place = Site(site)
     section = place.config().crawl
-    defaults: dict[str, Any] = (
-        {"seeds": section.seeds, "max_pages": section.max_pages, "delay": section.delay} if section else {}
-    )
+    defaults: dict[str, Any] = {}
+    if section:
+        defaults = {"seeds": section.seeds, "max_pages": section.max_pages, "delay": section.delay}
     given = {name: value for name, value in options.items() if value not in (None, ())}
     has_topic = topic is not None or topic_file is not None
     if not has_topic and (exclude or options["frozen"]):
@@ -123,12 +119,10 @@ def _conclude(crawled: "Crawled", corpus: Path) -> None:
     say(f"{summary.site}: {counted(summary.pages, 'page')} in {corpus} ({summary.new_pages:,} new{harvest}).")
     say(f"The crawl stopped because {summary.stop}.")
     if summary.problems:
-        say(
-            "No page from: "
-            + ", ".join(f"{problem.kind} ({problem.count:,})" for problem in summary.problems)
-        )
+        kinds = ", ".join(f"{problem.kind} ({problem.count:,})" for problem in summary.problems)
+        say(f"No page from: {kinds}")
     if crawled.topic_file:
         say(f"Concept graph: {crawled.topic_file}")
     say(f"Report: {crawled.report}")
     if summary.warnings:
-        sys.exit(EXIT_NEEDS_PERSON)
+        raise SystemExit(EXIT_NEEDS_PERSON)

@@ -5,29 +5,30 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli import completion
-from induction.cli.messages import EXIT_NEEDS_PERSON, counted, say
-from induction.cli.options import encoding_option, jobs_option, like_option, schema_option
-from induction.cli.progress import progress_bar, say_tally
+from induction.cli.messages import EXIT_NEEDS_PERSON, counted, progress_bar, say, say_tally
+from induction.cli.options import (
+    FILE,
+    complete_site_then_paths,
+    encoding_option,
+    jobs_option,
+    like_option,
+    schema_option,
+)
 
 if TYPE_CHECKING:
-    from induction.jobs.induced import Induced
+    from induction.jobs.induce import Induced
     from induction.wrapper.model import Wrapper
 
-# That of jobs.induce_all, which takes too long to import for --help.
+# That of jobs.shared_crawl, which takes too long to import for --help.
 MIN_PAGES = 5
 _SHOWN_SITES = 3
 
 
 @click.command("induce")
 @click.argument(
-    "names", nargs=-1, required=True, metavar="SITE [SOURCE]...", shell_complete=completion.site_then_paths
+    "names", nargs=-1, required=True, metavar="SITE [SOURCE]...", shell_complete=complete_site_then_paths
 )
-@click.option(
-    "--examples",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A YAML or JSON file of values typed from one to three pages.",
-)
+@click.option("--examples", type=FILE, help="A YAML or JSON file of values typed from one to three pages.")
 @schema_option
 @like_option
 @click.option("--seed", type=int, help="Picks the sample. The same pages and seed give the same wrapper.")
@@ -81,7 +82,7 @@ def command(
     else:
         done = _induce_one(names[0], names[1:], changes, examples=examples, schema=schema, like=like)
     if not done:
-        raise click.exceptions.Exit(EXIT_NEEDS_PERSON)
+        raise SystemExit(EXIT_NEEDS_PERSON)
 
 
 def _induce_one(
@@ -94,8 +95,7 @@ def _induce_one(
 ) -> bool:
     from msgspec.structs import replace
 
-    from induction.jobs.induce import induce_sources
-    from induction.jobs.schemas import asked_schema, teaching_for, typed_examples
+    from induction.jobs.induce import asked_schema, induce_sources, teaching_for, typed_examples
     from induction.sources.tally import Tally
     from induction.store.workspace import Site
 
@@ -120,13 +120,14 @@ def induce_every_host(
     jobs: int | None,
 ) -> bool:
     """Say how each site went. False if any needs a person."""
-    from induction.jobs.induce_all import induce_all
-    from induction.jobs.schemas import asked_schema
+    from induction.jobs.induce import asked_schema
+    from induction.jobs.shared_crawl import induce_all
     from induction.sources.tally import Tally
     from induction.wrapper.model import Settings
 
     tally, done, wrappers = Tally(), True, []
-    settings, asked = Settings(**changes) if changes else None, asked_schema(schema, like, Path())
+    settings = Settings(**changes) if changes else None
+    asked = asked_schema(schema, like, Path())
     if asked and asked.examples:
         raise click.UsageError(f"{schema} has examples, which teach one site, so it cannot go with --all.")
     outcomes = induce_all(
@@ -147,15 +148,15 @@ def induce_every_host(
 
 
 def _say_coverage(wrappers: "list[Wrapper]", names: list[str]) -> None:
-    from induction.report.coverage import column_fill, write_coverage
+    from induction.report.columns import column_fill, write_coverage
 
     say(f"Sites that fill each column, of {len(wrappers):,}:")
     for name in names:
         lacking = [wrapper.site for wrapper in wrappers if not column_fill(wrapper, name)]
-        which = (
-            f" (not {', '.join(lacking)})" if 0 < len(lacking) <= min(_SHOWN_SITES, len(wrappers) - 1) else ""
-        )
-        say(f"  {name}: {len(wrappers) - len(lacking):,}{which}")
+        line = f"  {name}: {len(wrappers) - len(lacking):,}"
+        if 0 < len(lacking) <= min(_SHOWN_SITES, len(wrappers) - 1):
+            line += f" (not {', '.join(lacking)})"
+        say(line)
     say(f"Each site's columns: {write_coverage(wrappers, names)}")
 
 

@@ -5,19 +5,23 @@ from pathlib import Path
 
 import click
 
-from induction.cli import completion
-from induction.cli.messages import say
-from induction.cli.options import like_option, schema_option
-from induction.cli.progress import say_tally
+from induction.cli.messages import say, say_tally
+from induction.cli.options import (
+    FILE,
+    complete_path,
+    like_option,
+    schema_option,
+    site_argument,
+)
 from induction.errors import require_extra
 
 
 @click.command("mark")
-@click.argument("site", shell_complete=completion.sites)
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=completion.paths)
+@site_argument
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=complete_path)
 @click.option(
     "--examples",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="The examples file to open and save.  [default: corpora/SITE/examples.yaml]",
 )
 @schema_option
@@ -54,8 +58,8 @@ def command(
     import threading
     import webbrowser
 
+    from induction.jobs.induce import asked_schema
     from induction.jobs.mark import marking_page
-    from induction.jobs.schemas import asked_schema
     from induction.sources.tally import Tally
     from induction.store.workspace import Site
 

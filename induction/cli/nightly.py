@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import jobs_option
+from induction.cli.options import complete_site, jobs_option
 
 if TYPE_CHECKING:
     from induction.maintain.verdict import Verdict
@@ -16,7 +15,7 @@ _SHOWN_DRIFTS = 5
 
 
 @click.command("nightly")
-@click.argument("sites", nargs=-1, metavar="[SITE]... [SOURCE]...", shell_complete=completion.sites)
+@click.argument("sites", nargs=-1, metavar="[SITE]... [SOURCE]...", shell_complete=complete_site)
 @click.option("--dry-run", is_flag=True, help="Say what would happen. Nothing is fetched or written.")
 @click.option("--json", "as_json", is_flag=True, help="Also print the summary on standard output.")
 @jobs_option
@@ -31,14 +30,13 @@ def command(sites: tuple[str, ...], dry_run: bool, as_json: bool, jobs: int | No
     import msgspec
 
     from induction.jobs.nightly import nightly
-    from induction.report.dashboard import dashboard_path
 
     sources = [name for name in sites if _is_source(name)]
     names = [name for name in sites if name not in sources]
     summary = nightly(names, sources, dry_run=dry_run, jobs=jobs, announce=_say_verdict)
     if as_json:
         click.echo(msgspec.json.encode(summary))
-    say("Dry run: nothing was changed." if dry_run else f"Dashboard: {dashboard_path(Path('reports'))}")
+    say("Dry run: nothing was changed." if dry_run else f"Dashboard: {Path('reports', 'nightly.html')}")
     if all(verdict.verdict == "failed" for verdict in summary.sites):
         raise SystemExit(1)
     if summary.needs_person:

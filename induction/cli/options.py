@@ -1,16 +1,38 @@
-"""The options that several commands share."""
+"""The options that several commands share, and what the shell offers for an argument."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-
-from induction.cli import completion
+from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+FILE = click.Path(dir_okay=False, path_type=Path)
+
 # Those of output.formats, which takes too long to import for --help.
 FORMATS = ("jsonl", "jsonl.gz", "csv", "csv.gz", "parquet", "xml", "xml.gz")
+
+
+def complete_site(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    folders = (path for top in ("corpora", "wrappers") for path in Path(top).glob("[!.]*") if path.is_dir())
+    return [CompletionItem(name) for name in sorted({f.name for f in folders if f.name.startswith(typed)})]
+
+
+def complete_path(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    """For an argument that is no `click.Path`, since it may also be a glob or an address."""
+    return [CompletionItem(typed, type="file")]
+
+
+def complete_site_then_paths(
+    context: click.Context, parameter: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    """For SITE [SOURCE]..., where --all takes the place of SITE."""
+    every_site = any(context.params.get(str(p.name)) for p in context.command.params if "--all" in p.opts)
+    if every_site or context.params.get(str(parameter.name)):
+        return complete_path(context, parameter, typed)
+    return complete_site(context, parameter, typed)
 
 
 def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
@@ -23,6 +45,7 @@ def _known_encoding(context: click.Context, parameter: click.Parameter, name: st
     return name
 
 
+site_argument = click.argument("site", shell_complete=complete_site)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",
@@ -35,11 +58,11 @@ content_option = click.option(
 schema_option = click.option(
     "--schema",
     metavar="NAME|FILE",
-    shell_complete=completion.paths,
+    shell_complete=complete_path,
     help="The columns to find, with no examples: product, article, job, property, recipe, event, or a file.",
 )
 like_option = click.option(
-    "--like", metavar="OTHER", shell_complete=completion.sites, help="Find that site's columns."
+    "--like", metavar="OTHER", shell_complete=complete_site, help="Find that site's columns."
 )
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes.  [default: one a core]"
@@ -50,7 +73,7 @@ _ROW_OPTIONS = (
         "-o",
         "--output",
         metavar="FILE|FOLDER/",
-        shell_complete=completion.paths,
+        shell_complete=complete_path,
         help="Write a file, in the format that its name ends with. A folder gets shards and a manifest, "
         "and a later run reads only what is new.  [default: standard output]",
     ),

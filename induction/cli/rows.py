@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.progress import progress_bar, say_summary
+from induction.cli.messages import EXIT_NEEDS_PERSON, progress_bar, say, say_summary
 
 if TYPE_CHECKING:
-    from induction.jobs.worker import Extract
+    from induction.jobs.run import Extract
     from induction.output.summary import Summary
     from induction.wrapper.executor import Extractor
 
 # These say where and how a run happens. Every other parameter shapes its rows, or is checked another way.
 _NOT_SETTINGS = frozenset(
-    "output format rows jobs scheduler page_timeout shard_pages sources source version redo".split()
+    "output format rows jobs scheduler page_timeout shard_pages sources version redo".split()
 )
 
 
@@ -29,7 +28,11 @@ def output_folder(output: str | None) -> Path | None:
 
 
 def run_rows(
-    extract: "Extract", sources: Sequence[str], extractors: "Sequence[Extractor]" = (), **options: Any
+    extract: "Extract",
+    sources: Sequence[str],
+    extractors: "Sequence[Extractor]" = (),
+    redo: bool = False,
+    **options: Any,
 ) -> None:
     """Write the rows, say how it went, and exit with 3 if that needs a person."""
     from induction.jobs.run import Execution
@@ -40,7 +43,9 @@ def run_rows(
     wrappers = [extractor.wrapper for extractor in extractors]
     started = time.monotonic()
     folder = output_folder(options["output"])
-    file = None if folder or options["output"] in (None, "-", "/dev/stdout") else Path(options["output"])
+    file = None
+    if not folder and options["output"] not in (None, "-", "/dev/stdout"):
+        file = Path(options["output"])
     unit = options["rows"].removesuffix("s")
     writer = Writer(choose_format(file, options["format"]), unit, wrappers)
     on_screen = not (file or folder) and sys.stdout.isatty()
@@ -51,16 +56,14 @@ def run_rows(
         run = Run(extract, sources, writer, execution, advance)
         if folder:
             stored = [Site(wrapper.site).store.load(wrapper.version, migrated=False) for wrapper in wrappers]
-            run.to_folder(
-                folder, _settings(), options["shard_pages"], stored, redo=options.get("redo", False)
-            )
+            run.to_folder(folder, _settings(), options["shard_pages"], stored, redo=redo)
         else:
             run.to_file(file)
     say_summary(run.summary, time.monotonic() - started, run.resumed_pages)
     for note in run.notes:
         say(note)
     if _say_fill_problems(extractors, run.summary) or run.summary.needs_person:
-        sys.exit(EXIT_NEEDS_PERSON)
+        raise SystemExit(EXIT_NEEDS_PERSON)
 
 
 def _say_fill_problems(extractors: "Sequence[Extractor]", summary: "Summary") -> bool:
@@ -78,6 +81,7 @@ def _say_fill_problems(extractors: "Sequence[Extractor]", summary: "Summary") ->
 
 
 def _settings() -> dict[str, str]:
+    """The command's parameters that shape its rows. A folder stores them under these names."""
     context = click.get_current_context()
     given = {name: value for name, value in context.params.items() if value and name not in _NOT_SETTINGS}
     return {"command": str(context.command.name), **{name: _described(given[name]) for name in sorted(given)}}

@@ -5,16 +5,18 @@ from typing import Any
 
 import click
 
-from induction.cli import completion
 from induction.cli.messages import EXIT_NEEDS_PERSON, say
-from induction.cli.options import encoding_option
+from induction.cli.options import (
+    FILE,
+    complete_path,
+    encoding_option,
+)
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _POSITIVE = click.IntRange(min=1)
 
 
 @click.command("segment")
-@click.argument("page", shell_complete=completion.paths)
+@click.argument("page", shell_complete=complete_path)
 @click.option(
     "-m",
     "--method",
@@ -24,9 +26,9 @@ _POSITIVE = click.IntRange(min=1)
     help="vips measures the real layout, and needs Chromium.",
 )
 @click.option(
-    "-o", "--output", type=_FILE, metavar="FILE", help="Write the JSON there.  [default: standard output]"
+    "-o", "--output", type=FILE, metavar="FILE", help="Write the JSON there.  [default: standard output]"
 )
-@click.option("--picture", type=_FILE, metavar="FILE.svg", help="[default: reports/segments/NAME-METHOD.svg]")
+@click.option("--picture", type=FILE, metavar="FILE.svg", help="[default: reports/segments/NAME-METHOD.svg]")
 @click.option("--url", help="The page to take, when PAGE is an archive.")
 @click.option(
     "--assets",
@@ -74,20 +76,20 @@ def command(
 
     from induction.content.separators import Limits
     from induction.files import write_atomically
-    from induction.jobs.segment import default_picture, segment_by_separators, segment_by_vision, the_page
+    from induction.jobs.clean import file_stem, one_page, segment_by_separators, segment_by_vision
     from induction.report.segments import picture_of
 
     given = {name: value for name, value in limits.items() if value}
-    if given if method == "vips" else coherence or assets:
+    if (method == "vips" and given) or (method != "vips" and (coherence or assets)):
         raise click.UsageError(f"One of these options is not for --method {method}.")
     if picture and picture.suffix.lower() != ".svg":
         raise click.UsageError("The picture is an SVG file. End its name with .svg.")
-    document = the_page(page, url, encoding)
+    document = one_page(page, url, encoding)
     if method == "vips":
         tree = segment_by_vision(document, [*assets, page], coherence)
     else:
         tree = segment_by_separators(document, Limits(**given))
-    picture = picture or default_picture(tree)
+    picture = picture or Path("reports", "segments", f"{file_stem(tree.source)}-{tree.method}.svg")
     write_atomically(picture, picture_of(tree))
     text = msgspec.json.format(msgspec.json.encode(tree)) + b"\n"
     if output:

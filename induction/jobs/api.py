@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar, cast, get_args
 
 from induction.errors import InductionError, require_extra
-from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, own_extract, site_extractor
-from induction.jobs.induced import Induced
-from induction.jobs.run import extract_rows
-from induction.jobs.worker import Extract
+from induction.jobs.apply import HostExtractor, all_wrappers, check_columns, site_extractor
+from induction.jobs.run import Extract, extract_rows
 from induction.page.markup import ContentFormat
 from induction.page.model import Page
 from induction.page.row import Extraction
 from induction.sources.locate import as_sources
+from induction.sources.read import read_pages
 from induction.store.workspace import Site, crawl_sources
 from induction.wrapper import file
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Settings, Wrapper
 
 if TYPE_CHECKING:
+    from induction.jobs.induce import Induced
     from induction.report.dashboard import NightlySummary
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -39,9 +39,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "like": (str,),
     "settings": (Settings,),
     "version": (int,),
-    "jobs": (int,),
 }
-_NAMELESS_SITE = "site"
 
 
 def _checked(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
@@ -54,15 +52,21 @@ def _checked(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _R
         except TypeError as error:
             raise InductionError(f"{function.__name__}: {error}. See docs/python.md.") from error
         for name, value in given.items():
-            is_wrong = value is not None and not isinstance(value, _TYPES.get(name, object))
-            is_wrong = is_wrong or (name == "jobs" and value is not None and value < 1)
-            if is_wrong or (name == "content" and value not in (None, *get_args(ContentFormat))):
+            if value is not None and not _is_allowed(name, value):
                 raise InductionError(
                     f"{function.__name__}: `{name}` cannot be {value!r:.80}. See docs/python.md."
                 )
         return function(*positional, **named)
 
     return checking
+
+
+def _is_allowed(name: str, value: Any) -> bool:
+    if name == "content":
+        return value in get_args(ContentFormat)
+    if name == "jobs":
+        return isinstance(value, int) and value >= 1
+    return isinstance(value, _TYPES.get(name, object))
 
 
 class Rows(Iterator[Extraction]):
@@ -89,26 +93,28 @@ def induce(
     like: str | None = None,
     settings: Settings | None = None,
     workspace: AnyPath = "",
-) -> Induced:
+) -> "Induced":
     """Learn the site's wrapper from `sources`, by default its own pages, and make it the current version.
 
     Given pages in place of a site's name, it stores nothing.
     """
     from induction.jobs import induce as job
-    from induction.jobs.schemas import asked_schema, joined, teaching_for, typed_examples
 
-    asked, typed = asked_schema(schema, like, Path(workspace)), typed_examples(examples)
+    asked, typed = job.asked_schema(schema, like, Path(workspace)), job.typed_examples(examples)
     if not isinstance(site, str):
-        return job.induce_unstored(_NAMELESS_SITE, _pages(_input(site)), joined(typed, asked), settings)
+        given = _input(site)
+        pages = read_pages(given) if isinstance(given, list) else given
+        return job.induce_unstored(pages, job.joined(typed, asked), settings)
     place, given = Site(site, Path(workspace)), _input(sources)
+    teaching = job.teaching_for(place, typed, asked)
     if isinstance(given, list):
-        return job.induce_sources(place, given, teaching_for(place, typed, asked), settings)
-    return job.induce_pages(place, given, teaching_for(place, typed, asked), settings)
+        return job.induce_sources(place, given, teaching, settings)
+    return job.induce_pages(place, given, teaching, settings)
 
 
 @_checked
 def apply(
-    site: str | Wrapper | Induced,
+    site: "str | Wrapper | Induced",
     sources: Input = (),
     *,
     version: int | None = None,
@@ -118,16 +124,20 @@ def apply(
     workspace: AnyPath = "",
 ) -> Rows:
     """One row for each page of `sources`, by default the site's own pages, in input order."""
-    given, only = _input(sources), [only] if isinstance(only, str) else only
+    given, only = _input(sources), _names(only)
+    extract: Extract
     if isinstance(site, str):
         place = Site(site, Path(workspace))
-        extractor = site_extractor(place, place.store.load(version), content, only)
+        wrapper = place.store.load(version)
+        extract = extractor = site_extractor(place, wrapper, content, only)
+        if given == []:
+            given = place.sources()
+            if place.reads_crawl:
+                extract = HostExtractor([wrapper], content, place.workspace, only)
     else:
-        extractor = Extractor(site.wrapper if isinstance(site, Induced) else site, content, only=only)
+        # An Induced is known by its attribute, since importing its class would load the learner.
+        extract = extractor = Extractor(cast(Wrapper, getattr(site, "wrapper", site)), content, only=only)
     check_columns(only, [extractor.wrapper])
-    extract: Extract = extractor
-    if isinstance(site, str) and given == []:
-        extract, given = own_extract(place, extractor), place.sources()
     return Rows(extract_rows(extract, given, jobs=jobs) if given else iter(()), [extractor.wrapper])
 
 
@@ -141,7 +151,7 @@ def apply_all(
     workspace: AnyPath = "",
 ) -> Rows:
     """One row for each page whose host has a wrapper. By default the pages are those of `induce --all`."""
-    home, only = Path(workspace), [only] if isinstance(only, str) else only
+    home, only = Path(workspace), _names(only)
     extract = HostExtractor(all_wrappers({}, home), content, home, only)
     wrappers = [extractor.wrapper for extractor in extract.extractors.values()]
     check_columns(only, wrappers)
@@ -153,11 +163,8 @@ def clean(sources: Input, *, jobs: int | None = 1, **settings: Any) -> Rows:
     from induction.jobs.clean import cleaner
 
     given = _input(sources)
-    return Rows(
-        extract_rows(
-            _checked(cleaner)(given if isinstance(given, list) else [], **settings), given, jobs=jobs
-        )
-    )
+    extract = _checked(cleaner)(given if isinstance(given, list) else [], **settings)
+    return Rows(extract_rows(extract, given, jobs=jobs))
 
 
 @_checked
@@ -172,8 +179,7 @@ def nightly(
     """Check and repair the sites' wrappers, by default all of them. `sources` hold new pages."""
     from induction.jobs.nightly import nightly as run
 
-    names = [sites] if isinstance(sites, str) else sites
-    return run(names, as_sources(sources), dry_run=dry_run, jobs=jobs, workspace=Path(workspace))
+    return run(_names(sites), as_sources(sources), dry_run=dry_run, jobs=jobs, workspace=Path(workspace))
 
 
 @_checked
@@ -210,6 +216,10 @@ def to_pandas(rows: Iterable[Extraction], *, records: bool = False) -> Any:
     return to_arrow(rows, records=records).to_pandas()
 
 
+def _names(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
 def _input(given: Any) -> list[str] | Iterator[Page]:
     """Sources, or pages, which may be a stream that is read only once."""
     if isinstance(given, str | os.PathLike | Page):
@@ -225,12 +235,6 @@ def _input(given: Any) -> list[str] | Iterator[Page]:
     if is_dry or (first and not isinstance(first[0], str | os.PathLike)):
         return map(_page, chain(first, items))
     return as_sources([*first, *items])
-
-
-def _pages(given: list[str] | Iterator[Page]) -> Iterator[Page]:
-    from induction.sources.read import read_pages
-
-    return read_pages(given) if isinstance(given, list) else given
 
 
 def _page(item: Any) -> Page:

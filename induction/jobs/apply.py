@@ -5,7 +5,7 @@ from pathlib import Path
 
 from induction.errors import InductionError
 from induction.jobs.routes import Routes
-from induction.jobs.worker import Extract, SkippedPageError
+from induction.jobs.run import SkippedPageError
 from induction.page.markup import ContentFormat
 from induction.page.model import Page
 from induction.page.row import Extraction, blank_row
@@ -23,27 +23,23 @@ def site_extractor(
 ) -> Extractor:
     """With the checks of the site's site.yaml."""
     checks = site.config().checks
-    if unknown := [name for name in checks if name not in column_names(wrapper)]:
-        raise InductionError(
-            f"{site.corpus / 'site.yaml'}: `checks` names '{unknown[0]}', which is no column of the wrapper. "
-            f"`induction columns {site.name}` lists them."
-        )
+    for name in checks:
+        if name not in column_names(wrapper):
+            raise InductionError(
+                f"{site.corpus / 'site.yaml'}: `checks` names '{name}', which is no column of the wrapper. "
+                f"`induction columns {site.name}` lists them."
+            )
     return Extractor(wrapper, content, checks, only)
 
 
-def own_extract(site: Site, extractor: Extractor) -> Extract:
-    """For a run over the site's own sources, of which a shared crawl holds other hosts too."""
-    if not site.reads_crawl:
-        return extractor
-    return HostExtractor(
-        [site.store.load(extractor.wrapper.version)], extractor.content, site.workspace, extractor.only
-    )
-
-
 def check_columns(names: Sequence[str], wrappers: Sequence[Wrapper]) -> None:
-    known = dict.fromkeys(name for wrapper in wrappers for name in column_names(wrapper)) if names else {}
-    if unknown := [name for name in names if name not in known]:
-        raise InductionError(f"'{unknown[0]}' is no column. Choose among: {', '.join(known)[:600]}.")
+    """Refuse a name that none of the wrappers has a column for."""
+    if not names:
+        return
+    known = dict.fromkeys(name for wrapper in wrappers for name in column_names(wrapper))
+    for name in names:
+        if name not in known:
+            raise InductionError(f"'{name}' is no column. Choose among: {', '.join(known)[:600]}.")
 
 
 def all_wrappers(pinned: Mapping[str, int], workspace: Path = Path()) -> list[Wrapper]:

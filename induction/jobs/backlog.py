@@ -1,9 +1,15 @@
-"""Which of the input a folder of shards does not hold yet."""
+"""Which of the input a folder of shards does not hold yet.
+
+Each shard's receipt names its files with their size and time, and the parts of archives that it holds:
+
+    receipts:  a.warc (parts 1 to 9), b.warc (parts 1 to 4, and then the run stopped)
+    sources:   a.warc, b.warc, c.warc     gives the rest of b.warc, and then c.warc
+"""
 
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -14,40 +20,43 @@ from induction.sources.locate import is_remote, locate
 from induction.sources.parts import Files, Part, files_of, parts_of
 
 
-class Backlog:
-    def __init__(self, folder: ShardFolder, manifest: Manifest) -> None:
-        self._folder, self._manifest = folder, manifest
-        self._parts: set[str] = set()
-        # By name and by place, so that neither a moved workspace nor another way to name a file doubles it.
-        self._stamps: dict[str, str] = {}
-        for receipt in folder.receipts(manifest):
-            self._parts.update(receipt.parts)
-            self._stamps |= receipt.files
-            self._stamps |= {_address(receipt, name): stamp for name, stamp in receipt.files.items()}
+def unread_parts(folder: ShardFolder, manifest: Manifest, sources: Sequence[str]) -> Iterator[Part]:
+    """The rest of the file that a stopped run was reading, then the files that are new.
 
-    def parts(self, sources: Sequence[str]) -> Iterator[Part]:
-        """The rest of the file that a stopped run was reading, then the files that are new.
+    Raises InductionError, before it gives any, if one that was read has changed.
+    """
+    read_parts: set[str] = set()
+    # By name and by place, so that neither a moved workspace nor another way to name a file doubles it.
+    stamps: dict[str, str] = {}
+    for receipt in folder.receipts(manifest):
+        read_parts.update(receipt.parts)
+        stamps |= receipt.files
+        stamps |= {_address(receipt, name): stamp for name, stamp in receipt.files.items()}
+    files: Iterable[File] = _once(locate(sources))
+    if stamps:
+        files = _unread_files(files, stamps, manifest.unfinished, folder)
+    parts = parts_of(files, cuts_tables=manifest.begun_in > 1)
+    return (part for part in parts if isinstance(part, Files) or _digest(part) not in read_parts)
 
-        Raises InductionError, before it gives any, if one that was read has changed.
-        """
-        unfinished = self._manifest.unfinished
-        resumed, new = [], []
-        for file in _once(locate(sources)) if self._stamps else ():
-            stamp = self._stamps.get(file.name) or self._stamps.get(file.address)
-            if stamp and stamp != _stamp(file):
-                raise InductionError(
-                    f"{self._folder.path}: its input has changed since it was read, as {file.name} has. "
-                    "Give each day's pages files of their own, or give a new folder."
-                )
-            if file.name == unfinished:
-                resumed.append(file)
-            elif not stamp or file.size is None:
-                new.append(file)
-        if unfinished and not resumed:
-            raise InductionError(f"{self._folder.path}: a run stopped inside {unfinished}. Name that too.")
-        files = chain(resumed, new) if self._stamps else _once(locate(sources))
-        parts = parts_of(files, cuts_tables=self._manifest.begun_in > 1)
-        return (part for part in parts if isinstance(part, Files) or _digest(part) not in self._parts)
+
+def _unread_files(
+    files: Iterable[File], stamps: dict[str, str], unfinished: str, folder: ShardFolder
+) -> list[File]:
+    resumed, new = [], []
+    for file in files:
+        stamp = stamps.get(file.name) or stamps.get(file.address)
+        if stamp and stamp != _stamp(file):
+            raise InductionError(
+                f"{folder.path}: its input has changed since it was read, as {file.name} has. "
+                "Give each day's pages files of their own, or give a new folder."
+            )
+        if file.name == unfinished:
+            resumed.append(file)
+        elif not stamp or file.size is None:
+            new.append(file)
+    if unfinished and not resumed:
+        raise InductionError(f"{folder.path}: a run stopped inside {unfinished}. Name that too.")
+    return resumed + new
 
 
 def parts_again(receipt: Receipt, manifest: Manifest) -> Iterator[Part]:
@@ -63,11 +72,9 @@ def parts_again(receipt: Receipt, manifest: Manifest) -> Iterator[Part]:
     return (part for part in parts if isinstance(part, Files) or _digest(part) in wanted)
 
 
-def with_parts(receipt: Receipt, parts: Iterable[Part]) -> Receipt:
-    files, digests = dict(receipt.files), list(receipt.parts)
-    for part in parts:
-        files.update((file.name, _stamp(file)) for file in files_of(part))
-        digests += [] if isinstance(part, Files) else [_digest(part)]
+def with_part(receipt: Receipt, part: Part) -> Receipt:
+    files = receipt.files | {file.name: _stamp(file) for file in files_of(part)}
+    digests = receipt.parts if isinstance(part, Files) else [*receipt.parts, _digest(part)]
     return replace(receipt, folder=os.getcwd(), files=files, parts=digests)  # noqa: PTH109
 
 
@@ -82,7 +89,7 @@ def from_format_1(folder: ShardFolder, manifest: Manifest, sources: Sequence[str
         receipt, digest, unfinished = Receipt(run=0, wrappers=manifest.wrappers), "", ""
         for part in islice(parts_of(files, cuts_tables=False), manifest.parts):
             digest = hashlib.sha256((digest + part.identity).encode()).hexdigest()
-            receipt, unfinished = with_parts(receipt, [part]), unfinished_file(part)
+            receipt, unfinished = with_part(receipt, part), unfinished_file(part)
         if digest == manifest.parts_digest:
             folder.save_receipt(0, with_counts(receipt, manifest.summary()))
             unfinished, runs = ("", 1) if manifest.complete else (unfinished, 0)

@@ -1,17 +1,19 @@
-"""Cleaning single pages, with no wrapper."""
+"""Single pages, with no wrapper: cleaning them, and dividing one into visual blocks."""
 
 import hashlib
 import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from induction.content import methods
+from induction.content import methods, separators
+from induction.content.block_tree import BlockTree, block_tree
 from induction.content.browser import find_chromium
 from induction.content.filter_settings import Filters
 from induction.content.filtered_page import filtered_page, plain_page
@@ -27,7 +29,9 @@ from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.origin import Origin
 from induction.page.parse import parse
 from induction.page.row import Extraction, blank_row
+from induction.redaction import public_address
 from induction.sources.assets import Assets
+from induction.sources.read import read_pages
 from induction.store.workspace import Site
 from induction.wrapper.model import Wrapper
 
@@ -80,10 +84,8 @@ class Cleaner:
     def _row(self, document: Document) -> Extraction:
         content, write_page = self._clean(document)
         text, title = content.text, headline(document)
-        problems = [
-            *document.problems,
-            *(garble_problems(text, title) if text else ["text: no main text was found"]),
-        ]
+        problems = list(document.problems)
+        problems += garble_problems(text, title) if text else ["text: no main text was found"]
         row = blank_row(document.page, "partial" if problems else "ok", *problems)
         row = replace(row, url=document.url, title=title, text=text or None)
         if self.content == "html" and self.method == "filters":
@@ -129,6 +131,37 @@ def cleaner(
     return Cleaner(method, content, save, filters, wrapper, SourceSheets(Assets(sources)), encoding)
 
 
+def one_page(source: str, url: str | None, encoding: str | None) -> Document:
+    """The only page of `source`, or its first with this URL."""
+    pages = (page for page in read_pages([source]) if url is None or public_address(url) == page.url)
+    found = list(islice(pages, 1 if url else 2))
+    if not found and url:
+        raise InductionError(f"{source}: no page has the URL {url}. Check the URL.")
+    if not found:
+        raise InductionError(f"{source}: it holds no HTML page. Check the path.")
+    if len(found) > 1:
+        raise InductionError(f"{source}: it holds several pages. Name one file, or pick a page with --url.")
+    try:
+        return parse(found[0].read_as(encoding))
+    except UnreadablePageError as error:
+        raise InductionError(f"{source}: {error}. Name an HTML page.") from error
+
+
+def segment_by_separators(document: Document, limits: separators.Limits) -> BlockTree:
+    return block_tree(document, "separators", separators.segment(document, limits))
+
+
+def segment_by_vision(document: Document, sources: Sequence[str], coherence: int | None) -> BlockTree:
+    """Style sheets are read from `sources`."""
+    from induction.content import vips
+
+    try:
+        found = vips.segment(document, SourceSheets(Assets(sources)), coherence or vips.PERMITTED_COHERENCE)
+    except UnreadablePageError as error:
+        raise InductionError(f"{document.page.source}: {error}. Try --method separators.") from error
+    return block_tree(document, "vips", found)
+
+
 def file_stem(address: str) -> str:
     """The last part of a path or URL, fit to be part of a file's name."""
     return re.sub(r"[^\w-]+", "-", Path(address).stem).strip("-")[:_STEM_LETTERS] or "page"
@@ -144,12 +177,9 @@ def _relocator(document: Document, folder: Path | None) -> Callable[[str], str]:
     """Makes a page's links work from `folder`: a file's lead to the files beside it, others to the web."""
     origin = Origin.of(document)
     source = Path(document.page.source)
-    if (
-        folder is None
-        or document.page.url
-        or not source.is_file()
-        or document.root.find(".//base[@href]") is not None
-    ):
+    if folder is None or document.page.url or not source.is_file():
+        return origin.resolve
+    if document.root.find(".//base[@href]") is not None:
         return origin.resolve
     original = quote(Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix())
     return lambda link: resolve(origin.base if link.startswith("/") else original, link)

@@ -1,16 +1,17 @@
-"""The pool on a Dask cluster, through a small joblib backend.
+"""The pool on a Dask cluster.
 
-joblib's own Dask backend is not used. It runs tasks in this process when one worker is left, scatters
-large arguments so that they are lost with their worker, and waits for ever for a task that kills workers.
+joblib's Dask backend is not used. It runs tasks in this process when one worker is left, scatters large
+arguments so that they are lost with their worker, and waits for ever for a task that kills workers.
 """
 
 import logging
 import pickle
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -18,47 +19,30 @@ from uuid import uuid4
 from distributed import Client, KilledWorker, WorkerPlugin
 from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
-from joblib import Parallel, ParallelBackendBase, delayed
 
 from induction.errors import InductionError
-from induction.jobs.pool import MIN_WORKERS, BasePool, Died, R, T
+from induction.jobs.pool import Pool, R, T, WorkerDiedError
 from induction.sources.locate import STANDARD_INPUT, is_remote
 
 # Time for a cluster that was started a moment ago to come up.
 CONNECT_SECONDS = 30
-# After this many items a worker, some seconds of work, the workers are counted again.
-_ROUND_ITEMS = 100
-
-
+# Workers may join or leave, so they are counted again after this many items for each.
+_RECOUNT_ITEMS = 100
 # In a worker: the function of each pool that is open.
 _functions: dict[str, Callable[[Any], Any]] = {}
 
 
-class ClusterPool(BasePool[T, R]):
+class ClusterPool(Pool[T, R]):
     def __init__(self, function: Callable[[T], R], scheduler: str, sources: Sequence[str]) -> None:
-        super().__init__(MIN_WORKERS, KilledWorker)
         self._key = f"induction-{uuid4().hex}"
         self._client = _connect(scheduler)
         try:
             self._check_workers(scheduler, sources)
             self._client.register_plugin(_Install(self._key, function), name=self._key)
+            self._count_workers()
         except BaseException:
             self._client.close()
             raise
-
-    def map(
-        self, items: Iterable[T], weigh: Callable[[T], int] = lambda _: 0
-    ) -> Iterator[tuple[T, R | Died]]:
-        rest = iter(items)
-        try:
-            for first in rest:
-                self._workers = max(len(self._client.nthreads()), MIN_WORKERS)
-                yield from super().map(chain([first], islice(rest, _ROUND_ITEMS * self._workers)), weigh)
-        except (CancelledError, CommClosedError, ClosedClientError) as error:
-            raise InductionError(
-                "The Dask scheduler was lost. Start it again and repeat the command; "
-                "a run into a folder goes on where it stopped."
-            ) from error
 
     def close(self) -> None:
         if self._client.status == "running":
@@ -66,15 +50,33 @@ class ClusterPool(BasePool[T, R]):
                 self._client.unregister_worker_plugin(self._key)
         self._client.close()
 
-    def _start(self, items: Iterable[T]) -> Generator[Any]:
-        parallel = Parallel(
-            self._workers, backend=_Backend(self._client), return_as="generator", batch_size=1
-        )
-        answers: Generator[Any] = parallel(delayed(_run)(self._key, item) for item in items)
-        return answers
+    def _results(self, unsent: deque[T]) -> Generator[R]:
+        # A thread fetches the next results while the caller writes this one.
+        fetcher = ThreadPoolExecutor(1)
+        futures: deque[Future[R]] = deque()
+        try:
+            while unsent or futures:
+                if self._sent > _RECOUNT_ITEMS * self.workers:
+                    self._count_workers()
+                while unsent:
+                    # As an argument of `submit`, an item would be searched for other tasks.
+                    task = partial(_run, self._key, unsent.popleft())
+                    futures.append(fetcher.submit(self._client.submit(task, pure=False).result))
+                    self._sent += 1
+                yield futures.popleft().result()
+        except KilledWorker as error:
+            raise WorkerDiedError from error
+        except (CancelledError, CommClosedError, ClosedClientError) as error:
+            raise InductionError(
+                "The Dask scheduler was lost. Start it again and repeat the command; "
+                "a run into a folder goes on where it stopped."
+            ) from error
+        finally:
+            fetcher.shutdown(wait=False, cancel_futures=True)
 
-    def _result(self, answer: R) -> R:
-        return answer
+    def _count_workers(self) -> None:
+        self.workers = max(len(self._client.nthreads()), 1)
+        self._sent: int = 0
 
     def _check_workers(self, scheduler: str, sources: Sequence[str]) -> None:
         try:
@@ -95,28 +97,6 @@ class ClusterPool(BasePool[T, R]):
                     f"{missing[0]}: the worker {worker} does not see it. Mount the input at the same path "
                     "on every machine, or read it from object storage."
                 )
-
-
-class _Backend(ParallelBackendBase):  # type: ignore[misc]
-    supports_retrieve_callback = True
-
-    def __init__(self, client: Any) -> None:
-        super().__init__(nesting_level=0)
-        self._client = client
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return n_jobs
-
-    def submit(self, func: Callable[[], object], callback: Callable[[Any], None]) -> Any:
-        future = self._client.submit(func, pure=False)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Any) -> object:
-        try:
-            return future.result()
-        finally:
-            future.release()
 
 
 class _Install(WorkerPlugin):

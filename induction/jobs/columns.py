@@ -1,7 +1,6 @@
 """Listing a wrapper's columns, and the candidates that it left out."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -27,10 +26,10 @@ class ColumnEntry(Struct, frozen=True):
     rules: tuple[Rule, ...]
 
 
-def wrapper_columns(site: str, workspace: Path = Path()) -> list[ColumnEntry]:
+def wrapper_columns(site: Site) -> list[ColumnEntry]:
     """The current version's columns, in the order of its rows. Of a template's layouts, the newest speaks."""
     newest: dict[str, Template] = {}
-    for template in Site(site, workspace).store.load().templates:
+    for template in site.store.load().templates:
         newest.setdefault(template.name, template)
     entries: list[ColumnEntry] = []
     for name, template in newest.items():
@@ -42,26 +41,23 @@ def wrapper_columns(site: str, workspace: Path = Path()) -> list[ColumnEntry]:
     return entries
 
 
-def candidate_columns(
-    site: str, sources: Sequence[str] = (), workspace: Path = Path(), tally: Tally | None = None
-) -> list[ColumnEntry]:
+def candidate_columns(site: Site, sources: Sequence[str], tally: Tally) -> list[ColumnEntry]:
     """What induction finds on the site's pages and the wrapper lacks, the best first."""
     from induction.jobs.induce import sampled_layout
     from induction.learn.columns.column import Column
     from induction.learn.tables import Tables
 
-    place = Site(site, workspace)
-    templates = place.store.load().templates
-    layout = sampled_layout(place, sources, (), tally or Tally())
-    tables, entries = Tables(layout.samples), list[ColumnEntry]()
+    templates = site.store.load().templates
+    layout = sampled_layout(site, sources, (), tally)
+    tables = Tables(layout.samples)
+    entries: list[ColumnEntry] = []
     for name, sample in layout.samples.items():
         own = [field for template in templates if template.name == name for field in template.fields]
         columns = [Column.read(field, sample.pages) for field in own if not field.members]
         for field in (*tables.found(name), *tables.spare(name)):
-            is_there = any(field.rules == other.rules for other in own)
-            if not is_there and (
-                field.members or not any(map(Column.read(field, sample.pages).repeats, columns))
-            ):
+            if any(field.rules == other.rules for other in own):
+                continue
+            if field.members or not any(map(Column.read(field, sample.pages).repeats, columns)):
                 entries += _entries(name, [field], "", candidate=True)
     return entries
 
@@ -70,7 +66,9 @@ def _entries(
     template: str, fields: Sequence[Field], prefix: str, *, candidate: bool = False
 ) -> Iterator[ColumnEntry]:
     for field in fields:
-        kind = "group" if field.members else field.format.type if field.format else "text"
+        kind: str = field.format.type if field.format else "text"
+        if field.members:
+            kind = "group"
         fill, samples = (field.profile.fill, field.profile.samples) if field.profile else (None, ())
         yield ColumnEntry(
             template, prefix + field.name, candidate, kind, field.many, fill, samples, field.rules

@@ -1,17 +1,25 @@
-"""Inducing a site's wrapper from its sources, and storing it."""
+"""Inducing a site's wrapper from its pages and what it is taught, and storing it.
+
+The pages are sampled. If the site has a wrapper already, that is repaired first, so that the new version
+keeps its column names, its earlier layouts and a person's edits.
+"""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from induction import yamlfile
 from induction.errors import InductionError
-from induction.jobs.induced import Induced
-from induction.jobs.routes import Routes
+from induction.jobs.routes import site_pages
 from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
-from induction.learn.teach.examples import example_pages, is_example_page
+from induction.learn.schema.files import read_schema, schema_like
+from induction.learn.teach.examples import example_pages, is_example_page, read_teaching, teaching_of
+from induction.learn.teach.schema import part_about
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
@@ -23,15 +31,44 @@ from induction.maintain.inherit import (
 from induction.maintain.merge.matches import idle_schema_notes
 from induction.page.model import Page
 from induction.report.induction import write_report
-from induction.sources.hosts import host_named, host_of
-from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
 from induction.wrapper.model import Settings, Wrapper
 from induction.wrapper.teaching import Example, Teaching
 
 
-class Material(NamedTuple):
+@dataclasses.dataclass(frozen=True, slots=True)
+class Induced:
+    """What an induction left in the workspace."""
+
+    wrapper: Wrapper
+    """The current version."""
+    is_new: bool
+    """False when the rules came out as they were, so that no version was written."""
+    path: Path | None
+    report: Path | None
+    """None, as is `path`, if nothing was stored."""
+    pages: dict[str, int]
+    """How many sampled pages each template has."""
+    strays: int
+    """How many sampled pages share a template with no other."""
+    problems: tuple[str, ...] = ()
+    """What needs a person: edits that no longer apply, and hand-written rules that match nothing."""
+    ended_pin: int | None = None
+    """The version that was pinned, if the new one has replaced it."""
+
+    @property
+    def pin_note(self) -> str:
+        """What to tell a person whose pin has ended; empty if none has."""
+        if self.ended_pin is None:
+            return ""
+        return (
+            f"This ended the pin on version {self.ended_pin}. "
+            f"To go back: `induction wrappers pin {self.wrapper.site} --to {self.ended_pin}`."
+        )
+
+
+class _Inputs(NamedTuple):
     """What an induction starts from."""
 
     sample: list[Page]
@@ -72,12 +109,11 @@ def induce_sources(
     return induced
 
 
-def induce_unstored(
-    name: str, pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None
-) -> Induced:
+def induce_unstored(pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None) -> Induced:
     """No file is read or written."""
-    sample, examples = _sample(Site(name), pages, settings or Settings(), teaching)
-    induction = learning.induce(name, sample, settings, teaching=teaching, examples=examples)
+    site = Site("site")
+    sample, examples = _sample(site, pages, settings or Settings(), teaching)
+    induction = learning.induce(site.name, sample, settings, teaching=teaching, examples=examples)
     sizes = {template: len(own.documents) for template, own in induction.samples.items()}
     return Induced(induction.wrapper, True, None, None, sizes, len(induction.strays), induction.errors)
 
@@ -106,7 +142,7 @@ def learn_wrapper(
     site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
 ) -> Learned:
     """What `induce_pages` would store. Nothing is written."""
-    sample, examples, settings, previous, stored, notes = gather(site, pages, teaching, settings)
+    sample, examples, settings, previous, stored, notes = _gather(site, pages, teaching, settings)
     known = for_learners(previous, sample)
     induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=known
@@ -126,32 +162,17 @@ def sampled_layout(
 ) -> learning.Induction:
     """The site's templates, from the sample that `induce` would take, with the pages in `names` added."""
     wanted = Teaching(examples=tuple(map(Example, names)))
-    sample, named, settings, previous, _, _ = gather(site, site_pages(site, sources, tally), wanted)
+    sample, named, settings, previous, _, _ = _gather(site, site_pages(site, sources, tally), wanted)
     known = for_learners(previous, sample)
     return learning.induce_layout(site.name, sample, settings, examples=named, previous=known)
 
 
-def site_pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
-    pages = read_pages(sources or site.sources(), tally)
-    return own_pages(site, pages, tally) if sources or not site.reads_crawl else _of_hosts(site, pages, tally)
-
-
-def _of_hosts(site: Site, pages: Iterable[Page], tally: Tally) -> Iterator[Page]:
-    """The site's pages in a crawl of many."""
-    routes = Routes([site.store.load()], site.workspace)
-    for page in pages:
-        if routes.sites(host_of(page) or ""):
-            yield page
-        else:
-            tally.skip("from another host")
-
-
-def gather(
+def _gather(
     site: Site, pages: Iterable[Page], teaching: Teaching | None, settings: Settings | None = None
-) -> Material:
+) -> _Inputs:
     settings = settings or site.config().settings
     if site.store.current_version() is None:
-        return Material(*_sample(site, pages, settings, teaching), settings, None, None, ())
+        return _Inputs(*_sample(site, pages, settings, teaching), settings, None, None, ())
     current = site.store.load_with_edits()
     stored = current.wrapper
     # An encoding that a person put in the wrapper outranks that of site.yaml, but not --encoding.
@@ -160,38 +181,27 @@ def gather(
         settings = replace(settings, encoding=stored.encoding)
     sample, examples = _sample(site, pages, settings, teaching or stored.teaching)
     previous, notes = caught_up(current, sample)
-    return Material(sample, examples, settings, previous, stored, notes)
+    return _Inputs(sample, examples, settings, previous, stored, notes)
 
 
 def _sample(
     site: Site, pages: Iterable[Page], settings: Settings, teaching: Teaching | None
 ) -> tuple[list[Page], list[Page]]:
+    """The sampled pages, and those that the examples name."""
     sampler = Sampler(settings.sample_size, settings.seed)
     names = example_pages(teaching) if teaching else []
     examples: dict[str, Page] = {}
     for page in pages:
         sampler.add(page)
         for name in names:
-            # Of index.html and a/index.html, the name means the one nearer the top.
-            if is_example_page(name, page) and (
-                name not in examples or _depth(page) < _depth(examples[name])
-            ):
-                examples[name] = page
+            if is_example_page(name, page):
+                # Of index.html and a/index.html, the name means the one nearer the top.
+                examples[name] = min(examples.get(name, page), page, key=lambda own: own.source.count("/"))
     if not sampler.seen:
         raise InductionError(
             f"{site.name}: found no HTML pages. Put them in {site.corpus}, or name a source after the site."
         )
     return sampler.pages(), list(dict.fromkeys(examples.values()))
-
-
-def own_pages(site: Site, pages: Iterable[Page], tally: Tally) -> Iterator[Page]:
-    """The pages, less those of hosts that the site's site.yaml does not list, if it lists any."""
-    hosts = set(map(host_named, site.config().hosts))
-    for page in pages:
-        if hosts and (host := host_of(page)) and host not in hosts:
-            tally.skip("from another host")
-        else:
-            yield page
 
 
 def _announced(pages: Iterable[Page], advance: Callable[[int, int], None]) -> Iterator[Page]:
@@ -200,5 +210,60 @@ def _announced(pages: Iterable[Page], advance: Callable[[int, int], None]) -> It
         yield page
 
 
-def _depth(page: Page) -> int:
-    return page.source.count("/")
+def asked_schema(schema: Any, like: str | None, workspace: Path) -> Teaching | None:
+    """`schema` is a built-in one's name, a file, or what a file would hold."""
+    if schema and like:
+        raise InductionError(
+            "A schema and another site's columns cannot both be asked for. Give one of them."
+        )
+    if like:
+        return schema_like(Site(like, workspace).store.load())
+    if isinstance(schema, Mapping | list):
+        return teaching_of(yamlfile.as_read(schema), "schema", is_schema=True)
+    return read_schema(os.fspath(schema)) if schema else None
+
+
+def typed_examples(examples: Any) -> Teaching | None:
+    """`examples` is a file, or what one would hold."""
+    if isinstance(examples, Mapping | list):
+        return teaching_of(yamlfile.as_read(examples), "examples")
+    return read_teaching(Path(examples)) if examples else None
+
+
+def joined(typed: Teaching | None, schema: Teaching | None) -> Teaching | None:
+    """Examples and a schema as one teaching. Where both speak, the examples win."""
+    if not (typed and schema):
+        return typed or schema
+    return replace(
+        typed,
+        schema=schema.schema | typed.schema,
+        examples=typed.examples or schema.examples,
+        needs=typed.needs or schema.needs,
+    )
+
+
+def teaching_for(site: Site, typed: Teaching | None, schema: Teaching | None) -> Teaching | None:
+    """None if the site is to keep what it was taught. `schema` outranks the one in its site.yaml."""
+    if schema is None and site.config().schema:
+        schema = read_schema(site.config().schema, site.corpus)
+    if typed or schema is None:
+        return joined(typed, schema)
+    stored = site.store.load().teaching if site.store.current_version() else None
+    if stored is None or schema.examples:
+        return schema
+    # Examples win, so a schema that is given again to many sites undoes no one site's teaching.
+    own = (_about_fields(example, schema) for example in stored.examples)
+    schema = replace(schema, examples=tuple(example for example in own if example.fields or example.wrong))
+    return None if schema == stored else schema
+
+
+def _about_fields(example: Example, schema: Teaching) -> Example:
+    """What the example says of the schema's fields."""
+    kept = Example(example.page)
+    for name in schema.schema:
+        part = part_about(name, example)
+        if part:
+            kept = Example(
+                example.page, kept.fields | part.fields, kept.at | part.at, kept.wrong | part.wrong
+            )
+    return kept

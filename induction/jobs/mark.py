@@ -13,17 +13,19 @@ from filelock import FileLock, Timeout
 
 from induction.errors import InductionError
 from induction.jobs.api import induce
-from induction.jobs.induce import learn_wrapper, sampled_layout, site_pages
+from induction.jobs.induce import learn_wrapper, sampled_layout
+from induction.jobs.routes import site_pages
 from induction.learn.schema.files import read_schema
+from induction.marking.draft import InitialMarks
 from induction.marking.editor import Editor
-from induction.marking.opening import Start
-from induction.marking.saving import InducedWrapper, Saver
+from induction.marking.saving import Saver
 from induction.marking.server import serving
 from induction.marking.view import first_page, page_to_fix
 from induction.sources.assets import Assets
 from induction.sources.locate import STANDARD_INPUT
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
+from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 
 
@@ -65,13 +67,13 @@ def open_editor(
     path = examples or site.corpus / "examples.yaml"
     if schema is None and site.config().schema:
         schema = read_schema(site.config().schema, site.corpus)
-    start = Start.read(path, _draft_path(site, path), site.store.current(), schema)
+    start = InitialMarks.read(path, _draft_path(site, path), site.store.current(), schema)
     layout = sampled_layout(site, sources, [*start.page_names, *filter(None, [page])], tally or Tally())
     saver = Saver(
         site,
         path,
         shlex.join(["induction", "induce", site.name, *sources, "--examples", str(path)]),
-        rehearse=partial(_rehearse, site, sources),
+        dry_run=partial(_dry_run, site, sources),
         induce=partial(_induce, site, sources, path),
     )
     return Editor(layout, sources or site.sources(), saver, start)
@@ -84,26 +86,33 @@ def _draft_path(site: Site, examples: Path) -> Path:
     return site.store.folder / f".marks{suffix}.json"
 
 
-def _rehearse(site: Site, sources: Sequence[str], teaching: Teaching) -> InducedWrapper:
+def _dry_run(site: Site, sources: Sequence[str], teaching: Teaching) -> tuple[Wrapper, list[str]]:
     learned = learn_wrapper(site, site_pages(site, sources, Tally()), teaching)
-    return InducedWrapper(learned.induction.wrapper, list(learned.problems))
+    return learned.induction.wrapper, list(learned.problems)
 
 
-def _induce(site: Site, sources: Sequence[str], examples: Path) -> InducedWrapper:
+def _induce(site: Site, sources: Sequence[str], examples: Path) -> list[str]:
     induced = induce(site.name, sources, examples=examples, workspace=site.workspace)
     notes = [induced.pin_note] if induced.pin_note else []
-    return InducedWrapper(induced.wrapper, [*notes, *induced.problems])
+    return [*notes, *induced.problems]
 
 
 def _opening_place(editor: Editor, field: str | None, name: str | None) -> str:
     """The address's fragment."""
     page = page_to_fix(editor, field) if field else first_page(editor)
-    if name and (page := editor.page_called(name)) is None:
-        raise InductionError(
-            f"{name}: not among the site's readable pages. Give a URL in the source or a path "
-            f"under it, such as {editor.pages[0].name}."
-        )
-    return f"#{urlencode({'page': page.name, **({'field': field} if field else {})})}" if page else ""
+    if name:
+        page = editor.page_called(name)
+        if page is None:
+            raise InductionError(
+                f"{name}: not among the site's readable pages. Give a URL in the source or a path "
+                f"under it, such as {editor.pages[0].name}."
+            )
+    if page is None:
+        return ""
+    place = {"page": page.name}
+    if field:
+        place["field"] = field
+    return f"#{urlencode(place)}"
 
 
 @contextmanager

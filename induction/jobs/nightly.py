@@ -1,33 +1,40 @@
-"""The nightly run: check every site, store what is proven, and write the summary and the dashboard."""
+"""The nightly run: check every site, store what is proven, and write the summary and the dashboard.
+
+`maintain.night` judges one site's pages. This module finds those pages, and acts on the verdict.
+"""
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.jobs.apply import site_extractor
-from induction.jobs.shelf import KNOWN, Shelf, temporary_shelf
+from induction.jobs.pool import ordered_map
+from induction.jobs.routes import of_listed_hosts
 from induction.maintain.fills import unmet_fills
 from induction.maintain.night import run_night
 from induction.maintain.verdict import CheckResult, Verdict
 from induction.output.summary import Summary
 from induction.page.model import Page
-from induction.report.dashboard import NightlySummary, write_dashboard
+from induction.report.dashboard import FORMAT, NightlySummary, write_dashboard
 from induction.sources.locate import locate
 from induction.sources.newest import newest_pages
 from induction.sources.tally import Tally
-from induction.store.origins import crawl_path, present_sources, read_crawl, with_sources, write_origin
-from induction.store.workspace import Site, sites_with_wrappers
+from induction.store.workspace import Site, present_sources, read_crawl, remember_crawl, sites_with_wrappers
 from induction.wrapper.baseline import page_key
 from induction.wrapper.diff import diff_wrappers
 from induction.wrapper.model import Wrapper
+
+if TYPE_CHECKING:
+    from induction.jobs.shared_crawl import PageSpool
 
 _SHOWN_DAMAGE = 3
 
@@ -54,42 +61,43 @@ def nightly(
     locate(sources)
     started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     verdicts = []
-    for verdict in _night(places, sources, not sites, dry_run, jobs):
+    for verdict in _verdicts(places, sources, not sites, dry_run, jobs):
         announce(verdict)
         verdicts.append(verdict)
-    summary = NightlySummary.of(started, verdicts, dry_run=dry_run)
+    needs_person = [verdict.site for verdict in verdicts if verdict.needs_person]
+    summary = NightlySummary(FORMAT, started, dry_run, needs_person, verdicts)
     if not dry_run:
-        write_dashboard(
-            workspace / "reports", summary, [site.name for site in sites_with_wrappers(workspace)]
-        )
+        every_site = [site.name for site in sites_with_wrappers(workspace)]
+        write_dashboard(workspace / "reports", summary, every_site)
     return summary
 
 
-def _night(
+def _verdicts(
     sites: Sequence[Site], sources: Sequence[str], is_all: bool, dry_run: bool, jobs: int | None
 ) -> Iterator[Verdict]:
-    workspace, crawl = sites[0].workspace, read_crawl(sites[0].workspace)
-    sharing = [site for site in sites if _reads_crawl(site)]
-    is_own = len(sites) == 1 and not sharing and not (is_all and crawl.new_hosts)
-    if is_own or not (sharing or sources):
-        yield from _verdicts(_Visitor(dry_run, sources), sites, jobs)
+    workspace = sites[0].workspace
+    crawl = read_crawl(workspace)
+    new_hosts = crawl.new_hosts if is_all else None
+    sharing = {site.name for site in sites if _reads_crawl(site)}
+    sources_are_the_crawls = bool(sources) and (len(sites) > 1 or new_hosts is not None)
+    if not sharing and not sources_are_the_crawls:
+        yield from ordered_map(_SiteCheck(dry_run, sources), sites, jobs, if_died=_died)
         return
-    from induction.jobs.shared_crawl import crawl_entries, new_sites
+    # It loads the learner, which a healthy night has no other use for.
+    from induction.jobs.shared_crawl import new_sites, newest_by_site, temporary_spool
 
-    tally, how = Tally(), crawl.new_hosts if is_all else None
-    with temporary_shelf() as shelf:
-        shelf.fill(
-            crawl_entries(sites, [*present_sources(crawl, workspace), *sources], tally, with_new=bool(how))
-        )
-        shelved = shelf.sizes()
-        names = frozenset(
-            site.name for site in sites if site in sharing or (sources and site.name in shelved)
-        )
+    tally = Tally()
+    with temporary_spool() as spool:
+        every_source = [*present_sources(crawl, workspace), *sources]
+        spool.fill(newest_by_site(sites, every_source, tally, with_new=new_hosts is not None))
+        if sources:
+            sharing.update(spool.sizes())
         if not dry_run:
-            write_origin(crawl_path(workspace), with_sources(crawl, sources, workspace))
-        yield from _verdicts(_Visitor(dry_run, (), shelf, names, tuple(tally.damage)), sites, jobs)
-        if how:
-            yield from new_sites(shelf, how, workspace, jobs, dry_run=dry_run)
+            remember_crawl(workspace, sources)
+        check = _SiteCheck(dry_run, (), spool, sharing, tally.damage)
+        yield from ordered_map(check, sites, jobs, if_died=_died)
+        if new_hosts:
+            yield from new_sites(spool, new_hosts, workspace, jobs, dry_run=dry_run)
 
 
 def _reads_crawl(site: Site) -> bool:
@@ -98,15 +106,6 @@ def _reads_crawl(site: Site) -> bool:
         return site.reads_crawl
     except InductionError:
         return False
-
-
-def _fresh_pages(site: Site, sources: Sequence[str], tally: Tally) -> list[Page]:
-    config = site.config()
-    if not config.hosts:
-        return newest_pages(sources, config.settings.sample_size, tally)
-    from induction.jobs.induce import own_pages
-
-    return newest_pages(sources, config.settings.sample_size, tally, lambda p: own_pages(site, p, tally))
 
 
 def _known_pages(sources: Sequence[str], wrapper: Wrapper, fresh: Sequence[Page]) -> Iterator[Page]:
@@ -118,31 +117,32 @@ def _known_pages(sources: Sequence[str], wrapper: Wrapper, fresh: Sequence[Page]
 
 
 @dataclass(frozen=True, slots=True)
-class _Visitor:
+class _SiteCheck:
     """Does one site's night. It pickles, and whatever goes wrong becomes that site's verdict."""
 
     dry_run: bool
     sources: Sequence[str] = ()
     """New ones of the site's own."""
-    shelf: Shelf | None = None
-    shelved: Collection[str] = ()
-    """The sites whose pages are on the shelf."""
+    crawl: "PageSpool | None" = None
+    sharing: Collection[str] = ()
+    """The sites whose pages are in the shared crawl."""
     damage: Sequence[str] = ()
-    """What reading those showed."""
+    """The crawl's damaged places."""
 
     def __call__(self, site: Site) -> Verdict:
         start = time.monotonic()
         try:
             site.store.load()
-            with self._alone(site):
-                verdict = self._visit(site)
+            # A second run waits, and then checks what the first has left. The lock dies with its process.
+            with nullcontext() if self.dry_run else FileLock(site.store.folder / ".nightly.lock"):
+                verdict = self._check(site)
         except InductionError as error:
             verdict = _failed(site, str(error))
         except Exception as error:
             verdict = _failed(site, f"{type(error).__name__}: {error}")
         return replace(verdict, seconds=round(time.monotonic() - start, 2))
 
-    def _visit(self, site: Site) -> Verdict:
+    def _check(self, site: Site) -> Verdict:
         warnings = [] if self.dry_run else _refreshed(site)
         current, written = site.store.load_with_edits()
         tally = Tally()
@@ -157,20 +157,26 @@ class _Visitor:
 
     def _pages(self, site: Site, wrapper: Wrapper, tally: Tally) -> tuple[list[Page], Iterable[Page]]:
         """The newest, and the others whose values are known."""
-        if self.shelf and site.name in self.shelved:
+        if self.crawl and site.name in self.sharing:
             if not self.dry_run:
                 site.remember(in_crawl=True)
             tally.damage += self.damage
-            fresh = list(self.shelf.pages(site.name))
+            fresh = list(self.crawl.pages(site.name))
             keys = set(map(page_key, fresh))
-            return fresh, (page for page in self.shelf.pages(site.name + KNOWN) if page_key(page) not in keys)
+            return fresh, (page for page in self.crawl.known_pages(site.name) if page_key(page) not in keys)
         sources = self.sources or site.sources()
         if self.sources and not self.dry_run:
             site.remember(self.sources)
-        fresh = _fresh_pages(site, sources, tally)
+        config = site.config()
+        if config.hosts:
+            is_listed = partial(of_listed_hosts, site, tally)
+            fresh = newest_pages(sources, config.settings.sample_size, tally, is_listed)
+        else:
+            fresh = newest_pages(sources, config.settings.sample_size, tally)
         return fresh, _known_pages(sources, wrapper, fresh)
 
     def _stored(self, site: Site, current: Wrapper, night: CheckResult) -> Verdict:
+        """Make the night's candidate current, or hold it, and give the verdict that says which."""
         verdict, store = night.verdict, site.store
         if night.candidate is None:
             if verdict.verdict == "healthy" and not (self.dry_run or night.keeps_candidate):
@@ -186,7 +192,8 @@ class _Visitor:
         if verdict.verdict == "held":
             store.hold(current, night.candidate)
             return _with_offer(verdict)
-        if saved := store.succeed(current, night.candidate):
+        saved = store.succeed(current, night.candidate)
+        if saved:
             if night.proposal:
                 store.hold(store.load_with_edits().wrapper, night.proposal)
                 verdict = _with_offer(verdict)
@@ -195,28 +202,6 @@ class _Visitor:
         return replace(
             verdict, verdict="held", needs_person=True, version=store.current_version(), reasons=[reason]
         )
-
-    @contextmanager
-    def _alone(self, site: Site) -> Iterator[None]:
-        """A second run waits, and then checks what the first has left. The lock dies with its process."""
-        if self.dry_run:
-            yield
-            return
-        with FileLock(site.store.folder / ".nightly.lock"):
-            yield
-
-
-def _verdicts(visit: _Visitor, sites: Sequence[Site], jobs: int | None) -> Iterator[Verdict]:
-    if jobs == 1 or len(sites) == 1:
-        yield from map(visit, sites)
-        return
-    from induction.jobs.parallel import Pool, cores
-    from induction.jobs.pool import Died
-
-    died = "Its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
-    with closing(Pool(visit, min(jobs or cores(), len(sites)))) as pool:
-        for site, verdict in pool.map(sites):
-            yield _failed(site, died) if isinstance(verdict, Died) else verdict
 
 
 def _refreshed(site: Site) -> list[str]:
@@ -245,3 +230,9 @@ def _unmet_checks(site: Site, pages: Sequence[Page]) -> list[str]:
 
 def _failed(site: Site, reason: str) -> Verdict:
     return Verdict(site=site.name, verdict="failed", needs_person=True, reasons=[reason])
+
+
+def _died(site: Site) -> Verdict:
+    return _failed(
+        site, "Its worker process died twice, perhaps out of memory. Lower sample_size in its site.yaml."
+    )

@@ -1,9 +1,12 @@
-"""Which site of a workspace a host belongs to."""
+"""Which site of a workspace a page belongs to, by its host."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from induction.sources.hosts import host_named
+from induction.page.model import Page
+from induction.sources.hosts import host_named, host_of
+from induction.sources.read import read_pages
+from induction.sources.tally import Tally
 from induction.store.workspace import Site
 from induction.wrapper.model import Wrapper
 
@@ -26,3 +29,31 @@ class Routes:
         """The sites with the best claim; if there are none, those of the host with or without `www.`."""
         twin = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
         return self._sites.get(host) or self._sites.get(twin, [])
+
+
+def site_pages(site: Site, sources: Sequence[str], tally: Tally) -> Iterator[Page]:
+    """The site's pages in `sources`, which are by default its own."""
+    pages = read_pages(sources or site.sources(), tally)
+    if sources or not site.reads_crawl:
+        return of_listed_hosts(site, tally, pages)
+    return _routed_to(site, tally, pages)
+
+
+def of_listed_hosts(site: Site, tally: Tally, pages: Iterable[Page]) -> Iterator[Page]:
+    """The pages, less those of hosts that the site's site.yaml does not list, if it lists any."""
+    hosts = set(map(host_named, site.config().hosts))
+    for page in pages:
+        host = host_of(page) if hosts else None
+        if host and host not in hosts:
+            tally.skip("from another host")
+        else:
+            yield page
+
+
+def _routed_to(site: Site, tally: Tally, pages: Iterable[Page]) -> Iterator[Page]:
+    routes = Routes([site.store.load()], site.workspace)
+    for page in pages:
+        if routes.sites(host_of(page) or ""):
+            yield page
+        else:
+            tally.skip("from another host")

@@ -15,12 +15,10 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.files import replacing
 from induction.jobs.apply import NO_WRAPPER
-from induction.jobs.backlog import Backlog, from_format_1, parts_again, unfinished_file, with_parts
-from induction.jobs.run import Execution, Runner, count
-from induction.jobs.worker import Done, Extract
+from induction.jobs.backlog import from_format_1, parts_again, unfinished_file, unread_parts, with_part
+from induction.jobs.run import Execution, Extract, PartResult, Runner
 from induction.maintain.fills import fill_problems
-from induction.output.formats import Writer
-from induction.output.reading import gone_path
+from induction.output.formats import Writer, gone_path
 from induction.output.shards import Manifest, Receipt, ShardFolder, pins, with_counts
 from induction.output.summary import Summary
 from induction.page.row import Extraction
@@ -39,6 +37,8 @@ SHARD_PAGES = 10_000
 
 @dataclass(slots=True)
 class Run:
+    """Call `to_file` or `to_folder`, and then read `summary` and `notes`."""
+
     extract: Extract
     sources: Sequence[str]
     writer: Writer = field(default_factory=Writer)
@@ -92,18 +92,21 @@ class Run:
         fresh = Manifest(settings=settings, wrappers=pins(stored))
         with writing(path), folder.opened(fresh, self.writer.format) as found:
             manifest = from_format_1(folder, found, self.sources) if found.format == 1 else found
+            earlier_receipts = manifest.receipts
             self.writer = dataclasses.replace(self.writer, is_format_1=manifest.begun_in == 1)
             self._note_versions(manifest, fresh)
             manifest = self._add_shards(folder, replace(manifest, wrappers=fresh.wrappers), shard_pages)
             redone = self._redo(folder, manifest, redo)
             total = Summary()
             for number, receipt in enumerate(folder.receipts(manifest)):
-                total.add(receipt.summary())
-                if receipt.run == manifest.runs - 1 or number in redone:
-                    self.summary.add(receipt.summary())
-                    self.resumed_pages += sum(receipt.statuses.values()) * (
-                        number < max(found.receipts, found.format == 1) and number not in redone
-                    )
+                counts = receipt.summary()
+                total.add(counts)
+                if number in redone:
+                    self.summary.add(counts)
+                elif receipt.run == manifest.runs - 1:
+                    self.summary.add(counts)
+                    if number < earlier_receipts:
+                        self.resumed_pages += counts.pages
             if manifest != found or redone:
                 folder.save(with_counts(manifest, total))
             if total.pages > self.summary.pages:
@@ -111,38 +114,40 @@ class Run:
 
     def _add_shards(self, folder: ShardFolder, manifest: Manifest, shard_pages: int) -> Manifest:
         """Gives the manifest of the finished run, as yet unsaved."""
-        parts, total = Backlog(folder, manifest).parts(self.sources), manifest.summary()
+        parts = unread_parts(folder, manifest, self.sources)
+        total = manifest.summary()
         with closing(self._runner().run(parts, manifest.next_record)) as results:
-            for first in results:
-                receipt = Receipt(
-                    run=manifest.runs, wrappers=manifest.wrappers, first_record=first[1].reading.began
+            # Each turn of this loop takes a whole shard's parts from `results`.
+            for part, done in results:
+                blank = Receipt(
+                    run=manifest.runs, wrappers=manifest.wrappers, first_record=done.reading.began
                 )
-                receipt, last = self._write_shard(
-                    chain([first], results), folder, receipt, manifest.shards, shard_pages
+                receipt, (last_part, last_done) = self._write_shard(
+                    chain([(part, done)], results), folder, blank, manifest.shards, shard_pages
                 )
                 folder.save_receipt(manifest.receipts, receipt)
                 total.add(receipt.summary())
                 manifest = replace(
                     with_counts(manifest, total),
                     complete=False,
-                    shards=manifest.shards + (receipt.shard is not None),
+                    shards=manifest.shards if receipt.shard is None else receipt.shard + 1,
                     receipts=manifest.receipts + 1,
-                    unfinished=unfinished_file(last[0]),
-                    next_record=last[1].reading.stopped,
+                    unfinished=unfinished_file(last_part),
+                    next_record=last_done.reading.stopped,
                 )
                 folder.save(manifest)
         total.check_found_something(self.sources)
-        runs = manifest.runs + (not manifest.complete)
+        runs = manifest.runs if manifest.complete else manifest.runs + 1
         return replace(manifest, complete=True, runs=runs, unfinished="", next_record=0)
 
     def _write_shard(
         self,
-        results: Iterator[tuple[Part, Done]],
+        results: Iterator[tuple[Part, PartResult]],
         folder: ShardFolder,
         receipt: Receipt,
         number: int,
         size: float,
-    ) -> tuple[Receipt, tuple[Part, Done]]:
+    ) -> tuple[Receipt, tuple[Part, PartResult]]:
         """Take whole parts until they hold `size` pages. Gives their receipt, and the last of them."""
         summary, doubted = Summary(), set[str]()
         last = next(results)
@@ -150,7 +155,7 @@ class Run:
         def shard_rows() -> Iterator[Extraction]:
             nonlocal receipt, last
             for part, done in chain([last], results):
-                receipt, last = with_parts(receipt, [part]), (part, done)
+                receipt, last = with_part(receipt, part), (part, done)
                 doubted.update(row.site or "" for row in done.rows if row.status in ("partial", "unmatched"))
                 yield from self._counted(part, done, summary)
                 if summary.pages >= size:
@@ -159,7 +164,8 @@ class Run:
         rows = shard_rows()
         first = list(islice(rows, 1))
         if first or receipt.shard is not None:
-            folder.write_shard(number, chain(first, rows), self.writer)
+            with replacing(folder.shard(number, self.writer.format)) as stream:
+                self.writer.write(chain(first, rows), stream)
             receipt = replace(receipt, shard=number)
         fills = {site: {name: dict(own[name]) for name in own} for site, own in summary.fills.items()}
         receipt = replace(
@@ -173,19 +179,21 @@ class Run:
 
     def _redo(self, folder: ShardFolder, manifest: Manifest, is_wanted: bool) -> set[int]:
         """Gives the numbers of the receipts whose shards were written again."""
-        stale = {
-            n: own for n, own in enumerate(folder.receipts(manifest)) if self._was_read_badly(own, manifest)
-        }
+        stale = {}
+        for number, receipt in enumerate(folder.receipts(manifest)):
+            if self._was_read_badly(receipt, manifest):
+                stale[number] = receipt
         if stale and not is_wanted:
             self.notes.append(
                 f"Shards that earlier wrappers read badly: {len(stale):,}. --redo reads them again."
             )
-        for number, old in stale.items() if is_wanted else ():
+            return set()
+        for number, old in stale.items():
             blank = replace(old, wrappers=manifest.wrappers, files={}, parts=[])
             with closing(self._runner().run(parts_again(old, manifest), old.first_record)) as results:
                 receipt, _ = self._write_shard(results, folder, blank, old.shard or 0, float("inf"))
             folder.save_receipt(number, receipt)
-        return set(stale) if is_wanted else set()
+        return set(stale)
 
     def _was_read_badly(self, receipt: Receipt, manifest: Manifest) -> bool:
         """Whether a site whose wrapper has changed had doubtful rows, an empty column, or no rows."""
@@ -194,17 +202,19 @@ class Run:
             return False
         if NO_WRAPPER in receipt.skipped and not changed <= receipt.wrappers.keys():
             return True
-        wrappers = (wrapper for wrapper in self.writer.wrappers if wrapper.site in changed)
+        if not changed.isdisjoint(receipt.doubted):
+            return True
         fills = receipt.summary().fills
-        return not changed.isdisjoint(receipt.doubted) or any(
-            fill_problems(Extractor(w), fills) for w in wrappers
-        )
+        return any(fill_problems(Extractor(w), fills) for w in self.writer.wrappers if w.site in changed)
 
     def _note_versions(self, before: Manifest, now: Manifest) -> None:
+        if not before.has_results:
+            return
         for site, pin in now.wrappers.items():
-            if before.has_results and (old := before.wrappers.get(site, pin)) != pin:
+            old = before.wrappers.get(site, pin)
+            if old != pin:
                 was = (
-                    f"version {old.version}" if old.version != pin.version else "that version before an edit"
+                    "that version before an edit" if old.version == pin.version else f"version {old.version}"
                 )
                 self.notes.append(
                     f"{site}: version {pin.version} reads the new input; the earlier was read by {was}."
@@ -213,8 +223,8 @@ class Run:
     def _runner(self) -> Runner:
         return Runner(self.extract, self.sources, self.execution)
 
-    def _counted(self, part: Part, done: Done, summary: Summary) -> Iterable[Extraction]:
-        count(done, summary)
+    def _counted(self, part: Part, done: PartResult, summary: Summary) -> Iterable[Extraction]:
+        done.count_in(summary)
         self.on_progress(part.size, len(done.rows))
         return done.rows
 

@@ -1,6 +1,15 @@
-"""Unsaved marks: their undo history, and the file by which they outlast a restart."""
+"""The marks between two saves: those that the page opens with, their undo history, and their file.
+
+Unsaved marks outlast a restart, and are then merged with what the examples file says by that time:
+
+    the file, then:  price      unsaved:  price, isbn      the file, now:  price, author
+    gives            price, isbn, author
+
+Marks that their pages no longer show, after a new crawl or a redesign, are left out with a note.
+"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +18,19 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import write_atomically
-from induction.marking.sheet import Sheet
+from induction.learn.teach.examples import example_pages, read_teaching
+from induction.learn.teach.kept import spec_of
+from induction.marking.pages import MarkablePage
+from induction.marking.results import fields_of
+from induction.marking.sheet import Sheet, all_marks, dotted
+from induction.wrapper.fields import Field
+from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 
 FORMAT = 2
+
+# A note has room for a few; the review before saving shows them all.
+_NAMED_LOSSES = 3
 
 
 class _Header(msgspec.Struct, frozen=True):
@@ -27,12 +45,13 @@ class Draft(_Header, frozen=True):
     """The fields that a schema asked for, and that need no mark."""
 
 
-def read_draft(path: Path) -> Draft | None:
+def _read_draft(path: Path) -> Draft | None:
     if not path.exists():
         return None
     try:
         raw = path.read_bytes()
-        if (stated := msgspec.json.decode(raw, type=_Header).format) > FORMAT:
+        stated = msgspec.json.decode(raw, type=_Header).format
+        if stated > FORMAT:
             raise InductionError(
                 f"{path}: written in format {stated}, and this release reads up to format {FORMAT}. "
                 "Upgrade induction, or delete the file to give up its unsaved marks."
@@ -48,11 +67,11 @@ def merged(base: Teaching, ours: Teaching, theirs: Teaching) -> tuple[Teaching, 
     """Both sets of changes to `base`, and the fields of which both say something new. There `ours` wins."""
     old, sheet, other = Sheet(base), Sheet(ours), Sheet(theirs)
     clashes: list[str] = []
-    schema = _merged(old.schema, sheet.schema, other.schema, clashes)
+    schema = _merged_keys(old.schema, sheet.schema, other.schema, clashes)
     for name in dict.fromkeys([*sheet.pages, *other.pages]):
         before, own, their = (each.page(name) for each in (old, sheet, other))
-        own.values = _merged(before.values, own.values, their.values, clashes)
-        own.wrong = _merged(before.wrong, own.wrong, their.wrong, clashes)
+        own.values = _merged_keys(before.values, own.values, their.values, clashes)
+        own.wrong = _merged_keys(before.wrong, own.wrong, their.wrong, clashes)
         # A field that one side dropped stays if the other has marked it since.
         for field in [field for field in own.values if field not in schema]:
             schema[field] = sheet.schema.get(field) or other.schema[field]
@@ -64,15 +83,16 @@ def merged(base: Teaching, ours: Teaching, theirs: Teaching) -> tuple[Teaching, 
     return sheet.teaching(), list(dict.fromkeys(clashes))
 
 
-def _merged(
+def _merged_keys(
     base: Mapping[str, Any], ours: Mapping[str, Any], theirs: Mapping[str, Any], clashes: list[str]
 ) -> dict[str, Any]:
     result = {}
     for key in dict.fromkeys([*ours, *theirs]):
         before, own, their = base.get(key), ours.get(key), theirs.get(key)
-        if before != own != their != before:
+        if own != before and their not in (before, own):
             clashes.append(key)
-        if (chosen := their if own == before else own) is not None:
+        chosen = their if own == before else own
+        if chosen is not None:
             result[key] = chosen
     return result
 
@@ -129,3 +149,98 @@ class UndoHistory:
         else:
             write_atomically(self._path, msgspec.json.encode(replace(self._draft, teaching=teaching)))
         self.revision += 1
+
+
+@dataclass(frozen=True)
+class InitialMarks:
+    states: Sequence[Teaching]
+    """The saved marks; then those with the unsaved ones, and with a schema, where that is a change."""
+    named: tuple[str, ...]
+    """The fields that are found by their names."""
+    draft_path: Path
+    notes: Sequence[str]
+
+    @classmethod
+    def read(
+        cls, examples: Path, draft_path: Path, previous: Wrapper | None, schema: Teaching | None
+    ) -> "InitialMarks":
+        """With no examples file, the saved marks are what the current version was taught."""
+        taught = (previous and previous.teaching) or Teaching(discover=True)
+        saved = read_teaching(examples) if examples.exists() else taught
+        states, named, notes = [saved], [*saved.named], []
+        draft = _read_draft(draft_path)
+        if draft:
+            restored, clashes = merged(draft.base or taught, draft.teaching, saved)
+            states.append(restored)
+            named += draft.named
+            notes.append("Your unsaved marks are restored. Undo goes back to the saved ones.")
+            if clashes:
+                notes.append(f"They take the place of what {examples} now says of {', '.join(clashes)}.")
+        if schema:
+            own = states[-1]
+            is_blank = not own.schema and not own.examples
+            specs, needs = schema.schema | own.schema, own.needs or schema.needs
+            asked = replace(own, schema=specs, needs=needs, discover=own.discover and not is_blank)
+            if asked != own:
+                states.append(asked)
+            named += schema.named
+        notes += _version_notes(previous, saved)
+        return cls(states, tuple(dict.fromkeys(named)), draft_path, notes)
+
+    @property
+    def page_names(self) -> list[str]:
+        return [name for state in self.states for name in example_pages(state)]
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(FORMAT, self.states[-1], self.states[0], self.named)
+
+
+def _version_notes(previous: Wrapper | None, saved: Teaching) -> list[str]:
+    notes = []
+    if previous and previous.teaching and previous.teaching != saved:
+        notes.append(f"Version {previous.version} was taught from other examples than the file holds now.")
+    if previous and previous.is_edited:
+        notes.append(
+            f"Version {previous.version} was edited by hand. The table may not show those edits, "
+            "but Save keeps them."
+        )
+    return notes
+
+
+def loss_note(losses: Sequence[str]) -> str:
+    more = f"; and {len(losses) - _NAMED_LOSSES} more" if len(losses) > _NAMED_LOSSES else ""
+    return f"Some marks are not used, and Save leaves them out: {'; '.join(losses[:_NAMED_LOSSES])}{more}."
+
+
+def without_stale_marks(
+    teaching: Teaching, pages: Mapping[str, MarkablePage], previous: Wrapper | None
+) -> tuple[Teaching, list[str]]:
+    """The teaching without the marks that their pages no longer show, and a note on each that is of no use.
+
+    `pages` are those that the examples name and that still exist. A field that loses its last mark
+    keeps the rules of the current version, or is `lost` if that has none.
+    """
+    notes, examples = [], []
+    for example in teaching.examples:
+        if example.page in pages:
+            examples.append(replace(example, page=pages[example.page].name))
+        else:
+            examples.append(example)
+            notes.append(f"{example.page} is not among the pages")
+    existing = {page.name: page for page in pages.values()}
+    whole, sheet = Sheet(teaching), Sheet(replace(teaching, examples=tuple(examples)), existing)
+    for name, page in existing.items():
+        for path, mark in list(all_marks(sheet.page(name).values)):
+            if not page.text.holds(mark.text):
+                sheet.page(name).unmark(path, mark)
+                notes.append(f"{name} does not show “{mark.text:.60}” for {dotted(path)}")
+    stored: dict[str, Field] = {}
+    for template in previous.templates if previous else ():
+        for field in fields_of(template):
+            stored.setdefault(field.name, field)
+    for name, spec in sheet.schema.items():
+        if name in stored and sheet.is_waiting((name,)) and not whole.is_waiting((name,)):
+            kept = spec_of(stored[name])
+            sheet.schema[name] = replace(spec, rules=kept.rules, fields=kept.fields, lost=not kept.rules)
+    return sheet.teaching(), notes

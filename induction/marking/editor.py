@@ -8,16 +8,13 @@ from induction.errors import InductionError
 from induction.learn.induce import Induction
 from induction.learn.tables import Tables
 from induction.maintain.merge.wrappers import merge_edits
-from induction.marking.context import Context
-from induction.marking.draft import UndoHistory
-from induction.marking.edits import Edit
-from induction.marking.opening import Start, loss_note, refreshed
+from induction.marking.draft import InitialMarks, UndoHistory, loss_note, without_stale_marks
+from induction.marking.edits import Edit, EditContext
 from induction.marking.pages import MarkablePage, find_document, markable_pages
-from induction.marking.proposals import Proposals
-from induction.marking.results import Results, learn
+from induction.marking.results import Proposals, Results, learn
 from induction.marking.saving import Review, Saver
 from induction.marking.sheet import Sheet
-from induction.marking.table import Reader
+from induction.marking.table import ValueCache
 from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 
@@ -25,20 +22,22 @@ from induction.wrapper.teaching import Teaching
 class Editor:
     """Not for two threads at once."""
 
-    def __init__(self, layout: Induction, sources: Sequence[str], saver: Saver, start: Start) -> None:
+    def __init__(self, layout: Induction, sources: Sequence[str], saver: Saver, start: InitialMarks) -> None:
         self.layout, self.saver = layout, saver
         store = saver.site.store
         self.previous = store.load_with_edits().wrapper if store.current_version() else None
-        self.read = Reader()
+        self.read = ValueCache()
         self._tables = Tables(layout.samples)
         documents = {name: sample.documents for name, sample in layout.samples.items()}
         self.pages = markable_pages(documents, self._tables.learner, sources, start.page_names)
-        states = [self._refreshed(state) for state in start.states]
+        states = [self._without_stale_marks(state) for state in start.states]
         self.history = UndoHistory([teaching for teaching, _ in states], start.draft_path, start.draft)
         self._named, self._losses = start.named, states[-1][1]
         self._in_file = saver.in_file()
-        self.notes = [*start.notes, *([loss_note(self._losses)] if self._losses else [])]
+        self.notes = list(start.notes)
         """What a person should know about how the marks were opened, or of the last save."""
+        if self._losses:
+            self.notes.append(loss_note(self._losses))
         self.proposals = Proposals()
         self.results = self._learn(self.history.current)
 
@@ -76,14 +75,15 @@ class Editor:
         """Make the edits as one step, or none of them. With `amend` they replace the last step."""
         start = self.history.before if amend else self.history.current
         results = self._learn(start) if amend else self.results
-        context = Context(self.sheet(start), page, self.pages, results, self.proposals)
+        context = EditContext(self.sheet(start), page, self.pages, results, self.proposals)
         for edit in edits:
             edit.apply(context)
         teaching = context.sheet.teaching()
         results = self._learn(teaching)
         # Induction leaves out a found field whose values a taught one now has, but nobody asked for that.
-        if ousted := context.ousted(results):
-            for name in ousted:
+        displaced = context.displaced(results)
+        if displaced:
+            for name in displaced:
                 context.adopt((name,))
             teaching = context.sheet.teaching()
             results = self._learn(teaching)
@@ -106,22 +106,26 @@ class Editor:
         review = self.saver.review(self.results.teaching)
         return replace(review, notes=[*review.notes, loss_note(self._losses)]) if self._losses else review
 
-    def save(self, seal: str) -> Wrapper:
-        _, self.notes = self.saver.save(self.results.teaching, seal)
+    def save(self, seal: str) -> None:
+        self.notes = self.saver.save(self.results.teaching, seal)
         self.previous = self.saver.site.store.load_with_edits().wrapper
-        self._in_file, self._losses, sheet = self.saver.in_file(), [], self.sheet()
+        self._in_file, self._losses = self.saver.in_file(), []
+        sheet = self.sheet()
         sheet.forget_unshown()
         if sheet.teaching() != self.history.current:
             self.history.push(sheet.teaching())
         self.history.mark_saved(self.results.teaching)
         self.results = self._learn(self.history.current)
-        return self.previous
 
     def _learn(self, teaching: Teaching) -> Results:
         results = learn(self._tables, self.layout.wrapper, self.sheet(teaching), self._named, self.previous)
         self.proposals.gather(self._tables, results.teaching)
         return results
 
-    def _refreshed(self, teaching: Teaching) -> tuple[Teaching, list[str]]:
-        pages = {e.page: page for e in teaching.examples if (page := self.page_called(e.page))}
-        return refreshed(teaching, pages, self.previous)
+    def _without_stale_marks(self, teaching: Teaching) -> tuple[Teaching, list[str]]:
+        pages = {}
+        for example in teaching.examples:
+            page = self.page_called(example.page)
+            if page:
+                pages[example.page] = page
+        return without_stale_marks(teaching, pages, self.previous)

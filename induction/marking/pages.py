@@ -1,4 +1,8 @@
-"""The sampled pages, with a number for each node, by which the browser and the learner speak of it."""
+"""The sampled pages, with a number for each node, and the nodes that each field's values come from.
+
+The browser and the learner speak of a node by its number: `<p>Price <b>5</b></p>` has the nodes 0 `<p>`,
+1 "Price ", 2 `<b>` and 3 "5".
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,13 +15,14 @@ from typing import NamedTuple
 from lxml import etree
 
 from induction.errors import InductionError
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Node, select_nodes
 from induction.learn.columns.spots import Finder, finder
 from induction.learn.columns.units import PageSet
 from induction.learn.teach.learner import ExampleLearner
+from induction.marking.sheet import FieldPath
 from induction.page.model import Document, Element, Page
 from induction.page.origin import Origin
-from induction.wrapper.fields import Rule
+from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example
 
@@ -76,8 +81,11 @@ class MarkablePage:
         return found
 
     def json_node(self, number: int | None) -> JsonNode | None:
-        place = -1 if number is None else number - len(self.nodes)
-        return self.json_nodes[place] if place >= 0 and place < len(self.json_nodes) else None
+        """None if the number is not that of a JSON key."""
+        if number is None or number < len(self.nodes):
+            return None
+        place = number - len(self.nodes)
+        return self.json_nodes[place] if place < len(self.json_nodes) else None
 
     @cached_property
     def _numbers(self) -> dict[Node, int]:
@@ -142,3 +150,42 @@ def _walk(root: Element) -> Iterator[Node]:
                 yield Node(element, "text")
         elif element.tail and element is not root:
             yield Node(element, "tail")
+
+
+class ValuePlace(NamedTuple):
+    path: FieldPath
+    text: str
+    """The value before its type is applied; empty for a group's container."""
+    nodes: Sequence[Node]
+    """One node, unless the rule joins several or computes its value."""
+
+
+def find_places(fields: Sequence[Field], scope: Scope, path: FieldPath = ()) -> Iterator[ValuePlace]:
+    """Values that a field refuses are among them: those are the ones that a person wants to see."""
+    for field in fields:
+        own = (*path, field.name)
+        if field.members:
+            for container in containers(field, scope):
+                yield ValuePlace(own, "", [Node(container)])
+                yield from find_places(field.members, Scope(container), own)
+            continue
+        for rule in field.rules:
+            if rule_texts(rule, scope):
+                yield from (
+                    place for place in rule_places(rule, scope, own) if place.text not in field.blanks
+                )
+                break
+
+
+def rule_places(rule: Rule, scope: Scope, path: FieldPath) -> Iterator[ValuePlace]:
+    nodes = select_nodes(scope.element, rule.xpath)
+    texts = rule_texts(rule, scope)
+    if rule.join or rule.json or not nodes:
+        yield from (ValuePlace(path, text, nodes) for text in texts)
+        return
+    # Values come in the order of their nodes, and a node gives several only if the rule splits it.
+    wholes, start = [node.text for node in nodes], 0
+    for text in texts:
+        at = next((at for at in range(start, len(nodes)) if text in wholes[at]), len(nodes) - 1)
+        yield ValuePlace(path, text, [nodes[at]])
+        start = at if rule.split and not rule.part else at + 1

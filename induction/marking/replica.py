@@ -42,7 +42,7 @@ _URL = re.compile(r"""url\(\s*["']?(?!#|data:)([^"')]{1,2000})["']?\s*\)""", re.
 _IMPORT = re.compile(r"@import[^;]{0,2500};", re.IGNORECASE)
 
 
-class Copy(Struct, frozen=True, omit_defaults=True):
+class FrameNode(Struct, frozen=True, omit_defaults=True):
     """One node. Its place in the list is its number."""
 
     parent: int
@@ -62,7 +62,7 @@ class Copy(Struct, frozen=True, omit_defaults=True):
     """For a key of embedded JSON, its path. The key is in `tag`, and its first values are in `text`."""
 
 
-def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Copy]:
+def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[FrameNode]:
     if len(page.nodes) > MAX_NODES:
         raise InductionError(
             f"{page.name} has more than the limit of {MAX_NODES:,} nodes. Mark another page."
@@ -72,20 +72,22 @@ def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Copy
         asset = assets.get(source, link)
         return asset.body if asset else None
 
-    styles, evidence = Styles(page.document, read_sheet), _evidence(page, analysis)
+    styles, evidence = Styles(page.document, read_sheet), _noise_and_entropy(page, analysis)
     copies = []
     for node in page.nodes:
         element = node.element
         parent = -1 if node.parent is None else page.number_of(Node(node.parent))
         if node.is_text:
-            copies.append(Copy(parent, text=node.raw))
+            copies.append(FrameNode(parent, text=node.raw))
         else:
             css = _local(_IMPORT.sub("", styles.css(element) or "")) if is_style(element) else ""
             noise, entropy = evidence.get(element, (False, None))
-            described = tag_of(element), "", dict(element.attrib)
-            copies.append(Copy(parent, *described, _look(element), _shown(element), css, noise, entropy))
+            tag, attributes = tag_of(element), dict(element.attrib)
+            copies.append(
+                FrameNode(parent, tag, "", attributes, _look(element), _shown(element), css, noise, entropy)
+            )
     for parent, key, rule, texts in page.json_nodes:
-        copies.append(Copy(parent, key or '""', " · ".join(texts[:3])[:LINE_CHARS], json=rule.json))
+        copies.append(FrameNode(parent, key or '""', " · ".join(texts[:3])[:LINE_CHARS], json=rule.json))
     return copies
 
 
@@ -100,16 +102,20 @@ def _look(element: Element) -> str:
         return "style"
     if tag in _UNSHOWN_TAGS:
         return ""
-    return "div" if tag == "form" else tag if _PLAIN_TAG.fullmatch(tag) else "span"
+    if tag == "form":
+        return "div"
+    return tag if _PLAIN_TAG.fullmatch(tag) else "span"
 
 
 def _shown(element: Element) -> dict[str, str]:
     shown = {name: value for name, value in element.items() if _SHOWN_ATTRIBUTE.fullmatch(name)}
-    if style := element.get("style"):
+    style = element.get("style")
+    if style:
         shown["style"] = _local(style)
     if element.tag == "a" and "href" in element.attrib:
         shown["href"] = "#"
-    if element.tag == "img" and (link := image_address(element)):
+    link = image_address(element) if element.tag == "img" else None
+    if link:
         shown["src"] = link if link.startswith("data:image/") else f"{_asset_address(link)}&placeholder"
     return shown
 
@@ -123,7 +129,7 @@ def _asset_address(link: str) -> str:
     return f"asset?link={quote(link.strip(), safe='')}"
 
 
-def _evidence(page: MarkablePage, analysis: Analysis) -> dict[Element, tuple[bool, float]]:
+def _noise_and_entropy(page: MarkablePage, analysis: Analysis) -> dict[Element, tuple[bool, float]]:
     """Whether each element that holds text is noise, and its entropy."""
     homes = [(page.document.body, analysis.tree.root)]
     for element, home in homes:
@@ -145,5 +151,6 @@ def _children_homes(element: Element, home: SiteNode, tree: SiteTree) -> Iterato
         # The tree drops the classes that only some pages give an element.
         steps = [step, *(Step(step.tag, step.id, (name,)) for name in step.classes)]
         keys = ((own, position) for own in steps for position in (positions[step.tag], None))
-        if place := tree.node_of.get(child) or next(filter(None, map(places.get, keys)), None):
+        place = tree.node_of.get(child) or next((places[key] for key in keys if key in places), None)
+        if place:
             yield child, place

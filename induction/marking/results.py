@@ -1,15 +1,22 @@
-"""What the learner makes of the marks so far."""
+"""What the learner makes of the marks so far, and the columns that it proposes for a schema's fields."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from induction.errors import InductionError
+from induction.learn.columns.column import Column
+from induction.learn.formats import with_type
+from induction.learn.rules.search import write_field
+from induction.learn.schema.kinds import Filling
 from induction.learn.tables import Tables
 from induction.learn.teach.schema import as_group
+from induction.marking.pages import MarkablePage, ValuePlace, find_places
 from induction.marking.sheet import FieldPath, Sheet
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
-from induction.wrapper.teaching import Teaching
+from induction.wrapper.teaching import Spec, Teaching
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +31,16 @@ class Results:
     def field(self, template: str, path: FieldPath) -> Field | None:
         found, fields = None, fields_of(self.templates[template])
         for name in path:
-            if (found := next((field for field in fields if field.name == name), None)) is None:
+            found = next((field for field in fields if field.name == name), None)
+            if found is None:
                 return None
             fields = list(found.members)
         return found
+
+    def places(self, path: FieldPath, page: MarkablePage) -> list[ValuePlace]:
+        """Where the field's values, or the group's items, are on the page."""
+        fields = [field for field in fields_of(self.templates[page.template]) if field.name == path[0]]
+        return [place for place in find_places(fields, page.scope) if place.path == path]
 
 
 def learn(
@@ -63,3 +76,40 @@ def learn(
 def fields_of(template: Template) -> list[Field]:
     """The template's fields, and each layout of its main list as a repeated group."""
     return [*template.fields, *map(as_group, template.records)]
+
+
+class Proposals:
+    """The columns that a schema's field may mean. They are kept, so that a confirmed one can be swapped."""
+
+    def __init__(self) -> None:
+        self._options: dict[tuple[str, str], list[Field]] = {}
+
+    def of(self, template: str, name: str) -> Sequence[Field]:
+        """The likeliest first."""
+        return self._options.get((template, name), ())
+
+    def gather(self, tables: Tables, teaching: Teaching) -> None:
+        for template, filling in tables.fillings.items():
+            for name, spec in teaching.named.items():
+                is_plain = not (spec.fields or spec.of) and name in filling.matched.nearest
+                if filling.is_detail and is_plain and (template, name) not in self._options:
+                    self._options[template, name] = _options(name, spec, filling, tables, template)
+
+
+def _options(name: str, spec: Spec, filling: Filling, tables: Tables, template: str) -> list[Field]:
+    pages, taken = tables.pages(template), filling.matched.fields.get(name)
+    options = [taken] if taken else []
+    for column in filling.matched.nearest[name]:
+        reader = write_field(name, column)
+        if reader is None:
+            continue
+        values = Column.read(reader, pages).keys
+        if any(Column.read(option, pages).keys == values for option in options):
+            continue
+        try:
+            typed = with_type(replace(reader, many=spec.many), spec, pages)
+        except ValueError:
+            continue
+        if Column.read(typed, pages, checked=True).cells:
+            options.append(typed)
+    return options

@@ -1,4 +1,8 @@
-"""The examples file in a form that is easy to change: each value with the place where it was picked."""
+"""The examples file in a form that is easy to change: each value with the place where it was picked.
+
+the file:   fields: {price: £5, tags: [a, b], isbn: null}   at: {price: //b}
+a sheet:    {price: [Mark("£5", "//b")], tags: [Mark("a"), Mark("b")], isbn: []}
+"""
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -76,14 +80,15 @@ class Sheet:
         self.pages: dict[str, PageMarks] = {}
         for example in teaching.examples:
             marks = self.page(example.page)
-            marks.values |= _unfolded(example.fields, example.at, "")
+            marks.values |= _to_marks(example.fields, example.at, "")
             marks.wrong |= example.wrong
 
     def teaching(self) -> Teaching:
         examples = []
         for name, marks in self.pages.items():
             pins: dict[str, str] = {}
-            if (values := _folded(marks.values, self.schema, pins, "")) or marks.wrong:
+            values = _to_values(marks.values, self.schema, pins, "")
+            if values or marks.wrong:
                 examples.append(Example(name, values, pins, dict(marks.wrong)))
         for name, spec in self.schema.items():
             if spec.lost and not self.is_waiting((name,)):
@@ -95,7 +100,8 @@ class Sheet:
         return self.pages.setdefault(name, PageMarks())
 
     def spec(self, path: FieldPath) -> Spec:
-        if (spec := self.siblings(path).get(path[-1])) is None:
+        spec = self.siblings(path).get(path[-1])
+        if spec is None:
             raise InductionError(f"There is no field {dotted(path)}. Reload the page.")
         return spec
 
@@ -140,13 +146,14 @@ class Sheet:
             yield (*path, name), spec
 
     def is_marked(self, path: FieldPath) -> bool:
-        shown = (marks for name, marks in self.pages.items() if self._shown is None or name in self._shown)
-        return any(_has_mark(marks.marks(path)) for marks in shown)
+        """Whether a shown page has a mark for the field, or for a member of the group."""
+        return any(any(all_marks({"": page.marks(path)})) for page in self._shown_pages().values())
 
     def forget_unshown(self) -> None:
-        self.pages = {
-            name: own for name, own in self.pages.items() if self._shown is None or name in self._shown
-        }
+        self.pages = self._shown_pages()
+
+    def _shown_pages(self) -> dict[str, PageMarks]:
+        return {name: page for name, page in self.pages.items() if self._shown is None or name in self._shown}
 
     def is_waiting(self, path: FieldPath) -> bool:
         """Whether there is as yet nothing to learn the field from."""
@@ -170,24 +177,20 @@ def all_marks(values: Marks, path: FieldPath = ()) -> Iterator[tuple[FieldPath, 
                 yield from all_marks(item, (*path, name))
 
 
-def _has_mark(items: list[Any]) -> bool:
-    return any(all_marks({"": items}))
-
-
-def _unfolded(values: Mapping[str, Any], pins: Mapping[str, str], prefix: str) -> Marks:
+def _to_marks(values: Mapping[str, Any], pins: Mapping[str, str], prefix: str) -> Marks:
     marks: Marks = {}
     for name, value in values.items():
         marks[name] = []
         for number, item in enumerate(listed(value)):
             place = f"{prefix}{name}.{number}" if isinstance(value, list) else prefix + name
-            is_group = isinstance(item, dict)
-            marks[name].append(
-                _unfolded(item, pins, f"{place}.") if is_group else Mark(item, pins.get(place, ""))
-            )
+            if isinstance(item, dict):
+                marks[name].append(_to_marks(item, pins, f"{place}."))
+            else:
+                marks[name].append(Mark(item, pins.get(place, "")))
     return marks
 
 
-def _folded(marks: Marks, schema: Mapping[str, Spec], pins: dict[str, str], prefix: str) -> dict[str, Any]:
+def _to_values(marks: Marks, schema: Mapping[str, Spec], pins: dict[str, str], prefix: str) -> dict[str, Any]:
     """The values as the file holds them. Their pins are added to `pins`."""
     values: dict[str, Any] = {}
     for name, spec in schema.items():
@@ -196,9 +199,12 @@ def _folded(marks: Marks, schema: Mapping[str, Spec], pins: dict[str, str], pref
             place = f"{prefix}{name}.{len(items)}" if spec.many else prefix + name
             if isinstance(mark, Mark):
                 items.append(mark.text)
-                pins |= {place: mark.pin} if mark.pin else {}
-            elif members := _folded(mark, spec.fields, pins, f"{place}."):
-                items.append(members)
+                if mark.pin:
+                    pins[place] = mark.pin
+            else:
+                members = _to_values(mark, spec.fields, pins, f"{place}.")
+                if members:
+                    items.append(members)
         if items:
             values[name] = items if spec.many else items[0]
         elif marks.get(name) == []:

@@ -1,4 +1,9 @@
-"""The table of results on the sampled pages, with the cells that a person should look at flagged."""
+"""The table of results on the sampled pages, with the cells that a person should look at flagged.
+
+    1.5 kg   2 kg   0.4 kg   3 kg   ask us   (none)
+
+Here "ask us" is `odd`, since most values have a digit, and the last cell is `empty`.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
@@ -47,14 +52,13 @@ class TableCell(Struct, frozen=True, omit_defaults=True):
 
 
 def read_column(
-    template: Template, path: FieldPath, pages: Sequence[MarkablePage], read: "Reader"
+    template: Template, path: FieldPath, pages: Sequence[MarkablePage], read: "ValueCache"
 ) -> list[TableCell]:
     """One cell for each of the template's pages."""
     readings = [read(template, path[0], page) for page in pages]
     values = [_values(value, path[1:]) for value, _ in readings]
-    oddity = _oddity(
-        [text for own in values for text in own if text], _stock(values) if len(path) == 1 else set()
-    )
+    texts = [text for own in values for text in own if text]
+    oddity = _oddity(texts, _boilerplate(values) if len(path) == 1 else set())
     return [
         _cell(own, _doubt(problems, path), oddity)
         for own, (_, problems) in zip(values, readings, strict=True)
@@ -66,7 +70,8 @@ def missed_items(group: Field, page: MarkablePage) -> list[Element]:
     template_items = (item for unit in page.peers.units for item in containers(group, unit.scope)[:1])
     taken = containers(group, page.scope)
     model = next(iter(taken), None) if taken else next(template_items, None)
-    if model is None or (parent := model.getparent()) is None:
+    parent = None if model is None else model.getparent()
+    if model is None or parent is None:
         return []
     step, parts = plain_step(model).xpath, parts_of(model)
     path = f"//{step}" if "[" in step else f"//{plain_step(parent).xpath}/{step}"
@@ -75,7 +80,7 @@ def missed_items(group: Field, page: MarkablePage) -> list[Element]:
     return [own for own in others if len(parts & parts_of(own)) > MOST * len(parts | parts_of(own))]
 
 
-class Reader:
+class ValueCache:
     """Runs one field or list on one page, once: a mark changes one column and leaves the rest."""
 
     def __init__(self) -> None:
@@ -99,7 +104,11 @@ def _values(value: Any, members: FieldPath) -> list[str | None]:
     """A member's texts in all of a group's items, with None for each item that lacks it."""
     items = listed(value)
     for name in members:
-        items = [inner for item in items for inner in (item and listed(item.get(name))) or [None]]
+        inner: list[Any] = []
+        for item in items:
+            found = listed(item.get(name)) if item else []
+            inner += found or [None]
+        items = inner
     return items
 
 
@@ -119,29 +128,36 @@ def _cell(values: Sequence[str | None], doubt: str, oddity: Callable[[str], str]
         return replace(cell, flag="refused", why=doubt)
     if not texts:
         return replace(cell, flag="empty", why="no value")
-    if suspect := next(filter(oddity, texts), None):
+    suspect = next(filter(oddity, texts), None)
+    if suspect:
         return replace(cell, flag="odd", why=f"“{suspect:.40}” {oddity(suspect)}", suspect=suspect)
     if len(texts) < len(values):
         return replace(cell, flag="odd", why=f"empty in {len(values) - len(texts)} of {len(values)} items")
     return cell
 
 
-def _stock(lists: Sequence[Sequence[str | None]]) -> set[str]:
+def _boilerplate(lists: Sequence[Sequence[str | None]]) -> set[str]:
     """Items that every page's list has among others that vary: the rule has most likely caught a menu too."""
     pages = Counter(text for own in lists for text in set(own) if text)
-    stock = {text for text, count in pages.items() if count == len(lists) >= _HABIT_VALUES}
-    return stock if len(stock) < len(pages) else set()
+    boilerplate = {text for text, count in pages.items() if count == len(lists) >= _HABIT_VALUES}
+    return boilerplate if len(boilerplate) < len(pages) else set()
 
 
-def _oddity(texts: Sequence[str], stock: Container[str]) -> Callable[[str], str]:
+def _oddity(texts: Sequence[str], boilerplate: Container[str]) -> Callable[[str], str]:
     """A function that says how a value breaks the column's habits, if it does."""
     if len(texts) < _HABIT_VALUES:
         return lambda text: ""
     longest = _LENGTH_FACTOR * median(map(len, texts)) + _LENGTH_SLACK
-    habits = [habit for trait in (has_digit, _has_letter, _pattern) if (habit := _habit(trait, texts))]
+    # The traits that most values share, each with a value that shows it.
+    habits: list[tuple[Trait, str]] = []
+    for trait in (has_digit, _has_letter, _pattern):
+        traits = list(map(trait, texts))
+        usual, count = Counter(traits).most_common(1)[0]
+        if usual and count >= _HABIT_SHARE * len(texts):
+            habits.append((trait, texts[traits.index(usual)]))
 
     def describe(text: str) -> str:
-        if text in stock:
+        if text in boilerplate:
             return "is on every page, so it may be from a menu"
         if len(text) > longest:
             return "is much longer than the other values"
@@ -149,13 +165,6 @@ def _oddity(texts: Sequence[str], stock: Container[str]) -> Callable[[str], str]
         return f"is unlike the other values, such as “{example:.40}”" if example else ""
 
     return describe
-
-
-def _habit(trait: Trait, texts: Sequence[str]) -> tuple[Trait, str] | None:
-    """The trait, and a value that shows it, if most values share it."""
-    traits = list(map(trait, texts))
-    usual, count = Counter(traits).most_common(1)[0]
-    return (trait, texts[traits.index(usual)]) if usual and count >= _HABIT_SHARE * len(texts) else None
 
 
 def _has_letter(text: str) -> bool:

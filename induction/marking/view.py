@@ -1,7 +1,10 @@
-"""What the browser draws after each change: the schema, the table, and the values on the open page."""
+"""What the browser draws: the schema, the table, the values on the open page, and a typed rule's results."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+import msgspec
+from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,13 +15,13 @@ from induction.learn.columns.nodes import Node
 from induction.learn.teach.kept import spec_of
 from induction.learn.teach.schema import listed
 from induction.marking.editor import Editor
-from induction.marking.pages import MarkablePage
-from induction.marking.places import ValuePlace, find_places
+from induction.marking.pages import MarkablePage, ValuePlace, find_places, rule_places
 from induction.marking.results import fields_of
 from induction.marking.sheet import FieldPath, Mark, PageMarks, Sheet, dotted
 from induction.marking.table import TableCell, missed_items, read_column
 from induction.page.model import Element
 from induction.wrapper.fields import Field, Rule, read_field
+from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Spec
 
 # An empty cell is often right, a refused value never. Found fields are many, and only break ties.
@@ -68,7 +71,7 @@ class Row(Struct, frozen=True):
     """The column that most needs it."""
 
 
-class Spotlight(Struct, frozen=True):
+class Highlight(Struct, frozen=True):
     """A value on the open page."""
 
     path: FieldPath
@@ -88,7 +91,7 @@ class View(Struct, frozen=True):
     entries: list[FieldView]
     columns: list[FieldPath]
     rows: list[Row]
-    values: list[Spotlight]
+    values: list[Highlight]
     missed: list[int]
     """The nodes that look like items of a taught group, and are not taken."""
 
@@ -98,51 +101,51 @@ def view(editor: Editor, page: MarkablePage) -> View:
     entries = list(_entries(editor, sheet, page))
     leaves = [entry for entry in entries if not entry.spec.fields]
     return View(
-        page.number,
-        editor.history.revision,
-        editor.previous.version if editor.previous else None,
-        editor.history.is_unsaved,
-        editor.history.can_undo,
-        editor.history.can_redo,
-        bool(sheet.drop) or not sheet.discover,
-        editor.results.errors.get("", ""),
-        entries,
-        [entry.path for entry in leaves],
-        _rows(editor, sheet, page, leaves),
-        [spotlight(place, page) for place in find_places(fields_of(template), page.scope)],
-        [page.number_of(Node(item)) for name in sheet.schema for item in _missed(editor, name, page)],
+        page=page.number,
+        revision=editor.history.revision,
+        version=editor.previous.version if editor.previous else None,
+        unsaved=editor.history.is_unsaved,
+        can_undo=editor.history.can_undo,
+        can_redo=editor.history.can_redo,
+        has_dropped=bool(sheet.drop) or not sheet.discover,
+        error=editor.results.errors.get("", ""),
+        entries=entries,
+        columns=[entry.path for entry in leaves],
+        rows=_rows(editor, sheet, page, leaves),
+        values=[_highlight(place, page) for place in find_places(fields_of(template), page.scope)],
+        missed=[page.number_of(Node(item)) for name in sheet.schema for item in _missed(editor, name, page)],
     )
 
 
 def first_page(editor: Editor) -> MarkablePage | None:
     """One on which a schema's fields are proposed, if there is any."""
     names = editor.results.teaching.named
-    return next(
-        (page for page in editor.pages if any(editor.proposals.of(page.template, n) for n in names)), None
-    )
+    for page in editor.pages:
+        if any(editor.proposals.of(page.template, name) for name in names):
+            return page
+    return None
 
 
 def page_to_fix(editor: Editor, field: str) -> MarkablePage:
     """The page on which the field does worst, among the templates that have it."""
-    firsts = {page.template: page for page in reversed(editor.pages)}.values()
-    views = [view(editor, page) for page in sorted(firsts, key=lambda page: page.number)]
-    concerns = [
-        (_CONCERN[cell.flag], -row.page)
-        for own in views
-        for row in own.rows
-        for path, cell in zip(own.columns, row.cells, strict=True)
-        if f"{dotted(path)}.".startswith(f"{field}.")
-    ]
+    firsts: dict[str, MarkablePage] = {}
+    for page in editor.pages:
+        firsts.setdefault(page.template, page)
+    concerns, names = [], []
+    for page in firsts.values():
+        table = view(editor, page)
+        for column, path in enumerate(table.columns):
+            names.append(dotted(path))
+            if f"{dotted(path)}.".startswith(f"{field}."):
+                concerns += [(_CONCERN[row.cells[column].flag], -row.page) for row in table.rows]
     if not concerns:
-        names = ", ".join(dict.fromkeys(dotted(path) for own in views for path in own.columns))
-        raise InductionError(
-            f"There is no field '{field}'. Leave --field out, or name one of: {names or 'none'}."
-        )
+        choices = ", ".join(dict.fromkeys(names)) or "none"
+        raise InductionError(f"There is no field '{field}'. Leave --field out, or name one of: {choices}.")
     return editor.page(-max(concerns)[1])
 
 
-def spotlight(place: ValuePlace, page: MarkablePage) -> Spotlight:
-    return Spotlight(
+def _highlight(place: ValuePlace, page: MarkablePage) -> Highlight:
+    return Highlight(
         place.path, place.text, [page.number_of(node) for node in place.nodes if page.holds(node)]
     )
 
@@ -154,18 +157,19 @@ def _entries(editor: Editor, sheet: Sheet, page: MarkablePage) -> Iterator[Field
     said = sheet.page(page.name)
     for path, spec in _groups_first(specs, ()):
         found, learned = path[0] not in sheet.schema, editor.results.field(page.template, path)
+        proposals = editor.proposals.of(page.template, dotted(path))
         yield FieldView(
-            path,
-            spec,
-            found,
-            not found and not editor.is_named(path[0]) and sheet.is_waiting(path),
-            learned.rules if learned else spec.rules,
-            editor.results.errors.get(dotted(path), ""),
-            [mark.text for mark in said.marks(path) if isinstance(mark, Mark)],
-            said.is_absent(path),
-            said.wrong.get(dotted(path), ()),
-            editor.is_named(path[0]),
-            [_option(own, learned, page) for own in editor.proposals.of(page.template, dotted(path))],
+            path=path,
+            spec=spec,
+            found=found,
+            waiting=not found and not editor.is_named(path[0]) and sheet.is_waiting(path),
+            rules=learned.rules if learned else spec.rules,
+            error=editor.results.errors.get(dotted(path), ""),
+            marks=[mark.text for mark in said.marks(path) if isinstance(mark, Mark)],
+            absent=said.is_absent(path),
+            wrong=said.wrong.get(dotted(path), ()),
+            proposed=editor.is_named(path[0]),
+            options=[_option(proposal, learned, page) for proposal in proposals],
         )
 
 
@@ -194,35 +198,70 @@ def _groups_first(specs: Mapping[str, Spec], path: FieldPath) -> Iterator[tuple[
 
 def _rows(editor: Editor, sheet: Sheet, page: MarkablePage, entries: Sequence[FieldView]) -> list[Row]:
     pages, template = editor.siblings(page), editor.results.templates[page.template]
-    columns = [
-        read_column(template, entry.path, pages, editor.read)
-        if _has_rule(editor.results.field(page.template, entry.path))
-        else [TableCell()] * len(pages)
-        for entry in entries
-    ]
-    firsts = {entry.path[0]: at for at, entry in reversed(list(enumerate(entries)))}
+    columns: list[list[TableCell]] = []
+    first_column: dict[str, list[TableCell]] = {}
+    for entry in entries:
+        field = editor.results.field(page.template, entry.path)
+        # A field that was lost is read too, as each of its cells then says so.
+        if field and (field.rules or not field.absent):
+            columns.append(read_column(template, entry.path, pages, editor.read))
+        else:
+            columns.append([TableCell()] * len(pages))
+        first_column.setdefault(entry.path[0], columns[-1])
+    rows = []
     for index, own in enumerate(pages):
-        for name, at in firsts.items():
-            if count := len(_missed(editor, name, own)):
+        for name, column in first_column.items():
+            count = len(_missed(editor, name, own))
+            if count:
                 why = f"{count} more look like items of {name}, and are not taken. Mark a value in one"
-                columns[at][index] = replace(columns[at][index], flag="missed", why=why)
-    return [
-        _row(own, [column[index] for column in columns], entries, sheet.page(own.name))
-        for index, own in enumerate(pages)
-    ]
-
-
-def _has_rule(field: Field | None) -> bool:
-    """One that was lost counts, as each of its cells then says so."""
-    return field is not None and (bool(field.rules) or not field.absent)
+                column[index] = replace(column[index], flag="missed", why=why)
+        rows.append(_row(own, [column[index] for column in columns], entries, sheet.page(own.name)))
+    return rows
 
 
 def _row(page: MarkablePage, cells: list[TableCell], entries: Sequence[FieldView], said: PageMarks) -> Row:
     marked = [bool(said.marks(entry.path)) or said.is_absent(entry.path) for entry in entries]
-    concerns = [
-        0.0
-        if is_marked and cell.flag != "missed"
-        else _CONCERN[cell.flag] * (_FOUND_WEIGHT if entry.found or entry.spec.optional else 1)
-        for cell, entry, is_marked in zip(cells, entries, marked, strict=True)
-    ]
+    concerns = []
+    for cell, entry, is_marked in zip(cells, entries, marked, strict=True):
+        if is_marked and cell.flag != "missed":
+            concerns.append(0.0)
+        elif entry.found or entry.spec.optional:
+            concerns.append(_CONCERN[cell.flag] * _FOUND_WEIGHT)
+        else:
+            concerns.append(_CONCERN[cell.flag])
     return Row(page.number, cells, marked, sum(concerns), concerns.index(max(concerns)) if concerns else 0)
+
+
+class RuleTrial(Struct, frozen=True):
+    error: str = ""
+    """Why the rule cannot be used; then nothing else is set."""
+    filled: int = 0
+    several: int = 0
+    """On how many pages it gives a value, and on how many it gives different ones in one place."""
+    values: list[Highlight] = []
+    """What it gives on the open page."""
+
+
+def try_rule(editor: Editor, page: MarkablePage, path: FieldPath, typed: dict[str, Any]) -> RuleTrial:
+    """Run a rule on the template's pages while it is being typed."""
+    filled, several, values = 0, 0, []
+    try:
+        rule = msgspec.convert(typed, Rule)
+        for other in editor.siblings(page):
+            found = [list(rule_places(rule, scope, path)) for scope in _scopes(editor, other, path)]
+            filled += any(found)
+            several += any(len({place.text for place in places}) > 1 for places in found)
+            if other is page:
+                values = [_highlight(place, page) for places in found for place in places]
+    except msgspec.ValidationError as error:
+        return RuleTrial(str(error))
+    except etree.XPathError as error:
+        return RuleTrial(f"{typed['xpath']!r} cannot be run ({error})")
+    return RuleTrial(filled=filled, several=several, values=values)
+
+
+def _scopes(editor: Editor, page: MarkablePage, path: FieldPath) -> list[Scope]:
+    """Fresh ones, so that the learner's do not keep the results of every keystroke."""
+    if len(path) == 1:
+        return [Scope(page.document.root)]
+    return [Scope(item.nodes[0].element) for item in editor.results.places(path[:-1], page)]

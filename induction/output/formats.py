@@ -1,5 +1,8 @@
 """The output formats, and which one a file's name asks for."""
 
+import codecs
+import csv
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +11,7 @@ from typing import BinaryIO, cast
 import msgspec
 
 from induction.errors import InductionError, require_extra
-from induction.output.table import Table, Unit
+from induction.output.table import Table, Unit, as_text
 from induction.page.row import Extraction
 from induction.wrapper.model import Wrapper
 
@@ -17,11 +20,14 @@ FORMATS = ("jsonl", "jsonl.gz", "csv", "csv.gz", "parquet", "xml", "xml.gz")
 # Twice as fast as the usual level, for files a tenth larger; one process compresses for all the workers.
 _GZIP_LEVEL = 3
 
+# Spreadsheets skip leading blanks, and Japanese Excel also runs the full-width signs.
+_FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d[\d.,]*%?")
+
 
 def choose_format(path: Path | None, asked: str | None) -> str:
     """The format that the name of `path` ends with, else the one `asked` for, else JSON Lines."""
-    name = path.name.lower().replace(".ndjson", ".jsonl") if path else ""
-    named = next((known for known in FORMATS if name.endswith(f".{known}")), None)
+    named = named_format(path) if path else None
     if named and asked and not named.startswith(asked):
         raise InductionError(f"{path}: the name says {named}, but --format says {asked}. Change one of them.")
     if not named and not asked and path and path.suffix:
@@ -71,21 +77,54 @@ class Writer:
     def _write_plain(self, rows: Iterable[Extraction], stream: BinaryIO) -> None:
         match self.format.removesuffix(".gz"):
             case "csv":
-                from induction.output.csv import write_csv
-
-                write_csv(rows, stream, Table(self.wrappers, self.unit, is_format_1=self.is_format_1))
+                table = self._table()
+                write_csv(table.columns, (line.values() for line in table.lines(rows)), stream)
             case "parquet":
                 from induction.output.parquet import write_parquet
 
-                write_parquet(
-                    rows, stream, Table(self.wrappers, self.unit, typed=True, is_format_1=self.is_format_1)
-                )
+                write_parquet(rows, stream, self._table())
             case "xml":
                 from induction.output.xml import write_xml
 
-                write_xml(rows, stream, self.wrappers)
+                write_xml(rows, stream)
             case _:
                 lines = rows if self.unit == "page" else Table(self.wrappers, self.unit).lines(rows)
                 encode = msgspec.json.Encoder().encode
                 for line in lines:
                     stream.write(encode(line) + b"\n")
+
+    def _table(self) -> Table:
+        return Table(self.wrappers, self.unit, typed=self.format == "parquet", is_format_1=self.is_format_1)
+
+
+def named_format(path: Path) -> str | None:
+    """The format that the file's name ends with, if any."""
+    name = path.name.lower().replace(".ndjson", ".jsonl")
+    return next((known for known in FORMATS if name.endswith(f".{known}")), None)
+
+
+def gone_path(output: Path) -> Path:
+    """A file has no row for an address that answered 404 or 410, so those are listed beside it."""
+    return output.with_name(f".{output.name}.gone")
+
+
+def write_csv(header: Iterable[str], lines: Iterable[Iterable[object]], stream: BinaryIO) -> None:
+    """CSV that a spreadsheet opens as UTF-8 and never runs."""
+    # Without the byte order mark, Excel reads the system's legacy encoding.
+    stream.write(codecs.BOM_UTF8)
+    writer = csv.writer(codecs.getwriter("utf-8")(stream), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_csv_cell, header))
+    writer.writerows(map(_csv_cell, line) for line in lines)
+
+
+def unguarded(cell: str) -> str:
+    """The text of a CSV cell, less the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell, 1) else cell
+
+
+def _csv_cell(value: object) -> str | int | None:
+    if isinstance(value, int):
+        return value
+    text = as_text(value)
+    is_formula = text and _FORMULA_START.match(text) and not _SIGNED_NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text

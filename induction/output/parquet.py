@@ -13,8 +13,7 @@ from typing import Any, BinaryIO
 import pyarrow
 from pyarrow.parquet import ParquetWriter
 
-from induction.output.shapes import TEXT, Kind, Shape
-from induction.output.table import Table, as_text
+from induction.output.table import TEXT, Kind, Shape, Table, as_text
 from induction.page.row import Extraction
 from induction.wrapper.formats import precision_of
 
@@ -78,6 +77,7 @@ def _fitted_line(line: dict[str, Any], table: Table) -> dict[str, Any]:
 
 
 def _fitted(value: Any, shape: Shape, name: str, problems: list[str]) -> Any:
+    """The value as a column of that shape holds it. What is lost on the way is added to `problems`."""
     if shape == TEXT:
         return as_text(value)
     if value is None or (shape.members and not value):
@@ -85,14 +85,17 @@ def _fitted(value: Any, shape: Shape, name: str, problems: list[str]) -> Any:
     if shape.many:
         return [_fitted(item, replace(shape, many=False), name, problems) for item in value]
     if shape.members:
-        return {
-            own: _fitted(value.get(own), inner, f"{name}.{own}", problems) for own, inner in shape.members
-        }
+        group = {}
+        for key, member in shape.members:
+            group[key] = _fitted(value.get(key), member, f"{name}.{key}", problems)
+        return group
     try:
-        return _native(value, shape.kind)
+        native = _native(value, shape.kind)
     except (ValueError, OverflowError):
+        native = None
+    if native is None or (shape.kind == "day" and precision_of(value) != "day"):
         problems.append(f'{name}: "{value}" does not fit a Parquet column of {_TYPES[shape.kind]}')
-        return None
+    return native
 
 
 def _native(value: str | int, kind: Kind) -> object:

@@ -3,11 +3,13 @@
 Beside the manifest, `_inputs/` holds a receipt for each shard: what it was read from, by which wrappers, and
 how that went. A shard and its receipt are put in place whole before the manifest counts them. A run that dies
 before that writes the same shard again.
+
+    rows/_manifest.json  rows/part-000000.jsonl  rows/_inputs/000000.receipt  rows/part-000001.jsonl  …
 """
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -16,10 +18,8 @@ import msgspec
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.files import replacing, write_atomically
-from induction.output.formats import Writer
+from induction.files import write_atomically
 from induction.output.summary import Summary
-from induction.page.row import Extraction
 from induction.sources.tally import Tally
 from induction.wrapper.model import Wrapper
 
@@ -29,6 +29,8 @@ MANIFEST, RECEIPTS = "_manifest.json", "_inputs"
 
 
 class Pin(msgspec.Struct, frozen=True):
+    """One version of a wrapper. The digest tells whether it was edited since."""
+
     version: int
     digest: str
 
@@ -102,14 +104,15 @@ _Counted = TypeVar("_Counted", bound=Counts)
 
 
 def with_counts(record: _Counted, summary: Summary) -> _Counted:
+    """The manifest or receipt with the summary's counts."""
     tally = summary.tally
-    counts = Counts(
+    return replace(
+        record,
         statuses=dict(summary.statuses),
         skipped=dict(tally.skipped),
         damage=list(tally.damage),
         damaged=tally.damaged,
     )
-    return replace(record, **msgspec.structs.asdict(counts))
 
 
 def pins(wrappers: Sequence[Wrapper]) -> dict[str, Pin]:
@@ -157,15 +160,12 @@ class ShardFolder:
             if found and found.has_results:
                 self._check_same_job(found, fresh, suffix)
             else:
-                self.save(found := fresh)
+                self.save(fresh)
+                found = fresh
             uncounted = self.shard(found.shards, "*").name
             for leftover in (*self.path.rglob(".*.part"), *self.path.glob(uncounted)):
                 leftover.unlink()
             yield found
-
-    def write_shard(self, number: int, rows: Iterable[Extraction], writer: Writer) -> None:
-        with replacing(self.shard(number, writer.format)) as stream:
-            writer.write(rows, stream)
 
     def save_receipt(self, number: int, receipt: Receipt) -> None:
         write_atomically(self._receipt(number), msgspec.json.encode(receipt) + b"\n")
@@ -181,18 +181,21 @@ class ShardFolder:
         return self.path / RECEIPTS / f"{number:06}.receipt"
 
     def _check_same_job(self, found: Manifest, fresh: Manifest, suffix: str) -> None:
+        """A stopped run goes on with the same wrappers. A finished one may be added to by later versions."""
         before: dict[str, object] = {**found.settings}
         now: dict[str, object] = {**fresh.settings}
         if not found.complete:
             before, now = {**before, **found.wrappers}, {**now, **fresh.wrappers}
         elif "all_sites" not in before:
             before["site"], now["site"] = list(found.wrappers), list(fresh.wrappers)
-        if changed := sorted(key for key in before.keys() | now.keys() if before.get(key) != now.get(key)):
+        changed = sorted(key for key in before | now if before.get(key) != now.get(key))
+        if changed:
             raise InductionError(
                 f"{self.path}: holds a run with another setting or wrapper for: {', '.join(changed)}. "
                 "Repeat that run's command, or give a new folder."
             )
-        for shard in (self.shard(number, suffix) for number in range(found.shards)):
+        for number in range(found.shards):
+            shard = self.shard(number, suffix)
             if not shard.exists():
                 raise InductionError(f"{shard}: missing. Put it back, or start again in a new folder.")
 

@@ -1,78 +1,158 @@
 """Rows laid flat, with columns that the wrappers fix before the first page is read.
 
-So every file and shard of a run has the same columns, whichever pages it holds.
+So every file and shard of a run has the same columns, whichever pages it holds. A column's shape suits all
+the fields that fill it:
+
+    a `price` on one site, a `number` on another    a column of numbers
+    a list on one site, a text on another           a column of text, in which lists are JSON
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET
 
-from induction.output.shapes import INTEGER, TEXT, TEXTS, Shape, shapes_of
 from induction.page.row import Extraction, Value
 from induction.wrapper.fields import Field
+from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Provenance, Template, Wrapper
 from induction.wrapper.records import Records, record_keys
 from induction.wrapper.teaching import RECORDS, Spec
 
+Kind: TypeAlias = Literal["text", "integer", "number", "price", "day", "time", "zone"]
+"""`time` is a date and time as a clock showed them, and `zone` is an instant."""
+
 Unit: TypeAlias = Literal["page", "record"]
 
 
-_ORIGIN = {"site": TEXT, "source": TEXT, "url": TEXT, "wrapper": INTEGER, "template": TEXT, "status": TEXT}
-_NOTES = {"problems": TEXTS, "label": TEXT, "offset": INTEGER, "captured": TEXT}
 # Without a wrapper, records are posts.
 _POST_KEYS = ("author", "date", "text")
 
 
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A value of some kind or a group of `members`, or a list of either."""
+
+    kind: Kind = "text"
+    many: bool = False
+    members: "tuple[tuple[str, Shape], ...]" = ()
+
+
+TEXT, INTEGER, TEXTS = Shape(), Shape("integer"), Shape(many=True)
+_ORIGIN = {"site": TEXT, "source": TEXT, "url": TEXT, "wrapper": INTEGER, "template": TEXT, "status": TEXT}
+_NOTES = {"problems": TEXTS, "label": TEXT, "offset": INTEGER, "captured": TEXT}
+_KIND_OF_TYPE: dict[str, Kind] = {
+    "integer": "integer",
+    "number": "number",
+    "price": "price",
+    "date": "day",
+    "day": "day",
+}
+
+
+def _shapes_of(fields: Iterable[Field], schema: Mapping[str, Spec], *, typed: bool) -> dict[str, Shape]:
+    """The `schema`'s columns, then the others. One that no field has a rule for is as the schema says."""
+    by_name: dict[str, list[Field]] = {name: [] for name in schema}
+    for field in fields:
+        by_name.setdefault(field.name, []).append(field)
+    return {name: _shape(own, schema.get(name, Spec()), typed) for name, own in by_name.items()}
+
+
+def _shape(fields: list[Field], spec: Spec, typed: bool) -> Shape:
+    """The shape of the column that these fields of one name fill."""
+    with_rules = [field for field in fields if field.rules]
+    forms = {(field.many, bool(field.members)) for field in with_rules or fields}
+    if len(forms) > 1:
+        return TEXT
+    many, is_group = forms.pop() if forms else (spec.many, bool(spec.fields))
+    if is_group:
+        members = [member for field in fields for member in field.members]
+        return Shape(many=many, members=tuple(_shapes_of(members, spec.fields, typed=typed).items()))
+    if not typed:
+        return Shape(many=many)
+    kinds = set(map(_kind, with_rules)) or {_KIND_OF_TYPE.get(spec.type, "text")}
+    return Shape(_common_kind(kinds), many)
+
+
+def _kind(field: Field) -> Kind:
+    if field.format is None:
+        return "text"
+    if field.format.type in DATE_TYPES:
+        return field.format.precision or "text"
+    return _KIND_OF_TYPE.get(field.format.type, "text")
+
+
+def _common_kind(kinds: set[Kind]) -> Kind:
+    if len(kinds) == 1:
+        return kinds.pop()
+    if kinds <= set(NUMBER_TYPES):
+        return "number"
+    return "time" if kinds <= {"day", "time", "zone"} else "text"
+
+
 class Table:
-    """One line a page, or one a record. Unless it is `typed`, values are text and records are JSON."""
+    """One line a page, or one a record. Unless it is `typed`, values are text and records are JSON.
+
+    The columns are the row's own keys, with the fields (or a record's members) in their midst. Fields that a
+    later version of the wrapper added come last. A folder that `is_format_1` keeps the columns it began with.
+    """
 
     def __init__(
         self, wrappers: Sequence[Wrapper], unit: Unit, *, typed: bool = False, is_format_1: bool = False
     ) -> None:
-        """A folder that `is_format_1` keeps the columns that it began with."""
         templates = [template for wrapper in wrappers for template in wrapper.templates]
         schema = _shared_schema(wrappers)
         typed = typed and not is_format_1
-        records = _record_shapes(templates, schema, typed)
+        members = _record_shapes(templates, schema, typed)
         self._unit = unit
-        self._standing_in: list[str] = []
-        """The fields that take the place of the row's own title or text."""
+        # The fields that take the place of the row's own title or text.
+        self._overrides: list[str] = []
         if unit == "record":
-            before, after = {**_ORIGIN, "page_title": TEXT, "position": INTEGER}, _NOTES
-            own = records or dict.fromkeys(_POST_KEYS, TEXT)
+            before = {**_ORIGIN, "page_title": TEXT, "position": INTEGER}
+            after = _NOTES
+            fields = members or dict.fromkeys(_POST_KEYS, TEXT)
         else:
-            # The columns of many sites, where no schema names them, would make a table of empty cells.
-            is_struct = typed and records and (len(wrappers) == 1 or records.keys() <= schema.keys())
-            listed = Shape(many=True, members=tuple(records.items())) if is_struct else TEXT
             before = {**_ORIGIN, "title": TEXT}
-            after = {"text": TEXT, "content": TEXT, "records": listed, **_NOTES}
-            own = shapes_of((field for t in templates for field in t.fields), schema, typed=typed)
-            self._standing_in = [] if is_format_1 else _asked_for(("title", "text"), wrappers, own)
-            own = {name: shape for name, shape in own.items() if name not in self._standing_in}
-            if len(wrappers) > 1 and (not schema or own.keys() - schema.keys()):
-                after, own = {"fields": TEXT, **after}, {name: own[name] for name in schema if name in own}
-        first, later = _in_place(list(own), wrappers, f"{RECORDS}." if unit == "record" else "")
-        self._own = _column_names(
-            [*first, *later], {*before, *after}, "record_" if unit == "record" else "field_"
-        )
-        self._shared = [name for name in (*before, *after) if name not in ("page_title", "position")]
-        self.columns: dict[str, Shape] = before | {self._own[key]: own[key] for key in first} | after
-        self.columns |= {self._own[key]: own[key] for key in later}
+            after = {"text": TEXT, "content": TEXT, "records": TEXT, **_NOTES}
+            if typed and members and (len(wrappers) == 1 or members.keys() <= schema.keys()):
+                after["records"] = Shape(many=True, members=tuple(members.items()))
+            fields = _shapes_of((field for t in templates for field in t.fields), schema, typed=typed)
+            if not is_format_1:
+                self._overrides = _asked_for(("title", "text"), wrappers, fields)
+            for name in self._overrides:
+                del fields[name]
+            # The columns of many sites, where no schema names them, would make a table of empty cells.
+            if len(wrappers) > 1 and (not schema or fields.keys() - schema.keys()):
+                after = {"fields": TEXT, **after}
+                fields = {name: fields[name] for name in schema if name in fields}
+        first, later = _by_age(list(fields), wrappers, f"{RECORDS}." if unit == "record" else "")
+        clash_prefix = "record_" if unit == "record" else "field_"
+        self._names = _column_names([*first, *later], {*before, *after}, clash_prefix)
+        self._row_keys = [name for name in (*before, *after) if name not in ("page_title", "position")]
+        self.columns: dict[str, Shape] = before | {self._names[key]: fields[key] for key in first} | after
+        self.columns |= {self._names[key]: fields[key] for key in later}
 
     def lines(self, rows: Iterable[Extraction]) -> Iterator[dict[str, object]]:
         """Each line has every column, in order."""
         empty: dict[str, object] = dict.fromkeys(self.columns)
         for row in rows:
-            line = empty | {name: v for name in self._shared if (v := getattr(row, name)) is not UNSET}
-            if self._unit == "page":
-                line |= {name: row.fields[name] for name in self._standing_in if name in row.fields}
-                yield line | {column: row.fields.get(key) for key, column in self._own.items()}
-                continue
-            for position, record in enumerate(row.records, 1):
-                cells = {column: record.get(key) for key, column in self._own.items()}
-                yield line | {"page_title": row.title, "position": position} | cells
+            line = empty.copy()
+            for name in self._row_keys:
+                value = getattr(row, name)
+                if value is not UNSET:
+                    line[name] = value
+            if self._unit == "record":
+                for position, record in enumerate(row.records, 1):
+                    yield line | {"page_title": row.title, "position": position} | self._cells(record)
+            else:
+                for name in self._overrides:
+                    line[name] = row.fields.get(name, line[name])
+                yield line | self._cells(row.fields)
+
+    def _cells(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        return {column: values.get(key) for key, column in self._names.items()}
 
 
 def wrapper_like(rows: Sequence[Extraction]) -> Wrapper:
@@ -92,9 +172,10 @@ def _fields_like(groups: Sequence[Mapping[str, Value]]) -> tuple[Field, ...]:
         inner = [item for item in items if isinstance(item, dict)]
         lists = sum(isinstance(value, list) for value in values)
         is_mixed = 0 < lists < len(values) or 0 < len(inner) < len(items)
-        fields.append(
-            Field(name, ()) if is_mixed else Field(name, (), lists > 0, members=_fields_like(inner))
-        )
+        if is_mixed:
+            fields.append(Field(name, ()))
+        else:
+            fields.append(Field(name, (), many=lists > 0, members=_fields_like(inner)))
     return tuple(fields)
 
 
@@ -106,7 +187,7 @@ def _asked_for(names: Iterable[str], wrappers: Sequence[Wrapper], fields: Collec
     return [name for name in names if name in asked and name in fields]
 
 
-def _in_place(keys: list[str], wrappers: Sequence[Wrapper], prefix: str) -> tuple[list[str], list[str]]:
+def _by_age(keys: list[str], wrappers: Sequence[Wrapper], prefix: str) -> tuple[list[str], list[str]]:
     """The keys that the first version had, in its order, and those that came later."""
     if len(wrappers) != 1 or not wrappers[0].columns:
         return keys, []
@@ -138,7 +219,7 @@ def _record_shapes(
 ) -> dict[str, Shape]:
     keys = dict.fromkeys(key for template in templates for key in record_keys(template.records))
     fields = (field for template in templates for layout in template.records for field in layout.fields)
-    shapes = shapes_of(fields, schema, typed=typed)
+    shapes = _shapes_of(fields, schema, typed=typed)
     return {key: shapes.get(key, TEXT) for key in keys}
 
 

@@ -1,7 +1,7 @@
 """Rows as XML shaped like the schema: a group is an element, and a list is its element repeated."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import BinaryIO
 
@@ -10,7 +10,6 @@ from msgspec import UNSET
 
 from induction.page.model import Element
 from induction.page.row import Extraction, Value
-from induction.wrapper.model import Wrapper
 
 FORMAT = 1
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
@@ -20,8 +19,8 @@ _ATTRIBUTES = ("site", "source", "url", "wrapper", "template", "status", "label"
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_xml(rows: Iterable[Extraction], stream: BinaryIO, wrappers: Sequence[Wrapper] = ()) -> None:
-    """One document, written a page at a time. Rows carry their own shape, so `wrappers` is not needed."""
+def write_xml(rows: Iterable[Extraction], stream: BinaryIO) -> None:
+    """One document, written a page at a time."""
     stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<pages format="{FORMAT}">\n'.encode())
     for row in rows:
         stream.write(etree.tostring(_page(row), encoding="utf-8", pretty_print=True))
@@ -44,7 +43,8 @@ def writable(text: str) -> str:
 def _page(row: Extraction) -> Element:
     page = etree.Element("page", nsmap={"xsi": XSI})
     for name in _ATTRIBUTES:
-        if (value := getattr(row, name)) not in (None, UNSET):
+        value = getattr(row, name)
+        if value not in (None, UNSET):
             page.set(name, writable(str(value)))
     _add(page, "title", row.title)
     _add(page, "text", row.text)

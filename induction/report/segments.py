@@ -1,7 +1,6 @@
 """A block tree as a picture."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from textwrap import wrap
 
 from induction.content.block_tree import BlockNode, BlockTree
@@ -16,20 +15,13 @@ _LINE_HEIGHT = 16
 _SHORTEST_LINE = 14
 
 
-@dataclass(frozen=True, slots=True)
-class _Shape:
-    block: BlockNode
-    lines: list[str]
-    """As much of the block's text as fits in it."""
-
-
 def picture_of(tree: BlockTree) -> str:
     """An SVG image: each block where it lies on the page, with the content in green."""
     root = tree.root
     return render(
         "segments.svg",
         tree=tree,
-        shapes=[_Shape(block, _fitting_lines(block)) for block in _top_down(root)],
+        shapes=[(block, _fitting_lines(block)) for block in _top_down(root)],
         width=max(WINDOW_WIDTH, root.x + root.width),
         height=root.y + root.height,
         line_height=_LINE_HEIGHT,
@@ -43,15 +35,16 @@ def _top_down(block: BlockNode) -> Iterator[BlockNode]:
 
 
 def _fitting_lines(block: BlockNode) -> list[str]:
-    text = block.text or ""
+    """As much of the block's text as fits in it."""
+    text = block.text
     if not text:
         return []
     letters = int(block.width / _LETTER_WIDTH * len(text) / text_size(text))
     rows = max(1, block.height // _LINE_HEIGHT)
     paragraphs = text.split("\n")
-    lines = [
-        line
-        for paragraph in (paragraphs if len(paragraphs) <= rows else [" · ".join(paragraphs)])
-        for line in wrap(paragraph, max(letters, _SHORTEST_LINE))
-    ]
+    if len(paragraphs) > rows:
+        paragraphs = [" · ".join(paragraphs)]
+    lines = []
+    for paragraph in paragraphs:
+        lines += wrap(paragraph, max(letters, _SHORTEST_LINE))
     return lines[:rows]

@@ -3,6 +3,8 @@
 Writers hold a lock, and write a version whole before the pointer names it. Readers need no lock.
 A pin is a word in the pointer, so that a rollback and its pin are one write.
 Beside each file lies a copy of it as it was written, so that a person's edits to the file can be told.
+
+    v0001.yaml  .v0001.written  v0002.yaml  .v0002.written  current: "v0001.yaml pinned"
 """
 
 import re
@@ -133,6 +135,7 @@ class WrapperStore:
             wrapper.provenance, created="", parent=checked.version, parent_edits=_edits_checksum(checked)
         )
         with self._locked():
+            self._keep_edited_candidate()
             _write(self.candidate_path, replace(wrapper, version=0, provenance=provenance))
 
     def candidate(self) -> Wrapper:
@@ -149,6 +152,7 @@ class WrapperStore:
     def discard_candidate(self) -> None:
         if self.candidate_path.exists():
             with self._locked():
+                self._keep_edited_candidate()
                 self._remove_candidate()
 
     def promote(self) -> Wrapper:
@@ -156,7 +160,8 @@ class WrapperStore:
         self.load()
         with self._locked():
             candidate = self.candidate()
-            if (parent := candidate.provenance.parent) != (current := self.current_version()):
+            parent, current = candidate.provenance.parent, self.current_version()
+            if parent != current:
                 raise InductionError(
                     f"{self.candidate_path}: made to follow version {parent}, but version {current} is "
                     f"current now. Run `induction nightly {self.site}` for a new candidate."
@@ -166,9 +171,9 @@ class WrapperStore:
                     f"{self.candidate_path}: made without the latest edits to version {current}. "
                     f"Run `induction nightly {self.site}` for a candidate that has them."
                 )
-            return self._add(candidate)
+            return self._add(candidate, is_candidate=True)
 
-    def _add(self, wrapper: Wrapper) -> Wrapper:
+    def _add(self, wrapper: Wrapper, *, is_candidate: bool = False) -> Wrapper:
         current = self.current()
         if current and same_rules(current, wrapper):
             return current
@@ -184,8 +189,18 @@ class WrapperStore:
         )
         _write(self.path(version), saved)
         self._point_at(version, pinned=False)
+        if not is_candidate:
+            self._keep_edited_candidate()
         self._remove_candidate()
         return saved
+
+    def _keep_edited_candidate(self) -> None:
+        """Copy a candidate that a person has changed, before it is replaced or removed."""
+        written = _copy_of(self.candidate_path)
+        if self.candidate_path.exists() and written.exists():
+            text = self.candidate_path.read_bytes()
+            if text != written.read_bytes():
+                write_atomically(self.folder / f"candidate-edited-{crc32(text):08x}.yaml", text)
 
     def _remove_candidate(self) -> None:
         self.candidate_path.unlink(missing_ok=True)
@@ -204,15 +219,15 @@ class WrapperStore:
         own = load_wrapper(own_copy) if own_copy.exists() else None
         if own and own.provenance == wrapper.provenance:
             return own
+        if not wrapper.provenance.created and not wrapper.provenance.sample:
+            # The file was written by hand, so all that its templates hold is the person's.
+            blanks = tuple(Template(template.name, ()) for template in wrapper.templates)
+            return own or Wrapper(site=self.site, templates=blanks, provenance=wrapper.provenance)
         # A copied file keeps its source's provenance and, unless that was edited too, its number.
         stated = load_wrapper(self.path(wrapper.version)).version
         numbers = [n for n in self.versions() if n > (wrapper.provenance.parent or 0)]
         copies = [_copy_of(self.path(n)) for n in (stated, *numbers)] + [_copy_of(self.candidate_path)]
         earlier = [self.path(n) for n in numbers if n < wrapper.version]
-        if not wrapper.provenance.created and not wrapper.provenance.sample:
-            # The file was written by hand, so all that its templates hold is the person's.
-            blanks = tuple(Template(template.name, ()) for template in wrapper.templates)
-            return own or Wrapper(site=self.site, templates=blanks, provenance=wrapper.provenance)
         for source in _readable([*copies, *earlier]):
             if source.provenance == wrapper.provenance:
                 return source
@@ -273,11 +288,13 @@ def _edits_checksum(wrapper: Wrapper) -> str:
 
 def same_rules(a: Wrapper, b: Wrapper) -> bool:
     """Whether two wrappers differ only in their number, their history and their samples' figures."""
-    ours, theirs = (
-        replace(w, templates=tuple(map(_bare_template, w.templates)), columns=(), added_columns=())
-        for w in (a, b)
-    )
-    return ours == replace(theirs, site=a.site, version=a.version, provenance=a.provenance, edits=a.edits)
+    b = replace(b, site=a.site, version=a.version, provenance=a.provenance, edits=a.edits)
+    return _bare_wrapper(a) == _bare_wrapper(b)
+
+
+def _bare_wrapper(wrapper: Wrapper) -> Wrapper:
+    templates = tuple(map(_bare_template, wrapper.templates))
+    return replace(wrapper, templates=templates, columns=(), added_columns=())
 
 
 def _bare_template(template: Template) -> Template:
@@ -290,7 +307,8 @@ def _bare_template(template: Template) -> Template:
 
 def _bare_field(field: Field) -> Field:
     """The field with only those parts of its profile that decide which values are refused or missed."""
-    if profile := field.profile:
+    profile = field.profile
+    if profile:
         shapes = tuple(sorted(profile.shapes)) if "shape" in profile.firm else ()
         profile = Profile(0, 0.0, shapes=shapes, always=profile.always, firm=profile.firm)
     return replace(field, profile=profile, members=tuple(map(_bare_field, field.members)))

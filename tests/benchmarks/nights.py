@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from induction.errors import InductionError
-from induction.jobs.parallel import ordered_map
+from induction.jobs.pool import ordered_map
 from induction.learn.induce import induce
 from induction.maintain.night import MIN_PAGES, run_night
 from induction.wrapper.executor import Extractor

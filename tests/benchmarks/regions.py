@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from induction.jobs.parallel import ordered_map
+from induction.jobs.pool import ordered_map
 from induction.page.decoding import to_utf8
 from induction.page.model import UnreadablePageError
 from induction.page.parse import parse

@@ -23,7 +23,7 @@ from random import Random
 
 from lxml import etree
 
-from induction.jobs.parallel import ordered_map
+from induction.jobs.pool import ordered_map
 from induction.learn.columns.spots import finder
 from induction.learn.columns.units import PageSet
 from induction.maintain.night import run_night

@@ -3,7 +3,7 @@ import subprocess
 
 from lxml import etree
 
-from tests.output.export.processors import values_in
+from tests.output.processors import values_in
 
 BOOK = "corpora/bookshop/0002.html"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from induction.store.origins import present_sources, read_crawl
+from induction.store.workspace import present_sources, read_crawl
 from tests.archives import by_record, http, put, record
 from tests.sites import bookshop, forum, ironmonger, news
 
@@ -96,6 +96,13 @@ def test_a_source_that_nightly_is_given_is_remembered(two_hosts, run, workspace)
     assert {row["site"] for row in run("apply", NEWS).rows} == {NEWS}
     (workspace / "crawl/01.warc.gz").unlink()
     assert present_sources(read_crawl(workspace), workspace) == [str(workspace / "crawl/02.warc.gz")]
+
+
+def test_an_encoding_holds_for_a_site_in_the_crawl(two_hosts, run):
+    assert "£" in run("apply", SHOP).rows[0]["fields"]["price"]
+    named = run("apply", SHOP, "crawl/01.warc.gz", "--encoding", "koi8-r", status=(0, 3)).rows
+    assert run("apply", SHOP, "--encoding", "koi8-r", status=(0, 3)).rows == named[:8]
+    assert "£" not in str(named[0]["fields"])
 
 
 def test_a_host_that_reaches_enough_pages_gets_a_wrapper(two_hosts, run, workspace):

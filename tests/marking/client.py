@@ -2,7 +2,7 @@
 
 from induction.jobs.mark import open_editor
 from induction.learn.columns.nodes import Node
-from induction.marking.app import create_app
+from induction.marking.server import create_app
 from induction.sources.assets import Assets
 from induction.store.workspace import Site
 

@@ -1,7 +1,7 @@
 import json
 
 from induction.learn.teach.examples import read_teaching
-from induction.marking.examples_file import examples_text
+from induction.marking.saving import examples_text
 from induction.marking.sheet import Mark, Sheet
 
 TYPED = """\

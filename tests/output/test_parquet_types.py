@@ -60,6 +60,12 @@ def test_a_value_that_does_not_fit_is_null_and_quoted_in_the_problems(form, valu
     assert value in line["problems"][0]
 
 
+def test_a_time_among_days_gives_its_day_and_is_quoted_in_the_problems():
+    line = written([DAY], "2020-05-03T10:00:00")
+    assert (line["x"], line["status"]) == (date(2020, 5, 3), "partial")
+    assert "2020-05-03T10:00:00" in line["problems"][0]
+
+
 def test_a_folder_of_format_1_goes_on_with_text_columns(run):
     run("induce", "bookshop")
     run("apply", "bookshop", "-o", "rows/", "--format", "parquet", "--shard-pages", 1)

@@ -9,8 +9,7 @@ from induction.content.browser import chromium
 from induction.learn.induce import induce, induce_layout
 from induction.page.model import Page
 from induction.report.html import render
-from induction.report.induction import write_report
-from induction.report.induction.summary import InductionSummary, summarise
+from induction.report.induction import InductionSummary, summarise, write_report
 from induction.store.workspace import Site
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Spec, Teaching

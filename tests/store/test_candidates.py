@@ -44,6 +44,24 @@ def test_a_candidate_for_another_version_is_not_promoted(store):
     assert (store.promote().version, store.is_pinned(), store.candidate_path.exists()) == (3, False, False)
 
 
+@pytest.mark.parametrize(
+    ("end", "is_kept"),
+    [
+        (lambda store: store.hold(store.load(), wrapper("four")), True),
+        (lambda store: store.save(wrapper("four")), True),
+        (WrapperStore.discard_candidate, True),
+        (WrapperStore.promote, False),
+    ],
+)
+def test_an_edited_candidate_is_set_aside_unless_it_is_promoted(store, end, is_kept):
+    for _ in range(2):
+        store.hold(store.load(), wrapper("three"))
+    edited = store.candidate_path.read_text().replace("//three", "//mine")
+    store.candidate_path.write_text(edited)
+    end(store)
+    assert [path.read_text() for path in store.folder.glob("candidate-edited-*.yaml")] == [edited] * is_kept
+
+
 def test_another_samples_figures_are_not_a_change_of_rules():
     profile = Profile(10, 1.0, (3, 5), ("9",), always=True, samples=("1",))
     first = wrapper("one", profile, Baseline(10, (10, 10), 500, 10))

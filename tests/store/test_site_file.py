@@ -4,7 +4,7 @@ import random
 import pytest
 
 from induction.errors import InductionError
-from induction.store.site_file import SiteFile, read_site_file
+from induction.store.workspace import SiteFile, read_site_file
 from induction.wrapper.model import Settings
 
 CLEAN = (

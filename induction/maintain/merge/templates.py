@@ -15,7 +15,7 @@ from induction.maintain.merge.matches import idle, idle_note, matches
 from induction.maintain.merge.parts import Merger
 from induction.page.model import Document
 from induction.page.xpath import exists
-from induction.store.differences import template_edits
+from induction.store.edits import template_edits
 from induction.wrapper.content import read_content
 from induction.wrapper.model import Edit, Template
 from induction.wrapper.places import Place, column_name, values_at

@@ -9,7 +9,7 @@ from msgspec import Struct
 from induction.learn.content.analysis import Analysis
 from induction.learn.tree.site_tree import SiteNode
 from induction.learn.tree.vocabulary import Step
-from induction.report.induction.clip import clip
+from induction.report.html import clip
 
 Role: TypeAlias = Literal["content", "noise", ""]
 
@@ -77,15 +77,13 @@ def queue_rows(analysis: Analysis) -> list[QueueRow]:
 
 def _shown_nodes(analysis: Analysis) -> set[SiteNode]:
     """Nothing inside noise, and no author's markup below the paragraph."""
-    noise = analysis.noise.nodes
-    candidates = [
-        node
-        for node in analysis.tree.nodes
-        if (parent := node.parent)
-        and parent not in noise
-        and not _only_leads_on(analysis, parent)
-        and not (parent.is_prose and node.is_prose)
-    ]
+    candidates = []
+    for node in analysis.tree.nodes:
+        parent = node.parent
+        if parent is None or parent in analysis.noise.nodes or _only_leads_on(analysis, parent):
+            continue
+        if not (parent.is_prose and node.is_prose):
+            candidates.append(node)
     chosen = _largest(analysis, candidates, _TREE_ROWS) + _largest(analysis, analysis.final, _PARTS)
     return {ancestor for node in chosen for ancestor in (node, *node.ancestors())}
 
@@ -106,7 +104,9 @@ def _chain(analysis: Analysis, node: SiteNode) -> list[SiteNode]:
 
 
 def _role(analysis: Analysis, node: SiteNode) -> Role:
-    return "content" if node in analysis.final else "noise" if node in analysis.noise.nodes else ""
+    if node in analysis.final:
+        return "content"
+    return "noise" if node in analysis.noise.nodes else ""
 
 
 def _tree_row(analysis: Analysis, chain: list[SiteNode], depth: int) -> TreeRow:

@@ -6,7 +6,7 @@ import pytest
 
 from induction.learn.columns.nodes import Node, pin_of
 from induction.learn.columns.units import PageSet
-from induction.marking.items import item_for
+from induction.marking.clicks import item_for
 from induction.marking.pages import MarkablePage
 from induction.marking.sheet import Mark
 from induction.page.parse import parse_html

@@ -1,25 +1,28 @@
-"""What the report says, as plain data. Figures come from applying the wrapper to the sampled pages."""
+"""The report of one induction: what the wrapper gives on the sampled pages, and the evidence behind it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
 from induction.learn.induce import Induction
 from induction.page.row import Extraction
-from induction.report.induction.columns import (
+from induction.report.columns import (
     ColumnSummary,
     Preview,
     RecordList,
     RuleText,
     field_columns,
+    gaps,
     preview,
     record_list,
     rule_text,
 )
-from induction.report.induction.evidence import QueueRow, TreeRow, queue_rows, tree_rows
-from induction.report.induction.gaps import gaps
-from induction.report.induction.sample_page import SamplePage, sample_page
+from induction.report.html import save_report
+from induction.report.sample_page import SamplePage, sample_page
+from induction.report.site_tree import QueueRow, TreeRow, queue_rows, tree_rows
+from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import ContentRule, Template
 
@@ -95,11 +98,17 @@ def _template(template: Template, induction: Induction, rows: Sequence[Extractio
     own = [row for row in rows if row.template == template.name]
     lengths = sorted(len(row.text or "") for row in rows)
     missed = defaultdict(list)
-    for place, sentence in gaps(
-        template, induction.wrapper.teaching, induction.samples[template.name].short_pages
-    ):
-        missed[place].append(sentence)
-    doubts = [doubt for place, row in enumerate(rows) if (doubt := _doubt(row, template, missed[place]))]
+    teaching = induction.wrapper.teaching
+    if teaching:
+        for place, sentence in gaps(template, teaching, induction.samples[template.name].short_pages):
+            missed[place].append(sentence)
+    doubts = []
+    for place, row in enumerate(rows):
+        if row.template not in (template.name, None):
+            misread = f"read with the template '{row.template}'"
+            doubts.append(Doubt(row.source, row.status, [misread, *row.problems]))
+        elif missed[place] or row.status != "ok":
+            doubts.append(Doubt(row.source, row.status, [*missed[place], *row.problems]))
     doubted = {problem.partition(":")[0] for doubt in doubts for problem in doubt.problems}
     lines = [{"title": row.title, **row.fields, "text": row.fields.get("text", row.text)} for row in own]
     names = ["title", *(field.name for field in template.fields), *(["text"] if template.content else [])]
@@ -122,7 +131,7 @@ def _template(template: Template, induction: Induction, rows: Sequence[Extractio
     )
 
 
-def _doubt(row: Extraction, template: Template, missed: list[str]) -> Doubt | None:
-    if row.template not in (template.name, None):
-        return Doubt(row.source, row.status, [f"read with the template '{row.template}'", *row.problems])
-    return Doubt(row.source, row.status, [*missed, *row.problems]) if missed or row.status != "ok" else None
+def write_report(site: Site, induction: Induction) -> Path:
+    """The page is named after the wrapper's version, so `induction` should hold the wrapper as saved."""
+    path = site.reports / f"induction-v{induction.wrapper.version:04}.html"
+    return save_report(path, "induction.html", summarise(induction))

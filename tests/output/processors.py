@@ -5,8 +5,7 @@ import subprocess
 
 from lxml import etree
 
-from induction.output.export.page import page_xml
-from induction.output.export.xslt import stylesheet
+from induction.output.export import page_xml, stylesheet
 from induction.output.xml import write_xml
 from induction.wrapper.executor import Extractor
 

@@ -5,7 +5,7 @@ from lxml import etree
 from parsel import Selector
 
 from induction.learn.induce import induce
-from induction.output.export.xpaths import portable, rule_list
+from induction.output.export import portable, rule_list
 from induction.page.parse import parse, parse_html
 from induction.page.xpath import select
 from induction.wrapper.executor import Extractor

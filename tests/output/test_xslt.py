@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 
 from induction.learn.induce import induce
-from induction.output.export.xslt import stylesheet
+from induction.output.export import stylesheet
 from induction.page.parse import parse, parse_html
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import Format
@@ -16,7 +16,7 @@ from tests.learn.records.boards import BOARDS, thread
 from tests.learn.records.helpers import learn
 from tests.learn.records.test_posts import FLAT
 from tests.learn.records.test_table import spanned
-from tests.output.export.processors import applied, transformed
+from tests.output.processors import applied, transformed
 from tests.sites import bookshop, forum, news
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from induction.marking.app import MAX_REQUEST_BYTES
+from induction.marking.server import MAX_REQUEST_BYTES
 from tests.marking.client import ORIGIN, TOKEN
 
 UNDO = f"{ORIGIN}/{TOKEN}/api/pages/0/undo"

@@ -6,8 +6,8 @@ import pytest
 
 from induction import apply_all
 from induction.errors import InductionError
-from induction.jobs import induce_all as module
-from induction.jobs.induce_all import induce_all
+from induction.jobs import shared_crawl as module
+from induction.jobs.shared_crawl import induce_all
 from induction.sources.tally import Tally
 from tests.archives import by_record, html, http, put, record, sample_records
 from tests.sites import bookshop, news

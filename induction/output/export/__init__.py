@@ -1,1 +1,0 @@
-"""A wrapper for other tools: as XSLT with the XML of a page, and as a list of XPath."""
