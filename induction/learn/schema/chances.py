@@ -5,7 +5,7 @@ page's heading is its name, a struck-out price is the regular one, what it decla
 is that, and a caption that says just the name is believed.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
@@ -31,15 +31,7 @@ def offers_for(
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     usual = _usual_column(request, pairs, pages, titles)
-    is_said = any(row["all_covered"] == 1 for row in rows)
-    is_said_in_full = any(row["all_covered"] == 1 and row["marked"] and row["clean"] for row in rows)
-    for own, row in pairs:
-        # "Case" is no `trial_case` on a page that has a "Court case" under "Trial".
-        if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
-            chances[own.column] = min(chances[own.column], SOME)
-        is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
-        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
-            chances[own.column] = max(chances[own.column], MOST)
+    _weigh_captions(pairs, chances)
     if usual and meaning_of(request.name).place == "subject" and HEADLINE in request.spec.aliases:
         # The other site's model was its title, so a code under "Model:" is something else.
         for column in chances:
@@ -48,23 +40,44 @@ def offers_for(
         usual = None if max(chances.values(), default=0) > MOST else usual
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
-    fullest = max((column.fill for column, chance in chances.items() if chance > MOST), default=0)
+    elif _is_one_of_several_kinds(pairs, chances):
+        chances = {column: min(chance, SOME) for column, chance in chances.items()}
+    likely = [column for column, chance in chances.items() if chance > MOST]
+    is_any_shown = any(column.is_shown for column in likely)
     matches = []
     for column, chance in chances.items():
-        # The price of the few things on sale is not the price, while another column may well be.
-        if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
+        if _is_doubtful(request, column, likely, usual):
             chance = min(chance, SOME)
-        # One row of a table of seasons or of models is not about the page's subject.
-        if _is_one_of_rows(column) and column is not usual:
-            chance = min(chance, SOME)
-        # A heading that many pages share names their section.
-        if usual and request.meaning.place == "headline" and column.distinct <= NEARLY_ALL * usual.distinct:
-            chance = min(chance, SOME)
-        is_preferred = (
-            column is usual if usual else column.many or (_stands_alone(column) and not request.spec.many)
-        )
+        is_whole = column.many or (_stands_alone(column) and not request.spec.many)
+        is_preferred = column is usual if usual else is_whole and (column.is_shown or not is_any_shown)
         matches.append(Match(column, chance, is_preferred, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
+
+
+def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
+    """A caption that says just the name is believed. One that says a part is, where nothing says more."""
+    is_said = any(row["all_covered"] == 1 for _, row in pairs)
+    is_said_in_full = any(row["all_covered"] == 1 and row["marked"] and row["clean"] for _, row in pairs)
+    for own, row in pairs:
+        # "Case" is no `trial_case` on a page that has a "Court case" under "Trial".
+        if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
+            chances[own.column] = min(chances[own.column], SOME)
+        is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
+        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+            chances[own.column] = max(chances[own.column], MOST)
+
+
+def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usual: Column | None) -> bool:
+    # The price of the few things on sale is not the price, while another column may well be.
+    fullest = max((other.fill for other in likely), default=0)
+    if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
+        return True
+    # One row of a table of seasons or of models is not about the page's subject.
+    if _is_one_of_rows(column) and column is not usual:
+        return True
+    # A heading that many pages share names their section.
+    is_headline_wanted = request.meaning.place == "headline"
+    return bool(usual and is_headline_wanted and column.distinct <= NEARLY_ALL * usual.distinct)
 
 
 def _usual_column(
@@ -75,10 +88,28 @@ def _usual_column(
         found = (_row_title(pages, titles), _heading(pairs), _only_heading(pairs))
         return next((column for column in found if column and not _is_something_else(column)), None)
     if meaning.place == "struck":
-        return next((own.column for own, row in pairs if _is_former_price(row)), None)
+        former = [own.column for own, row in pairs if _is_former_price(row)]
+        return next(filter(_stands_alone, former), former[0] if former else None)
     if meaning.look == "price":
         return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
     return _picture(pairs) if meaning.look == "image" else None
+
+
+def _is_one_of_several_kinds(
+    pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float]
+) -> bool:
+    """Whether the likeliest two are as "Dealer price" and "Trade price" are. The name does not say which."""
+    if not pairs:
+        return False
+    first, row = pairs[0]
+    if not (row["marked"] and 0 < row["said_of_itself"] < 1):
+        return False
+    best = Match(first.column, chances[first.column], twins=twins_of(first.column))
+    for own, other in pairs[1:]:
+        is_close = chances[own.column] > MOST * best.chance and other["caption_merit"] >= row["caption_merit"]
+        if is_close and other["marked"] and not best.agrees(Match(own.column, 0)):
+            return True
+    return False
 
 
 def _is_something_else(column: Column) -> bool:

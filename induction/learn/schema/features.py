@@ -124,6 +124,9 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
+    # A teaser's box may be named for anything that the other page has.
+    if features["in_card"] and not (column.many or row["said_of_itself"] or column.pages.outer):
+        return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = (
         not column.is_marked
