@@ -21,10 +21,9 @@ from induction.crawl.fetch import Response
 from induction.crawl.urls import host_of
 from induction.files import replacing
 from induction.page.model import Page
-from induction.sources.framing import ArchiveRecords, Gap
 from induction.sources.kinds import is_page
 from induction.sources.tally import Tally
-from induction.sources.warc import record_pages
+from induction.sources.warc import ArchiveRecords, Gap, record_pages
 
 # Small enough to rewrite when one page changes, and large enough that a million pages are few files.
 FILE_BYTES = 32 * 2**20

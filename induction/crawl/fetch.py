@@ -20,7 +20,7 @@ import httpx
 
 from induction.page.links import absolute_url
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.codings import decoded
+from induction.sources.compression import decoded
 from induction.sources.kinds import is_page_type, media_type
 from induction.sources.tally import NOT_HTML
 

@@ -12,7 +12,7 @@ from lxml import etree
 from induction.crawl.fetch import BodyLimits, gunzip
 from induction.page.links import absolute_url
 from induction.page.model import Element
-from induction.sources.streams import GZIP_MAGIC
+from induction.sources.compression import GZIP_MAGIC
 
 # The protocol's own limits.
 SITEMAP = BodyLimits(50 * 2**20, cut_short=True)

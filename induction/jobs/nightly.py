@@ -21,7 +21,7 @@ from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.report.dashboard import NightlySummary, write_dashboard
 from induction.sources.locate import locate
-from induction.sources.newest import newest_pages
+from induction.sources.read import newest_pages
 from induction.sources.tally import Tally
 from induction.store.origins import crawl_path, present_sources, read_crawl, with_sources, write_origin
 from induction.store.workspace import Site, sites_with_wrappers

@@ -12,9 +12,8 @@ from induction.jobs.shelf import KNOWN, Shelf, ShelvedPage
 from induction.maintain.verdict import Verdict
 from induction.sources.hosts import host_of
 from induction.sources.locate import locate
-from induction.sources.newest import moment_of
+from induction.sources.read import Unpacker, moment_of
 from induction.sources.tally import Tally
-from induction.sources.unpack import Unpacker
 from induction.store.origins import NewHosts
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.baseline import page_key

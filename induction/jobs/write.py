@@ -28,8 +28,8 @@ from induction.sources.disk import writing
 from induction.sources.kinds import File
 from induction.sources.locate import locate
 from induction.sources.parts import Part, plan
+from induction.sources.read import Unpacker
 from induction.sources.tally import Tally
-from induction.sources.unpack import Unpacker
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Wrapper
 

@@ -16,8 +16,8 @@ from induction.page.model import MAX_PAGE_BYTES, Page
 from induction.redaction import public_address
 from induction.sources.kinds import File, is_hidden, media_type, suffix_of
 from induction.sources.locate import STANDARD_INPUT, is_remote, locate
+from induction.sources.read import Unpacker
 from induction.sources.tally import Tally
-from induction.sources.unpack import Unpacker
 
 # A crawl's files share their assets. Searching more than this for them would take minutes.
 MAX_SEARCHED_BYTES = 2**30
@@ -95,13 +95,10 @@ class Assets:
 
 
 def _assets_in(file: File) -> Iterator[tuple[str, bytes, str | None]]:
+    """Each one's URL or path, its bytes and its type."""
     for found in Unpacker(Tally(), _is_asset).file_pages(file):
         if not found.problem:
-            key = (
-                canonicalize_url(found.url)
-                if found.url
-                else posixpath.normpath(f"/{found.source.lstrip('/')}")
-            )
+            key = canonicalize_url(found.url) if found.url else _rooted(found.source)
             yield key, found.body, _asset_type(found.url or found.source, found.content_type)
 
 
@@ -115,16 +112,24 @@ def _asset_type(name: str, declared: str | None) -> str | None:
 
 
 def _candidates(page: str, link: str) -> Iterator[str]:
-    """Where a mirror may have put `link`. The site's root may be any folder above the page."""
+    """Where a mirror may have put `link`. The site's root may be any folder above the page.
+
+    For the page /site/news/1.html, the link /a.css gives /site/news/a.css, /site/a.css and /a.css.
+    """
     parts = urlsplit(link.strip())
     path = unquote(parts.path)
     folders = [str(folder) for folder in Path("/", page.lstrip("/")).parents]
     if parts.netloc:
-        places = [f"{folder}/{host}/{path}" for host in (parts.netloc, ".") for folder in folders]
-    else:
-        places = [f"{folder}/{path}" for folder in (folders if path.startswith("/") else folders[:1])]
-    for place in places:
-        for name in (
-            (f"{place}?{parts.query}", f"{place}?{parts.query}.css", place) if parts.query else (place,)
-        ):
-            yield posixpath.normpath(f"/{name.lstrip('/')}")
+        folders = [f"{folder}/{parts.netloc}" for folder in folders] + folders
+    elif not path.startswith("/"):
+        folders = folders[:1]
+    for folder in folders:
+        # wget keeps the query in the file's name.
+        if parts.query:
+            yield _rooted(f"{folder}/{path}?{parts.query}")
+            yield _rooted(f"{folder}/{path}?{parts.query}.css")
+        yield _rooted(f"{folder}/{path}")
+
+
+def _rooted(path: str) -> str:
+    return posixpath.normpath(f"/{path.lstrip('/')}")

@@ -1,21 +1,38 @@
-"""The files inside zip (and so WACZ) and tar archives."""
+"""The files inside zip (and so WACZ), tar and MHTML archives.
 
+A zip file ends with its index, which a cut download loses and without which zipfile opens nothing. Each
+member also has a header of its own, so such a file is salvaged by walking from one header to the next:
+
+    [header] a.html [header] b.html [header] c.ht      gives a.html and b.html, and c.html as cut short
+"""
+
+import email
 import io
 import re
-import shutil
 import struct
-import sys
 import tarfile
-import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from email.errors import CloseBoundaryNotFoundDefect
 from lzma import LZMAError
-from typing import Any
+from typing import Any, NamedTuple
 
-from induction.sources.disk import writing_scratch
-from induction.sources.kinds import is_hidden, is_in_saved_folder
-from induction.sources.streams import Rewindable, Stream, checked, failure_of, matches, read_at
+from induction.page.model import MAX_PAGE_BYTES, Page
+from induction.sources.compression import checked, from_pieces, inflated
+from induction.sources.http import TOO_LARGE
+from induction.sources.kinds import has_hidden_part, is_in_saved_folder, is_page_type
+from induction.sources.streams import (
+    DamagedDataError,
+    Rewindable,
+    Stream,
+    failure_of,
+    matches,
+    read_at,
+    read_up_to,
+    seekable,
+)
 from induction.sources.tally import Tally
 
 Member = tuple[str, Rewindable]
@@ -23,11 +40,24 @@ Member = tuple[str, Rewindable]
 _ZIP_ERRORS = (zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 _ZIP_HEADER = re.compile(b"PK\x03\x04")
 _ZIP_HEADER_FIELDS = struct.Struct("<6xHH4xII4xHH")
+_ZIP_PIECE_BYTES = 2**18
 _ZIP_DESCRIPTOR = re.compile(b"PK\x07\x08")
 _ENCRYPTED, _SIZES_FOLLOW, _UTF8_NAME = 1, 8, 2**11
 # Members are read in smaller pieces, and real headers are a few hundred bytes.
 _MAX_TAR_READ_BYTES = 2**20
 _END_OF_TAR = bytes(tarfile.BLOCKSIZE)
+
+
+class _ZipHeader(NamedTuple):
+    """What stands before a member's bytes."""
+
+    name: str
+    flags: int
+    method: int
+    checksum: int
+    start: int
+    size: int
+    """Of the bytes as they are stored."""
 
 
 def zip_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
@@ -38,71 +68,93 @@ def zip_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
             tally.note_damage(name, "the zip file is cut short, or its index is corrupt")
             yield from _salvaged_members(file)
             return
+        paths = {_zip_path(info) for info in archive.infolist()}
         for info in archive.infolist():
-            info.filename = _zip_path(info)
-        names = {info.filename for info in archive.infolist()}
-        for info in archive.infolist():
-            if info.filename.endswith("/") or _is_passed_over(info.filename, names):
+            path = _zip_path(info)
+            if path.endswith("/") or has_hidden_part(path) or is_in_saved_folder(path, paths):
                 continue
             try:
-                yield _zip_member(info, archive.open(_with_bzip2_kept(info)))
+                yield path, _open_member(archive, file, info)
             except _ZIP_ERRORS as error:
                 cause = "it is encrypted" if info.flag_bits & _ENCRYPTED else str(error)
-                tally.note_damage(f"{name}/{info.filename}", cause)
+                tally.note_damage(f"{name}/{path}", cause)
 
 
 def _zip_path(info: zipfile.ZipInfo) -> str:
     """Against the format, macOS writes UTF-8 without saying so, and PowerShell writes backslashes."""
     path = info.filename.replace("\\", "/")
-    with suppress(UnicodeError):
-        return path if info.flag_bits & _UTF8_NAME else path.encode("cp437").decode()
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return path.encode("cp437").decode()
     return path
 
 
-def _with_bzip2_kept(info: zipfile.ZipInfo) -> zipfile.ZipInfo:
-    """zipfile expands bzip2 without a bound. Left packed, the member is read like any .bz2 file."""
+def _open_member(archive: zipfile.ZipFile, file: Stream, info: zipfile.ZipInfo) -> Rewindable:
+    content: Any = archive.open(info)
     if info.compress_type == zipfile.ZIP_BZIP2:
-        info.compress_type, info.file_size = zipfile.ZIP_STORED, info.compress_size
-        del info.CRC
-    return info
-
-
-def _zip_member(info: zipfile.ZipInfo, content: Any) -> Member:
+        # zipfile expands bzip2 without a bound. Left packed, the member is read like any .bz2 file.
+        start = _zip_header(file, info.header_offset).start
+        return from_pieces(_stored_pieces(file, start, info.compress_size), lambda: info.compress_size)
     # Except for deflate, the size that `read1` is given bounds its input, not its output.
     is_bounded = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     read = checked(lambda size: content.read1(size if is_bounded else 1024), zipfile.BadZipFile, LZMAError)
-    return info.filename, Rewindable(read, lambda: info.compress_size)
+    return Rewindable(read, lambda: info.compress_size)
 
 
 def _salvaged_members(file: Stream) -> Iterator[Member]:
-    """With the index at its end lost, a zip file can still be walked by the header before each member."""
-    position, names = 0, set()
-    while (header := next(matches(file, _ZIP_HEADER, position), None)) is not None:
-        info = zipfile.ZipInfo()
-        fixed = read_at(file, header, _ZIP_HEADER_FIELDS.size).ljust(_ZIP_HEADER_FIELDS.size)
-        flags, info.compress_type, info.CRC, size, name_size, extra_size = _ZIP_HEADER_FIELDS.unpack(fixed)
-        info.filename = file.read(name_size).decode(errors="replace")
-        names.add(info.filename)
-        start = header + len(fixed) + name_size + extra_size
-        if flags & _SIZES_FOLLOW:
-            info.CRC, size = _descriptor(file, start)
-        info.compress_size, info.file_size = size, sys.maxsize
-        is_readable = (
-            info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not flags & _ENCRYPTED
-        )
-        if is_readable and size and not _is_passed_over(info.filename, names):
-            file.seek(start)
-            yield _zip_member(info, zipfile.ZipExtFile(file, "r", info))
-        position = start + size
+    position = 0
+    paths = set()
+    while (offset := next(matches(file, _ZIP_HEADER, position), None)) is not None:
+        header = _zip_header(file, offset)
+        if header.flags & _SIZES_FOLLOW:
+            header = _with_descriptor(file, header)
+        position = header.start + header.size
+        paths.add(header.name)
+        if header.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or header.flags & _ENCRYPTED:
+            continue
+        if header.size and not has_hidden_part(header.name) and not is_in_saved_folder(header.name, paths):
+            yield header.name, _open_salvaged(file, header)
 
 
-def _descriptor(file: Stream, start: int) -> tuple[int, int]:
-    """The checksum and size that a streaming writer puts after a member; if they are cut off, the most."""
-    for place in matches(file, _ZIP_DESCRIPTOR, start):
+def _zip_header(file: Stream, offset: int) -> _ZipHeader:
+    fields = read_at(file, offset, _ZIP_HEADER_FIELDS.size).ljust(_ZIP_HEADER_FIELDS.size)
+    flags, method, checksum, size, name_size, extra_size = _ZIP_HEADER_FIELDS.unpack(fields)
+    name = file.read(name_size).decode(errors="replace")
+    return _ZipHeader(name, flags, method, checksum, offset + len(fields) + name_size + extra_size, size)
+
+
+def _with_descriptor(file: Stream, header: _ZipHeader) -> _ZipHeader:
+    """A streaming writer puts the checksum and the size after the member, where they may be cut off."""
+    for place in matches(file, _ZIP_DESCRIPTOR, header.start):
         checksum, size = struct.unpack("<II", read_at(file, place + 4, 8).ljust(8))
-        if size == place - start:
-            return checksum, size
-    return 0, 2**32 - 1
+        if size == place - header.start:
+            return header._replace(checksum=checksum, size=size)
+    return header._replace(checksum=0, size=2**32 - 1)
+
+
+def _open_salvaged(file: Stream, header: _ZipHeader) -> Rewindable:
+    def checked_pieces() -> Iterator[bytes]:
+        pieces = _stored_pieces(file, header.start, header.size)
+        if header.method == zipfile.ZIP_DEFLATED:
+            pieces = inflated(from_pieces(pieces, lambda: header.size), -zlib.MAX_WBITS)
+        checksum = 0
+        for piece in pieces:
+            checksum = zlib.crc32(piece, checksum)
+            yield piece
+        if checksum != header.checksum:
+            raise DamagedDataError("the compressed data is corrupt (its checksum is wrong)")
+
+    return from_pieces(checked_pieces(), lambda: header.size)
+
+
+def _stored_pieces(file: Stream, start: int, size: int) -> Iterator[bytes]:
+    position, end = start, start + size
+    while position < end:
+        piece = read_at(file, position, min(_ZIP_PIECE_BYTES, end - position))
+        if not piece:
+            raise EOFError
+        position += len(piece)
+        yield piece
 
 
 def tar_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
@@ -118,11 +170,7 @@ def tar_members(stream: Stream, name: str, tally: Tally) -> Iterator[Member]:
                 tally.note_damage(f"{name}: bytes {expected} to {info.offset}", "a tar header is corrupt")
             if info.islnk() or info.issym():
                 tally.skip("link")
-            elif (
-                info.isfile()
-                and not _is_passed_over(info.name, set())
-                and (file := archive.extractfile(info))
-            ):
+            elif info.isfile() and not has_hidden_part(info.name) and (file := archive.extractfile(info)):
                 yield info.name.removeprefix("./"), Rewindable(checked(file.read, tarfile.TarError))
             expected = archive.offset
             at_end = read_at(stream, expected, len(_END_OF_TAR)) == _END_OF_TAR
@@ -150,18 +198,19 @@ class _TarInput(io.BufferedIOBase):
         return self._stream.read(size)
 
 
-@contextmanager
-def seekable(stream: Stream) -> Iterator[Stream]:
-    """Zip and Parquet keep their index at the end, so a pipe is first copied to a temporary file."""
-    if not isinstance(stream, Rewindable):
-        yield stream
-        return
-    with writing_scratch(), tempfile.TemporaryFile() as copy:
-        stream.seek(0)
-        shutil.copyfileobj(stream, copy)
-        copy.flush()
-        yield copy
-
-
-def _is_passed_over(path: str, names: set[str]) -> bool:
-    return any(map(is_hidden, path.split("/"))) or is_in_saved_folder(path, names)
+def mhtml_page(stream: Stream, name: str) -> Page:
+    """The first HTML part of what a browser saves as "Web page, single file". Later ones are its frames."""
+    # The page comes first, so its images need not all be read.
+    start = read_up_to(stream, MAX_PAGE_BYTES)
+    try:
+        message = email.message_from_bytes(start)
+        parts = list(message.walk())
+    except RecursionError:
+        parts = []
+    part = next((part for part in parts if is_page_type(part.get_content_type())), None)
+    if part is None or not isinstance(body := part.get_payload(decode=True), bytes):
+        return Page(b"", name, problem="the MHTML file holds no HTML")
+    if part is parts[-1] and any(isinstance(d, CloseBoundaryNotFoundDefect) for d in message.defects):
+        return Page(b"", name, problem=TOO_LARGE if stream.read(1) else "the MHTML file is cut short")
+    url = "".join(str(part.get("content-location", "")).split())
+    return Page(body, name, url if url.startswith("http") else None, str(part["content-type"]))

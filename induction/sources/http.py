@@ -13,9 +13,9 @@ from typing import Literal
 import brotli
 
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.codings import decoded, has_zlib_header
+from induction.sources.compression import compression_of, decoded, decompressed, has_zlib_header
 from induction.sources.kinds import looks_like_html
-from induction.sources.streams import DamagedDataError, compression_of, decompressed
+from induction.sources.streams import DamagedDataError
 
 TOO_LARGE = f"the page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB"
 

@@ -1,7 +1,7 @@
 """A source's files, and telling pages from the other things that a mirror or a crawl holds."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -119,6 +119,10 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") and name not in (".", "..")
 
 
+def has_hidden_part(path: str) -> bool:
+    return any(map(is_hidden, path.split("/")))
+
+
 def is_saved_with_page(folder: str, exists: Callable[[str], bool]) -> bool:
     """Whether a browser saved `folder` for the frames and images of a page that `exists` beside it."""
     saved = _SAVED_FOLDER.fullmatch(folder)
@@ -127,5 +131,14 @@ def is_saved_with_page(folder: str, exists: Callable[[str], bool]) -> bool:
 
 def is_in_saved_folder(path: str, names: Container[str]) -> bool:
     """Whether `path` is a frame or an image of one of the pages in `names`."""
-    folders = accumulate(path.split("/", _FOLDER_LEVELS)[:-1], "{}/{}".format)
-    return any(is_saved_with_page(folder, names.__contains__) for folder in folders)
+    return any(is_saved_with_page(folder, names.__contains__) for folder in _folders_of(path))
+
+
+def may_be_in_saved_folder(path: str) -> bool:
+    """Whether one of its folders has a name such as `News_files`."""
+    return any(map(_SAVED_FOLDER.fullmatch, _folders_of(path)))
+
+
+def _folders_of(path: str) -> Iterator[str]:
+    """`a/b/c.html` gives `a` and `a/b`."""
+    return accumulate(path.split("/", _FOLDER_LEVELS)[:-1], "{}/{}".format)

@@ -103,12 +103,14 @@ def _outermost(paths: list[str]) -> Iterator[str]:
     folders = {Path(path) for path in paths if Path(path).is_dir()}
     matched = set(paths)
     for path in paths:
-        is_inside = folders and not folders.isdisjoint(Path(path).parents)
-        if not is_inside and not is_in_saved_folder(f"{path}/" if Path(path) in folders else path, matched):
+        if folders and not folders.isdisjoint(Path(path).parents):
+            continue
+        if not is_in_saved_folder(f"{path}/" if Path(path) in folders else path, matched):
             yield str(Path(path))
 
 
 def _walk(top: str, *, named: bool = False) -> Iterator[File]:
+    """The file `top`, or the files under that folder. Each level of the stack is a folder being read."""
     # Paths stay strings: a Path for each of a million files costs more than finding them.
     here = os.getcwd()  # noqa: PTH109
     levels: list[tuple[Iterator[str], tuple[int, int] | None]] = [(iter([top]), None)]

@@ -1,6 +1,12 @@
 """Cutting the input into parts that workers read for themselves.
 
+    1,000 small HTML files       `Files`, 128 at a time
+    a 1 GB .warc.gz              a `Stretch` for every 1.6 MB
+    JSON Lines, Parquet          `Lines` for every 8 MB, a `RowGroup` for each row group
+    a pipe, a .tar.gz            read here from its start, and handed over in `Batch`es of pages
+
 The cuts depend only on the input, never on the number of workers, so a run can be resumed at any cut.
+A part's `identity` is what a stored run knows it by.
 """
 
 import zlib
@@ -10,14 +16,13 @@ from itertools import groupby
 from typing import TypeAlias
 
 from induction.page.model import Page
-from induction.sources.framing import ArchiveRecords, holds_records
 from induction.sources.kinds import HEAD_BYTES, File, has_page_suffix, is_page, suffix_of
 from induction.sources.locate import locate, open_file
+from induction.sources.read import Unpacker
 from induction.sources.streams import Stream, read_at
 from induction.sources.tables import pages_of_lines, parquet_pages, row_group_sizes, starts_with_page
 from induction.sources.tally import Tally
-from induction.sources.unpack import Unpacker
-from induction.sources.warc import record_pages
+from induction.sources.warc import ArchiveRecords, holds_records, record_pages
 
 # About a tenth of a second of work: long beside the cost of a task, short beside that of a run.
 PART_BYTES = 8 * 2**20
@@ -162,9 +167,13 @@ def plan(sources: Sequence[str]) -> Iterator[Part]:
 
 
 def parts_of(files: Iterable[File], *, cuts_tables: bool = True) -> Iterator[Part]:
-    """Folders in format 1 were begun without `cuts_tables`."""
-    groups = groupby(files, _is_small)
-    return (part for small, own in groups for part in (_grouped(own) if small else _cut(own, cuts_tables)))
+    """Shard folders in format 1 were begun without `cuts_tables`, and must be resumed without."""
+    for are_small, group in groupby(files, _is_small):
+        if are_small:
+            yield from _grouped(group)
+        else:
+            for file in group:
+                yield from _cut(file, cuts_tables)
 
 
 def batches_of(
@@ -180,7 +189,8 @@ def batches_of(
             position = max(passed(), counted)
             yield Batch(tuple(batch), Tally(), position - counted, file)
             batch, held, counted = [], 0, position
-    yield Batch(tuple(batch), Tally(), max(((file and file.size) or 0) - counted, 0), file)
+    size = file.size if file and file.size else 0
+    yield Batch(tuple(batch), Tally(), max(size - counted, 0), file)
 
 
 def files_of(part: Part) -> Sequence[File]:
@@ -215,40 +225,42 @@ def _grouped(files: Iterator[File]) -> Iterator[Part]:
         yield Files(tuple(group))
 
 
-def _cut(files: Iterator[File], cuts_tables: bool) -> Iterator[Part]:
-    for file in files:
-        try:
-            stream = open_file(file)
-        except OSError:
-            yield Files((file,))
-            continue
-        with stream:
-            tables = _table_parts(file, stream) if cuts_tables and file.size else None
-            yield from tables or _stretches(file, stream) or _batches(file, stream)
+def _cut(file: File, cuts_tables: bool) -> Iterator[Part]:
+    try:
+        stream = open_file(file)
+    except OSError:
+        # The worker fails to open it too, and reports that in its turn.
+        yield Files((file,))
+        return
+    with stream:
+        tables = _table_parts(file, stream) if cuts_tables and file.size else None
+        yield from tables or _stretches(file, stream) or _batches(file, stream)
 
 
 def _table_parts(file: File, stream: Stream) -> Iterator[Part] | None:
     """None unless it plainly holds pages. Any other table is read from its start, and its faults named."""
     head = read_at(stream, 0, HEAD_BYTES)
-    if head.startswith(b"PAR1") and (sizes := row_group_sizes(stream, file.name)):
+    if head.startswith(b"PAR1"):
+        sizes = row_group_sizes(stream, file.name)
         # A row group's rows come back at once, so a very large one is read in batches.
-        is_cut = len(sizes) > 1 and max(expanded for _, expanded in sizes) <= _MAX_ROW_GROUP_BYTES
-        return (RowGroup(file, index, size) for index, (size, _) in enumerate(sizes)) if is_cut else None
-    if suffix_of(file.name) in ("jsonl", "ndjson") and starts_with_page(stream):
+        if len(sizes) > 1 and max(expanded for _, expanded in sizes) <= _MAX_ROW_GROUP_BYTES:
+            return (RowGroup(file, index, stored) for index, (stored, _) in enumerate(sizes))
+    elif suffix_of(file.name) in ("jsonl", "ndjson") and starts_with_page(stream):
         return _lines(file, stream)
     return None
 
 
 def _lines(file: File, stream: Stream) -> Iterator[Part]:
-    start = end = lines = 0
+    start = end = lines_before = 0
     while piece := read_at(stream, end, PART_BYTES):
+        if b"\n" in piece:
+            cut = end + piece.rindex(b"\n") + 1
+            yield Lines(file, start, cut - start, lines_before + 1)
+            start = cut
+            lines_before += piece.count(b"\n")
         end += len(piece)
-        if (last := piece.rfind(b"\n")) >= 0:
-            cut = end - len(piece) + last + 1
-            yield Lines(file, start, cut - start, lines + 1)
-            start, lines = cut, lines + piece.count(b"\n")
     if end > start:
-        yield Lines(file, start, end - start, lines + 1)
+        yield Lines(file, start, end - start, lines_before + 1)
 
 
 def _stretches(file: File, stream: Stream) -> Iterator[Part] | None:

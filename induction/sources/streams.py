@@ -1,33 +1,27 @@
-"""Streams that can be looked at and rewound, and decompression that cannot run away."""
+"""Streams that can be looked at and rewound, even when they come from a pipe or a decompressor."""
 
 import io
 import re
+import shutil
 import sys
-import zlib
+import tempfile
 from collections.abc import Callable, Iterator
-from importlib import import_module
-from typing import IO, NamedTuple, TypeAlias, cast
+from contextlib import contextmanager
+from typing import IO, NamedTuple, TypeAlias
 
-from isal import isal_zlib
+from induction.sources.disk import writing_scratch
 
 Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
 
-GZIP_MAGIC = b"\x1f\x8b\x08"
 # How far a pipe or a decompressor can be rewound to look for the records after a damaged one.
 REWIND_BYTES = 8 * 2**20
 # Pages compress 5 to 50 times, and bombs 1,000 times or more. Less than the floor does no harm.
 BOMB_RATIO = 500
 BOMB_FLOOR_BYTES = 256 * 2**20
 
-# Named after their modules. A zstd file may open with a frame that readers skip.
-_SIGNATURES = re.compile(
-    rb"(?P<gzip>\x1f\x8b\x08)|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\x00)|(?P<zstd>\(\xb5/\xfd|[P-_]\*M\x18)"
-)
 _PIECE_BYTES = 2**18
 _SCAN_BYTES = 2**16
 _LONGEST_MATCH_BYTES = 2**13
-# Most gzipped records are shorter than this, and zlib gives nothing of a piece that has a fault.
-_COMPRESSED_PIECE_BYTES = 2**14
 
 
 class Rewindable(io.BufferedIOBase):
@@ -131,84 +125,23 @@ def matches(stream: Stream, pattern: re.Pattern[bytes], start: int, end: int = s
         piece = read_at(stream, at, _SCAN_BYTES + _LONGEST_MATCH_BYTES)
         if not piece:
             return
-        limit = min(_SCAN_BYTES, end - at)
-        yield from (at + match.start() for match in pattern.finditer(piece) if match.start() < limit)
+        for match in pattern.finditer(piece):
+            if match.start() < min(_SCAN_BYTES, end - at):
+                yield at + match.start()
 
 
 def failure_of(stream: Stream) -> str | None:
     return stream.failure if isinstance(stream, Rewindable) else None
 
 
-def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
-    """A decompressor's `read`, with its complaints about the data raised as DamagedDataError."""
-    # isal's stubs take its error class for an instance.
-    isal_error = cast(type[Exception], isal_zlib.error)
-    complaints: tuple[type[Exception], ...] = (OSError, zlib.error, isal_error, *errors)
-
-    def read_piece(size: int) -> bytes:
-        try:
-            return read(size)
-        except EOFError as error:
-            raise DamagedDataError("the compressed data is cut short") from error
-        except complaints as error:
-            if isinstance(error, OSError) and error.errno:
-                raise
-            raise DamagedDataError(f"the compressed data is corrupt ({error})") from error
-
-    return read_piece
-
-
-def compression_of(head: bytes) -> str | None:
-    """The format that a stream's first bytes name, if any."""
-    signature = _SIGNATURES.match(head)
-    return signature.lastgroup if signature else None
-
-
-def decompressed(stream: Stream, head: bytes) -> Rewindable | None:
-    """What `stream` holds, if it is compressed."""
-    name = compression_of(head)
-    if name is None:
-        return None
-    stream.seek(0)
-    if name == "zstd":
-        from induction.sources.zstd import ZstdError, zstd_pieces
-
-        return from_pieces(zstd_pieces(stream), stream, ZstdError)
-    module = import_module(name)
-    errors = [module.LZMAError] if name == "lzma" else []
-    return Rewindable(checked(module.open(stream).read1, *errors), stream.tell)
-
-
-def from_pieces(pieces: Iterator[bytes], compressed: Stream, *errors: type[Exception]) -> Rewindable:
-    """The pieces that a decompressor makes of `compressed`, as a stream. `errors` are its complaints."""
-    # An empty piece would be taken for the end.
-    filled = filter(None, pieces)
-    return Rewindable(checked(lambda _: next(filled, b""), *errors), compressed.tell)
-
-
-class GzipMember:
-    """One of the gzip members that follow each other in a stream."""
-
-    def __init__(self, stream: Stream, start: int) -> None:
-        self.end = start
-        """Where the next member starts, once this one has been read."""
-        self._stream = stream
-        self._start = start
-        self._inflater = isal_zlib.decompressobj(16 + zlib.MAX_WBITS)
-
-    def open(self) -> Rewindable:
-        return Rewindable(checked(self._inflate), lambda: self.end - self._start)
-
-    def _inflate(self, size: int) -> bytes:
-        while not self._inflater.eof:
-            data = self._inflater.unconsumed_tail
-            if not data:
-                data = read_at(self._stream, self.end, _COMPRESSED_PIECE_BYTES)
-                self.end += len(data)
-            piece = self._inflater.decompress(data, size)
-            self.end -= len(self._inflater.unused_data)
-            if piece:
-                return piece
-            if not data:
-                raise EOFError
-        return b""
+@contextmanager
+def seekable(stream: Stream) -> Iterator[Stream]:
+    """Zip and Parquet keep their index at the end, so a pipe is first copied to a temporary file."""
+    if not isinstance(stream, Rewindable):
+        yield stream
+        return
+    with writing_scratch(), tempfile.TemporaryFile() as copy:
+        stream.seek(0)
+        shutil.copyfileobj(stream, copy)
+        copy.flush()
+        yield copy

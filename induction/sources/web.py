@@ -15,7 +15,7 @@ import httpx
 from induction.errors import InductionError
 from induction.page.model import MAX_PAGE_BYTES
 from induction.redaction import public_address, without_secrets
-from induction.sources.codings import decoded
+from induction.sources.compression import compression_of, decoded
 from induction.sources.http import TOO_LARGE, codings_to_undo, decode_body
 from induction.sources.kinds import HEAD_BYTES, File, is_page_type
 from induction.sources.streams import (
@@ -24,7 +24,6 @@ from induction.sources.streams import (
     Rewindable,
     Served,
     Stream,
-    compression_of,
     failure_of,
     read_at,
     read_up_to,

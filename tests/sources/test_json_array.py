@@ -6,9 +6,9 @@ import tracemalloc
 import pytest
 
 from induction.errors import InductionError
-from induction.sources import json_array, tables
-from induction.sources.json_array import array_items
+from induction.sources import tables
 from induction.sources.read import read_pages
+from induction.sources.tables import array_items
 from tests.archives import bodies, html, put, read, zipped
 
 PAGES = [html(n) for n in range(3)]
@@ -37,7 +37,7 @@ def random_value(rng, depth):
 def test_items_are_those_that_json_finds_wherever_the_pieces_are_cut(monkeypatch):
     rng = random.Random(7)
     for _ in range(400):
-        monkeypatch.setattr(json_array, "_PIECE_BYTES", rng.randrange(1, 20))
+        monkeypatch.setattr(tables, "_ARRAY_PIECE_BYTES", rng.randrange(1, 20))
         values = [random_value(rng, rng.randrange(4)) for _ in range(rng.randrange(5))]
         content = json.dumps(values, indent=rng.choice([None, 1]), ensure_ascii=False).encode()
         items = list(array_items(io.BytesIO(content), 10**6))

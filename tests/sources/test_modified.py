@@ -4,7 +4,7 @@ import fsspec
 import pytest
 
 from induction.sources.locate import locate
-from induction.sources.modified import modified_time
+from induction.sources.remote import modified_time
 
 MOMENT = datetime(2024, 5, 6, 7, 8, 9, tzinfo=UTC)
 SECONDS = MOMENT.timestamp()

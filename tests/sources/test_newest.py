@@ -1,6 +1,6 @@
 import os
 
-from induction.sources.newest import newest_pages
+from induction.sources.read import newest_pages
 from induction.sources.tally import Tally
 from tests import archives
 

@@ -16,8 +16,8 @@ from moto.server import ThreadedMotoServer
 from induction.errors import InductionError
 from induction.sources import remote
 from induction.sources.locate import locate
-from induction.sources.newest import newest_pages
 from induction.sources.parts import Stretch, plan
+from induction.sources.read import newest_pages
 from induction.sources.tally import Tally
 from tests.archives import bodies, by_record, html, page_records, put, read, sample_records, zipped
 from tests.sites import news

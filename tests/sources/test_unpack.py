@@ -14,7 +14,7 @@ from pyarrow import parquet
 from induction.errors import InductionError
 from induction.page.parse import parse
 from induction.sources import streams, tables
-from induction.sources.unpack import MAX_LAYERS
+from induction.sources.read import MAX_LAYERS
 from tests.archives import bodies, by_record, html, page_records, put, read, record, tarred, zipped
 from tests.sources.codecs import COMPRESSORS
 
@@ -133,6 +133,18 @@ def test_a_cut_zip_gives_the_files_before_the_cut(tmp_path, method, target):
     pages, tally = read(put(tmp_path / "a.zip", content[: content.index(b"site/2.html") + 30]))
     assert [page.body or page.problem for page in pages] == [*PAGES[:2], "the compressed data is cut short"]
     assert "cut short" in tally.damage[0]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_zip_with_no_index_gives_no_changed_page(tmp_path, method):
+    with zipfile.ZipFile(written := io.BytesIO(), "w", method) as archive:
+        for name, content in FILES.items():
+            archive.writestr(name, content)
+    content = bytearray(written.getvalue().partition(b"PK\x01\x02")[0])
+    content[content.index(b"site/1.html") + 30] ^= 0x01
+    pages, tally = read(put(tmp_path / "a.zip", bytes(content)))
+    assert bodies(pages) == [html(0), b"", html(2)]
+    assert "a.zip/site/1.html" in tally.damage[1]
 
 
 def test_json_lines_as_people_save_them(tmp_path):

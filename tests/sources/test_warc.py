@@ -11,9 +11,9 @@ import pytest
 from warcio import StatusAndHeaders, WARCWriter
 
 from induction.page.model import MAX_PAGE_BYTES
-from induction.sources.framing import MAX_FAILURES_IN_A_ROW, MAX_HEADER_BYTES
 from induction.sources.http import decode_body
 from induction.sources.streams import DamagedDataError
+from induction.sources.warc import MAX_FAILURES_IN_A_ROW, MAX_HEADER_BYTES
 from tests.archives import DATE, bodies, by_record, html, http, page_records, put, read, record
 from tests.sources.codecs import zstd
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from induction.sources import zstd as frames
+from induction.sources import compression
 from tests.archives import bodies, html, page_records, put, read, sample_records, tarred, zipped
 from tests.sites import news
 from tests.sources.codecs import zstd
@@ -71,6 +71,6 @@ def test_a_dictionary_with_no_record_after_it_is_damage(tmp_path):
 
 @pytest.mark.parametrize("pack", [bytes, zstd.compress])
 def test_a_dictionary_past_the_limit_is_refused(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(frames, "MAX_DICTIONARY_BYTES", 2**20)
+    monkeypatch.setattr(compression, "MAX_DICTIONARY_BYTES", 2**20)
     content = skippable(0x5D, pack(bytes(2**20 + 1)))
     assert "larger than the limit of 1 MB" in read(put(tmp_path / "a.warc.zst", content))[1].damage[0]
