@@ -13,7 +13,8 @@ import struct
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from email.errors import CloseBoundaryNotFoundDefect
 from lzma import LZMAError
@@ -22,7 +23,13 @@ from typing import Any, NamedTuple
 from induction.page.model import MAX_PAGE_BYTES, Page
 from induction.sources.compression import checked, from_pieces, inflated
 from induction.sources.http import TOO_LARGE
-from induction.sources.kinds import has_hidden_part, is_in_saved_folder, is_page_type
+from induction.sources.kinds import (
+    has_hidden_part,
+    has_page_suffix,
+    is_in_saved_folder,
+    is_page_type,
+    may_be_in_saved_folder,
+)
 from induction.sources.streams import (
     DamagedDataError,
     Rewindable,
@@ -46,6 +53,9 @@ _ENCRYPTED, _SIZES_FOLLOW, _UTF8_NAME = 1, 8, 2**11
 # Members are read in smaller pieces, and real headers are a few hundred bytes.
 _MAX_TAR_READ_BYTES = 2**20
 _END_OF_TAR = bytes(tarfile.BLOCKSIZE)
+# Pages of a tar file are held back up to this size. Each counts for a little more than its bytes.
+MAX_HELD_BYTES = 128 * 2**20
+_PAGE_OVERHEAD_BYTES = 1024
 
 
 class _ZipHeader(NamedTuple):
@@ -196,6 +206,35 @@ class _TarInput(io.BufferedIOBase):
         if size is None or not 0 <= size <= _MAX_TAR_READ_BYTES:
             raise tarfile.ReadError("a header is too long")
         return self._stream.read(size)
+
+
+def without_frames(pages: Iterable[tuple[str, Page]]) -> Iterator[Page]:
+    """A tar file's pages, each given with its path, less the frames that a browser saved for another.
+
+    A tar file has no index, and `News_files/ad.html` may come before `News.html`. So such a page is held
+    back, with those after it to keep their order, until the file ends or too much is held.
+    """
+    paths: set[str] = set()
+    held: deque[tuple[str, Page]] = deque()
+    held_bytes = 0
+    for path, page in pages:
+        if has_page_suffix(path):
+            paths.add(path)
+        held.append((path, page))
+        held_bytes += len(page.body) + _PAGE_OVERHEAD_BYTES
+        while held:
+            path, page = held[0]
+            may_be_frame = page.offset is None and may_be_in_saved_folder(path)
+            is_frame = may_be_frame and is_in_saved_folder(path, paths)
+            if may_be_frame and not is_frame and held_bytes <= MAX_HELD_BYTES:
+                break
+            held.popleft()
+            held_bytes -= len(page.body) + _PAGE_OVERHEAD_BYTES
+            if not is_frame:
+                yield page
+    for path, page in held:
+        if not is_in_saved_folder(path, paths):
+            yield page
 
 
 def mhtml_page(stream: Stream, name: str) -> Page:

@@ -129,10 +129,16 @@ class Unpacker:
         return None
 
     def _bundle_pages(self, stream: Stream, name: str, depth: int, *, is_zip: bool) -> Iterator[Page]:
-        from induction.sources.bundles import tar_members, zip_members
+        from induction.sources.bundles import tar_members, without_frames, zip_members
 
-        for path, member in (zip_members if is_zip else tar_members)(stream, name, self.tally):
-            yield from self._layer_pages(member, f"{name}/{printable(path)}", False, depth + 1)
+        def pages_by_path() -> Iterator[tuple[str, Page]]:
+            for path, member in (zip_members if is_zip else tar_members)(stream, name, self.tally):
+                for page in self._layer_pages(member, f"{name}/{printable(path)}", False, depth + 1):
+                    yield path, page
+
+        if not is_zip and self.wanted is is_page:
+            return without_frames(pages_by_path())
+        return (page for _, page in pages_by_path())
 
     def _single_page(
         self, stream: Stream, head: bytes, name: str, named: bool, served: Served | None

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.archives import bodies, html, put, read, zipped
+from induction.page.model import Page
+from induction.sources import bundles
+from tests.archives import bodies, html, put, read, tarred, zipped
 
 BLOCK_TAG = rb"(</?(?:div|p|li|ul|td|th|tr|table|h\d|dd|dt|dl)\b[^>]*>)"
 COPIES = {
@@ -57,6 +59,20 @@ def test_the_frames_of_a_saved_page_are_not_pages(tmp_path, folder, source):
         put(tmp_path / "saved" / name, content)
     put(tmp_path / "saved.zip", zipped(files))
     assert sorted(bodies(read(tmp_path / source)[0])) == [html(1), html(2)]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_tar_file_may_have_the_frames_before_or_after_their_page(tmp_path, order):
+    files = {"a.html": html(1), "source_files/2.html": html(2), "3.html": html(3), "a_files/f.html": html(9)}
+    pages, _ = read(put(tmp_path / "a.tar", tarred(dict(order(files.items())))))
+    assert bodies(pages) == list(order([html(1), html(2), html(3)]))
+
+
+def test_only_so_much_of_a_tar_file_is_held_back(monkeypatch):
+    monkeypatch.setattr(bundles, "MAX_HELD_BYTES", 5000)
+    pages = ((f"html_files/{n}.html", Page(html(n))) for n in range(10))
+    assert next(bundles.without_frames(pages)).body == html(0)
+    assert len(list(pages)) >= 5
 
 
 def test_a_page_saved_as_a_single_file(tmp_path):
