@@ -25,9 +25,8 @@ def remove(root: Element, elements: list[Element]) -> None:
 def doctype(document: Document) -> str:
     """A doctype that puts a browser in the same mode, standard or quirks, as the page's own."""
     info = document.root.getroottree().docinfo
-    public, system = (
-        name if _SAFE_IDENTIFIER.fullmatch(name or "") else "" for name in (info.public_id, info.system_url)
-    )
-    if not public:
+    if not _SAFE_IDENTIFIER.fullmatch(info.public_id or ""):
         return "<!DOCTYPE html>"
-    return f'<!DOCTYPE html PUBLIC "{public}" "{system}">' if system else f'<!DOCTYPE html PUBLIC "{public}">'
+    if not _SAFE_IDENTIFIER.fullmatch(info.system_url or ""):
+        return f'<!DOCTYPE html PUBLIC "{info.public_id}">'
+    return f'<!DOCTYPE html PUBLIC "{info.public_id}" "{info.system_url}">'

@@ -1,7 +1,6 @@
 """Which filters are on, and how each is tuned: a preset, then a YAML file, then flags."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, get_origin
@@ -141,12 +140,9 @@ def _value(name: str, setting: str, value: object, origin: str) -> object:
     types = {field.name: field.type for field in msgspec.structs.fields(_FILTERS[name])}
     if setting not in types:
         raise InductionError(f"{origin}: {name} has no setting '{setting}'. Use one of: {', '.join(types)}.")
+    meant = _as_meant(value, types[setting]) if isinstance(value, str) else value
     try:
-        return msgspec.convert(
-            _as_meant(value, types[setting]) if isinstance(value, str) else value,
-            types[setting],
-            strict=False,
-        )
+        return msgspec.convert(meant, types[setting], strict=False)
     except msgspec.ValidationError as error:
         raise InductionError(
             f"{origin}: {name}.{setting} cannot be '{value}': {error}. Correct it and run again."
@@ -167,12 +163,15 @@ def _as_meant(text: str, kind: object) -> object:
 def _mapping(data: object, origin: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InductionError(f"{origin}: it holds no set of filters. Write one a line, like 'images: on'.")
-    keys = [_key(key) for key in data]
-    if twice := [key for key, count in Counter(keys).items() if count > 1]:
-        raise InductionError(f"{origin}: '{twice[0]}' is given twice. Remove one.")
-    if blank := [key for key, value in data.items() if value is None]:
-        raise InductionError(f"{origin}: '{blank[0]}' has no value. Give one, or remove the line.")
-    return dict(zip(keys, data.values(), strict=True))
+    mapping = {}
+    for name, value in data.items():
+        key = _key(name)
+        if key in mapping:
+            raise InductionError(f"{origin}: '{key}' is given twice. Remove one.")
+        if value is None:
+            raise InductionError(f"{origin}: '{name}' has no value. Give one, or remove the line.")
+        mapping[key] = value
+    return mapping
 
 
 def _key(name: object) -> str:

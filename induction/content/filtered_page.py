@@ -1,15 +1,20 @@
-"""Writing what the filters leave as a whole page that looks like the original less the boilerplate."""
+"""Writing what the filters leave as a whole page that looks like the original less the boilerplate.
+
+Unless the user keeps scripts, nh3 takes all active content out of the body.
+"""
 
 import re
+from collections.abc import Container
+from functools import cache
 from html import escape
 
+import nh3
 from lxml import etree
 
 from induction.content.copying import copy_tree, doctype, remove
 from induction.content.filter_settings import Filters, Frames, Images
 from induction.content.filters import Filtered
-from induction.content.inert import POLICY, attribute_list, inert_body
-from induction.content.sketch import is_column
+from induction.content.separators import is_column
 from induction.content.styles import Styles, is_style
 from induction.page.images import image_address
 from induction.page.metadata import meta_content, window_title
@@ -31,6 +36,28 @@ _PLAIN_HEAD = (
     "pre,table{display:block;overflow-x:auto;overflow-wrap:normal}</style>"
 )
 
+_POLICY = "script-src 'none'; object-src 'none'; base-uri 'none'"
+"""A second line of defence, for a page's Content-Security-Policy."""
+
+_INERT_TAGS = nh3.ALLOWED_TAGS | set(
+    # What nh3 leaves out and a page's layout needs; forms; media; and the shapes of SVG and MathML.
+    "address big font label legend main menu picture section tfoot "
+    "button fieldset form input optgroup option select textarea audio iframe source track video "
+    "svg g path circle ellipse line polygon polyline rect text tspan "
+    "math mfrac mi mn mo mover mroot mrow msqrt msub msubsup msup mtable mtd mtext mtr munder".split()
+)
+_DROPPED_WITH_CONTENT = set(
+    "script style noscript template title object applet noembed noframes annotation".split()
+)
+_INERT_ATTRIBUTES = set(
+    "abbr align alt background bgcolor border cellpadding cellspacing checked cite class clear color cols "
+    "colspan controls datetime dir disabled face for headers height hidden href hspace id label lang link "
+    "media method name nowrap open placeholder poster reversed role rows rowspan scope selected size sizes "
+    "span src srcset start style summary text title type valign value vlink vspace width action "
+    "viewBox d fill stroke stroke-width transform points cx cy r rx ry x y x1 x2 y1 y2".split()
+)
+_IGNORED_IN_SCHEMES = re.compile(r"[\x00-\x20]+")
+
 
 def filtered_page(document: Document, filtered: Filtered, filters: Filters, styles: Styles) -> str:
     copies = copy_tree(document)
@@ -47,21 +74,22 @@ def filtered_page(document: Document, filtered: Filtered, filters: Filters, styl
     if filters.attributes.remove or filters.styles.remove:
         _remove_attributes(root, filters)
     head = _PLAIN_HEAD if filters.styles.remove else _style_head(document, styles)
-    attributes = attribute_list(root, {"lang", "dir", "class", "id"})
+    attributes = _attribute_list(root, {"lang", "dir", "class", "id"})
     if filters.scripts.remove:
-        return _whole_page(document, head, inert_body(body), attributes)
+        return _whole_page(document, head, _inert_body(body), attributes)
     scripts = "".join(map(_html, root.iterfind("head/script")))
     return _whole_page(document, head + scripts, _html(body), attributes, inert=False)
 
 
 def plain_page(document: Document, title: str | None, content: str) -> str:
     """A whole page around content that is already inert HTML."""
-    body = f"<body>{f'<h1>{escape(title)}</h1>' if title else ''}{content}</body>"
-    return _whole_page(document, _PLAIN_HEAD, body, attribute_list(document.root, {"lang", "dir"}))
+    heading = f"<h1>{escape(title)}</h1>" if title else ""
+    attributes = _attribute_list(document.root, {"lang", "dir"})
+    return _whole_page(document, _PLAIN_HEAD, f"<body>{heading}{content}</body>", attributes)
 
 
 def _whole_page(document: Document, head: str, body: str, attributes: str, *, inert: bool = True) -> str:
-    policy = f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">' if inert else ""
+    policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">' if inert else ""
     title = f"<title>{escape(window_title(document) or '')}</title>"
     head = f'<head><meta charset="utf-8">{policy}{title}{head}</head>'
     return f"{doctype(document)}\n<html{attributes}>{head}\n{body}</html>\n"
@@ -73,13 +101,19 @@ def _html(element: Element) -> str:
 
 def _delete(filtered: Filtered, copies: dict[Element, Element], root: Element, *, keep_columns: bool) -> None:
     """A cell or a leading column is emptied, not deleted, or what follows would slide into its place."""
-    leading = (n for outer in filtered.core.lineage() for n in outer.children if n.end <= filtered.core.start)
-    columns = {node.element for node in leading if keep_columns and is_column(node)}
-    emptied = {element for element in filtered.removed if element.tag in ("td", "th") or element in columns}
-    for element in emptied:
-        copies[element].text = None
-    inside = [child for element in emptied for child in element]
-    remove(root, [copies[element] for element in (*(filtered.removed - emptied), *inside)])
+    columns = set()
+    for outer in filtered.core.lineage():
+        for node in outer.children:
+            if keep_columns and node.end <= filtered.core.start and is_column(node):
+                columns.add(node.element)
+    deleted: list[Element] = []
+    for element in filtered.removed:
+        if element.tag in ("td", "th") or element in columns:
+            copies[element].text = None
+            deleted.extend(copies[element])
+        else:
+            deleted.append(copies[element])
+    remove(root, deleted)
 
 
 def _relocate_addresses(root: Element, styles: Styles) -> None:
@@ -135,9 +169,46 @@ def _style_head(document: Document, styles: Styles) -> str:
     viewport = meta_content(document, "viewport")
     parts = [f'<meta name="viewport" content="{escape(viewport)}">'] if viewport else []
     for element in filter(is_style, document.root.iter("style", "link")):
-        media = attribute_list(element, {"media"})
+        media = _attribute_list(element, {"media"})
         if (css := styles.css(element)) is not None:
             parts.append(f"<style{media}>{css}</style>")
         elif _WEB_ADDRESS.match(address := styles.relocate(element.get("href", ""))):
             parts.append(f'<link rel="stylesheet" href="{escape(address)}"{media}>')
     return "".join(parts)
+
+
+def _inert_body(body: Element) -> str:
+    """The `<body>` element as HTML, with no active content."""
+    # nh3 reads fragments, which have no body, so the body's attributes go through it on an empty <div>.
+    div = _cleaner().clean(f"<div{_attribute_list(body, _INERT_ATTRIBUTES)}></div>")
+    start_tag = "<body" + div.removeprefix("<div").removesuffix("</div>")
+    children = "".join(etree.tostring(child, method="html", encoding="unicode") for child in body)
+    return start_tag + _cleaner().clean(escape(body.text or "") + children) + "</body>"
+
+
+def _attribute_list(element: Element, names: Container[str]) -> str:
+    """Those of the element's attributes that are in `names`, as they stand in a start tag."""
+    return "".join(f' {name}="{escape(value)}"' for name, value in element.items() if name in names)
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=_INERT_TAGS,
+        clean_content_tags=_DROPPED_WITH_CONTENT,
+        attributes={"*": _INERT_ATTRIBUTES},
+        generic_attribute_prefixes={"aria-", "data-"},
+        set_tag_attribute_values={"iframe": {"sandbox": ""}},
+        url_schemes=nh3.ALLOWED_URL_SCHEMES | {"data"},
+        attribute_filter=_data_only_in_images,
+        link_rel=None,
+    )
+
+
+def _data_only_in_images(tag: str, attribute: str, value: str) -> str | None:
+    """A `data:` address can hold a whole page with scripts, except where a browser wants a picture."""
+    if tag != "img" and attribute in ("href", "src", "action"):
+        address = _IGNORED_IN_SCHEMES.sub("", value)
+        if address.lower().startswith("data:"):
+            return None
+    return value

@@ -1,7 +1,12 @@
 """The `filters` method: delete what the user does not want, and leave the rest of the tree as it is.
 
-Each filter names the elements that it removes. None may remove an element around the page's main
-text, since a frame called "ad-wrapper" or a form around the whole page is no advert or form.
+    <form id="page">                              stays, since the main text is in it
+      <nav>...</nav>                              goes by `navigation`
+      <p>The harbour board has agreed...</p>
+      <div><div class="advert">...</div></div>    the inner goes by `adverts`, and then the outer by `empty`
+    </form>
+
+Each filter names the elements that it removes. None may remove one around the headline or the main text.
 """
 
 import re
@@ -51,8 +56,11 @@ def apply_filters(
     """`noise` is the XPath of a site's noise set."""
     page = outline(document)
     core = find_core(page, Prominence(page))
-    anchors = [core] if page.headline is None else [core, page.holders[page.headline]]
-    spared = {node.element for anchor in anchors for node in anchor.lineage()}
+    spared = {node.element for node in core.lineage()}
+    headline = None
+    if page.headline is not None:
+        spared.update(node.element for node in page.holders[page.headline].lineage())
+        headline = page.blocks[page.headline].slots[0]
     elements = list(_outside_code(document.body))
     removed = set(_named(elements, filters)) - _words_of_sentences(page)
     if filters.hidden.remove:
@@ -68,7 +76,6 @@ def apply_filters(
     removed -= {*spared, document.root}
     if filters.empty.remove:
         removed.update(set(_empty(elements, removed, filters.empty)) - spared)
-    headline = None if page.headline is None else page.blocks[page.headline].slots[0]
     left = text_blocks(document.body, removed, with_hidden=not filters.hidden.remove)
     blocks = [block for block in left if headline not in block.slots]
     return Filtered(core, removed, Content(blocks, [document.body], removed))
@@ -103,13 +110,14 @@ def _named(elements: list[Element], filters: Filters) -> Iterator[Element]:
 
 def _words_of_sentences(page: Outline) -> set[Element]:
     """Inline elements in prose. Whatever they are called, their sentence needs them."""
-    return {
-        element
-        for block, weight in zip(page.blocks, page.prose, strict=True)
-        if weight
-        for element, _ in block.slots
-        if element is not block.holder and element.tag not in BLOCK_TAGS
-    }
+    found = set()
+    for block, weight in zip(page.blocks, page.prose, strict=True):
+        if not weight:
+            continue
+        for element, _ in block.slots:
+            if element is not block.holder and element.tag not in BLOCK_TAGS:
+                found.add(element)
+    return found
 
 
 def _adverts(elements: list[Element], adverts: Adverts) -> Iterator[Element]:
@@ -137,9 +145,10 @@ def _link_lists(page: Outline, elements: list[Element], lists: LinkLists) -> Ite
 
 def _forms(body: Element, forms: Forms, spared: set[Element]) -> set[Element]:
     found = set(body.iter("form", "label", *_CONTROL_TAGS))
-    for form in body.iter("form") if forms.keep_search else ():
-        if form in found and form not in spared and any(map(_is_search_field, form.iter("input"))):
-            found.difference_update(form.iter())
+    if forms.keep_search:
+        for form in body.iter("form"):
+            if form in found and form not in spared and any(map(_is_search_field, form.iter("input"))):
+                found.difference_update(form.iter())
     return found
 
 
@@ -157,8 +166,7 @@ def _empty(elements: list[Element], removed: set[Element], empty: Empty) -> Iter
             letters[element] = empty.min_text
         else:
             texts = (element.text, *(child.tail for child in element))
-            letters[element] = sum(len(text.strip()) for text in texts if text) + sum(
-                letters[c] for c in element
-            )
+            own = sum(len(text.strip()) for text in texts if text)
+            letters[element] = own + sum(letters[child] for child in element)
             if element.tag in _CONTAINER_TAGS and letters[element] < empty.min_text:
                 yield element

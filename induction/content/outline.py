@@ -1,4 +1,12 @@
-"""A page's text blocks and the elements around them, measured once for every method."""
+"""A page's text blocks and the elements around them, measured once for every method.
+
+    <div class="menu"><a href="/">Home</a></div>
+    <div class="story"><h1>The wall</h1><p>The harbour board has agreed to mend the wall by winter.</p></div>
+
+This page has three blocks. Each gets its size in letters, the size of its links, and its weight as prose:
+only the sentence is long enough to have any. Each element that holds text becomes an `OutlineNode` with the
+sums of its blocks, and with the roles that its tag and classes suggest, such as navigation for the menu.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +14,6 @@ from dataclasses import dataclass
 
 import msgspec
 
-from induction.content.prose import prose_weight
 from induction.page.blocks import Block, text_blocks
 from induction.page.hints import Role, describe
 from induction.page.metadata import meta_content, window_title
@@ -17,11 +24,23 @@ from induction.page.tokens import fold, text_size
 # A line that is a smaller part of the title than this is the site's or the section's name.
 _HEADLINE_SHARE = 0.4
 _LONGEST_HEADLINE = 300
+# A line that repeats the title ranks 2, or more if it is a heading.
+_REPEAT_RANKS = dict.fromkeys(HEADING_TAGS, 4) | {"h1": 5}
 # Most lines differ from the title within this many characters.
 _GLANCE = 8
 _FIRST_NAME = re.compile(r"[^\s\d]+")
 _NOT_LETTERS = re.compile(r"\W+")
 _BOILERPLATE = frozenset(Role) - {Role.CONTENT}
+
+# Labels, dates and menu items are shorter than this many letters; sentences are longer.
+_LABEL_SIZE = 25
+# Linked words count against a block twice, so that one that is half links has no weight.
+_LINK_COST = 2
+# A long line with no punctuation is more often a headline or a row of keywords than a sentence.
+_UNPUNCTUATED_WEIGHT = 0.4
+_PUNCTUATION = re.compile(r"[.,!?;](?!\w)|[。，！？；、।؟،۔։።]|[\u0e00-\u0e7f] ")
+_CUT_OFF = re.compile(r"(?:\.\.\.|…)\W{0,3}$")
+_CUT_OFF_WEIGHT = 0.5
 
 
 class OutlineNode(msgspec.Struct, eq=False):
@@ -109,7 +128,10 @@ class Outline:
 
 
 def _named_kind(node: OutlineNode) -> tuple[str, str]:
-    return node.kind if node.kind[1] or not node.parent else node.parent.kind
+    """A node with no class of its own goes by its parent's."""
+    if node.kind[1] or not node.parent:
+        return node.kind
+    return node.parent.kind
 
 
 def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outline:
@@ -118,7 +140,7 @@ def outline(document: Document, blocks: Sequence[Block] | None = None) -> Outlin
         blocks = text_blocks(document.body)
     sizes = [text_size(block.text) for block in blocks]
     link_sizes = [text_size(block.link_text) if block.link_text else 0 for block in blocks]
-    prose = list(map(prose_weight, blocks, sizes, link_sizes))
+    prose = list(map(_prose_weight, blocks, sizes, link_sizes))
     nodes, holders = _nodes(document.body, blocks)
     for index, node in enumerate(holders):
         node.end = index + 1
@@ -181,8 +203,25 @@ def find_headline(document: Document, blocks: Sequence[Block]) -> int | None:
         if shortest <= len(block.text) <= longest and _letters(block.text[:_GLANCE]) in letters:
             text = _letters(block.text)
             if len(text) >= shortest and any(text in title for title in titles):
-                rank += 2 + (tag in HEADING_TAGS) * 2 + (tag == "h1") - 0.5 * bool(block.link_text)
+                rank += _REPEAT_RANKS.get(str(tag), 2)
+                if block.link_text:
+                    rank -= 0.5
                 rank += len(text) / _LONGEST_HEADLINE
         if rank > best_rank:
             best, best_rank = index, rank
     return best
+
+
+def _prose_weight(block: Block, size: int, link_size: int) -> float:
+    """How many letters of running text the block is worth."""
+    tag = block.box.tag
+    if tag == "pre":
+        return size
+    weight = size - _LINK_COST * link_size - _LABEL_SIZE
+    if weight <= 0:
+        return 0.0
+    if tag in HEADING_TAGS or not _PUNCTUATION.search(block.text):
+        return weight * _UNPUNCTUATED_WEIGHT
+    if _CUT_OFF.search(block.text[-8:]):
+        return weight * _CUT_OFF_WEIGHT
+    return weight

@@ -1,10 +1,20 @@
-"""Leaving out the headline and the boilerplate inside a region that holds the content."""
+"""Leaving out the headline and the boilerplate inside a region that holds the content.
 
+<article>
+  <h1>The wall</h1>                           goes: the headline
+  <p>The harbour board has agreed...</p>      stays
+  <div class="share">Share this</div>         goes: named as boilerplate
+  <p>Related: <a href="/2">The pier</a></p>   goes: a pointer to another story
+  <p>Work starts in May, and...</p>           stays
+  <div>Top</div>                              goes: a label after the last text
+</article>
+"""
+
+import re
 from collections.abc import Iterable, Sequence
 
 from induction.content.outline import Outline, OutlineNode
-from induction.content.pointers import without_pointers
-from induction.page.blocks import Content
+from induction.page.blocks import Block, Content
 from induction.page.hints import Role
 from induction.page.tags import HEADING_TAGS
 
@@ -18,26 +28,45 @@ _LIST_TAGS = frozenset({"p", "ul", "ol", "li", "dl", "dt", "dd"})
 # Text above the headline is the page's boilerplate, unless it is this much of the prose.
 _ABOVE_HEADLINE_SHARE = 0.25
 
+# What introduces links to other stories, in the web's most used languages.
+_POINTER = re.compile(
+    r"\W*(?:related|read (?:more|also|next)|also (?:read|on)|more (?:on|from|stories)|recommended|don.t miss"
+    r"|you (?:may|might) (?:also )?like|(?:most )?popular|share|tags|filed under|posted in|lesen sie auch"
+    r"|mehr zum thema|(?:[àa] )?lire aussi|le[ei]a? tambi?[ée][mn]|leggi anche|czytaj (?:też|także)"
+    r"|читайте (?:также|ещ[её])|(?:\w+ )?по теме)\b|\W*(?:相[关關]|推[荐薦]|延伸|関連|관련)",
+    re.IGNORECASE,
+)
+# A longer line that starts with such a word is a sentence.
+_POINTER_LENGTH = 40
+
 
 def prune(page: Outline, root: OutlineNode, chosen: Iterable[int] | None = None) -> Content:
     """The blocks under `root`, or the `chosen` ones among them, less the headline and the boilerplate."""
+    if chosen is None:
+        chosen = root.indexes
     boilerplate = _boilerplate(page, root)
-    dropped = {index for node in boilerplate for index in node.indexes}
-    indexes = [index for index in (root.indexes if chosen is None else chosen) if index not in dropped]
-    places = {page.blocks[index]: index for index in _below_headline(page, indexes)}
-    indexes = _trim(page, [places[block] for block in without_pointers(list(places))])
+    dropped: set[int] = set()
+    for node in boilerplate:
+        dropped.update(node.indexes)
+    indexes = _below_headline(page, [index for index in chosen if index not in dropped])
+    kept = set(without_pointers([page.blocks[index] for index in indexes]))
+    indexes = _trim(page, [index for index in indexes if page.blocks[index] in kept])
     return Content([page.blocks[i] for i in indexes], [root.element], {node.element for node in boilerplate})
 
 
 def prune_chosen(page: Outline, chosen: Sequence[int]) -> Content:
     """The same for blocks that a method picked one by one."""
-    return prune(page, page.around(min(chosen), max(chosen)), chosen) if chosen else Content([])
+    if not chosen:
+        return Content([])
+    return prune(page, page.around(min(chosen), max(chosen)), chosen)
 
 
-def whole(page: Outline, nodes: Sequence[OutlineNode]) -> Content:
+def all_text(page: Outline, nodes: Sequence[OutlineNode]) -> Content:
     """All the text of these nodes but the headline."""
-    indexes = (index for node in nodes for index in node.indexes if index != page.headline)
-    return Content([page.blocks[index] for index in indexes], [node.element for node in nodes])
+    blocks = []
+    for node in nodes:
+        blocks += [page.blocks[index] for index in node.indexes if index != page.headline]
+    return Content(blocks, [node.element for node in nodes])
 
 
 def _boilerplate(page: Outline, root: OutlineNode) -> list[OutlineNode]:
@@ -62,12 +91,12 @@ def _is_boilerplate(node: OutlineNode, root: OutlineNode, page: Outline) -> bool
         return node.prose < root.prose or not node.prose
     if node.prose > _MISNAMED_SHARE * root.prose:
         return False
-    if node.size > _MISNAMED_SHARE * root.size and _is_contents(node):
+    if node.size > _MISNAMED_SHARE * root.size and _is_table_of_contents(node):
         return False
     return node.is_boilerplate or _is_link_box(node)
 
 
-def _is_contents(node: OutlineNode) -> bool:
+def _is_table_of_contents(node: OutlineNode) -> bool:
     """Whether the node could be a chapter's table of contents."""
     return node.roles <= {Role.CHROME} and all(child.tag in _LIST_TAGS for child in node.children)
 
@@ -94,10 +123,10 @@ def _trim(page: Outline, indexes: list[int]) -> list[int]:
 
     A closing list stays if a colon announces it, or if it is most of the text.
     """
-    solid = [place for place, index in enumerate(indexes) if _is_solid(page, index)]
-    if not solid:
+    texts = [place for place, index in enumerate(indexes) if _is_text(page, index)]
+    if not texts:
         return indexes
-    first, end = solid[0], solid[-1] + 1
+    first, end = texts[0], texts[-1] + 1
     while first and page.blocks[indexes[first - 1]].box.tag in HEADING_TAGS:
         first -= 1
     if page.blocks[indexes[end - 1]].text.endswith((":", "：")):
@@ -109,8 +138,35 @@ def _trim(page: Outline, indexes: list[int]) -> list[int]:
     return indexes[first:end]
 
 
-def _is_solid(page: Outline, index: int) -> bool:
+def _is_text(page: Outline, index: int) -> bool:
     tag = page.blocks[index].box.tag
     if page.prose[index] > 0:
         return tag not in HEADING_TAGS
     return tag in _TEXT_TAGS and page.link_sizes[index] < page.sizes[index]
+
+
+def without_pointers(blocks: Sequence[Block]) -> list[Block]:
+    """The blocks, less each line such as "Related:" and the links that follow it."""
+    is_link = [2 * len(block.link_text) > len(block.text) for block in blocks]
+    if not any(is_link):
+        return list(blocks)
+    kept = []
+    after_pointer = False
+    for index, block in enumerate(blocks):
+        if after_pointer and is_link[index]:
+            continue
+        after_pointer = any(is_link[index : index + 2]) and _is_pointer(block)
+        if not after_pointer:
+            kept.append(block)
+    return kept
+
+
+def _is_pointer(block: Block) -> bool:
+    if len(block.text) - len(block.link_text) >= _POINTER_LENGTH:
+        return False
+    words = _POINTER.match(block.text)
+    if not words:
+        return False
+    # A link's own title may start with such a word: "Popular songs", "share()".
+    rest = block.text[words.end() :].strip(" .…»›→>")
+    return not block.link_text.startswith(words[0]) or not rest or rest.startswith((":", "："))

@@ -1,28 +1,41 @@
 """The `vips` method: vision-based page segmentation, after Cai, Yu, Wen and Ma, on a browser's layout.
 
+    +------------------+      The gap under the header crosses no block, and has a border and a change
+    | header           |      of background, so it is the heaviest separator and the first cut. The gap
+    +======+===========+      between the columns is the next. The paragraphs have only a small gap
+    | menu | paragraph |      between them, so their block is coherent and stays whole.
+    |      | paragraph |
+    +------+-----------+
+
 Each round extracts visual blocks, finds the gaps that cross none of them, and weighs those separators.
 The tree is built by cutting at the heaviest, which gives the same tree as merging across the lightest.
 A block whose degree of coherence is too low gets a round of its own. The extraction rules depart from
 the paper's, which predate HTML5 elements, flex boxes and grids.
+
+The content is the most important block, by position, size, font and text, and its neighbours in its column.
 """
 
 from bisect import bisect
+from collections.abc import Mapping
 from itertools import pairwise
 
-from induction.content.keeping import keep
-from induction.content.outline import outline
-from induction.content.rendering import render_layout
+from induction.content.auto import index_content, post_bodies
+from induction.content.importance import Prominence, find_core, grow
+from induction.content.outline import Outline, outline
+from induction.content.pruning import prune_chosen
+from induction.content.rendering import Visual, visual_tree
 from induction.content.segments import (
+    WINDOW_WIDTH,
     Box,
     Direction,
     Segment,
     Segmentation,
     Separator,
+    best_run,
     bounding,
     follows_rule,
 )
 from induction.content.styles import ReadSheet, no_sheets
-from induction.content.visual import Visual, extract_blocks, visual_tree
 from induction.page.blocks import Content
 from induction.page.model import Document
 
@@ -31,6 +44,8 @@ FULL_COHERENCE = 10
 PERMITTED_COHERENCE = 8
 # Real pages give trees of some twenty levels; the bound keeps the work in line with the page's size.
 MAX_DEPTH = 60
+# A part with less of its round's area than this stays whole until a later round.
+_SMALL_SHARE = 0.25
 # A gap gains a point at each of these widths in pixels: paragraphs, sections, and parts of the page.
 _GAP_STEPS = (8, 36, 80)
 # Lines of large type reach this many pixels into their neighbours.
@@ -44,18 +59,36 @@ _COLUMNS = 2
 _FONT = 1
 _LARGER_FONT_FOLLOWS = 1
 
+# Main columns are at least this wide; side bars are narrower.
+_MAIN_COLUMN = 0.4 * WINDOW_WIDTH
+# Text that does not reach the middle of the window counts for this much.
+_OFF_CENTRE = 0.5
+# Text under this share of the main text's font size is small print, and not prose, unless it is code.
+_SMALL_PRINT = 0.85
+# Type smaller than this many pixels is seldom an article's.
+_READING_SIZE = 13
+# A letter of a link or of boilerplate costs a run of blocks this many letters of prose,
+_BOILERPLATE_COST = 0.7
+# and another letter that is not prose, such as a heading's or a table's, this many.
+_LABEL_COST = 0.1
+
 
 def segment(
     document: Document, read_sheet: ReadSheet = no_sheets, permitted_coherence: int = PERMITTED_COHERENCE
 ) -> Segmentation:
     page = outline(document)
-    body = visual_tree(page, render_layout(document, page, read_sheet))
+    body = visual_tree(document, page, read_sheet)
     if body is None:
-        return Segmentation(
-            page, Segment(Box(0, 0, 0, 0), [], coherence=FULL_COHERENCE), "content", Content([])
-        )
+        empty = Segment(Box(0, 0, 0, 0), [], coherence=FULL_COHERENCE)
+        return Segmentation(page, empty, "content", Content([]))
     root = _build([body], permitted_coherence)
-    return Segmentation(page, root, *keep(page, root, {text.first: text for text in body.texts()}))
+    texts = {text.first: text for text in body.texts()}
+    prominence = Prominence(page)
+    if index := index_content(page, prominence, grow(page, find_core(page, prominence))):
+        shown = {page.blocks[place] for place in texts}
+        blocks = [block for block in index.blocks if block in shown]
+        return Segmentation(page, root, "index", Content(blocks, index.roots))
+    return Segmentation(page, root, "content", _main_content(page, root, texts, prominence))
 
 
 def extract(document: Document, read_sheet: ReadSheet = no_sheets) -> Content:
@@ -68,7 +101,7 @@ def _build(pool: list[Visual], permitted: int, least_coherence: int = 1, depth: 
     if len(pool) == 1:
         if pool[0].is_whole:
             return block
-        pool = extract_blocks(pool[0])
+        pool = _extract_blocks(pool[0])
     separator, groups = _heaviest_cut(pool)
     coherence = FULL_COHERENCE - separator.weight
     block.coherence = max(least_coherence, coherence)
@@ -78,9 +111,34 @@ def _build(pool: list[Visual], permitted: int, least_coherence: int = 1, depth: 
     return block
 
 
+def _extract_blocks(visual: Visual) -> list[Visual]:
+    """One round of block extraction: the pieces between which separators are then sought."""
+    pool = []
+    stack = [(part, visual) for part in reversed(visual.parts)]
+    while stack:
+        part, parent = stack.pop()
+        if _divides(part, parent, visual.box):
+            stack += [(inner, part) for inner in reversed(part.parts)]
+        else:
+            pool.append(part)
+    return pool
+
+
+def _divides(part: Visual, parent: Visual, round_box: Box) -> bool:
+    """Whether the part is a mere wrapper, which a reader does not see as a block."""
+    if part.is_whole or part.is_landmark or parent.arranges_parts:
+        return False
+    if part.is_bordered or part.background != parent.background:
+        return False
+    if part.box.width * part.box.height < _SMALL_SHARE * round_box.width * round_box.height:
+        return False
+    # What holds nothing but text is a block of running text.
+    return not all(inner.is_whole for inner in part.parts)
+
+
 def _heaviest_cut(pool: list[Visual]) -> tuple[Separator, list[list[Visual]]]:
     """The heaviest separators of two or more blocks, and the groups of blocks between them."""
-    cuts = [cut for direction in ("horizontal", "vertical") if (cut := _cut(pool, direction))]
+    cuts = list(filter(None, [_cut(pool, "horizontal"), _cut(pool, "vertical")]))
     if cuts:
         return max(cuts, key=lambda cut: cut[0].weight)
     # Floats and positioned boxes overlap, and only the markup tells them apart.
@@ -122,3 +180,63 @@ def _contrast(before: Visual, after: Visual) -> int:
         + _FONT * (before.font != after.font)
         + _LARGER_FONT_FOLLOWS * (after.font.size > before.font.size)
     )
+
+
+def _main_content(
+    page: Outline, root: Segment, texts: Mapping[int, Visual], prominence: Prominence
+) -> Content:
+    """`texts` has the visible text blocks, by their place in the outline."""
+    leaves = list(root.leaves())
+    main = max(leaves, key=lambda leaf: _importance(page, leaf, texts, prominence))
+    main_text = texts[max(main.indexes, key=lambda index: page.prose[index])]
+
+    posts = post_bodies(page, page.around(main.indexes[0], main.indexes[-1]))
+    blocks = []
+    for post in posts:
+        for index in post.indexes:
+            if index in texts and _in_column(texts[index].box, main_text):
+                blocks.append(page.blocks[index])
+    if blocks:
+        return Content(blocks, [post.element for post in posts])
+
+    column = [leaf for leaf in leaves if leaf is main or _in_column(leaf.box, main_text)]
+    column.sort(key=lambda leaf: leaf.indexes[0])
+    scores = []
+    for leaf in column:
+        scores.append(sum(_score(page, texts[index], main_text, prominence) for index in leaf.indexes))
+    # The main block outweighs all others, so that the best run has it.
+    scores[column.index(main)] = 1 + sum(map(abs, scores))
+    first, end = best_run(scores)
+    return prune_chosen(page, sorted(index for leaf in column[first:end] for index in leaf.indexes))
+
+
+def _importance(page: Outline, leaf: Segment, texts: Mapping[int, Visual], prominence: Prominence) -> float:
+    total = 0.0
+    for index in leaf.indexes:
+        column, font = texts[index].column, texts[index].font
+        total += (
+            (page.prose[index] + _LABEL_COST * (page.sizes[index] - page.link_sizes[index]))
+            * prominence.trust(page.holders[index])
+            * min(1, column.width / _MAIN_COLUMN)
+            * (1 if column.left <= WINDOW_WIDTH / 2 <= column.right else _OFF_CENTRE)
+            * min(1, font.size / _READING_SIZE)
+        )
+    return total * prominence.nearness(leaf.indexes[0], leaf.indexes[-1] + 1)
+
+
+def _in_column(box: Box, main_text: Visual) -> bool:
+    """Whether at least half of the box lies in the column of the main text, or covers half of it."""
+    overlap = min(box.right, main_text.column.right) - max(box.left, main_text.column.left)
+    return 2 * overlap >= min(box.width, main_text.column.width)
+
+
+def _score(page: Outline, text: Visual, main_text: Visual, prominence: Prominence) -> float:
+    index = text.first
+    prose, size = page.prose[index], page.sizes[index]
+    trust = prominence.trust(page.holders[index])
+    if trust < prominence.trust(page.holders[main_text.first]):
+        return -_BOILERPLATE_COST * size * (1 - trust)
+    if text.font.size < _SMALL_PRINT * main_text.font.size and page.blocks[index].box.tag != "pre":
+        prose = 0
+    links = page.link_sizes[index] * page.is_link(index)
+    return prose - _BOILERPLATE_COST * links - _LABEL_COST * (size - links - prose)

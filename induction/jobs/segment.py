@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from induction.content import separators, vips
-from induction.content.block_tree import BlockTree, block_tree
+from induction.content.segments import BlockTree, block_tree
 from induction.errors import InductionError
 from induction.jobs.clean import SourceSheets, file_stem
 from induction.page.model import Document, UnreadablePageError

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import wrap
 
-from induction.content.block_tree import BlockNode, BlockTree
-from induction.content.segments import WINDOW_WIDTH
+from induction.content.segments import WINDOW_WIDTH, BlockNode, BlockTree
 from induction.page.tokens import text_size
 from induction.report.html import render
 

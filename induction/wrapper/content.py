@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from induction.content.pointers import without_pointers
+from induction.content.pruning import without_pointers
 from induction.page.blocks import Block, Content, shown_text, text_blocks
 from induction.page.model import Element
 from induction.page.paths import outermost

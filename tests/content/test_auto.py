@@ -2,7 +2,7 @@ import pytest
 
 from induction.content.auto import extract
 from induction.page.blocks import text_blocks
-from induction.page.parse import parse
+from induction.page.parse import parse, parse_html
 from tests.content.pages import HEADLINE, article, lines, links, page, paragraphs, prose, results
 from tests.sites import forum
 
@@ -107,3 +107,11 @@ def test_the_bundled_thread():
     sample = forum.thread(3, posts=6)
     text = " ".join(extract(parse(sample.page)).text.split())
     assert all(" ".join(post["text"].split()) in text for post in sample.records)
+
+
+def test_a_list_inside_a_box_named_toc_is_the_content_of_its_own_page():
+    titles = [f"4.{number} How the harbour was dredged, and who paid for it" for number in range(6)]
+    entries = "".join(f'<dt><a href="{number}.html">{title}</a></dt>' for number, title in enumerate(titles))
+    footer = '<div class="navfooter">3.9. The section before this one, in full</div>'
+    page = parse_html(f'<div><h1>Chapter 4</h1><div class="toc"><dl>{entries}</dl></div></div>{footer}')
+    assert extract(page).text.split("\n") == titles

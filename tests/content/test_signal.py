@@ -2,9 +2,9 @@ import random
 
 import numpy as np
 
-from induction.content.fft import best_window
 from induction.content.outline import outline
-from induction.content.signal import best_run, markup_before
+from induction.content.segments import best_run
+from induction.content.signal import best_window, markup_before
 from induction.page.parse import parse_html
 
 

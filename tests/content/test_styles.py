@@ -21,6 +21,23 @@ def test_imports_are_filled_in_and_addresses_follow_them():
     )
 
 
+@pytest.mark.parametrize(
+    ("css", "wanted"),
+    [
+        ('@import url("/f?wght@400;700"); p {}', '@import url("/f?wght@400;700"); p {}'),
+        ('@import "b.css" layer(x) supports(display: grid) print;', "@media print {b {}}"),
+        ("@import; p {}", " p {}"),
+        ("p {background: url('my (1).png')}", 'p {background: url("../css/my (1).png")}'),
+        ('p::after {content: "url(a.png)"}', 'p::after {content: "url(a.png)"}'),
+        ('p {fill: url(#a); content: "\\d800\\1\\0"}', 'p {fill: url(#a); content: "\ufffd\ufffd\ufffd"}'),
+        ("p {x: url(a.png)" + "(" * 5000, ""),
+    ],
+    ids=["semicolon", "conditions", "no address", "brackets", "string", "escapes", "endless"],
+)
+def test_references_are_found_as_a_browser_finds_them(css, wanted):
+    assert css_of({"../css/a.css": css, "../css/b.css": "b {}"}) == wanted
+
+
 def test_a_sheet_that_the_source_lacks():
     assert css_of({}) is None
 

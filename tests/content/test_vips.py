@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from induction.content import tab, vips
+from induction.content import browser, vips
 from induction.content.browser import chromium, find_chromium
 from induction.errors import InductionError
 from induction.page.model import UnreadablePageError
@@ -110,7 +110,7 @@ def test_the_browser_itself_reaches_no_address(listener):
 
 def test_a_page_past_the_time_limit_fails_alone(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(tab, "MAX_LAYOUT_SECONDS", 0.001)
+        patch.setattr(browser, "MAX_LAYOUT_SECONDS", 0.001)
         with pytest.raises(UnreadablePageError, match="Timeout"):
             vips.extract(article(paragraphs(STORY * 200)))
     assert lines(vips.extract(article(paragraphs(STORY)))) == STORY
