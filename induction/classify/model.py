@@ -1,18 +1,23 @@
-"""A trained linear classifier, and its file: JSON that holds only names and numbers."""
+"""A trained linear classifier, its file of only names and numbers, and putting its labels on rows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from induction.classify.weighting import Numbers, Weighting
-from induction.classify.zones import Features
+from induction.classify.features import Features, Numbers, Weighting, count_terms, zone_texts
 from induction.errors import InductionError
 from induction.files import read_at_most, write_atomically
+from induction.page.garble import garble_problems
+from induction.page.model import Page, UnreadablePageError
+from induction.page.parse import parse
+from induction.page.row import Extraction, blank_row
 
 Method: TypeAlias = Literal["svm", "bayes"]
 
@@ -24,6 +29,8 @@ _MODEL_START = re.compile(rb'\{"format":\d+,"method":')
 _FLOAT = np.dtype("<f4")
 # Every page of a site has its menu's links, so they alone are no ground for a label.
 _NO_GROUND = "links:"
+
+_UNKNOWN = "label: the model knows none of this page's words"
 
 
 class _Header(msgspec.Struct, frozen=True):
@@ -103,7 +110,8 @@ def load_model(path: Path) -> Classifier:
     advice = "Make one with `induction classify train`."
     raw = read_at_most(path, MAX_MODEL_BYTES, advice)
     try:
-        if (stated := msgspec.json.decode(raw, type=_Header).format) != FORMAT:
+        stated = msgspec.json.decode(raw, type=_Header).format
+        if stated != FORMAT:
             raise InductionError(
                 f"{path}: written in format {stated}, and this release reads format {FORMAT}. "
                 "Upgrade induction, or train the model again."
@@ -111,3 +119,30 @@ def load_model(path: Path) -> Classifier:
         return msgspec.json.decode(raw, type=Classifier)
     except (ValueError, RecursionError) as error:
         raise InductionError(f"{path}: not a model, or a damaged one: {error}. {advice}") from error
+
+
+@dataclass(frozen=True, slots=True)
+class Labeller:
+    """Turns pages into rows with a `label`. It pickles."""
+
+    model: Classifier
+    extract: Callable[[Page], Extraction] | None = None
+    """Gives the rest of the row; without it, the row has only the page's address and title."""
+    encodings: Mapping[str | None, str | None] = field(default_factory=dict)
+    """The user's word on how pages are encoded, by the row's site; None stands for rows with no site."""
+
+    def __call__(self, page: Page) -> Extraction:
+        row = self.extract(page) if self.extract else None
+        try:
+            document = parse(page.read_as(self.encodings.get(row.site if row else None)))
+        except UnreadablePageError as error:
+            return replace(row or blank_row(page, "failed", str(error)), label=None)
+        # From the page and not from the row's text, because that is how the training pages were read.
+        texts = zone_texts(document)
+        label = self.model.predict(count_terms(texts))
+        row = row or replace(blank_row(page, "ok"), url=document.url, title=texts["title"] or None)
+        doubts = [*document.problems, *garble_problems(texts["text"])]
+        if not label:
+            doubts.append(_UNKNOWN)
+        status = "partial" if doubts and row.status == "ok" else row.status
+        return replace(row, label=label, status=status, problems=list(dict.fromkeys(row.problems + doubts)))

@@ -12,9 +12,8 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import ComplementNB
 from sklearn.svm import LinearSVC
 
+from induction.classify.features import Features, Indices, Numbers, Weighting, zone_of
 from induction.classify.model import FORMAT, Classifier, Method, pack
-from induction.classify.weighting import Indices, Numbers, Weighting
-from induction.classify.zones import Features, zone_of
 from induction.errors import InductionError
 
 _FOLDS = 5

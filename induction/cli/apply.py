@@ -94,8 +94,7 @@ def command(
         sources = sources[1:] or tuple(site.sources())
     check_columns(columns, wrappers)
     if model:
-        from induction.classify.model import load_model
-        from induction.classify.rows import Labeller
+        from induction.classify.model import Labeller, load_model
 
         extract = Labeller(load_model(model), extract, {w.site: w.encoding for w in wrappers})
     run_rows(extract, sources, extractors, redo=redo, **options)

@@ -13,7 +13,7 @@ from induction.cli.progress import progress_bar, say_tally
 from induction.cli.rows import run_rows
 
 if TYPE_CHECKING:
-    from induction.classify.examples import LeftOut
+    from induction.classify.labels import LeftOut
     from induction.classify.train import Figures
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -89,8 +89,7 @@ def predict(sources: tuple[str, ...], model: Path, encoding: str | None, **optio
     """
     if options["rows"] == "records":
         raise click.UsageError("A label belongs to a page. Leave out --rows records.")
-    from induction.classify.model import load_model
-    from induction.classify.rows import Labeller
+    from induction.classify.model import Labeller, load_model
 
     run_rows(Labeller(load_model(model), encodings={None: encoding}), sources, **options)
 

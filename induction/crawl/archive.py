@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from warcio import StatusAndHeaders, WARCWriter
 
-from induction.crawl.database import STATE_FOLDER, Database
 from induction.crawl.fetch import Response
+from induction.crawl.state import STATE_FOLDER, Database
 from induction.crawl.urls import host_of
 from induction.files import replacing
 from induction.page.model import Page
@@ -50,7 +50,7 @@ class Archive:
         for draft in corpus.glob(".crawl-*.part"):
             draft.unlink()
         self.seal()
-        self.count: int = self._db.execute("SELECT count(*) FROM captures").fetchone()[0]
+        self.count = self._db.count("captures")
 
     @property
     def is_due(self) -> bool:
@@ -78,9 +78,7 @@ class Archive:
             self._db.execute("UPDATE captures SET etag = ?, modified = ? WHERE url = ?", (*validators, url))
 
     def confirmed_since(self, moment: float) -> list[str]:
-        return [
-            url for (url,) in self._db.execute("SELECT url FROM captures WHERE confirmed >= ?", (moment,))
-        ]
+        return self._db.column("SELECT url FROM captures WHERE confirmed >= ?", moment)
 
     def remove(self, url: str) -> None:
         self.count -= self._outdate(url)
@@ -110,31 +108,29 @@ class Archive:
 
     def newest(self, limit: int) -> list[str]:
         """The addresses that were found last."""
-        return [url for (url,) in self._db.execute("SELECT url FROM captures ORDER BY -id LIMIT ?", (limit,))]
+        return self._db.column("SELECT url FROM captures ORDER BY -id LIMIT ?", limit)
 
     def captures(self) -> Iterator[tuple[str, bool]]:
         """Each address and whether its page was on topic, in the order of their first capture."""
         return self._db.execute("SELECT url, on_topic FROM captures ORDER BY id")
 
     def count_of(self, host: str) -> int:
-        return int(self._db.execute("SELECT count(*) FROM captures WHERE host = ?", (host,)).fetchone()[0])
+        return self._db.count("captures", "host = ?", host)
 
     def pages_of(self, host: str) -> Iterator[Page]:
-        files = self._db.execute("SELECT DISTINCT file FROM captures WHERE host = ?", (host,)).fetchall()
-        for (file,) in files:
+        for file in self._db.column("SELECT DISTINCT file FROM captures WHERE host = ?", host):
             path = self._path(file)
             records = ArchiveRecords(BytesIO(self._unsealed(file) or path.read_bytes()), path.name)
-            pages = record_pages(records, path.name, Tally(), is_page)
-            yield from (page for page in pages if page.url and host_of(page.url) == host)
+            for page in record_pages(records, path.name, Tally(), is_page):
+                if page.url and host_of(page.url) == host:
+                    yield page
 
     def forget_deleted(self) -> list[str]:
         """The addresses whose file the user has deleted, which count as captured no longer."""
         lost: list[str] = []
-        for (file,) in self._db.execute("SELECT DISTINCT file FROM captures").fetchall():
+        for file in self._db.column("SELECT DISTINCT file FROM captures"):
             if not self._path(file).exists():
-                lost += (
-                    url for (url,) in self._db.execute("SELECT url FROM captures WHERE file = ?", (file,))
-                )
+                lost += self._db.column("SELECT url FROM captures WHERE file = ?", file)
                 self._db.execute("DELETE FROM captures WHERE file = ?", (file,))
         self.count -= len(lost)
         return lost
@@ -142,19 +138,21 @@ class Archive:
     def seal(self) -> None:
         """Write the waiting records to their file, and retire what they replace. Safe to repeat."""
         self._db.commit()
-        for (file,) in self._db.execute("SELECT DISTINCT file FROM unsealed").fetchall():
+        for file in self._db.column("SELECT DISTINCT file FROM unsealed"):
             self._write(self._path(file), self._unsealed(file))
-        for (file,) in self._db.execute("SELECT file FROM outdated").fetchall():
+        for file in self._db.column("SELECT file FROM outdated"):
             self._retire_records(file)
         self._db.execute("DELETE FROM unsealed")
         self._db.execute("DELETE FROM outdated")
         self._db.commit()
-        self._unsealed_bytes, self._sealed_at = 0, time.monotonic()
-        on_disk = [
-            int(name[1]) for path in self._corpus.iterdir() if (name := _FILE_NAME.fullmatch(path.name))
-        ]
-        (known,) = self._db.execute("SELECT coalesce(max(file), 0) FROM captures").fetchone()
-        self._file: int = max([known, *on_disk]) + 1
+        self._unsealed_bytes = 0
+        self._sealed_at = time.monotonic()
+        # A file that the database does not know is not overwritten either.
+        numbers = self._db.column("SELECT coalesce(max(file), 0) FROM captures")
+        for path in self._corpus.iterdir():
+            if name := _FILE_NAME.fullmatch(path.name):
+                numbers.append(int(name[1]))
+        self._file: int = max(numbers) + 1
 
     def _retire_records(self, file: int) -> None:
         """Move the records that are no longer the newest to where no command reads them."""
@@ -163,7 +161,7 @@ class Archive:
             return
         data = path.read_bytes()
         current, earlier = bytearray(), bytearray()
-        for url, record in _cut_up(data, path.name):
+        for url, record in _split_records(data, path.name):
             if url is None or self._has("url = ? AND file = ?", url, file):
                 current += record
             elif url:
@@ -177,6 +175,7 @@ class Archive:
             path.unlink()
 
     def _outdate(self, url: str) -> bool:
+        """Have the next `seal` retire the capture of `url`. Tells whether there is one."""
         self._db.execute("INSERT OR IGNORE INTO outdated SELECT file FROM captures WHERE url = ?", (url,))
         return url in self
 
@@ -188,8 +187,7 @@ class Archive:
             stream.write(records)
 
     def _unsealed(self, file: int) -> bytes:
-        rows = self._db.execute("SELECT record FROM unsealed WHERE file = ? ORDER BY rowid", (file,))
-        return b"".join(record for (record,) in rows)
+        return b"".join(self._db.column("SELECT record FROM unsealed WHERE file = ? ORDER BY rowid", file))
 
     def _has(self, condition: str, *values: object) -> bool:
         return self._db.execute(f"SELECT 1 FROM captures WHERE {condition}", values).fetchone() is not None
@@ -198,14 +196,14 @@ class Archive:
         return self._corpus / f"crawl-{file:05}.warc.gz"
 
 
-def _cut_up(data: bytes, name: str) -> Iterator[tuple[str | None, bytes]]:
+def _split_records(data: bytes, name: str) -> Iterator[tuple[str | None, bytes]]:
     """Each record's address and bytes. The file's own description has an empty address, and damage None."""
-    starts = [
-        (found.start, None)
-        if isinstance(found, Gap)
-        else (found.offset, found.headers.get("warc-target-uri", ""))
-        for found in ArchiveRecords(BytesIO(data), name)
-    ]
+    starts: list[tuple[int, str | None]] = []
+    for found in ArchiveRecords(BytesIO(data), name):
+        if isinstance(found, Gap):
+            starts.append((found.start, None))
+        else:
+            starts.append((found.offset, found.headers.get("warc-target-uri", "")))
     for (start, url), (end, _) in pairwise([*starts, (len(data), None)]):
         yield url, data[start:end]
 

@@ -8,17 +8,15 @@ from dataclasses import dataclass
 from enum import Enum
 
 from induction.crawl.archive import Archive
-from induction.crawl.database import Database
 from induction.crawl.fetch import PAGE, Fetcher, FetchError, Response, user_agent
-from induction.crawl.frontier import Entry
 from induction.crawl.hosts import Host, HostClosedError
 from induction.crawl.links import RECHECK, Links
-from induction.crawl.navigation import Navigation
 from induction.crawl.plan import Plan
 from induction.crawl.sitemaps import SITEMAP
+from induction.crawl.state import Database, Entry
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import host_of
-from induction.crawl.visits import COPY, Visits
+from induction.crawl.visits import COPY, Navigation, Visits
 from induction.redaction import without_secrets
 from induction.store.workspace import Site
 
@@ -86,13 +84,13 @@ class Crawler:
                 if wait is None and not self._in_flight:
                     return self._why_idle(max_pages)
                 for task in await self._answers(min(time_left, wait or math.inf)):
-                    self._settle(self._in_flight.pop(task), task)
+                    self._handle_answer(self._in_flight.pop(task), task)
                     on_answer(self._progress())
             return Stop.FRUITLESS
         finally:
             for task, entry in self._in_flight.items():
                 task.cancel()
-                self._keep_rest(host_of(entry.url))
+                self._save_wait(host_of(entry.url))
             await asyncio.gather(*self._in_flight, return_exceptions=True)
 
     def warnings(self) -> list[str]:
@@ -122,20 +120,17 @@ class Crawler:
 
     def _wanted_hosts(self) -> list[tuple[str, float]]:
         """The hosts to ask, each with the priority of its best link, best first."""
-        heads = self.links.frontier.heads().items()
-        wanted = [
-            (name, best)
-            for name, best in heads
-            if name not in self._closed_hosts and name in self.links.scope
-        ]
+        wanted = []
+        for name, best in self.links.frontier.heads().items():
+            if name not in self._closed_hosts and name in self.links.scope:
+                wanted.append((name, best))
+        wanted.sort(key=lambda head: -head[1])
         if self._plan.strategy_name in ("best", "concept"):
-            # A host that is backing off holds up no other.
-            rivals = (
-                best for name, best in wanted if best <= 1 and self._host(name).wait <= self._plan.delay
-            )
-            floor = _WORTH_A_TURN * max(rivals, default=0)
-            wanted = [(name, best) for name, best in wanted if best >= floor]
-        return sorted(wanted, key=lambda head: -head[1])
+            for name, best in wanted:
+                # Neither a seed or a sitemap, nor a host that is backing off, holds up another host.
+                if best <= 1 and self._host(name).wait <= self._plan.delay:
+                    return [head for head in wanted if head[1] >= _WORTH_A_TURN * best]
+        return wanted
 
     async def _request(self, entry: Entry) -> Response:
         wanted = SITEMAP if entry.is_sitemap else PAGE
@@ -151,7 +146,7 @@ class Crawler:
         done, _ = await asyncio.wait(self._in_flight, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
         return done
 
-    def _settle(self, entry: Entry, answer: asyncio.Task[Response]) -> None:
+    def _handle_answer(self, entry: Entry, answer: asyncio.Task[Response]) -> None:
         name = host_of(entry.url)
         pages_before = self.visits.outcomes.total()
         with self._db:
@@ -163,7 +158,7 @@ class Crawler:
                 self._fail(entry, error)
             for sitemap in self._host(name).take_sitemaps():
                 self.links.offer_sitemap(*sitemap)
-            self._keep_rest(name)
+            self._save_wait(name)
         self._fruitless = 0 if self.visits.outcomes.total() > pages_before else self._fruitless + 1
         if self._archive.is_due:
             self._archive.seal()
@@ -190,7 +185,7 @@ class Crawler:
             self._hosts[name] = Host(self._fetcher, self._plan.delay, not_before)
         return self._hosts[name]
 
-    def _keep_rest(self, name: str) -> None:
+    def _save_wait(self, name: str) -> None:
         """The wait that a host is owed binds the next run too."""
         self._db.keep_note(f"rest {name}", self._host(name).not_before)
 

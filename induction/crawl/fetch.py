@@ -26,7 +26,7 @@ from induction.sources.tally import NOT_HTML
 
 ROBOT_NAME = "induction"
 _REDIRECTS = (301, 302, 303, 307, 308)
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
 # Gateways turn the last 32 bits of these addresses into an IPv4 address.
 _NAT64 = ip_network("64:ff9b::/96")
 
@@ -86,13 +86,16 @@ async def resolve(host: str) -> list[str]:
 
 def is_public(address: str) -> bool:
     ip = ip_address(address)
-    if isinstance(ip, IPv6Address):
-        ip = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour or ip
+    if ip in _NAT64:
+        ip = IPv4Address(ip.packed[-4:])
+    elif isinstance(ip, IPv6Address):
+        ip = ip.ipv4_mapped or ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast
 
 
 def user_agent(contact: str | None) -> str:
-    return f"{ROBOT_NAME}/{version('induction')} (web crawler{f'; +{contact}' if contact else ''})"
+    about = f"web crawler; +{contact}" if contact else "web crawler"
+    return f"{ROBOT_NAME}/{version('induction')} ({about})"
 
 
 class Fetcher:
@@ -119,7 +122,7 @@ class Fetcher:
             async with asyncio.timeout(self._timeout):
                 answer, address = await self._send(httpx.URL(url), private_ok, headers or {})
                 async with aclosing(answer):
-                    if answer.status_code in _PASSING_STATUSES:
+                    if answer.status_code in _TRANSIENT_STATUSES:
                         wait = retry_after(answer.headers.get("retry-after", ""))
                         raise FetchError(f"HTTP {answer.status_code}", outcome="postponed", wait=wait)
                     body = await _read(answer, wanted) if answer.status_code == 200 else b""

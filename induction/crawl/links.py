@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from induction.crawl.database import Database
-from induction.crawl.evidence import LinkEvidence, combined
 from induction.crawl.fetch import FetchError, Response
-from induction.crawl.frontier import Entry, Frontier, entry_for
 from induction.crawl.plan import Plan
+from induction.crawl.state import Database, Entry, Frontier, LinkEvidence, combined, entry_for
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import (
     CrawlScope,
@@ -69,10 +67,13 @@ class Links:
             return
         state, known = self.frontier.find(entry.url) or (None, entry)
         if state == "queued":
-            known = replace(known, private_ok=known.private_ok or entry.private_ok)
-            self.queue(
-                replace(known, barren=min(known.barren, barren), evidence=combined(known.evidence, evidence))
+            updated = replace(
+                known,
+                private_ok=known.private_ok or entry.private_ok,
+                barren=min(known.barren, barren),
+                evidence=combined(known.evidence, evidence),
             )
+            self.queue(updated)
         elif state is None or (state == "barred" and entry.private_ok):
             self._admit(entry)
 
@@ -82,11 +83,8 @@ class Links:
             return
         entry = entry_for(url)
         if not self.frontier.find(entry.url):
-            self.queue(
-                replace(
-                    entry, is_sitemap=True, private_ok=private_ok, evidence=LinkEvidence(rank=self._sitemaps)
-                )
-            )
+            evidence = LinkEvidence(rank=self._sitemaps)
+            self.queue(replace(entry, is_sitemap=True, private_ok=private_ok, evidence=evidence))
             self._sitemaps += 1
 
     def follow_redirect(self, entry: Entry, response: Response) -> None:

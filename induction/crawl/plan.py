@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from induction.crawl.graph import Graph
+from induction.crawl.topic import Graph
 from induction.crawl.urls import host_of, normalise
 from induction.errors import InductionError
 

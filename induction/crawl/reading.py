@@ -1,11 +1,19 @@
-"""What the crawler reads off a page: its words by field, and its links with their surroundings."""
+"""What the crawler reads off a page: its words by field, and its links with their surroundings.
+
+    <h1>Boats</h1><p>The oldest <a href="/keel">keels</a> were of oak.</p>
+
+The title's words are {"boat": 1}. The link has the anchor "keels", the context "The oldest were of oak.",
+and the number of the visual block that it sits in.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import islice, pairwise
+from typing import TypeAlias
 
 import msgspec
 
@@ -15,14 +23,24 @@ from induction.content.separators import segment
 from induction.crawl.archive import Digests
 from induction.crawl.fetch import ROBOT_NAME
 from induction.crawl.urls import normalise, url_key
-from induction.crawl.words import bag_of, words
 from induction.page.blocks import Block, join_blocks, shown_text, text_blocks
 from induction.page.metadata import headline, meta_content
 from induction.page.model import Document, Element
 from induction.page.origin import Origin
 from induction.page.tags import HEADING_TAGS
-from induction.page.tokens import squeeze
+from induction.page.tokens import squeeze, terms, tokens
 from induction.page.xpath import select_elements
+
+Bag: TypeAlias = Mapping[str, int]
+
+# Other languages' function words show themselves within a few pages, by being on all of them.
+_FUNCTION_WORDS = frozenset(
+    "a about after all also an and any are as at be been between both but by can could do does each for from "
+    "had has have he her his how however htm html if in into is it its many may more most no not of on one "
+    "only or other our out over php she so some such than that the their them then there these they this "
+    "those through to under up was we were what when where which while who will with would you your".split()
+)
+_PLURAL = re.compile(r"(?<=[a-z]{2}[^aeiou])ies$|(?<=ss|sh|ch)es$|(?<=[a-z]{2}[^isu])s$")
 
 # A book's index has about 15,000 links.
 MAX_LINKS = 50_000
@@ -39,17 +57,48 @@ _DATA_FIGURES = 10
 _REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 
 
+def words(text: str) -> list[str]:
+    """The terms that can carry a topic, with English plurals made singular."""
+    return [_singular(term) for term in terms(text) if term not in _FUNCTION_WORDS and not term.isdigit()]
+
+
+def bag_of(text: str) -> dict[str, int]:
+    found = Counter(words(text))
+    if not text.isascii():
+        # A Chinese word can be one character, which the pairs that `terms` gives would hide.
+        characters = Counter(token for token in tokens(text) if len(token) == 1 and not token.isascii())
+        found |= characters
+    return dict(found)
+
+
+@lru_cache(maxsize=4096)
+def parts_of(term: str) -> tuple[str, ...]:
+    """The words that a text must hold to mention `term`, which may be a phrase."""
+    return tuple(words(term) or terms(term))
+
+
+def mentions(bag: Bag, term: str) -> int:
+    return min((bag.get(part, 0) for part in parts_of(term)), default=0)
+
+
+@lru_cache(maxsize=65536)
+def _singular(term: str) -> str:
+    if term in ("species", "series", "news"):
+        return term
+    return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", term)
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
     url: str
-    anchor: str = ""
-    context: str = ""
-    """The text around the link, in its own paragraph."""
-    segment: int = 0
-    """Which visual block of its page the link sits in."""
-    in_navigation: bool = False
-    address: str = ""
+    address: str
     """With its query as the page wrote it. `url` is its key."""
+    anchor: str
+    context: str
+    """The text around the link, in its own paragraph."""
+    segment: int
+    """Which visual block of its page the link sits in."""
+    in_navigation: bool
 
 
 class PageWords(msgspec.Struct, frozen=True):
@@ -98,19 +147,16 @@ class VisitedPage:
 
     @cached_property
     def words(self) -> PageWords:
-        text = join_blocks(self._unmasked(self._content))[:_TOPIC_TEXT]
-        headings = (block.text for block in self._unmasked(self._blocks) if block.box.tag in HEADING_TAGS)
-        items = (
-            " ".join(words(item)) if _ITEM.fullmatch(item) else "" for item in _ITEM_SEPARATOR.split(text)
-        )
+        text = join_blocks(self._outside_navigation(self._content))[:_TOPIC_TEXT]
+        blocks = self._outside_navigation(self._blocks)
+        headings = "\n".join(block.text for block in blocks if block.box.tag in HEADING_TAGS)
+        description = meta_content(self._document, "description", "og:description") or ""
         return PageWords(
             title=bag_of(headline(self._document) or ""),
-            headings=bag_of("\n".join(headings)[:_TOPIC_TEXT]),
-            description=bag_of(
-                (meta_content(self._document, "description", "og:description") or "")[:_DESCRIPTION]
-            ),
+            headings=bag_of(headings[:_TOPIC_TEXT]),
+            description=bag_of(description[:_DESCRIPTION]),
             content=bag_of(text),
-            neighbours=[(left, right) for left, right in pairwise(items) if left and right],
+            neighbours=_neighbours(text),
         )
 
     def segment_text(self, number: int) -> str:
@@ -121,9 +167,7 @@ class VisitedPage:
     @cached_property
     def links(self) -> list[Link]:
         """The first link to each address, less those marked nofollow; one outside navigation wins."""
-        metas = self._document.root.iter("meta")
-        directives = (meta.get("content", "") for meta in metas if _addresses_robots(meta))
-        if not self._may_follow or any(map(forbids_following, directives)):
+        if not self._may_follow or any(map(_is_nofollow_meta, self._document.root.iter("meta"))):
             return []
         found: dict[str, Link] = {}
         for link in self._all_links():
@@ -133,23 +177,27 @@ class VisitedPage:
 
     def _all_links(self) -> Iterator[Link]:
         origin = Origin.of(self._document)
-        places = _Places(self._segments)
-        elements = self._document.root.iter("a", "area", "frame", "meta")
-        for element in islice(elements, MAX_LINKS):
+        locator = _LinkLocator(self._segments)
+        for element in islice(self._document.root.iter("a", "area", "frame", "meta"), MAX_LINKS):
             target = _target(element)
-            if target and not target.startswith("#") and (url := normalise(origin.resolve(target))):
+            if not target or target.startswith("#"):
+                continue
+            if address := normalise(origin.resolve(target)):
                 anchor = shown_text(element) or _label(element)
-                context, number = places.around(element, anchor)
-                is_masked = element in self._masked
-                yield Link(url_key(url), anchor[: 2 * _CONTEXT], context, number, is_masked, url)
+                context, number = locator.around(element, anchor)
+                in_navigation = element in self._navigation
+                yield Link(url_key(address), address, anchor[: 2 * _CONTEXT], context, number, in_navigation)
 
     @cached_property
-    def _masked(self) -> set[Element]:
-        roots = (root for xpath in self._noise for root in select_elements(self._document.root, xpath))
-        return {element for root in roots for element in root.iter()}
+    def _navigation(self) -> set[Element]:
+        found: set[Element] = set()
+        for xpath in self._noise:
+            for root in select_elements(self._document.root, xpath):
+                found.update(root.iter())
+        return found
 
-    def _unmasked(self, blocks: Sequence[Block]) -> list[Block]:
-        return [block for block in blocks if block.holder not in self._masked]
+    def _outside_navigation(self, blocks: Sequence[Block]) -> list[Block]:
+        return [block for block in blocks if block.holder not in self._navigation]
 
     @cached_property
     def _content(self) -> Sequence[Block]:
@@ -164,17 +212,16 @@ class VisitedPage:
         return self._segmentation.leaf_blocks() or [[]]
 
 
-class _Places:
+class _LinkLocator:
     """Finds the paragraph and the segment of each link, when asked in document order."""
 
     def __init__(self, segments: Sequence[Sequence[Block]]) -> None:
-        self._homes = {
-            element: (block, number)
-            for number, blocks in enumerate(segments)
-            for block in blocks
-            for element, is_tail in block.slots
-            if not is_tail
-        }
+        self._homes: dict[Element, tuple[Block, int]] = {}
+        for number, blocks in enumerate(segments):
+            for block in blocks:
+                for element, is_tail in block.slots:
+                    if not is_tail:
+                        self._homes[element] = block, number
         self._read_up_to: dict[Block, int] = {}
         self._segment = 0
 
@@ -199,8 +246,15 @@ def forbids_following(directives: str) -> bool:
     return bool(re.search(r"\bnofollow\b|(?:^|,|induction:)\s*none\b", directives.lower()))
 
 
-def _addresses_robots(meta: Element) -> bool:
-    return meta.get("name", "").lower() in ("robots", ROBOT_NAME)
+def _is_nofollow_meta(meta: Element) -> bool:
+    is_for_us = meta.get("name", "").lower() in ("robots", ROBOT_NAME)
+    return is_for_us and forbids_following(meta.get("content", ""))
+
+
+def _neighbours(text: str) -> list[tuple[str, str]]:
+    """`yawls, boats and canoes` gives (yawl, boat) and (boat, canoe)."""
+    items = [" ".join(words(item)) if _ITEM.fullmatch(item) else "" for item in _ITEM_SEPARATOR.split(text)]
+    return [(left, right) for left, right in pairwise(items) if left and right]
 
 
 def _target(element: Element) -> str | None:

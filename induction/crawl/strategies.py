@@ -2,10 +2,9 @@
 
 import msgspec
 
-from induction.crawl.evidence import LinkEvidence
-from induction.crawl.frontier import Entry
-from induction.crawl.graph import Graph, Judge
 from induction.crawl.reading import VisitedPage
+from induction.crawl.state import Entry, LinkEvidence
+from induction.crawl.topic import Graph, Scorer
 from induction.crawl.urls import url_pattern
 
 # A site has dozens of patterns; beyond this many, the rest count as one.
@@ -36,10 +35,10 @@ class BestFirst(Strategy):
     """A link is as good as the pages that hold it, by the topic as it was given."""
 
     def __init__(self, graph: Graph) -> None:
-        self._judge = Judge(graph)
+        self._scorer = Scorer(graph)
 
     def learn(self, entry: Entry, page: VisitedPage) -> list[LinkEvidence]:
-        return [LinkEvidence(parents=1, parent_relevance=self._judge.page(page.words))] * len(page.links)
+        return [LinkEvidence(parents=1, parent_relevance=self._scorer.page(page.words))] * len(page.links)
 
     def priority(self, entry: Entry) -> float:
         return entry.evidence.parent_relevance / max(1, entry.evidence.parents)
@@ -51,7 +50,7 @@ class PatternTally(msgspec.Struct, array_like=True):
     content_pages: int = 0
 
 
-class Spread(Strategy):
+class PatternSampler(Strategy):
     """A sample for induction: URL patterns take turns, and those that give content pages get more."""
 
     def __init__(self, tallies: dict[str, PatternTally] | None = None) -> None:

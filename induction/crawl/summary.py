@@ -2,17 +2,16 @@
 
 import math
 from collections import Counter
-from itertools import accumulate
 
 import msgspec
 
 from induction.crawl.archive import Archive
 from induction.crawl.concept import Band, ConceptGuided
 from induction.crawl.crawler import Crawler, Stop
-from induction.crawl.frontier import Problem
-from induction.crawl.graph import Graph
 from induction.crawl.plan import Plan
+from induction.crawl.state import Problem
 from induction.crawl.strategies import Strategy
+from induction.crawl.topic import Graph
 from induction.crawl.urls import url_pattern
 from induction.redaction import public_address
 
@@ -86,6 +85,12 @@ def summarise(
 
 
 def _harvest(archive: Archive) -> list[tuple[int, float]]:
+    """Evenly spaced points, of which the last is the whole crawl's."""
     step = math.ceil(archive.count / _CURVE_POINTS)
-    totals = enumerate(accumulate(on_topic for _, on_topic in archive.captures()), 1)
-    return [(pages, round(hits / pages, 3)) for pages, hits in totals if (archive.count - pages) % step == 0]
+    points = []
+    hits = 0
+    for pages, (_, on_topic) in enumerate(archive.captures(), 1):
+        hits += on_topic
+        if (archive.count - pages) % step == 0:
+            points.append((pages, round(hits / pages, 3)))
+    return points

@@ -1,4 +1,10 @@
-"""One key for each address, the pattern that it follows, and the signs of a link trap."""
+"""One key for each address, the pattern that it follows, and the signs of a link trap.
+
+as found        HTTP://Shop.example/books/12?sort=a&page=2&utm_source=x#top
+`normalise`     http://shop.example/books/12?sort=a&page=2        is what is asked for
+`url_key`       http://shop.example/books/12?page=2&sort=a        is what the crawl knows it by
+`url_pattern`   shop.example/books/9?page&sort                    is what its kind of page shares
+"""
 
 import re
 from collections import Counter
@@ -57,7 +63,8 @@ def normalise(url: str) -> str | None:
     path = _ESCAPE.sub(_plain_escape, parsed.raw_path.decode().partition("?")[0])
     path = _PATH_SESSION.sub("", path) or "/"
     query = "&".join(pair for pair in query.split("&") if not _is_incidental(pair))
-    return f"{parsed.scheme}://{parsed.netloc.decode()}{path}{'?' if query else ''}{query}"
+    start = f"{parsed.scheme}://{parsed.netloc.decode()}{path}"
+    return f"{start}?{query}" if query else start
 
 
 @lru_cache(maxsize=16384)
@@ -109,11 +116,14 @@ def looks_endless(url: str) -> bool:
 def url_pattern(url: str) -> str:
     """What the addresses of one kind of page share: `/news/2024/a-story?p=2` gives `/news/9/*?p`."""
     parts = urlsplit(url)
-    *folders, name = parts.path.rstrip("/").split("/")
-    shape = [folder if _SECTION_NAME.fullmatch(folder) else _wildcard(folder) for folder in folders[1:2]]
-    shape += map(_wildcard, [*folders[2:], name])
+    segments = parts.path.rstrip("/").split("/")[1:] or [""]
+    shape = [_wildcard(segment) for segment in segments]
+    # The first folder is often the name of a section.
+    if len(segments) > 1 and _SECTION_NAME.fullmatch(segments[0]):
+        shape[0] = segments[0]
+    pattern = f"{parts.netloc}/{'/'.join(shape)}"
     names = sorted({_parameter_name(pair) for pair in parts.query.split("&") if pair})
-    return f"{parts.netloc}/{'/'.join(shape)}{'?' if names else ''}{'&'.join(names)}"
+    return f"{pattern}?{'&'.join(names)}" if names else pattern
 
 
 class CrawlScope:

@@ -1,29 +1,72 @@
-"""What is done with each response: the page is kept, and its links are offered to the frontier."""
+"""Taking in what a crawl fetches: keeping each page, learning from it, and offering its links."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from induction.crawl.archive import Archive
-from induction.crawl.evidence import LinkEvidence
 from induction.crawl.fetch import FetchError, Response
-from induction.crawl.frontier import Entry
-from induction.crawl.graph import ON_TOPIC, Graph, Judge
 from induction.crawl.links import Links
-from induction.crawl.navigation import Navigation
 from induction.crawl.reading import VisitedPage, forbids_following
 from induction.crawl.sitemaps import read_sitemap
+from induction.crawl.state import Entry, LinkEvidence
 from induction.crawl.strategies import Strategy
+from induction.crawl.topic import ON_TOPIC, Graph, Scorer
 from induction.crawl.urls import host_of, key_of, normalise
+from induction.errors import InductionError
+from induction.learn.induce import induce
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
+from induction.store.versions import WrapperStore
+from induction.store.workspace import Site
+from induction.wrapper.model import Wrapper
+
+# A noise set has settled by this many pages, and a default crawl has most of its budget left.
+ENOUGH_PAGES = 20
 
 COPY = "copy of another page"
 _GONE = (404, 410)
 _MOVED = (301, 308)
 
 
+class Navigation:
+    """Each host's navigation, from a wrapper that is induced once the host has given enough pages."""
+
+    def __init__(self, site: Site, archive: Archive, main_host: str) -> None:
+        self._site = site
+        self._archive = archive
+        self._main_host = main_host
+        self._noise: dict[str, tuple[str, ...]] = {}
+
+    def noise(self, host: str) -> tuple[str, ...]:
+        """XPath of what repeats on the host's pages; nothing until that is known."""
+        if host not in self._noise and (wrapper := self._store(host).current() or self._induce(host)):
+            self._noise[host] = wrapper.noise
+        return self._noise.get(host, ())
+
+    def _induce(self, host: str) -> Wrapper | None:
+        if self._archive.count_of(host) < ENOUGH_PAGES:
+            return None
+        pages = list(islice(self._archive.pages_of(host), ENOUGH_PAGES))
+        try:
+            wrapper = induce(self._site.name, pages, self._site.config().settings).wrapper
+        except InductionError:
+            self._noise[host] = ()  # No two pages share a template, so there is no navigation to ignore.
+            return None
+        is_main = host.removeprefix("www.") == self._main_host.removeprefix("www.")
+        if is_main and not self._site.store.versions():
+            self._site.store.save(wrapper)
+        return self._store(host).save(wrapper)
+
+    def _store(self, host: str) -> WrapperStore:
+        return WrapperStore(self._site.store.folder / "hosts" / re.sub(r"[^\w.-]|^\.", "_", host))
+
+
 class Visits:
+    """What is done with each response: the page is kept, and its links are offered to the frontier."""
+
     def __init__(
         self,
         links: Links,
@@ -40,7 +83,7 @@ class Visits:
         self._strategy = strategy
         self._navigation = navigation
         # Every strategy is measured by the topic as it was given, so that their curves compare.
-        self._yardstick = Judge(topic.given()) if topic else None
+        self._given_topic = Scorer(topic.given()) if topic else None
 
     def take(self, entry: Entry, response: Response) -> None:
         """Raises FetchError if the response gives nothing to keep."""
@@ -83,14 +126,14 @@ class Visits:
         if is_new and self._archive.has_copy(url, digests):
             raise FetchError(COPY, outcome="skipped")
         with _reading_faults():
-            on_topic = self._yardstick is not None and self._yardstick.page(page.words) >= ON_TOPIC
+            on_topic = self._given_topic is not None and self._given_topic.page(page.words) >= ON_TOPIC
             sightings = self._strategy.learn(entry, page)
         barren = entry.barren + 1 if self._archive.has_wording(url, digests) else 0
         self._archive.add(url, response, digests, on_topic)
         self.outcomes["new" if is_new else "changed"] += 1
         self.on_topic += on_topic
         for link, evidence in zip(page.links, sightings, strict=True):
-            self._links.offer(link.address or link.url, evidence, response, barren)
+            self._links.offer(link.address, evidence, response, barren)
         self._links.reweigh(host_of(url))
 
 

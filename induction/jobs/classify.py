@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from induction.classify.examples import LeftOut, read_examples
-from induction.classify.labels import read_labels
-from induction.classify.matching import match_pages
+from induction.classify.features import zone_weights
+from induction.classify.labels import LeftOut, match_pages, read_examples, read_labels
 from induction.classify.model import Method, check_destination, save_model
-from induction.classify.zones import zone_weights
 from induction.errors import InductionError, require_extra
 from induction.page.model import Page
 from induction.sources.locate import STANDARD_INPUT

@@ -13,13 +13,12 @@ from msgspec.structs import replace
 from induction.crawl.archive import Archive
 from induction.crawl.concept import ConceptGuided, ConceptState
 from induction.crawl.crawler import Crawler, Progress, Stop
-from induction.crawl.database import Database, open_database
 from induction.crawl.fetch import Fetcher, user_agent
-from induction.crawl.graph import Graph
 from induction.crawl.plan import Plan
-from induction.crawl.strategies import BestFirst, PatternTally, Spread, Strategy
+from induction.crawl.state import Database, open_database
+from induction.crawl.strategies import BestFirst, PatternSampler, PatternTally, Strategy
 from induction.crawl.summary import CrawlSummary, Refresh, summarise
-from induction.crawl.topic import dump_topic
+from induction.crawl.topic import Graph, dump_topic
 from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.report.crawl import save_crawl_report
@@ -85,7 +84,7 @@ def refresh(site: Site) -> Refresh:
     started = time.time()
     with _opened(site, plan) as (database, archive):
         # With no tallies, links that are new tonight rank first in their patterns.
-        crawler = Crawler(site, plan, database, archive, Spread())
+        crawler = Crawler(site, plan, database, archive, PatternSampler())
         crawler.links.recheck(plan.seed_urls, archive.newest(plan.max_pages))
         stop = asyncio.run(crawler.run(0))
         if stop is Stop.FULL:
@@ -116,7 +115,7 @@ def _has_new_aim(plan: Plan, database: Database) -> bool:
 def _resumed_strategy(plan: Plan, database: Database) -> Strategy:
     name = plan.strategy_name
     if name == "sample":
-        return Spread(database.note(name, dict[str, PatternTally]))
+        return PatternSampler(database.note(name, dict[str, PatternTally]))
     if name == "breadth" or not plan.topic:
         return Strategy()
     if name == "best":

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from induction.classify.labels import Labelled, Labels
-from induction.classify.matching import match_pages
+from induction.classify.labels import Labelled, Labels, match_pages
 from induction.errors import InductionError
 from induction.page.model import Page
 

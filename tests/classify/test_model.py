@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from induction.classify import model as model_file
+from induction.classify.features import DEFAULT_WEIGHTS
 from induction.classify.model import load_model, save_model
 from induction.classify.train import TrainingSet
-from induction.classify.zones import DEFAULT_WEIGHTS
 from induction.errors import InductionError
 
 SPORT = Counter(["text:sport", "links:home"])

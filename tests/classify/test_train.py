@@ -6,9 +6,8 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from induction.classify import train
+from induction.classify.features import DEFAULT_WEIGHTS, Weighting, page_features, zone_weights
 from induction.classify.train import TrainingSet
-from induction.classify.weighting import Weighting
-from induction.classify.zones import DEFAULT_WEIGHTS, page_features, zone_weights
 from induction.page.parse import parse_html
 
 FILLER = "<p>It was a long day, and there is a good deal more to be said about it than fits here.</p>"

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from induction.classify.model import load_model
-from induction.classify.rows import Labeller
+from induction.classify.model import Labeller, load_model
 from tests.sites import bookshop, news
 
 SITES = ("news", "bookshop", "forum")

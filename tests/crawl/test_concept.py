@@ -2,12 +2,10 @@
 
 import pytest
 
-from induction.crawl.concept import ConceptGuided, ConceptState
-from induction.crawl.evidence import LinkEvidence, combined
-from induction.crawl.forecast import STARTING_WEIGHTS
-from induction.crawl.frontier import Entry
-from induction.crawl.graph import Concept, Graph
+from induction.crawl.concept import STARTING_WEIGHTS, ConceptGuided, ConceptState
 from induction.crawl.reading import VisitedPage
+from induction.crawl.state import Entry, LinkEvidence, combined
+from induction.crawl.topic import Concept, Graph
 from induction.page.parse import parse_html
 from tests.crawl.web import page
 

@@ -9,10 +9,10 @@ import httpx
 import pytest
 
 from induction.crawl import archive, crawler
-from induction.crawl.database import open_database
 from induction.crawl.fetch import Fetcher
 from induction.crawl.plan import Plan
-from induction.crawl.strategies import Spread, Strategy
+from induction.crawl.state import open_database
+from induction.crawl.strategies import PatternSampler, Strategy
 from induction.errors import InductionError
 from induction.jobs.crawl import crawl
 from tests.crawl.web import captures, crawl_site, kept_paths, name_of, page, problems, tree
@@ -145,7 +145,7 @@ def test_a_page_that_trips_the_reader_stops_nothing(web, site, monkeypatch):
     def learn(self, entry, page):
         return Strategy.learn(self, entry, page) if entry.url != web.url("/2") else 1 / 0
 
-    monkeypatch.setattr(Spread, "learn", learn)
+    monkeypatch.setattr(PatternSampler, "learn", learn)
     web.routes["*"] = tree
     summary = crawl_site(site, web.url("/1"), max_pages=3)
     assert (summary.pages, problems(summary)) == (3, {"ZeroDivisionError while reading the page": 1})

@@ -1,15 +1,13 @@
 import pytest
 
-from induction.crawl.graph import ON_TOPIC, Concept, Graph, Judge
-from induction.crawl.reading import PageWords
-from induction.crawl.topic import read_topic
-from induction.crawl.words import bag_of
+from induction.crawl.reading import PageWords, bag_of
+from induction.crawl.topic import ON_TOPIC, Concept, Graph, Scorer, read_topic
 
 FIELDS = ("title", "headings", "description", "content")
 
 
 def relevance(graph, **texts):
-    return Judge(graph).page(PageWords(*(bag_of(texts.get(field, "")) for field in FIELDS)))
+    return Scorer(graph).page(PageWords(*(bag_of(texts.get(field, "")) for field in FIELDS)))
 
 
 @pytest.mark.parametrize("field", FIELDS)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from induction.crawl import hosts
-from induction.crawl.database import open_database
+from induction.crawl.state import open_database
 from tests.crawl.web import Reply, crawl_site, in_turn, kept_paths, page, problems, redirect
 
 FORBID_A = "User-agent: *\nDisallow: /a"

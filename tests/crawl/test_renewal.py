@@ -1,8 +1,7 @@
-from induction.crawl.evidence import LinkEvidence
-from induction.crawl.graph import Concept, Graph, Judge
-from induction.crawl.memory import Visit
 from induction.crawl.reading import VisitedPage
-from induction.crawl.renewal import renewed
+from induction.crawl.renewal import Visit, renewed
+from induction.crawl.state import LinkEvidence
+from induction.crawl.topic import Concept, Graph, Scorer
 from induction.page.parse import parse_html
 from tests.crawl.web import page
 
@@ -12,7 +11,7 @@ ON, OFF = "The boat is a boat with a keel, this week.", "The oven bakes, this we
 
 def visits(graph, *texts, detour=()):
     found = [VisitedPage("", parse_html(page("Page", text=f"{text} " * 3))).words for text in texts]
-    return [Visit(str(n), w, LinkEvidence(detour=detour), Judge(graph).page(w)) for n, w in enumerate(found)]
+    return [Visit(str(n), w, LinkEvidence(detour=detour), Scorer(graph).page(w)) for n, w in enumerate(found)]
 
 
 def by_term(nodes):

@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from induction.crawl.frontier import Entry
-from induction.crawl.robots import Robots
+from induction.crawl.hosts import Robots
+from induction.crawl.state import Entry
 from tests.crawl.web import crawl_site, page, problems, redirect
 
 

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from induction.crawl.concept import MAX_DETOUR
-from induction.crawl.navigation import ENOUGH_PAGES
 from induction.crawl.topic import read_topic
+from induction.crawl.visits import ENOUGH_PAGES
 from induction.jobs.induce import induce_pages
 from induction.store.versions import WrapperStore
 from tests.crawl.library import CHINESE, ENGLISH, library, sailing_share

@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from induction.crawl.graph import Concept, Graph
-from induction.crawl.topic import MAX_TERMS, dump_topic, read_topic
+from induction.crawl.topic import MAX_TERMS, Concept, Graph, dump_topic, read_topic
 from induction.errors import InductionError
 
 

@@ -1,8 +1,8 @@
 from lxml import html
 
-from induction.crawl.frontier import Problem
-from induction.crawl.graph import Concept, Graph
+from induction.crawl.state import Problem
 from induction.crawl.summary import CrawlSummary
+from induction.crawl.topic import Concept, Graph
 from induction.report.crawl import save_crawl_report
 
 MARKUP = "<script>x</script>"

@@ -1,8 +1,17 @@
-"""A page as the classifier sees it: counted terms in a few zones, each weighed on its own."""
+"""A page as the classifier sees it: counted terms in a few zones, weighed by TF-IDF.
+
+    <h1>Owls</h1><p>Owls hunt.</p>      gives   title:owls, text:owls, text:hunt, opening:owls, opening:hunt
+
+Each zone's vector is scaled to the zone's own weight, so that a long text cannot drown the title. Training
+and prediction share this arithmetic, and prediction needs no more than NumPy.
+"""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from induction.content import auto
 from induction.errors import InductionError
@@ -31,6 +40,9 @@ MAX_WEIGHT = 1000
 _OPENING_TERMS = 100
 # The topic is plain long before this, and a book-length page then costs no more than a long one.
 _ZONE_CHARS = 100_000
+
+Numbers: TypeAlias = NDArray[np.floating]
+Indices: TypeAlias = NDArray[np.integer]
 
 
 def page_features(document: Document) -> Features:
@@ -72,3 +84,24 @@ def zone_weights(changes: Mapping[str, float]) -> dict[str, float]:
 
 def zone_of(feature: str) -> str:
     return feature.partition(":")[0]
+
+
+class Weighting:
+    def __init__(self, features: Iterable[str], rarity: Numbers, weights: Mapping[str, float]) -> None:
+        """`rarity` is each feature's inverse document frequency; `weights` are by zone."""
+        numbers = {zone: number for number, zone in enumerate(weights)}
+        self._zones = np.array([numbers[zone_of(feature)] for feature in features], dtype=np.intp)
+        self._weights = np.array(list(weights.values()))
+        self._rarity = rarity
+
+    def weigh(self, pages: Indices, columns: Indices, counts: Numbers) -> Numbers:
+        """The values for the cells of a sparse matrix of counts. Each page comes out with length 1."""
+        zones = self._zones[columns]
+        values = (1 + np.log(counts)) * self._rarity[columns]
+        values = _unit_length(values, pages * len(self._weights) + zones) * self._weights[zones]
+        return _unit_length(values, pages)
+
+
+def _unit_length(values: Numbers, groups: Indices) -> Numbers:
+    lengths: Numbers = np.sqrt(np.bincount(groups, values**2))
+    return values / lengths[groups]
