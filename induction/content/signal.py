@@ -73,15 +73,13 @@ def best_window(signal: NDArray[np.float64]) -> tuple[int, int]:
 
 
 def text_signal(page: Outline) -> list[float]:
-    """Two samples for each block: one below zero for the tags before it, and one for its own text.
-
-    Unlinked letters raise a block's sample, as far as the names around them are trusted, and links lower it.
-    """
+    """Unlinked letters count only as far as the names around them are trusted."""
     trust = Prominence(page).trust
     signal: list[float] = []
     for index, tags in enumerate(markup_before(page)):
         links = page.link_sizes[index]
-        signal += (-_LETTERS_PER_TAG * tags, (page.sizes[index] - links) * trust(page.holders[index]) - links)
+        signal.append(-_LETTERS_PER_TAG * tags)
+        signal.append((page.sizes[index] - links) * trust(page.holders[index]) - links)
     return signal
 
 

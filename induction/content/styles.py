@@ -69,7 +69,8 @@ class Styles:
         """Turns a link of the page into one that works where the CSS will be."""
         self._page = document.page
         self._read = read
-        self._base = next((href for base in document.root.iter("base") if (href := base.get("href"))), "")
+        hrefs = (base.get("href", "") for base in document.root.iter("base"))
+        self._base = next(filter(None, hrefs), "")
         self._allowance = MAX_SHEETS
 
     def css(self, element: Element) -> str | None:
@@ -86,7 +87,10 @@ class Styles:
 
     def _sheet(self, address: str, importers: tuple[str, ...]) -> str | None:
         self._allowance -= 1
-        if address in importers or self._allowance < 0 or (raw := self._read(self._page, address)) is None:
+        if address in importers or self._allowance < 0:
+            return None
+        raw = self._read(self._page, address)
+        if raw is None:
             return None
         _, css = html_to_unicode("text/css; charset=utf-8", raw)
         return self._expand(css, address, (*importers, address))
@@ -119,7 +123,8 @@ def _split(css: str) -> tuple[list[str], list[_Reference]]:
     try:
         tokens = _take_references(tinycss2.parse_component_value_list(css), references)
         return tinycss2.serialize(tokens).split(_GAP.value), references
-    except RecursionError:
+    except (RecursionError, ValueError):
+        # Hundreds of nested brackets, or a number with thousands of digits.
         return [""], []
 
 

@@ -10,13 +10,12 @@ from enum import Enum
 from induction.crawl.archive import Archive
 from induction.crawl.fetch import PAGE, Fetcher, FetchError, Response, user_agent
 from induction.crawl.hosts import Host, HostClosedError
-from induction.crawl.links import RECHECK, Links
 from induction.crawl.plan import Plan
 from induction.crawl.sitemaps import SITEMAP
 from induction.crawl.state import Database, Entry
 from induction.crawl.strategies import Strategy
 from induction.crawl.urls import host_of
-from induction.crawl.visits import COPY, Navigation, Visits
+from induction.crawl.visits import COPY, RECHECK, Links, Navigation, Visits
 from induction.redaction import without_secrets
 from induction.store.workspace import Site
 

@@ -21,14 +21,11 @@ _LISTED_SOURCES = 3
 def open_file(file: File) -> Stream:
     if file.address == STANDARD_INPUT:
         return Rewindable(sys.stdin.buffer.read)
-    if _is_web(file.address):
-        from induction.sources.web import download
-
-        return download(file)
     if is_remote(file.address):
-        from induction.sources.remote import open_remote
+        # fsspec and httpx are slow to import.
+        from induction.sources.remote import download, open_remote
 
-        return open_remote(file)
+        return download(file) if _is_web(file.address) else open_remote(file)
     stream = open(file.address, "rb")  # noqa: PTH123, SIM115
     return Rewindable(stream.read) if file.size is None else stream
 

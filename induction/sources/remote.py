@@ -1,21 +1,42 @@
-"""Files that fsspec reaches: S3, and whatever else has a driver installed."""
+"""Files on other machines. A network failure stops the run, and is never taken for damage in a file.
+
+fsspec reaches S3, and whatever else has a driver installed. HTTP goes through httpx, because fsspec's
+driver keeps the headers to itself, asks twice, and decompresses with no bound.
+"""
 
 import io
 import math
 import re
+import ssl
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import cache
+from importlib.metadata import version
+from io import BytesIO
 from typing import Any
 
 import fsspec
+import httpx
 from fsspec.archive import AbstractArchiveFileSystem
 
 from induction.errors import InductionError, require_extra
-from induction.redaction import without_secrets
-from induction.sources.kinds import File, has_hidden_part, is_in_saved_folder
-from induction.sources.streams import Rewindable, Stream
+from induction.page.model import MAX_PAGE_BYTES
+from induction.redaction import public_address, without_secrets
+from induction.sources.compression import compression_of, decoded
+from induction.sources.http import TOO_LARGE, codings_to_undo, decode_body
+from induction.sources.kinds import HEAD_BYTES, File, has_hidden_part, is_in_saved_folder, is_page_type
+from induction.sources.streams import (
+    DamagedDataError,
+    Download,
+    Rewindable,
+    Served,
+    Stream,
+    failure_of,
+    read_at,
+    read_up_to,
+)
 
 # A worker reads a few megabytes of an archive at a time; fsspec's default would fetch 50.
 _BLOCK_BYTES = 2 * 2**20
@@ -44,12 +65,17 @@ _MAX_SECONDS = 1e11
 _FTP_TIME = re.compile(r"(\d{8})(\d{6}(?:\.\d+)?)")
 _LS_TIME = re.compile(r"[A-Z][a-z]{2} \d\d? (?:\d{4}|\d\d:\d\d)")
 
+# For each wait, not for the whole file, which may take hours.
+SILENCE_SECONDS = 300
+# Real responses have one coding, or two by mistake.
+_MAX_CODINGS = 4
+
 
 def remote_files(source: str) -> Iterator[File]:
     """The files that an address names, in order of name. It may be a file, a folder or a glob."""
     if source.startswith(("s3://", "s3a://")):
         require_extra("s3fs", "s3", f"Reading {without_secrets(source)}")
-    with _explained(source):
+    with _driver_errors_explained(source):
         system, path = _file_system(source)
         # The driver outlives a run, and would answer from what it listed then.
         system.invalidate_cache()
@@ -75,7 +101,7 @@ def remote_files(source: str) -> Iterator[File]:
 
 
 def open_remote(file: File) -> Stream:
-    with _explained(file.name):
+    with _driver_errors_explained(file.name):
         system, _ = _file_system(file.address)
         opened = system.open(file.key, block_size=0 if file.size is None else _BLOCK_BYTES)
     stream = _RemoteFile(opened, file.name, system)
@@ -103,7 +129,7 @@ def _exists(system: Any, path: str) -> bool:
 
 
 class _RemoteFile(io.BufferedIOBase):
-    """Stops the run when the network fails, which must not be taken for damage in the file."""
+    """A driver's file, with its errors raised as InductionError."""
 
     def __init__(self, file: Any, name: str, system: Any) -> None:
         self._file = file
@@ -122,7 +148,7 @@ class _RemoteFile(io.BufferedIOBase):
         return int(self._file.tell())
 
     def read(self, size: int | None = -1) -> bytes:
-        with _explained(self._name):
+        with _driver_errors_explained(self._name):
             return bytes(self._file.read(-1 if size is None else size))
 
     def close(self) -> None:
@@ -145,7 +171,7 @@ def _stamp(info: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _explained(source: str) -> Iterator[None]:
+def _driver_errors_explained(source: str) -> Iterator[None]:
     # Each driver raises errors of its own.
     try:
         yield
@@ -216,3 +242,84 @@ def _ls_time(text: str) -> datetime:
         if moment <= latest:
             return moment
     return parsedate_to_datetime(f"{day} {month} {latest.year - 1} {last} GMT")
+
+
+def download(file: File) -> Download:
+    """The file at an http:// or https:// address, with what the server says about it."""
+    headers = {"user-agent": f"induction/{version('induction')}", "accept-encoding": "identity"}
+    with ExitStack() as opened, _http_errors_explained(file.name):
+        client = opened.enter_context(
+            httpx.Client(headers=headers, timeout=SILENCE_SECONDS, verify=_certificates(), trust_env=False)
+        )
+        response = opened.enter_context(client.stream("GET", file.address, follow_redirects=True))
+        _check_status(response, file.name)
+        url = public_address(str(response.url.copy_with(fragment=None)))
+        served = Served(url, response.headers.get("content-type") or None)
+        pieces = _body_pieces(response, file.name)
+        return Download(lambda _: next(pieces, b""), served, opened.pop_all().close)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """The system's, so that a company's own authority counts."""
+    return ssl.create_default_context()
+
+
+def _check_status(response: httpx.Response, name: str) -> None:
+    if response.status_code in (404, 410):
+        raise InductionError(f"{name}: not found, or out of reach. Check the address.")
+    if not response.is_success or response.status_code == 206:
+        raise InductionError(
+            f"{name}: cannot be read: HTTP {response.status_code} {response.reason_phrase}. "
+            "Check the address and your credentials."
+        )
+
+
+def _body_pieces(response: httpx.Response, name: str) -> Iterator[bytes]:
+    """The body less its Content-Encoding, which some servers use whatever they are asked for."""
+    codings = response.headers.get("content-encoding", "")
+    # Raw, because httpx decompresses with no bound and takes a cut body for a whole one.
+    chunks = response.iter_raw()
+    raw = Rewindable(lambda _: next(chunks, b""))
+    with _http_errors_explained(name):
+        if codings and is_page_type(response.headers.get("content-type", "")):
+            layers: list[Stream] = [_decoded_page(raw, codings)]
+        else:
+            layers = _decoded_layers(raw, codings)
+        layers[-1].seek(0)
+        while piece := layers[-1].read(HEAD_BYTES):
+            yield piece
+    for layer in layers:
+        if failure := failure_of(layer):
+            raise DamagedDataError(failure)
+
+
+def _decoded_page(raw: Stream, codings: str) -> Stream:
+    """By the same rules as a page in an archive."""
+    body = read_up_to(raw, MAX_PAGE_BYTES + 1)
+    if len(body) > MAX_PAGE_BYTES:
+        raise DamagedDataError(TOO_LARGE)
+    return BytesIO(decode_body(body, codings))
+
+
+def _decoded_layers(raw: Stream, codings: str) -> list[Stream]:
+    """Each is read from the one before it. An archive may be of any size, so none is held whole."""
+    layers = [raw]
+    for coding in codings_to_undo(codings)[:_MAX_CODINGS]:
+        signature = compression_of(read_at(layers[-1], 0, HEAD_BYTES))
+        if coding in ("deflate", "br"):
+            layers.append(decoded(layers[-1], coding))
+        elif coding in ("gzip", "x-gzip", "zstd") and signature in ("gzip", "zstd"):
+            layers.append(decoded(layers[-1], signature))
+    return layers
+
+
+@contextmanager
+def _http_errors_explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        cause = without_secrets(str(error)).rstrip(".") or type(error).__name__
+        raise InductionError(
+            f"{name}: cannot be read: {cause}. Check the address, the network and your credentials."
+        ) from error

@@ -31,8 +31,9 @@ def test_imports_are_filled_in_and_addresses_follow_them():
         ('p::after {content: "url(a.png)"}', 'p::after {content: "url(a.png)"}'),
         ('p {fill: url(#a); content: "\\d800\\1\\0"}', 'p {fill: url(#a); content: "\ufffd\ufffd\ufffd"}'),
         ("p {x: url(a.png)" + "(" * 5000, ""),
+        ("p {x: url(a.png) " + "9" * 5000, ""),
     ],
-    ids=["semicolon", "conditions", "no address", "brackets", "string", "escapes", "endless"],
+    ids=["semicolon", "conditions", "no address", "brackets", "string", "escapes", "endless", "long number"],
 )
 def test_references_are_found_as_a_browser_finds_them(css, wanted):
     assert css_of({"../css/a.css": css, "../css/b.css": "b {}"}) == wanted

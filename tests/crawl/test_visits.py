@@ -2,7 +2,7 @@
 
 import pytest
 
-from induction.crawl import links, reading
+from induction.crawl import reading, visits
 from tests.crawl.web import Reply, crawl_site, kept_paths, name_of, page, problems, redirect
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -64,7 +64,7 @@ def test_a_page_is_kept_under_the_address_that_redirects_end_at(web, site):
     [
         (lambda request: redirect("/x"), 1),
         (lambda request: redirect("/y" if request.path == "/x" else "/x"), 2),
-        (lambda request: redirect(request.path + "x"), 1 + links.MAX_REDIRECTS),
+        (lambda request: redirect(request.path + "x"), 1 + visits.MAX_REDIRECTS),
     ],
     ids=["to itself", "in a circle", "onwards for ever"],
 )
@@ -109,7 +109,7 @@ def test_an_endless_calendar_is_left_and_the_rest_is_fetched(web, site):
     web.routes |= {"/": page("Home", "/calendar?m=24000", "/story/0"), "*": calendar}
     summary = crawl_site(site, web.url(), max_pages=500)
     assert (summary.stop, problems(summary)) == ("no link is left to follow", {"link trap": 2})
-    assert summary.pages == 1 + 30 + len(MONTHS) + 2 + links.MAX_BARREN_LINKS
+    assert summary.pages == 1 + 30 + len(MONTHS) + 2 + visits.MAX_BARREN_LINKS
 
 
 def test_a_path_that_grows_is_left(web, site):
@@ -124,7 +124,7 @@ def test_numbered_pages_that_an_index_lists_are_no_trap(web, site):
 
 
 def test_a_series_of_data_tables_is_no_trap(web, site, monkeypatch):
-    monkeypatch.setattr(links, "MAX_BARREN_LINKS", 2)
+    monkeypatch.setattr(visits, "MAX_BARREN_LINKS", 2)
     for day in range(9):
         levels = " ".join(f"{day}.{hour}" for hour in range(24))
         web.routes[f"/{day}"] = page("Tides", f"/{(day + 1) % 9}", text=levels)
