@@ -10,7 +10,7 @@ from induction.cli.options import FILE, complete_path, encoding_option, row_opti
 from induction.cli.rows import run_rows
 
 if TYPE_CHECKING:
-    from induction.classify.examples import LeftOut
+    from induction.classify.labels import LeftOut
     from induction.classify.train import Figures
 
 _SOURCES = click.argument(
@@ -85,8 +85,7 @@ def predict(sources: tuple[str, ...], model: Path, encoding: str | None, **optio
     """
     if options["rows"] == "records":
         raise click.UsageError("A label belongs to a page. Leave out --rows records.")
-    from induction.classify.model import load_model
-    from induction.classify.rows import Labeller
+    from induction.classify.model import Labeller, load_model
 
     run_rows(Labeller(load_model(model), encodings={None: encoding}), sources, **options)
 

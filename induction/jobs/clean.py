@@ -13,11 +13,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from induction.content import methods, separators
-from induction.content.block_tree import BlockTree, block_tree
 from induction.content.browser import find_chromium
 from induction.content.filter_settings import Filters
 from induction.content.filtered_page import filtered_page, plain_page
 from induction.content.filters import DEFAULT_FILTERS, apply_filters
+from induction.content.segments import BlockTree, block_tree
 from induction.content.styles import ReadSheet, Styles, no_sheets, resolve
 from induction.errors import InductionError
 from induction.files import write_atomically

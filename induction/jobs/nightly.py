@@ -26,7 +26,7 @@ from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.report.dashboard import FORMAT, NightlySummary, write_dashboard
 from induction.sources.locate import locate
-from induction.sources.newest import newest_pages
+from induction.sources.read import newest_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, present_sources, read_crawl, remember_crawl, sites_with_wrappers
 from induction.wrapper.baseline import page_key

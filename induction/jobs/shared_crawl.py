@@ -25,10 +25,8 @@ from induction.maintain.verdict import Verdict
 from induction.page.model import Page
 from induction.sources.hosts import host_of
 from induction.sources.locate import listed, locate
-from induction.sources.newest import moment_of
-from induction.sources.read import read_pages
+from induction.sources.read import Unpacker, moment_of, read_pages
 from induction.sources.tally import Tally
-from induction.sources.unpack import Unpacker
 from induction.store.workspace import NewHosts, Site, remember_crawl, sites_with_wrappers
 from induction.wrapper.baseline import page_key
 from induction.wrapper.model import Settings

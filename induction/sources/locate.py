@@ -21,14 +21,11 @@ _LISTED_SOURCES = 3
 def open_file(file: File) -> Stream:
     if file.address == STANDARD_INPUT:
         return Rewindable(sys.stdin.buffer.read)
-    if _is_web(file.address):
-        from induction.sources.web import download
-
-        return download(file)
     if is_remote(file.address):
-        from induction.sources.remote import open_remote
+        # fsspec and httpx are slow to import.
+        from induction.sources.remote import download, open_remote
 
-        return open_remote(file)
+        return download(file) if _is_web(file.address) else open_remote(file)
     stream = open(file.address, "rb")  # noqa: PTH123, SIM115
     return Rewindable(stream.read) if file.size is None else stream
 
@@ -103,12 +100,14 @@ def _outermost(paths: list[str]) -> Iterator[str]:
     folders = {Path(path) for path in paths if Path(path).is_dir()}
     matched = set(paths)
     for path in paths:
-        is_inside = folders and not folders.isdisjoint(Path(path).parents)
-        if not is_inside and not is_in_saved_folder(f"{path}/" if Path(path) in folders else path, matched):
+        if folders and not folders.isdisjoint(Path(path).parents):
+            continue
+        if not is_in_saved_folder(f"{path}/" if Path(path) in folders else path, matched):
             yield str(Path(path))
 
 
 def _walk(top: str, *, named: bool = False) -> Iterator[File]:
+    """The file `top`, or the files under that folder. Each level of the stack is a folder being read."""
     # Paths stay strings: a Path for each of a million files costs more than finding them.
     here = os.getcwd()  # noqa: PTH109
     levels: list[tuple[Iterator[str], tuple[int, int] | None]] = [(iter([top]), None)]
