@@ -8,15 +8,14 @@ a better one, or has neither a name nor much worth.
 
 import re
 from collections.abc import Iterator, Sequence
-from statistics import median_low
 
 from msgspec.structs import replace
 
-from induction.learn.byline import article_byline, is_article, says_article
+from induction.learn.article import article_columns, is_article
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
-from induction.learn.columns.naming import free_name, names_for, slug, unique
+from induction.learn.columns.naming import concept_named, free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.types import PRICE, SHORT_CHARS
 from induction.learn.columns.units import PageSet
@@ -37,7 +36,6 @@ from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.page.tokens import text_size
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
 
@@ -47,9 +45,6 @@ MAX_FIELDS = 40
 _USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
 _ICON_PIXELS = 60
-_BYLINE_LEVELS = 3
-_FEW_DETAILS = 5
-_STORY_SIZE = 1500
 
 
 def discover_fields(
@@ -60,12 +55,9 @@ def discover_fields(
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
     offered = [own for own in clean_columns(pages) if _varies(own) and not is_listed(own, main_list)]
     if is_article(texts, offered):
-        for name, column in article_byline(offered):
+        byline, offered = article_columns(pages, texts, offered)
+        for name, column in byline.items():
             chosen.add(name, column)
-        # What only a few articles have is their authors' doing, not the template's.
-        offered = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
-        if says_article(pages.units[0]) or ("date" in chosen.fields and _is_mainly_text(texts, offered)):
-            offered = list(filter(_is_about_the_article, offered))
     for own in offered:
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)
@@ -74,40 +66,6 @@ def discover_fields(
     for name, column in chosen.columns.items():
         chosen.fields[name] = replace(chosen.fields[name], minor=_is_minor(name, column))
     return _with_variants(chosen, pages)
-
-
-def _is_mainly_text(texts: Sequence[str], offered: Sequence[Ranked]) -> bool:
-    """A book, a film or a job may have a text and a date too, but has its details beside them."""
-    details = sum(is_detail(own.column, own.features) and _is_plain_fact(own) for own in offered)
-    return details < _FEW_DETAILS and median_low(map(text_size, texts)) > _STORY_SIZE
-
-
-def _concept_of(column: Column) -> str:
-    """That of its best name; empty if it has no well-known one."""
-    return main_concept(next(iter(names_for(column)), ""))
-
-
-def _is_plain_fact(own: Ranked) -> bool:
-    return own.column.fill > MOST and own.column.distinct > 1 and not own.features["linked"]
-
-
-def _is_about_the_article(own: Ranked) -> bool:
-    """Most of what varies around an article is teasers and trackers, and each column costs time."""
-    column, features = own.column, own.features
-    meant = _concept_of(column)
-    is_known = meant not in ("", "title")
-    if not column.is_shown:
-        is_state = bool(column.cut.json) and not features["declared"]
-        return own.worth >= HIGH_WORTH if is_state or meant == "title" else is_known
-    is_short = median_low(map(text_size, column.texts)) <= SHORT_CHARS / 2
-    if features["linked"] > MOST and not is_short and meant in ("", "title", "description"):
-        return False
-    if is_detail(column, features):
-        return is_known or _is_plain_fact(own) or (is_short and column.fill > MOST)
-    is_near = features["levels_to_headline"] <= _BYLINE_LEVELS
-    if is_known:
-        return is_near or own.worth >= HIGH_WORTH or not features["linked"]
-    return own.worth >= (FAIR_WORTH if is_near and is_short else HIGH_WORTH)
 
 
 def _is_minor(name: str, column: Column) -> bool:
@@ -164,7 +122,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 
 def _is_price_box(column: Column) -> bool:
     """Whether its markup calls it a price, while it may say "save: £4", or hold several with captions."""
-    is_price = not column.is_marked and _concept_of(column) == "price"
+    is_price = not column.is_marked and concept_named(column) == "price"
     return is_price and any(": " in text and PRICE.search(text) for text in column.texts)
 
 
@@ -178,7 +136,7 @@ def _is_surplus(own: Ranked, chosen: Selection) -> bool:
         others = [other for other in chosen.columns.values() if _is_like_title(other, title)]
         needed = FAIR_WORTH if column.is_shown and not own.features["breadcrumb"] else HIGH_WORTH
         return own.worth < needed or len(others) > column.is_shown
-    meant = _concept_of(column)
+    meant = concept_named(column)
     if not meant and not column.many and _is_passage_of(column, text):
         return True
     namesakes = [name for name in chosen.fields if meant and main_concept(name) == meant]

@@ -262,6 +262,9 @@ class _Walk:
             self._check_is_read(place)
         if reach > ELEMENT:
             self._keep_whole(depth - reach)
+            # A caption may have a box of its own inside the element that the rule names.
+            for outer in range(max(0, depth - reach - 1), depth - reach) if not tag else ():
+                self._small[outer] = boxes[outer][1] + 4 * _SMALL_BOX_BYTES
             return
         if not is_box:
             self._keep_element(place, tag)

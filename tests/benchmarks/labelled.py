@@ -19,6 +19,7 @@ EXAMPLE_PAGES = 3
 class Labelled:
     page: Page
     fields: dict
+    text: str = ""
 
 
 def read_site(folder):
@@ -26,7 +27,11 @@ def read_site(folder):
         map(json.loads, (folder / "gold.jsonl").read_text("utf-8").splitlines()), key=lambda g: g["page"]
     )
     return [
-        Labelled(Page((folder / "pages" / g["page"]).read_bytes(), g["page"]), g.get("fields", {}))
+        Labelled(
+            Page((folder / "pages" / g["page"]).read_bytes(), g["page"]),
+            g.get("fields", {}),
+            g.get("text", ""),
+        )
         for g in lines
     ]
 

@@ -12,6 +12,7 @@ import argparse
 import time
 from collections import Counter
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from statistics import median
 
@@ -21,7 +22,8 @@ from induction.learn.induce import induce
 from induction.maintain.night import MIN_PAGES, run_night
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Settings
-from tests.benchmarks.labelled import read_site, split
+from tests.benchmarks.labelled import read_site, split, value_set
+from tests.benchmarks.score import four_grams, overlap
 from tests.sites.redesigns import Redesign
 
 SAMPLE_SIZE = 60
@@ -37,6 +39,7 @@ def measure(site, theme):
     pages = [item.page.read_as(wrapper.encoding) for item in unseen[:SAMPLE_SIZE]]
     rows, apply = _timed(lambda: list(map(Extractor(wrapper), pages)))
     was_ok = sum(row.status == "ok" for row in rows)
+    are_right = [_is_right(row, item) for row, item in zip(rows, unseen, strict=False)]
     if theme:
         redesign = Redesign.of(pages)
         pages = [redesign.apply(page, ["theme"]) for page in pages]
@@ -57,7 +60,18 @@ def measure(site, theme):
     if outcome not in ("healthy", "unattended"):
         lines += [outcome, *verdict.drifts[:3], *verdict.reasons]
     cost = None if verdict.drifts else check / apply
-    return outcome, cost, Counter(row.status for row in rows), [f"{site.name}: {line}" for line in lines]
+    statuses = Counter(row.status for row in rows)
+    statuses.update(f"right and {row.status}" for row in compress(rows, are_right) if not theme)
+    return outcome, cost, statuses, [f"{site.name}: {line}" for line in lines]
+
+
+def _is_right(row, item):
+    """Whether the row has the labelled text, or else each labelled field's value in some column."""
+    if item.text:
+        return overlap(four_grams(row.text), four_grams(item.text)) >= OK_SHARE
+    found = set().union(*map(value_set, (row.title, row.text, *row.fields.values())))
+    wanted = [own for values in item.fields.values() if (own := value_set(values))]
+    return bool(wanted) and all(own & found for own in wanted)
 
 
 def induced(pages):

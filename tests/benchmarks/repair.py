@@ -122,7 +122,7 @@ def without(page, values):
         pattern = re.compile(r"\s+".join(map(re.escape, value.split())))
         for element in root.iter():
             element.text, element.tail = (t and pattern.sub("", t) for t in (element.text, element.tail))
-            for name in ("content", "title", "alt"):
+            for name in ("content", "title", "alt", "href"):
                 if value in element.get(name, ""):
                     del element.attrib[name]
     body = etree.tostring(root, method="html", encoding="utf-8")

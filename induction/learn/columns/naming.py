@@ -22,11 +22,12 @@ from induction.learn.columns.lexicon import (
     concept_of,
     is_fragile,
     is_word,
+    main_concept,
     names_a_value,
     words_of,
 )
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, kind_of
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_date, kind_of
 from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
@@ -65,10 +66,22 @@ def unique(name: str, taken: Container[str]) -> str:
 
 def names_for(column: Column) -> list[str]:
     """The column's possible names, the best first; none if nothing says what it is."""
-    names = [name for name in _names(column) if name and not name[0].isdigit()]
+    names = [name for name in _names(column) if name and not name[0].isdigit() and _suits(name, column)]
     if names and column.is_shown and _type_name(column) == "price" and struck_on_page(column.node.holder):
         names.insert(column.is_marked, "former_price")
     return list(dict.fromkeys(names))
+
+
+def concept_named(column: Column) -> str:
+    """The concept of its best name; empty if that is no well-known one."""
+    return main_concept(next(iter(names_for(column)), ""))
+
+
+def _suits(name: str, column: Column) -> bool:
+    """A box with the class "image" holds the picture's caption too, and "date" a bare "Posted on"."""
+    if name in ("image", "url"):
+        return not column.is_shown or _type_name(column) == "website"
+    return name != "date" or any(has_digit(text) or is_date(text) for text in column.texts)
 
 
 def free_name(column: Column, names: list[str], taken: Container[str]) -> str:

@@ -152,6 +152,10 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
     distinct = len({column.keys[index] for index in same})
     if look.distinct > NEARLY_ALL * look.filled and look.length > 2 * _FEW_KNOWN:
         return len(same) > SOME * len(wanted.seen)
+    # Some attribute of any page has a 3 in it.
+    was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
+    if look.length <= _FEW_KNOWN and was_shown and not column.is_shown:
+        return False
     is_telling = distinct >= min(_FEW_KNOWN, look.distinct) or len(same) == len(wanted.seen) > _FEW_KNOWN
     return is_telling and len(same) > max(1, MOST * len(wanted.seen))
 

@@ -146,6 +146,34 @@ def test_an_article_has_no_column_of_other_stories():
     assert found(pages(body))(page(20, body(20))).fields == {"date": "21 May 2020"}
 
 
+MENU = "<ul>" + "".join(f'<li><a href="/{n}">Section {word(n)}</a></li>' for n in range(30)) + "</ul>"
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<div><h3>Weather</h3><p><b>Max:</b> {n}°C</p><p><b>Min:</b> -{n}°C</p></div>",
+        '<div><p class="image">{words}</p><p class="summary">Sunny, {words}</p></div>',
+        '<div><span class="date">{n} June 2021</span></div>',
+    ],
+    ids=["weather", "teaser", "clock"],
+)
+def test_an_article_has_no_column_from_a_far_box(box):
+    def body(number):
+        far = box.format(n=1 + number // 6, words=f"{word((number, 1))} {word((number, 2))}")
+        return story(number, f"<time>{number + 1} May 2020</time>") + MENU + far
+
+    assert found(pages(body))(page(20, body(20))).fields == {"date": "21 May 2020"}
+
+
+def test_an_author_is_not_taken_from_a_trackers_address():
+    def body(number):
+        state = json.dumps({"author": name(number).replace(" ", "+") + "%2C"})
+        return story(number, f"<time>{number + 1} May 2020</time>") + f"<script>window.ads = {state}</script>"
+
+    assert "author" not in found(pages(body))(page(20, body(20))).fields
+
+
 def test_no_rule_seeks_the_month_that_a_whole_sample_is_from():
     tests = looks_of([f"July {day}, 2020" for day in (6, 13, 20)], Cut())
     assert [test.xpath for test in tests] == ['contains(., ",")']
