@@ -64,16 +64,19 @@ def discover_fields(
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
     for name, column in chosen.columns.items():
-        chosen.fields[name] = replace(chosen.fields[name], minor=_is_minor(name, column))
+        chosen.fields[name] = _with_expectations(chosen.fields[name], column)
     return _with_variants(chosen, pages)
 
 
-def _is_minor(name: str, column: Column) -> bool:
-    """Whether a row is good without it: it is rare, or has neither a caption nor a well-known name."""
-    if column.is_marked and not column.whole:
-        return column.fill <= SOME
-    is_well_known = main_concept(name) in CORE_CONCEPTS and not name[-1].isdigit()
-    return not is_well_known or column.fill <= MOST
+def _with_expectations(field: Field, column: Column) -> Field:
+    """A row is good without a field that is rare, or that has neither a caption nor a well-known name."""
+    is_well_known = main_concept(field.name) in CORE_CONCEPTS and not field.name[-1].isdigit()
+    if not column.is_marked or column.whole:
+        return replace(field, minor=not is_well_known or column.fill <= MOST)
+    # One page in twenty lacks a row that twenty had. If its caption is there, that says so instead.
+    if field.profile and not is_well_known:
+        field = replace(field, profile=replace(field.profile, always=False))
+    return replace(field, minor=column.fill <= SOME)
 
 
 def _with_variants(chosen: Selection, pages: PageSet) -> tuple[Field, ...]:

@@ -22,6 +22,7 @@ from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.teach.goals import taught_by_cells
 from induction.maintain.losses import NO_LIST
 from induction.maintain.reading import POSTS
 from induction.wrapper.baseline import Baseline
@@ -297,19 +298,29 @@ def _is_in_teaser(column: Column) -> bool:
 def _rewritten(wanted: Wanted, column: Column) -> Field | None:
     known = column.pages.remembered(_written_fields)
     if (wanted, column) not in known:
-        known[wanted, column] = _reading(wanted.field, column)
+        learned = _learned(wanted, column)
+        known[wanted, column] = learned and _reading(wanted.field, learned, column.pages)
     return known[wanted, column]
+
+
+def _learned(wanted: Wanted, column: Column) -> Field | None:
+    """Known values vouch for a column that takes two rules, as where pages word its caption in two ways."""
+    name = wanted.field.name
+    written = write_field(name, column)
+    if column.reader or not len(wanted.agreeing(column)) == len(wanted.seen) > 1:
+        return written
+    if written and Column.read(written, column.pages).keys == column.keys:
+        return written
+    taught = taught_by_cells(name, column, max_rules=2)
+    return taught if taught and Column.read(taught, column.pages).keys == column.keys else written
 
 
 def _written_fields(_: PageSet) -> dict[tuple[Wanted, Column], Field | None]:
     return {}
 
 
-def _reading(old: Field, column: Column) -> Field | None:
-    """The field, with its name and type, reading the column; None if no rule does."""
-    pages, learned = column.pages, write_field(old.name, column)
-    if learned is None:
-        return None
+def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
+    """The field with its name and type, and the learned rules; None if the values are not of that type."""
     blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
     profile = learned.profile
     if profile and old.profile and old.profile.fill < 1:

@@ -69,7 +69,10 @@ def _is_right(row, item):
     """Whether the row has the labelled text, or else each labelled field's value in some column."""
     if item.text:
         return overlap(four_grams(row.text), four_grams(item.text)) >= OK_SHARE
-    found = set().union(*map(value_set, (row.title, row.text, *row.fields.values())))
+    values = [row.title, row.text]
+    for value in row.fields.values():
+        values += value if isinstance(value, list) else [value]
+    found = value_set([value for value in values if isinstance(value, str)])
     wanted = [own for values in item.fields.values() if (own := value_set(values))]
     return bool(wanted) and all(own & found for own in wanted)
 

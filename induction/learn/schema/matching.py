@@ -10,7 +10,6 @@ also be readable by a rule, and its values must be of the field's type. The curr
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -19,7 +18,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_breadcrumb, is_declared
-from induction.learn.rules.search import MAX_RULES, profiled, write_field
+from induction.learn.rules.search import profiled, write_field
 from induction.learn.schema.chances import offers_for
 from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
@@ -27,7 +26,7 @@ from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.learn.teach.goals import Goal, learn_field
+from induction.learn.teach.goals import taught_by_cells
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
@@ -157,7 +156,7 @@ class _Matcher:
         for column in best_forms(request, match, self._offers[request], self._barred):
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
                 return False
-            reader = _written(request.name, column)
+            reader = write_field(request.name, column) or taught_by_cells(request.name, column, max_rules=1)
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
@@ -187,21 +186,6 @@ def _with_set_phrases(reader: Field, pages: PageSet) -> Field:
     if not blanks or phrases.total() > MOST * len(texts):
         return reader
     return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)
-
-
-def _written(name: str, column: Column) -> Field | None:
-    """Where no rule gives the column on nearly every unit, a few of its cells teach it as examples do."""
-    if reader := write_field(name, column):
-        return reader
-    goals = [Goal(unit, cell.values) for unit, cell in column.sample[:MAX_RULES]]
-    empty = (unit for unit in range(len(column.pages)) if unit not in column.cells)
-    goals += (Goal(unit, ()) for unit in islice(empty, 1))
-    reader = learn_field(name, goals, column.pages, many=column.many)
-    if reader is None or len(reader.rules) > 1:
-        return None
-    read = Column.read(reader, column.pages)
-    same = sum(read.keys.get(unit) == key for unit, key in column.keys.items())
-    return reader if same > MOST * max(len(column.cells), len(read.cells)) else None
 
 
 def _may_share(a: Request, b: Request) -> bool:

@@ -42,7 +42,7 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
 from induction.wrapper.fields import Field, Rule, rule_texts
@@ -110,6 +110,19 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     return profiled(
         replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
     )
+
+
+def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | None:
+    """For a column that no rule gives on every unit: some of its cells teach it, as examples do."""
+    goals = [Goal(unit, cell.values) for unit, cell in column.sample[: MAX_RULES * max_rules]]
+    empty = (unit for unit in range(len(column.pages)) if unit not in column.cells)
+    goals += (Goal(unit, ()) for unit in islice(empty, 1))
+    reader = learn_field(name, goals, column.pages, many=column.many)
+    if reader is None or len(reader.rules) > max_rules:
+        return None
+    read = Column.read(reader, column.pages)
+    same = sum(read.keys.get(unit) == key for unit, key in column.keys.items())
+    return reader if same > MOST * max(len(column.cells), len(read.cells)) else None
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
