@@ -3,8 +3,8 @@ import random
 import pytest
 
 from induction.errors import InductionError
+from induction.page.metadata import Origin
 from induction.page.model import Page
-from induction.page.origin import Origin
 from induction.page.parse import parse
 from induction.redaction import public_address
 

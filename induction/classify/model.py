@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from induction.classify.features import Features, Numbers, Weighting, count_terms, zone_texts
 from induction.errors import InductionError
 from induction.files import read_at_most, write_atomically
-from induction.page.garble import garble_problems
+from induction.page.decoding import garble_problems
 from induction.page.model import Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.page.row import Extraction, blank_row

@@ -74,7 +74,7 @@ def diff(site: str, old: int | None, new: int | None) -> None:
 
     NEW is the current version by default, and OLD the one that it came from.
     """
-    from induction.wrapper.diff import diff_wrappers
+    from induction.wrapper.file import diff_wrappers
 
     store = _store(site)
     after = store.load(new)
@@ -117,7 +117,7 @@ def unpin(site: str) -> None:
 @click.option("--dry-run", is_flag=True, help="Only show how the rules would change.")
 def promote(site: str, dry_run: bool) -> None:
     """Accept the candidate that `nightly` held back, and show how the rules change."""
-    from induction.wrapper.diff import diff_wrappers
+    from induction.wrapper.file import diff_wrappers
 
     store = _store(site)
     before = store.load()

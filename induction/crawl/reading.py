@@ -24,9 +24,8 @@ from induction.crawl.archive import Digests
 from induction.crawl.fetch import ROBOT_NAME
 from induction.crawl.urls import normalise, url_key
 from induction.page.blocks import Block, join_blocks, shown_text, text_blocks
-from induction.page.metadata import headline, meta_content
+from induction.page.metadata import Origin, headline, meta_content
 from induction.page.model import Document, Element
-from induction.page.origin import Origin
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import squeeze, terms, tokens
 from induction.page.xpath import select_elements

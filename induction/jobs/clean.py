@@ -22,11 +22,10 @@ from induction.content.styles import ReadSheet, Styles, no_sheets, resolve
 from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.page.blocks import Content
-from induction.page.garble import garble_problems
+from induction.page.decoding import garble_problems
 from induction.page.markup import ContentFormat, render
-from induction.page.metadata import headline
+from induction.page.metadata import Origin, headline
 from induction.page.model import Document, Page, UnreadablePageError
-from induction.page.origin import Origin
 from induction.page.parse import parse
 from induction.page.row import Extraction, blank_row
 from induction.redaction import public_address

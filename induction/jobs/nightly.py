@@ -30,7 +30,7 @@ from induction.sources.read import newest_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site, present_sources, read_crawl, remember_crawl, sites_with_wrappers
 from induction.wrapper.baseline import page_key
-from induction.wrapper.diff import diff_wrappers
+from induction.wrapper.file import diff_wrappers
 from induction.wrapper.model import Wrapper
 
 if TYPE_CHECKING:

@@ -3,6 +3,13 @@
 Each convention is tried on all the values. Of `01/02/2020` and `25/03/2020`, DMY reads two and MDY one,
 so DMY wins, whatever the pages' language tag says. Where two read as many and disagree, the tag decides,
 and failing that the user is asked. Where they never disagree, the format leaves the matter open.
+
+A sign that several currencies share, such as `$` or `kr`, is settled too:
+
+    <meta property="product:price:currency" content="CAD"> … <b>$12.00</b>
+
+The pages' own statements come first, then any code that they mention, then their country. Many sites say
+that they are American and are not, so the tag `en-US` settles nothing.
 """
 
 import re
@@ -14,12 +21,13 @@ from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
-from induction.learn.columns.column import texts_of
-from induction.learn.columns.units import PageSet
-from induction.learn.currency import meant_currency
+from induction.learn.columns.column import SAMPLED_CELLS, texts_of
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.shares import MOST
 from induction.page import locales
-from induction.page.locales import cldr
-from induction.page.origin import Origin
+from induction.page.links import host_in
+from induction.page.locales import cldr, is_currency_code
+from induction.page.metadata import Origin
 from induction.wrapper.fields import Field
 from induction.wrapper.formats import (
     DATE_TYPES,
@@ -28,9 +36,11 @@ from induction.wrapper.formats import (
     Decimal,
     Format,
     Precision,
+    currency_mark,
     precision_of,
 )
 from induction.wrapper.teaching import Spec
+from induction.wrapper.values.currencies import may_be_same
 from induction.wrapper.values.date_words import known_languages
 from induction.wrapper.values.dates import UnsureError
 from induction.wrapper.values.numbers import Figure, Habits, is_plainly_compact, take_apart
@@ -47,6 +57,11 @@ _THOUSANDTHS_SHARE = 0.3
 _UNSURE = "?"
 
 _Way = TypeVar("_Way")
+
+_STATED = re.compile(rb"(?i:price.?currency)\W+(?:content\W+)?([A-Z]{3})\b")
+# These countries sell their domains to anyone.
+_OPEN_DOMAINS = frozenset({"ai", "cc", "co", "fm", "io", "me", "tv"})
+_MENTIONED = re.compile(rb"(?<![\w+/=-])([A-Z]{3})(?![\w+/=-])")
 
 
 def with_type(field: Field, spec: Spec, pages: PageSet) -> Field:
@@ -263,3 +278,31 @@ def _languages(form: Format, values: Sequence[str]) -> tuple[str, ...]:
         if len(readings[name]) > _UNREAD_SHARE * len(unread) and readings[name] not in distinct.values():
             distinct[name] = readings[name]
     return tuple(dict.fromkeys([*distinct, "en"]))
+
+
+def meant_currency(column: Sequence[Sequence[str]], pages: PageSet, tag: str) -> str | None:
+    """None if the prices need no help. Raises ValueError if they do, and the pages give none."""
+    marks: Counter[str] = Counter()
+    for text in (text for texts in column for text in texts):
+        with suppress(ValueError):
+            marks[currency_mark(text, tag)] += 1
+    sign = max(marks, key=marks.__getitem__, default="")
+    if not sign or is_currency_code(sign):
+        return None
+    documents = thinned(list(dict.fromkeys(unit.document for unit in pages.units)), SAMPLED_CELLS)
+    for pattern in (_STATED, _MENTIONED):
+        seen = Counter(code.decode() for own in documents for code in set(pattern.findall(own.page.body)))
+        codes: list[str] = [
+            code for code in seen if seen[code] > MOST * len(documents) and may_be_same(sign, code)
+        ]
+        if len(codes) == 1:
+            return codes[0]
+    domain = (host_in(documents[0].url or "") or "").rpartition(".")[2]
+    country = f"und-{domain}" if len(domain) == 2 and domain not in _OPEN_DOMAINS else ""
+    for place in (tag if tag not in ("en-us", "es") else "", country):
+        if code := next((own for own in locales.currencies_of(place) if may_be_same(sign, own)), None):
+            return code
+    raise ValueError(
+        f"{sign} may be one of several currencies, and no page says which. "
+        "Add its ISO code, as in `currency: USD`, to the field in the schema"
+    )

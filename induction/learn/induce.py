@@ -18,10 +18,9 @@ from induction.learn.content.analysis import (
     hold_out,
     title_and_content,
 )
-from induction.learn.pages import SampledPage, distinct, parse_sample
 from induction.learn.rules.locate import locate
 from induction.learn.sample import TemplateSample, shortened
-from induction.learn.sampling import digest
+from induction.learn.sampling import SampledPage, digest, distinct, parse_sample
 from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_template
 from induction.learn.templates.marks import template_names

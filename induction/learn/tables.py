@@ -11,8 +11,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.fields import discover_fields, spare_fields
 from induction.learn.records import discover_records
 from induction.learn.sample import TemplateSample
-from induction.learn.schema.applying import schema_fields, schema_records, telling_count
-from induction.learn.schema.kinds import Filling, fill_templates
+from induction.learn.schema.kinds import Filling, fill_templates, schema_fields, schema_records, telling_count
 from induction.learn.schema.report import unfound_notes
 from induction.learn.teach.groups import FieldError
 from induction.learn.teach.kept import as_records, with_kept_fields

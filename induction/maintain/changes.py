@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from induction.learn.columns.profile import shape
 from induction.learn.shares import NEARLY_ALL
-from induction.maintain.reading import TEXT, TITLE, CheckedPage
+from induction.maintain.health import TEXT, TITLE, CheckedPage
 from induction.maintain.rebuild import Succession
 from induction.maintain.verdict import Change, Sighting
 from induction.wrapper.baseline import Look, page_key

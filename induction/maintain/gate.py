@@ -8,9 +8,8 @@ against its wrapper, and so does a null that it takes for a fault, where the oth
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from induction.maintain.health import Drift, find_drifts, usual_rate
+from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift, Signal, find_drifts, usual_rate
 from induction.maintain.losses import lost_fields, retired_fields
-from induction.maintain.reading import TEXT, TITLE, CheckedPage, Signal
 from induction.wrapper.model import Wrapper
 from induction.wrapper.places import named_fields
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.maintain.health import Drift, fill_share, find_drifts, matched_share
+from induction.maintain.health import CheckedPage, Drift, fill_share, find_drifts, matched_share, read_sample
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
-from induction.maintain.reading import CheckedPage, read_sample
 from induction.maintain.verdict import CheckResult, Verdict
 from induction.page.decoding import MislabelledPageError, to_utf8
 from induction.page.model import Document, Page, UnreadablePageError

@@ -16,18 +16,15 @@ from induction.learn.baseline import with_baseline
 from induction.learn.columns.naming import unique
 from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
-from induction.learn.pages import SampledPage, distinct
 from induction.learn.sample import TemplateSample
-from induction.learn.sampling import digest
+from induction.learn.sampling import SampledPage, digest, distinct
 from induction.learn.tables import Tables
-from induction.maintain.health import Drift
-from induction.maintain.lineage import Descent, Layout, descent_of
+from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
+from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
 from induction.maintain.losses import is_asked_for, with_retired
-from induction.maintain.reading import TEXT, TITLE, CheckedPage
 from induction.maintain.repair import Doubts, Repair
-from induction.maintain.signs import old_signs
+from induction.page.metadata import Origin
 from induction.page.model import Document
-from induction.page.origin import Origin
 from induction.wrapper.fields import read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit

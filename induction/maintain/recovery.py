@@ -12,15 +12,14 @@ from induction.learn.baseline import with_baseline
 from induction.learn.induce import without_collection
 from induction.maintain.changes import describe_changes, format_notes
 from induction.maintain.gate import Trial, gain, try_candidate
-from induction.maintain.health import Drift, fill_share, matched_share
+from induction.maintain.health import CheckedPage, Drift, fill_share, matched_share, read_sample
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
-from induction.maintain.reading import CheckedPage, read_sample
 from induction.maintain.rebuild import Candidate, Succession, rebuild
 from induction.maintain.verdict import CheckResult, Verdict
 from induction.wrapper.baseline import page_key
-from induction.wrapper.diff import diff_wrappers
+from induction.wrapper.file import diff_wrappers
 from induction.wrapper.model import Wrapper
 from induction.wrapper.places import with_fields_changed
 

@@ -23,8 +23,8 @@ from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import taught_by_cells
+from induction.maintain.health import POSTS
 from induction.maintain.losses import NO_LIST
-from induction.maintain.reading import POSTS
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES

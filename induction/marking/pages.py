@@ -20,8 +20,8 @@ from induction.learn.columns.spots import Finder, finder
 from induction.learn.columns.units import PageSet
 from induction.learn.teach.learner import ExampleLearner
 from induction.marking.sheet import FieldPath
+from induction.page.metadata import Origin
 from induction.page.model import Document, Element, Page
-from induction.page.origin import Origin
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example

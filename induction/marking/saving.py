@@ -36,7 +36,7 @@ from induction.learn.teach.examples import FORMAT, dump_teaching, read_teaching
 from induction.marking.sheet import Sheet
 from induction.store.versions import same_rules
 from induction.store.workspace import Site
-from induction.wrapper.diff import diff_wrappers
+from induction.wrapper.file import diff_wrappers
 from induction.wrapper.model import Wrapper
 from induction.wrapper.teaching import Teaching
 

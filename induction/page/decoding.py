@@ -1,4 +1,4 @@
-"""A page's bytes as UTF-8 that lxml can hold, or the reason why they are no page."""
+"""A page's bytes as UTF-8 that lxml can hold, and the signs that they were read in the wrong encoding."""
 
 import re
 from codecs import BOM_UTF8
@@ -25,6 +25,17 @@ _CONTROL = re.compile(f"[{re.escape(_CONTROLS.decode())}]")
 _SOUND_PER_FAULT = 4
 # Text in these is never sound UTF-8 by chance.
 _WESTERN = ("cp1252", "iso8859-15")
+
+# The replacement character, and what UTF-8's accented letters, quotes and Cyrillic become in the
+# Western and Cyrillic code pages.
+_SYMPTOM = re.compile("\ufffd|Ã[\x80-\xbf]|â€|[ÐÑ][\x80-\xbf]|Р[°µѕё][РС]")
+_FIRST_LETTERS = ("\ufffd", "Ã", "â€", "Ð", "Ñ", "Р°", "Рµ", "Рѕ", "РёР", "РёС")
+# One or two are a damaged character or a text about the trouble.
+_MIN_SYMPTOMS = 3
+# In a name or a title, one lost letter is too many. A longer value is prose.
+_SHORT_VALUE = 200
+
+GARBLED = "looks garbled; the page may be in another encoding than it was read in (see --encoding)"
 
 
 class MislabelledPageError(UnreadablePageError):
@@ -84,3 +95,19 @@ def check_encoding(name: str | None) -> None:
     """Raise ValueError for a name that `to_utf8` would pass over."""
     if name is not None and resolve_encoding(name) is None:
         raise ValueError(f"'{name}' is not an encoding; use a name such as utf-8 or windows-1251")
+
+
+def garble_problems(text: str, title: str | None = None) -> list[str]:
+    problems = [f"title: {GARBLED}"] if title and is_garbled_value(title) else []
+    # Looking for these letters is twenty times quicker than the search.
+    if (
+        not text.isascii()
+        and any(letter in text for letter in _FIRST_LETTERS)
+        and len(_SYMPTOM.findall(text)) >= _MIN_SYMPTOMS
+    ):
+        problems.append(f"text: {GARBLED}")
+    return problems
+
+
+def is_garbled_value(text: str) -> bool:
+    return "\ufffd" in text and len(text) <= _SHORT_VALUE

@@ -4,7 +4,8 @@ import re
 from functools import cache, partial
 from html import escape
 from itertools import islice
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
+from urllib.parse import quote
 
 import nh3
 from lxml import etree
@@ -13,9 +14,8 @@ from induction.page.blocks import Content, shown_text, text_blocks
 from induction.page.code import LISTING_TAGS, is_gutter, is_listing, is_unended_line, language_of
 from induction.page.hints import Role, roles
 from induction.page.images import image_address
-from induction.page.markdown import destination, escaped, to_markdown
+from induction.page.metadata import Origin
 from induction.page.model import Document, Element, Slot
-from induction.page.origin import Origin
 from induction.page.paths import common_ancestor, tag_of
 from induction.page.stand_ins import StandIn, stand_in, stand_in_of_root
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
@@ -41,6 +41,15 @@ _SCHEME = re.compile(r"([^/?#:]*):")
 _HAS_ADDRESS = re.compile(' (?:href|src)="')
 # Readers of Markdown recurse. Only unclosed tags nest deeper, and their text is kept without them.
 _MAX_NESTING = 60
+
+_TEX = re.compile(
+    r"\$\$[^$]{1,2000}\$\$|\$(?=[^$]{0,200}\\[a-zA-Z])[^$\s][^$]{0,400}\$|\\\([^$]{1,400}?\\\)|\\\[[^$]{1,2000}?\\\]"
+)
+# TeX ignores a space, and these would open a tag or a link for a reader that knows no formulas.
+_OPENS_MARKUP = re.compile(r"<(?=\S)|\](?=[(\[:])")
+# Markdown cannot end an emphasis and start one like it inside a word.
+_SEAM = re.compile(r"</(b|strong|i|em)><\1>")
+_BALANCED = re.compile(r"(?:[^()]|\([^()]*\))*")
 
 
 def render(document: Document, content: Content, form: ContentFormat) -> str:
@@ -208,3 +217,38 @@ def _holders(slots: set[Slot]) -> set[Element]:
             found.add(holder)
             holder = holder.getparent()
     return found
+
+
+def destination(address: str) -> str:
+    """Markdown ends an address at a space, or at a bracket that closes nothing."""
+    ends = r"[\s<>]" if _BALANCED.fullmatch(address) else r"[\s<>()]"
+    return re.sub(ends, lambda char: quote(char[0]), address)
+
+
+def escaped(text: str) -> str:
+    """The text as HTML for `to_markdown`. TeX that stands in it, for a script to draw, is a formula too."""
+    html = escape(text, quote=False)
+    return _TEX.sub(r'<span class="math">\g<0></span>', html) if "\\" in text or "$$" in text else html
+
+
+def to_markdown(html: str) -> str:
+    from turbohtml import parse_fragment
+
+    return parse_fragment(_SEAM.sub("", html)).to_markdown(_options())
+
+
+@cache
+def _options() -> Any:
+    from turbohtml import Markdown
+
+    return Markdown(
+        links=Markdown.Links(autolink=False),
+        tables=Markdown.Tables(cell_blocks="text"),
+        converters={"span": _formula},
+    )
+
+
+def _formula(span: Any, _: str) -> str:
+    """Only a formula is in a `span`. Escaping would spoil its TeX."""
+    tex = _OPENS_MARKUP.sub(r"\g<0> ", " ".join(span.text.split()))
+    return tex.replace("|", r"\|") if span.closest("td, th") else tex

@@ -1,10 +1,14 @@
-"""What a page says about itself in its head."""
+"""What a page says about itself in its head: its headline, its base address and its language."""
 
 import re
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from induction.page.blocks import shown_text
 from induction.page.hiding import Hiding
-from induction.page.model import Document
+from induction.page.links import absolute_url
+from induction.page.model import Document, Element
+from induction.page.parse import base_href
 from induction.page.tokens import fold, squeeze
 from induction.page.visibility import hiding_on_page
 
@@ -43,3 +47,50 @@ def headline(document: Document) -> str | None:
         text for _, text in headings if len(text) >= _HEADLINE_SHARE * len(folded) and fold(text) in folded
     ]
     return max(echoes or _TITLE_SEPARATOR.split(declared), key=len) or None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The default is a page of which nothing is known."""
+
+    base: str = ""
+    """What relative links are relative to."""
+    encoding: str = "utf-8"
+    root: Element | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, document: Document) -> "Origin":
+        base = absolute_url(document.url or "", base_href(document.root))
+        return cls(base, document.encoding, document.root)
+
+    @cached_property
+    def locale(self) -> str:
+        """The language tag that the page declares, in lower case. Only typed fields ask for it."""
+        if self.root is None:
+            return ""
+        tag = _tag(self.root.get("lang") or self.root.get("xml:lang"))
+        if "-" in tag:
+            return tag
+        for other in _other_tags(self.root):
+            # Plugins write en_US unless they are told otherwise, so its country is not believed.
+            other = "en" if other == "en-us" else other
+            if not tag or other.startswith(f"{tag}-"):
+                tag = other
+        return tag
+
+    def resolve(self, link: str) -> str:
+        return absolute_url(self.base, link, self.encoding)
+
+
+def _other_tags(root: Element) -> list[str]:
+    tags = [_tag(body.get("lang")) for body in root.iterchildren("body")]
+    for meta in root.iterfind("head/meta"):
+        name = meta.get("http-equiv") or meta.get("property") or meta.get("name") or ""
+        if name.lower() in ("content-language", "og:locale"):
+            tags.append(_tag(meta.get("content")))
+    return tags
+
+
+def _tag(declared: str | None) -> str:
+    """A list of languages says nothing of this page's."""
+    return "" if not declared or "," in declared else declared.strip().lower().replace("_", "-")

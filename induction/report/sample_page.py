@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from induction.learn.content.analysis import Analysis, title_and_content
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.page.blocks import Block, text_blocks
 from induction.page.model import Element, Slot
 from induction.page.row import Extraction

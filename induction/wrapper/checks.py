@@ -13,7 +13,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.page.row import Extraction, Value
 from induction.page.tokens import fold
 from induction.wrapper.base import Stored

@@ -12,13 +12,11 @@ from msgspec.structs import replace
 from induction.content import methods
 from induction.errors import InductionError
 from induction.page.blocks import Content, shown_text
-from induction.page.decoding import check_label, to_utf8
-from induction.page.garble import garble_problems
+from induction.page.decoding import check_label, garble_problems, to_utf8
 from induction.page.links import host_in
 from induction.page.markup import ContentFormat, render
-from induction.page.metadata import headline
+from induction.page.metadata import Origin, headline
 from induction.page.model import Document, Page, UnreadablePageError
-from induction.page.origin import Origin
 from induction.page.parse import parse_cut, parse_markup
 from induction.page.regions import GAP, is_at_gap
 from induction.page.row import Extraction, Value, blank_row

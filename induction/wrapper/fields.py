@@ -8,17 +8,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from induction.page.garble import GARBLED, is_garbled_value
+from induction.page.decoding import GARBLED, is_garbled_value
+from induction.page.metadata import Origin
 from induction.page.model import Element
-from induction.page.origin import Origin
 from induction.page.row import Value
 from induction.page.struck import struck_on_page
 from induction.page.xpath import check_xpath
 from induction.wrapper.base import Stored
 from induction.wrapper.formats import Format
-from induction.wrapper.nodes import joined_text, node_text
 from induction.wrapper.profile import Profile
-from induction.wrapper.scope import Scope
+from induction.wrapper.scope import Scope, joined_text, node_text
 
 # Enough of a refused value to recognise it, without copying an article into `problems`.
 _QUOTED_CHARS = 120

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias, TypeVar, get_args
 
 from induction.page import locales
 from induction.page.locales import is_currency_code
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.wrapper.base import Stored
 from induction.wrapper.values import currencies
 from induction.wrapper.values.availability import read_availability

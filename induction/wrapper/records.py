@@ -4,8 +4,8 @@ from copy import deepcopy
 from itertools import takewhile
 
 from induction.page.blocks import join_blocks, shown_text, text_blocks
+from induction.page.metadata import Origin
 from induction.page.model import Element
-from induction.page.origin import Origin
 from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
 from induction.page.xpath import check_xpath, exists, select_elements

@@ -2,7 +2,7 @@
 
 import random
 
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.learn.tree.site_tree import SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.model import Page

@@ -1,7 +1,6 @@
 import random
 
-from induction.learn.pages import distinct
-from induction.learn.sampling import Sampler
+from induction.learn.sampling import Sampler, distinct
 from tests.learn.small_site import article, gallery, pages, sampled
 
 

@@ -1,8 +1,7 @@
 from msgspec.structs import replace
 
 from induction.maintain.gate import try_candidate
-from induction.maintain.health import find_drifts
-from induction.maintain.reading import read_sample
+from induction.maintain.health import find_drifts, read_sample
 from induction.page.parse import parse
 from induction.wrapper.fields import Rule
 from tests.maintain.shop import book_wrapper, books, night

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from induction.page.blocks import Content, join_blocks, link_density, shown_text, text_blocks
-from induction.page.garble import garble_problems
+from induction.page.decoding import garble_problems
 from induction.page.markup import render
 from induction.page.metadata import headline
 from induction.page.parse import parse_html

@@ -4,8 +4,8 @@ import pytest
 from ada_url import join_url, normalize_url
 
 from induction.page.links import absolute_url
+from induction.page.metadata import Origin
 from induction.page.model import Page
-from induction.page.origin import Origin
 from induction.page.parse import parse
 
 BASE = "https://shop.example/a//b/page?x=1"

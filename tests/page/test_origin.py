@@ -1,6 +1,6 @@
 import pytest
 
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.page.parse import parse_html
 
 

@@ -6,8 +6,8 @@ from lxml import etree
 
 from induction.page.blocks import join_blocks, text_blocks
 from induction.page.links import host_in
+from induction.page.metadata import Origin
 from induction.page.model import MAX_PAGE_BYTES, Page, UnreadablePageError
-from induction.page.origin import Origin
 from induction.page.parse import parse, parse_html
 
 

@@ -3,8 +3,7 @@ import pytest
 from induction.page.parse import parse_html
 from induction.page.struck import is_struck, struck_on_page
 from induction.wrapper.fields import Field, Rule, containers, rule_values
-from induction.wrapper.nodes import node_text
-from induction.wrapper.scope import Scope
+from induction.wrapper.scope import Scope, node_text
 
 
 def first(html):

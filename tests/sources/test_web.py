@@ -8,8 +8,8 @@ import brotli
 import pytest
 
 from induction.errors import InductionError
+from induction.page.metadata import Origin
 from induction.page.model import MAX_PAGE_BYTES
-from induction.page.origin import Origin
 from induction.page.parse import parse
 from tests.archives import bodies, by_record, html, page_records, read, tarred, zipped
 from tests.crawl.web import Reply, Web, redirect

@@ -1,7 +1,7 @@
 import pytest
 
 from induction.page.linked_data import SCRIPTS, linked_graph
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule, read_fields, rule_values
 from induction.wrapper.formats import Format

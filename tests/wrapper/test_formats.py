@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from induction import yamlfile
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.wrapper.formats import Format
 
 DOLLARS = Format("price", locale="en-us", currency="$")

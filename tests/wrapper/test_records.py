@@ -1,6 +1,6 @@
 import pytest
 
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Passage, Records, read_records

@@ -13,10 +13,9 @@ from induction.page.decoding import to_utf8
 from induction.page.model import Page
 from induction.page.parse import parse
 from induction.page.regions import GAP, AnchorFinder, SurpriseError, cut_markup
-from induction.wrapper.anchors import UnboundedError, anchors_of
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
-from induction.wrapper.shortcut import has_regions, rules_checksum
+from induction.wrapper.shortcut import UnboundedError, anchors_of, has_regions, rules_checksum
 from tests.maintain.stall import goods, stall_page
 from tests.sites import bookshop, forum, news
 

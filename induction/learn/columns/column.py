@@ -12,7 +12,7 @@ from induction.learn.columns.nodes import Node, Span, is_link_place, nodes_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import REMEMBERED_NAMES
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.wrapper.fields import Field, checked_value, field_texts, rule_texts
 from induction.wrapper.scope import Scope
 

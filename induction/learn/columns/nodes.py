@@ -17,8 +17,7 @@ from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
 from induction.page.xpath import standard_xpath
-from induction.wrapper.nodes import source_of
-from induction.wrapper.scope import Scope
+from induction.wrapper.scope import Scope, source_of
 
 Span = tuple[int, int]
 """A stretch of leaves: the first, and the one past the last."""

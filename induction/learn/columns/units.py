@@ -13,7 +13,7 @@ from itertools import accumulate, islice, pairwise
 from typing import Any, TypeVar
 
 from induction.learn.columns.nodes import Leaf, Node, Span, read_leaves
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy
 from induction.learn.tree.noise import NoiseSet, noise_set
@@ -21,8 +21,8 @@ from induction.learn.tree.site_tree import SiteNode, SiteTree
 from induction.learn.tree.vocabulary import Vocabulary
 from induction.page.blocks import Block
 from induction.page.embedded import JsonSource, json_sources
+from induction.page.metadata import Origin
 from induction.page.model import Document, Element, Page
-from induction.page.origin import Origin
 from induction.page.parse import parse
 from induction.page.tokens import fold, text_size
 from induction.wrapper.fields import Field, containers

@@ -24,8 +24,8 @@ from induction.learn.content.queues import (
 )
 from induction.learn.content.rule import content_rule
 from induction.learn.content.title import title_place
-from induction.learn.pages import SampledPage
 from induction.learn.rules.locate import locate
+from induction.learn.sampling import SampledPage
 from induction.learn.shares import A_LITTLE, SOME
 from induction.learn.templates.marks import with_marks
 from induction.learn.tree.entropy import Entropy, line_surprisal, site_entropy

@@ -15,8 +15,8 @@ from induction.learn.rules.steps import AnchorKind, Path, named_steps, normalize
 from induction.learn.rules.xpath import Paths
 from induction.learn.shares import A_LITTLE
 from induction.learn.tree.site_tree import SiteNode, SiteTree
+from induction.page.metadata import Origin
 from induction.page.model import Element
-from induction.page.origin import Origin
 from induction.wrapper.fields import Rule
 
 

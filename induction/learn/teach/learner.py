@@ -25,8 +25,8 @@ from induction.learn.teach.examples import is_example_page
 from induction.learn.teach.goals import Goal, learn_field, likeness, reads_link
 from induction.learn.teach.groups import BoundExample, FieldError, bind_items, group_rules, locate_items
 from induction.learn.teach.schema import full_schema, listed, part_about, without_member
+from induction.page.metadata import Origin
 from induction.page.model import Document
-from induction.page.origin import Origin
 from induction.wrapper.fields import Field, quoted, read_fields, with_hidden
 from induction.wrapper.formats import Format
 from induction.wrapper.teaching import Example, Spec, Teaching

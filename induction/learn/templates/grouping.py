@@ -24,7 +24,7 @@ from typing import NamedTuple, TypeAlias
 
 from induction.content.outline import find_headline
 from induction.learn.columns.lexicon import is_fragile
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tree.entropy import line_surprisal
 from induction.page.blocks import Block

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.learn.tree.site_tree import SiteNode, SiteTree
 
 

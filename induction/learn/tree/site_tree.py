@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from induction.learn.columns.lexicon import is_fragile
-from induction.learn.pages import SampledPage
+from induction.learn.sampling import SampledPage
 from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element

@@ -2,7 +2,7 @@
 
 from induction.learn.columns.units import PageSet
 from induction.learn.records import discover_records
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.wrapper.records import read_records
 
 

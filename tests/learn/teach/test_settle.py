@@ -1,7 +1,7 @@
 import pytest
 
 from induction.learn.formats import settle_format
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.page.parse import parse_html
 from induction.wrapper.teaching import Spec
 

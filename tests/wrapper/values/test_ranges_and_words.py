@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from induction.page.origin import Origin
+from induction.page.metadata import Origin
 from induction.wrapper.formats import Format
 
 
