@@ -99,9 +99,8 @@ def needed_chance(features: Features) -> float:
     if may_be_comments or features["is_prose"]:
         return MOST
     # Where many records hold most of the page's own text, and none is ahead, it is about nothing else.
-    is_all = (
-        features["own_text"] > NEARLY_ALL and features["count"] > log1p(SAMPLED_CELLS) and not follows_text
-    )
+    is_most = features["own_text"] > (MOST if features["titled"] > NEARLY_ALL else NEARLY_ALL)
+    is_all = is_most and features["count"] > log1p(SAMPLED_CELLS) and not follows_text
     return HARDLY_ANY if is_all else A_LITTLE
 
 

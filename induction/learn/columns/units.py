@@ -5,9 +5,10 @@
 is one unit as a page. As the records `//dt` it is two, and each takes in the `<dd>` after it.
 """
 
+import re
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice, pairwise
 from typing import Any, TypeVar
@@ -37,6 +38,8 @@ _MAX_JOINED_LEAVES = 200
 # A rule may take as long as this many parses of its page, and a short time in any case.
 _MAX_PARSES = 2
 _SHORT_SECONDS = 0.002
+
+_COUNT = re.compile(r"^\d+$|\(\d[^()]*\)$")
 
 _Item = TypeVar("_Item")
 
@@ -219,9 +222,11 @@ class PageSet:
         """For each unit, the running total over its leaves of how much they say that other units do not."""
         totals = []
         for unit, page in zip(self.units, self.tree.pages, strict=True):
-            amounts = (
+            amounts = [
                 page.sizes.get(leaf.text, 0) * self.surprisal.get(leaf.text, 0) for leaf in unit.leaves
-            )
+            ]
+            for start, end in () if unit.is_record else _filter_spans(unit):
+                amounts[start:end] = [0.0] * (end - start)
             totals.append([0.0, *accumulate(amounts)])
         return totals
 
@@ -247,6 +252,19 @@ class PageSet:
         # A list's heading may be the same on every page, as "Results" is. A linked one is the site's name.
         headings = (at for at, leaf in enumerate(unit.leaves) if leaf.node.holder.tag == "h1")
         return next(headings, -max(ranks)[-1] if ranks else 0)
+
+
+def _filter_spans(unit: Unit) -> Iterator[Span]:
+    """A shop's filters, "Red (12)", differ on every page and may outweigh its products, yet say nothing.
+
+    A line with a tick box and no count is an item of a list, such as an ingredient or a thing to compare.
+    """
+    for box in unit.root.iter("input"):
+        if box.get("type") in ("checkbox", "radio"):
+            spans = (unit.spans.get(outer) for outer in islice(box.iterancestors(), 2))
+            start, end = next((span for span in spans if span and span[0] < span[1]), (0, 0))
+            if 0 < end - start < MAX_ROWS and _COUNT.search(unit.leaves[end - 1].text):
+                yield start, end
 
 
 def record_rows(elements: Iterable[Sequence[Element]]) -> dict[Element, list[Element]]:

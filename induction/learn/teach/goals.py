@@ -8,7 +8,7 @@ column. The model chooses among those columns, by how they do on the pages that 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -126,7 +126,7 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
-    """Whether it is a whole value, where `best` is counted out of a line or is a copy in the page's head.
+    """Whether it is a whole value, where `best` is counted out of a line or is a copy that is not shown.
 
     Both may fit the sample, but a street may hold a comma, and a page's description may be shortened.
     """
@@ -134,7 +134,7 @@ def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
     is_as_full = len(column.cells) >= len(rival.cells) and column.distinct >= rival.distinct
     if not (is_as_full and column.cut.is_whole and fit.anchor < AnchorKind.POSITION):
         return False
-    if rival.node.holder.tag in ("meta", "title"):
+    if rival.node.holder.tag in ("meta", "title") or rival.node.place in ("@title", "@alt"):
         return column.is_shown and column.node.holder.tag != "title"
     return bool(rival.cut.part) or fit is best
 
@@ -371,7 +371,7 @@ class _Search:
         by_node: dict[object, list[Spot]] = defaultdict(list)
         kinds: Counter[object] = Counter()
         cuts = [{spot.cut for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
-        shared = [spot for spot in self._all_spots(goal) if all(spot.cut in own for own in cuts)]
+        shared = [spot for spot in self._all_spots(goal) if all(_serves(spot.cut, own) for own in cuts)]
         for spot in sorted(shared if shared and not each_alone else self._all_spots(goal), key=doubts):
             key, kind = (spot.node, spot.cut.json), (_place(spot), spot.node.holder.get("class"))
             # A row of teasers must not crowd out the rest.
@@ -379,6 +379,12 @@ class _Search:
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
         return [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
+
+
+def _serves(cut: Cut, others: Collection[Cut]) -> bool:
+    """Whether another example needs that cut, or can bear it: "Ann Lee (poet)" is cut, and "Bo Day" not."""
+    is_tail_cut = bool(cut.before.strip()) and not any(map(str.isalnum, cut.before))
+    return cut in others or (is_tail_cut and cut._replace(before="") in others)
 
 
 def _cut_doubts(spot: Spot) -> tuple[bool, bool]:
