@@ -218,3 +218,11 @@ def test_a_teaser_that_mostly_has_the_pages_own_value_is_not_taken_for_it():
 
     rows = morning(stall_wrapper(taught=True), [page(n) for n in (*NEW, 20, 21, 22)])[1]
     assert set(column(rows, "maker")) == {None}
+
+
+def test_known_values_teach_both_wordings_of_a_caption():
+    def page(number):
+        return stall_page(number, rows=renamed(number, "Maker", "Wright" if number else "Smith"))
+
+    _, rows = morning(stall_wrapper(taught=True), [page(number) for number in OLD[:6]])
+    assert column(rows, "maker") == truth("maker", OLD[:6])

@@ -34,6 +34,7 @@ _CALENDAR = (
     rf"{_ANY_MONTH}[ -]{_DAY},?[ -]{_YEAR}",
     rf"{_DAY}{_OF}[ /-]{_MONTH}(?:,?[ /-]\d\d(?![:.h]\d))?",
     rf"{_MONTH},? (?:{_YEAR}|{_DAY})",
+    rf"{_MONTH}-\d\d-\d\d",
 )
 _CLOCK = r"(?<=\d{4} )\d\d?\.\d\d|\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\d\d? ?[ap]m"
 _AMOUNT = rf"(?:\d+ ?|an? |one |eine[mr] |une?a? ){_WORD}+\.?"

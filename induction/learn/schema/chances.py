@@ -11,7 +11,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
-from induction.learn.rank.features import is_declared
+from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
@@ -44,11 +44,14 @@ def offers_for(
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
     likely = [column for column, chance in chances.items() if chance > MOST]
     is_any_shown = any(column.is_shown for column in likely)
+    # Of a trail of links, one category is the last that is not the page itself.
+    levels = [column for column in likely if column.position < 0 and is_breadcrumb(column)]
+    narrowest = None if request.spec.many else max(levels, key=lambda level: level.position, default=None)
     matches = []
     for column, chance in chances.items():
         if _is_doubtful(request, column, likely, usual):
             chance = min(chance, SOME)
-        is_whole = column.many or (_stands_alone(column) and not request.spec.many)
+        is_whole = column.many or (_stands_alone(column) and not request.spec.many) or column is narrowest
         is_preferred = column is usual if usual else is_whole and (column.is_shown or not is_any_shown)
         matches.append(Match(column, chance, is_preferred, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
@@ -98,7 +101,7 @@ def _usual_column(
 def _is_one_of_several_kinds(
     pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float]
 ) -> bool:
-    """Whether the likeliest two are as "Dealer price" and "Trade price" are. The name does not say which."""
+    """Whether the likeliest two are as "Guide price" and "Trade price" are. The name does not say which."""
     if not pairs:
         return False
     first, row = pairs[0]
@@ -142,12 +145,14 @@ def _only_heading(pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
 
 def _row_title(pages: PageSet, titles: Sequence[str | None]) -> Column | None:
     """The column from which the rows have their titles, which the site tree found by other means."""
+    found = []
     for own in offered_columns(pages) if len(set(titles)) > 1 else ():
         column = own.column
         same = sum(cell.values == (titles[unit],) for unit, cell in column.cells.items())
         if column.is_shown and same > NEARLY_ALL * len(pages):
-            return column
-    return None
+            found.append(column)
+    # A box such as "People who viewed … also viewed" repeats it, and any page may lack that.
+    return min(found, key=lambda column: column.node.holder.tag not in HEADING_TAGS, default=None)
 
 
 def _is_former_price(row: Features) -> bool:

@@ -323,3 +323,19 @@ def test_a_set_phrase_among_figures_is_a_value():
 
     records, problems = read(learn([results(1), results(2)]), results(3))
     assert ("DNF" in records[-1].values(), problems) == (True, [])
+
+
+def test_filters_that_outweigh_the_products_are_not_the_list():
+    def shelf(seed):
+        rng = random.Random(seed)
+        choices = "".join(
+            f'<li><label><input type="checkbox"><span>{sentence(rng, 3)}</span>'
+            f"<small>{sentence(rng, 6)} ({rng.randint(1, 90)} products)</small></label></li>"
+            for _ in range(150)
+        )
+        return listing(CARD, items(seed), f"<div><ul>{choices}</ul></div><div>{{}}</div>")
+
+    [(_, features), *_] = ranked_regions(PageSet.of([shelf(1), shelf(2)]))
+    assert features["own_text"] > NEARLY_ALL
+    records, _ = read(learn([shelf(1), shelf(2)]), shelf(9))
+    assert columns(records)["title"] == [thing["title"] for thing in items(9)]

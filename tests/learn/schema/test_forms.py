@@ -75,3 +75,27 @@ def test_a_list_is_taken_as_the_page_spells_it():
         return f'<script type="application/ld+json">{script}</script>{boxes}'
 
     assert unseen_value("ingredients", body, Teaching({"ingredients": Spec(many=True)}))[0] == "13 c. flour"
+
+
+def test_two_kinds_of_price_leave_a_plain_price_open():
+    def body(number):
+        rows = {"Guide price": 900 + 7 * number, "Trade price": 800 + 9 * number}
+        return (
+            "<dl>" + "".join(f"<dt>{key}:</dt><dd>${amount}</dd>" for key, amount in rows.items()) + "</dl>"
+        )
+
+    assert unseen_value("price", body) is None
+
+
+def test_one_category_is_the_narrowest_of_a_trail():
+    def body(number):
+        levels = [
+            "Home",
+            ["Garden", "Kitchen", "Loft"][number % 3],
+            *["Small"] * (number % 2),
+            ["Pots", "Pans", "Tins", "Jugs"][number % 4],
+        ]
+        links = "".join(f'<li><a href="/c/{level}">{level}</a></li>' for level in levels)
+        return f'<ul class="breadcrumbs">{links}</ul>'
+
+    assert unseen_value("category", body) == "Jugs"

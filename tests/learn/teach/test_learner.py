@@ -137,3 +137,13 @@ def test_found_fields_are_kept_renamed_or_dropped():
 def test_a_field_with_nothing_to_learn_from_is_an_error():
     with pytest.raises(InductionError, match=r"field size: no example gives it a value"):
         taught(pages(maker), {"size": None})
+
+
+def test_a_shown_value_with_a_note_on_one_example_beats_a_tooltip():
+    def body(number):
+        note = " (potter)" * (number % 4 == 1)
+        link = f'<a class="elsewhere" title="{name(number)}" href="/de/{number}">Deutsch</a>' * (number < 20)
+        return f'<p class="maker">{name(number)}{note}</p>{link}'
+
+    examples = [{"who": name(number)} for number in range(3)]
+    assert fields_of(body, *examples, number=21) == {"who": name(21)}
