@@ -15,7 +15,14 @@ from statistics import fmean, median_low, mode
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, words_of
 from induction.learn.columns.naming import concept_named
-from induction.learn.columns.types import EDITED, LINE_CHARS, SHORT_CHARS, date_span, is_date
+from induction.learn.columns.types import (
+    EDITED,
+    LINE_CHARS,
+    SHORT_CHARS,
+    date_span,
+    is_calendar_word,
+    is_date,
+)
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.features import own_names
 from induction.learn.rank.ranking import FAIR_WORTH, HIGH_WORTH, SOME_WORTH, Ranked, is_aside, is_detail
@@ -30,6 +37,7 @@ _OTHER_THINGS = frozenset(
     "Book Movie TVSeries VideoGame MusicAlbum Product Recipe Event JobPosting Course Restaurant".split()
 )
 _URL_ENCODED = re.compile(r"%[0-9A-F]{2}|\w\+\w")
+_YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 _CLOCK = re.compile(r"\d\d?:[\d:]+(?: ?[A-Za-z.]{1,4}){0,2}")
 # A byline, or a line of tags, is within this many text nodes of the headline or of the text.
 _EDGE_LEAVES = 16
@@ -134,7 +142,7 @@ def _is_teaser(own: Ranked) -> bool:
 def _is_about_the_story(own: Ranked, zone: _Zone) -> bool:
     column, features = own.column, own.features
     meant = concept_named(column)
-    if meant == "author" and fmean(map(_is_name, column.texts)) <= MOST:
+    if meant == "author" and name_share(column) <= MOST:
         return False
     if not column.is_shown:
         is_state = bool(column.cut.json) and not features["declared"]
@@ -211,7 +219,7 @@ def _author_fit(own: Ranked) -> float:
     if not _ABOUT_A_PERSON.isdisjoint(words_of(own_names(column, 1))):
         return 0.0
     template_share = 0.0 if column.whole else own.features["template_leaves"]
-    return fmean(map(_is_name, column.texts)) - template_share
+    return name_share(column) - template_share
 
 
 def _date_fit(own: Ranked) -> float:
@@ -226,16 +234,25 @@ def _date_fit(own: Ranked) -> float:
 
 def _dated_share(text: str) -> float:
     start, end = date_span(text) or (0, len(text))
-    return (end - start) / len(text)
+    # "3 hours ago" is more often said of the latest news beside the article.
+    return (end - start) / len(text) * (1 if _YEAR.search(text) else 1 - 2 * A_LITTLE)
+
+
+def name_share(column: Column) -> float:
+    """The share of its values that are a person's name and no more."""
+    return 0.0 if all(map(is_calendar_word, column.texts)) else fmean(map(_is_name, column.texts))
 
 
 def _is_name(text: str) -> bool:
-    is_sentence = text.count(" ") > 5 or text.split()[0].lower() in ("by", "von", "par", "por", "posted")
+    is_sentence = text.count(" ") > 5 or text_size(text) > SHORT_CHARS
+    has_preposition = text.split()[0].lower() in ("by", "von", "par", "por", "posted")
     return not (
         is_sentence
+        or has_preposition
         or is_figure(text)
         or is_date(text)
         or date_span(text)
+        or ": " in text
         or _URL_ENCODED.search(text)
-        or text.startswith(("http", "@", "/"))
+        or text.startswith(("http", "@", "/", "-", ",", "|"))
     )

@@ -68,6 +68,13 @@ def discover_fields(
     return _with_variants(chosen, pages)
 
 
+def byline_of(sample: TemplateSample, pages: PageSet) -> dict[str, Column]:
+    """The `author` and the `date`, so far as the pages are articles and have them."""
+    texts = [content.text for content in sample.contents]
+    offered = list(filter(_varies, clean_columns(pages)))
+    return article_columns(pages, texts, offered)[0] if is_article(texts, offered) else {}
+
+
 def _with_expectations(field: Field, column: Column) -> Field:
     """A row is good without a field that is rare, or that has neither a caption nor a well-known name."""
     is_well_known = main_concept(field.name) in CORE_CONCEPTS and not field.name[-1].isdigit()

@@ -140,6 +140,10 @@ def calendar_words(text: str) -> list[str]:
     return [word.rstrip(".") for word in _MONTH_OR_WEEKDAY.findall(text, *span)] if span else []
 
 
+def is_calendar_word(text: str) -> bool:
+    return _MONTH_OR_WEEKDAY.fullmatch(text) is not None
+
+
 def is_date(text: str) -> bool:
     """Whether two thirds of the text are a date."""
     span = date_span(text)

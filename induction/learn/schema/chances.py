@@ -6,7 +6,9 @@ is that, and a caption that says just the name is believed.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from induction.learn.article import name_share
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
@@ -23,15 +25,24 @@ from induction.page.tags import HEADING_TAGS
 _FEW_ROWS = 2
 
 
+class Landmarks(NamedTuple):
+    """What is known of pages by other means. Records have none."""
+
+    titles: Sequence[str | None]
+    byline: Mapping[str, Column]
+    """An article's `author` and `date`."""
+
+
 def offers_for(
-    request: Request, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None]
+    request: Request, pages: PageSet, barred: Collection[Column], landmarks: Landmarks
 ) -> list[Match]:
-    """The likeliest first. `titles` are the rows' own, if the units are pages."""
+    """The likeliest first."""
     offered, rows = name_candidates(request, pages, barred)
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
-    usual = _usual_column(request, pairs, pages, titles)
     _weigh_captions(pairs, chances)
+    usual = _usual_column(request, pairs, pages, landmarks.titles)
+    usual = usual or _from_byline(request, landmarks.byline, chances, barred)
     if usual and meaning_of(request.name).place == "subject" and HEADLINE in request.spec.aliases:
         # The other site's model was its title, so a code under "Model:" is something else.
         for column in chances:
@@ -78,9 +89,11 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     # One row of a table of seasons or of models is not about the page's subject.
     if _is_one_of_rows(column) and column is not usual:
         return True
-    # A heading that many pages share names their section.
-    is_headline_wanted = request.meaning.place == "headline"
-    return bool(usual and is_headline_wanted and column.distinct <= NEARLY_ALL * usual.distinct)
+    # A heading that many pages share names their section, and such a date is the day they were fetched.
+    is_each_pages_own = request.meaning.place == "headline" or request.meaning.look == "date"
+    if not (usual and is_each_pages_own) or column in twins_of(usual):
+        return False
+    return column.distinct <= NEARLY_ALL * usual.distinct
 
 
 def _usual_column(
@@ -96,6 +109,24 @@ def _usual_column(
     if meaning.look == "price":
         return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
     return _picture(pairs) if meaning.look == "image" else None
+
+
+def _from_byline(
+    request: Request,
+    byline: Mapping[str, Column],
+    chances: Mapping[Column, float],
+    barred: Collection[Column],
+) -> Column | None:
+    """The article's author or date, unless the model is sure of another that varies as much."""
+    parts = {"author": "author", "date": "date", "published": "date"}
+    part = next((part for meaning, part in parts.items() if request.means(meaning)), "")
+    column = byline.get(part)
+    if column is None or column in barred or column.many != request.spec.many:
+        return None
+    rivals = [rival for rival, chance in chances.items() if chance > MOST and rival is not column]
+    if part == "author":
+        rivals = [rival for rival in rivals if name_share(rival) > MOST]
+    return None if any(rival.distinct >= column.distinct for rival in rivals) else column
 
 
 def _is_one_of_several_kinds(

@@ -81,6 +81,10 @@ class Request:
             return replace(meaning, look=_LOOK_OF_TYPE[self.spec.type], unit="")
         return meaning
 
+    def means(self, meaning: str) -> bool:
+        """Whether its name is just that entry of the vocabulary, as `writer` is `author`."""
+        return len(self.names[0]) == 1 and meaning in self.names[0][0].meanings
+
     def best_answer(self, texts: Sequence[Terms]) -> Answer:
         answers = (answer(name, text) for name in self.names for text in texts)
         return max(answers, key=lambda own: (own.merit, -own.contrary), default=Answer())
@@ -126,6 +130,9 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
     # A teaser's box may be named for anything that the other page has.
     if features["in_card"] and not (column.many or row["said_of_itself"] or column.pages.outer):
+        return True
+    # A comment has an author and a date too.
+    if features["in_comments"] and request.meaning.look in ("name", "date") and not column.pages.outer:
         return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = (

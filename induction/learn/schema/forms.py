@@ -7,9 +7,11 @@
 The model says which value a name means. It has too few examples to learn the rest.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from induction.learn.article import name_share
 from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
@@ -26,6 +28,7 @@ from induction.wrapper.profile import has_digit
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
+_BY = re.compile(r"^(?:posted|written)?by:?")
 
 
 def best_forms(
@@ -33,9 +36,33 @@ def best_forms(
 ) -> Iterator[Column]:
     """The columns to try for a match, the best first."""
     for column in _forms(request, match, offers, barred):
+        if request.means("author") and column.is_shown and not column.many:
+            yield from _bare_names(column)
+            if name_share(column) <= MOST:
+                continue
         if not request.spec.end and (trimmed := _without_tail(request, column)):
             yield trimmed
         yield column
+
+
+def _bare_names(byline: Column) -> Iterator[Column]:
+    """The first part of a byline that is just a name, if the rest is "By", a date or the template's."""
+    found = []
+    for part in candidates(byline.pages):
+        is_full = len(part.cells.keys() & byline.cells.keys()) >= (1 - A_LITTLE) * len(byline.cells)
+        is_same = part.overlaps(byline) if part.is_shown else part in twins_of(byline)
+        if not (is_full and is_same) or part.many or part.cut.split == " ":
+            continue
+        pairs = [(key, part.keys[unit]) for unit, key in byline.keys.items() if unit in part.keys]
+        if all(_BY.sub("", key).startswith(name) for key, name in pairs):
+            rests = {_BY.sub("", key).removeprefix(name) for key, name in pairs}
+            is_template = len(rests - {""}) == 1 and part.distinct >= _PROOF_OF_TEMPLATE
+            if name_share(part) > name_share(byline) or (is_template and name_share(part) == 1):
+                found.append(part)
+    found.sort(
+        key=lambda part: (-name_share(part), -len(part.cells), not part.is_shown, not part.cut.is_whole)
+    )
+    yield from found[:1]
 
 
 def _without_tail(request: Request, column: Column) -> Column | None:
@@ -98,7 +125,6 @@ def _forms(
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
     else:
-        yield from (own.column for own in offers if _lacks_by(own.column, column))
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
         yield from (part for part in full if _is_better_part(request, part, column))
@@ -132,13 +158,6 @@ def _is_uncounted_part(other: Column, counted: Column) -> bool:
         return other.keys == counted.keys
     added = replace(counted, cells={at: cell for at, cell in counted.cells.items() if at not in other.cells})
     return is_aside(column_features(added))
-
-
-def _lacks_by(other: Column, column: Column) -> bool:
-    """Whether it has the same names, without the "By" that some pages put before them."""
-    bare = {unit: key.removeprefix("by") for unit, key in column.keys.items()}
-    has_by = any(text.lower().startswith("by ") for text in column.texts)
-    return has_by and bare.items() <= other.keys.items()
 
 
 def _size(column: Column) -> int:

@@ -14,9 +14,10 @@ from msgspec.structs import replace
 from induction.learn.carry import for_sibling, works
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
-from induction.learn.fields import is_listed
+from induction.learn.fields import byline_of, is_listed
 from induction.learn.records import discover_records, records_of
 from induction.learn.sample import TemplateSample
+from induction.learn.schema.chances import Landmarks
 from induction.learn.schema.clues import offered_columns
 from induction.learn.schema.matching import Matched, match_schema, unfound
 from induction.learn.shares import MOST
@@ -52,8 +53,9 @@ def fill_templates(
         if name in taught or teaching.decides_templates:
             pages = sample.short_pages
             barred = () if name in taught else _in_main_list(pages)
+            landmarks = Landmarks(sample.titles, byline_of(sample, pages))
             matches[name] = match_schema(
-                teaching.named, pages, taught.get(name, ()), barred=barred, titles=sample.titles
+                teaching.named, pages, taught.get(name, ()), barred=barred, landmarks=landmarks
             )
     most = max([usual, *(matched.strength for matched in matches.values())])
     largest = max(len(sample.documents) for sample in samples.values())

@@ -19,7 +19,7 @@ from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rules.search import profiled, write_field
-from induction.learn.schema.chances import offers_for
+from induction.learn.schema.chances import Landmarks, offers_for
 from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
@@ -62,12 +62,12 @@ def match_schema(
     taught: Sequence[Field] = (),
     *,
     barred: Collection[Column] = (),
-    titles: Sequence[str | None] = (),
+    landmarks: Landmarks | None = None,
     may_have_cents: bool = True,
 ) -> Matched:
     """`taught` are the pages' other fields, whose columns are taken. No `barred` column is."""
     specs = _completed(schema, taught)
-    matcher = _Matcher(pages, barred, titles, may_have_cents)
+    matcher = _Matcher(pages, barred, landmarks or Landmarks((), {}), may_have_cents)
     for own in taught:
         matcher.take(Request(own.name, Spec()), own)
     plain = {name: spec for name, spec in specs.items() if not spec.fields and spec.type != "language"}
@@ -109,11 +109,11 @@ def _completed(schema: Mapping[str, Spec], taught: Sequence[Field]) -> dict[str,
 
 class _Matcher:
     def __init__(
-        self, pages: PageSet, barred: Collection[Column], titles: Sequence[str | None], may_have_cents: bool
+        self, pages: PageSet, barred: Collection[Column], landmarks: Landmarks, may_have_cents: bool
     ) -> None:
         self.matched = Matched()
         self._pages, self._barred, self._may_have_cents = pages, barred, may_have_cents
-        self._titles = titles
+        self._landmarks = landmarks
         self._taken: list[tuple[Request, Column]] = []
         self._offers: dict[Request, list[Match]] = {}
         self._unreadable: dict[Request, Column] = {}
@@ -131,7 +131,7 @@ class _Matcher:
 
     def settle(self, requests: Sequence[Request]) -> None:
         offers = {
-            request: offers_for(request, self._pages, self._barred, self._titles) for request in requests
+            request: offers_for(request, self._pages, self._barred, self._landmarks) for request in requests
         }
         for request, own in offers.items():
             self.matched.nearest[request.name] = _distinct(own)
@@ -153,6 +153,7 @@ class _Matcher:
         # That no rule reads the likeliest column makes another value no likelier.
         if better and not match.agrees(Match(better, match.chance)):
             return False
+        reader = None
         for column in best_forms(request, match, self._offers[request], self._barred):
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
                 return False

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from induction.learn.induce import induce
 from induction.learn.schema.files import schema_like
 from induction.wrapper.executor import Extractor
@@ -99,3 +101,26 @@ def test_one_category_is_the_narrowest_of_a_trail():
         return f'<ul class="breadcrumbs">{links}</ul>'
 
     assert unseen_value("category", body) == "Jugs"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<p class="author">{who} on December {day}, 2016</p>',
+        '<p class="author">By <a href="/a">{who}</a>LINK</p>',
+        '<h3 class="byline">By {who}</h3>',
+    ],
+    ids=["date", "button", "by"],
+)
+def test_an_author_is_just_the_name(line):
+    def body(number):
+        return line.replace("LINK", '<a href="/mail">Email Author</a>' * (number % 2))
+
+    assert unseen_value("author", body) == values(11)["who"]
+
+
+def test_a_commenter_is_not_the_author():
+    comment = (
+        '<div id="comments"><div class="comment"><b class="author">{who}</b><p>Well said.</p></div></div>'
+    )
+    assert unseen_value("author", lambda _: comment) is None
