@@ -28,7 +28,7 @@ from induction.learn.rank.features import own_names
 from induction.learn.rank.ranking import FAIR_WORTH, HIGH_WORTH, SOME_WORTH, Ranked, is_aside, is_detail
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import text_size
-from induction.wrapper.profile import is_figure
+from induction.wrapper.profile import has_digit, is_figure
 
 # `byline-title` holds "Health reporter".
 _ABOUT_A_PERSON = frozenset("title role job position bio description affiliation location".split())
@@ -190,8 +190,7 @@ def _byline(zones: Mapping[Ranked, _Zone]) -> Iterator[tuple[str, Column]]:
         for own in filter(_may_be_in_byline, zones):
             column, fit = own.column, fit_of(own)
             is_far = column.is_shown and zones[own] == _Zone.ELSEWHERE
-            # A date in the page's frame is the day on which the page was fetched.
-            if fit <= NEARLY_ALL or (is_far and name == "date" and own.worth < FAIR_WORTH):
+            if fit <= NEARLY_ALL or (name == "date" and _is_another_date(own, zones[own])):
                 continue
             # Being exactly a name or a date counts for much, and the model's liking for little.
             merit = fit**3 * column.fill * (own.worth + SOME_WORTH) ** A_LITTLE
@@ -199,6 +198,14 @@ def _byline(zones: Mapping[Ranked, _Zone]) -> Iterator[tuple[str, Column]]:
             merits[column] = merit * (MOST if is_far else 1 if column.is_shown else NEARLY_ALL)
         if merits:
             yield name, max(merits, key=merits.__getitem__)
+
+
+def _is_another_date(own: Ranked, zone: _Zone) -> bool:
+    """One in the page's frame is the day it was fetched. One that half of the texts have is their subject's."""
+    if not own.column.is_shown or zone == _Zone.HEAD:
+        return False
+    is_in_frame = zone == _Zone.ELSEWHERE or is_aside(own.features)
+    return (is_in_frame and own.worth < FAIR_WORTH) or own.column.fill <= MOST
 
 
 def _may_be_in_byline(own: Ranked) -> bool:
@@ -209,7 +216,13 @@ def _may_be_in_byline(own: Ranked) -> bool:
 
 
 def _words_around(column: Column) -> str:
-    return f"{column.caption} {column.cut.after} {own_names(column, 2)}"
+    """The caption of a line is not that of each of its parts."""
+    lead = (
+        column.cut.after
+        if any(map(str.isalpha, column.cut.after))
+        else f"{column.caption} {column.cut.after}"
+    )
+    return f"{lead} {own_names(column, 2)}"
 
 
 def _author_fit(own: Ranked) -> float:
@@ -226,8 +239,8 @@ def _date_fit(own: Ranked) -> float:
     column = own.column
     if own.features["kind_date"] <= NEARLY_ALL or column.many or EDITED.search(_words_around(column)):
         return 0.0
-    # "12:59 ET" is only the time.
-    if all(_CLOCK.fullmatch(text) for text in column.texts):
+    # "12:59 ET" is only the time, and a "Today" on every page is a heading.
+    if all(_CLOCK.fullmatch(text) or not has_digit(text) for text in column.texts):
         return 0.0
     return fmean(map(_dated_share, column.texts))
 

@@ -20,6 +20,8 @@ from induction.learn.columns.types import date_span, is_dateline, kind_of
         ("", "Yesterday at 9:15 AM", ""),
         ("", "3天前", ""),
         ("", "2020. április 2., 00:06", ""),
+        ("", "14-June 20, 2021", ""),
+        ("", "Apr-22-20", ""),
         ("by John, ", "12 de mayo de 2020", "."),
     ],
 )

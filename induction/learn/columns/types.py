@@ -31,6 +31,8 @@ _CALENDAR = (
     r"\d{4} ?[年년] ?\d\d? ?[月월]",
     rf"(?:19|20)\d\d(?:\.| m\.) {_ANY_MONTH} {_DAY}",
     rf"{_DAY}{_OF}[ /-]{_ANY_MONTH}{_OF},?[ /-]{_YEAR}",
+    # A run of days, whose last is no year.
+    rf"{_DAY} ?[-–] ?{_MONTH} {_DAY}, {_YEAR}",
     rf"{_ANY_MONTH}[ -]{_DAY},?[ -]{_YEAR}",
     rf"{_DAY}{_OF}[ /-]{_MONTH}(?:,?[ /-]\d\d(?![:.h]\d))?",
     rf"{_MONTH},? (?:{_YEAR}|{_DAY})",

@@ -117,7 +117,7 @@ def _from_byline(
     chances: Mapping[Column, float],
     barred: Collection[Column],
 ) -> Column | None:
-    """The article's author or date, unless the model is sure of another that varies as much."""
+    """The article's author or date, unless the model is sure of another name, or of a date as varied."""
     parts = {"author": "author", "date": "date", "published": "date"}
     part = next((part for meaning, part in parts.items() if request.means(meaning)), "")
     column = byline.get(part)
@@ -125,7 +125,7 @@ def _from_byline(
         return None
     rivals = [rival for rival, chance in chances.items() if chance > MOST and rival is not column]
     if part == "author":
-        rivals = [rival for rival in rivals if name_share(rival) > MOST]
+        return None if any(name_share(rival) > MOST for rival in rivals) else column
     return None if any(rival.distinct >= column.distinct for rival in rivals) else column
 
 

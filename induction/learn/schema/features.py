@@ -34,6 +34,7 @@ from induction.learn.schema.meanings import (
 )
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
+from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
 
 _OWN_FEATURES = (
@@ -112,7 +113,8 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
         # Scripts and attributes hold values of every look, about anything.
         is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
         return bool(row["markup_merit"] >= NEARLY_ALL and row["wrong_look"] <= MOST and is_near_subject)
-    is_said = row["all_covered"] >= NEARLY_ALL or row["twin_covered"] >= NEARLY_ALL
+    is_twin_named = row["twin_covered"] >= (NEARLY_ALL if row["telling_look"] else 1)
+    is_said = row["all_covered"] >= NEARLY_ALL or is_twin_named
     is_said = is_said or bool(row["said_in_short"])
     is_placed = row["in_place"] or (
         row["like_headline"] >= SOME and row["wants_headline"] + own.features["in_title"] > MOST
@@ -130,6 +132,9 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
     # A teaser's box may be named for anything that the other page has.
     if features["in_card"] and not (column.many or row["said_of_itself"] or column.pages.outer):
+        return True
+    # A "Today" that never gives way to a date is a heading.
+    if request.meaning.look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
         return True
     # A comment has an author and a date too.
     if features["in_comments"] and request.meaning.look in ("name", "date") and not column.pages.outer:

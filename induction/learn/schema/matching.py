@@ -24,7 +24,7 @@ from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
-from induction.learn.schema.meanings import end_in
+from induction.learn.schema.meanings import end_in, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import taught_by_cells
 from induction.page.linked_data import SCRIPTS
@@ -168,7 +168,7 @@ class _Matcher:
         return False
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
-        if spec.type in NUMBER_TYPES:
+        if spec.type in NUMBER_TYPES or meaning_of(reader.name).look == "price":
             reader = _with_set_phrases(reader, self._pages)
         try:
             typed = with_type(reader, spec, self._pages)
