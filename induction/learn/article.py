@@ -201,7 +201,7 @@ def _byline(zones: Mapping[Ranked, _Zone]) -> Iterator[tuple[str, Column]]:
 
 
 def _is_another_date(own: Ranked, zone: _Zone) -> bool:
-    """One in the page's frame is the day it was fetched. One that half of the texts have is their subject's."""
+    """One in the page's frame is the day of its capture. One that half the texts have is their subject's."""
     if not own.column.is_shown or zone == _Zone.HEAD:
         return False
     is_in_frame = zone == _Zone.ELSEWHERE or is_aside(own.features)

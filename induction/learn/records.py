@@ -15,10 +15,11 @@ from math import log1p
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
-from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key, texts_of
+from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
+from induction.learn.columns.lexicon import CORE_CONCEPTS
 from induction.learn.columns.profile import shape, take_profile
 from induction.learn.columns.types import SHORT_CHARS
-from induction.learn.columns.units import PageSet
+from induction.learn.columns.units import MAX_RECORDS, PageSet
 from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.flat_posts import flat_posts
 from induction.learn.lists.members import list_fields
@@ -27,11 +28,13 @@ from induction.learn.lists.regions import Region, enclosing
 from induction.learn.rank.model import Features, model
 from induction.learn.rules.containers import container_rule
 from induction.learn.shares import A_LITTLE, HARDLY_ANY, MOST, NEARLY_ALL, SOME
+from induction.page.blocks import shown_text
 from induction.page.model import Element
-from induction.wrapper.fields import Field
+from induction.wrapper.fields import Field, field_texts
 from induction.wrapper.grid import as_grid
 from induction.wrapper.profile import is_figure
 from induction.wrapper.records import TEXT_KEY, Records, read_passage
+from induction.wrapper.scope import Scope
 
 MAX_TRIED_LISTS = 3
 _BYLINE = ("author", "date")
@@ -163,11 +166,18 @@ def _table_rows(region: Region) -> dict[int, list[Element]]:
 def _with_expectations(layout: Records, pages: PageSet) -> Records:
     """The layout with what may be expected of every record, so far as no sampled one disproves it."""
     rows, only = [], True
-    for unit in records_of(layout, pages).units:
-        row = [texts_of(field, unit.scope) for field in layout.fields]
-        if any(row) or (layout.text and read_passage(layout.text, unit.root)):
+    ambiguous: set[str] = set()
+    for element in _checked_records(layout, pages):
+        scope, row = Scope(element), []
+        for field in layout.fields:
+            try:
+                row.append(field_texts(field, scope))
+            except ValueError:
+                row.append([])
+                ambiguous.add(field.name)
+        if any(row) or (layout.text and read_passage(layout.text, element)):
             rows.append(row)
-        elif only and unit.leaves:
+        elif only and shown_text(element):
             only = False
     # Names and titles may be anything, so only a value that is found by its position must prove itself.
     counted = [at for at, field in enumerate(layout.fields) if _is_counted(field) and not layout.text]
@@ -177,8 +187,19 @@ def _with_expectations(layout: Records, pages: PageSet) -> Records:
     fields = []
     for at, field in enumerate(layout.fields):
         profile = take_profile([row[at] for row in rows], positional=True, free=at not in counted)
-        fields.append(replace(field, profile=profile))
+        # What the sample itself leaves in doubt is no news on another page.
+        is_minor = field.name in ambiguous and field.name not in CORE_CONCEPTS
+        fields.append(replace(field, profile=profile, minor=is_minor))
     return replace(layout, fields=tuple(fields), only=only)
+
+
+def _checked_records(layout: Records, pages: PageSet) -> Iterator[Element]:
+    """Of long lists both ends, where the odd ones are: a heading, an advert, a pager."""
+    reach = 4 * MAX_RECORDS // len(pages) // 2 + 1
+    for unit in pages.units:
+        found = unit.scope.shown(layout.each)
+        found = as_grid(found) if layout.grid else found
+        yield from found if len(found) <= 2 * reach else (*found[:reach], *found[-reach:])
 
 
 def _is_counted(field: Field) -> bool:

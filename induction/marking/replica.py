@@ -38,8 +38,6 @@ _SHOWN_ATTRIBUTE = re.compile(
     "|d|points|viewbox|transform|fill|stroke|c?[xy]|r|(?:data|aria)-[a-z0-9-]+"
 )
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
-_URL = re.compile(r"""url\(\s*["']?(?!#|data:)([^"')]{1,2000})["']?\s*\)""", re.IGNORECASE)
-_IMPORT = re.compile(r"@import[^;]{0,2500};", re.IGNORECASE)
 
 
 class FrameNode(Struct, frozen=True, omit_defaults=True):
@@ -72,7 +70,8 @@ def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Fram
         asset = assets.get(source, link)
         return asset.body if asset else None
 
-    styles, evidence = Styles(page.document, read_sheet), _noise_and_entropy(page, analysis)
+    styles = Styles(page.document, read_sheet, _asset_address)
+    evidence = _noise_and_entropy(page, analysis)
     copies = []
     for node in page.nodes:
         element = node.element
@@ -80,11 +79,13 @@ def replica(page: MarkablePage, analysis: Analysis, assets: Assets) -> list[Fram
         if node.is_text:
             copies.append(FrameNode(parent, text=node.raw))
         else:
-            css = _local(_IMPORT.sub("", styles.css(element) or "")) if is_style(element) else ""
+            css = (styles.css(element) or "") if is_style(element) else ""
             noise, entropy = evidence.get(element, (False, None))
             tag, attributes = tag_of(element), dict(element.attrib)
             copies.append(
-                FrameNode(parent, tag, "", attributes, _look(element), _shown(element), css, noise, entropy)
+                FrameNode(
+                    parent, tag, "", attributes, _look(element), _shown(element, styles), css, noise, entropy
+                )
             )
     for parent, key, rule, texts in page.json_nodes:
         copies.append(FrameNode(parent, key or '""', " · ".join(texts[:3])[:LINE_CHARS], json=rule.json))
@@ -107,21 +108,17 @@ def _look(element: Element) -> str:
     return tag if _PLAIN_TAG.fullmatch(tag) else "span"
 
 
-def _shown(element: Element) -> dict[str, str]:
+def _shown(element: Element, styles: Styles) -> dict[str, str]:
     shown = {name: value for name, value in element.items() if _SHOWN_ATTRIBUTE.fullmatch(name)}
     style = element.get("style")
     if style:
-        shown["style"] = _local(style)
+        shown["style"] = styles.inline(style)
     if element.tag == "a" and "href" in element.attrib:
         shown["href"] = "#"
     link = image_address(element) if element.tag == "img" else None
     if link:
         shown["src"] = link if link.startswith("data:image/") else f"{_asset_address(link)}&placeholder"
     return shown
-
-
-def _local(css: str) -> str:
-    return _URL.sub(lambda match: f'url("{_asset_address(match[1])}")', css)
 
 
 def _asset_address(link: str) -> str:

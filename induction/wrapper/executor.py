@@ -170,7 +170,7 @@ def read_page(
     origin = Origin.of(document)
     remarks: list[str] = []
     fields = _fields(template, scope, origin, problems, remarks)
-    records = read_records(template.records, scope, origin, problems)
+    records = read_records(template.records, scope, origin, problems, remarks)
     if notice := notice_problem(template, document.page.body, title, content.text, fields):
         problems.append(notice)
     row = blank_row(document.page, "partial" if problems else "ok", *problems, *remarks)

@@ -10,7 +10,7 @@ from induction.page.paths import outermost, tag_of
 from induction.page.row import Value
 from induction.page.xpath import check_xpath, exists, select_elements
 from induction.wrapper.base import Stored
-from induction.wrapper.fields import Field, read_fields
+from induction.wrapper.fields import Field, read_field
 from induction.wrapper.grid import as_grid
 from induction.wrapper.scope import Scope
 
@@ -68,14 +68,22 @@ def record_keys(layouts: tuple[Records, ...]) -> list[str]:
 
 
 def read_records(
-    layouts: tuple[Records, ...], root: Element | Scope, origin: Origin, problems: list[str]
+    layouts: tuple[Records, ...],
+    root: Element | Scope,
+    origin: Origin,
+    problems: list[str],
+    remarks: list[str] | None = None,
 ) -> list[dict[str, Value]]:
-    """The records in document order. Links resolve against `origin`; doubts are added to `problems`."""
+    """The records in document order. Doubts go to `problems`, and those of minor fields to `remarks`."""
     blank: dict[str, Value] = dict.fromkeys(record_keys(layouts))
     records: list[dict[str, Value]] = []
     for element, layout in _find(layouts, Scope.of(root)):
         doubts: list[str] = []
-        record = blank | read_fields(layout.fields, element, origin, doubts)
+        minor_doubts: list[str] = []
+        record, scope = dict(blank), Scope(element)
+        for field in layout.fields:
+            is_minor = field.minor and bool(field.rules)
+            record[field.name] = read_field(field, scope, origin, minor_doubts if is_minor else doubts)
         if layout.text:
             record[TEXT_KEY] = read_passage(layout.text, element)
             if not record[TEXT_KEY] and not select_elements(element, layout.text.keep):
@@ -83,6 +91,8 @@ def read_records(
         if any(record.values()):
             records.append(record)
             problems += (f"records[{len(records)}].{doubt}" for doubt in doubts)
+            if minor_doubts and remarks is not None:
+                remarks += (f"records[{len(records)}].{doubt}" for doubt in minor_doubts)
         elif layout.only and shown_text(element):
             problems.append(f"records: left out an item after record {len(records)}: no rule fits its text")
     if not records and any(layout.always for layout in layouts):

@@ -48,3 +48,12 @@ def test_an_item_with_no_value_is_left_out_and_reported_unless_the_sample_had_su
 def test_a_field_cannot_share_the_name_of_the_text():
     with pytest.raises(ValueError, match="named 'text'"):
         Records("//li", (Field("text", (Rule("b"),)),), Passage("div"))
+
+
+def test_a_minor_members_doubt_is_only_a_remark():
+    root = parse_html("<ul><li><b>Kettle</b><i>1</i><i>2</i></li></ul>").root
+    layout = Records("//li", (Field("title", (Rule("b"),)), Field("value", (Rule("i"),), minor=True)))
+    problems, remarks = [], []
+    assert read_records((layout,), root, Origin(), problems, remarks) == [{"title": "Kettle", "value": None}]
+    assert problems == []
+    assert remarks == ['records[1].value: 2 different values where one is expected: "1", "2"']

@@ -12,7 +12,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from induction.learn.columns.column import Column
+from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, look_of
 from induction.learn.columns.units import PageSet
@@ -135,13 +135,17 @@ def title_column(columns: Iterable[Column]) -> Column | None:
     merits = {}
     for column in columns:
         variety, size = column.distinct / len(column.cells), fmean(map(len, column.texts))
-        if not column.is_shown or column.many or column.whole or min(column.fill, variety) <= SOME:
+        if not column.is_shown or column.many or column.whole or column.fill <= SOME:
             continue
         holder = column.node.holder
         in_heading = any(element.tag in HEADING_TAGS for element in (holder, *holder.iterancestors()))
         is_title = size < LINE_CHARS and any(look_of(text) == "words" for text in column.texts)
-        if is_title and (in_heading or link_of(column) is not None):
-            merits[column] = (in_heading, size)
+        is_linked = link_of(column) is not None
+        is_headline = is_linked and (in_heading or names_for(column)[:1] == ["title"])
+        # A search for one job gives the same few headlines again and again.
+        is_varied = variety > SOME or (is_headline and column.distinct > SAMPLED_CELLS)
+        if is_title and is_varied and (in_heading or is_linked):
+            merits[column] = (is_headline, in_heading, size)
     return max(merits, key=merits.__getitem__, default=None)
 
 

@@ -45,6 +45,7 @@ _WORDS = {
 }
 # A post names others too.
 _OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
+_FILED_UNDER = re.compile(r"/(?:tags?|categor(?:y|ies))/", re.IGNORECASE)
 CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
 # What posters themselves write with. The template's parts are other tags, or have names.
 _FREE_TAGS = frozenset("p br a b i u s em strong ul ol li pre code blockquote h1 h2 h3 h4 h5 h6".split())
@@ -83,6 +84,8 @@ def _may_be(role: str, own: Ranked) -> bool:
     if role == "author":
         words = f"{column.caption} {column.cut.after} {column.texts[0]} {own_names(column, 2)}"
         if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))):
+            return False
+        if _FILED_UNDER.search(_link_in(column.node.holder)):
             return False
         if (
             column.distinct == 1

@@ -339,3 +339,23 @@ def test_filters_that_outweigh_the_products_are_not_the_list():
     assert features["own_text"] > NEARLY_ALL
     records, _ = read(learn([shelf(1), shelf(2)]), shelf(9))
     assert columns(records)["title"] == [thing["title"] for thing in items(9)]
+
+
+def test_an_odd_last_item_of_the_sample_is_no_problem_later():
+    def shelf(seed):
+        cards = "".join(CARD.format(**thing) for thing in items(seed, 30))
+        return page(f'<div id="shelf">{cards}<div class="card"><p>Next page</p></div></div>')
+
+    assert read(learn([shelf(seed) for seed in range(12)]), shelf(20))[1] == []
+
+
+def test_a_heading_that_recurs_is_still_the_title():
+    row = '<div class="job"><h2><a href="/j/{id}">{role}</a></h2><a href="/c/{id}">{title}</a></div>'
+
+    def jobs(seed):
+        return [
+            thing | {"role": f"Analyst, grade {'ABCDEFGHIJ'[thing['id'] % 10]}"} for thing in items(seed, 30)
+        ]
+
+    records, _ = read(learn([listing(row, jobs(seed)) for seed in (1, 2)]), listing(row, jobs(9)))
+    assert columns(records)["title"] == [job["role"] for job in jobs(9)]
