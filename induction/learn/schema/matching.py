@@ -200,11 +200,12 @@ def _may_be_cents(column: Column) -> bool:
 
 
 def _distinct(ranking: Sequence[Match]) -> list[Column]:
-    columns: list[Column] = []
+    """The first few that are not other forms of a likelier one."""
+    kept: list[Match] = []
     for match in ranking:
-        if len(columns) < _SHOWN_CANDIDATES and not any(map(match.column.repeats, columns)):
-            columns.append(match.column)
-    return columns
+        if len(kept) < _SHOWN_CANDIDATES and not any(own.agrees(match) for own in kept):
+            kept.append(match)
+    return [match.column for match in kept]
 
 
 def _group(name: str, spec: Spec, pages: PageSet) -> Field | None:
