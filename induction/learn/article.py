@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from statistics import fmean, median_low, mode
+from typing import NamedTuple
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, words_of
@@ -30,6 +31,7 @@ from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import text_size
 from induction.wrapper.profile import has_digit, is_figure
 
+BYLINE = ("author", "date")
 # `byline-title` holds "Health reporter".
 _ABOUT_A_PERSON = frozenset("title role job position bio description affiliation location".split())
 # The types of schema.org whose pages have a text, an author or a date, and many other values.
@@ -70,10 +72,16 @@ def _is_the_pages_own(own: Ranked) -> bool:
     return own.worth > FAIR_WORTH and not (is_apart and features["levels_to_headline"] > _FAR_LEVELS)
 
 
-def article_columns(
-    pages: PageSet, texts: Sequence[str], offered: Sequence[Ranked]
-) -> tuple[dict[str, Column], list[Ranked]]:
-    """Its `author` and `date`, where it has them, and the columns that are about the article."""
+class ArticleColumns(NamedTuple):
+    byline: dict[str, Column]
+    """Its `author` and `date`, where it has them."""
+    others: list[Ranked]
+    """The columns that are about the article."""
+    is_story: bool
+    """Whether it is a text and no more, unlike a book or a job."""
+
+
+def article_columns(pages: PageSet, texts: Sequence[str], offered: Sequence[Ranked]) -> ArticleColumns:
     ranges = [_text_range(unit, text) for unit, text in zip(pages.units, texts, strict=True)]
     zones = {own: _zone(own.column, ranges) for own in offered}
     byline = dict(_byline(zones))
@@ -84,9 +92,9 @@ def article_columns(
     is_long = median_low(map(text_size, texts)) > _STORY_SIZE
     is_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
     is_story = is_story and _OTHER_THINGS.isdisjoint(_declared_kinds(pages.units[0]))
-    if is_story or _says_article(pages.units[0]):
-        return byline, [own for own in usual if _is_about_the_story(own, zones[own])]
-    return byline, [own for own in usual if _may_be_detail(own, zones[own])]
+    is_story = is_story or _says_article(pages.units[0])
+    belongs = _is_about_the_story if is_story else _may_be_detail
+    return ArticleColumns(byline, [own for own in usual if belongs(own, zones[own])], is_story)
 
 
 def _may_be_detail(own: Ranked, zone: _Zone) -> bool:

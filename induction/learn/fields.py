@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.learn.article import article_columns, is_article
+from induction.learn.article import BYLINE, article_columns, is_article
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
@@ -54,8 +54,9 @@ def discover_fields(
     texts = [content.text for content in sample.contents]
     chosen = Selection([_row_column(pages, sample.titles), _row_column(pages, texts)])
     offered = [own for own in clean_columns(pages) if _varies(own) and not is_listed(own, main_list)]
+    is_story = False
     if is_article(texts, offered):
-        byline, offered = article_columns(pages, texts, offered)
+        byline, offered, is_story = article_columns(pages, texts, offered)
         for name, column in byline.items():
             chosen.add(name, column)
     for own in offered:
@@ -64,7 +65,9 @@ def discover_fields(
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
     for name, column in chosen.columns.items():
-        chosen.fields[name] = _with_expectations(chosen.fields[name], column)
+        field = _with_expectations(chosen.fields[name], column)
+        # People come to a story for its text and its byline.
+        chosen.fields[name] = replace(field, minor=True) if is_story and name not in BYLINE else field
     return _with_variants(chosen, pages)
 
 
@@ -72,7 +75,7 @@ def byline_of(sample: TemplateSample, pages: PageSet) -> dict[str, Column]:
     """The `author` and the `date`, so far as the pages are articles and have them."""
     texts = [content.text for content in sample.contents]
     offered = list(filter(_varies, clean_columns(pages)))
-    return article_columns(pages, texts, offered)[0] if is_article(texts, offered) else {}
+    return article_columns(pages, texts, offered).byline if is_article(texts, offered) else {}
 
 
 def _with_expectations(field: Field, column: Column) -> Field:

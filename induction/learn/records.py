@@ -14,6 +14,7 @@ from math import log1p
 
 from msgspec.structs import replace
 
+from induction.learn.article import BYLINE
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.lexicon import CORE_CONCEPTS
@@ -37,7 +38,6 @@ from induction.wrapper.records import TEXT_KEY, Records, read_passage
 from induction.wrapper.scope import Scope
 
 MAX_TRIED_LISTS = 3
-_BYLINE = ("author", "date")
 
 
 def discover_records(pages: PageSet) -> tuple[Records, ...]:
@@ -68,7 +68,7 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
                 threads.append(_layouts(box, thread_chance, features))
                 if threads[-1]:
                     first_thread = first_thread or region
-                if _byline_size(threads[-1]) == len(_BYLINE):
+                if _byline_size(threads[-1]) == len(BYLINE):
                     return threads[-1]
             continue
         # Posts have dates, so without those a doubtful list is no thread.
@@ -80,7 +80,7 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
 
 def _byline_size(layouts: Sequence[Records]) -> int:
     """How many of an author and a date the replies have."""
-    return sum(field.name in _BYLINE for layout in layouts[:1] if layout.text for field in layout.fields)
+    return sum(field.name in BYLINE for layout in layouts[:1] if layout.text for field in layout.fields)
 
 
 def needed_chance(features: Features) -> float:
@@ -130,7 +130,7 @@ def _layouts(region: Region, thread_chance: float, features: Features) -> tuple[
     if posts and thread_chance > 1 - A_LITTLE and not may_be_reviews:
         return posts
     fields = list_fields(records)
-    if posts and (thread_chance > MOST or _byline_size(posts) == len(_BYLINE)):
+    if posts and (thread_chance > MOST or _byline_size(posts) == len(BYLINE)):
         replies, *opening = posts
         both = replace(replies, fields=(*_other_fields(fields, replies, records), *replies.fields))
         return (both, *opening) if thread_chance > MOST else (both,)
@@ -182,13 +182,14 @@ def _with_expectations(layout: Records, pages: PageSet) -> Records:
     # Names and titles may be anything, so only a value that is found by its position must prove itself.
     counted = [at for at, field in enumerate(layout.fields) if _is_counted(field) and not layout.text]
     usual = {at: _usual_look([row[at][0] for row in rows if row[at]]) for at in range(len(layout.fields))}
-    phrases = _set_phrases(rows)
+    phrases = _set_phrases(rows, usual)
     rows = [row for row in rows if not _is_shifted(row, counted, usual, phrases)]
     fields = []
     for at, field in enumerate(layout.fields):
         profile = take_profile([row[at] for row in rows], positional=True, free=at not in counted)
         # What the sample itself leaves in doubt is no news on another page.
-        is_minor = field.name in ambiguous and field.name not in CORE_CONCEPTS
+        is_lesser = field.name in ambiguous or field.name[-1].isdigit()
+        is_minor = is_lesser and field.name not in CORE_CONCEPTS
         fields.append(replace(field, profile=profile, minor=is_minor))
     return replace(layout, fields=tuple(fields), only=only)
 
@@ -217,11 +218,11 @@ def _usual_look(texts: list[str]) -> str:
     return ""
 
 
-def _set_phrases(rows: list[list[list[str]]]) -> set[str]:
-    """The texts that recur in one column and stand in no other, as "DNF" does among ranks."""
+def _set_phrases(rows: list[list[list[str]]], usual: dict[int, str]) -> set[str]:
+    """The texts that recur in a column and are at home in none, as "DNF" does among ranks."""
     counts = Counter((text, at) for row in rows for at, texts in enumerate(row) for text in texts)
-    homes = Counter(text for text, _ in counts)
-    return {text for (text, _), count in counts.items() if count > 2 and homes[text] == 1}
+    at_home = {text for text, at in counts if _look(text) == usual[at]}
+    return {text for (text, _), count in counts.items() if count > 2 and text not in at_home}
 
 
 def _is_shifted(row: list[list[str]], counted: list[int], usual: dict[int, str], phrases: set[str]) -> bool:

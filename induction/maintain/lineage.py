@@ -13,6 +13,7 @@ from statistics import median_low
 from induction.learn.baseline import address_words, own_text
 from induction.learn.content.analysis import title_and_content
 from induction.learn.sample import TemplateSample
+from induction.learn.shares import SOME
 from induction.maintain.repair import Repair, Repairer
 from induction.page.links import host_in
 from induction.page.model import Document
@@ -88,6 +89,12 @@ class Descent:
     is_sure: bool
     """Whether the evidence would do even if the old template were still in use."""
 
+    def outdoes(self, other: "Descent") -> bool:
+        """Whether it has found all of the other's fields and more, which the other would drop unnoticed."""
+        return (
+            self.has_its_fields and other.has_its_fields and set(other.repair.found) < set(self.repair.found)
+        )
+
 
 def descent_of(
     layout: Layout, templates: Sequence[Template], vanished: Collection[str], *, is_sole: bool = False
@@ -98,6 +105,9 @@ def descent_of(
     """
     newest = {t.name: (t, t.baseline) for t in reversed(templates) if t.baseline}.values()
     ranked = sorted(((_likeness(layout, *old), *old) for old in newest), key=lambda entry: -entry[0])
+    known = {old.name: len(layout.repairer.known_pages(baseline)) for old, baseline in newest}
+    if max(known.values(), default=0) >= SOME * len(layout.sample.documents):
+        ranked = [entry for entry in ranked if known[entry[1].name]]
     possible: list[Descent] = []
     for likeness, old, baseline in ranked[:_MAX_TRIED]:
         # A template with a few fields, such as that of expired adverts, has them all on a fuller one's pages.
@@ -108,7 +118,8 @@ def descent_of(
             possible.append(descent)
             if descent.has_its_fields and layout.namesakes(templates) == {old.name}:
                 break
-    return max(possible, key=lambda descent: descent.points, default=None)
+    fullest = [own for own in possible if not any(other.outdoes(own) for other in possible)]
+    return max(fullest, key=lambda descent: descent.points, default=None)
 
 
 def _descent(
@@ -125,9 +136,10 @@ def _descent(
     is_likely = is_known or ((has_some or is_sole) and not _is_elsewhere(layout, baseline))
     if not has_its_fields and not (is_likely and layout.measures_up_to(baseline)):
         return None
-    return Descent(
-        old, repair, likeness + 3 * share + log(1 + found), has_its_fields, has_its_fields or is_known
-    )
+    # Teasers have a list's members too, so these count as one.
+    columns = {name.partition(".")[0] for name in (*repair.found, *repair.guesses)}
+    points = likeness + 3 * share + log(1 + len(columns))
+    return Descent(old, repair, points, has_its_fields, has_its_fields or is_known)
 
 
 def _is_elsewhere(layout: Layout, baseline: Baseline) -> bool:

@@ -111,9 +111,8 @@ class _Draft:
     def gather(self, documents: list[Document]) -> list[Document]:
         """Give one template to those of a few pages that hold an old template's fields; return the rest."""
         own = documents
-        while 1 < len(pages := _distinct(own)) <= _FEW_PAGES and 2 * len(own) > len(documents):
-            others = [document for document in documents if document not in own]
-            layout = Layout.of(analyse(pages, others, self._settings).template, [p.document for p in pages])
+        while 1 < len(_distinct(own)) <= _FEW_PAGES and 2 * len(own) > len(documents):
+            layout = self._layout_of(own, documents)
             if len(layout.namesakes(self.current.templates)) > 1:
                 break
             descent = descent_of(layout, self.current.templates, self.heirless)
@@ -122,7 +121,7 @@ class _Draft:
             holders = [document for document in own if _holds_fields(document, descent.repair)]
             if len(holders) == len(own):
                 self.successions.append(self._heir(layout, descent))
-                return others
+                return [document for document in documents if document not in own]
             own = holders
         return documents
 
@@ -137,7 +136,9 @@ class _Draft:
             self.refusals.append(f"{len(documents)} pages {_NOT_REAL if are_copies else 'share no template'}")
             return
         self.noise, self.hosts = induction.wrapper.noise, induction.wrapper.hosts
-        layouts = [Layout(t, induction.samples[t.name]) for t in induction.wrapper.templates]
+        layouts = []
+        for template in induction.wrapper.templates:
+            layouts += self._divided(Layout(template, induction.samples[template.name]), documents)
         found: dict[Layout, Succession] = {}
         is_all_vanished = all(template.name in self.heirless for template in self.current.templates)
         for layout in sorted(layouts, key=lambda layout: -len(layout.sample.documents)):
@@ -148,12 +149,30 @@ class _Draft:
                 self.refusals.append(f"{len(layout.sample.documents)} pages {_NOT_REAL}")
         self.successions += (found[layout] for layout in layouts if layout in found)
 
+    def _divided(self, layout: Layout, documents: Sequence[Document]) -> list[Layout]:
+        """A new theme can make two kinds of page look alike. Only one of them has the old one's fields."""
+        if len({template.name for template in self.current.templates}) < 2:
+            return [layout]
+        descent = descent_of(layout, self.current.templates, self.heirless)
+        if not descent or not descent.has_its_fields:
+            return [layout]
+        holders = [own for own in layout.sample.documents if _holds_fields(own, descent.repair)]
+        rest = [own for own in layout.sample.documents if own not in holders]
+        if min(len(_distinct(holders)), len(_distinct(rest))) < 2:
+            return [layout]
+        return [self._layout_of(own, documents) for own in (holders, rest)]
+
+    def _layout_of(self, own: Sequence[Document], documents: Sequence[Document]) -> Layout:
+        pages, others = _distinct(own), [document for document in documents if document not in own]
+        return Layout.of(analyse(pages, others, self._settings).template, [page.document for page in pages])
+
     def _placed(self, layout: Layout, siblings: Sequence[Succession], is_sole: bool) -> Succession | None:
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
             holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
             is_akin = sibling.old and layout.namesakes(self.current.templates) <= {sibling.old.name}
-            if sibling.old and is_akin and len(sibling.repair.found) > 1 and all(holders):
+            is_fit = is_akin and len(sibling.repair.found) > 1 and all(holders)
+            if sibling.old and is_fit and not self._has_fuller_rival(sibling.old):
                 return self._succession(sibling.old, layout, sibling.repair)
         if descent := descent_of(layout, self.current.templates, self.heirless, is_sole=is_sole):
             return self._heir(layout, descent)
@@ -166,6 +185,10 @@ class _Draft:
             [replace(layout.template, name=name)], None, self.current
         )
         return Succession(None, with_baseline(new, layout.sample, self.current.match_rate), layout.sample)
+
+    def _has_fuller_rival(self, old: Template) -> bool:
+        """Live adverts have all the fields of expired ones, and are still of another template."""
+        return any(_read_names(old) < _read_names(other) for other in self.current.templates)
 
     def _heir(self, layout: Layout, descent: Descent) -> Succession:
         self.heirless.discard(descent.old.name)
@@ -223,6 +246,10 @@ def _holds_fields(document: Document, repair: Repair) -> bool:
     fields = [f for f in repair.fields if f.rules and f.profile]
     found = sum(value is not None for value in read_fields(fields, document.root, Origin(), []).values())
     return found > max(1, sum(f.profile.fill for f in fields if f.profile) / 2)
+
+
+def _read_names(template: Template) -> set[str]:
+    return {field.name for field in template.fields if field.rules and not field.absent}
 
 
 def _distinct(documents: Sequence[Document]) -> list[SampledPage]:

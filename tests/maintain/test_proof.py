@@ -5,10 +5,12 @@ import re
 import pytest
 
 from induction.jobs.induce import induce_pages
+from induction.learn.induce import induce
 from induction.page.model import Page
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
-from tests.maintain.shop import night
+from induction.wrapper.teaching import Example, Teaching
+from tests.maintain.shop import night, trip, trip_page, trip_wrapper
 from tests.maintain.stall import (
     NEW,
     OLD,
@@ -43,6 +45,7 @@ LOOK_ALIKES = {
     "postage": ("price", lambda n: {"offer": f"Ask us. Postage: <b>{goods(n + 500)['price']}</b>"}),
     "same class": ("price", lambda n: {"offer": f'Postage: <b class="price">{goods(n + 500)["price"]}</b>'}),
     "no caption": ("price", lambda n: {"offer": f'<b class="deposit">{goods(n + 500)["price"]}</b>'}),
+    "word after": ("price", lambda n: {"offer": f'<b class="price">{goods(n + 500)["price"]} deposit</b>'}),
     "struck": ("price", lambda n: {"offer": f'Sold. <s class="was">{goods(n)["price"]}</s>'}),
     "importer": ("maker", lambda n: {"rows": renamed(n, "Maker", "Importer", n + 500)}),
     "narrower": ("height", lambda n: {"rows": renamed(n, "Height", "Flame height", n + 500)}),
@@ -226,3 +229,90 @@ def test_known_values_teach_both_wordings_of_a_caption():
 
     _, rows = morning(stall_wrapper(taught=True), [page(number) for number in OLD[:6]])
     assert column(rows, "maker") == truth("maker", OLD[:6])
+
+
+def named_price(number, rider=""):
+    return stall_page(number, offer=f'<b class="price">{goods(number)["price"]}{rider}</b>')
+
+
+def bare_price(number, rider=""):
+    """It has no name, and no fixed place among its neighbours."""
+    notes = "<li>Boxed</li>" * (number % 3)
+    rider = " - £99.00" if number == 7 else rider
+    body = f'<ul class="terms">{notes}<li>{goods(number)["price"]}{rider}</li></ul>{story(number)}'
+    return stall_page(number, offer="<ul><li>Wicks from £2</li></ul>", body=body)
+
+
+@pytest.mark.parametrize(
+    ("draw", "rider"),
+    [(named_price, " each"), (named_price, " / day"), (bare_price, " + £4 fee")],
+)
+def test_a_price_that_gains_a_rider_is_still_the_price(draw, rider):
+    pages = [draw(n, rider) for n in NEW]
+    _, rows = morning(stall_wrapper(taught=True, draw=draw), pages)
+    assert [price.removesuffix(rider) for price in column(rows, "price")] == truth("price", NEW)
+
+
+def on_sale(number, classes=("price", "was")):
+    """Every fourth page shows a former price."""
+    own = goods(number)
+    former = f'<s class="{classes[1]}">£1{own["price"][1:]}</s> ' if number % 4 == 0 else ""
+    return stall_page(number, offer=f'{former}<b class="{classes[0]}">{own["price"]}</b>')
+
+
+def test_a_former_price_is_found_again_only_where_it_is_struck_out():
+    def former(number):
+        return None if number % 4 else f"£1{goods(number)['price'][1:]}"
+
+    pages = list(map(on_sale, OLD))
+    examples = tuple(Example(f"{n}.html", {**goods(n), "former": former(n)}) for n in (0, 1, 4))
+    taught = [pages[n] for n in (0, 1, 4)]
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=taught).wrapper
+    numbers = [*range(8, 14), *NEW]
+    _, rows = morning(wrapper, [on_sale(n, ("k3x", "q7z")) for n in numbers])
+    assert column(rows, "former") == list(map(former, numbers))
+    assert column(rows, "price") == truth("price", numbers)
+
+
+def test_a_field_that_is_counted_to_stays_while_a_later_one_does():
+    def page(number):
+        own = trip_page(number)
+        guide = trip(number)["guide"]
+        return Page(own.body.replace(f">{guide}<".encode(), f">{crew(number)}<".encode()), own.source)
+
+    def crew(number):
+        return " and ".join(trip(number + step)["guide"] for step in (0, 100, 200))
+
+    _, rows = morning(trip_wrapper(), [page(n) for n in NEW])
+    assert column(rows, "guide") == list(map(crew, NEW))
+
+
+def sold_out(number):
+    """Another template, which has two of the stall's fields."""
+    own = goods(number)
+    others = "".join(
+        f'<li><a href="/{n}">{goods(n)["name"]}</a></li>' for n in range(number + 200, number + 212)
+    )
+    html = f"""<html><head><title>{own["name"]} - The stall</title></head><body>
+<header class="archive"><a href="/">Past stock</a></header><main id="past"><h1>{own["name"]}</h1>
+<table class="record"><tr><th>Maker</th><td>{own["maker"]}</td></tr></table><ol class="next">{others}</ol>
+<section class="note">{story(number)}</section></main></body></html>"""
+    return Page(html.encode(), f"{number}.html")
+
+
+def in_stock_or_not(number):
+    return sold_out(number) if number % 4 == 3 else stall_page(number)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_new_theme_keeps_the_fuller_templates_fields(seed):
+    old = list(map(in_stock_or_not, OLD))
+    examples = [Example(f"{n}.html", goods(n)) for n in (0, 1)]
+    examples += (Example(f"{n}.html", {key: goods(n)[key] for key in ("name", "maker")}) for n in (3, 7))
+    taught = [old[n] for n in (0, 1, 3, 7)]
+    wrapper = induce("stall", old, teaching=Teaching(examples=tuple(examples)), examples=taught).wrapper
+    numbers = [*range(12), *NEW]
+    pages = list(map(in_stock_or_not, numbers))
+    redesign = Redesign.of(pages, seed=seed)
+    _, rows = morning(wrapper, [redesign.apply(page, ["theme"]) for page in pages])
+    assert column(rows, "price") == [None if n % 4 == 3 else goods(n)["price"] for n in numbers]

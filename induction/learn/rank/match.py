@@ -23,6 +23,7 @@ from induction.learn.columns.profile import (
     digit_share,
     look_of,
     setting_of,
+    shape,
     value_words,
 )
 from induction.learn.columns.spots import finder
@@ -30,7 +31,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.proof import Proof, has_old_shape, proof_of
+from induction.learn.rank.proof import Proof, has_old_shape, holds_its_position, is_struck, proof_of
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.shares import MOST, NEARLY_ALL
@@ -39,6 +40,8 @@ from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import Look, Setting
 
 STANDARD = Standard(chance=0.3, lead=2.5)
+# What may follow a figure and leave its meaning, as in "£12 + £4 fee". A bare word may not: "£12 deposit".
+_RIDER = re.compile(r"\s[+/].*|\*$")
 # Settings are costly to work out, so only the columns whose values fit best get one.
 _SHORTLIST = 60
 _OWN_FEATURES = (
@@ -80,7 +83,7 @@ def find_columns(
         columns, rows = match_candidates(own, pages)
         proven[own], likely[own] = [], []
         # Where the known values are still on their pages, a column that has none of them is another's.
-        are_there = any(row["known"] == 1 and row["proof"] == Proof.KNOWN for row in rows)
+        are_there = any(map(_is_known, rows))
         for column, row, chance in zip(columns, rows, _chances(rows), strict=True):
             is_proven = row["proof"] >= needed and not (
                 are_there and row["known"] == 0 and _is_comparable(own, column)
@@ -99,8 +102,19 @@ def find_columns(
                 break
     sure = assign(proven, kept, STANDARD, _were_twins, accepts)
     taken = [*kept, *((own, match.column) for own, match in sure.items())]
+    unmoved = [own.field for own, column in taken if column.repeats(own.read_from(pages))]
+    for own in wanted:
+        current = own.read_from(pages)
+        is_free = own not in sure and not any(current.repeats(column) for _, column in taken)
+        if is_free and holds_its_position(own, current, unmoved):
+            sure[own] = Match(current, STANDARD.chance)
+            taken.append((own, current))
     unsure = assign({own: likely[own] for own in wanted if own not in sure}, taken, STANDARD, _were_twins)
     return {own.field.name: Found(match, own in sure) for own, match in (sure | unsure).items()}
+
+
+def _is_known(row: Features) -> bool:
+    return row["known"] == 1 and row["proof"] == Proof.KNOWN
 
 
 def _is_comparable(wanted: Wanted, column: Column) -> bool:
@@ -129,7 +143,8 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
         :_SHORTLIST
     ]
     columns = [wanted.read_from(pages)]
-    if not any(_has_all_known(wanted, own) for own in (*columns, *nearest)):
+    complete = (own for own in (*columns, *nearest) if len(wanted.agreeing(own)) == len(wanted.seen))
+    if not any(_has_all_known(wanted, own) for own in complete):
         columns += _from_known(wanted, pages)
     columns = [own for own in columns if own.cells]
     rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
@@ -144,7 +159,7 @@ def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
     And a column that gives every known value, or has the caption or the name, is likely even in a form
-    that the model has not met.
+    that the model has not met. So is a figure that its old rule now reads with a rider.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
@@ -157,9 +172,29 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         is_alike = row["like_length"] > NEARLY_ALL and not row["is_cut"]
         if is_known or is_captioned or (is_stated and is_alike):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
-        if is_captioned and is_alike:
+        is_in_place = row["incumbent"] and row["is_stated"] and row["same_tag"] == 2
+        if (is_captioned and is_alike) or (is_in_place and row["has_rider"]) or row["both_struck"]:
             chances[at] = max(chances[at], STANDARD.chance)
+    return _by_known_values(rows, chances)
+
+
+def _by_known_values(rows: Sequence[Features], chances: list[float]) -> list[float]:
+    """Of the columns that give every known value, the one that has changed least is the field's."""
+    known = [at for at, row in enumerate(rows) if _is_known(row)]
+    if not known:
+        return chances
+    best = min(known, key=lambda at: (_departures(rows[at]), -chances[at]))
+    for at, row in enumerate(rows):
+        if _departures(row) > _departures(rows[best]):
+            chances[at] = min(chances[at], STANDARD.chance)
+    if rows[best]["known_values"] > 1 or rows[best]["both_struck"]:
+        chances[best] = max(chances[best], NEARLY_ALL)
     return chances
+
+
+def _departures(row: Features) -> tuple[float, ...]:
+    """Gravest first: values on pages that had none, other items, and a move between the text and the data."""
+    return row["surplus"], not row["same_items"], row["other_source"]
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
@@ -185,10 +220,12 @@ def _has_all_known(wanted: Wanted, column: Column) -> bool:
 def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
     """The column that known values teach, which can be cut and joined in ways that no candidate is."""
     goals = []
-    for index, values in wanted.known.items():
+    for index, values in wanted.known_in(pages).items():
         if all(map(finder(pages, index).holds, values)):
             goals.append(Goal(index, tuple(values)))
-    field = learn_field(wanted.field.name, goals, pages, many=wanted.field.many) if len(goals) > 1 else None
+    # Few pages may have a sale, and little else on them is struck out.
+    is_enough = len(goals) > (not wanted.trace.setting.struck)
+    field = learn_field(wanted.field.name, goals, pages, many=wanted.field.many) if is_enough else None
     return [Column.read(field, pages)] if field else []
 
 
@@ -216,6 +253,7 @@ def _distance(wanted: Wanted, column: Column) -> float:
     distance -= 2 * (bool(column.caption) and caption_words(column.caption) == old.caption)
     distance -= 2 * len(wanted.agreeing(column)) / max(1, len(wanted.seen))
     distance -= not meant.isdisjoint(names)
+    distance -= 2 * (old.struck and is_struck(column))
     distance -= 2 * (is_headline and old.offset == 0)
     return (
         distance
@@ -250,6 +288,8 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         "incumbent": column.reader is wanted.field,
         "known": len(same) / len(wanted.seen) if wanted.seen else -1,
         "known_values": min(_PLENTY, len({column.keys[unit] for unit in same})),
+        "surplus": wanted.surplus(column),
+        "same_items": _has_all_known(wanted, column),
         "proof": proof,
         "is_stated": proof >= Proof.STATED,
     }
@@ -273,6 +313,9 @@ def _look_features(wanted: Wanted, column: Column, new: Look) -> dict[str, float
             for shape, count in old.shapes.items()
         ),
         "pattern": fmean(_pattern(text) in patterns for text in column.texts),
+        "has_rider": old.digits > MOST
+        and all(shape(_RIDER.sub("", text)) in old.shapes for text in column.texts)
+        and any(map(_RIDER.search, column.texts)),
         "digits_gap": abs(old.digits - new.digits),
         "dates_gap": abs(old.dates - new.dates),
         "fill_gap": new.filled / new.pages - old.filled / old.pages,
@@ -321,6 +364,7 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
         "echo_gap": abs(old.echo - new.echo),
         "near": -abs(log(3 + abs(before)) - log(3 + abs(after))) - (before * after < 0) if has_place else -3,
         "same_offset": has_place and abs(before - after) <= 1,
+        "both_struck": old.struck and is_struck(column),
         "both_headline": has_place and before == after == 0,
     }
 

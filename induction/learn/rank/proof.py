@@ -38,6 +38,7 @@ from induction.wrapper.values.sameness import keys_of
 from induction.wrapper.witnesses import declared_texts
 
 _COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
+_LAST_POSITION = re.compile(r"(.+)\[(\d+)\]")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 # One page alone agrees, or differs, by chance.
 _FEW_KNOWN = 2
@@ -73,6 +74,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if is_known:
         return Proof.KNOWN
+    if _is_another_charge(wanted, column):
+        return Proof.AGAINST
     return Proof.AGAINST if _is_replaced(wanted, column, new) else _proof_by_names(wanted, column, new)
 
 
@@ -108,6 +111,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
         return Proof.STATED
+    if old.struck:
+        return Proof.STATED if is_struck(column) else Proof.NONE
     is_captioned = old.label or (captions if column.pages.outer else inner_caption(column))
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
@@ -142,6 +147,25 @@ def counts_position(field: Field) -> bool:
     return any(_COUNTS_POSITION.search(rule.xpath) for rule in field.rules)
 
 
+def holds_its_position(wanted: Wanted, column: Column, proven: Iterable[Field]) -> bool:
+    """Whether its old rule counts to an item of a list, and a `proven` rule still counts to a later one.
+
+    Then no item before that one has come or gone. `column` is what the old rule reads.
+    """
+    own = _position_of(wanted.field)
+    if own is None or not column.cells or proof_of(wanted, column) == Proof.AGAINST:
+        return False
+    if not has_old_shape(wanted, column) or len(wanted.agreeing(column)) < len(wanted.seen):
+        return False
+    others = filter(None, map(_position_of, proven))
+    return any(items == own[0] and position > own[1] for items, position in others)
+
+
+def _position_of(field: Field) -> tuple[str, int] | None:
+    found = _LAST_POSITION.fullmatch(field.rules[0].xpath) if len(field.rules) == 1 else None
+    return (found[1], int(found[2])) if found else None
+
+
 def is_struck(column: Column) -> bool:
     return column.is_shown and all(struck_on_page(cell.nodes[0].holder) for _, cell in column.sample)
 
@@ -150,7 +174,10 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
     """One page will do where values are unique. A few that recur, such as yes and no, agree by chance."""
     same, look = wanted.agreeing(column), wanted.trace.look
     distinct = len({column.keys[index] for index in same})
-    if look.distinct > NEARLY_ALL * look.filled and look.length > 2 * _FEW_KNOWN:
+    # On a page with no sale, the price stands where the former price does on the others.
+    if wanted.trace.setting.struck and wanted.surplus(column):
+        return False
+    if look.distinct > NEARLY_ALL * look.filled and look.length >= 2 * _FEW_KNOWN:
         return len(same) > SOME * len(wanted.seen)
     # Some attribute of any page has a 3 in it.
     was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
@@ -215,6 +242,18 @@ def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) ->
     lead = inner_caption(column) or (after if after.endswith(COLONS) else "")
     is_redesign = _are_renamed(wanted.trace.setting, new)
     return bool(terms_of(lead)) and not _is_its_caption(wanted, [lead], new, is_redesign)
+
+
+def _is_another_charge(wanted: Wanted, column: Column) -> bool:
+    """Whether it is an amount that is cut from a new word which says what for, as in "£12 deposit"."""
+    tail = column.cut.before.strip()
+    if not tail[:1].isalpha() or kind_of(column.texts[0]) != "price":
+        return False
+    terms = terms_of(tail)
+    is_old = any(rule.before.strip() == tail for rule in wanted.field.rules)
+    return (
+        not is_old and _have_meaning([terms]) and not _are_synonyms(_names_of(wanted), [terms], loosely=True)
+    )
 
 
 def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed: bool) -> bool:

@@ -61,6 +61,21 @@ class Wanted:
                 same.append(unit)
         return same
 
+    def known_in(self, pages: PageSet) -> dict[int, list[str]]:
+        """`known`, and the single values that a text of their page gives back by its digest."""
+        found = dict(self.known)
+        for unit in () if self.field.many else self.seen.keys() - found.keys():
+            texts = {leaf.text for leaf in pages.units[unit].leaves}
+            same = [text for text in texts if _digests(text)[0] == self.seen[unit]]
+            if len(same) == 1:
+                found[unit] = same
+        return dict(sorted(found.items()))
+
+    def surplus(self, column: Column) -> int:
+        """On how many pages the column has a value where the field had none. Format 1 does not say."""
+        lacking = self.keys.keys() - self.seen.keys() if self.trace.digests else set()
+        return len(lacking & column.cells.keys())
+
     def was_value(self, text: str) -> bool:
         """Whether any of the old pages had this value."""
         return f":{_digests(text)[0]}" in self.trace.digests

@@ -170,6 +170,7 @@ regular_price:
     adviesprijs, старая цена, 原价, 定价, 通常価格, 定価
 price_range: {words: "price range, price level, preisklasse"}
 discount: {words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
+deposit: {words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
 shipping: {words: "shipping, delivery, postage, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}

@@ -134,6 +134,17 @@ def test_a_reporters_role_is_not_the_author():
     assert found(pages(body))(page(20, body(20))).fields["author"] == name(20)
 
 
+def test_a_story_that_lacks_a_found_field_is_ok_unless_that_is_of_its_byline():
+    def body(number, *, day=True, section=True):
+        byline = f"<time>{number + 1} May 2020</time>" * day
+        return story(number, byline + f'<p>Section: <a href="/s">{word(number)}</a></p>' * section)
+
+    extract = found(pages(body))
+    assert extract(page(20, body(20))).fields["section"] == word(20)
+    assert extract(page(20, body(20, section=False))).status == "ok"
+    assert extract(page(20, body(20, day=False))).status == "partial"
+
+
 def test_an_article_has_no_column_of_other_stories():
     def body(number):
         links = "".join(

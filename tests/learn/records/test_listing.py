@@ -325,6 +325,18 @@ def test_a_set_phrase_among_figures_is_a_value():
     assert ("DNF" in records[-1].values(), problems) == (True, [])
 
 
+def test_a_set_phrase_that_two_columns_share_is_a_value():
+    def results(seed):
+        ranks = [*range(1, 11), "DNF", "DNF"]
+        row = '<tr><td>{rank}</td><td><a href="/{id}">{title}</a></td><td>{last}</td></tr>'
+        lasts = [rank if rank == "DNF" else seed + 3 * rank for rank in ranks]
+        cells = zip(ranks, lasts, items(seed, 12), strict=True)
+        return page(f"<table>{''.join(row.format(rank=a, last=b, **own) for a, b, own in cells)}</table>")
+
+    records, problems = read(learn([results(1), results(2)]), results(3))
+    assert (list(records[-1].values()).count("DNF"), problems) == (2, [])
+
+
 def test_filters_that_outweigh_the_products_are_not_the_list():
     def shelf(seed):
         rng = random.Random(seed)
