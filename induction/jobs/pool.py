@@ -117,6 +117,8 @@ class LocalPool(Pool[T, R]):
             while unsent:
                 yield delayed(_run)(self._folder, unsent.popleft())
 
+        # joblib replaces a worker whose memory has grown. Nothing is lost, but its thread warns of it.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         parallel = Parallel(
             self.workers,
             backend="loky",

@@ -66,8 +66,9 @@ def discover_fields(
         chosen.add("image", picture.column)
     for name, column in chosen.columns.items():
         field = _with_expectations(chosen.fields[name], column)
-        # People come to a story for its text and its byline.
-        chosen.fields[name] = replace(field, minor=True) if is_story and name not in BYLINE else field
+        # People come to a story for its text and its byline. A row that has a whole line can spare its parts.
+        is_minor = (is_story or column.whole in chosen.columns.values()) and name not in BYLINE
+        chosen.fields[name] = replace(field, minor=True) if is_minor else field
     return _with_variants(chosen, pages)
 
 

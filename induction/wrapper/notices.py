@@ -87,13 +87,8 @@ def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str,
         trace = baseline.fields.get(field.name)
         # A notice keeps the page's metadata, so only what is shown counts.
         is_shown = trace is not None and not trace.setting.tags.startswith(("@", "json"))
-        if (
-            is_shown
-            and field.rules
-            and not field.absent
-            and field.profile
-            and field.profile.fill >= _USUAL_FILL
-        ):
+        is_expected = field.rules and not field.absent and not field.minor
+        if is_shown and is_expected and field.profile and field.profile.fill >= _USUAL_FILL:
             usual.append(field.name)
     missing = [name for name in usual if fields[name] is None]
     if len(missing) < max(_FEWEST_MISSING, _USUAL_FILL * len(usual)):

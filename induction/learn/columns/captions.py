@@ -157,7 +157,7 @@ class Captions:
             if not (has_colon or census[text] > 1) or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)
-            if own and not has_colon and _is_badge(own[-1]):
+            if own and not has_colon and (_is_badge(own[-1]) or _ends_row_of_headings(own[-1])):
                 continue
             is_marked = has_colon or any(_is_caption_element(element, leaf.in_link) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
@@ -225,6 +225,12 @@ def _is_first_half(unit: Unit, own: list[Element], index: int) -> bool:
     if parent is None or unit.spans.get(parent, (None,))[0] != index:
         return False
     return parent.tag not in ("ul", "ol")
+
+
+def _ends_row_of_headings(cell: Element) -> bool:
+    """Such a heading names the column beneath it, and not the cell that comes next."""
+    before = cell.getprevious()
+    return cell.tag == "th" and cell.getnext() is None and before is not None and before.tag == "th"
 
 
 def _is_badge(element: Element) -> bool:

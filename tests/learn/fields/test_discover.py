@@ -188,3 +188,28 @@ def test_an_author_is_not_taken_from_a_trackers_address():
 def test_no_rule_seeks_the_month_that_a_whole_sample_is_from():
     tests = looks_of([f"July {day}, 2020" for day in (6, 13, 20)], Cut())
     assert [test.xpath for test in tests] == ['contains(., ",")']
+
+
+def test_a_tables_last_heading_does_not_name_its_first_cell():
+    def body(number):
+        rows = "".join(
+            f"<tr><td>{9 + n}:{10 + number}</td><td>{word((number, n))} talk</td></tr>"
+            for n in range(2 + number % 2)
+        )
+        table = f"<table><thead><tr><th>Time</th><th>Topic</th></tr></thead>{rows}</table>"
+        return f"<p><b>Host:</b> {name(number)}</p>{table}"
+
+    fields = found(pages(body))(page(20, body(20))).fields
+    assert fields["host"] == name(20)
+    assert "9:30" not in (fields.get("topic") or "")
+
+
+def test_a_table_of_contents_gives_no_field():
+    def body(number):
+        names = [*(word((number, n)) for n in range(1 + number % 4)), "Care", "Sources"]
+        item = '<li class="entry"><a href="#{0}"><span>{0}</span> <span>{1}</span></a></li>'
+        items = "".join(item.format(*own) for own in enumerate(names, 1))
+        return f"<p><b>Maker:</b> {name(number)}</p><ul>{items}</ul>"
+
+    fields = found(pages(body))(page(20, body(20))).fields
+    assert not {"care", "sources"} & set(fields)
