@@ -15,7 +15,6 @@ from induction.page.tokens import squeeze, text_size
 
 # These break no line.
 _PLAIN_TAGS = frozenset("a b strong i em span font small u img".split())
-_SIMPLE_BLOCK_TAGS = BLOCK_TAGS - LISTING_TAGS
 
 
 @dataclass(slots=True, eq=False)
@@ -77,15 +76,17 @@ def _walk(root: Element, line: "_Line", skip: Collection[Element], with_hidden: 
     while levels:
         parent, children = levels[-1]
         for element in children:
-            substitute = NOTHING if skip and element in skip else stand_in(element, with_hidden)
-            if substitute is not None:
+            tag = element.tag
+            if skip and element in skip:
+                line.pass_over(element, NOTHING)
+            elif (substitute := stand_in(element, with_hidden)) is not None:
                 line.pass_over(element, substitute)
             elif len(element):
-                line.enter(element, element.tag)
+                line.enter(element, tag)
                 levels.append((element, iter(element)))
                 break
             else:
-                line.add_leaf(element)
+                line.add_leaf(element, tag)
             if tail := element.tail:
                 line.add(tail, element, True)
         else:
@@ -173,19 +174,24 @@ class _Line:
         if text := element.text:
             self.add(text, element, False)
 
-    def add_leaf(self, element: Element) -> None:
-        """An element with no children. Most are a paragraph, a break or a picture, which need less care."""
-        tag = element.tag
-        if self._listings or self._links or tag not in _SIMPLE_BLOCK_TAGS:
-            if tag not in _PLAIN_TAGS or element.text or self._listings:
-                self.enter(element, tag)
-                self.leave(element, tag)
-            return
-        if self._parts:
-            self.finish()
-        if (text := element.text) and (text := squeeze(text)):
-            self._blank_lines = 0
-            self.blocks.append(Block(text, element, element, [(element, False)], ""))
+    def add_leaf(self, element: Element, tag: object) -> None:
+        """An element with no children. Most are a paragraph, a break or a link, which need less care."""
+        if self._listings or tag in LISTING_TAGS or (self._links and tag in BLOCK_TAGS):
+            self.enter(element, tag)
+            self.leave(element, tag)
+        elif tag in BLOCK_TAGS:
+            if self._parts:
+                self.finish()
+            if (text := element.text) and (text := squeeze(text)):
+                self._blank_lines = 0
+                self.blocks.append(Block(text, element, element, [(element, False)], ""))
+        elif text := element.text:
+            is_first = not self._slots
+            self.add(text, element, False)
+            if is_first:
+                self._holder = element
+            if tag == "a" and not self._links and element.get("href") is not None and not text.isspace():
+                self._link_parts.append(text)
 
     def pass_over(self, element: Element, substitute: StandIn) -> None:
         if substitute.text:

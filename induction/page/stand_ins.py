@@ -1,6 +1,7 @@
 """What a reader takes from an element where that is not simply the text inside it."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class StandIn(NamedTuple):
 NOTHING = StandIn("")
 
 _SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "dialog", "button", *formulas.MATH_TAGS}
+_TELLING_TAGS = frozenset({"a", "td", *COPIED_TAGS, *raised.SMALL_PRINT_TAGS})
 _TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES | {"class"}
 # Every style that hides or raises an element, or marks a line's number, has one of these.
 _TELLING_STYLE = re.compile(r"none|hidden|collapse|-\d{3}|clip|size\s*:\s*0|vertical-align", re.IGNORECASE)
@@ -32,25 +34,26 @@ _PERMALINK_SIGNS = frozenset({"¶", "#", "§", "🔗", "\u200b"})
 
 def stand_in(element: Element, with_hidden: bool = False) -> StandIn | None:
     """None for the usual element, which is read as it stands."""
-    tag = element.tag
     # This is asked of every element, so the usual ones must be settled at a glance.
-    if tag not in _SPECIAL_TAGS and not _has_special_attribute(element):
-        if tag == "a":
-            return NOTHING if _is_permalink(element) else None
-        if tag in raised.SMALL_PRINT_TAGS:
-            return _raised(element) if _may_be_cents(element) else None
-        if tag in COPIED_TAGS:
-            return NOTHING if not with_hidden and repeats_previous(element) else None
-        is_gutter = tag == "td" and len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element)
-        return NOTHING if is_gutter else None
-    return _special_stand_in(element, with_hidden)
+    tag, names = element.tag, element.keys()
+    if tag in _SPECIAL_TAGS or (names and _has_special_attribute(element, names)):
+        return _special_stand_in(element, with_hidden)
+    if tag not in _TELLING_TAGS:
+        return None
+    if tag == "a":
+        return NOTHING if element.text in _PERMALINK_SIGNS and _is_permalink(element) else None
+    if tag in COPIED_TAGS:
+        return NOTHING if not with_hidden and repeats_previous(element) else None
+    if tag == "td":
+        return NOTHING if len(element) == 1 and element[0].tag == "pre" and code.is_gutter(element) else None
+    return _raised(element) if _may_be_cents(element) else None
 
 
 def may_be_hidden(element: Element) -> bool:
     """False for the usual element, at a fraction of the cost of `hiding`."""
     tag = element.tag
     return (
-        _has_special_attribute(element)
+        _has_special_attribute(element, element.keys())
         or tag == "dialog"
         or (tag in COPIED_TAGS and repeats_previous(element))
     )
@@ -88,8 +91,8 @@ def _may_be_cents(element: Element) -> bool:
     return text is not None and text[:2].isdigit() and not text[2:3].isdigit() and len(text) > 1
 
 
-def _has_special_attribute(element: Element) -> bool:
-    for name in element.keys():  # noqa: SIM118
+def _has_special_attribute(element: Element, names: Iterable[str]) -> bool:
+    for name in names:  # noqa: SIM110 (a generator is slower)
         if name in _TELLING_ATTRIBUTES and _is_special(name, element.get(name)):
             return True
     return False

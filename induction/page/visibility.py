@@ -63,7 +63,7 @@ def hiding(element: Element) -> Hiding:
         return Hiding.NONE
     if element.tag == "dialog" or _is_named(element, _POPUP):
         return found
-    if _is_body(element) or (found == Hiding.SWITCHED_OFF and _is_panel(element)):
+    if (found == Hiding.SWITCHED_OFF and _is_panel(element)) or _is_body(element):
         return Hiding.NONE
     return found
 
@@ -80,8 +80,9 @@ def names_small_screen(classes: str) -> bool:
 
 def repeats_previous(element: Element) -> bool:
     """Whether it is a passage that its neighbour has word for word: a copy for another screen."""
-    before = element.getprevious() if element.tag in COPIED_TAGS else None
-    if before is None or before.tag != element.tag or not 0 < len(before) == len(element):
+    size, tag = len(element), element.tag
+    before = element.getprevious() if size and tag in COPIED_TAGS else None
+    if before is None or len(before) != size or before.tag != tag:
         return False
     if before.items() == element.items():
         return False
@@ -256,6 +257,8 @@ def _size_around(element: Element, enough: int) -> int:
 
 def _prose_size(element: Element, enough: float = float("inf")) -> int:
     """How much text it holds outside links and scripts."""
+    if not len(element):
+        return 0 if element.tag in INVISIBLE_TAGS or element.tag == "a" else _size(element.text)
     size = 0
     walk = etree.iterwalk(element, events=("start",))
     for _, part in walk:

@@ -118,6 +118,9 @@ class Scope:
             return []
         if owners:
             return [squeeze(source_of(node)) for node in nodes if isinstance(node, Element)]
+        if len(nodes) == 1:
+            is_seen = hidden or self._hiding(holder_of(nodes[0])) <= Hiding.OTHER_READER
+            return [node_text(nodes[0], unstruck=unstruck)] if is_seen else []
         seen = nodes if hidden else self._least_hidden(nodes)
         return [node_text(node, unstruck=unstruck) for node in seen]
 
@@ -137,7 +140,8 @@ class Scope:
             unknown.append(element)
             element = element.getparent()
         level = known[element]
-        for element in reversed(unknown):
+        while unknown:
+            element = unknown.pop()
             if may_be_hidden(element):
                 level = max(level, hiding(element))
                 self.veiled += [element] if own_hiding(element) else []
