@@ -13,14 +13,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import fmean, median_low, mode
 from typing import NamedTuple
 
 from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
+from induction.learn.columns.icons import icon_before
 from induction.learn.columns.lexicon import is_fragile, names_a_value
-from induction.learn.columns.nodes import Node, Span
+from induction.learn.columns.nodes import Leaf, Node, Span
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
@@ -37,6 +39,7 @@ from induction.wrapper.profile import has_digit, is_figure
 # A description has a few dozen leaves, and a list of values a few dozen items. More is a part of the page.
 _MAX_LEAVES = 80
 _POSITIONS = (1, 2, 3, 4, 5, 6, -1, -2)
+_FIRM_KINDS = ("year", "date", "price", "phone")
 NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
 _VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
 _RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
@@ -148,7 +151,14 @@ def _has_lines(column: Column) -> bool:
     """The parts of a box are columns already."""
     index, _ = column.sample[0]
     start, end = column.spans[index][0] if index in column.spans else (0, 0)
-    return any(leaf.gap == "\n" for leaf in column.pages.units[index].leaves[start + 1 : end])
+    leaves = column.pages.units[index].leaves[start:end]
+    return any(leaf.gap == "\n" for leaf in leaves[1:]) or _has_glued_figures(leaves)
+
+
+def _has_glued_figures(leaves: Sequence[Leaf]) -> bool:
+    """Whether a price runs into a discount, as "$35.00" and "20% off" do where a style parts them."""
+    pairs = pairwise(leaf for leaf in leaves if not leaf.is_struck)
+    return any(kind_of(a.text) == "price" and not b.gap and "%" in b.text for a, b in pairs)
 
 
 def _split(column: Column, cut: Cut) -> Column:
@@ -173,6 +183,8 @@ class _Aligner:
             self._by_leaf(index, unit)
             self._by_attribute(index, unit)
         for key, group in self._groups.items():
+            if key.place == "inner" and not key.cut.before:
+                self._add_linked_values(key, group)
             if len(group) >= min(2, len(self._pages)) or key.place == "cell":
                 self._pick(key, group)
         for column in self._columns.values():
@@ -274,6 +286,18 @@ class _Aligner:
                 cut = Cut(after=match[1], before=before)
                 self._groups[_Key("inner", caption=match[1], is_marked=True, cut=cut)][index].append(found)
 
+    def _add_linked_values(self, key: _Key, group: _Group) -> None:
+        """ "Maker: Ann" is one text on some units, and on others "Maker:" and a link."""
+        for index, unit in enumerate(self._pages.units):
+            captions = self._captions.of(index)
+            for at, caption in captions.items() if index not in group else ():
+                node = unit.leaves[at].node
+                start, end = unit.spans[node.holder]
+                if caption.text == key.caption and start == at < end - 1:
+                    rest = range(at + 1, end)
+                    if not any(own in captions or unit.leaves[own].gap == "\n" for own in rest):
+                        group[index].append(_Found(Node(node.holder), (start, end)))
+
     def _by_caption(self, index: int, unit: Unit) -> None:
         """After each caption: the next leaf, the largest element that it opens, and the rest of the line."""
         captions, leaves = self._captions.of(index), unit.leaves
@@ -294,11 +318,13 @@ class _Aligner:
         for at, leaf in enumerate(leaves):
             if leaf.text[-1].isdigit() or leaf.text[0].isdigit():
                 self._by_label(index, unit, at)
+            if (icon := icon_before(unit, at)) and (span := unit.span(icon.value)):
+                self._groups[_Key(("icon", icon.xpath))][index].append(_Found(icon.value, span))
 
     def _by_label(self, index: int, unit: Unit, at: int) -> None:
         element = unit.leaves[at].node.holder
         if (label := self._captions.label_after(unit, element)) is not None:
-            key = _Key("label", caption=unit.text(Node(label)), is_marked=True)
+            key = _Key("label", caption=unit.text(label), is_marked=True)
             self._groups[key][index].append(_Found(Node(element), (at, at + 1)))
 
     def _line_end(self, index: int, branch: _Found, caption: Caption) -> int:
@@ -399,11 +425,10 @@ class _Aligner:
     def _in_place(self, picked: _Group, group: _Group) -> _Group:
         """Where a unit has more or fewer nodes than is usual, a figure among words is a neighbour's."""
         usual, units = mode(map(len, group.values())), self._pages.units
-        looks = {
-            index: has_digit(units[index].text(own[0].node)[:SHORT_CHARS]) for index, own in picked.items()
-        }
-        seen = {look for index, look in looks.items() if len(group[index]) == usual} or {True, False}
-        return {index: own for index, own in picked.items() if looks[index] in seen}
+        texts = {index: units[index].text(own[0].node)[:SHORT_CHARS] for index, own in picked.items()}
+        looks = {index: (has_digit(text), kind_of(text) in _FIRM_KINDS) for index, text in texts.items()}
+        seen = {look for index, look in looks.items() if len(group[index]) == usual}
+        return {index: own for index, own in picked.items() if looks[index] in seen or not seen}
 
     def _add(
         self, key: _Key, group: _Group, crowd: float, position: int = 0, *, many: bool = False

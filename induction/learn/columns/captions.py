@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from induction.learn.columns.nodes import Leaf
+from induction.learn.columns.lexicon import concept_of
+from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, Unit
-from induction.learn.shares import SOME
+from induction.learn.shares import MOST, SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
@@ -78,19 +79,24 @@ class Captions:
                     open_ones.append(caption)
         return self._sections[unit][index]
 
-    def label_after(self, unit: Unit, element: Element) -> Element | None:
-        """In a tile that shows a figure with words beneath it ("180", "Horsepower"), those words."""
-        label, tile = element.getnext(), element.getparent()
-        if label is None or tile is None or label.tag == "a" or tile not in unit.spans:
+    def label_after(self, unit: Unit, element: Element) -> Node | None:
+        """In a tile that shows a figure with words after it ("180", "Horsepower"), those words."""
+        tile = element.getparent()
+        if tile is None or tile not in unit.spans or element not in unit.spans:
             return None
         first, end = unit.spans[tile]
-        if end - first != 2 or unit.spans[element] != (first, first + 1) or unit.spans[label][1] != end:
+        if end - first != 2 or unit.spans[element] != (first, first + 1):
             return None
-        figure, words = unit.leaves[first].text, unit.leaves[end - 1].text
-        is_label = (
-            may_be_caption(words) and not words.endswith(COLONS) and self._pages.is_template_text(words)
-        )
-        return label if is_label and is_figure(figure) else None
+        figure, words, label = unit.leaves[first].text, unit.leaves[end - 1], element.getnext()
+        is_label = may_be_caption(words.text) and self._pages.is_template_text(words.text)
+        if not (is_label and is_figure(figure)) or words.text.endswith(COLONS):
+            return None
+        if words.node == Node(element, "tail"):
+            # After a caption, these are the value's unit.
+            is_captioned = first > 0 and unit.leaves[first - 1].text.endswith(COLONS)
+            return None if is_captioned or kind_of(figure) != "number" else words.node
+        is_next = label is not None and label.tag != "a" and unit.spans[label][1] == end
+        return Node(label) if label is not None and is_next else None
 
     def heading_rows(self, row: Element) -> list[Element]:
         """The rows of headings above a row: those marked as such, else a first row of template text."""
@@ -156,9 +162,15 @@ class Captions:
             )
             if not (has_colon or census[text] > 1) or not may_be_caption(text):
                 continue
-            own, end = _extent(unit, leaf, index)
-            if own and not has_colon and (_is_badge(own[-1]) or _ends_row_of_headings(own[-1])):
+            if not has_colon and index and self.label_after(unit, leaves[index - 1].node.holder):
                 continue
+            own, end = _extent(unit, leaf, index)
+            if own and _numbers_a_step(text, own[-1]):
+                continue
+            if own and not has_colon and _is_badge(own[-1]):
+                continue
+            if own and not has_colon and _ends_row_of_headings(own[-1]):
+                end = index + 1
             is_marked = has_colon or any(_is_caption_element(element, leaf.in_link) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
@@ -166,12 +178,27 @@ class Captions:
             is_item = bool(own) and own[-1].tag == "li"
             is_phrase = self._pages.is_template_text(text) and not (leaf.in_link or is_item)
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
+            if own and not leaf.in_link and self._alternates(unit, own[-1]):
+                opens_pair = is_phrase = True
             if is_marked or is_phrase or is_heading or opens_pair:
                 is_control = leaf.in_link or any(element.tag == "button" for element in own)
                 is_inline = leaves[index + 1].gap != "\n" and not is_control
                 yield Caption(
                     index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end
                 )
+
+    def _alternates(self, unit: Unit, element: Element) -> bool:
+        """Whether its box is a grid of names and values by turns, in which it is a name."""
+        box, style = element.getparent(), element.get("class")
+        if box is None or not style or len(box) % 2 or not 4 <= len(box) <= SHORT_CHARS:
+            return False
+        names, values = box[::2], box[1::2]
+        if any(own.get("class") != style for own in names) or any(
+            own.get("class") == style for own in values
+        ):
+            return False
+        usual = [own for own in names if self._pages.is_template_text(unit.text(Node(own)))]
+        return len(usual) > MOST * len(names)
 
 
 def captions_of(pages: PageSet) -> Captions:
@@ -225,6 +252,13 @@ def _is_first_half(unit: Unit, own: list[Element], index: int) -> bool:
     if parent is None or unit.spans.get(parent, (None,))[0] != index:
         return False
     return parent.tag not in ("ul", "ol")
+
+
+def _numbers_a_step(text: str, element: Element) -> bool:
+    """ "Step 2" counts the items of one list, and names no value of its own."""
+    word, _, number = text.rstrip(".:").rpartition(" ")
+    is_in_list = next(element.iterancestors("ol"), None) is not None
+    return number.isdecimal() and (is_in_list or concept_of(word.lower()) == "instruction")
 
 
 def _ends_row_of_headings(cell: Element) -> bool:

@@ -9,11 +9,12 @@ None of the three is a column that a person would ask for, though any may be tau
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import islice, pairwise, takewhile
 
-from induction.learn.columns.captions import captions_of, has_content
+from induction.learn.columns.captions import captions_of, has_content, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.icons import icon_before
 from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, kind_of, look_of
 from induction.learn.shares import MOST, NEARLY_ALL
@@ -78,7 +79,8 @@ def _is_box(column: Column, index: int) -> bool:
         return outer.tag == "tr" or sum(element.tag not in ("p", "a") for element in named) > 1
     if any(leaf.gap == "\n" for leaf in leaves[1:]):
         return len(holders) > 1 or outer in holders
-    if column.many and outer.tag == "li" and outer in holders:
+    is_measure = leaves[0].text[0].isnumeric() and all(leaf.gap for leaf in leaves[1:])
+    if column.many and outer.tag == "li" and (outer in holders or is_measure):
         return False  # "<b>200</b> <b>g</b> flour" is one item.
     return len(holders) > 1 and not (outer in holders and all(map(_is_emphasis, inner)))
 
@@ -150,6 +152,19 @@ def _class_path(node: Node, items: Sequence[Node]) -> tuple[str, ...]:
     return tuple(path)
 
 
+def _item_names(column: Column, index: int) -> set[Hashable]:
+    """The template's captions, and the icons, that stand right before its items."""
+    unit, captions = column.pages.units[index], captions_of(column.pages)
+    names: set[Hashable] = set()
+    for start, end in column.spans[index][:SAMPLED_CELLS]:
+        caption = captions.before(index, start)
+        if caption and caption.is_marked and column.pages.is_template_text(caption.text):
+            names.add(stem(caption.text))
+        elif start < end and (icon := icon_before(unit, start)):
+            names.add(icon.meanings)
+    return names
+
+
 def _is_mixed(column: Column, index: int) -> bool:
     """Whether its items are different values in a row: unlike in their markup, or in how they look."""
     cell = column.cells[index]
@@ -158,6 +173,8 @@ def _is_mixed(column: Column, index: int) -> bool:
         if first.element.tag == "td" and not first.is_text and first.parent is second.parent:
             return True
     if len({_class_path(node, nodes) for node in nodes}) > max(1, MOST * len(nodes)):
+        return True
+    if len(_item_names(column, index)) > 1:
         return True
     looks = Counter(map(look_of, values))
     return max(map(len, values)) <= SHORT_CHARS and max(looks.values()) < NEARLY_ALL * len(values)

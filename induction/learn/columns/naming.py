@@ -15,6 +15,7 @@ from itertools import count
 from induction.learn.columns.candidates import NAMING_ATTRIBUTES
 from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import Column
+from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import (
     HASH,
     LAYOUT_WORDS,
@@ -107,6 +108,8 @@ def _names(column: Column) -> Iterator[str]:
         yield "author"
     if is_breadcrumb(column) and not _is_headline(column):
         yield "breadcrumbs" if column.many else "category"
+    if kind == "price" and _is_unseen_caption(column):
+        yield "price"
     if column.is_marked and not is_part:
         yield slug(column.caption)
     yield _affix_name(column)
@@ -128,6 +131,10 @@ def _weaker_names(column: Column, kind: str) -> Iterator[str]:
     if column.node.is_attribute:
         markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))
     yield from (name for name in markup if names_a_value(name, in_markup=True))
+    # A clock stands before a time, a date, a duration and "Full-time".
+    yield from (
+        name for name in icon_meanings(column)[:1] if name not in ("time", "work") and not column.whole
+    )
     yield kind if kind != "number" else ""
     if (
         column.is_labelled
@@ -139,6 +146,14 @@ def _weaker_names(column: Column, kind: str) -> Iterator[str]:
     yield _role_name(column)
     for element in own_elements(column, 3):
         yield from (name for name in _markup_names(element) if names_a_value(name, in_markup=True))
+
+
+def _is_unseen_caption(column: Column) -> bool:
+    """Shops tell screen readers that the price to pay is the "Regular price", also in a sale."""
+    index, _ = column.sample[0]
+    start = column.spans[index][0][0] if index in column.spans else 0
+    is_unseen = start > 0 and column.pages.units[index].leaves[start - 1].is_unseen
+    return is_unseen and column.fill > NEARLY_ALL and not struck_on_page(column.node.holder)
 
 
 def _is_headline(column: Column) -> bool:

@@ -87,7 +87,7 @@ _TIME = re.compile(rf"(?:(?:{_WEEKDAY})\.?,? )?(?:(?:{_CLOCK})[ ,–-]*)+", re.I
 _KINDS = {
     "website": re.compile(r"(?:https?://|www\.)\S+"),
     "email": re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+"),
-    "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{_FIGURE}))?"),
+    "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{_FIGURE}))?(?: ?\*)?"),
     "rating": re.compile(r"\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)\D*|[★☆]+"),
     "phone": re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}"),
     "year": re.compile(r"(?:19|20)\d\d"),

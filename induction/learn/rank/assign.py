@@ -7,6 +7,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import contains
 from typing import TypeVar
 
 from induction.learn.columns.column import Column
@@ -85,4 +86,10 @@ def _is_taken(column: Column, owned: Column) -> bool:
 def _is_recut(a: Column, b: Column) -> bool:
     """Whether one column is mostly the other, perhaps with a caption, a unit or further items."""
     pairs = [(key, b.keys[index]) for index, key in a.keys.items() if index in b.keys]
+    if a.many and b.many and (index := min(a.cells.keys() & b.cells.keys(), default=None)) is not None:
+        items, others = a.cells[index].values, b.cells[index].values
+        if len(items) == len(others) > 1 and (
+            all(map(contains, items, others)) or all(map(contains, others, items))
+        ):
+            return True
     return 2 * sum(ours in theirs or theirs in ours for ours, theirs in pairs) > len(pairs)

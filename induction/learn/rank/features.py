@@ -355,7 +355,7 @@ def is_in_card(column: Column) -> bool:
             return False
         if (end - start > 1 or element.find(".//img") is not None) and _has_twins(element):
             # The first card follows the heading of them all, which is no caption of its own.
-            is_first = unit.spans[holder][0] == start and unit.leaves[start].in_link
+            is_first = unit.spans[holder][0] == start < end and unit.leaves[start].in_link
             return not column.caption or column.crowd > 1 or (is_first and not column.many)
     return False
 

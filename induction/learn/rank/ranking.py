@@ -13,6 +13,7 @@ from math import log1p
 from induction.learn.columns.candidates import candidates, is_unlikely
 from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Cell, Column
+from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
 from induction.learn.columns.types import KINDS, PRICE, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
@@ -85,10 +86,24 @@ def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
             if is_plain and other.keys == column.keys and other.many == column.many:
                 twins.append(clean[other])
         return max(twins, key=lambda twin: twin.worth, default=None)
+    if column.many and own.features["scattered"] > MOST:
+        return next((other for other in clean.values() if _adds_measures(other.column, column)), None)
     for items in lists_from(column) if _opens_list(own) else ():
         if items in clean and is_first_item(column, items) and clean[items].features["scattered"] < MOST:
             return clean[items]
     return None
+
+
+def _adds_measures(lines: Column, items: Column) -> bool:
+    """Whether each line is an item with its amount before it, as "200 g flour" is for "flour"."""
+    if not (lines.many and lines.cells.keys() == items.cells.keys() and lines.node.holder.tag == "li"):
+        return False
+    index, cell = items.sample[0]
+    ours, theirs = cell.values, lines.cells[index].values
+    if len(ours) != len(theirs) or not all(item in line for item, line in zip(ours, theirs, strict=True)):
+        return False
+    measured = [line for line in theirs if line[0].isnumeric() and line not in ours]
+    return len(measured) > MOST * len(theirs)
 
 
 def _single_price(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
@@ -184,10 +199,11 @@ def _is_clean_part(own: Ranked) -> bool:
     joint = (edges + cut.split).strip()
     if joint in ("-", "/", "_") and f" {joint} " not in whole.texts[0]:
         return False
-    if "," not in edges + cut.split:
+    comma = next((sign for sign in ",;" if sign in edges + cut.split), "")
+    if not comma:
         return "." not in edges and cut.split != " "
     # Commas divide sentences and lists too, but then their number varies.
-    return is_address(column) or len({text.count(",") for text in whole.texts}) == 1
+    return is_address(column) or len({text.count(comma) for text in whole.texts}) == 1
 
 
 def is_address(column: Column) -> bool:
@@ -230,6 +246,8 @@ def is_named(column: Column, features: Features) -> bool:
         return False
     if column.whole or (column.position and not column.stands_apart):
         return False
+    if not column.many and icon_meanings(column):
+        return True
     is_known = features["name_known"] or (features["caption_known"] and column.is_labelled)
     if column.many:
         return bool(is_known or column.is_labelled) and features["template_leaves"] < 1

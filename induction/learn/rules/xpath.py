@@ -16,6 +16,7 @@ from functools import cached_property
 from itertools import islice
 
 from induction.learn.columns.captions import Caption, captions_of
+from induction.learn.columns.icons import icon_before
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rules.steps import (
@@ -227,8 +228,17 @@ class Paths:
             element in self._unit.spans
             and (label := self._captions.label_after(self._unit, element)) is not None
         ):
-            step = Path(f"{bare_step(label).xpath}[{says(Node(label))}]/preceding-sibling::*[1]")
+            test = "text()" if label.is_text else bare_step(label.element).xpath
+            step = Path(f"{test}[{says(label)}]/preceding-sibling::*[1]")
             yield from self._anchored(step.then(self._descents[0][0]), 1)
+        yield from self._from_icon()
+
+    def _from_icon(self) -> Iterator[Path]:
+        span = self._unit.span(self._node) if not self._node.is_attribute else None
+        icon = icon_before(self._unit, span[0]) if span and span[0] < span[1] else None
+        if icon and self._unit.span(icon.value) == span:
+            rest = "following-sibling::node()[1]" if icon.value.is_text else _next_sibling(icon.value.element)
+            yield from self._anchored(Path(f"{icon.xpath}/{rest}", AnchorKind.NAME, 2), 1)
 
     def _nearest_captions(self) -> list[Caption]:
         """The one right before the node, that of its section, and that of the section around that."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from induction.learn.article import name_share
 from induction.learn.columns.column import Column
+from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
@@ -77,7 +78,8 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
         if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
             chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
-        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+        has_icon = row["markup_exact"] and row["telling_look"] and icon_meanings(own.column)
+        if (is_captioned or has_icon) and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
 
 
@@ -85,6 +87,9 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     # The price of the few things on sale is not the price, while another column may well be.
     fullest = max((other.fill for other in likely), default=0)
     if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
+        return True
+    is_side_price = request.means("price") and column is not usual and _is_side_price(column)
+    if is_side_price and any(_is_plain_price(other) and not other.repeats(column) for other in likely):
         return True
     # One row of a table of seasons or of models is not about the page's subject.
     if _is_one_of_rows(column) and column is not usual:
@@ -94,6 +99,19 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     if not (usual and is_each_pages_own) or column in twins_of(usual):
         return False
     return column.distinct <= NEARLY_ALL * usual.distinct
+
+
+def _is_side_price(column: Column) -> bool:
+    """Whether it is the maker's price, as in "RRP £15", or one in brackets, such as that of a litre."""
+    clues = clues_of(column)
+    meanings = {name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings}
+    is_bracketed = all(text.startswith("(") for text in (column.whole or column).texts)
+    return "regular_price" in meanings or is_bracketed
+
+
+def _is_plain_price(column: Column) -> bool:
+    is_full = column.is_shown and column.fill > NEARLY_ALL and _stands_alone(column)
+    return is_full and not (column.whole or column.is_labelled or _is_side_price(column))
 
 
 def _usual_column(

@@ -15,6 +15,7 @@ from induction.learn.columns.candidates import candidates, constant_columns
 from induction.learn.columns.captions import COLONS, captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.cuts import shared_tokens
+from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import HASH, is_fragile
 from induction.learn.columns.profile import caption_of, markup_names
 from induction.learn.columns.types import SHORT_CHARS, kind_of
@@ -30,6 +31,8 @@ from induction.wrapper.profile import has_digit
 # A longer text before a value is a sentence, and names nothing.
 _MAX_WORDS = 6
 _YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
+# What a link is to, as in `/search?genre=drama` and `/apps/developer/7`.
+_LINK_KEY = re.compile(r"(?<!/)[/?&]([a-z_-]{3,20})(?=[/?=].)")
 _GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
 
 
@@ -109,6 +112,7 @@ def markup_of(column: Column) -> Iterator[str]:
         return
     if column.node.is_attribute and column.node.place not in ("@content", "@title", "@href", "@value"):
         yield "image" if column.is_link else column.node.place.removeprefix("@").removeprefix("data-")
+    yield from icon_meanings(column)
     index, _ = column.sample[0]
     for element in (
         *own_elements(column),
@@ -136,6 +140,8 @@ def _names(element: Element, column: Column) -> Iterator[str]:
         if owner is not None and owner.get("itemprop") and owner is not column.pages.units[0].root:
             yield owner.get("itemprop", "")
             return
+    if element.tag == "a":
+        yield from _LINK_KEY.findall(element.get("href", ""))[-1:]
     for name in markup_names(element).split():
         name = HASH.sub("", name)
         if (element.tag == "meta" or not is_fragile(name) or len(name) < 4) and not VOLATILE.search(name):

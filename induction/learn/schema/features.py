@@ -21,7 +21,14 @@ from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
-from induction.learn.schema.looks import LOOKS, exact_share, is_for_machines, is_telling, look_share
+from induction.learn.schema.looks import (
+    LOOKS,
+    exact_share,
+    has_typical_values,
+    is_for_machines,
+    is_telling,
+    look_share,
+)
 from induction.learn.schema.meanings import (
     Answer,
     Meaning,
@@ -206,7 +213,8 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
 
 def _look_features(request: Request, own: Ranked) -> dict[str, float]:
     meaning, column, features = request.meaning, own.column, own.features
-    share = look_share(meaning, column)
+    is_typical = has_typical_values(meaning, column)
+    share = 1.0 if is_typical else look_share(meaning, column)
     kinds = [kind for kind in KINDS if kind != "number" and features[f"kind_{kind}"] > NEARLY_ALL]
     heads = is_headline(column) and bool(
         column.pages.outer or features["in_title"] or features["tag_heading"]
@@ -225,7 +233,7 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
         "wants_headline": meaning.place == "headline",
         "wants_subject": meaning.place == "subject",
         "like_headline": (meaning.place in ("headline", "subject")) * _headline_signs(own),
-        "plain_kind": meaning.look in KINDS or meaning.look == "duration",
+        "plain_kind": meaning.look in KINDS or meaning.look == "duration" or is_typical,
         "inexact": 1 - exact if (exact := exact_share(meaning, column)) >= 0 else 0,
         "out_of_place": meaning.place == "headline" and not heads,
         "stray_headline": heads and meaning.place not in ("headline", "subject"),
@@ -236,7 +244,7 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
         "has_meaning": bool(meaning.words),
         "look": max(share, 0),
         "wrong_look": 1 - share if share >= 0 else 0,
-        "telling_look": share * is_telling(meaning) if share > MOST else 0,
+        "telling_look": share * (is_typical or is_telling(meaning)) if share > MOST else 0,
         "has_samples": bool(like),
         "like_shape": like.get("like_shape", 0),
         "unlike_kind": 1 - like.get("like_kind", 1),

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from induction.learn.article import name_share
 from induction.learn.columns.candidates import candidates, cut_column
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
 from induction.learn.rank.assign import Match
@@ -20,7 +21,7 @@ from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import twins_of
 from induction.learn.schema.features import Request
-from induction.learn.schema.looks import exact_share, look_share
+from induction.learn.schema.looks import exact_share, has_unit, look_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
@@ -28,6 +29,9 @@ from induction.wrapper.profile import has_digit
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
+_PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
+_ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
+_RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
 
 
@@ -122,6 +126,7 @@ def _forms(
     elif column.many:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
+        yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
     else:
@@ -168,11 +173,33 @@ def _extends(longer: Column, column: Column) -> bool:
     """Whether a list goes on where the column stops, as ingredients do under a second heading."""
     if not (longer.many and longer.is_shown) or longer.whole or NEARLY_ALL * _size(longer) <= _size(column):
         return False
-    return all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
+    is_longer = all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
+    return is_longer and not (column.is_marked and _passes_a_caption(longer))
+
+
+def _is_unnumbered(items: Column, numbered: Column) -> bool:
+    """Whether the list is the other, less the "Step 1" or "1." before each item."""
+    index, cell = numbered.sample[0]
+    bare = [_ITEM_NUMBER.sub("", value) for value in cell.values]
+    is_same = index in items.cells and list(items.cells[index].values) == bare
+    return is_same and bare[0] != cell.values[0] and items.cells.keys() == numbered.cells.keys()
+
+
+def _passes_a_caption(items: Column) -> bool:
+    """Whether the list runs on into the template's next row, as from "Director" into "Stars"."""
+    captions = captions_of(items.pages)
+    for unit, spans in items.spans.items():
+        for at, caption in captions.of(unit).items():
+            is_row = caption.is_marked and items.pages.is_template_text(caption.text)
+            if is_row and spans[0][0] < at < spans[-1][0] and not caption.is_heading:
+                return True
+    return False
 
 
 def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     """ "27 city / 36 highway" is not its second half. Only a type, a caption or a twin sets a part apart."""
+    if whole is part.whole and _halves_a_range(request, part, whole):
+        return True
     is_one_value = whole.is_marked or (request.meaning.unit and look_share(request.meaning, whole) == 1)
     if whole is not part.whole or whole.many or not is_one_value or part.cut.after.strip().endswith(":"):
         return False
@@ -180,13 +207,29 @@ def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     return not (is_typed or _is_better_part(request, part, whole) or twins_of(part))
 
 
+def _halves_a_range(request: Request, part: Column, whole: Column) -> bool:
+    """One end of "£40 - £70" is not the price, unless the field is that end."""
+    is_range = request.meaning.look == "price" and any(map(_RANGE.search, whole.texts))
+    return is_range and not request.spec.end and not any(map(_RANGE.search, part.texts))
+
+
 def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
+    if _halves_a_range(request, part, whole):
+        return False
     if 0 <= exact_share(request.meaning, whole) < MOST:
         is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
         return exact_share(request.meaning, part) == 1 and is_first
+    meaning = request.meaning
+    if meaning.look == "name" and look_share(meaning, whole) < MOST and look_share(meaning, part) == 1:
+        return all(whole.keys[unit].startswith(key) for unit, key in part.keys.items())  # "Faber (May 2020)"
+    if meaning.unit and part.cut.split.strip() not in ("", "/") and not whole.is_marked:
+        rest = whole.texts[0].replace(part.texts[0], "", 1)
+        return look_share(meaning, part) == 1 and not has_unit(meaning, rest)  # "6-2, 184 lbs"
     rests = {whole.keys[unit].replace(key, "", 1) for unit, key in part.keys.items()}
     if len(rests) == 1 and request.best_answer([terms_of(part.cut.after)]).merit == 1:
         return True  # "By Ann" as an author
+    if len(rests) == 1 and rests < _PREPOSITIONS and meaning.look in ("name", "line", "words"):
+        return not part.cut.before and meaning.place != "headline"  # "at Acme"
     if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
         return False
     return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())

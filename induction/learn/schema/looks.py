@@ -97,18 +97,32 @@ def is_for_machines(text: str) -> bool:
 def look_share(meaning: Meaning, column: Column) -> float:
     """The share of the column's values that look as the meaning's do; -1 if that is not known."""
     # The unit or currency of a bare number may stand elsewhere.
-    has_unit = meaning.unit or meaning.look in ("duration", "price")
-    if has_unit and {kind_of(text) for text in column.texts} == {"number"}:
+    is_measure = meaning.unit or meaning.look in ("duration", "price")
+    if is_measure and {kind_of(text) for text in column.texts} == {"number"}:
         return MOST
     if meaning.unit:
-        amount = re.compile(rf"\d ?(?:{meaning.unit})(?![^\W\d])", re.IGNORECASE)
-        return fmean(len(text) <= SHORT_CHARS and bool(amount.search(text)) for text in column.texts)
+        return fmean(len(text) <= SHORT_CHARS and has_unit(meaning, text) for text in column.texts)
     if column.is_link:
         is_picture = column.node.holder.tag in ("img", "video")
         return float(meaning.look == "image" if is_picture else meaning.look in ("link", "website"))
     if not meaning.look:
         return -1.0
     return fmean(bool(LOOKS[meaning.look](text)) for text in column.texts)
+
+
+def has_unit(meaning: Meaning, text: str) -> bool:
+    return re.search(rf"\d ?(?:{meaning.unit})(?![^\W\d])", text, re.IGNORECASE) is not None
+
+
+def has_typical_values(meaning: Meaning, column: Column) -> bool:
+    """Whether most of its values are such as only that meaning has: "PG-13", "Thriller", "Reno, NV"."""
+    if not meaning.typical or column.distinct < 2 or not column.is_shown:
+        return False
+    typical = re.compile(meaning.typical, re.IGNORECASE | re.VERBOSE)
+    texts = [value for cell in column.cells.values() for value in cell.values]
+    share = fmean(len(text) <= SHORT_CHARS and bool(typical.fullmatch(text)) for text in texts)
+    # Where a value is counted to, one of another sort is a neighbour that has moved into its place.
+    return share == 1 if column.position else share > MOST
 
 
 def exact_share(meaning: Meaning, column: Column) -> float:

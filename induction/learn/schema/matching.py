@@ -35,6 +35,7 @@ from induction.wrapper.teaching import Spec
 
 STANDARD = Standard(chance=0.33, lead=1.3)
 _SHOWN_CANDIDATES = 3
+_FREE = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
 
 
 @dataclass
@@ -169,7 +170,7 @@ class _Matcher:
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
         if spec.type in NUMBER_TYPES or meaning_of(reader.name).look == "price":
-            reader = _with_set_phrases(reader, self._pages)
+            reader = _with_set_phrases(reader, self._pages, is_text=spec.type == "text")
         try:
             typed = with_type(reader, spec, self._pages)
         except ValueError as doubt:
@@ -179,11 +180,13 @@ class _Matcher:
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
 
 
-def _with_set_phrases(reader: Field, pages: PageSet) -> Field:
+def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
     """Where some pages have "Ask us" or a bare "/kg" in place of a number, that says that they have none."""
     texts = [text for cell in Column.read(reader, pages).cells.values() for text in cell.values]
     phrases = Counter(text for text in texts if not has_digit(text))
-    blanks = [text for text, count in phrases.items() if count > 1]
+    blanks = [
+        text for text, count in phrases.items() if count > 1 and not (is_text and text.lower() in _FREE)
+    ]
     if not blanks or phrases.total() > MOST * len(texts):
         return reader
     return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)

@@ -48,6 +48,7 @@ class Meaning(msgspec.Struct, frozen=True):
     words: str = ""
     look: str = ""
     unit: str = ""
+    typical: str = ""
     place: str = ""
     kind_of: str = ""
     usual: bool = False

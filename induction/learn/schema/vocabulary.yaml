@@ -3,6 +3,7 @@
 #   words    phrases between commas. Word order, letter case, accents and a plural's "s" do not count
 #   look     how its values look: a key of LOOKS in looks.py
 #   unit     a regular expression that finds the unit of such a value
+#   typical  a regular expression, less its spaces, for values that few other meanings have. Others may still be its own
 #   place    headline, subject (often the headline), breadcrumb, struck or link
 #   kind_of  a broader meaning
 #   usual    it is what a page usually means by that broader word, or by a value of that look alone
@@ -35,13 +36,22 @@ category:
   words: category, cat, section, article section, department, collection, rubric, posted in, filed under,
     kategorie, rubrik, categorie, rubrique, categoria, kategoria, категория, рубрика, раздел, 分类, 类别, カテゴリ, カテゴリー, 카테고리
 type: {usual: true, look: words, kind_of: category, words: "type, kind, typ, art, tipo, soort, rodzaj, тип, вид, 类型, 種類"}
-genre: {usual: true, look: words, kind_of: category, words: "genre, genero, genere, gatunek, жанр, ジャンル, 장르"}
+genre:
+  usual: true
+  look: words
+  kind_of: category
+  words: genre, genero, genere, gatunek, жанр, ジャンル, 장르
+  typical: (?:action|adventure|animat|biograph|comedy|crime|documentary|drama|family|fantasy|horror|musical|mystery
+    |roman[ct]|sci|suspense|thriller|western|(?:non.?)?fiction|rock|pop\b|jazz|hip.hop|classical)\D*
 tag:
   look: words
   words: tag, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
     tagi, теги, метки, 标签, タグ, 태그
 status: {look: words, words: "status, statut, estado, stato, статус, 状态"}
-language: {look: words, words: "language, in language, lang, sprache, langue, idioma, lingua, taal, jezyk, язык, 语言, 言語"}
+language:
+  look: words
+  words: language, in language, lang, sprache, langue, idioma, lingua, taal, jezyk, язык, 语言, 言語
+  typical: english|spanish|french|german|portuguese|japanese|chinese|russian|arabic|hindi|deutsch|englisch|español|français
 feature:
   look: line
   words: feature, amenity, amenity feature, facility, highlight, service, equipment, ausstattung, equipements,
@@ -98,7 +108,7 @@ opening_hours: {look: line, words: "hours, opening hours, offnungszeiten, horair
 # People and organisations
 author:
   look: name
-  words: author, by, byline, written by, posted by, writer, creator, contributor, reporter, journalist, autor, autorin,
+  words: author, by, byline, written by, created by, posted by, writer, creator, contributor, reporter, journalist, autor, autorin,
     von, auteur, par, por, autore, door, автор, 作者, 著者, 작성자
 publisher:
   look: name
@@ -109,6 +119,7 @@ company:
   words: company, employer, hiring organization, organization, organisation, org, business, firm, recruiter, firma,
     unternehmen, arbeitgeber, entreprise, societe, employeur, empresa, azienda, bedrijf, werkgever, pracodawca,
     компания, работодатель, 公司, 会社, 企業, 회사
+  typical: '[^|·•:]+ \W (?:inc|llc|llp|ltd|limited|plc|corp|corporation|group|gmbh|ag|s\.?a|s\.?r\.?l|b\.?v) \.?'
 seller:
   usual: true
   look: name
@@ -119,6 +130,8 @@ organizer: {usual: true, look: name, kind_of: company, words: "organizer, organi
 director: {look: name, words: "director, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
+instructor: {usual: true, look: name, kind_of: author, words: "instructor, teacher, tutor, lecturer, trainer, taught by, dozent, formateur, profesor, преподаватель, 讲师"}
+developer: {usual: true, look: name, kind_of: company, words: "developer, developed by, studio, entwickler, developpeur, desarrollador, разработчик, 开发者"}
 narrator: {look: name, words: "narrator, narrated by, read by, sprecher"}
 editor: {look: name, words: "editor, edited by, herausgeber"}
 translator: {look: name, words: "translator, translated by, ubersetzer, traducteur, переводчик, 译者"}
@@ -132,6 +145,7 @@ location:
   look: line
   words: location, job location, place, where, based, ort, standort, arbeitsort, lage, lieu, localisation, ubicacion,
     lugar, luogo, sede, local, localizacao, locatie, plaats, lokalizacja, местоположение, место работы, 地点, 場所, 勤務地, 위치
+  typical: '(?:[^\W\d]+ [\s.-]{0,2}){1,3}+ , \s (?-i:[A-Z]{2}) (?:,? \s (?:\d{5}|USA?))? | remote'
 venue: {usual: true, look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
 address:
   usual: true
@@ -187,20 +201,24 @@ sku:
   look: code
   kind_of: id
   words: sku, product code, item code, item number, item no, article number, product number, product id, stock code, code,
-    artikelnummer, art nr, artikelnr, bestellnummer, reference, ref, referencia, codigo, codice, kod, артикул, код товара,
+    artikelnummer, art nr, artikel nr, artikelnr, bestellnummer, reference, ref, referencia, codigo, codice, kod, артикул, код товара,
     货号, 品番, 商品コード, 商品番号
-mpn: {look: code, kind_of: sku, words: "mpn, part number, part no, model number, herstellernummer, 型番"}
+mpn: {look: code, kind_of: sku, words: "mpn, part number, part no, mfr part, mfg part, manufacturer part, model number, herstellernummer, 型番"}
 gtin: {look: gtin, words: "gtin, gtin 13, gtin 12, gtin 14, gtin 8, ean, ean 13, upc, barcode, jan, code barres, штрихкод, 条形码"}
 isbn: {usual: true, look: isbn, kind_of: gtin, words: "isbn"}
+doi: {kind_of: id, look: code, words: "doi", typical: '\S* 10\.\d{4,9}/\S+'}
 asin: {kind_of: id, look: code, words: "asin"}
 variant: {words: "variant, has variant, variation, option, offers, skus, varianten, variante, declinaisons, варианты"}
 condition: {look: words, words: "condition, item condition, zustand, etat, состояние"}
-color: {look: words, words: "color, colour, farbe, couleur, colore, cor, kleur, kolor, цвет, 颜色, カラー, 색상"}
+color:
+  look: words
+  words: color, colour, farbe, couleur, colore, cor, kleur, kolor, цвет, 颜色, カラー, 색상
+  typical: (?:\w+\s)?(?:black|white|gr[ae]y|silver|red|blue|green|yellow|brown|beige|pink|purple|navy)
 material: {look: words, words: "material, fabric, materiau, matiere, materiale, materiaal, материал, 材质, 素材"}
 size: {words: "size, grosse, groesse, taille, talla, tamano, taglia, tamanho, maat, rozmiar, размер, 尺码, 尺寸, サイズ"}
 dimensions: {kind_of: size, words: "dimension, measurement, abmessungen, masse, dimensiones, dimensioni, габариты"}
 weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}
-height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
+height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', typical: '[4-7] \s? (?:-|[''′’]|ft\.?) \s? (?:1[01]|\d) \s? (?:["″”]|in\.?)?', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
 width: {kind_of: size, unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
 depth: {kind_of: size, unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
 length: {kind_of: size, unit: *length, words: "length, lange, longueur, largo, lunghezza, comprimento, lengte, dlugosc, длина, 长度"}
@@ -223,15 +241,17 @@ edition: {words: "edition, book edition, auflage, edicion, издание"}
 series: {look: line, words: "series, serie, reihe, серия, 丛书"}
 pages: {look: count, words: "pages, number pages, num pages, page count, print length, seiten, seitenzahl, paginas, pagine, страниц, 页数, ページ数"}
 episodes: {look: count, words: "episode, number episodes, folgen, episodios"}
-content_rating: {words: "content rating, age rating, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi"}
+content_rating:
+  words: content rating, age rating, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi
+  typical: (?:rated\s)?(?:G|PG|PG.?13|R|NC.?17|NR|not\srated|unrated|TV-\w+|12A|(?:FSK|PEGI)\s?\d+)
 work: {look: line, place: subject, unlike: true, words: "album, song, track, film, movie, book, game, show, course, case, paper, product, recipe, event, job, restaurant, hotel, school"}
 
 # Vehicles
-engine: {words: "engine, vehicle engine, motor, moteur, motore, silnik, двигатель, 发动机"}
+engine: {typical: '.{0,12} \d\.\d .? (?:L|lit(?:er|re)) \b.*', words: "engine, vehicle engine, motor, moteur, motore, silnik, двигатель, 发动机"}
 mileage: {unit: 'km|mi(?:les)?|км', words: "mileage, odometer, kilometerstand, laufleistung, kilometrage, kilometraje, przebieg, пробег, 走行距離"}
-fuel: {look: words, words: "fuel, fuel type, kraftstoff, carburant, combustible, paliwo, топливо"}
+fuel: {look: words, typical: "petrol|gasoline|diesel|hybrid|electric|benzin|essence", words: "fuel, fuel type, kraftstoff, carburant, combustible, paliwo, топливо"}
 fuel_economy: {unit: 'mpg|l/100|hwy', words: "fuel economy, fuel efficiency, fuel consumption, gas mileage, mpg, verbrauch, consommation, consumo, расход"}
-transmission: {look: words, words: "transmission, gearbox, getriebe, boite vitesses, cambio, коробка передач"}
+transmission: {look: words, typical: '.{0,20}(?:manual|automatic|automatik|schaltgetriebe|CVT)', words: "transmission, gearbox, getriebe, boite vitesses, cambio, коробка передач"}
 speed: {unit: 'km/h|mph|kph', words: "speed, geschwindigkeit, vitesse, velocidad, скорость"}
 distance: {unit: 'km|mi(?:les)?|км', words: "distance, entfernung, strecke, distancia, distanza, расстояние"}
 
@@ -245,6 +265,7 @@ employment_type:
   kind_of: type
   words: employment type, job type, contract type, contract, work type, employment, commitment, anstellungsart, vertragsart,
     arbeitszeit, contrat, type contrat, contrato, jornada, contratto, dienstverband, занятость, тип занятости, 雇用形態
+  typical: (?:full|part).?time|contract(?:or)?|permanent|temporary|intern(?:ship)?|freelance|vollzeit|teilzeit|CD[DI]
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}
 seniority: {look: words, kind_of: experience, words: "seniority, seniority level, level, career level, experience level"}
 skill: {usual: true, look: line, kind_of: tag, words: "skill, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
@@ -293,6 +314,11 @@ cook_time:
   words: cook time, cook, cooking time, bake time, kochzeit, backzeit, garzeit, cuisson, temps cuisson, coccion,
     tiempo coccion, cottura, kooktijd, 調理時間
 total_time: {look: duration, kind_of: duration, words: "total time, ready in, gesamtzeit, temps total, tiempo total, время приготовления"}
-cuisine: {look: words, kind_of: category, words: "cuisine, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系"}
+cuisine:
+  look: words
+  kind_of: category
+  words: cuisine, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系
+  typical: (?:\w+\s)?(?:american|italian|french|mexican|chinese|japanese|thai|indian|greek|spanish|korean|vietnamese|asian
+    |mediterranean|seafood|sushi|pizza|steak|barbecue|vegetarian)[^\d|·•]*
 calories: {unit: 'k?cal(?:ories)?|ккал', words: "calories, energy, kcal, kalorien, calorias, калорийность"}
 difficulty: {look: words, words: "difficulty, schwierigkeit, difficulte, dificultad, difficolta, сложность"}

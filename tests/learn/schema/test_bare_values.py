@@ -1,0 +1,98 @@
+"""A name finds its value on pages that give it no caption, and takes just that value."""
+
+import pytest
+
+from induction.wrapper.teaching import Spec
+from tests.learn.catalogue import name, page, pages, taught, word
+
+UNSEEN = range(20, 32)
+
+
+def pick(number, options):
+    return options.split("|")[number * 7 % (options.count("|") + 1)]
+
+
+def job(number):
+    company, place = f"{word(number)} LLC", pick(number, "Austin, TX|Reno, NV|Salem, OR|Miami, FL")
+    kind = pick(number, "Full-time|Part-time|Contract")
+    body = f"<div>{company} - {place}</div><div>Posted May {1 + number % 28}, 2020 | {kind}</div>"
+    return body, {"company": company, "location": place, "job_type": kind}
+
+
+def employer(number):
+    return f'<span class="company-name">at {word(number)}</span>', {"company": word(number)}
+
+
+def pay(number):
+    salary = f"${40 + number},000 - ${70 + number},000 gross"
+    item = '<li><i class="fa fa-{}"></i> {}</li>'
+    items = item.format("building", word(number)) + item.format("money", salary)
+    return f"<ul>{items}</ul>", {"company": word(number), "salary": salary}
+
+
+def film(number):
+    rating = pick(number, "PG|R|PG-13|G")
+    facts = "".join(f"<li>{own}</li>" for own in (1980 + number, rating, f"1h {10 + number}m"))
+    directors = [name((number, n)) for n in range(1 + (number % 4 == 0))]
+
+    def row(caption, people):
+        items = "".join(f'<li><a href="/name/{own}">{own}</a></li>' for own in people)
+        return f'<li class="row"><span class="label">{caption}</span><div><ul>{items}</ul></div></li>'
+
+    crew = row("Director", directors) + row("Stars", [name((number, n + 9)) for n in range(3)])
+    return f"<ul>{facts}</ul><ul>{crew}</ul>", {"age_rating": rating, "director": directors}
+
+
+def shelf_price(number):
+    price = f"{20 + number},99 €*"
+    others = f'<span class="uvp">UVP {40 + number},99 €</span> <small>({number + 2},50 € / 1 l)</small>'
+    return f'<div class="preis"><span class="x">{price}</span> {others}</div>', {"price": price}
+
+
+def admission(number):
+    cost = f"${10 + number}" if number % 3 else "Free"
+    return f"<dl><dt>Cost:</dt><dd>{cost}</dd></dl>", {"price": cost}
+
+
+def imprint(number):
+    line = f"<li><b>Publisher:</b> {word(number)} (May {1 + number % 28}, {1990 + number})</li>"
+    return f"<ul>{line}</ul>", {"publisher": word(number)}
+
+
+def athlete(number):
+    height, weight = f"6-{number % 12}", f"{180 + 2 * number} lbs"
+    return f"<ul><li>{word(number)}</li><li>{height}, {weight}</li></ul>", {
+        "height": height,
+        "weight": weight,
+    }
+
+
+def app(number):
+    link = f'<div><a href="/store/apps/developer?id={number}">{name(number)}</a></div>'
+    return link, {"developer": name(number)}
+
+
+def method(number):
+    steps = [f"Fold in the {word((number, n))} and stir it well." for n in range(3 + number % 3)]
+    items = "".join(f"<li><span>Step {n}</span><p>{own}</p></li>" for n, own in enumerate(steps, 1))
+    return f"<h2>Directions</h2><ol>{items}</ol>", {"instructions": steps}
+
+
+@pytest.mark.parametrize(
+    "draw", [job, employer, pay, film, shelf_price, admission, imprint, athlete, app, method]
+)
+def test_the_names_alone_give_the_values(draw):
+    schema = {key: Spec(many=isinstance(value, list)) for key, value in draw(1)[1].items()}
+    extract = taught(pages(lambda number: draw(number)[0], 16), schema=schema)
+    for number in UNSEEN:
+        body, wanted = draw(number)
+        fields = extract(page(number, body)).fields
+        assert {key: fields[key] for key in wanted} == wanted
+
+
+def test_a_typical_value_that_is_counted_to_never_gives_way_to_its_neighbour():
+    def body(number):
+        return film(number)[0].replace("" if number % 5 else f"<li>{film(number)[1]['age_rating']}</li>", "")
+
+    extract = taught(pages(body, 16), schema={"age_rating": Spec()})
+    assert [extract(page(number, body(number))).fields["age_rating"] for number in (20, 25)] == [None, None]
