@@ -247,6 +247,8 @@ def _date_fit(own: Ranked) -> float:
     column = own.column
     if own.features["kind_date"] <= NEARLY_ALL or column.many or EDITED.search(_words_around(column)):
         return 0.0
+    if not concepts(column.caption if column.is_marked else column.cut.after).isdisjoint({"start", "end"}):
+        return 0.0
     # "12:59 ET" is only the time, and a "Today" on every page is a heading.
     if all(_CLOCK.fullmatch(text) or not has_digit(text) for text in column.texts):
         return 0.0

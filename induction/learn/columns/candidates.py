@@ -13,17 +13,24 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import fmean, median_low, mode
 from typing import NamedTuple
 
-from induction.learn.columns.captions import COLONS, Caption, captions_of, has_content, may_be_caption, stem
+from induction.learn.columns.captions import Caption, captions_of, has_content, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
-from induction.learn.columns.cuts import SEPARATORS, Cut, is_ragged, likely_cuts
+from induction.learn.columns.cuts import SEPARATORS, Cut, caption_counts, caption_cuts, is_ragged, likely_cuts
 from induction.learn.columns.icons import icon_before
 from induction.learn.columns.lexicon import is_fragile, names_a_value
 from induction.learn.columns.nodes import Leaf, Node, Span
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
+from induction.learn.columns.types import (
+    COLONS,
+    LINE_CHARS,
+    SHORT_CHARS,
+    is_placeholder,
+    kind_of,
+    look_of,
+)
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
@@ -40,11 +47,13 @@ from induction.wrapper.profile import has_digit, is_figure
 _MAX_LEAVES = 80
 _POSITIONS = (1, 2, 3, 4, 5, 6, -1, -2)
 _FIRM_KINDS = ("year", "date", "price", "phone")
-NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
+_TOOLTIPS = ("title", "aria-label")
+# Tables that fold up on a small screen repeat each heading in one of these.
+_CELL_CAPTIONS = ("data-label", "data-th")
+_NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
 _VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
 _RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
 _INERT_LINKS = ("javascript:", "data:", "#", "mailto:?")
-_INNER_CAPTION = re.compile(r"(?:^|(?<=[|·•;,]) )([^\W\d][^:：|·•;,]{1,40}[:：])(?!//)\s*\S")
 
 
 class _Key(NamedTuple):
@@ -173,10 +182,12 @@ class _Aligner:
         self._pages, self._captions = pages, captions_of(pages)
         self._groups: dict[_Key, _Group] = defaultdict(lambda: defaultdict(list))
         self._columns: dict[Hashable, Column] = {}
+        self._caption_counts = caption_counts(pages.census)
 
     def columns(self) -> list[Column]:
         for index, unit in enumerate(self._pages.units):
             self._by_caption(index, unit)
+            self._by_label(index, unit)
         for places in self._kinds_of_place():
             self._by_place(places)
         for index, unit in enumerate(self._pages.units):
@@ -237,8 +248,10 @@ class _Aligner:
                         self._by_own_keys(index, found, place, struck)
 
     def _by_own_keys(self, index: int, found: _Found, place: SiteNode, struck: bool) -> None:
-        for name in _stated_names(found.node.element):
-            self._groups[_Key(name, struck)][index].append(found)
+        for name in stated_names(found.node.element):
+            is_caption = name[0] in (*_TOOLTIPS, *_CELL_CAPTIONS)
+            key = _Key("label", struck, name[1], is_marked=True) if is_caption else _Key(name, struck)
+            self._groups[key][index].append(found)
         self._by_section(index, found, place.step)
         if place.step.tag in CELL_TAGS:
             self._by_heading(index, self._pages.units[index], found)
@@ -279,12 +292,8 @@ class _Aligner:
                     self._groups[_Key(kind, leaf.is_struck)][index].append(found)
 
     def _by_inner_caption(self, index: int, found: _Found, text: str) -> None:
-        matches = list(_INNER_CAPTION.finditer(text))
-        for match, following in zip(matches, [*matches[1:], None], strict=False):
-            if may_be_caption(match[1]):
-                before = text[following.start() - 1] if following else ""
-                cut = Cut(after=match[1], before=before)
-                self._groups[_Key("inner", caption=match[1], is_marked=True, cut=cut)][index].append(found)
+        for cut in caption_cuts(text, self._caption_counts):
+            self._groups[_Key("inner", caption=cut.after, is_marked=True, cut=cut)][index].append(found)
 
     def _add_linked_values(self, key: _Key, group: _Group) -> None:
         """ "Maker: Ann" is one text on some units, and on others "Maker:" and a link."""
@@ -315,17 +324,17 @@ class _Aligner:
             end = self._line_end(index, branch, caption)
             line = key._replace(place="line", is_struck=False, cut=Cut(join=True))
             self._groups[line][index].append(_Found(branch.node, (at, end)))
-        for at, leaf in enumerate(leaves):
-            if leaf.text[-1].isdigit() or leaf.text[0].isdigit():
-                self._by_label(index, unit, at)
+
+    def _by_label(self, index: int, unit: Unit) -> None:
+        """Values whose caption stands elsewhere, or is an icon."""
+        for value, label in self._captions.labels(unit).items():
+            span = unit.span(value)
+            if span and span[0] < span[1]:
+                key = _Key("label", caption=unit.leaves[label.leaf].text, is_marked=True)
+                self._groups[key][index].append(_Found(value, span))
+        for at in range(len(unit.leaves)):
             if (icon := icon_before(unit, at)) and (span := unit.span(icon.value)):
                 self._groups[_Key(("icon", icon.xpath))][index].append(_Found(icon.value, span))
-
-    def _by_label(self, index: int, unit: Unit, at: int) -> None:
-        element = unit.leaves[at].node.holder
-        if (label := self._captions.label_after(unit, element)) is not None:
-            key = _Key("label", caption=unit.text(label), is_marked=True)
-            self._groups[key][index].append(_Found(Node(element), (at, at + 1)))
 
     def _line_end(self, index: int, branch: _Found, caption: Caption) -> int:
         leaves, captions, end = self._pages.units[index].leaves, self._captions.of(index), branch.span[1]
@@ -344,7 +353,7 @@ class _Aligner:
             for name in _value_attributes(element, unit):
                 node, parent = Node(element, f"@{name}"), element.getparent()
                 found = _Found(node, unit.spans.get(element, (0, 0)))
-                if stated := _stated_names(element):
+                if stated := stated_names(element):
                     self._groups[_Key((stated[0], name))][index].append(found)
                     continue
                 home = next((node_of[e] for e in (element, *element.iterancestors()) if e in node_of), None)
@@ -518,8 +527,26 @@ def _without_fragile_classes(step: Step) -> Step:
     return step._replace(classes=tuple(name for name in step.classes if not is_fragile(name)))
 
 
-def _stated_names(element: Element) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in element.items() if name in NAMING_ATTRIBUTES]
+def stated_names(element: Element) -> list[tuple[str, str]]:
+    """The attributes that say what it holds. The tooltip of a link or a picture says something else."""
+    return [
+        (name, value)
+        for name, value in element.items()
+        if name in _NAMING_ATTRIBUTES
+        or name in _CELL_CAPTIONS
+        or (name in _TOOLTIPS and _is_name_of_figure(value, element))
+    ]
+
+
+def _is_name_of_figure(tooltip: str, element: Element) -> bool:
+    if (
+        element.tag in ("a", "img", "abbr")
+        or len(element) > 2
+        or tooltip.count(" ") > 2
+        or has_digit(tooltip)
+    ):
+        return False
+    return bool(tooltip) and has_digit("".join(islice(element.itertext(), 4))[:SHORT_CHARS])
 
 
 def _value_attributes(element: Element, unit: Unit) -> Iterator[str]:

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from induction.learn.columns.labels import Label, labels_of
 from induction.learn.columns.lexicon import concept_of
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import PRICE, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.types import COLONS, SHORT_CHARS, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.shares import MOST, SOME
 from induction.page.blocks import shown_text
@@ -22,9 +23,7 @@ from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
 from induction.page.tags import CELL_TAGS, HEADING_TAGS
 from induction.wrapper.grid import heading_rows
-from induction.wrapper.profile import is_figure
 
-COLONS = (":", "：")
 _CAPTION_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = HEADING_TAGS | {"caption", "legend", "summary"}
 _CAPTION_CLASS = re.compile(r"label|(?<![a-z])(?:key|term)(?![a-z])", re.IGNORECASE)
@@ -51,6 +50,7 @@ class Captions:
         self._pages = pages
         self._by_unit: dict[int, dict[int, Caption]] = {}
         self._sections: dict[int, list[Caption | None]] = {}
+        self._labels: dict[Unit, dict[Node, Label]] = {}
         self._headings: dict[Element, list[Element]] = {}
 
     def of(self, unit: int) -> dict[int, Caption]:
@@ -64,7 +64,8 @@ class Captions:
         leaves = self._pages.units[unit].leaves
         if index > 1 and not has_content(leaves[index - 1].text):
             index -= 1
-        return self.of(unit).get(index - 1)
+        caption = self.of(unit).get(index - 1)
+        return caption if caption and caption.end > caption.leaf + 1 else None
 
     def section(self, unit: int, index: int) -> Caption | None:
         """The nearest marked caption or heading whose section holds the leaf."""
@@ -79,24 +80,11 @@ class Captions:
                     open_ones.append(caption)
         return self._sections[unit][index]
 
-    def label_after(self, unit: Unit, element: Element) -> Node | None:
-        """In a tile that shows a figure with words after it ("180", "Horsepower"), those words."""
-        tile = element.getparent()
-        if tile is None or tile not in unit.spans or element not in unit.spans:
-            return None
-        first, end = unit.spans[tile]
-        if end - first != 2 or unit.spans[element] != (first, first + 1):
-            return None
-        figure, words, label = unit.leaves[first].text, unit.leaves[end - 1], element.getnext()
-        is_label = may_be_caption(words.text) and self._pages.is_template_text(words.text)
-        if not (is_label and is_figure(figure)) or words.text.endswith(COLONS):
-            return None
-        if words.node == Node(element, "tail"):
-            # After a caption, these are the value's unit.
-            is_captioned = first > 0 and unit.leaves[first - 1].text.endswith(COLONS)
-            return None if is_captioned or kind_of(figure) != "number" else words.node
-        is_next = label is not None and label.tag != "a" and unit.spans[label][1] == end
-        return Node(label) if label is not None and is_next else None
+    def labels(self, unit: Unit) -> dict[Node, Label]:
+        """By their values, the captions that do not stand right before those."""
+        if unit not in self._labels:
+            self._labels[unit] = {label.value: label for label in labels_of(self._pages, unit)}
+        return self._labels[unit]
 
     def heading_rows(self, row: Element) -> list[Element]:
         """The rows of headings above a row: those marked as such, else a first row of template text."""
@@ -155,6 +143,7 @@ class Captions:
 
     def _find(self, unit: Unit) -> Iterator[Caption]:
         census, leaves = self._pages.census, unit.leaves
+        detached = {label.leaf for label in self.labels(unit).values()}
         for index, leaf in enumerate(leaves[:-1]):
             text = leaf.text
             has_colon = text.endswith(COLONS) or (
@@ -162,14 +151,12 @@ class Captions:
             )
             if not (has_colon or census[text] > 1) or not may_be_caption(text):
                 continue
-            if not has_colon and index and self.label_after(unit, leaves[index - 1].node.holder):
-                continue
             own, end = _extent(unit, leaf, index)
             if own and _numbers_a_step(text, own[-1]):
                 continue
             if own and not has_colon and _is_badge(own[-1]):
                 continue
-            if own and not has_colon and _ends_row_of_headings(own[-1]):
+            if index in detached or (own and not has_colon and _ends_row_of_headings(own[-1])):
                 end = index + 1
             is_marked = has_colon or any(_is_caption_element(element, leaf.in_link) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
@@ -203,13 +190,6 @@ class Captions:
 
 def captions_of(pages: PageSet) -> Captions:
     return pages.remembered(Captions)
-
-
-@lru_cache(maxsize=REMEMBERED_NAMES)
-def may_be_caption(text: str) -> bool:
-    if len(text) > SHORT_CHARS or text[0].isdigit() or not any(map(str.isalpha, text)):
-        return False
-    return not (is_placeholder(text) or kind_of(text) or PRICE.search(text))
 
 
 def has_content(text: str) -> bool:

@@ -9,12 +9,21 @@ The words that the texts share are the template's, and each stretch between them
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from induction.learn.columns.captions import COLONS, has_content
-from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.captions import has_content
+from induction.learn.columns.types import (
+    COLONS,
+    LINE_CHARS,
+    PRICE,
+    SHORT_CHARS,
+    date_span,
+    kind_of,
+    may_be_caption,
+)
 from induction.learn.shares import NEARLY_ALL
 from induction.wrapper.fields import Rule, cut_text
 from induction.wrapper.profile import has_digit
@@ -22,6 +31,9 @@ from induction.wrapper.profile import has_digit
 SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
 """What sites put between the values in one text, the least ambiguous first."""
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_\u3040-\u9fff]+|\S")
+_INNER_CAPTION = re.compile(r"(?:^|(?<=[|·•;,]) )([^\W\d][^:：|·•;,]{1,40}[:：])(?!//)\s*\S")
+_BEFORE_COLON = re.compile(r"(?:(?<!\S)[^\W\d][\w.-]* ){0,2}(?<!\S)[^\W\d][\w.-]*[:：](?!//)")
+_LAST_PART = re.compile(r".*[·•|;,]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 # A text with more parts than this is a list or a sentence.
 _MAX_PARTS = 5
@@ -47,6 +59,11 @@ class Cut(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return not (self.after or self.before or self.split)
+
+    @property
+    def lead(self) -> str:
+        """The words of `after` that speak of the value. Those before a separator are of the last one."""
+        return _LAST_PART.sub("", self.after)
 
     def rule(self, xpath: str) -> Rule:
         return Rule(xpath, **self._asdict())
@@ -97,6 +114,38 @@ def likely_cuts(texts: Sequence[str]) -> list[Cut]:
                 fits = {cut: (_fit(cut, text[start:end], texts), cut.split == ", ") for cut in options}
                 cuts[max(fits, key=fits.__getitem__)] = None
     return list(cuts)
+
+
+def caption_counts(census: Mapping[str, int]) -> Counter[str]:
+    """On how many units each run of up to three words ends in a colon, in the lines that have several."""
+    counts: Counter[str] = Counter()
+    for text, units in census.items():
+        if len(text) <= LINE_CHARS and sum(map(text.count, COLONS)) > 1:
+            for words in _BEFORE_COLON.findall(text):
+                counts.update(dict.fromkeys(_endings(words), units))
+    return counts
+
+
+def caption_cuts(text: str, counts: Counter[str]) -> list[Cut]:
+    """A cut for each caption in a line such as "ISBN: 0123 Pub. Date: May 2020 | Pages: 90"."""
+    # By where each ends: the caption, and what ends the value before it.
+    found = {own.end(1): (own[1], text[own.start() - 1]) for own in _INNER_CAPTION.finditer(text)}
+    for run in _BEFORE_COLON.finditer(text) if found else ():
+        # The words that nearly always stand before the last are the caption's too. The others are a value's.
+        endings = _endings(run[0])
+        caption = next(own for own in endings if counts[own] >= NEARLY_ALL * counts[endings[-1]])
+        lead = text[: run.end() - len(caption)].rstrip()
+        if counts[caption] > 2 and run.end() > min(found) and not lead.endswith(COLONS):
+            found.setdefault(run.end(), (caption, caption))
+    ordered = [found[end] for end in sorted(found)]
+    cuts = [Cut(after=caption, before=end) for (caption, _), (_, end) in pairwise([*ordered, ("", "")])]
+    return [cut for cut in cuts if may_be_caption(cut.after)]
+
+
+def _endings(words: str) -> list[str]:
+    """The longest first."""
+    parts = words.split(" ")
+    return [" ".join(parts[start:]) for start in range(len(parts))]
 
 
 def is_ragged(text: str) -> bool:

@@ -44,14 +44,16 @@ instruction step direction method zubereitung
 serving yield portion
 year
 start begin
-end deadline expire
+end deadline expire expiry closing
 size dimension height width depth area
 weight
 colour color
 material
 language
 condition
-bedroom bathroom room
+bedroom bed
+bathroom bath
+room
 mileage engine fuel transmission
 experience seniority
 variant

@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import count
 
-from induction.learn.columns.candidates import NAMING_ATTRIBUTES
-from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.candidates import stated_names
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import (
@@ -28,7 +28,7 @@ from induction.learn.columns.lexicon import (
     words_of,
 )
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_date, kind_of
+from induction.learn.columns.types import COLONS, LINE_CHARS, SHORT_CHARS, is_date, kind_of
 from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements
 from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
@@ -180,7 +180,7 @@ def _affix_name(column: Column) -> str:
     cut = column.cut
     if cut.after.strip().lower() in _BY_WORDS:
         return "author"
-    for words in (cut.after, cut.before if _type_name(column) == "number" else ""):
+    for words in (cut.lead, cut.before if _type_name(column) == "number" else ""):
         name = slug(words)
         is_telling = words is cut.before or names_a_value(words) or words.rstrip().endswith(COLONS)
         if len(name) > 2 and name not in _JOINING_WORDS and is_telling:
@@ -210,7 +210,7 @@ def _property_name(column: Column) -> str:
 
 
 def _markup_names(element: Element) -> list[str]:
-    stated = [element.get(attribute, "") for attribute in (*NAMING_ATTRIBUTES, "rel")]
+    stated = [*(name for _, name in stated_names(element)), element.get("rel", "")]
     names = [_meaning_of(name) for name in (*stated, *classes_of(element), element.get("id", "")) if name]
     if element.tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))):
         names.append(concept_of(folder[1] or folder[2]))

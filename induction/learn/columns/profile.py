@@ -13,10 +13,9 @@ from functools import lru_cache
 from itertools import islice
 from statistics import fmean, median_low
 
-from induction.learn.columns.candidates import NAMING_ATTRIBUTES
-from induction.learn.columns.captions import COLONS
+from induction.learn.columns.candidates import stated_names
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
-from induction.learn.columns.types import LINE_CHARS, is_date
+from induction.learn.columns.types import COLONS, LINE_CHARS, is_date
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
@@ -224,7 +223,8 @@ def digit_share(text: str) -> float:
 
 def markup_names(element: Element) -> str:
     """The element's id, classes and other names, and the folder that it links to."""
-    names = [value for name, value in element.items() if name in ("id", "class", "rel", *NAMING_ATTRIBUTES)]
+    names = [value for name, value in element.items() if name in ("id", "class", "rel")]
+    names += (name for _, name in stated_names(element))
     if element.tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))):
         names.append(folder[1] or folder[2])
     return " ".join(names)

@@ -13,11 +13,10 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import match_key
 from induction.learn.columns.cuts import SEPARATORS, Cut, cuts_for
 from induction.learn.columns.nodes import Leaf, Node, is_link_place, read_leaves
-from induction.learn.columns.types import LINE_CHARS
+from induction.learn.columns.types import COLONS, LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hiding import Hiding
 from induction.page.images import source_address

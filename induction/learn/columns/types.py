@@ -71,6 +71,7 @@ EDITED = re.compile(
 )
 # What may stand between a date and its time: ", ", " at ", "(土) ".
 _MAX_JOINT = 7
+COLONS = (":", "：")
 LINE_CHARS = 200
 """A longer text is prose: no value is cut from it."""
 SHORT_CHARS = 60
@@ -168,3 +169,10 @@ def is_edit_note(text: str) -> bool:
 def is_placeholder(text: str) -> bool:
     """Whether the text is one of the usual ways to say that there is no value."""
     return _PLACEHOLDER.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def may_be_caption(text: str) -> bool:
+    if len(text) > SHORT_CHARS or text[0].isdigit() or not any(map(str.isalpha, text)):
+        return False
+    return not (is_placeholder(text) or kind_of(text) or PRICE.search(text))

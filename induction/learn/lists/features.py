@@ -11,11 +11,11 @@ from itertools import accumulate, islice
 from math import log1p, sqrt
 from statistics import fmean, median, pstdev
 
-from induction.learn.columns.captions import captions_of, may_be_caption
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.profile import markup_names
-from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of
+from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, regions
 from induction.learn.rank.model import model

@@ -13,13 +13,13 @@ from math import copysign, log1p
 from statistics import fmean, median_low
 
 from induction.learn.columns.candidates import candidates
-from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column, match_key
 from induction.learn.columns.cuts import is_ragged, shared_tokens, value_runs
 from induction.learn.columns.form import form_features
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
-from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.shares import NEARLY_ALL
 from induction.page.hints import Role, roles

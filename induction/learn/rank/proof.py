@@ -13,7 +13,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import (
@@ -25,7 +25,7 @@ from induction.learn.columns.profile import (
     shape,
     value_words,
 )
-from induction.learn.columns.types import kind_of
+from induction.learn.columns.types import COLONS, kind_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.clues import clues_of, markup_of

@@ -11,11 +11,10 @@ from dataclasses import dataclass, replace
 from math import log1p
 
 from induction.learn.columns.candidates import candidates, is_unlikely
-from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
-from induction.learn.columns.types import KINDS, PRICE, SHORT_CHARS, kind_of
+from induction.learn.columns.types import COLONS, KINDS, PRICE, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import (
     column_features,

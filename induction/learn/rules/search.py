@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column, match_key, texts_of
 from induction.learn.columns.cuts import Cut, shared_tokens
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.types import (
+    COLONS,
     LINE_CHARS,
     PRICE,
     SHORT_CHARS,

@@ -12,7 +12,7 @@ from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
-from induction.learn.columns.candidates import NAMING_ATTRIBUTES
+from induction.learn.columns.candidates import stated_names
 from induction.learn.columns.lexicon import HASH, concepts, is_fragile, names_a_value
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER
@@ -84,8 +84,8 @@ def named_steps(element: Element, stable: Step | None = None) -> list[Path]:
     numbered = _NUMBERED_ID.fullmatch(name)
     if name and not VOLATILE.search(name):
         tests.append((f"@id={literal(name)}", "" if numbered else name))
-    for attribute, value in element.items():
-        if attribute in NAMING_ATTRIBUTES and value and not VOLATILE.search(value):
+    for attribute, value in stated_names(element):
+        if value and not VOLATILE.search(value):
             tests.append((f"@{attribute}={literal(value)}", "stated"))
     for name in sorted(stable.classes if stable else classes_of(element), key=_tellingness, reverse=True):
         if hashed := HASH.search(name):

@@ -223,15 +223,23 @@ class Paths:
     def _from_captions(self) -> Iterator[Path]:
         for caption in self._nearest_captions():
             yield from self._from_caption(caption)
-        element = self._line[0]
-        if (
-            element in self._unit.spans
-            and (label := self._captions.label_after(self._unit, element)) is not None
-        ):
-            test = "text()" if label.is_text else bare_step(label.element).xpath
-            step = Path(f"{test}[{says(label)}]/preceding-sibling::*[1]")
-            yield from self._anchored(step.then(self._descents[0][0]), 1)
+        yield from self._from_label()
         yield from self._from_icon()
+
+    def _from_label(self) -> Iterator[Path]:
+        element = self._line[0]
+        label = self._captions.labels(self._unit).get(Node(element))
+        if label is None:
+            return
+        words, row = label.node, element.getparent()
+        step = f"{'text()' if words.is_text else bare_step(words.element).xpath}[{says(words)}]"
+        if words.parent is row:
+            path = Path(f"{step}/preceding-sibling::*[1]")
+            yield from self._anchored(path.then(self._descents[0][0]), 1)
+        elif row is not None and row.tag == "tr" and not words.place:
+            place = row.index(element) + 1
+            path = Path(f"tr[*[{place}][self::{step}]]/following-sibling::*[1]/*[{place}]")
+            yield from self._anchored(path.then(self._descents[0][0]), 2)
 
     def _from_icon(self) -> Iterator[Path]:
         span = self._unit.span(self._node) if not self._node.is_attribute else None

@@ -18,7 +18,7 @@ from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
-from induction.learn.schema.features import Request, name_candidates
+from induction.learn.schema.features import Request, is_set_apart, name_candidates
 from induction.learn.schema.meanings import HEADLINE, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tags import HEADING_TAGS
@@ -78,6 +78,9 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
         if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
             chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
+        is_counted = row["caption_exact"] and own.column.cut.before and own.features["kind_number"] == 1
+        if is_counted and row["clean"] and row["fill"] > MOST and not row["aside"]:  # "3 bedrooms"
+            chances[own.column] = max(chances[own.column], MOST)
         has_icon = row["markup_exact"] and row["telling_look"] and icon_meanings(own.column)
         if (is_captioned or has_icon) and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
@@ -140,6 +143,8 @@ def _from_byline(
     part = next((part for meaning, part in parts.items() if request.means(meaning)), "")
     column = byline.get(part)
     if column is None or column in barred or column.many != request.spec.many:
+        return None
+    if is_set_apart(request, column):
         return None
     rivals = [rival for rival, chance in chances.items() if chance > MOST and rival is not column]
     if part == "author":

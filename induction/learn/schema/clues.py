@@ -12,13 +12,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from induction.learn.columns.candidates import candidates, constant_columns
-from induction.learn.columns.captions import COLONS, captions_of
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.cuts import shared_tokens
 from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import HASH, is_fragile
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import SHORT_CHARS, kind_of
+from induction.learn.columns.types import COLONS, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, is_declared, own_elements
 from induction.learn.rank.model import model
@@ -89,14 +89,16 @@ def _captions(column: Column) -> Iterator[str]:
     # The caption of a line is not that of each of its parts.
     if not (column.whole and column.cut.after and any(map(str.isalpha, column.cut.after))):
         yield column.caption
-    yield column.cut.after
+    yield column.cut.lead
     leads = {text.partition(": ")[0] for text in column.texts if ": " in text}
     if len(leads) == 1 and all(": " in text for text in column.texts):
         yield leads.pop()
-    if column.cut.after.rstrip().endswith(COLONS):
+    if column.cut.after.rstrip().endswith(COLONS) and column.cut.after != column.caption:
         yield caption_of(column, column.sample[0][0])
     if all(map(has_digit, column.texts)) and max(map(len, column.texts)) <= SHORT_CHARS // 2:
-        yield column.cut.before
+        # What follows a captioned value or a date is the next one's caption.
+        if not any(map(str.isalpha, column.cut.lead)) and kind_of(column.texts[0]) != "date":
+            yield column.cut.before
         if column.is_shown and not kind_of(column.texts[0]):
             shared = shared_tokens(column.texts)
             yield " ".join(word for word in column.texts[0].split() if word.rstrip("s") in shared)
@@ -207,10 +209,13 @@ def _twins(column: Column) -> list[Column]:
 
 
 def _is_coextensive(column: Column, other: Column) -> bool:
-    """The price is the regular price on all pages but those on sale, and yet is another column."""
+    """The price is the regular price except in a sale, and many homes have a bath to each bed."""
     shared = column.cells.keys() & other.cells.keys()
     differing = sum(_loose_key(column, unit) != _loose_key(other, unit) for unit in shared)
-    return differing <= len(shared) / (2 * SAMPLED_CELLS) or kind_of(column.texts[0]) != "price"
+    return differing <= len(shared) / (2 * SAMPLED_CELLS) or kind_of(column.texts[0]) not in (
+        "price",
+        "number",
+    )
 
 
 def _by_value(pages: PageSet) -> dict[tuple[int, str], list[Column]]:

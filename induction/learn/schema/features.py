@@ -13,9 +13,8 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import KINDS, kind_of
+from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
@@ -137,6 +136,10 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
+    if is_set_apart(request, column):
+        return True
+    if request.meaning.look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
+        return True
     # A teaser's box may be named for anything that the other page has.
     if features["in_card"] and not (column.many or row["said_of_itself"] or column.pages.outer):
         return True
@@ -174,6 +177,17 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     if request.meaning.look == "price" and features["box"] > MOST and not row["said_of_itself"]:
         return True
     return _ends_with_headline(column) or (not column.is_shown and any(map(is_for_machines, column.texts)))
+
+
+def is_set_apart(request: Request, column: Column) -> bool:
+    """Whether its own caption names what only looks like the field: a fax, a delivery fee, a closing date."""
+    caption = column.caption if column.is_marked and not column.whole else ""
+    caption = column.texts[0].partition(": ")[0] if ": " in column.texts[0][:SHORT_CHARS] else caption
+    asked = {meaning for name in request.names for term in name for meaning in term.meanings}
+    for term in terms_of(f"{caption} {column.cut.after}"):
+        if term.meanings and asked.isdisjoint(term.meanings) and vocabulary()[term.meanings[0]].apart:
+            return bool(asked)
+    return False
 
 
 def _ends_with_headline(column: Column) -> bool:

@@ -8,6 +8,7 @@ The model says which value a name means. It has too few examples to learn the re
 """
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -216,6 +217,8 @@ def _halves_a_range(request: Request, part: Column, whole: Column) -> bool:
 def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if _halves_a_range(request, part, whole):
         return False
+    if part.cut.after and _is_pictogram(part.cut.after.strip()) and not part.cut.before:
+        return True
     if 0 <= exact_share(request.meaning, whole) < MOST:
         is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
         return exact_share(request.meaning, part) == 1 and is_first
@@ -233,6 +236,10 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
         return False
     return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())
+
+
+def _is_pictogram(text: str) -> bool:
+    return bool(text) and unicodedata.category(text[0]) == "So" and not any(map(str.isalnum, text))
 
 
 def _ends_in_link(column: Column, rest: str) -> bool:

@@ -100,6 +100,8 @@ def look_share(meaning: Meaning, column: Column) -> float:
     is_measure = meaning.unit or meaning.look in ("duration", "price")
     if is_measure and {kind_of(text) for text in column.texts} == {"number"}:
         return MOST
+    if meaning.look == "date" and {kind_of(text) for text in column.texts} == {"year"}:
+        return MOST
     if meaning.unit:
         return fmean(len(text) <= SHORT_CHARS and has_unit(meaning, text) for text in column.texts)
     if column.is_link:

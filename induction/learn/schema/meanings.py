@@ -53,6 +53,7 @@ class Meaning(msgspec.Struct, frozen=True):
     kind_of: str = ""
     usual: bool = False
     unlike: bool = False
+    apart: bool = False
 
 
 class Term(NamedTuple):

@@ -7,6 +7,7 @@
 #   place    headline, subject (often the headline), breadcrumb, struck or link
 #   kind_of  a broader meaning
 #   usual    it is what a page usually means by that broader word, or by a value of that look alone
+#   apart    a value under this caption is never that of another name, as a fax is no phone
 #   unlike   the words are things of one sort, and no synonyms
 
 # Any thing
@@ -92,11 +93,12 @@ start:
     开始, 開始, 開催日
 end: {look: date, kind_of: date, words: "end, end date, end time, until, dtend, ende, fin, fine, окончание, 结束, 終了"}
 deadline:
+  apart: true
   look: date
   kind_of: date
-  words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, bewerbungsfrist, frist,
+  words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, apply before, bewerbungsfrist, frist,
     date limite, fecha limite, scadenza, 截止
-born: {kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
+born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
 year: {look: year, words: "year, release year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
 time: {usual: true, look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
 duration:
@@ -118,7 +120,7 @@ company:
   look: name
   words: company, employer, hiring organization, organization, organisation, org, business, firm, recruiter, firma,
     unternehmen, arbeitgeber, entreprise, societe, employeur, empresa, azienda, bedrijf, werkgever, pracodawca,
-    компания, работодатель, 公司, 会社, 企業, 회사
+    компания, работодатель, 公司, 公司名称, 会社, 会社名, 企業名, 企業, 회사
   typical: '[^|·•:]+ \W (?:inc|llc|llp|ltd|limited|plc|corp|corporation|group|gmbh|ag|s\.?a|s\.?r\.?l|b\.?v) \.?'
 seller:
   usual: true
@@ -126,7 +128,7 @@ seller:
   kind_of: company
   words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, verkaufer, anbieter, makler,
     vendeur, vendedor, продавец, 卖家, 店铺
-organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
+organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
 director: {look: name, words: "director, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
@@ -153,6 +155,7 @@ address:
   place: subject
   kind_of: location
   words: address, addr, adr, postal address, adresse, anschrift, direccion, indirizzo, endereco, morada, adres, адрес, 地址, 住所, 所在地, 주소
+  typical: '\d+\w? \s [\w\s.-]+ \s (?:st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|ln|lane|way) \b.*'
 street: {look: address, kind_of: address, words: "street, street address, strasse, rue, calle, via, rua, straat, ulica, улица"}
 city: {usual: true, look: words, kind_of: location, words: "city, town, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
 region: {look: words, kind_of: location, words: "region, address region, state, province, county, bundesland, provincia, область, регион"}
@@ -165,14 +168,14 @@ postcode: {look: postcode, words: "postcode, post code, postal code, zip, zip co
 latitude: {look: count, words: "latitude, lat"}
 longitude: {look: count, words: "longitude, lng, lon"}
 phone: {look: phone, words: "phone, phone number, telephone, tel, call, telefon, telefono, telefone, telefoon, телефон, 电话, 電話, 전화"}
-fax: {kind_of: phone, look: phone, words: "fax, fax number"}
+fax: {apart: true, kind_of: phone, look: phone, words: "fax, fax number"}
 email: {look: email, words: "email, e mail, mail, mailto, courriel, correo, почта"}
 
 # Offers and products
 price:
   look: price
   words: price, cost, amount, sale price, special price, offer price, current price, final price, selling price,
-    now price, new price, low price, asking price, ticket price, admission, fee, rent, preis, kaufpreis, miete, eintritt,
+    now price, new price, low price, asking price, ticket price, tickets, admission, fee, rent, preis, kaufpreis, miete, eintritt,
     prix, tarif, loyer, precio, prezzo, preco, prijs, pris, cena, fiyat, цена, стоимость, ціна, 价格, 售价, 価格, 料金, 가격
 regular_price:
   look: price
@@ -183,9 +186,9 @@ regular_price:
     statt, alter preis, streichpreis, ancien prix, prix barre, precio anterior, precio original, antes, prezzo listino,
     adviesprijs, старая цена, 原价, 定价, 通常価格, 定価
 price_range: {words: "price range, price level, preisklasse"}
-discount: {words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
-deposit: {words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
-shipping: {words: "shipping, delivery, postage, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
+discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
+deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
+shipping: {apart: true, words: "shipping, delivery, postage, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}
 availability:

@@ -7,6 +7,7 @@ Each place where a typed value stands suggests rules, and each rule that meets a
 column. The model chooses among those columns, by how they do on the pages that nobody labelled.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,14 +18,13 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.learn.columns.candidates import candidates
-from induction.learn.columns.captions import COLONS
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.lexicon import concepts, share_in
 from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.profile import shape
 from induction.learn.columns.spots import Spot, finder, list_spots
-from induction.learn.columns.types import is_placeholder, kind_of
+from induction.learn.columns.types import COLONS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features, own_names
 from induction.learn.rank.model import model
@@ -53,6 +53,7 @@ from induction.wrapper.profile import has_digit, is_figure
 _MAX_NODES, _MAX_COLUMNS = 8, 24
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
+_SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
 _TELLING_KINDS = ("price", "phone", "date", "year")
 _ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 
@@ -103,8 +104,13 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     fits = fitting_columns(goals, pages, many=many)
     if not fits:
         return None
-    chances = model("example").chances(example_features(name, fits, goals))
-    ranking = [fits[at] for at in sorted(range(len(fits)), key=lambda at: -chances[at])]
+    rows = example_features(name, fits, goals)
+    chances = model("example").chances(rows)
+    order = sorted(range(len(fits)), key=lambda at: -chances[at])
+    # Small counts are often equal on the examples, and then only the name tells beds from baths.
+    if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
+        order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
+    ranking = [fits[at] for at in order]
     best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(
@@ -184,10 +190,16 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
             return not any(kind_of(text) in kinds or (is_vouched and is_figure(text)) for text in added)
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
-    if theirs < ours and _has_data(other.cut):
+    if theirs < ours and (_has_data(other.cut) or _seeks_own_word(rival, values)):
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
     return False
+
+
+def _seeks_own_word(fit: FittingColumn, values: Sequence[str]) -> bool:
+    """Whether its rule goes by a word that the examples share by chance, as three firms may "Ltd"."""
+    sought = _SOUGHT_WORD.search(fit.field.rules[0].xpath)
+    return sought is not None and all(sought[1] in value and not has_digit(value) for value in values)
 
 
 def _has_data(cut: Cut) -> bool:
@@ -204,7 +216,8 @@ def example_features(
     for fit in fits:
         column = fit.column
         scopes = [unit.scope for index, unit in enumerate(column.pages.units) if index not in column.cells]
-        words = concepts(f"{column.caption} {own_names(column, 2)} {fit.field.rules[0].xpath}")
+        rule = fit.field.rules[0]
+        words = concepts(f"{column.caption} {own_names(column, 2)} {rule.xpath} {rule.before}")
         more = {
             "anchor": fit.anchor,
             "length": fit.length,

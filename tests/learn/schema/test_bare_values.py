@@ -78,9 +78,53 @@ def method(number):
     return f"<h2>Directions</h2><ol>{items}</ol>", {"instructions": steps}
 
 
-@pytest.mark.parametrize(
-    "draw", [job, employer, pay, film, shelf_price, admission, imprint, athlete, app, method]
+def dateline(number):
+    updated, published = f"June {1 + number % 28}, 2021", f"May {1 + number * 3 % 28}, 2020"
+    body = f"<div><span>Updated {updated}</span> <span>Published {published}</span></div>"
+    return body, {"published": published, "updated": updated}
+
+
+def look_alikes(number):
+    rows = (
+        f"Closing date: May {1 + number % 28}, 2020|Fax: (555) 010-{1000 + number}|Delivery fee: ${number}.99"
+    )
+    story = "".join(f"<p>{' '.join(word((number, n, k)) for k in range(40))}.</p>" for n in range(5))
+    body = "".join(f"<p>{row}</p>" for row in rows.split("|")) + story
+    return body, dict.fromkeys(("date_posted", "phone", "price"))
+
+
+def flat(number):
+    beds, baths = str(1 + number % 5), str(1 + number % 3)
+    return f"<p>{beds} bedrooms · {baths} baths · {600 + number} sq ft</p>", {
+        "bedrooms": beds,
+        "bathrooms": baths,
+    }
+
+
+def pictogram(number):
+    day = f"May {1 + number % 28}, {1990 + number}"
+    return f"<p>📅 {day}</p>", {"date": day}
+
+
+LAYOUTS = (
+    job,
+    employer,
+    pay,
+    film,
+    shelf_price,
+    admission,
+    imprint,
+    athlete,
+    app,
+    method,
+    dateline,
+    look_alikes,
+    flat,
+    pictogram,
 )
+
+
+@pytest.mark.parametrize("draw", LAYOUTS)
 def test_the_names_alone_give_the_values(draw):
     schema = {key: Spec(many=isinstance(value, list)) for key, value in draw(1)[1].items()}
     extract = taught(pages(lambda number: draw(number)[0], 16), schema=schema)
