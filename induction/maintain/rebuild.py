@@ -116,7 +116,7 @@ class _Draft:
             if len(layout.namesakes(self.current.templates)) > 1:
                 break
             descent = descent_of(layout, self.current.templates, self.heirless)
-            if not descent or not descent.has_its_fields:
+            if not descent or not descent.has_its_fields or self._is_slight(descent.old):
                 break
             holders = [document for document in own if _holds_fields(document, descent.repair)]
             if len(holders) == len(own):
@@ -185,6 +185,10 @@ class _Draft:
             [replace(layout.template, name=name)], None, self.current
         )
         return Succession(None, with_baseline(new, layout.sample, self.current.match_rate), layout.sample)
+
+    def _is_slight(self, old: Template) -> bool:
+        """Pages of any kind may have the few fields of such a template, and mixed pages only those."""
+        return 2 * len(_read_names(old)) < max(len(_read_names(other)) for other in self.current.templates)
 
     def _has_fuller_rival(self, old: Template) -> bool:
         """Live adverts have all the fields of expired ones, and are still of another template."""

@@ -316,3 +316,34 @@ def test_a_new_theme_keeps_the_fuller_templates_fields(seed):
     redesign = Redesign.of(pages, seed=seed)
     _, rows = morning(wrapper, [redesign.apply(page, ["theme"]) for page in pages])
     assert column(rows, "price") == [None if n % 4 == 3 else goods(n)["price"] for n in numbers]
+
+
+def test_a_month_that_is_written_anew_is_still_the_date():
+    def page(number, month):
+        return stall_page(number, offer=f"Date: {month} {1990 + number}")
+
+    def named(number):
+        return page(number, ("March", "September", "December")[number % 3])
+
+    old = list(map(named, OLD))
+    examples = tuple(Example(f"{n}.html", {"made": f"March {1990 + n}"}) for n in (0, 3, 6))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:7:3]).wrapper
+    pages = [stall_page(n, offer=f"Date: 0{1 + n % 9}/{1950 + n}") for n in NEW]
+    assert column(morning(wrapper, pages)[1], "made") == [f"0{1 + n % 9}/{1950 + n}" for n in NEW]
+
+
+def test_a_former_price_is_not_found_again_among_other_goods():
+    pages = list(map(on_sale, OLD))
+    examples = tuple(
+        Example(f"{n}.html", {**goods(n), "former": f"£1{goods(n)['price'][1:]}"}) for n in (0, 4)
+    )
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:5:4]).wrapper
+
+    def page(number):
+        others = "".join(
+            f"<li><s>£{70 + number + n}.00</s> £{n + 5}.00</li>" for n in range(3 * (number % 4 == 0))
+        )
+        offer = f'<b class="k3x">{goods(number)["price"]}</b>'
+        return stall_page(number, offer=offer, body=f"{story(number)}<ul>{others}</ul>")
+
+    assert set(column(morning(wrapper, list(map(page, NEW)))[1], "former")) == {None}

@@ -31,7 +31,14 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.proof import Proof, has_old_shape, holds_its_position, is_struck, proof_of
+from induction.learn.rank.proof import (
+    Proof,
+    has_old_shape,
+    holds_its_position,
+    is_former_price,
+    is_struck,
+    proof_of,
+)
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.shares import MOST, NEARLY_ALL
@@ -173,7 +180,11 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         if is_known or is_captioned or (is_stated and is_alike):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
         is_in_place = row["incumbent"] and row["is_stated"] and row["same_tag"] == 2
-        if (is_captioned and is_alike) or (is_in_place and row["has_rider"]) or row["both_struck"]:
+        if (
+            (is_captioned and (is_alike or row["both_dates"]))
+            or (is_in_place and row["has_rider"])
+            or row["both_struck"]
+        ):
             chances[at] = max(chances[at], STANDARD.chance)
     return _by_known_values(rows, chances)
 
@@ -317,6 +328,7 @@ def _look_features(wanted: Wanted, column: Column, new: Look) -> dict[str, float
         and all(shape(_RIDER.sub("", text)) in old.shapes for text in column.texts)
         and any(map(_RIDER.search, column.texts)),
         "digits_gap": abs(old.digits - new.digits),
+        "both_dates": min(old.dates, new.dates) > NEARLY_ALL,
         "dates_gap": abs(old.dates - new.dates),
         "fill_gap": new.filled / new.pages - old.filled / old.pages,
         "variety_gap": abs(was - now),
@@ -364,7 +376,7 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
         "echo_gap": abs(old.echo - new.echo),
         "near": -abs(log(3 + abs(before)) - log(3 + abs(after))) - (before * after < 0) if has_place else -3,
         "same_offset": has_place and abs(before - after) <= 1,
-        "both_struck": old.struck and is_struck(column),
+        "both_struck": old.struck and is_former_price(column),
         "both_headline": has_place and before == after == 0,
     }
 

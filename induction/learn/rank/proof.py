@@ -34,6 +34,7 @@ from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.struck import struck_on_page
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
+from induction.wrapper.profile import has_digit
 from induction.wrapper.values.sameness import keys_of
 from induction.wrapper.witnesses import declared_texts
 
@@ -112,7 +113,7 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
         return Proof.STATED
     if old.struck:
-        return Proof.STATED if is_struck(column) else Proof.NONE
+        return Proof.STATED if is_former_price(column) else Proof.NONE
     is_captioned = old.label or (captions if column.pages.outer else inner_caption(column))
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
@@ -168,6 +169,11 @@ def _position_of(field: Field) -> tuple[str, int] | None:
 
 def is_struck(column: Column) -> bool:
     return column.is_shown and all(struck_on_page(cell.nodes[0].holder) for _, cell in column.sample)
+
+
+def is_former_price(column: Column) -> bool:
+    """Of the page's own subject: not one of several, nor only a currency's sign."""
+    return is_struck(column) and not column.position and all(map(has_digit, column.texts))
 
 
 def _gives_known_values(wanted: Wanted, column: Column) -> bool:
