@@ -166,7 +166,8 @@ def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
     And a column that gives every known value, or has the caption or the name, is likely even in a form
-    that the model has not met. So is a figure that its old rule now reads with a rider.
+    that the model has not met. So is a figure that its old rule now reads with a rider, and a date
+    that is written anew.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
@@ -180,11 +181,9 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         if is_known or is_captioned or (is_stated and is_alike):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
         is_in_place = row["incumbent"] and row["is_stated"] and row["same_tag"] == 2
-        if (
-            (is_captioned and (is_alike or row["both_dates"]))
-            or (is_in_place and row["has_rider"])
-            or row["both_struck"]
-        ):
+        is_redated = row["is_stated"] and row["same_caption"] and row["both_dates"] and not row["shapes"]
+        has_rider = is_in_place and row["has_rider"]
+        if (is_captioned and is_alike) or is_redated or has_rider or row["both_struck"]:
             chances[at] = max(chances[at], STANDARD.chance)
     return _by_known_values(rows, chances)
 
