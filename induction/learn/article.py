@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, words_of
-from induction.learn.columns.naming import concept_named
+from induction.learn.columns.naming import concept_named, other_credit
 from induction.learn.columns.types import (
     EDITED,
     LINE_CHARS,
@@ -237,7 +237,7 @@ def _author_fit(own: Ranked) -> float:
     column = own.column
     if "author" not in concepts(_words_around(column)) or max(map(len, column.texts)) > SHORT_CHARS:
         return 0.0
-    if not _ABOUT_A_PERSON.isdisjoint(words_of(own_names(column, 1))):
+    if other_credit(column) or not _ABOUT_A_PERSON.isdisjoint(words_of(own_names(column, 1))):
         return 0.0
     template_share = 0.0 if column.whole else own.features["template_leaves"]
     return name_share(column) - template_share

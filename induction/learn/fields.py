@@ -30,6 +30,7 @@ from induction.learn.rank.ranking import (
     is_detail,
     is_named,
     is_part_of_line,
+    is_stated_in_attribute,
     ranked,
 )
 from induction.learn.rank.selection import Selection
@@ -126,6 +127,8 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         is_known = features["declared"] and features["name_known"]
         return bool(own.worth >= SOME_WORTH or is_known or is_detail(column, features))
     if not column.is_shown:
+        if is_stated_in_attribute(own):
+            return True
         is_plain = not (column.is_link or column.whole or is_about_something_else(column))
         return is_plain and own.worth >= HIGH_WORTH
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):

@@ -85,12 +85,17 @@ def cuts_for(text: str, start: int, end: int) -> list[Cut]:
 
 
 def _word_cuts(text: str, start: int, end: int) -> list[Cut]:
-    """One word by what stands on one side of it alone: the year in "Spain, Italy 1969. 105min"."""
+    """A part by what stands on one side of it alone: the year in "Spain, Italy 1969. 105min"."""
     cuts: list[Cut] = []
     if " " not in text[start:end] and text[start - 1 : start] == " ":
         cuts += (Cut(before=before, split=" ", part=-1) for before in _befores(text, 0, end) if before)
     if " " not in text[start:end] and text[end : end + 1] == " ":
         cuts += (Cut(after=after, split=" ", part=1) for after in _afters(text, start) if after)
+    # "On May 3, 2020, Ann said:" has commas inside the date too.
+    if text[:start].endswith(", ") and ", " not in text[start:]:
+        cuts += (Cut(before=before, split=", ", part=-1) for before in _befores(text, 0, end) if before)
+    if text[end:].startswith(", ") and text.count(", ", end) == 1 and ", " in text[start:end]:
+        cuts += (Cut(after=after, split=", ", part=1, through=-2) for after in _afters(text, start) if after)
     return cuts
 
 

@@ -41,7 +41,7 @@ director directed
 cast actor starring speaker artist narrator performer
 ingredient zutaten
 instruction step direction method zubereitung
-serving yield portion
+serving serve yield portion
 year
 start begin
 end deadline expire expiry closing

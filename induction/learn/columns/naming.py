@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import count
 
-from induction.learn.columns.candidates import stated_names
+from induction.learn.columns.attributes import CONTACT_LINKS, leads_to_website, stated_names
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.icons import icon_meanings
@@ -29,8 +29,8 @@ from induction.learn.columns.lexicon import (
 )
 from induction.learn.columns.profile import LINK_FOLDER
 from induction.learn.columns.types import COLONS, LINE_CHARS, SHORT_CHARS, is_date, kind_of
-from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements, own_names
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.page.paths import classes_of
@@ -49,6 +49,9 @@ _VOCABULARY = re.compile(
     r"^(?:og|article|book|product|music|video|twitter|dc|dcterms|citation)[:._]", re.IGNORECASE
 )
 _SUFFIXES = frozenset({"list", "text", "first", "middle", "last", "number"})
+_OTHER_CREDIT = re.compile(
+    r"((?:photo|image|illustrat|edit|translat|review|sponsor)\w*) by\W*$", re.IGNORECASE
+)
 _BY_WORDS = frozenset({"by", "von", "par", "por", "door"})
 _JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
 
@@ -101,15 +104,17 @@ def free_name(column: Column, names: list[str], taken: Container[str]) -> str:
 def _names(column: Column) -> Iterator[str]:
     kind = _type_name(column)
     if column.is_link:
-        yield "image" if column.node.holder.tag == "img" else _property_name(column) or "url"
+        yield "image" if column.node.holder.tag == "img" else _property_name(column) or _link_name(column)
         return
     is_part = column.whole is not None and not (column.many and not column.whole.many)
+    if credit := other_credit(column):
+        yield f"{credit}_by"
     if column.caption.rstrip(":").lower() in _BY_WORDS and not is_part:
         yield "author"
     if is_breadcrumb(column) and not _is_headline(column):
         yield "breadcrumbs" if column.many else "category"
-    if kind == "price" and _is_unseen_caption(column):
-        yield "price"
+    if kind == "price":
+        yield _price_name(column)
     if column.is_marked and not is_part:
         yield slug(column.caption)
     yield _affix_name(column)
@@ -148,12 +153,32 @@ def _weaker_names(column: Column, kind: str) -> Iterator[str]:
         yield from (name for name in _markup_names(element) if names_a_value(name, in_markup=True))
 
 
-def _is_unseen_caption(column: Column) -> bool:
-    """Shops tell screen readers that the price to pay is the "Regular price", also in a sale."""
+def other_credit(column: Column) -> str:
+    """What the person did, if not write: "photo" for "Photo by Ann"."""
+    if "by" not in words_of(f"{column.caption} {column.cut.after}"):
+        return ""
+    index, cell = column.sample[0]
+    lead = column.pages.units[index].text(cell.nodes[0]).partition(cell.values[0])[0]
+    found = _OTHER_CREDIT.search(lead or column.caption)
+    return found[1].lower() if found else ""
+
+
+def _link_name(column: Column) -> str:
+    return "website" if leads_to_website(column.node.holder) else "url"
+
+
+def _price_name(column: Column) -> str:
+    """Where the page's own word for it would mislead, or be lost."""
+    # Only a style sheet strikes it out, but it is there on some pages alone.
+    if column.fill <= MOST and "regular" in words_of(own_names(column)):
+        return "regular_price"
+    # Shops tell screen readers that the price to pay is the "Regular price", also in a sale.
     index, _ = column.sample[0]
     start = column.spans[index][0][0] if index in column.spans else 0
     is_unseen = start > 0 and column.pages.units[index].leaves[start - 1].is_unseen
-    return is_unseen and column.fill > NEARLY_ALL and not struck_on_page(column.node.holder)
+    return (
+        "price" if is_unseen and column.fill > NEARLY_ALL and not struck_on_page(column.node.holder) else ""
+    )
 
 
 def _is_headline(column: Column) -> bool:
@@ -180,6 +205,8 @@ def _affix_name(column: Column) -> str:
     cut = column.cut
     if cut.after.strip().lower() in _BY_WORDS:
         return "author"
+    if cut.after in CONTACT_LINKS:
+        return CONTACT_LINKS[cut.after]
     for words in (cut.lead, cut.before if _type_name(column) == "number" else ""):
         name = slug(words)
         is_telling = words is cut.before or names_a_value(words) or words.rstrip().endswith(COLONS)
@@ -211,7 +238,10 @@ def _property_name(column: Column) -> str:
 
 def _markup_names(element: Element) -> list[str]:
     stated = [*(name for _, name in stated_names(element)), element.get("rel", "")]
-    names = [_meaning_of(name) for name in (*stated, *classes_of(element), element.get("id", "")) if name]
+    # A class that its neighbour has too is that of their row.
+    beside = [own for own in (element.getprevious(), element.getnext()) if own is not None]
+    classes = sorted(classes_of(element), key=lambda name: any(name in classes_of(own) for own in beside))
+    names = [_meaning_of(name) for name in (*stated, *classes, element.get("id", "")) if name]
     if element.tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))):
         names.append(concept_of(folder[1] or folder[2]))
     return [name for name in names if name and name not in ("nofollow", "noopener", "noreferrer", "bookmark")]

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import islice
 from statistics import fmean, median_low
 
-from induction.learn.columns.candidates import stated_names
+from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.types import COLONS, LINE_CHARS, is_date
 from induction.learn.columns.units import PageSet, Unit

@@ -62,7 +62,7 @@ _PART = re.compile(
 _MONTH_OR_WEEKDAY = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY})(?!\w)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
 _LONG_WORD = re.compile(rf"{_WORD}{{4}}")
-_ZONE = re.compile(r" [A-Z]{1,3}[TC]\b")
+_ZONE = re.compile(r" (?:[A-Z]{1,3}[TC]|[+-][01]\d:?[03]0)\b")
 # The search for a date is slow, and a date has a digit or one of a few words.
 _MAY_BE_DATE = re.compile(rf"\d|ago|vor |il y a|hace |{_RELATIVE[-1]}", re.IGNORECASE)
 EDITED = re.compile(

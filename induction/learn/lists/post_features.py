@@ -14,12 +14,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import (
-    EDITED,
-    SHORT_CHARS,
-    date_span,
-    is_dateline,
-)
+from induction.learn.columns.types import EDITED, SHORT_CHARS, date_span, is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.features import PROFILE_LINK
 from induction.learn.rank.features import own_elements, own_names
@@ -83,7 +78,12 @@ def _may_be(role: str, own: Ranked) -> bool:
         return False
     if role == "author":
         words = f"{column.caption} {column.cut.after} {column.texts[0]} {own_names(column, 2)}"
-        if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))):
+        # A name may have several words, so one that is counted out of a line is only a part of it.
+        if (
+            column.fill <= MOST
+            or column.cut.split == " "
+            or _OTHER_PERSON.search(" ".join(name_words(words)))
+        ):
             return False
         if _FILED_UNDER.search(_link_in(column.node.holder)):
             return False

@@ -45,6 +45,7 @@ _PLACE_FEATURES = (
     "leaves lines linked unseen struck template_leaves holds_caption depth_in_unit own_text_before "
     "own_text_held"
 ).split()
+_ARROWS = frozenset(">»›→")
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
 
@@ -88,7 +89,14 @@ def is_declared(column: Column) -> bool:
 
 
 def is_breadcrumb(column: Column) -> bool:
-    return "crumb" in f"{own_names(column, 3)} {column.cut.json}".lower()
+    """By its markup's names, or by the arrow between it and the link before it."""
+    if "crumb" in f"{own_names(column, 3)} {column.cut.json}".lower():
+        return True
+    index, _ = column.sample[0]
+    start = column.spans[index][-1][0] if index in column.spans else 0
+    leaves = column.pages.units[index].leaves[max(0, start - 2) : start + 1]
+    is_arrowed = len(leaves) == 3 and leaves[1].text in _ARROWS
+    return is_arrowed and leaves[0].in_link and leaves[2].in_link and not column.pages.outer
 
 
 def is_any_item(column: Column) -> bool:

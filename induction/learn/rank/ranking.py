@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass, replace
 from math import log1p
 
+from induction.learn.columns.attributes import CONTACT_LINKS, leads_to_website
 from induction.learn.columns.candidates import candidates, is_unlikely
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.icons import icon_meanings
@@ -216,6 +217,17 @@ def is_part_of_line(own: Ranked) -> bool:
         return False
     signs = "·•|," if cut.part and is_address(column) else "·•|"
     return has_kind(own) or any(sign in cut.after + cut.before + cut.split for sign in signs)
+
+
+def is_stated_in_attribute(own: Ranked) -> bool:
+    """Whether it is the page's one rating, phone, email or website, shown just as stars or a button."""
+    column = own.column
+    if not column.node.is_attribute or column.many or column.crowd > 1 or is_aside(own.features):
+        return False
+    is_contact = column.cut.after in CONTACT_LINKS or (
+        column.is_link and leads_to_website(column.node.holder)
+    )
+    return column.distinct > 2 and (is_contact or own.features["kind_rating"] == 1)
 
 
 def is_aside(features: Features) -> bool:

@@ -12,7 +12,7 @@ from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
-from induction.learn.columns.candidates import stated_names
+from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.lexicon import HASH, concepts, is_fragile, names_a_value
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER

@@ -16,7 +16,7 @@ from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.ranking import Ranked
+from induction.learn.rank.ranking import Ranked, is_stated_in_attribute
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
 from induction.learn.schema.features import Request, is_set_apart, name_candidates
 from induction.learn.schema.meanings import HEADLINE, meaning_of
@@ -78,12 +78,24 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
         if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
             chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
-        is_counted = row["caption_exact"] and own.column.cut.before and own.features["kind_number"] == 1
-        if is_counted and row["clean"] and row["fill"] > MOST and not row["aside"]:  # "3 bedrooms"
+        if _is_plainly_said(own, row):
             chances[own.column] = max(chances[own.column], MOST)
-        has_icon = row["markup_exact"] and row["telling_look"] and icon_meanings(own.column)
-        if (is_captioned or has_icon) and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
+
+
+def _is_plainly_said(own: Ranked, row: Features) -> bool:
+    """By the words at a figure's edge ("3 bedrooms", "Serves 4"), by an icon, or by stars or a button."""
+    if row["aside"] or not row["clean"]:
+        return False
+    if is_stated_in_attribute(own):
+        return row["telling_look"] == 1
+    if row["is_cut"]:
+        is_figure = own.features["kind_number"] == 1 or (
+            row["telling_look"] == 1 and own.features["digits"] > 0
+        )
+        return bool(row["caption_exact"] and is_figure and own.features["runs"] <= 1 and row["fill"] > MOST)
+    return bool(row["markup_exact"] and row["telling_look"] and icon_meanings(own.column))
 
 
 def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usual: Column | None) -> bool:
@@ -129,7 +141,19 @@ def _usual_column(
         return next(filter(_stands_alone, former), former[0] if former else None)
     if meaning.look == "price":
         return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
+    if meaning.look == "isbn":
+        return _isbn_of_length(request, pairs)
     return _picture(pairs) if meaning.look == "image" else None
+
+
+def _isbn_of_length(request: Request, pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
+    """`isbn_13` is the ISBN that has 13 digits, whether the page calls it "ISBN" or "EAN"."""
+    length = "".join(filter(str.isdecimal, request.name))
+    for own, row in pairs:
+        lengths = {str(len(text.replace("-", ""))) for text in own.column.texts}
+        if lengths == {length} and row["look"] == 1 and row["shown"] and _stands_alone(own.column):
+            return own.column
+    return None
 
 
 def _from_byline(
@@ -210,7 +234,9 @@ def _row_title(pages: PageSet, titles: Sequence[str | None]) -> Column | None:
 
 
 def _is_former_price(row: Features) -> bool:
-    return bool(row["is_struck"] and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["many"]))
+    """One that only a style sheet strikes out is known by its name, and by being on some pages alone."""
+    is_struck = row["is_struck"] or (row["markup_exact"] and row["shown"] and row["fill"] <= MOST)
+    return bool(is_struck and row["look"] == 1 and not (row["aside"] or row["inexact"] or row["many"]))
 
 
 def _is_confirmed(request: Request, column: Column, row: Features) -> bool:

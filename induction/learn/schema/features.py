@@ -5,6 +5,7 @@
 has `caption_covered` 1, as both words mean `brand`, and `look` 1, as "Bosch" looks like a name.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +19,14 @@ from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
-from induction.learn.rank.ranking import HIGH_WORTH, Ranked, is_about_something_else, is_aside, is_clean
+from induction.learn.rank.ranking import (
+    HIGH_WORTH,
+    Ranked,
+    is_about_something_else,
+    is_aside,
+    is_clean,
+    is_stated_in_attribute,
+)
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
 from induction.learn.schema.looks import (
     LOOKS,
@@ -115,6 +123,8 @@ def name_candidates(
 def _has_evidence(row: Features, own: Ranked) -> bool:
     """Whether the page says all of the name, or the value's place or look leaves little else."""
     column = own.column
+    if is_stated_in_attribute(own) and row["telling_look"] == 1:
+        return True
     if not (column.is_shown or column.is_link):
         # Scripts and attributes hold values of every look, about anything.
         is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
@@ -181,10 +191,13 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
 
 def is_set_apart(request: Request, column: Column) -> bool:
     """Whether its own caption names what only looks like the field: a fax, a delivery fee, a closing date."""
-    caption = column.caption if column.is_marked and not column.whole else ""
-    caption = column.texts[0].partition(": ")[0] if ": " in column.texts[0][:SHORT_CHARS] else caption
+    lead = column.caption if column.is_marked and not column.whole else ""
+    text = (column.whole or column).texts[0] if column.is_shown else ""
+    if len(text) <= SHORT_CHARS and has_digit(column.texts[0]):
+        before = text.partition(column.texts[0])[0] if column.whole else re.split(r"\d", text)[0]
+        lead += " " + re.split(r"[\d|·•;]", before)[-1]
     asked = {meaning for name in request.names for term in name for meaning in term.meanings}
-    for term in terms_of(f"{caption} {column.cut.after}"):
+    for term in terms_of(f"{lead} {column.cut.lead}"):
         if term.meanings and asked.isdisjoint(term.meanings) and vocabulary()[term.meanings[0]].apart:
             return bool(asked)
     return False

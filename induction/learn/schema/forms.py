@@ -33,6 +33,8 @@ _PROOF_OF_TEMPLATE = 4
 _PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
+_PERIOD = re.compile(r"(?:\b(?:an?|per) |/ ?)(?:hour|hr|day|week|month|mo|year|yr|annum)\b", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
 
 
@@ -75,7 +77,9 @@ def _without_tail(request: Request, column: Column) -> Column | None:
     if not column.is_shown or column.many or column.cut.before or column.cut.split:
         return None
     texts = [cell.values[0] for cell in column.cells.values()]
-    for sign in "|·•":
+    if request.means("start") and (dash := _dash_between_dates(texts)):
+        return cut_column(column.whole or column, column.cut._replace(before=dash))
+    for sign in ("|", "·", "•", " /"):
         tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
         words = tails - {""}
         is_link = len(words) == 1 and _is_link_text(min(words), column)
@@ -86,6 +90,15 @@ def _without_tail(request: Request, column: Column) -> Column | None:
     if request.meaning.look == "date" and (words_after := _words_after_dates(texts)):
         return cut_column(column.whole or column, column.cut._replace(before=words_after))
     return None
+
+
+def _dash_between_dates(texts: Sequence[str]) -> str:
+    """Where each end has its year, so that the first is a date by itself."""
+    for dash in (" – ", " - ", " — ", " to "):
+        ranges = [text.split(dash) for text in texts if dash in text]
+        if ranges and all(kind_of(end) == "date" and _YEAR.search(end) for ends in ranges for end in ends):
+            return dash
+    return ""
 
 
 def _words_after_dates(texts: Sequence[str]) -> str:
@@ -199,7 +212,7 @@ def _passes_a_caption(items: Column) -> bool:
 
 def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     """ "27 city / 36 highway" is not its second half. Only a type, a caption or a twin sets a part apart."""
-    if whole is part.whole and _halves_a_range(request, part, whole):
+    if whole is part.whole and _loses_meaning(request, part, whole):
         return True
     is_one_value = whole.is_marked or (request.meaning.unit and look_share(request.meaning, whole) == 1)
     if whole is not part.whole or whole.many or not is_one_value or part.cut.after.strip().endswith(":"):
@@ -208,14 +221,16 @@ def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     return not (is_typed or _is_better_part(request, part, whole) or twins_of(part))
 
 
-def _halves_a_range(request: Request, part: Column, whole: Column) -> bool:
-    """One end of "£40 - £70" is not the price, unless the field is that end."""
-    is_range = request.meaning.look == "price" and any(map(_RANGE.search, whole.texts))
-    return is_range and not request.spec.end and not any(map(_RANGE.search, part.texts))
+def _loses_meaning(request: Request, part: Column, whole: Column) -> bool:
+    """One end of "£40 - £70" is not the price unless the field is that end, nor "£9" that of "£9 an hour"."""
+    if request.meaning.look != "price" or request.spec.end:
+        return False
+    signs = (_RANGE, _PERIOD) if request.spec.type == "text" else (_RANGE,)
+    return any(any(map(sign.search, whole.texts)) and not any(map(sign.search, part.texts)) for sign in signs)
 
 
 def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
-    if _halves_a_range(request, part, whole):
+    if _loses_meaning(request, part, whole):
         return False
     if part.cut.after and _is_pictogram(part.cut.after.strip()) and not part.cut.before:
         return True

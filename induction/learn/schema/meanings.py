@@ -38,7 +38,8 @@ _JOINING_WORDS = frozenset("of the s de del di du der des d".split())
 # Beside another word these add nothing: "product price", "author name".
 _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "a an at on in is js our your my og dc twitter schema product article post page listing job book movie "
-    "recipe event property hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
+    "recipe event property school institution restaurant hotel vehicle film "
+    "hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
 
 

@@ -175,7 +175,7 @@ email: {look: email, words: "email, e mail, mail, mailto, courriel, correo, по
 price:
   look: price
   words: price, cost, amount, sale price, special price, offer price, current price, final price, selling price,
-    now price, new price, low price, asking price, ticket price, tickets, admission, fee, rent, preis, kaufpreis, miete, eintritt,
+    now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, tickets, admission, fee, rent, preis, kaufpreis, miete, eintritt,
     prix, tarif, loyer, precio, prezzo, preco, prijs, pris, cena, fiyat, цена, стоимость, ціна, 价格, 售价, 価格, 料金, 가격
 regular_price:
   look: price
@@ -188,7 +188,7 @@ regular_price:
 price_range: {words: "price range, price level, preisklasse"}
 discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
-shipping: {apart: true, words: "shipping, delivery, postage, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
+shipping: {apart: true, words: "shipping, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}
 availability:
@@ -239,7 +239,7 @@ version: {look: code, words: "version, versione, версия, 版本"}
 license: {look: words, words: "license, licence, lizenz, licencia, лицензия"}
 
 # Works
-format: {look: words, words: "format, book format, binding, einband, formato, переплет, 装帧"}
+format: {look: words, typical: ".{0,16}(?:paperback|hardcover|hardback|e-?book|audiobook|taschenbuch|gebunden)", words: "format, book format, binding, einband, formato, переплет, 装帧"}
 edition: {words: "edition, book edition, auflage, edicion, издание"}
 series: {look: line, words: "series, serie, reihe, серия, 丛书"}
 pages: {look: count, words: "pages, number pages, num pages, page count, print length, seiten, seitenzahl, paginas, pagine, страниц, 页数, ページ数"}
@@ -286,7 +286,7 @@ bedrooms:
 bathrooms:
   look: count
   words: bathroom, number bathrooms, bath, ba, badezimmer, bader, salle bain, bano, bagni, banheiro, badkamers, lazienki, санузлы, 卫生间
-rooms: {look: count, words: "room, number rooms, zimmer, pieces, locali, kamers, pokoje, комнат, комнаты, 間取り"}
+rooms: {look: count, words: "room, number rooms, zimmer, zi, pieces, locali, kamers, pokoje, комнат, комнаты, 間取り"}
 area:
   unit: 'm[²2]|м[²2]|sq\.? ?(?:ft|m|feet)|sqm|qm|mq|ft²|㎡|平米'
   words: area, floor size, floor area, living area, square feet, square footage, sqft, sq ft, wohnflache, flache,

@@ -213,3 +213,17 @@ def test_a_table_of_contents_gives_no_field():
 
     fields = found(pages(body))(page(20, body(20))).fields
     assert not {"care", "sources"} & set(fields)
+
+
+def test_a_photographer_is_not_the_author():
+    def body(number):
+        return story(number, f"<p>Photo by {name(number + 90)}</p><time>{number + 1} May 2020</time>")
+
+    assert "author" not in found(pages(body))(page(20, body(20))).fields
+
+
+def test_words_that_pick_one_line_of_several_give_no_list():
+    def body(number):
+        return f"<p>Starting at ${20 + number},995</p><p>Seats {number}</p><p>{word(number)} edition</p>"
+
+    assert ["$40,995"] not in found(pages(body))(page(20, body(20))).fields.values()

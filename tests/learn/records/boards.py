@@ -280,6 +280,12 @@ ODD_BOARDS = {
         '<div class="words">{text}</div></div>',
         date="{year}-{mm}-{dd}T{clock}:00Z",
     ),
+    "said": Board("<li><cite>On {date}, {name} said:</cite><div>{text}</div></li>", "<ol>{posts}</ol>"),
+    "mail": Board(
+        '<div class="email"><div class="head"><b>From:</b> {name}<br><b>Date:</b> {date}</div>'
+        '<div class="body">{text}</div></div>',
+        date="Tue, {day} {month} {year} {clock}:00 +0100",
+    ),
     "ages": Board(
         '<div class="k"><a href="/u/{uid}">{name}</a><span>{date}</span><div class="w">{text}</div></div>',
         date="{day}h",

@@ -106,7 +106,67 @@ def pictogram(number):
     return f"<p>📅 {day}</p>", {"date": day}
 
 
+def contact(number):
+    email, phone, site = (
+        f"{word(number).lower()}@example.org",
+        f"+1555{1000000 + number}",
+        f"http://{number}.example/",
+    )
+    links = f'<a href="mailto:{email}?subject=Hi">Write</a> <a href="tel:{phone}">Call</a>'
+    return f'<p>{links}</p><p><a href="{site}">Visit website</a></p>', {
+        "email": email,
+        "phone": phone,
+        "website": site,
+    }
+
+
+def stars(number):
+    rating = f"{1 + number % 5} out of 5 stars"
+    return f'<div><img src="/s.gif" alt="{rating}"> <a href="#r">Reviews</a></div>', {"rating": rating}
+
+
+def trail(number):
+    links = " &gt; ".join(
+        f'<a href="/{own}">{own}</a>' for own in ("Start", word(number % 3), word(10 + number % 6))
+    )
+    return f"<div>{links}</div>", {"category": word(10 + number % 6)}
+
+
+def book_numbers(number):
+    short, long = f"0{123456789 + 7919 * number}", f"978{1234567890 + 7919 * number}"
+    return f"<p>ISBN: {short}</p><p>EAN: {long}</p>", {"isbn_10": short, "isbn_13": long}
+
+
+def showroom(number):
+    price = f"${20 + number},995"
+    return f"<p>Starting at {price}</p><p>Destination charge ${700 + number}</p>", {"price": price}
+
+
+def wage(number):
+    return f"<p><b>Salary:</b> £{10 + number} an hour</p>", {"salary": f"£{10 + number} an hour"}
+
+
+def unmarked_sale(number):
+    former = f"{90 + number},00 €" if number % 3 == 1 else None
+    body = f'<div><span class="regular-price">{former}</span></div>' if former else ""
+    body += f'<div><span class="current-price">{10 + number},00 €</span></div>'
+    return body, {"price": f"{10 + number},00 €", "regular_price": former}
+
+
+def run_of_days(number):
+    start = f"May {1 + number % 9}, {1990 + number}"
+    return f"<p>{start} – June {1 + number % 28}, {1990 + number}</p>", {"start_date": start}
+
+
 LAYOUTS = (
+    contact,
+    stars,
+    trail,
+    book_numbers,
+    showroom,
+    wage,
+    unmarked_sale,
+    run_of_days,
     job,
     employer,
     pay,

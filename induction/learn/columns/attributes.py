@@ -1,0 +1,76 @@
+"""The attributes that name an element's value, and those that hold one.
+
+<td data-label="Beds">3</td>  <time datetime="2020-05-03">  <a href="tel:0113">Call</a>
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from induction.learn.columns.lexicon import names_a_value
+from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.units import Unit
+from induction.page.images import picture_attribute
+from induction.page.model import Element
+from induction.wrapper.profile import has_digit, is_figure
+
+_WEBSITE_WORDS = frozenset({"website", "homepage", "webseite", "сайт"})
+_TOOLTIPS = ("title", "aria-label")
+# Tables that fold up on a small screen repeat each heading in one of these.
+_CELL_CAPTIONS = ("data-label", "data-th")
+CAPTION_ATTRIBUTES = (*_TOOLTIPS, *_CELL_CAPTIONS)
+_NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
+_VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
+_RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
+CONTACT_LINKS = {"tel:": "phone", "mailto:": "email"}
+_INERT_LINKS = ("javascript:", "data:", "#", "mailto:?")
+
+
+def stated_names(element: Element) -> list[tuple[str, str]]:
+    """The attributes that say what it holds. The tooltip of a link or a picture says something else."""
+    return [
+        (name, value)
+        for name, value in element.items()
+        if name in _NAMING_ATTRIBUTES
+        or name in _CELL_CAPTIONS
+        or (name in _TOOLTIPS and _is_name_of_figure(value, element))
+    ]
+
+
+def leads_to_website(link: Element) -> bool:
+    """Whether its words say so, as "Visit website" does."""
+    words = (link.text or "").lower().split()
+    return len(words) < 4 and not _WEBSITE_WORDS.isdisjoint(words)
+
+
+def _is_name_of_figure(tooltip: str, element: Element) -> bool:
+    if (
+        element.tag in ("a", "img", "abbr")
+        or len(element) > 2
+        or tooltip.count(" ") > 2
+        or has_digit(tooltip)
+    ):
+        return False
+    return bool(tooltip) and has_digit("".join(islice(element.itertext(), 4))[:SHORT_CHARS])
+
+
+def value_attributes(element: Element, unit: Unit) -> Iterator[str]:
+    if element.tag == "img":
+        yield picture_attribute(element)
+    for name, value in element.items():
+        if name == "href":
+            # A page's own links are its menus and teasers.
+            is_wanted = unit.is_record or element.tag == "link" or value.startswith(tuple(CONTACT_LINKS))
+            is_wanted = is_wanted or (value.startswith("http") and leads_to_website(element))
+            is_value = is_wanted and not value.startswith(_INERT_LINKS)
+        elif name == "class":
+            span = unit.spans.get(element, (0, 0))
+            is_value = span[0] == span[1] and _RATING_CLASS.search(value) is not None
+        elif name.startswith("data-"):
+            is_value = len(value) <= SHORT_CHARS and names_a_value(name, in_markup=True)
+        else:
+            is_value = name in _VALUE_ATTRIBUTES and (
+                name != "title" or unit.is_record or is_figure(value[:3])
+            )
+        if is_value and value:
+            yield name
