@@ -23,6 +23,7 @@ from induction.learn.schema.meanings import HEADLINE, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tags import HEADING_TAGS
 
+NEEDED_CHANCE = 0.33
 _FEW_ROWS = 2
 
 
@@ -44,6 +45,8 @@ def offers_for(
     _weigh_captions(pairs, chances)
     usual = _usual_column(request, pairs, pages, landmarks.titles)
     usual = usual or _from_byline(request, landmarks.byline, chances, barred)
+    if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
+        usual = _isbn_of_length(request, pairs)
     if usual and meaning_of(request.name).place == "subject" and HEADLINE in request.spec.aliases:
         # The other site's model was its title, so a code under "Model:" is something else.
         for column in chances:
@@ -78,10 +81,11 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
         if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
             chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
-        if _is_plainly_said(own, row):
-            chances[own.column] = max(chances[own.column], MOST)
         if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
             chances[own.column] = max(chances[own.column], MOST)
+    # These are weaker signs, and displace no column that the model or a caption has chosen.
+    if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
+        chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(own, row))
 
 
 def _is_plainly_said(own: Ranked, row: Features) -> bool:
@@ -141,8 +145,6 @@ def _usual_column(
         return next(filter(_stands_alone, former), former[0] if former else None)
     if meaning.look == "price":
         return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
-    if meaning.look == "isbn":
-        return _isbn_of_length(request, pairs)
     return _picture(pairs) if meaning.look == "image" else None
 
 
@@ -151,7 +153,7 @@ def _isbn_of_length(request: Request, pairs: Sequence[tuple[Ranked, Features]]) 
     length = "".join(filter(str.isdecimal, request.name))
     for own, row in pairs:
         lengths = {str(len(text.replace("-", ""))) for text in own.column.texts}
-        if lengths == {length} and row["look"] == 1 and row["shown"] and _stands_alone(own.column):
+        if lengths == {length} and row["look"] == 1 and own.column.is_marked and not row["aside"]:
             return own.column
     return None
 

@@ -19,7 +19,7 @@ from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rules.search import profiled, write_field
-from induction.learn.schema.chances import Landmarks, offers_for
+from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
 from induction.learn.schema.features import Request, is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
@@ -33,7 +33,7 @@ from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
 
-STANDARD = Standard(chance=0.33, lead=1.3)
+STANDARD = Standard(chance=NEEDED_CHANCE, lead=1.3)
 _SHOWN_CANDIDATES = 3
 _FREE = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
 
