@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import COLONS, kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.model import Element
@@ -34,6 +34,10 @@ def labels_of(pages: PageSet, unit: Unit) -> Iterator[Label]:
         # Nearly all boxes are ruled out by their last text.
         if end - first > 1 and finder.is_label(end - 1):
             yield from finder.after(box) or finder.above(box) or finder.beside(box)
+
+
+def _style(leaf: Leaf) -> tuple[object, ...]:
+    return leaf.node.holder.tag, leaf.node.holder.get("class"), leaf.text.endswith(COLONS)
 
 
 class _Finder:
@@ -85,6 +89,9 @@ class _Finder:
             return []
         values = range(end, 2 * end - first)
         if not all(map(self.is_label, range(first, end))) or any(map(self._is_constant, values)):
+            return []
+        # A caption over a value that most pages share is two template texts too, but in unlike markup.
+        if len({_style(leaf) for leaf in self._leaves[first:end]}) > 1:
             return []
         nodes = [leaf.node for leaf in self._leaves[first : values.stop]]
         return [

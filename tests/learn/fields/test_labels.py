@@ -85,3 +85,13 @@ def test_a_word_that_the_examples_share_by_chance_does_not_make_the_rule():
     examples = ({"firm": rows(number)["Firm"]} for number in range(3))
     extract = taught(pages(lambda number: side_by_side(rows(number)), 16), *examples)
     assert extract(page(20, side_by_side(rows(20)))).fields == {"firm": rows(20)["Firm"]}
+
+
+def test_a_row_whose_value_most_pages_share_is_no_box_of_captions():
+    def body(number):
+        rows = {"Status": "Open" if number % 5 else "Shut", "Keeper": name(number) if number % 4 else None}
+        cells = (f"<div><dt>{key}</dt><dd>{value}</dd></div>" for key, value in rows.items() if value)
+        return f"<dl>{''.join(cells)}</dl><p>{' '.join(word((number, n)) for n in range(40))}.</p>"
+
+    fields = found(pages(body, 16))(page(21, body(21))).fields
+    assert (fields["status"], fields["keeper"]) == ("Open", name(21))
