@@ -347,3 +347,19 @@ def test_a_former_price_is_not_found_again_among_other_goods():
         return stall_page(number, offer=offer, body=f"{story(number)}<ul>{others}</ul>")
 
     assert set(column(morning(wrapper, list(map(page, NEW)))[1], "former")) == {None}
+
+
+def test_the_price_to_pay_does_not_take_a_former_prices_place_by_its_caption():
+    def page(number, *, has_sales=True):
+        price = goods(number)["price"]
+        shown = f"<s>£1{price[1:]}</s> now <i>{price}</i>" if has_sales and number % 4 == 0 else ""
+        other = "" if has_sales else f"<span>Regular price</span> <b>{price}</b>"
+        return stall_page(number, offer=f"<span>Regular price</span> {shown}" if shown else other)
+
+    pages = list(map(page, OLD))
+    examples = tuple(Example(f"{n}.html", {"former": f"£1{goods(n)['price'][1:]}"}) for n in (0, 4, 8))
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:9:4]).wrapper
+    later = [page(n, has_sales=False) for n in NEW]
+    redesign = Redesign.of(later)
+    rows = morning(wrapper, [redesign.apply(own, ["classes"]) for own in later])[1]
+    assert set(column(rows, "former")) == {None}

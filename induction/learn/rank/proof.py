@@ -101,6 +101,9 @@ def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
 
 def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     old = wanted.trace.setting
+    # Shops give the price to pay the former price's caption, for screen readers.
+    if old.struck and not is_struck(column):
+        return Proof.NONE
     differs = bool(wanted.seen) and not wanted.agreeing(column) and has_old_shape(wanted, column)
     if differs and column.crowd > 1:
         return Proof.NONE
@@ -264,7 +267,8 @@ def _is_another_charge(wanted: Wanted, column: Column) -> bool:
 
 def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed: bool) -> bool:
     """Whether its markup, or that of a copy of its values, has a telling name of the field's."""
-    if column.position or (has_changed and not is_redesign):
+    # Figures may all change with a relaunch. Names and categories do not.
+    if column.position or (has_changed and not (is_redesign and wanted.trace.look.digits)):
         return False
     clues, own = clues_of(column), terms_of(wanted.field.name)
     telling = [name for name in _names_of(wanted) if name == own or _have_meaning([name])]
