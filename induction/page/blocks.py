@@ -77,9 +77,8 @@ def _walk(root: Element, line: "_Line", skip: Collection[Element], with_hidden: 
         parent, children = levels[-1]
         for element in children:
             tag = element.tag
-            if skip and element in skip:
-                line.pass_over(element, NOTHING)
-            elif (substitute := stand_in(element, with_hidden)) is not None:
+            substitute = NOTHING if skip and element in skip else stand_in(element, with_hidden)
+            if substitute is not None:
                 line.pass_over(element, substitute)
             elif len(element):
                 line.enter(element, tag)

@@ -237,8 +237,9 @@ def _is_first_half(unit: Unit, own: list[Element], index: int) -> bool:
 def _numbers_a_step(text: str, element: Element) -> bool:
     """ "Step 2" counts the items of one list, and names no value of its own."""
     word, _, number = text.rstrip(".:").rpartition(" ")
-    is_in_list = next(element.iterancestors("ol"), None) is not None
-    return number.isdecimal() and (is_in_list or concept_of(word.lower()) == "instruction")
+    if not number.isdecimal():
+        return False
+    return concept_of(word.lower()) == "instruction" or next(element.iterancestors("ol"), None) is not None
 
 
 def _ends_row_of_headings(cell: Element) -> bool:

@@ -30,7 +30,7 @@ from induction.wrapper.profile import has_digit
 
 # A longer text before a value is a sentence, and names nothing.
 _MAX_WORDS = 6
-_YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
+YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
 # What a link is to, as in `/search?genre=drama` and `/apps/developer/7`.
 _LINK_KEY = re.compile(r"(?<!/)[/?&]([a-z_-]{3,20})(?=[/?=].)")
 _GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
@@ -234,7 +234,7 @@ def _loose_key(column: Column, unit: int) -> str:
     kind = kind_of(text)
     if kind in ("price", "number"):
         return re.sub(r"[.,]0+\b|\D", "", re.sub(r"([.,]\d)0\b", r"\1", text))
-    if kind == "date" and (year := _YEAR.search(text)):
+    if kind == "date" and (year := YEAR.search(text)):
         day = _ISO_DAY.match(text) or re.search(r"(?<!\d)(\d\d?)(?!\d)", text)
         return f"{year[0]} {day and int(day[1])}"
     return column.keys[unit]

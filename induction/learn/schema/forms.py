@@ -20,7 +20,7 @@ from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
-from induction.learn.schema.clues import twins_of
+from induction.learn.schema.clues import YEAR, twins_of
 from induction.learn.schema.features import Request
 from induction.learn.schema.looks import exact_share, has_unit, look_share
 from induction.learn.schema.meanings import terms_of
@@ -34,7 +34,6 @@ _PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _PERIOD = re.compile(r"(?:\b(?:an?|per) |/ ?)(?:hour|hr|day|week|month|mo|year|yr|annum)\b", re.IGNORECASE)
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
 
 
@@ -96,7 +95,7 @@ def _dash_between_dates(texts: Sequence[str]) -> str:
     """Where each end has its year, so that the first is a date by itself."""
     for dash in (" – ", " - ", " — ", " to "):
         ranges = [text.split(dash) for text in texts if dash in text]
-        if ranges and all(kind_of(end) == "date" and _YEAR.search(end) for ends in ranges for end in ends):
+        if ranges and all(kind_of(end) == "date" and YEAR.search(end) for ends in ranges for end in ends):
             return dash
     return ""
 
