@@ -134,7 +134,13 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     if column.whole and column.whole.fill > NEARLY_ALL and is_part_of_line(own):
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["in_chrome"] or features["unseen"] or column.fill < SOME
-    return own.worth >= (HIGH_WORTH if is_doubtful else FAIR_WORTH / 2)
+    return own.worth >= (HIGH_WORTH if is_doubtful or _is_among_links(own) else FAIR_WORTH / 2)
+
+
+def _is_among_links(own: Ranked) -> bool:
+    """Whether it is counted out of a box that has only links to other pages, as a slider of teasers has."""
+    is_counted = own.column.position and own.column.crowd > _MAX_NAMESAKES
+    return bool(is_counted and own.features["box_links"] == 1 and not own.features["breadcrumb"])
 
 
 def _is_price_box(column: Column) -> bool:

@@ -19,7 +19,7 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.lexicon import CORE_CONCEPTS
 from induction.learn.columns.profile import shape, take_profile
-from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS
 from induction.learn.columns.units import MAX_RECORDS, PageSet
 from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.flat_posts import flat_posts
@@ -48,7 +48,19 @@ def discover_records(pages: PageSet) -> tuple[Records, ...]:
 def _main_list(pages: PageSet) -> tuple[Records, ...]:
     layouts = flat_posts(pages) or _likeliest_layouts(pages)
     always = all(any(unit.scope.has(layout.each) for layout in layouts) for unit in pages.units)
+    always = always and not _is_beside_a_text(layouts, pages)
     return tuple(_with_expectations(replace(layout, always=always), pages) for layout in layouts)
+
+
+def _is_beside_a_text(layouts: Sequence[Records], pages: PageSet) -> bool:
+    """Whether most pages say far more outside the list. A story is whole without the links beside it."""
+    count = 0
+    for unit, information in zip(pages.units, pages.information, strict=True):
+        records = [own for layout in layouts for own in unit.scope.elements(layout.each) if own in unit.spans]
+        spans = [unit.spans[record] for record in records] or [(0, 0)]
+        inside = information[max(end for _, end in spans)] - information[min(start for start, _ in spans)]
+        count += inside < SOME * information[-1] and information[-1] - inside > LINE_CHARS
+    return count > MOST * len(pages)
 
 
 def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:

@@ -167,15 +167,20 @@ class _Draft:
         return Layout.of(analyse(pages, others, self._settings).template, [page.document for page in pages])
 
     def _placed(self, layout: Layout, siblings: Sequence[Succession], is_sole: bool) -> Succession | None:
+        namesakes = layout.namesakes(self.current.templates)
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
             holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
-            is_akin = sibling.old and layout.namesakes(self.current.templates) <= {sibling.old.name}
+            is_akin = sibling.old and namesakes <= {sibling.old.name}
             is_fit = is_akin and len(sibling.repair.found) > 1 and all(holders)
             if sibling.old and is_fit and not self._has_fuller_rival(sibling.old):
                 return self._succession(sibling.old, layout, sibling.repair)
         if descent := descent_of(layout, self.current.templates, self.heirless, is_sole=is_sole):
             return self._heir(layout, descent)
+        for sibling in siblings:
+            # Pages that lack most of the optional parts are still of the template that read one of them.
+            if sibling.old and namesakes == {sibling.old.name}:
+                return self._succession(sibling.old, layout, sibling.repair)
         if not layout.is_substantial:
             return None
         name = unique(

@@ -41,9 +41,10 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
 
 def _shows(caption: str, scope: Scope) -> bool:
     """Most pages that lack a value lack its caption's words too, which is far quicker to see."""
-    return all(word in scope.raw_text for word in caption.split()) and any(
-        scope.texts(caption_xpath(caption))
-    )
+    if not all(word in scope.raw_text for word in caption.split()):
+        return False
+    # The same words in a link are a tag or a menu's item, unless the link heads a row.
+    return any(scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"))
 
 
 def caption_xpath(caption: str) -> str:

@@ -55,7 +55,8 @@ def measure(folder, options):
     count = min(len(unseen), PEER_PAGES if options.peer else MAX_PAGES)
     seen = Random(options.seed).sample(learned, ceil(options.seen * count))
     pages = [*unseen[: count - len(seen)], *seen]
-    right_before = {name: right for name, (right, _) in score(extracted(wrapper, pages), pages).items()}
+    before = extracted(wrapper, pages)
+    right_before = {name: right for name, (right, _) in score(before, pages).items()}
     names = [n for n, right in right_before.items() if right >= WORKING_SHARE * labelled(pages, n) > 0]
     values = {value.strip() for item in pages for own in item.fields.values() for value in own}
     redesign = Redesign.of([item.page for item in pages], values, options.seed)
@@ -73,7 +74,7 @@ def measure(folder, options):
             verdict = night.verdict.verdict
             found = extracted(night.candidate if verdict == "repaired" else wrapper, changed)
         # A copy of the true value may be left, as in a hidden input.
-        scores = score(found, pages if gone else changed)
+        scores = score(_new_values(found, before), pages) if gone else score(found, changed)
         for name in [gone] if gone else [name for name in names if _is_left(name, changed)]:
             right, wrong = scores[name]
             is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
@@ -138,6 +139,14 @@ def _shows(item, values):
 def _is_left(name, pages):
     """Whether the change has left the values on the pages. A new theme takes away those in scripts."""
     return 2 * sum(_shows(item, item.fields[name]) for item in pages) >= labelled(pages, name)
+
+
+def _new_values(found, before):
+    """A value that the page gave before the change too is from no other column, whatever its label."""
+    return [
+        {name: value for name, value in row.items() if value != old.get(name)}
+        for row, old in zip(found, before, strict=True)
+    ]
 
 
 def extracted(wrapper, pages):

@@ -5,10 +5,16 @@ import re
 import pytest
 
 from induction.jobs.induce import induce_pages
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
+from induction.learn.rank.proof import Proof, proof_of
+from induction.learn.rank.wanted import Wanted
 from induction.page.model import Page
+from induction.page.parse import parse
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Example, Teaching
 from tests.maintain.shop import night, trip, trip_page, trip_wrapper
 from tests.maintain.stall import (
@@ -363,3 +369,42 @@ def test_the_price_to_pay_does_not_take_a_former_prices_place_by_its_caption():
     redesign = Redesign.of(later)
     rows = morning(wrapper, [redesign.apply(own, ["classes"]) for own in later])[1]
     assert set(column(rows, "former")) == {None}
+
+
+def test_a_long_text_is_not_found_again_as_its_first_paragraph():
+    def blurb(number):
+        return re.findall("<p>(.*?)</p>", story(number))[: 1 + number % 3]
+
+    def page(number, offer):
+        return stall_page(number, offer=offer, body="<p>Sold as seen.</p>")
+
+    old = [page(n, f'<span class="blurb">{" ".join(blurb(n))}</span>') for n in OLD]
+    examples = tuple(Example(f"{n}.html", {"blurb": " ".join(blurb(n))}) for n in range(3))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:3]).wrapper
+    numbers = [3, 4, *NEW]
+    new = [page(n, f"<q>{'<br><br>'.join(blurb(n))}{'<br><br>(Revised)' * (n == 4)}</q>") for n in numbers]
+    [template], pages = wrapper.templates, PageSet.of(list(map(parse, new)))
+    wanted = Wanted(
+        template.fields[0], template.baseline.fields["blurb"], {0: "3.html", 1: "4.html"}, frozenset()
+    )
+    first, whole = (Column.read(Field("", (Rule(xpath),)), pages) for xpath in ("//q/text()[1]", "//q"))
+    assert (proof_of(wanted, first), proof_of(wanted, whole)) == (Proof.NONE, Proof.KNOWN)
+    assert column(morning(wrapper, new)[1], "blurb")[2:] == [" ".join(blurb(n)) for n in NEW]
+
+
+def test_pages_that_lack_the_optional_parts_keep_their_templates_fields_under_new_classes():
+    def draw(number):
+        page = stall_page(number)
+        return Page(re.sub(rb'<p class="offer">.*</dl>', b"", page.body), page.source)
+
+    wrapper = induce(
+        "stall",
+        [draw(n) if n in (7, 15) else stall_page(n) for n in OLD],
+        teaching=stall_wrapper(taught=True).teaching,
+        examples=[stall_page(n) for n in range(3)],
+    ).wrapper
+    numbers = [0, 1, 2, *NEW[:10]]
+    pages = [draw(7), draw(80), *map(stall_page, numbers)]
+    redesign = Redesign.of(pages)
+    _, rows = morning(wrapper, [redesign.apply(page, ["classes"]) for page in pages])
+    assert column(rows, "name") == truth("name", [7, 80, *numbers])

@@ -160,7 +160,7 @@ def replaced(page, values, others, seed):
             holder.set("class", name)
             if is_first and before and _is_caption(getattr(*before)) and ": " not in new:
                 setattr(*before, f"{caption}: ")
-            elif is_first:
+            elif is_first or ": " in new:
                 new = f"{caption}: {new.partition(': ')[2] or new}"
             setattr(element, place, f" {new} ")
         before, is_first = (element, place), new == text

@@ -88,6 +88,12 @@ def test_an_optional_field_is_missed_only_if_its_caption_or_declared_value_is_th
     ]
 
 
+def test_a_link_with_a_captions_words_is_no_caption():
+    tagged = f'{story(53)}<p><a href="/tags/height">Height</a></p>'
+    page = stall_page(53, offer="", rows={"Maker": goods(53)["maker"]}, body=tagged)
+    assert row_of(page, with_optional_parts).problems == []
+
+
 def test_what_a_broken_script_writes_is_no_value():
     row = row_of(stall_page(50, rows=rows_of(50) | {"Maker": "undefined"}))
     assert (row.status, row.fields["maker"]) == ("partial", None)

@@ -10,13 +10,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from math import log
 
 from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
+from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import (
+    SHOWN_CHARS,
     caption_words,
     has_new_name,
     inner_caption,
@@ -67,7 +70,7 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
         return Proof.KNOWN
-    if _is_far_steadier(wanted, column):
+    if _is_far_steadier(wanted, column) or _is_one_paragraph(wanted, column):
         return Proof.NONE
     if _is_declared_so(wanted, column):
         return Proof.KNOWN if is_known else Proof.STATED
@@ -203,6 +206,22 @@ def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
     return (
         is_one_text and look.distinct > max(_FEW_KNOWN, NEARLY_ALL * look.filled) and not column.pages.outer
     )
+
+
+def _is_one_paragraph(wanted: Wanted, column: Column) -> bool:
+    """Whether it is a part of a text whose whole is nearer to the length that the values had."""
+    profile = wanted.field.profile
+    if profile is None or wanted.trace.look.length <= SHOWN_CHARS or column.many or not column.is_shown:
+        return False
+    if not (column.node.is_text or column.position or (column.reader and counts_position(column.reader))):
+        return False
+    part = whole = 1
+    for index, cell in column.cells.items():
+        part = max(part, len(cell.values[0]))
+        if (parent := cell.nodes[0].parent) is not None:
+            whole = max(whole, len(column.pages.units[index].text(Node(parent))))
+    longest = profile.length[1]
+    return abs(log(whole / longest)) < abs(log(part / longest))
 
 
 def _is_declared_so(wanted: Wanted, column: Column) -> bool:

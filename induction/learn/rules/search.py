@@ -41,6 +41,7 @@ MAX_TRIES = 60
 """Past this many paths to one node, the rest differ only in how they count."""
 # Alignment makes a few mistakes of its own, so a rule may differ from a column on one unit in seven.
 TOLERANCE = 0.15
+_UNIT_AFTER_NUMBER = re.compile(r"\d ?([^\W\d_]{2,})")
 
 
 class Outcome(Enum):
@@ -117,13 +118,25 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
 
     # The longest cell shows most of the markup.
     filled = sorted(column.cells, key=lambda index: -len(column.cells[index].nodes))
-    chosen = best_rules(offer, judge, filled, [index for index in range(len(pages)) if index not in wanted])
+    empty = [index for index in range(len(pages)) if index not in wanted]
+    chosen = best_rules(offer, judge, filled, empty)
+    if chosen and _slips(chosen[0], column):
+        chosen = best_rules(offer, judge, filled, empty, tolerance=0)
     if not chosen:
         return None
     rules = tuple(choice.rule for choice in chosen)
     field = Field(name, rules, column.many, format=Format("url") if column.is_link else None)
     field = profiled(field, pages, positional=chosen[0].anchor >= AnchorKind.COUNTED)
     return field if field.profile and 2 * field.profile.fill > column.fill else None
+
+
+def _slips(choice: Choice, column: Column) -> bool:
+    """Whether it counts, and so reads a neighbour of another kind on some unit, as "4K" among years."""
+    if choice.anchor < AnchorKind.COUNTED:
+        return False
+    kinds = {kind_of(cell.values[0]) for cell in column.cells.values()}
+    texts = (text for unit in column.pages.units for text in rule_texts(choice.rule, unit.scope))
+    return "" not in kinds and any(kind_of(text) not in kinds and not is_placeholder(text) for text in texts)
 
 
 def _known_nodes(column: Column, index: int) -> list[Sequence[Node]]:
@@ -200,6 +213,8 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
     if all(map(is_figure, texts)) or (len(set(texts)) > 2 and max(map(len, texts)) <= SHORT_CHARS // 3):
         shared = shared_tokens([*texts, *texts]).difference(calendar_words(texts[0]))
         marks += sorted((token for token in shared if all(token in text for text in texts)), key=_plainness)
+    elif len(set(texts)) > 2:
+        marks += sorted(set.intersection(*(set(_UNIT_AFTER_NUMBER.findall(text)) for text in texts)))
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}
     if len(patterns) == 1 and kind_of(texts[0]) in ("phone", "year"):

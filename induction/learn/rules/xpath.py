@@ -43,6 +43,7 @@ _MAX_ANCHORS = 4
 _MAX_STEPS = 24
 _PATHS_PER_LEVEL = 12
 _MAX_CAPTION_STEPS = 6
+_NEXT_LINK_OR_TEXT = "following-sibling::node()[self::* or normalize-space()][1][self::a or self::text()]"
 
 
 class Paths:
@@ -305,6 +306,9 @@ class Paths:
         if branch.is_text and previous is own.element:
             yield Path("following-sibling::node()[1][self::text()]")
         elif not branch.is_text and (previous is own.element or (own.place == "text" and previous is None)):
+            # A value that has no page to link to stands there bare.
+            if branch == self._node and branch.element.tag == "a" and is_next and not self._many:
+                yield Path(_NEXT_LINK_OR_TEXT)
             yield Path(_next_sibling(branch.element))
         elif is_next and not branch.is_text and not own.is_text and branch.parent is not None:
             # Empty elements between the two draw a line or an icon.

@@ -5,7 +5,7 @@ import pytest
 from induction.learn.columns.cuts import Cut
 from induction.learn.fields import MAX_FIELDS
 from induction.learn.rules.search import looks_of
-from tests.learn.catalogue import found, name, page, pages, title, word
+from tests.learn.catalogue import found, name, page, pages, taught, title, word
 from tests.learn.fields.layouts import CAPTIONED, details, laid_out
 from tests.sites import bookshop, forum, news
 
@@ -227,3 +227,13 @@ def test_words_that_pick_one_line_of_several_give_no_list():
         return f"<p>Starting at ${20 + number},995</p><p>Seats {number}</p><p>{word(number)} edition</p>"
 
     assert ["$40,995"] not in found(pages(body))(page(20, body(20))).fields.values()
+
+
+def test_a_value_that_was_always_a_link_is_read_when_it_is_bare():
+    def body(number, kind):
+        return f"<div><b>Keeper:</b> {name(number)}<br><b>Kind:</b> {kind}<br><b>Crew:</b> {number}</div>"
+
+    sample = pages(lambda n: body(n, f'<a href="/{n}">{word(n)}</a>'))
+    for extract in (found(sample), taught(sample, {"kind": word(0)}, {"kind": word(1)})):
+        row = extract(page(20, body(20, "Other")))
+        assert (row.status, row.fields["kind"]) == ("ok", "Other")

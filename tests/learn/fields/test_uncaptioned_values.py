@@ -2,6 +2,11 @@
 
 import pytest
 
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.rules.search import write_field
+from induction.page.parse import parse
 from tests.learn.catalogue import found, name, page, pages, taught, word
 from tests.learn.fields.layouts import UNCAPTIONED, body, values
 from tests.sites import forum
@@ -54,3 +59,21 @@ def test_a_layout_cell_with_a_table_in_it_is_no_description():
     row = unseen(found(pages(lambda number: body(parts, number))), parts)[0]
     assert row["engine"] == values(20)["engine"]
     assert not [text for text in row.values() if f"Engine {row['engine']}" in text]
+
+
+@pytest.mark.parametrize("unit", ["min", ""])
+def test_a_counted_rule_that_reads_a_neighbour_on_a_sampled_page_is_not_kept(unit):
+    def body(number):
+        origin = (
+            f"{word(-number)}-{word(number + 50)}-{word(number + 70)} {1950 + number}. {80 + number}{unit}"
+        )
+        lines = [name(number), word(number), origin, "Digital 4K. Stereo", "Subtitles", "Restored", "Loud"]
+        return (
+            f"<ul>{''.join(f'<li><p>{line}</p></li>' for line in lines[number == 5 : 4 + number % 4])}</ul>"
+        )
+
+    sample = PageSet.of([parse(own) for own in pages(body)])
+    years = {number: str(1950 + number) for number in range(12)}
+    column = next(own for own in candidates(sample) if own.keys == years)
+    read = Column.read(write_field("year", column), sample).keys
+    assert read == years if unit else read.items() <= years.items()

@@ -371,3 +371,18 @@ def test_a_heading_that_recurs_is_still_the_title():
 
     records, _ = read(learn([listing(row, jobs(seed)) for seed in (1, 2)]), listing(row, jobs(9)))
     assert columns(records)["title"] == [job["role"] for job in jobs(9)]
+
+
+def test_a_story_is_whole_without_the_list_beside_it():
+    def story(seed, count, paragraphs):
+        rng = random.Random(seed)
+        text = "".join(f"<p>{sentence(rng)} {sentence(rng)}</p>" for _ in range(paragraphs))
+        return page(
+            f'<div id="shelf">{"".join(CARD.format(**own) for own in items(seed, count))}</div>{text}'
+        )
+
+    layouts = learn([story(seed, 8, 0) for seed in range(12)])
+    assert read(layouts, story(20, 0, 1))[1] == ["records: none found, though every sampled page had some"]
+    layouts = learn([story(seed, 8, 14) for seed in range(12)])
+    assert layouts
+    assert read(layouts, story(20, 0, 14)) == ([], [])
