@@ -408,3 +408,13 @@ def test_pages_that_lack_the_optional_parts_keep_their_templates_fields_under_ne
     redesign = Redesign.of(pages)
     _, rows = morning(wrapper, [redesign.apply(page, ["classes"]) for page in pages])
     assert column(rows, "name") == truth("name", [7, 80, *numbers])
+
+
+def test_a_name_is_not_found_again_in_an_address():
+    def page(number):
+        slug = goods(number)["maker"].replace(" ", "_")
+        rows = {key: value for key, value in rows_of(number).items() if key != "Maker"}
+        return stall_page(number, rows=rows, body=f"{story(number)}<p>See <code>{slug}</code></p>")
+
+    _, rows = morning(stall_wrapper(taught=True), list(map(page, OLD)))
+    assert set(column(rows, "maker")) == {None}

@@ -37,12 +37,13 @@ from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.struck import struck_on_page
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.sameness import keys_of
 from induction.wrapper.witnesses import declared_texts
 
 _COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
 _LAST_POSITION = re.compile(r"(.+)\[(\d+)\]")
+_SLUG = re.compile(r"\S*[^\W\d][_-][^\W\d]\S*")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 # One page alone agrees, or differs, by chance.
 _FEW_KNOWN = 2
@@ -67,6 +68,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
+    if _is_slug(wanted, column):
+        return Proof.NONE
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
         return Proof.KNOWN
@@ -206,6 +209,12 @@ def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
     return (
         is_one_text and look.distinct > max(_FEW_KNOWN, NEARLY_ALL * look.filled) and not column.pages.outer
     )
+
+
+def _is_slug(wanted: Wanted, column: Column) -> bool:
+    """Whether it has the old values as an address spells them: "Ann_Lee" or "ann-lee" for "Ann Lee"."""
+    were_words = all(" " in text and not is_figure(text) for text in wanted.samples)
+    return were_words and all(map(_SLUG.fullmatch, column.texts))
 
 
 def _is_one_paragraph(wanted: Wanted, column: Column) -> bool:

@@ -101,6 +101,9 @@ def write_field(name: str, column: Column, *, exact: bool = False) -> Field | No
         nodes = list(dict.fromkeys(own[0] for own in _known_nodes(column, index)))[:MAX_RULES]
         if (inner := _innermost(pages.units[index], nodes[0])) not in nodes and not cut.join:
             nodes.append(inner)
+        # The box around a former price holds the price to pay on a day with no sale.
+        if struck_on_page(nodes[0].holder):
+            nodes = [node for node in nodes if struck_on_page(node.holder)]
         # Of equal rules the first wins. A box may later hold other things than the part that has the name.
         nodes.sort(key=lambda node: name not in classes_of(node.holder))
         return choices(pages, index, nodes, cut, many=column.many, looks=looks, exact=exact)
