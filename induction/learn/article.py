@@ -88,13 +88,19 @@ def article_columns(pages: PageSet, texts: Sequence[str], offered: Sequence[Rank
     # What only a few articles have is their authors' doing, not the template's.
     usual = [own for own in offered if own.column.fill > SOME or not own.column.is_shown]
     # A book, a film or a job may have a text and a date too, but has its details beside them.
-    details = [own for own in usual if zones[own] != _Zone.ELSEWHERE and _is_plain_detail(own)]
+    near = (own for own in usual if zones[own] != _Zone.ELSEWHERE or own.worth > MOST)
+    details = list(filter(_is_plain_detail, near))
     is_long = median_low(map(text_size, texts)) > _STORY_SIZE
     is_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
-    is_story = is_story and _OTHER_THINGS.isdisjoint(_declared_kinds(pages.units[0]))
+    is_story = is_story and not is_other_thing(pages)
     is_story = is_story or _says_article(pages.units[0])
     belongs = _is_about_the_story if is_story else _may_be_detail
     return ArticleColumns(byline, [own for own in usual if belongs(own, zones[own])], is_story)
+
+
+def is_other_thing(pages: PageSet) -> bool:
+    """Whether the pages declare that they are about a book, a product or the like."""
+    return not _OTHER_THINGS.isdisjoint(_declared_kinds(pages.units[0]))
 
 
 def _may_be_detail(own: Ranked, zone: _Zone) -> bool:

@@ -36,7 +36,7 @@ from induction.learn.rank.ranking import (
 from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
 
@@ -211,7 +211,8 @@ def _varies(own: Ranked) -> bool:
     """A value that is the same on every page is the template's, unless it is a row among details."""
     if own.column.distinct > 1:
         return True
-    return is_detail(own.column, own.features) and own.features["box_entropy"] > SOME
+    needed = A_LITTLE if own.features["core_concept"] else SOME
+    return is_detail(own.column, own.features) and own.features["box_entropy"] > needed
 
 
 def is_picture(own: Ranked) -> bool:

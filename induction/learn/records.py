@@ -14,7 +14,7 @@ from math import log1p
 
 from msgspec.structs import replace
 
-from induction.learn.article import BYLINE
+from induction.learn.article import BYLINE, is_other_thing
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.lexicon import CORE_CONCEPTS
@@ -71,6 +71,11 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
         [main_chance], [thread_chance] = (model(name).chances([features]) for name in ("main", "thread"))
         if main_chance < needed_chance(features):
             continue
+        # A table of dated rows under headings is a docket or a timetable, unless it has members.
+        if features["headed"] and not (
+            features["profile_link"] or features["forum"] or features["inside_forum"]
+        ):
+            thread_chance = 0.0
         # A fuller byline is sought in the same posts, and never in a box of other threads.
         if first_thread and not region.overlaps(first_thread):
             continue
@@ -90,9 +95,14 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
     return max(filter(None, threads), key=_byline_size, default=())
 
 
-def _byline_size(layouts: Sequence[Records]) -> int:
-    """How many of an author and a date the replies have."""
-    return sum(field.name in BYLINE for layout in layouts[:1] if layout.text for field in layout.fields)
+def _byline_size(layouts: Sequence[Records]) -> float:
+    """How many of an author and a date the replies have.
+
+    One that many lack counts for less: where every other row has a date, two rows make a post.
+    """
+    fields = [field for layout in layouts[:1] if layout.text for field in layout.fields]
+    fills = [field.profile.fill for field in fields if field.name in BYLINE and field.profile]
+    return sum(1 if fill > NEARLY_ALL else fill for fill in fills)
 
 
 def needed_chance(features: Features) -> float:
@@ -101,6 +111,8 @@ def needed_chance(features: Features) -> float:
     Bare pairs, boxes with no part in common, or a list that few pages have, may be one thing's details.
     Prose may be an article, or the comments on it.
     """
+    if features["count"] <= log1p(1) and features["pages"] == 1 and not features["forum"]:
+        return 1.0  # What each page has once is a part of the page.
     is_bare = features["leaves"] <= log1p(2) and min(features["has_link"], features["is_block"]) < MOST
     is_unlike = not features["core"] and features["count"] <= log1p(SAMPLED_CELLS)
     is_rare = features["count"] < log1p(2) or features["pages"] < MOST
@@ -137,6 +149,8 @@ def _layouts(region: Region, thread_chance: float, features: Features) -> tuple[
     layout = Records(choice.rule.xpath, grid=is_table)
     records = records_of(layout, pages)
     posts = thread_layouts(layout, records) if thread_chance > A_LITTLE else ()
+    if is_other_thing(pages):
+        posts = posts[:1]  # What stands ahead of a book's reviews is the book.
     # Reviews look like posts, but each has a heading of its own, and often a rating or a place too.
     may_be_reviews = features["own_headings"] > MOST and not features["forum"]
     if posts and thread_chance > 1 - A_LITTLE and not may_be_reviews:

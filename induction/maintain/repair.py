@@ -14,6 +14,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.formats import settle_format
 from induction.learn.lists.features import ranked_regions
 from induction.learn.rank.assign import Match
+from induction.learn.rank.features import is_part_of_link
 from induction.learn.rank.match import Found, find_columns
 from induction.learn.rank.proof import Proof, counts_position, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
@@ -283,16 +284,7 @@ def _is_readable(wanted: Wanted, match: Match) -> bool:
     if new is None:
         return False
     was_in_link = "a" in wanted.trace.setting.tags.split()[1:]
-    return was_in_link or not (counts_position(new) and _is_in_teaser(match.column))
-
-
-def _is_in_teaser(column: Column) -> bool:
-    """Whether it is one part of a link to another page. A related job often has this one's company."""
-    index, cell = column.sample[0]
-    spans, link = column.pages.units[index].spans, next(cell.nodes[0].holder.iterancestors("a"), None)
-    if link is None or column.pages.outer or link not in spans:
-        return False
-    return spans[link] != spans.get(cell.nodes[0].holder)
+    return was_in_link or not (counts_position(new) and is_part_of_link(match.column))
 
 
 def _rewritten(wanted: Wanted, column: Column) -> Field | None:

@@ -10,6 +10,7 @@ from induction.learn.templates.grouping import (
     group_by_template,
     likeness,
 )
+from induction.page.xpath import exists
 from induction.wrapper.executor import Extractor
 from tests.learn.small_site import article, framed, gallery, pages, paragraphs, prose, sampled
 
@@ -197,3 +198,28 @@ def test_a_thread_without_replies_fits():
         return framed(n, f'<div class="topic">{opening}</div><div class="answers">{replies}</div>')
 
     assert rows([thread(n, 2 + n % 3) for n in range(6)], [thread(50, 0)])[0].status != "unmatched"
+
+
+def test_no_mark_is_a_class_that_authors_paste_into_the_text():
+    def advert(number, pasted):
+        text = paragraphs(number, 4).replace("<p>", '<p class="MsoNormal">' if pasted else "<p>")
+        return framed(number, f'<div id="advert"><span id="text">{text}</span></div>')
+
+    odd = framed(
+        99, f'<div id="advert"><span id="text"><table><tr><td>{prose(99)}</td></tr></table></span></div>'
+    )
+    wrapper = induce_layout("site", pages([*(advert(n, True) for n in range(4)), odd])).wrapper
+    [unseen] = pages([advert(20, False)])
+    assert Extractor(wrapper)(unseen).template == wrapper.templates[0].name
+
+
+def test_a_page_with_no_reviews_fits_though_they_were_most_of_the_text():
+    def book(number, count):
+        boxes = "".join(f'<div class="{name}">' for name in ("card", "inner", "frame", "fold", "words"))
+        cards = "".join(f"{boxes}{line}{'</div>' * 5}" for line in prose(number, count))
+        facts = f'<div class="facts"><p class="press">Press {number}</p><p class="year">19{number}</p></div>'
+        return framed(number, f'{facts}<div class="opinions"><div class="shelf">{cards}</div></div>')
+
+    wrapper = induce_layout("site", pages(book(number, 5 + number % 7) for number in range(10, 20))).wrapper
+    [template], [bare] = wrapper.templates, sampled([book(30, 0)])
+    assert 2 * sum(exists(bare.document.root, mark) for mark in template.marks) >= len(template.marks)

@@ -55,10 +55,10 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     # Records that share an optional part look more alike than the whole list does. Take the whole list.
     for at, (region, row) in enumerate(ranking[1:], 1):
         first, first_row = ranking[0]
-        is_as_good = chances[region] > SOME * max(chances.values()) and row["regular"] >= first_row["regular"]
+        is_likely = chances[region] > SOME * max(chances.values())
         # A few that differ only inside, as those on sale do, belong to a list that is likely with them.
-        is_as_good = is_as_good or (chances[region] > MOST and _class_names(region) == _class_names(first))
-        if is_as_good and _includes(region, first):
+        is_alike = row["regular"] >= first_row["regular"] or _class_names(region) == _class_names(first)
+        if is_likely and is_alike and _includes(region, first):
             ranking.insert(0, ranking.pop(at))
     return ranking
 

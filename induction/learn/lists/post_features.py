@@ -63,7 +63,11 @@ def _is_ruled_out(role: str, features: Features) -> bool:
     """When the author joined is never a post's date, and one paragraph of several is never its text."""
     if role == "date":
         return bool(features["said_other_date"])
-    return role == "body" and min(features["free"], features["free_beside"]) > A_LITTLE
+    if role == "author":
+        # Where a name is missing, the first link is a button: "Share".
+        is_mixed = features["linked"] == 1 and 0 < features["profile_link"] < NEARLY_ALL
+        return is_mixed and features["template_leaves"] > 0
+    return min(features["free"], features["free_beside"]) > A_LITTLE
 
 
 def _may_be(role: str, own: Ranked) -> bool:

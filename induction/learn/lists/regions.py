@@ -207,7 +207,7 @@ def _is_details(region: Region) -> bool:
 
 def _is_interleaved(region: Region) -> bool:
     """Whether two sorts of row take turns, as the halves of one record do. Mere stripes hold like values."""
-    page = region.judged_pages[0]
+    page = max(region.spans, key=lambda page: len(region.spans[page]))
     leaves, spans = region.pages.units[page].leaves, region.spans[page][: 2 * SAMPLED_CELLS]
     if len(spans) < 4:
         return False

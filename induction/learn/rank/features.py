@@ -20,8 +20,8 @@ from induction.learn.columns.form import form_features
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
 from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
-from induction.learn.columns.units import PageSet
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.columns.units import PageSet, thinned
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
@@ -45,6 +45,8 @@ _PLACE_FEATURES = (
     "leaves lines linked unseen struck template_leaves holds_caption depth_in_unit own_text_before "
     "own_text_held"
 ).split()
+# One page may be odd, so what is quick to tell is judged on this many.
+_VOTERS = 3
 _ARROWS = frozenset(">»›→")
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
@@ -354,9 +356,22 @@ def _surroundings(column: Column) -> dict[str, float]:
 
 def is_in_card(column: Column) -> bool:
     """Whether it stands in one of several like boxes that each lead elsewhere, as teasers and reviews do."""
+    votes = [_is_cell_in_card(column, index) for index, _ in thinned(column.sample, _VOTERS)]
+    return fmean(votes) > MOST
+
+
+def is_part_of_link(column: Column) -> bool:
+    """Whether it is one part of a link to another page. A related job often has this one's company."""
     index, cell = column.sample[0]
+    spans, link = column.pages.units[index].spans, next(cell.nodes[0].holder.iterancestors("a"), None)
+    if link is None or column.pages.outer or link not in spans:
+        return False
+    return spans[link] != spans.get(cell.nodes[0].holder)
+
+
+def _is_cell_in_card(column: Column, index: int) -> bool:
     unit, headline = column.pages.units[index], column.pages.headlines[index]
-    holder = cell.nodes[0].holder
+    holder = column.cells[index].nodes[0].holder
     for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)) if holder in unit.spans else ():
         start, end = unit.spans.get(element, (0, len(unit.leaves)))
         if start <= headline < end:

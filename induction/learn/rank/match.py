@@ -350,7 +350,8 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
     has_place = old.offset is not None and new.offset is not None
     before, after = old.offset or 0, new.offset or 0
     aliases = concepts(" ".join(f"{other.caption} {own_names(other)}" for other in copies(column)[:4]))
-    had_caption = old.caption in wanted.captions
+    # The pages since a field was lost no longer have its caption.
+    had_caption = old.caption in wanted.captions or (not wanted.field.rules and bool(old.label))
     return {
         "had_caption": had_caption,
         "has_caption": bool(new.caption),

@@ -22,6 +22,7 @@ from induction.learn.rank.features import (
     copies,
     is_declared,
     is_first_item,
+    is_part_of_link,
     lists_from,
     own_names,
 )
@@ -166,12 +167,21 @@ def is_clean(own: Ranked) -> bool:
 
 def _is_clean_list(own: Ranked) -> bool:
     column, features, is_in_record = own.column, own.features, own.column.pages.outer is not None
+    if is_across_teasers(own):
+        return False
     if features["scattered"] > MOST and not (column.is_labelled or column.is_marked):
         return own.worth >= HIGH_WORTH and bool(features["count"]) and not (is_in_record or has_kind(own))
     # A record's figures are so many columns.
     if is_in_record and features["digits"] > MOST and not column.is_labelled:
         return False
     return max(features["mixed_list"], features["box"], features["fragment"]) <= MOST
+
+
+def is_across_teasers(own: Ranked) -> bool:
+    """Whether it lists one part of each of the other things that the page points to, such as their prices."""
+    if own.features["scattered"] <= MOST or own.column.pages.outer:
+        return False
+    return bool(own.features["in_card"] or own.features["in_promo"] or is_part_of_link(own.column))
 
 
 def has_kind(own: Ranked) -> bool:

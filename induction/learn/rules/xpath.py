@@ -123,7 +123,7 @@ class Paths:
     def _steps(self, element: Element, rest: str) -> list[Path]:
         plain, is_last = plain_step(element), element is self._line[0]
         if not self._plain and (headings := self._captions.headings(element)):
-            return [_under_heading(element, list(headings.values()))]
+            return _under_heading(element, list(headings.values()))
         telling = telling_steps(element, rest)
         if self._many:
             # Items may differ in their classes, so the bare tag is tried too.
@@ -371,14 +371,19 @@ def _next_sibling(element: Element, distance: int = 1) -> str:
     return f"following-sibling::*[{distance}][self::{bare_step(element).xpath}]"
 
 
-def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> Path:
-    """A table's cell by its place, with a test that fails under another heading."""
+def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> list[Path]:
+    """A table's cell by its place, with a test that fails under another heading.
+
+    The second step is for a table that has a column more on some pages.
+    """
     row = next(cell.iterancestors())
-    place = row.index(cell) + 1
-    step = f"*[last()={len(row)}][{place}]"
+    place, tests = row.index(cell) + 1, ""
     for number, heading in headings:
-        step += f"[ancestor::table[1]/descendant::tr[{number}]/*[{place}][{says(Node(heading))}]]"
-    return Path(step)
+        tests += f"[ancestor::table[1]/descendant::tr[{number}]/*[{place}][{says(Node(heading))}]]"
+    widths = (len(row), "count(ancestor::table[1]/descendant::tr[1]/*)")
+    return [
+        Path(f"*[last()={width}][{place}]{tests}", length=length) for length, width in enumerate(widths, 1)
+    ]
 
 
 def _rest_of_line(caption: Node, step: str) -> Path:

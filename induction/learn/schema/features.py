@@ -23,6 +23,7 @@ from induction.learn.rank.ranking import (
     HIGH_WORTH,
     Ranked,
     is_about_something_else,
+    is_across_teasers,
     is_aside,
     is_clean,
     is_stated_in_attribute,
@@ -146,12 +147,9 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
-    if is_set_apart(request, column):
+    if is_set_apart(request, column) or _is_another_pages(row, own):
         return True
     if request.meaning.look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
-        return True
-    # A teaser's box may be named for anything that the other page has.
-    if features["in_card"] and not (column.many or row["said_of_itself"] or column.pages.outer):
         return True
     # A "Today" that never gives way to a date is a heading.
     if request.meaning.look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
@@ -187,6 +185,13 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     if request.meaning.look == "price" and features["box"] > MOST and not row["said_of_itself"]:
         return True
     return _ends_with_headline(column) or (not column.is_shown and any(map(is_for_machines, column.texts)))
+
+
+def _is_another_pages(row: Features, own: Ranked) -> bool:
+    """A teaser's box may be named for anything that the other page has."""
+    if own.column.many:
+        return is_across_teasers(own) and row["said_of_itself"] < 1
+    return bool(own.features["in_card"]) and not (row["said_of_itself"] or own.column.pages.outer)
 
 
 def is_set_apart(request: Request, column: Column) -> bool:

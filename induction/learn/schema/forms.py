@@ -142,6 +142,7 @@ def _forms(
         yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
+        yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
     else:
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
@@ -237,6 +238,8 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
         is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
         return exact_share(request.meaning, part) == 1 and is_first
     meaning = request.meaning
+    if meaning.look == "date" and _is_just_the_date(part, whole):
+        return True  # "on 3 May 2020 in"
     if meaning.look == "name" and look_share(meaning, whole) < MOST and look_share(meaning, part) == 1:
         return all(whole.keys[unit].startswith(key) for unit, key in part.keys.items())  # "Faber (May 2020)"
     if meaning.unit and part.cut.split.strip() not in ("", "/") and not whole.is_marked:
@@ -250,6 +253,26 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
         return False
     return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())
+
+
+def _is_just_the_date(part: Column, whole: Column) -> bool:
+    """Whether the part is the date, and the rest a few of the template's words."""
+    for unit, cell in part.sample:
+        text = whole.cells[unit].values[0]
+        if cell.values[0] != text[slice(*date_span(text) or (0, 0))]:
+            return False
+        if has_digit(text.replace(cell.values[0], "", 1)):
+            return False
+    return True
+
+
+def _is_bare_count(request: Request, number: Column, phrase: Column) -> bool:
+    """Whether it is the "3" of "3 bedrooms"."""
+    if request.meaning.look != "count" or number.whole is not phrase.whole or number is phrase:
+        return False
+    is_start = all(phrase.keys.get(unit, "").startswith(key) for unit, key in number.keys.items())
+    is_named = request.best_answer([terms_of(number.cut.before)]).merit == 1
+    return is_start and is_named and len(number.cells) == len(phrase.cells) and not kind_of(phrase.texts[0])
 
 
 def _is_pictogram(text: str) -> bool:

@@ -42,6 +42,7 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
+from induction.learn.schema.meanings import answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
@@ -54,6 +55,8 @@ _MAX_NODES, _MAX_COLUMNS = 8, 24
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
 _SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
+_BLIND_COUNT = re.compile(r"\)\[(\d+)\]$")
+_CAPTION_TEST = re.compile(r'normalize-space\((?:text\(\))?\)(?:=|, )"([^"]+)"')
 _TELLING_KINDS = ("price", "phone", "date", "year")
 _ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 
@@ -110,7 +113,10 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     # Small counts are often equal on the examples, and then only the name tells beds from baths.
     if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
-    ranking = [fits[at] for at in order]
+    ranking = sorted((fits[at] for at in order), key=_counts_far)
+    # Two rows may have the same values on every example, as a dish's two times often do.
+    if ranking[0].anchor == AnchorKind.CAPTION:
+        ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
     best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(
@@ -129,6 +135,17 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
     read = Column.read(reader, column.pages)
     same = sum(read.keys.get(unit) == key for unit, key in column.keys.items())
     return reader if same > MOST * max(len(column.cells), len(read.cells)) else None
+
+
+def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
+    captions = _CAPTION_TEST.findall(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
+    return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
+
+
+def _counts_far(fit: FittingColumn) -> bool:
+    """The seventeenth link of a box is another as soon as any of the sixteen before it comes or goes."""
+    count = _BLIND_COUNT.search(fit.field.rules[0].xpath)
+    return count is not None and int(count[1]) > SAMPLED_CELLS
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
@@ -158,12 +175,30 @@ def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> lis
     whole = [fit for fit in found if _is_whole(fit.column, goals)]
     if whole and sum(len(goal.values or ()) for goal in goals if not goal.spots) >= _WHOLE_LIST:
         found = whole
+    found = [fit for fit in found if fit in whole or _goes_on_from(fit.column, goals)] or found
     distinct: dict[object, FittingColumn] = {}
     for fit in found:
-        distinct.setdefault((tuple(fit.column.keys.items()), fit.column.is_shown), fit)
+        key = (tuple(fit.column.keys.items()), fit.column.is_shown)
+        # Where the examples had one item each, "a, b" on another page is two.
+        if key not in distinct or (many and _item_count(fit.column) > _item_count(distinct[key].column)):
+            distinct[key] = fit
     values = [value for goal in goals for value in goal.values or ()]
     fits = list(distinct.values())
     return [fit for fit in fits if not any(_beats(other, fit, values) for other in fits)] or fits
+
+
+def _goes_on_from(column: Column, goals: Sequence[Goal]) -> bool:
+    """Whether it may be a list whose start was typed. A menu has the same other items on every page."""
+    for goal in goals:
+        if goal.values and not goal.spots and match_key(column.cells[goal.unit].values[0]) not in goal.keys:
+            return False
+    pages = Counter(value for cell in column.cells.values() for value in set(cell.values))
+    steady = sum(count for count in pages.values() if count == len(column.cells))
+    return len(column.cells) <= MAX_RULES or steady <= MOST * pages.total()
+
+
+def _item_count(column: Column) -> int:
+    return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
 def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:

@@ -31,7 +31,7 @@ from induction.page.model import Document
 from induction.page.paths import class_test, classes_of, tag_of, tag_test
 from induction.page.tokens import tokens
 from induction.wrapper.model import Template
-from induction.wrapper.routing import fit, route
+from induction.wrapper.routing import MIN_MARK_SHARE, fit, route
 from induction.wrapper.scope import Scope
 
 # Enough that an optional part or two may go missing; each costs a search on every page.
@@ -144,7 +144,9 @@ def _candidates(
     ranks = {}
     for node in sorted(doubts, key=lambda node: (doubts[node], settings[node].distance)):
         box, distance, _ = settings[node]
-        ranks[node] = (doubts[node], distance + in_box[box] + under_parent[node.parent])
+        is_frame, *others = doubts[node]
+        is_one_too_many = in_box[box] >= MIN_MARK_SHARE * _MARKS
+        ranks[node] = (is_frame, is_one_too_many, others, distance + in_box[box] + under_parent[node.parent])
         in_box[box] += 1
         under_parent[node.parent] += 1
     return [(node, settings[node].is_optional) for node in sorted(ranks, key=ranks.__getitem__)]
@@ -181,14 +183,21 @@ def _settings(tree: SiteTree, centres: Sequence[SiteNode]) -> dict[SiteNode, _Se
             spine.setdefault(node, steps if centre is centres[-1] else spine[junction])
         spine[centre] = 0
     settings: dict[SiteNode, _Setting] = {}
+    in_items: set[SiteNode] = set()
     for node in tree.nodes:
-        if node in spine or node.parent is None:
+        # The parts of a repeated item go missing with it, even if the content is among them.
+        if node.parent in in_items or sum(map(len, node.elements.values())) > 2 * len(node.elements):
+            in_items.add(node)
+        if node.parent is None or (node in spine and node.parent not in in_items):
             settings[node] = _Setting(node, spine[node], False)
             continue
         box, distance, is_optional = settings[node.parent]
+        is_branch = node.parent in spine and node.parent not in in_items
         element = next(iter(node.elements.values()))[0]
         is_optional = is_optional or not _OPTIONAL_ROLES.isdisjoint(roles(element))
-        settings[node] = _Setting(node if node.parent in spine else box, distance, is_optional)
+        # What an author pastes into a text brings its own classes.
+        is_optional = is_optional or (node.is_prose and not set(centres).isdisjoint(node.ancestors()))
+        settings[node] = _Setting(node if is_branch else box, spine.get(node, distance), is_optional)
     return settings
 
 

@@ -237,3 +237,12 @@ def test_a_value_that_was_always_a_link_is_read_when_it_is_bare():
     for extract in (found(sample), taught(sample, {"kind": word(0)}, {"kind": word(1)})):
         row = extract(page(20, body(20, "Other")))
         assert (row.status, row.fields["kind"]) == ("ok", "Other")
+
+
+def test_a_stock_line_that_every_sampled_page_shares_is_kept_among_other_details():
+    def body(number, stock="In stock"):
+        rows = {"Code": f"A{number}", "Ships from": "Leith", "Packed in": "Paper", "Sold by": "The shop"}
+        rows["Availability"] = stock
+        return f"<ul>{''.join(f'<li><b>{key}:</b> {value}</li>' for key, value in rows.items())}</ul>"
+
+    assert found(pages(body))(page(20, body(20, "Sold out"))).fields["availability"] == "Sold out"

@@ -207,3 +207,19 @@ def test_the_person_who_is_replied_to_is_not_the_author():
     )
     page, posts = thread(board, 70, 3)
     assert read(learn_board(board), page) == ([post | {"author": None} for post in posts], [])
+
+
+def test_what_stands_ahead_of_a_books_reviews_is_no_opening_post():
+    first = '<div class="about"><p class="byline">{who}, {date}</p><div class="blurb">{essay}</div></div>'
+    declared = '<script type="application/ld+json">{{"@type": "Book", "name": "Tides"}}</script>'
+    board = replace(BOARDS["drupal"], first=first)
+    assert len(learn_board(board)) == 2
+    assert len(learn_board(replace(board, around=declared + board.around))) == 1
+
+
+def test_a_docket_under_headings_is_a_table_and_no_thread():
+    row = "<tr><td>{date}</td><td>{name}</td><td>{text}</td></tr>"
+    around = "<table><tr><th>Filed</th><th>Party</th><th>Event</th></tr>{posts}</table>"
+    [layout] = learn_board(Board(row, around, title="Court of Appeals"), (9, 7, 8))
+    assert layout.text is None
+    assert {field.name for field in layout.fields} >= {"filed", "party", "event"}

@@ -200,3 +200,13 @@ def test_a_typical_value_that_is_counted_to_never_gives_way_to_its_neighbour():
 
     extract = taught(pages(body, 16), schema={"age_rating": Spec()})
     assert [extract(page(number, body(number))).fields["age_rating"] for number in (20, 25)] == [None, None]
+
+
+def test_the_labels_on_other_things_teasers_are_no_list_of_the_pages():
+    def body(number):
+        card = '<a class="card" href="/{0}"><b>{1}</b><span class="tag">{2}</span></a>'
+        cards = "".join(card.format(n, name(n), word(n)) for n in range(9 * number, 9 * number + 4))
+        return f"<p><b>Company:</b> {name(-number)}</p><h2>More</h2><div>{cards}</div>"
+
+    extract = taught(pages(body, 16), schema={"company": Spec(), "skills": Spec(many=True)})
+    assert extract(page(20, body(20))).fields == {"company": name(-20), "skills": None}

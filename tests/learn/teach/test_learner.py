@@ -147,3 +147,56 @@ def test_a_shown_value_with_a_note_on_one_example_beats_a_tooltip():
 
     examples = [{"who": name(number)} for number in range(3)]
     assert fields_of(body, *examples, number=21) == {"who": name(21)}
+
+
+def test_the_row_with_the_fields_name_wins_where_two_agree_on_every_example():
+    def body(number):
+        rest = 10 + number if number < 3 else 70 + number
+        cook = f"<h4>Koch-/Backzeit: {rest}</h4>" if number % 5 < 4 else ""
+        return f"<h4>Vorbereitungszeit: {10 + number}</h4>{cook}"
+
+    assert fields_of(body, {"cook_time": "10"}, {"cook_time": "11"}) == {"cook_time": "90"}
+
+
+def test_a_list_whose_examples_have_one_item_is_still_cut_into_items():
+    def body(number):
+        links = ", ".join(f'<a href="/t/{n}">{word(n)}</a>' for n in range(number, number + 1 + number % 3))
+        return f"<ul><li>Tags: {links}</li><li>Keeper: {name(number)}</li></ul>"
+
+    tags = fields_of(body, {"tags": [word(0)]})["tags"]
+    assert tags == [word(20), word(21), word(22)]
+
+
+def test_a_menu_that_holds_the_typed_item_is_not_the_list():
+    kinds = [word(f"kind {n}") for n in range(4)]
+
+    def body(number):
+        menu = "".join(f'<li><span class="shelf">{kind}</span></li>' for kind in kinds)
+        trail = f'<a href="/">Home</a> <a href="/all">All</a> <a href="/k">{kinds[number // 2 % 4]}</a>'
+        return f"<ul>{menu}</ul><div>{trail}</div><p>{name(number)}</p>"
+
+    assert fields_of(body, {"shelf": kinds[:1]}, {"shelf": kinds[:1]}) == {"shelf": [kinds[2]]}
+
+
+def test_a_tables_column_is_taught_though_some_pages_have_a_column_more():
+    def events(number):
+        return [word(f"{number} {row}") for row in range(3)]
+
+    def body(number):
+        head, more = ("<th>Remarks</th>", f"<td>{name(number)}</td>") if number % 2 else ("", "")
+        rows = "".join(
+            f"<tr><td>{number + 1} May 2020</td><td>{own}</td>{more}</tr>" for own in events(number)
+        )
+        return f'<table class="log"><tr><th>Date</th><th>Event</th>{head}</tr>{rows}</table>'
+
+    assert fields_of(body, {"events": events(0)}, {"events": events(1)}) == {"events": events(20)}
+
+
+def test_a_count_far_into_a_box_is_the_last_resort():
+    def body(number):
+        extra = '<a href="/new">New</a>' * (number in (9, 20))
+        menu = "".join(f'<a href="/m/{n}">{word(f"{number} {n}")}</a>' for n in range(14))
+        kinds = f'<a href="/k">{word(number)}</a>' + f'<a href="/k">{word(-number)}</a>' * (number % 2)
+        return f'<div id="links">{extra}{menu}{kinds}</div><div id="kinds"><a href="/">All</a>{kinds}</div>'
+
+    assert fields_of(body, {"kind": word(0)}, {"kind": word(1)}, {"kind": word(2)}) == {"kind": word(20)}
