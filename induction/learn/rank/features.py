@@ -25,7 +25,7 @@ from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
-from induction.page.paths import tag_of
+from induction.page.paths import classes_of, tag_of
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import text_size
 
@@ -47,6 +47,7 @@ _PLACE_FEATURES = (
 ).split()
 # One page may be odd, so what is quick to tell is judged on this many.
 _VOTERS = 3
+_PLACE_CLASSES = frozenset("first last odd even alt".split())
 _ARROWS = frozenset(">»›→")
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
@@ -388,10 +389,10 @@ def _has_twins(element: Element) -> bool:
         *islice(element.itersiblings(tag_of(element)), 2),
         *islice(element.itersiblings(tag_of(element), preceding=True), 2),
     )
-    kinds = [
-        (own.get("class", "").split()[:1], next(own.iter("a"), None) is not None)
-        for own in (element, *siblings)
-    ]
+    kinds = []
+    for own in (element, *siblings):
+        names = [name for name in classes_of(own) if name not in _PLACE_CLASSES]
+        kinds.append((names[:1], next(own.iter("a"), None) is not None))
     is_named = bool(kinds[0][0]) or element.tag in ("li", "article")
     return is_named and kinds[0][1] and kinds.count(kinds[0]) > 2
 

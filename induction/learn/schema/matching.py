@@ -17,7 +17,8 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
-from induction.learn.rank.features import is_breadcrumb, is_declared
+from induction.learn.rank.features import column_features, is_breadcrumb, is_declared
+from induction.learn.rank.proof import counts_position
 from induction.learn.rules.search import profiled, write_field
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
 from induction.learn.schema.features import Request, is_headline
@@ -159,6 +160,8 @@ class _Matcher:
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
                 return False
             reader = write_field(request.name, column) or taught_by_cells(request.name, column, max_rules=1)
+            if reader and match.chance < NEARLY_ALL and _is_counted_link(reader, column):
+                return False
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
@@ -190,6 +193,13 @@ def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
     if not blanks or phrases.total() > MOST * len(texts):
         return reader
     return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)
+
+
+def _is_counted_link(reader: Field, column: Column) -> bool:
+    """The first item of a menu or of a box of neighbours may look like any value."""
+    features = column_features(column)
+    is_item = features["linked"] == 1 and features["repeated_around"] > 0 and not column.pages.outer
+    return is_item and counts_position(reader) and not (column.is_marked or features["breadcrumb"])
 
 
 def _may_share(a: Request, b: Request) -> bool:

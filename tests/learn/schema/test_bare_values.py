@@ -210,3 +210,14 @@ def test_the_labels_on_other_things_teasers_are_no_list_of_the_pages():
 
     extract = taught(pages(body, 16), schema={"company": Spec(), "skills": Spec(many=True)})
     assert extract(page(20, body(20))).fields == {"company": name(-20), "skills": None}
+
+
+def test_a_teasers_price_is_not_the_pages_though_the_first_and_last_teasers_have_classes():
+    def body(number):
+        card = '<li class="{}"><a href="/{}">{}</a><p class="price">MSRP ${},000</p></li>'
+        others = enumerate(("first", "", "last"), 3 * number)
+        cards = "".join(card.format(place, n, name(n), 50 + n) for n, place in others)
+        return f'<div class="msrp">MSRP ${10 + number},500</div><div id="others"><ul>{cards}</ul></div>'
+
+    extract = taught(pages(body, 16), schema={"price": Spec()})
+    assert extract(page(20, body(20))).fields["price"] == "$30,500"
