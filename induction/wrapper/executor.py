@@ -189,7 +189,7 @@ def _fields(
         trace = traces.get(own.name)
         if trace and trace.witnesses and not doubts and not (own.absent and value is None):
             value = witnessed(own, value, trace.witnesses, scope, doubts)
-        (remarks if own.minor and own.rules else problems).extend(doubts)
+        (remarks if own.spares_its_row else problems).extend(doubts)
         values[own.name] = value
     return values
 

@@ -74,6 +74,11 @@ class Field(Stored, frozen=True):
     minor: bool = False
     """Whether a row stays `ok` when it is null for a reason: nobody asked for it, and few would."""
 
+    @property
+    def spares_its_row(self) -> bool:
+        """A minor field that has lost its rule is still a problem."""
+        return self.minor and bool(self.rules)
+
 
 def read_fields(
     fields: Sequence[Field], context: Element, origin: Origin, problems: list[str]

@@ -82,8 +82,8 @@ def read_records(
         minor_doubts: list[str] = []
         record, scope = dict(blank), Scope(element)
         for field in layout.fields:
-            is_minor = field.minor and bool(field.rules)
-            record[field.name] = read_field(field, scope, origin, minor_doubts if is_minor else doubts)
+            reasons = minor_doubts if field.spares_its_row else doubts
+            record[field.name] = read_field(field, scope, origin, reasons)
         if layout.text:
             record[TEXT_KEY] = read_passage(layout.text, element)
             if not record[TEXT_KEY] and not select_elements(element, layout.text.keep):
