@@ -239,7 +239,9 @@ class PageSet:
         ranks = []
         for index, leaf in enumerate(unit.leaves):
             holder = leaf.node.holder
-            if (len(leaf.text) > len(unit.title) and holder.tag != "h1") or self.is_template_text(leaf.text):
+            # In a small sample several pages may have one heading, as a car's trims do.
+            is_heading = holder.tag == "h1" and self.census[leaf.text] <= max(1, NEARLY_ALL * len(self))
+            if not is_heading and (self.is_template_text(leaf.text) or len(leaf.text) > len(unit.title)):
                 continue
             folded = fold(leaf.text)
             if len(folded) > 1:

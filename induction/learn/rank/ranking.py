@@ -87,12 +87,24 @@ def _better_form(own: Ranked, clean: dict[Column, Ranked]) -> Ranked | None:
             if is_plain and other.keys == column.keys and other.many == column.many:
                 twins.append(clean[other])
         return max(twins, key=lambda twin: twin.worth, default=None)
+    if own.features["linked"] == 1 and own.features["fuller_copy"] and not column.many:
+        fuller = (
+            clean[other] for other in copies(column) if other in clean and _adds_bare_values(other, column)
+        )
+        if found := max(fuller, key=lambda other: other.worth, default=None):
+            return found
     if column.many and own.features["scattered"] > MOST:
         return next((other for other in clean.values() if _adds_measures(other.column, column)), None)
     for items in lists_from(column) if _opens_list(own) else ():
         if items in clean and is_first_item(column, items) and clean[items].features["scattered"] < MOST:
             return clean[items]
     return None
+
+
+def _adds_bare_values(line: Column, links: Column) -> bool:
+    """Whether it reads what follows a caption, and so also the values that have no page to link to."""
+    is_captioned = line.cut.after.strip().endswith(COLONS) and not line.many
+    return is_captioned and links.keys.items() < line.keys.items() and links.overlaps(line)
 
 
 def _adds_measures(lines: Column, items: Column) -> bool:

@@ -181,16 +181,23 @@ def _from_byline(
 def _is_one_of_several_kinds(
     pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float]
 ) -> bool:
-    """Whether the likeliest two are as "Guide price" and "Trade price" are. The name does not say which."""
+    """Whether the likeliest two are as "Guide price" and "Trade price" are. The name does not say which.
+
+    Nor does it where two rows have just that name as their caption, and differ.
+    """
     if not pairs:
         return False
     first, row = pairs[0]
-    if not (row["marked"] and 0 < row["said_of_itself"] < 1):
+    if not (row["marked"] and row["said_of_itself"]):
         return False
     best = Match(first.column, chances[first.column], twins=twins_of(first.column))
+    is_exact = row["said_of_itself"] == 1
     for own, other in pairs[1:]:
-        is_close = chances[own.column] > MOST * best.chance and other["caption_merit"] >= row["caption_merit"]
-        if is_close and other["marked"] and not best.agrees(Match(own.column, 0)):
+        is_close = chances[own.column] > (NEARLY_ALL if is_exact else MOST) * best.chance
+        is_as_apt = other["marked"] and other["caption_merit"] >= row["caption_merit"]
+        # Two layouts of one row are never on the same page.
+        is_beside = not (is_exact and first.column.cells.keys().isdisjoint(own.column.cells))
+        if is_close and is_as_apt and is_beside and not best.agrees(Match(own.column, 0)):
             return True
     return False
 

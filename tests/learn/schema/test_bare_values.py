@@ -221,3 +221,14 @@ def test_a_teasers_price_is_not_the_pages_though_the_first_and_last_teasers_have
 
     extract = taught(pages(body, 16), schema={"price": Spec()})
     assert extract(page(20, body(20))).fields["price"] == "$30,500"
+
+
+def test_two_rows_with_the_names_caption_and_other_values_leave_it_null():
+    def body(number):
+        row = "<table class='{}'><tr><th>Model:</th><td>{}</td></tr><tr><th>{}:</th><td>{}</td></tr></table>"
+        return row.format("one", word(number), "Depth", number) + row.format(
+            "two", word(-number), "Age", number
+        )
+
+    extract = taught(pages(body, 16), schema={"model": Spec(), "depth": Spec()})
+    assert extract(page(20, body(20))).fields == {"model": None, "depth": "20"}
