@@ -418,3 +418,16 @@ def test_a_name_is_not_found_again_in_an_address():
 
     _, rows = morning(stall_wrapper(taught=True), list(map(page, OLD)))
     assert set(column(rows, "maker")) == {None}
+
+
+def test_a_value_is_not_found_again_in_a_forms_address():
+    def code(number):
+        return f"AP-{number},129" if number in NEW else f"AP-{number}-129"
+
+    old = [stall_page(n, rows=rows_of(n) | {"Code": code(n)}) for n in OLD]
+    examples = tuple(Example(f"{n}.html", goods(n) | {"code": code(n)}) for n in range(3))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:3]).wrapper
+    form = '<form action="/find?c={}&amp;all=1"></form>'
+    numbers = [*range(4), *NEW[:12]]
+    new = [stall_page(n, body=story(n) + form.format(code(n).replace(",", "%2c"))) for n in numbers]
+    assert set(column(morning(wrapper, new)[1], "code")) == {None}

@@ -45,6 +45,7 @@ from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import Goal, learn_field, likeness
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import Look, Setting
+from induction.wrapper.fields import Field
 
 STANDARD = Standard(chance=0.3, lead=2.5)
 # What may follow a figure and leave its meaning, as in "£12 + £4 fee". A bare word may not: "£12 deposit".
@@ -236,7 +237,16 @@ def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
     # Few pages may have a sale, and little else on them is struck out.
     is_enough = len(goals) > (not wanted.trace.setting.struck)
     field = learn_field(wanted.field.name, goals, pages, many=wanted.field.many) if is_enough else None
-    return [Column.read(field, pages)] if field else []
+    return [Column.read(field, pages)] if field and not _is_cut_by_chance(wanted, field) else []
+
+
+def _is_cut_by_chance(wanted: Wanted, field: Field) -> bool:
+    """A few titles may all have three words, and a few codes be spelt in an address as on the page."""
+    rule = field.rules[0]
+    if any(Cut.of(old) == Cut.of(rule) for old in wanted.field.rules):
+        return False
+    counts_words = rule.split == " " and bool(rule.through)
+    return counts_words or (rule.xpath.endswith(("/@href", "/@action")) and not Cut.of(rule).is_whole)
 
 
 def _distance(wanted: Wanted, column: Column) -> float:
