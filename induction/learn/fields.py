@@ -45,6 +45,7 @@ MAX_FIELDS = 40
 # Past this many, only captioned rows are added.
 _USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
+_FEW_LINKS = 3
 _ICON_PIXELS = 60
 
 
@@ -139,7 +140,7 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 
 def _is_among_links(own: Ranked) -> bool:
     """Whether it is counted out of a box that has only links to other pages, as a slider of teasers has."""
-    is_counted = own.column.position and own.column.crowd > _MAX_NAMESAKES
+    is_counted = own.column.position and own.column.crowd > _FEW_LINKS
     return bool(is_counted and own.features["box_links"] == 1 and not own.features["breadcrumb"])
 
 

@@ -197,9 +197,10 @@ def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
 
 def _is_counted_link(reader: Field, column: Column) -> bool:
     """The first item of a menu or of a box of neighbours may look like any value."""
+    if column.pages.outer or column.is_marked or not counts_position(reader):
+        return False
     features = column_features(column)
-    is_item = features["linked"] == 1 and features["repeated_around"] > 0 and not column.pages.outer
-    return is_item and counts_position(reader) and not (column.is_marked or features["breadcrumb"])
+    return features["linked"] == 1 and features["repeated_around"] > 0 and not features["breadcrumb"]
 
 
 def _may_share(a: Request, b: Request) -> bool:
