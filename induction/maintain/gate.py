@@ -42,8 +42,13 @@ def try_candidate(
     drifts: Sequence[Drift],
     held_out: Sequence[tuple[CheckedPage, CheckedPage]],
     unchanged: Sequence[tuple[CheckedPage, CheckedPage]],
+    coverage: float = 1.0,
 ) -> Trial:
-    """Each pair is one page, as the current version and as the candidate read it."""
+    """Each pair is one page, as the current version and as the candidate read it.
+
+    `coverage` is the share that the candidate has a template for, of the pages that it was built from. The
+    rest are of kinds that it makes no claim to, and as many of the held-out pages will be too.
+    """
     drifted = {drift.signal for drift in drifts}
     gains = [gain(before, after, drifted) for before, after in held_out]
     better = sum(points > 0 for points in gains)
@@ -51,7 +56,8 @@ def try_candidate(
     read = [after for _, after in held_out if after.template]
     is_steady = not any(d.is_alarming and not d.is_lost for d in find_drifts(candidate, read))
     is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))
-    return Trial(len(held_out), better, worse, 2 * better >= len(gains) > 0 and is_safe and is_steady)
+    is_better = better > 0 and 2 * better >= coverage * len(gains)
+    return Trial(len(held_out), better, worse, is_better and is_safe and is_steady)
 
 
 def gain(before: CheckedPage, after: CheckedPage, drifted: Collection[Signal]) -> int:

@@ -4,7 +4,7 @@ Where the marks of both are alike, old pages are told from new ones by signs. No
 old template says what such pages had. Whatever of that no new page has is a sign of the old layout.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -111,7 +111,8 @@ def descent_of(
     possible: list[Descent] = []
     for likeness, old, baseline in ranked[:_MAX_TRIED]:
         # A template with a few fields, such as that of expired adverts, has them all on a fuller one's pages.
-        if any(own.has_its_fields and len(own.repair.found) >= len(baseline.fields) for own in possible):
+        count = len(_columns(baseline.fields))
+        if any(own.has_its_fields and len(_columns(own.repair.found)) >= count for own in possible):
             continue
         descent = _descent(layout, old, baseline, likeness, is_sole)
         if descent and (descent.is_sure or old.name in vanished):
@@ -136,10 +137,13 @@ def _descent(
     is_likely = is_known or ((has_some or is_sole) and not _is_elsewhere(layout, baseline))
     if not has_its_fields and not (is_likely and layout.measures_up_to(baseline)):
         return None
-    # Teasers have a list's members too, so these count as one.
-    columns = {name.partition(".")[0] for name in (*repair.found, *repair.guesses)}
-    points = likeness + 3 * share + log(1 + len(columns))
+    points = likeness + 3 * share + log(1 + len(_columns([*repair.found, *repair.guesses])))
     return Descent(old, repair, points, has_its_fields, has_its_fields or is_known)
+
+
+def _columns(names: Iterable[str]) -> set[str]:
+    """Teasers have a list's members too, so these count as one."""
+    return {name.partition(".")[0] for name in names}
 
 
 def _is_elsewhere(layout: Layout, baseline: Baseline) -> bool:

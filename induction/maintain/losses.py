@@ -23,6 +23,11 @@ def lost_fields(template: Template) -> list[str]:
     return lost + [RECORDS for layout in template.records if layout.each == NO_LIST and layout.always]
 
 
+def read_names(template: Template) -> set[str]:
+    """The names of the fields that have a rule, and that the template's pages have."""
+    return {field.name for field in template.fields if field.rules and not field.absent}
+
+
 def retired_fields(template: Template) -> list[str]:
     retired = [name for name, field in named_fields(template) if field.absent and _had_values(template, name)]
     return retired + [RECORDS for layout in template.records if layout.each == NO_LIST and not layout.always]

@@ -19,13 +19,14 @@ from induction.learn.induce import induce_layout
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import SampledPage, digest, distinct
 from induction.learn.tables import Tables
+from induction.learn.templates.grouping import group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
 from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
-from induction.maintain.losses import is_asked_for, with_retired
+from induction.maintain.losses import is_asked_for, read_names, with_retired
 from induction.maintain.repair import Doubts, Repair
 from induction.page.metadata import Origin
 from induction.page.model import Document
-from induction.wrapper.fields import read_fields
+from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit
 
@@ -37,6 +38,9 @@ _BROKEN_SHARE = 0.8
 _GONE_SHARE = 0.95
 # So few pages are easily split by their optional parts, into groups too small to search.
 _FEW_PAGES = 16
+_SEARCHABLE_PAGES = 4
+# A template that should have had this many of the newest pages, and has none, is gone.
+_EXPECTED_PAGES = 3
 _NOT_REAL = "look like error, consent or login pages: they say almost nothing of their own"
 
 
@@ -56,6 +60,8 @@ class Candidate:
     successions: list[Succession]
     refusals: list[str]
     """Why some of the changed pages got no template."""
+    heirless: list[Template]
+    """The vanished templates of which some of the changed pages should have been, and that none succeeds."""
 
 
 def rebuild(
@@ -83,7 +89,13 @@ def rebuild(
             sample=tuple(sorted(digest(reading.document.page) for reading in changed)),
         ),
     )
-    return Candidate(wrapper, draft.successions, draft.refusals)
+    return Candidate(wrapper, draft.successions, draft.refusals, draft.missing(len(strangers)))
+
+
+def is_expected(template: Template, pages: int) -> bool:
+    """Whether, going by its share of the old sample, a few of so many pages should be the template's."""
+    old = template.baseline
+    return old is not None and pages * old.pages >= _EXPECTED_PAGES * old.matched[1]
 
 
 @dataclass(eq=False)
@@ -110,7 +122,7 @@ class _Draft:
 
     def gather(self, documents: list[Document]) -> list[Document]:
         """Give one template to those of a few pages that hold an old template's fields; return the rest."""
-        own = documents
+        own = self._of_main_kind(documents) if len(documents) <= _FEW_PAGES else documents
         while 1 < len(_distinct(own)) <= _FEW_PAGES and 2 * len(own) > len(documents):
             layout = self._layout_of(own, documents)
             if len(layout.namesakes(self.current.templates)) > 1:
@@ -118,12 +130,29 @@ class _Draft:
             descent = descent_of(layout, self.current.templates, self.heirless)
             if not descent or not descent.has_its_fields or self._is_slight(descent.old):
                 break
-            holders = [document for document in own if _holds_fields(document, descent.repair)]
+            if self._hidden_kind(layout, descent):
+                break
+            holders = [document for document in own if _holds_fields(document, descent.repair.fields)]
             if len(holders) == len(own):
                 self.successions.append(self._heir(layout, descent))
                 return [document for document in documents if document not in own]
             own = holders
         return documents
+
+    def _of_main_kind(self, documents: list[Document]) -> list[Document]:
+        """The largest group of like pages, and the pages in which rules for that group find the fields.
+
+        Rules for mixed pages are loose enough to take a shelf's heading and first price for a product's.
+        """
+        pages = _distinct(documents)
+        group = next(iter(group_by_template(pages)), []) if len(pages) > _SEARCHABLE_PAGES else []
+        if len(group) == len(pages) or len(group) < max(_SEARCHABLE_PAGES, len(pages) / 2):
+            return documents
+        main = [page.document for page in group]
+        descent = descent_of(self._layout_of(main, documents), self.current.templates, self.heirless)
+        if not descent or not descent.has_its_fields:
+            return documents
+        return [own for own in documents if own in main or _holds_fields(own, descent.repair.fields)]
 
     def induce(self, documents: list[Document]) -> None:
         """Templates for pages that fit none. The largest group has first claim on a vanished name."""
@@ -156,11 +185,25 @@ class _Draft:
         descent = descent_of(layout, self.current.templates, self.heirless)
         if not descent or not descent.has_its_fields:
             return [layout]
-        holders = [own for own in layout.sample.documents if _holds_fields(own, descent.repair)]
-        rest = [own for own in layout.sample.documents if own not in holders]
-        if min(len(_distinct(holders)), len(_distinct(rest))) < 2:
-            return [layout]
-        return [self._layout_of(own, documents) for own in (holders, rest)]
+        kinds = self._hidden_kind(layout, descent) or _kinds(layout, descent.repair.fields)
+        return [self._layout_of(own, documents) for own in kinds] or [layout]
+
+    def _hidden_kind(self, layout: Layout, descent: Descent) -> list[list[Document]]:
+        """Detail pages that end in a row of teasers have all the fields of a list page, and their own too."""
+        for old in self.missing(len(layout.sample.documents)):
+            if read_names(old) <= read_names(descent.old):
+                continue
+            if kinds := _kinds(layout, old.fields) or _kinds(layout, layout.repairer.repair(old).fields):
+                return kinds
+        return []
+
+    def missing(self, pages: int) -> list[Template]:
+        """The templates of which some of so many pages should be, and that have no successor yet."""
+        newest = {template.name: template for template in reversed(self.current.templates)}
+        succeeded = {step.old.name for step in self.successions if step.old}
+        return [
+            newest[name] for name in sorted(self.heirless - succeeded) if is_expected(newest[name], pages)
+        ]
 
     def _layout_of(self, own: Sequence[Document], documents: Sequence[Document]) -> Layout:
         pages, others = _distinct(own), [document for document in documents if document not in own]
@@ -170,7 +213,7 @@ class _Draft:
         namesakes = layout.namesakes(self.current.templates)
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
-            holders = (_holds_fields(document, sibling.repair) for document in layout.sample.documents)
+            holders = (_holds_fields(document, sibling.repair.fields) for document in layout.sample.documents)
             is_akin = sibling.old and namesakes <= {sibling.old.name}
             is_fit = is_akin and len(sibling.repair.found) > 1 and all(holders)
             if sibling.old and is_fit and not self._has_fuller_rival(sibling.old):
@@ -193,11 +236,11 @@ class _Draft:
 
     def _is_slight(self, old: Template) -> bool:
         """Pages of any kind may have the few fields of such a template, and mixed pages only those."""
-        return 2 * len(_read_names(old)) < max(len(_read_names(other)) for other in self.current.templates)
+        return 2 * len(read_names(old)) < max(len(read_names(other)) for other in self.current.templates)
 
     def _has_fuller_rival(self, old: Template) -> bool:
         """Live adverts have all the fields of expired ones, and are still of another template."""
-        return any(_read_names(old) < _read_names(other) for other in self.current.templates)
+        return any(read_names(old) < read_names(other) for other in self.current.templates)
 
     def _heir(self, layout: Layout, descent: Descent) -> Succession:
         self.heirless.discard(descent.old.name)
@@ -250,15 +293,20 @@ def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:
     return fmean(found.share if found else 0.0 for found in fits) >= _SAME_LAYOUT_SHARE
 
 
-def _holds_fields(document: Document, repair: Repair) -> bool:
+def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:
+    """The pages that hold these fields and the others, if they differ so. A lone other page is left out."""
+    holders = [own for own in layout.sample.documents if _holds_fields(own, fields)]
+    rest = [own for own in layout.sample.documents if own not in holders]
+    if len(_distinct(holders)) < 2 or not rest:
+        return []
+    return [holders, rest] if len(_distinct(rest)) > 1 else [holders]
+
+
+def _holds_fields(document: Document, fields: Sequence[Field]) -> bool:
     """Whether the page has most of the values that a page of the template is expected to."""
-    fields = [f for f in repair.fields if f.rules and f.profile]
+    fields = [f for f in fields if f.rules and f.profile]
     found = sum(value is not None for value in read_fields(fields, document.root, Origin(), []).values())
     return found > max(1, sum(f.profile.fill for f in fields if f.profile) / 2)
-
-
-def _read_names(template: Template) -> set[str]:
-    return {field.name for field in template.fields if field.rules and not field.absent}
 
 
 def _distinct(documents: Sequence[Document]) -> list[SampledPage]:

@@ -13,10 +13,17 @@ from induction.learn.induce import without_collection
 from induction.maintain.changes import describe_changes, format_notes
 from induction.maintain.gate import Trial, gain, try_candidate
 from induction.maintain.health import CheckedPage, Drift, fill_share, matched_share, read_sample
-from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
+from induction.maintain.losses import (
+    is_asked_for,
+    lost_fields,
+    missed_fields,
+    missed_note,
+    read_names,
+    retired_fields,
+)
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
-from induction.maintain.rebuild import Candidate, Succession, rebuild
+from induction.maintain.rebuild import Candidate, Succession, is_expected, rebuild
 from induction.maintain.verdict import CheckResult, Verdict
 from induction.wrapper.baseline import page_key
 from induction.wrapper.file import diff_wrappers
@@ -27,23 +34,10 @@ from induction.wrapper.places import with_fields_changed
 _HOLD_OUT_EVERY = 4
 # With this share of the newest pages changed, every template is expected to have a successor.
 _WHOLE_SITE_SHARE = 0.8
-# A template that should have had this many of the newest pages, and has none, is gone.
-_EXPECTED_PAGES = 3
 # A repair that leaves this share of the rows not `ok` is not the whole answer.
 _TROUBLED_SHARE = 0.25
 _ODD_PAGES = 2
 _TAKEOVER = "The pages are of a new template, which does not seem to succeed any of the old ones."
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class _Attempt:
-    candidate: Candidate
-    trial: Trial
-    pairs: list[tuple[CheckedPage, CheckedPage]]
-    """Every changed page before and after, those that were held out first."""
-    gains: list[int]
-    notes: list[str]
-    """The person's edits that the candidate could not keep."""
 
 
 class _Losses(NamedTuple):
@@ -62,6 +56,12 @@ class _Losses(NamedTuple):
             missed += missed_fields(step.new, current.teaching)
             retired += [name for name in step.repair.lost if name in retired_fields(step.new)]
             guessed += step.repair.guesses
+        read = {name for step in candidate.successions for name in read_names(step.new)}
+        for old in candidate.heirless:
+            # Its pages may have been taken for another template's, where nothing would ask for these.
+            missed += (
+                name for name in sorted(read_names(old) - read) if is_asked_for(name, old, current.teaching)
+            )
         return cls(*(list(dict.fromkeys(names)) for names in (missed, retired, guessed)))
 
     def sentences(self, site: str) -> Iterator[str]:
@@ -71,6 +71,18 @@ class _Losses(NamedTuple):
             yield f"No longer shown, and null from now on: {', '.join(self.retired)}."
         if guessed := ", ".join(self.guessed):
             yield f"The candidate has a column that looks like, but is not proven to be: {guessed}."
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Attempt:
+    candidate: Candidate
+    trial: Trial
+    pairs: list[tuple[CheckedPage, CheckedPage]]
+    """Every changed page before and after, those that were held out first."""
+    gains: list[int]
+    notes: list[str]
+    """The person's edits that the candidate could not keep."""
+    losses: _Losses
 
 
 @without_collection()
@@ -99,19 +111,14 @@ def _vanished(current: Wrapper, readings: Sequence[CheckedPage], changed: Sequen
     return {
         t.name
         for t in current.templates
-        if is_whole_site
-        or (
-            t.baseline
-            and t.name not in in_use
-            and len(since) * t.baseline.pages >= _EXPECTED_PAGES * t.baseline.matched[1]
-        )
+        if is_whole_site or (t.name not in in_use and is_expected(t, len(since)))
     }
 
 
 def _best_attempt(
     current: Wrapper, drifts: Sequence[Drift], readings: Sequence[CheckedPage], changed: Sequence[CheckedPage]
 ) -> _Attempt:
-    """A held-out page may be the only one of its kind.
+    """A held-out page may be the only one of its kind, or the only one on sale.
 
     So a candidate that fails gets a second try, and one that passes with gaps is built again from all pages.
     """
@@ -122,7 +129,9 @@ def _best_attempt(
     unchanged = [reading for reading in readings if reading not in changed]
     attempt = partial(_attempt, current, build, drifts, ordered, unchanged)
     first = attempt(0)
-    if not first.candidate.successions or (first.trial.passed and not _has_gaps(first)):
+    if not first.candidate.successions or (
+        first.trial.passed and not (first.losses.missed or _has_gaps(first))
+    ):
         return first
     if not first.trial.passed:
         # A candidate that changes no row would change none with other pages either.
@@ -131,8 +140,9 @@ def _best_attempt(
     return dataclasses.replace(whole, trial=first.trial) if _merit(whole) > _merit(first) else first
 
 
-def _merit(attempt: _Attempt) -> tuple[bool, int, int]:
-    return attempt.trial.passed, sum(attempt.gains), -sum(bool(after.problems) for _, after in attempt.pairs)
+def _merit(attempt: _Attempt) -> tuple[bool, int, int, int]:
+    troubled = sum(bool(after.problems) for _, after in attempt.pairs)
+    return attempt.trial.passed, -len(attempt.losses.missed), sum(attempt.gains), -troubled
 
 
 def _attempt(
@@ -156,10 +166,12 @@ def _attempt(
     before = held + used + unchanged
     after = read_sample(candidate.wrapper, [reading.document for reading in before])
     pairs = list(zip(before, after, strict=True))
-    trial = try_candidate(candidate.wrapper, drifts, pairs[: len(held)], pairs[len(changed) :])
+    coverage = matched_share(after[len(held) : len(changed)]) or 1.0
+    trial = try_candidate(candidate.wrapper, drifts, pairs[: len(held)], pairs[len(changed) :], coverage)
     drifted = {drift.signal for drift in drifts}
     pairs = pairs[: len(changed)]
-    return _Attempt(candidate, trial, pairs, [gain(*pair, drifted) for pair in pairs], notes)
+    gains = [gain(*pair, drifted) for pair in pairs]
+    return _Attempt(candidate, trial, pairs, gains, notes, _Losses.of(candidate, current))
 
 
 def _with_edits(
@@ -179,7 +191,7 @@ def _with_edits(
             }
             repair = dataclasses.replace(step.repair, lost=lost, guesses=guesses)
             successions.append(Succession(step.old, new, step.sample, repair))
-    return Candidate(merged.wrapper, successions, candidate.refusals), merged.notes
+    return dataclasses.replace(candidate, wrapper=merged.wrapper, successions=successions), merged.notes
 
 
 def _has_gaps(attempt: _Attempt) -> bool:
@@ -199,8 +211,7 @@ def _has_gaps(attempt: _Attempt) -> bool:
 
 
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> CheckResult:
-    candidate, trial = attempt.candidate, attempt.trial
-    losses = _Losses.of(candidate, current)
+    candidate, trial, losses = attempt.candidate, attempt.trial, attempt.losses
     alarms = [drift for drift in drifts if _needs_person(drift, losses, bool(candidate.refusals))]
     if not trial.passed and not alarms and not (losses.missed and losses.guessed):
         return CheckResult(verdict)

@@ -20,10 +20,10 @@ from induction.learn.rank.proof import Proof, counts_position, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_rule
-from induction.learn.rules.search import write_field
+from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.learn.teach.goals import taught_by_cells
+from induction.learn.teach.goals import Goal, learn_field, taught_by_cells
 from induction.maintain.health import POSTS
 from induction.maintain.losses import NO_LIST
 from induction.wrapper.baseline import Baseline
@@ -299,12 +299,34 @@ def _learned(wanted: Wanted, column: Column) -> Field | None:
     """Known values vouch for a column that takes two rules, as where pages word its caption in two ways."""
     name = wanted.field.name
     written = write_field(name, column)
+    if written and not column.reader:
+        written = _retaught(wanted, column, written) or written
     if column.reader or not len(wanted.agreeing(column)) == len(wanted.seen) > 1:
         return written
     if written and Column.read(written, column.pages).keys == column.keys:
         return written
     taught = taught_by_cells(name, column, max_rules=2)
     return taught if taught and Column.read(taught, column.pages).keys == column.keys else written
+
+
+def _retaught(wanted: Wanted, column: Column, written: Field) -> Field | None:
+    """A surer field than `written`, if that counts positions or misses pages where the old field did not.
+
+    The column may lack the pages on which the value stands a little apart, as a price on sale does.
+    """
+    look = wanted.trace.look
+    is_counted = counts_position(written) and not counts_position(wanted.field)
+    is_sparse = column.fill < 1 and look.filled == look.pages
+    if not (is_counted or is_sparse):
+        return None
+    goals = [Goal(unit, cell.values) for unit, cell in column.sample[:MAX_RULES]]
+    taught = learn_field(written.name, goals, column.pages, many=column.many)
+    if taught is None or counts_position(taught):
+        return None
+    read = Column.read(taught, column.pages)
+    is_true = all(column.keys.get(unit, key) == key for unit, key in read.keys.items())
+    is_as_full = len(read.keys.keys() & column.keys.keys()) > NEARLY_ALL * len(column.cells)
+    return taught if is_true and is_as_full and (is_counted or read.fill > column.fill) else None
 
 
 def _written_fields(_: PageSet) -> dict[tuple[Wanted, Column], Field | None]:

@@ -8,7 +8,8 @@ those pages before the change. A field is recovered if it is right on at least 9
 was; a value is wrong if it shares nothing with the label.
 
 `removed` takes one field's values out of the pages, as well as renaming classes. `replaced` puts a
-look-alike with another meaning in their place. That field is recovered if it has no wrong value.
+look-alike with another meaning in their place. That field is recovered if it is null, or is read from a copy
+of the true value that is right on 80% of the pages.
 """
 
 import argparse
@@ -77,7 +78,11 @@ def measure(folder, options):
         scores = score(_new_values(found, before), pages) if gone else score(found, changed)
         for name in [gone] if gone else [name for name in names if _is_left(name, changed)]:
             right, wrong = scores[name]
-            is_recovered = not wrong if gone else right >= RECOVERED_SHARE * right_before[name]
+            is_recovered = right >= RECOVERED_SHARE * right_before[name]
+            if gone:
+                # The page's metadata may still have the true value, which is no other column.
+                filled = sum(bool(row.get(name)) for row in found)
+                is_recovered = wrong <= (1 - WORKING_SHARE) * filled
             counts.setdefault(change, Counter()).update(
                 fields=1, recovered=is_recovered, cells=len(pages), wrong=wrong
             )

@@ -5,9 +5,10 @@ from induction.maintain.health import find_drifts, read_sample
 from induction.page.parse import parse
 from induction.wrapper.fields import Rule
 from tests.maintain.shop import book_wrapper, books, night
+from tests.sites import forum
 
 
-def trial(candidate, held_out, unchanged=()):
+def trial(candidate, held_out, unchanged=(), coverage=1.0):
     def pairs(samples):
         documents = [parse(sample.page) for sample in samples]
         return list(
@@ -15,7 +16,7 @@ def trial(candidate, held_out, unchanged=()):
         )
 
     drifts = find_drifts(book_wrapper(), [before for before, _ in pairs(held_out)])
-    return try_candidate(candidate, drifts, pairs(held_out), pairs(unchanged))
+    return try_candidate(candidate, drifts, pairs(held_out), pairs(unchanged), coverage)
 
 
 def with_isbn_rule(wrapper, place, xpath):
@@ -33,3 +34,10 @@ def test_only_a_candidate_that_is_better_and_harms_nothing_passes():
     assert not trial(book_wrapper(), new, old).passed
     assert not trial(with_isbn_rule(good, 0, "//nothing"), new, old).passed
     assert trial(with_isbn_rule(good, 1, "//nothing"), new, old).worse == len(old)
+
+
+def test_pages_of_a_kind_that_the_candidate_makes_no_claim_to_do_not_count_against_it():
+    good = night(book_wrapper(), books(range(17, 27), redesign=True)).candidate
+    held_out = [*books([27], redesign=True), *forum.pages()[:2]]
+    assert not trial(good, held_out).passed
+    assert trial(good, held_out, coverage=0.6).passed

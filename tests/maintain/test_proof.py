@@ -431,3 +431,62 @@ def test_a_value_is_not_found_again_in_a_forms_address():
     numbers = [*range(4), *NEW[:12]]
     new = [stall_page(n, body=story(n) + form.format(code(n).replace(",", "%2c"))) for n in numbers]
     assert set(column(morning(wrapper, new)[1], "code")) == {None}
+
+
+def card(number):
+    own = goods(number)
+    return f'<li><a href="/{number}">{own["name"]}</a> <b class="price">{own["price"]}</b></li>'
+
+
+def shelf_page(number, *, kind="archive", top=""):
+    """Where `top` is given, a page about one lantern, in the same boxes as the shelves."""
+    heading = goods(number)["name"] if top else f"Shelf {number}"
+    cards = "".join(card(100 + 7 * number + n) for n in range(6))
+    html = f"""<html><head><meta charset="utf-8"><title>{heading} - The stall</title></head>
+<body class="{kind}"><nav><a href="/">The stall</a></nav><div class="box"><h1>{heading}</h1>
+<div class="box">{top}</div><ul class="cards">{cards}</ul></div></body></html>"""
+    return Page(html.encode(), f"{number}.html")
+
+
+def lantern_page(number):
+    lines = (f"<p>{key}: {value}</p>" for key, value in rows_of(number).items())
+    return shelf_page(number, kind="single", top="".join(lines))
+
+
+def lantern_wrapper():
+    pages = [*map(lantern_page, range(8)), *map(shelf_page, range(8, 16))]
+    names = ("maker", "height", "listed")
+    examples = tuple(Example(f"{n}.html", {name: goods(n)[name] for name in names}) for n in range(3))
+    return induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
+
+
+def test_detail_pages_that_come_to_look_like_lists_keep_their_fields():
+    pages = [*map(shelf_page, (8, 9, 10, 50, 51, 52, 53)), *map(lantern_page, NEW[:5])]
+    redesign = Redesign.of(pages)
+    _, rows = morning(lantern_wrapper(), [redesign.apply(page, ["classes"]) for page in pages])
+    assert [row.fields.get("maker") for row in rows] == [None] * 7 + truth("maker", NEW[:5])
+
+
+def test_taught_fields_whose_template_has_no_successor_call_for_a_person():
+    pages = list(map(shelf_page, range(8, 20)))
+    redesign = Redesign.of(pages)
+    result, _ = morning(lantern_wrapper(), [redesign.apply(page, ["classes"]) for page in pages])
+    assert (result.verdict.verdict, result.verdict.needs_person) == ("repaired", True)
+    assert {"maker", "height", "listed"} <= set(result.verdict.lost)
+
+
+def test_a_list_with_none_of_its_known_items_is_another_under_the_same_heading():
+    def draw(number, kind):
+        items = "".join(f"<li>{goods(f'{kind} {number} {n}')['maker']}</li>" for n in range(3))
+        return stall_page(number, body=f"{story(number)}<h3>Makers and sellers</h3><ul>{items}</ul>")
+
+    old = [draw(number, "seller") for number in OLD]
+    sellers = [[goods(f"seller {number} {n}")["maker"] for n in range(3)] for number in range(2)]
+    examples = tuple(Example(f"{n}.html", {"sellers": own}) for n, own in enumerate(sellers))
+    [template] = induce(
+        "stall", old, teaching=Teaching(examples=examples), examples=old[:2]
+    ).wrapper.templates
+    [field], baseline = template.fields, template.baseline
+    wanted = Wanted(field, baseline.fields["sellers"], {0: "0.html"}, baseline.caption_set)
+    pages = PageSet.of([parse(draw(number, "maker")) for number in range(6)])
+    assert proof_of(wanted, Column.read(field, pages)) == Proof.NONE

@@ -195,7 +195,8 @@ def _opening(text):
 
 
 def _is_value(text, values):
-    return f"| {text} |" in f"| {values} |"
+    """Or an end of one, such as a price's currency. To reword that would make the label false."""
+    return re.search(rf"\| {re.escape(text)}(?![^\W\d])|(?<!\w){re.escape(text)} \|", f"| {values} |")
 
 
 def _kind(element):

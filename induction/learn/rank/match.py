@@ -7,7 +7,7 @@ look, what stands around them, and whether pages that were seen before still giv
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from math import log, log1p
 from statistics import fmean
@@ -38,6 +38,7 @@ from induction.learn.rank.proof import (
     is_former_price,
     is_struck,
     proof_of,
+    template_phrases,
 )
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
@@ -369,7 +370,7 @@ def _setting_features(wanted: Wanted, column: Column, new: Setting) -> dict[str,
         "other_caption": _is_other_caption(wanted, new.caption),
         "caption_elsewhere": had_caption
         and old.caption not in new.caption
-        and old.caption in column.pages.remembered(_phrases),
+        and old.caption in column.pages.remembered(template_phrases),
         "synonym": bool(_known_concepts(old.caption) & _known_concepts(new.caption)),
         "caption_like": _overlap(old.caption, new.caption)
         or share_in(concepts(old.caption), concepts(new.names)) / 2,
@@ -398,10 +399,6 @@ def _is_other_caption(wanted: Wanted, caption: str) -> float:
     own = wanted.trace.setting.caption
     inside = (other for other in wanted.other_captions if f" {other} " in f" {caption} ")
     return (len(max(inside, key=len, default="")) > len(own) * (own in caption)) / 2
-
-
-def _phrases(pages: PageSet) -> Collection[str]:
-    return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
 
 
 def _known_concepts(words: str) -> set[str]:

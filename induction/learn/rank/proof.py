@@ -29,6 +29,7 @@ from induction.learn.columns.profile import (
     value_words,
 )
 from induction.learn.columns.types import COLONS, kind_of
+from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.clues import clues_of, markup_of
@@ -47,6 +48,8 @@ _SLUG = re.compile(r"\S*[^\W\d][_-][^\W\d]\S*")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 # One page alone agrees, or differs, by chance.
 _FEW_KNOWN = 2
+# A value as long as a name is not on a page by chance.
+_TELLING_CHARS = 8
 
 
 class Proof(IntEnum):
@@ -92,8 +95,7 @@ def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
     Either alone is common: classes are renamed, and a sale changes every price. A sale only adds a class.
     """
     old = wanted.trace.setting
-    is_comparable = has_old_shape(wanted, column) or not wanted.trace.look.digits
-    differs = bool(wanted.seen) and is_comparable and not wanted.agreeing(column)
+    differs = _differs(wanted, column)
     has_left_the_title = old.echo == 1 and new.echo == 0
     if old.region != new.region or not (differs or has_left_the_title):
         return False
@@ -105,13 +107,20 @@ def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
     return not is_only_added and not _are_synonyms(_names_of(wanted), gained, loosely=True)
 
 
+def _differs(wanted: Wanted, column: Column) -> bool:
+    """Whether it has none of the known values, and not just for writing its figures anew."""
+    is_comparable = has_old_shape(wanted, column) or not wanted.trace.look.digits
+    return bool(wanted.seen) and is_comparable and not wanted.agreeing(column)
+
+
 def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     old = wanted.trace.setting
     # Shops give the price to pay the former price's caption, for screen readers.
     if old.struck and not is_struck(column):
         return Proof.NONE
-    differs = bool(wanted.seen) and not wanted.agreeing(column) and has_old_shape(wanted, column)
-    if differs and column.crowd > 1:
+    differs = _differs(wanted, column)
+    # A caption may head several lists, and a page's cast or tags do not all change.
+    if differs and (column.crowd > 1 or (column.many and not wanted.trace.look.digits)):
         return Proof.NONE
     # Prices may change, but not on every page while all else stays.
     has_changed = differs and len(wanted.seen) >= _FEW_KNOWN
@@ -127,7 +136,7 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
         return Proof.STATED
-    if captions or new.caption in wanted.other_captions:
+    if new.caption in wanted.other_captions or (captions and not _are_all_reworded(wanted, column, captions)):
         return Proof.AGAINST
     if not is_redesign and _has_foreign_name(wanted, column):
         return Proof.NONE
@@ -194,6 +203,8 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
         return False
     if look.distinct > NEARLY_ALL * look.filled and look.length >= 2 * _FEW_KNOWN:
         return len(same) > SOME * len(wanted.seen)
+    if len(same) == len(wanted.seen) and look.length >= _TELLING_CHARS and any(map(wanted.was_unique, same)):
+        return True
     # Some attribute of any page has a 3 in it.
     was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
     if look.length <= _FEW_KNOWN and was_shown and not column.is_shown:
@@ -271,6 +282,16 @@ def _is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_re
     if new.caption in wanted.other_captions:
         return False
     return _are_synonyms(_names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
+
+
+def _are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:
+    """Where a site has changed its language, an unknown caption says nothing for a column or against it."""
+    kept = wanted.captions & column.pages.remembered(template_phrases)
+    return len(kept) < SOME * len(wanted.captions) and not _have_meaning(map(terms_of, captions))
+
+
+def template_phrases(pages: PageSet) -> set[str]:
+    return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
 
 
 def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) -> bool:

@@ -80,6 +80,10 @@ class Wanted:
         """Whether any of the old pages had this value."""
         return f":{_digests(text)[0]}" in self.trace.digests
 
+    def was_unique(self, unit: int) -> bool:
+        """Whether no other of the old pages had the value that this unit had."""
+        return self.trace.digests.count(f":{self.seen[unit]}") == 1
+
     def read_from(self, pages: PageSet) -> Column:
         """What its old rules give there."""
         if pages not in self._columns:
