@@ -122,8 +122,8 @@ class Tables:
         self, templates: Sequence[Template], teaching: Teaching, previous: Wrapper | None
     ) -> tuple[Template, ...]:
         places = [(example, *self.learner.find(example)) for example in teaching.examples]
-        examples = [(example, document) for example, _, document in places]
         taught = self.learn(teaching)
+        examples = [(_without_faults(example, taught), document) for example, _, document in places]
         if taught.errors and not taught.fields:
             raise InductionError("\n".join(map(str, taught.errors.values())))
         learned = {field.name: field for field in taught.fields}
@@ -324,6 +324,14 @@ class Tables:
         if old and any(works(as_group(layout), self.pages(template)) for layout in old.records):
             return old.records
         return self.found_list(template)
+
+
+def _without_faults(example: Example, taught: Taught) -> Example:
+    """The example, less the values that their fields were learned without."""
+    faults = {field.name for field in taught.fields} & {
+        name for name, error in taught.errors.items() if error.page == example.page
+    }
+    return replace(example, fields={name: own for name, own in example.fields.items() if name not in faults})
 
 
 def _with_edits(

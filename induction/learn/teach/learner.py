@@ -7,9 +7,11 @@ Each example is bound to its page. A plain field becomes goals for `learn_field`
 first, and its members are then taught in those containers, as fields are on pages.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 import msgspec
@@ -18,6 +20,7 @@ from msgspec.structs import replace
 from induction.errors import InductionError
 from induction.learn.columns.column import match_key, texts_of
 from induction.learn.columns.spots import finder
+from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rules.search import profiled
@@ -29,7 +32,11 @@ from induction.page.metadata import Origin
 from induction.page.model import Document
 from induction.wrapper.fields import Field, quoted, read_fields, with_hidden
 from induction.wrapper.formats import Format
+from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import Example, Spec, Teaching
+
+_FEWEST_WITNESSES = 2
+_MISTYPED_LIKENESS = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +44,10 @@ class Taught:
     fields: tuple[Field, ...]
     """The fields that were learned and that reproduce their examples, in the schema's order."""
     errors: Mapping[str, FieldError]
-    """For each of the others, why not. A group's member that fails is there with no rule."""
+    """For each of the others, why not. A group's member that fails is there with no rule.
+
+    A field that was learned without one faulty example is in both.
+    """
 
 
 class ExampleLearner:
@@ -64,6 +74,10 @@ class ExampleLearner:
         result = self._field(name, spec, examples)
         if isinstance(result, Field):
             return result
+        if field := self._without_slip(name, spec, examples, result.page):
+            advice = "Until then, the field is learned from the other examples"
+            errors[name] = FieldError(name, f"{result.reason}. {advice}", result.page)
+            return field
         member = result.field.removeprefix(f"{name}.").partition(".")[0]
         if result.field == name or member not in spec.fields or len(spec.fields) == 1:
             errors[name] = result
@@ -76,6 +90,20 @@ class ExampleLearner:
         learned = {own.name: own for own in group.members}
         members = (learned.get(own) or Field(own, (), other.many) for own, other in spec.fields.items())
         return replace(group, members=tuple(members))
+
+    def _without_slip(self, name: str, spec: Spec, examples: Sequence[Example], page: str) -> Field | None:
+        """The field that the other examples teach, if the one on `page` does not speak against it."""
+        odd = next((own for own in examples if own.page == page), None)
+        others = [own for own in examples if own is not odd]
+        witnesses = sum(bool(own.fields.get(name)) for own in others)
+        if odd is None or spec.fields or name in odd.wrong or witnesses < _FEWEST_WITNESSES:
+            return None
+        field, (_, document) = self._field(name, spec, others), self.find(odd)
+        if isinstance(field, FieldError):
+            return None
+        given, typed = texts_of(field, Scope(document.root)), listed(odd.fields.get(name))
+        is_near = all(any(_is_mistyped(value, text) for value in typed) for text in given)
+        return field if is_near else None
 
     def find(self, example: Example) -> tuple[str, Document]:
         """The example's template and page. Of several files with its name, the shallowest is meant."""
@@ -151,6 +179,14 @@ def replay(example: Example, fields: Sequence[Field], document: Document) -> Non
                     "Give the right value for this page, or null",
                     example.page,
                 )
+
+
+def _is_mistyped(typed: str, shown: str) -> bool:
+    """Whether the two differ by a comma or a letter at most. Two figures that differ are two values."""
+    if re.findall(r"\d+", typed) != re.findall(r"\d+", shown):
+        return False
+    ours, theirs = (match_key(text)[:LINE_CHARS] for text in (typed, shown))
+    return SequenceMatcher(a=ours, b=theirs, autojunk=False).ratio() >= _MISTYPED_LIKENESS
 
 
 def column_of(place: str) -> str:

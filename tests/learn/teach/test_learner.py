@@ -3,8 +3,10 @@ import unicodedata
 import pytest
 
 from induction.errors import InductionError
+from induction.learn.induce import induce
+from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Rule
-from induction.wrapper.teaching import Example, Spec
+from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.learn.catalogue import name, page, pages, taught, word
 
 
@@ -200,3 +202,18 @@ def test_a_count_far_into_a_box_is_the_last_resort():
         return f'<div id="links">{extra}{menu}{kinds}</div><div id="kinds"><a href="/">All</a>{kinds}</div>'
 
     assert fields_of(body, {"kind": word(0)}, {"kind": word(1)}, {"kind": word(2)}) == {"kind": word(20)}
+
+
+@pytest.mark.parametrize(("slip", "is_learned"), [("{} 14 Upper Quay", True), ("{}, 41 Upper Quay", False)])
+def test_one_example_with_a_slip_is_reported_and_the_others_teach_the_field(slip, is_learned):
+    def body(number):
+        return f'<p class="street">{name(number)}, 14 Upper Quay</p><b>{word(number)}</b>'
+
+    streets = [f"{name(0)}, 14 Upper Quay", slip.format(name(1)), f"{name(2)}, 14 Upper Quay"]
+    given = tuple(Example(f"{n}.html", {"street": own, "kind": word(n)}) for n, own in enumerate(streets))
+    sample = pages(body)
+    induction = induce("shop", sample, teaching=Teaching(examples=given), examples=sample[:3])
+    [error] = induction.errors
+    assert error.startswith("example page 1.html, field street:")
+    street = Extractor(induction.wrapper)(page(20, body(20))).fields["street"]
+    assert street == (f"{name(20)}, 14 Upper Quay" if is_learned else None)
