@@ -123,7 +123,7 @@ def needed_chance(features: Features) -> float:
         return NEARLY_ALL
     follows_text = features["ahead"] > log1p(SHORT_CHARS)
     may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST
-    if may_be_comments or features["is_prose"]:
+    if may_be_comments or (features["is_prose"] and not is_short_thread):
         return MOST
     # Where many records hold most of the page's own text, and none is ahead, it is about nothing else.
     is_most = features["own_text"] > (MOST if features["titled"] > NEARLY_ALL else NEARLY_ALL)

@@ -71,7 +71,7 @@ def _sample_choices(site, sample, with_columns):
             yield "column", column_choice(site, records, _unit_labels(records, labels))
         return
     body = yield from _post_choices(site, records, labels)
-    if body and (opening := opening_records(body)):
+    if body and (opening := next(opening_records(body), None)):
         yield from _post_choices(site, opening[1], labels)
 
 

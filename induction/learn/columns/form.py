@@ -82,7 +82,9 @@ def _is_box(column: Column, index: int) -> bool:
     is_measure = leaves[0].text[0].isnumeric() and all(leaf.gap for leaf in leaves[1:])
     if column.many and outer.tag == "li" and (outer in holders or is_measure):
         return False  # "<b>200</b> <b>g</b> flour" is one item.
-    return len(holders) > 1 and not (outer in holders and all(map(_is_emphasis, inner)))
+    # Whatever the class of a search's highlights, the sentence runs on around them.
+    is_sentence = _loose_text_size(column, outer) > SHORT_CHARS and all(own.tag == "span" for own in inner)
+    return len(holders) > 1 and not (outer in holders and (is_sentence or all(map(_is_emphasis, inner))))
 
 
 def _is_emphasis(element: Element) -> bool:

@@ -19,7 +19,7 @@ from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, regions
 from induction.learn.rank.model import model
-from induction.learn.shares import MOST, SOME
+from induction.learn.shares import A_LITTLE, MOST, SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
 from induction.page.linked_data import SCRIPTS
@@ -55,9 +55,11 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     # Records that share an optional part look more alike than the whole list does. Take the whole list.
     for at, (region, row) in enumerate(ranking[1:], 1):
         first, first_row = ranking[0]
-        is_likely = chances[region] > SOME * max(chances.values())
+        names = _class_names(region)
+        is_regular = len(names) == 1 and None not in names and row["regular"] >= first_row["regular"]
+        is_likely = chances[region] > (A_LITTLE if is_regular else SOME) * max(chances.values())
         # A few that differ only inside, as those on sale do, belong to a list that is likely with them.
-        is_alike = row["regular"] >= first_row["regular"] or _class_names(region) == _class_names(first)
+        is_alike = row["regular"] >= first_row["regular"] or names == _class_names(first)
         if is_likely and is_alike and _includes(region, first):
             ranking.insert(0, ranking.pop(at))
     return ranking

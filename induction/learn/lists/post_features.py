@@ -67,7 +67,7 @@ def _is_ruled_out(role: str, features: Features) -> bool:
         # Where a name is missing, the first link is a button: "Share".
         is_mixed = features["linked"] == 1 and 0 < features["profile_link"] < NEARLY_ALL
         return is_mixed and features["template_leaves"] > 0
-    return min(features["free"], features["free_beside"]) > A_LITTLE
+    return max(min(features["free"], features["free_beside"]), features["twin_beside"]) > A_LITTLE
 
 
 def _may_be(role: str, own: Ranked) -> bool:
@@ -114,6 +114,14 @@ def _link_in(element: Element) -> str:
 
 def is_free(element: Element) -> bool:
     return element.tag in _FREE_TAGS and not element.get("class")
+
+
+def _is_twin(other: Element, element: Element) -> bool:
+    """Some editors give every paragraph a class."""
+    return bool(element.get("class")) and (other.tag, other.get("class")) == (
+        element.tag,
+        element.get("class"),
+    )
 
 
 def _word_features(column: Column) -> dict[str, float]:
@@ -177,6 +185,7 @@ def _body_features(column: Column) -> dict[str, float]:
                 "free": is_free(element),
                 "free_beside": element not in unit.rows
                 and (bool(free) or bool((element.tail or "").strip())),
+                "twin_beside": element.tag == "p" and any(_is_twin(own, element) for own in beside),
                 "free_inside": bool((element.text or "").strip()) or any(map(is_free, element)),
                 "only_child": parent is not None and unit.spans.get(parent) == (start, end),
             }

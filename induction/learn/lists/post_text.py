@@ -20,11 +20,12 @@ from induction.learn.columns.types import (
 from induction.learn.lists.post_features import CLUES, is_free
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.steps import plain_step
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS
+from induction.page.xpath import select_elements
 from induction.wrapper.records import Passage
 
 _QUOTATION = re.compile(r"quot|code|spoiler|cite|zitat", re.IGNORECASE)
@@ -40,8 +41,16 @@ def passage_of(body: Column, byline: list[Column]) -> Passage | None:
     keep = container_rule(body.pages, elements, many=False, exact=True)
     if keep is None:
         return None
-    drop = [*_nested(body), *_byline_lines(body, byline), *_subject(body), *_boilerplate(body), _SIGNATURE]
-    return Passage(keep.rule.xpath, tuple(dict.fromkeys(drop)), _signature_rule(body))
+    drop = [*_nested(body), *_byline_lines(body, byline), *_subject(body)]
+    drop += (xpath for xpath in _boilerplate(body) if not _takes_the_text(xpath, body))
+    return Passage(keep.rule.xpath, tuple(dict.fromkeys([*drop, _SIGNATURE])), _signature_rule(body))
+
+
+def _takes_the_text(drop: str, body: Column) -> bool:
+    """One post's text may have a class such as `edited`, beside the name that all the others have."""
+    elements = [cell.nodes[0].element for cell in body.cells.values()]
+    emptied = sum(not text_blocks(own, set(select_elements(own, drop))) for own in elements)
+    return emptied > SOME * len(elements)
 
 
 def innermost_named(body: Column) -> Column:

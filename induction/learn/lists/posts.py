@@ -7,6 +7,7 @@ Three models choose them. An opening post that has a layout of its own is found 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -31,6 +32,7 @@ from induction.wrapper.records import Records
 
 # Under this chance, a column has shown no sign of being the author or the date.
 _MIN_CHANCE = 0.05
+_MAX_OPENING_BOXES = 3
 _ASIDE_TAGS = ("h1", "h2", "h3", "nav", "aside")
 
 
@@ -52,11 +54,12 @@ def thread_layouts(layout: Records, records: PageSet) -> tuple[Records, ...]:
     # Dated items with no author and no prose are events, or a table's rows.
     if replies is None or ("author" not in replies.byline and max(map(len, replies.body.texts)) < LINE_CHARS):
         return ()
-    found = opening_records(replies.body)
-    opening = found and _as_posts(*found)
-    if not opening or "author" not in opening.byline or _is_heading(opening, replies):
-        return (replies.layout,)
-    return replies.layout, opening.layout
+    # The author may stand outside the box that holds the text and its date.
+    for found in opening_records(replies.body):
+        opening = _as_posts(*found)
+        if opening and "author" in opening.byline:
+            return (replies.layout,) if _is_heading(opening, replies) else (replies.layout, opening.layout)
+    return (replies.layout,)
 
 
 def _best(records: PageSet, role: str) -> Iterator[Column]:
@@ -100,40 +103,43 @@ def _as_posts(layout: Records, records: PageSet) -> Posts | None:
     return None
 
 
-def opening_records(body: Column) -> tuple[Records, PageSet] | None:
-    """On each page, the element ahead of the replies that holds a text and a date of its own."""
+def opening_records(body: Column) -> Iterator[tuple[Records, PageSet]]:
+    """On each page, an element ahead of the replies with a text and a date of its own; the smallest first."""
     records, pages = body.pages, body.pages.outer
     if pages is None:
-        return None
+        return
     firsts = {unit.document: unit.root for unit in reversed(records.units)}
-    body_step, found = plain_step(body.node.holder).xpath, dict[int, list[Element]]()
+    body_step, boxes = plain_step(body.node.holder).xpath, dict[int, list[Element]]()
     for index, unit in enumerate(pages.units):
         if unit.document in firsts:
-            root = _opening(pages, index, firsts[unit.document], body_step)
-            found |= {} if root is None else {index: [root]}
-    if len(found) < MOST * len(firsts) or not (choice := container_rule(pages, found, many=False)):
-        return None
-    elements = [unit.scope.shown(choice.rule.xpath) for unit in pages.units]
-    if any(unit.root in own for unit in records.units for own in elements):
-        return None
-    return Records(choice.rule.xpath), pages.records(elements)
+            openings = _openings(pages, index, firsts[unit.document], body_step)
+            boxes[index] = list(islice(openings, _MAX_OPENING_BOXES))
+    for level in range(_MAX_OPENING_BOXES):
+        found = {index: [own[level]] for index, own in boxes.items() if level < len(own)}
+        if len(found) < MOST * len(firsts) or not (choice := container_rule(pages, found, many=False)):
+            return
+        elements = [unit.scope.shown(choice.rule.xpath) for unit in pages.units]
+        if any(unit.root in own for unit in records.units for own in elements):
+            return
+        yield Records(choice.rule.xpath), pages.records(elements)
 
 
-def _opening(pages: PageSet, index: int, first_reply: Element, body_step: str) -> Element | None:
-    """The smallest element ahead of the replies that holds the opening text, and a date outside that."""
+def _openings(pages: PageSet, index: int, first_reply: Element, body_step: str) -> Iterator[Element]:
+    """The elements ahead of the replies that hold the opening text, a date outside that, and ever more."""
     unit = pages.units[index]
     end = unit.spans.get(first_reply, (0, 0))[0]
     found = _text_like_replies(unit, end, body_step) or _weightiest_text(pages, index, end)
     if found is None:
-        return None
-    text, inside = found
+        return
+    (text, inside), last = found, None
     for element in (text, *text.iterancestors()):
-        start, stop = unit.spans[element]
+        start, stop = span = unit.spans[element]
         if stop > end:
             break
-        if any(is_dateline(unit.leaves[at].text) for at in range(start, stop) if at not in inside):
-            return element
-    return None
+        is_dated = any(is_dateline(unit.leaves[at].text) for at in range(start, stop) if at not in inside)
+        if is_dated and span != last:
+            last = span
+            yield element
 
 
 def _text_like_replies(unit: Unit, end: int, body_step: str) -> tuple[Element, range] | None:

@@ -25,6 +25,7 @@ from induction.learn.rules.search import (
 )
 from induction.learn.rules.steps import AnchorKind, Path, bare_step, plain_step
 from induction.learn.rules.xpath import Paths
+from induction.learn.shares import SOME
 from induction.page.model import Element
 from induction.page.tags import INVISIBLE_TAGS
 from induction.wrapper.fields import Rule
@@ -58,7 +59,9 @@ def container_rule(pages: PageSet, wanted: Wanted, *, many: bool, exact: bool = 
                 return Outcome.RIGHT if own else Outcome.BLANK
             return Outcome.WRONG if found else Outcome.MISSED
 
-        if chosen := best_rules(offer, judge, filled, empty):
+        chosen = best_rules(offer, judge, filled, empty)
+        served = [any(judge(own.rule, index) is Outcome.RIGHT for own in chosen) for index in filled]
+        if chosen and sum(served) >= SOME * len(served):
             return chosen[0]._replace(rule=Rule(" | ".join(choice.rule.xpath for choice in chosen)))
     return None
 

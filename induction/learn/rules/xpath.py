@@ -11,6 +11,7 @@ For the span they are, the surest first:
 Each selects the node on its own page. Which of them hold on the others is for `search` to find.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -63,7 +64,7 @@ class Paths:
         looks: Sequence[Path] = (),
         plain: bool = False,
     ) -> None:
-        self._index, self._unit = index, pages.units[index]
+        self._pages, self._index, self._unit = pages, index, pages.units[index]
         self._captions = captions_of(pages)
         self._node, self._many, self._looks, self._plain = node, many, looks, plain
         self._start = ".//" if self._unit.is_record else "//"
@@ -124,6 +125,8 @@ class Paths:
         plain, is_last = plain_step(element), element is self._line[0]
         if not self._plain and (headings := self._captions.headings(element)):
             return _under_heading(element, list(headings.values()))
+        if self._has_own_id(element):
+            return [bare_step(element), *positions(element, bare_step(element))]
         telling = telling_steps(element, rest)
         if self._many:
             # Items may differ in their classes, so the bare tag is tried too.
@@ -136,6 +139,13 @@ class Paths:
             return telling or [plain]
         steps = [plain, *(plain.where(test.xpath, test.anchor) for test in self._looks)]
         return steps + (telling or positions(element, plain))
+
+    def _has_own_id(self, element: Element) -> bool:
+        """Whether its best name is an id that no other record has, as `post-kxyza` is."""
+        name = element.get("id")
+        if not (name and self._unit.is_record and "@id=" in plain_step(element).xpath):
+            return False
+        return len(self._pages) > 1 and self._pages.remembered(_id_counts)[name] == 1
 
     def _own_steps(self) -> list[Path]:
         """Paths to the node that start with its own element's name, or with the look of its value."""
@@ -342,6 +352,11 @@ class Paths:
         for anchor in islice(good, 3):
             yield self._search(anchor._replace(anchor=path.anchor).then(path, "//"))
         yield self._search(path._replace(length=path.length + 2))
+
+
+def _id_counts(records: PageSet) -> Counter[str | None]:
+    rows = (row for unit in records.units for row in unit.rows)
+    return Counter(element.get("id") for row in rows for element in row.iter())
 
 
 def _order(path: Path) -> tuple[int, int]:

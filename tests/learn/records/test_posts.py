@@ -3,7 +3,15 @@ from dataclasses import replace
 import pytest
 from lxml import etree
 
+from induction.learn.columns.column import Cell, Column
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.units import PageSet
+from induction.learn.lists.features import ranked_regions
+from induction.learn.lists.post_features import post_candidates
+from induction.learn.lists.post_text import passage_of
+from induction.learn.records import needed_chance, records_of
 from induction.page.parse import parse, parse_html
+from tests.learn.catalogue import word
 from tests.learn.records.boards import BOARDS, Board, thread
 from tests.learn.records.decoys import with_decoy
 from tests.learn.records.helpers import learn, read
@@ -223,3 +231,58 @@ def test_a_docket_under_headings_is_a_table_and_no_thread():
     [layout] = learn_board(Board(row, around, title="Court of Appeals"), (9, 7, 8))
     assert layout.text is None
     assert {field.name for field in layout.fields} >= {"filed", "party", "event"}
+
+
+def threads_of(board):
+    return PageSet.of([thread(board, seed, size)[0] for seed, size in enumerate((6, 5))])
+
+
+def assert_read_exactly(board, change=lambda page: page):
+    layouts = learn([change(thread(board, seed, size)[0]) for seed, size in enumerate((9, 8))])
+    page, posts = thread(board, 70, 5)
+    assert read(layouts, change(page)) == (posts, [])
+
+
+def test_ids_made_of_letters_anchor_nothing_in_a_post():
+    def with_ids(page):
+        for element in page.body.xpath('//div[@class="post"]/descendant::*[self::div or self::a]'):
+            element.set("id", word(etree.tostring(element.getparent()) + element.tag.encode()).lower() + "x")
+        return page
+
+    post = '<div class="post">{who}<i>{date}</i><div><div><div><div>{text}</div></div></div></div></div>'
+    assert_read_exactly(Board(post), with_ids)
+
+
+def test_a_class_that_one_text_has_besides_does_not_drop_them_all():
+    board = Board('<div class="post">{who}<i>{date}</i><div><div class="words">{text}</div></div></div>')
+    page = edited(thread(board, 1, 9)[0], 'class="words"', 'class="words edited"')
+    records = records_of(learn_board(board)[0], PageSet.of([page]))
+    cells = {at: Cell([Node(unit.root.find("div"))], ("text",)) for at, unit in enumerate(records.units)}
+    assert not any("words" in xpath for xpath in passage_of(Column(records, cells), []).drop)
+
+
+def test_paragraphs_that_all_have_a_class_are_one_text():
+    def with_classes(page):
+        for paragraph in page.body.xpath('//div[@class="post"]//p'):
+            paragraph.set("class", "para")
+        return page
+
+    board = Board('<div class="post">{who}<i>{date}</i><div>{text}</div></div>', paragraphs=True)
+    records = records_of(learn_board(board)[0], PageSet.of([with_classes(thread(board, 1, 9)[0])]))
+    assert {column.node.holder.tag for column in post_candidates(records, "body")[0]} == {"div"}
+
+
+def test_posts_may_be_sections_on_a_site_that_does_not_call_itself_a_forum():
+    post = "<section><b>{name}</b> <i>{date}</i><div>{text}</div></section>"
+    [(_, features), *_] = ranked_regions(threads_of(Board(post, title="Help desk")))
+    assert features["is_prose"]
+    assert needed_chance(features) == needed_chance(features | {"is_prose": False})
+
+
+def test_an_opening_posts_author_may_stand_outside_the_box_of_its_text_and_date():
+    first = (
+        '<div class="question"><div class="asker">{who}</div>'
+        '<div class="asked"><div class="words">{text}</div><i>{date}</i></div></div>'
+    )
+    post = '<li class="answer"><b>{who}</b><i>{date}</i><div class="words">{text}</div></li>'
+    assert_read_exactly(Board(post, "{first}<ul>{posts}</ul>", first))
