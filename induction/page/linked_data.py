@@ -12,7 +12,10 @@ from functools import lru_cache
 from html.entities import html5
 from typing import Any, TypeAlias
 
+from induction.page.blocks import shown_text
 from induction.page.lenient_json import json_values
+from induction.page.model import Page
+from induction.page.parse import parse_markup
 from induction.page.tokens import squeeze
 
 SCRIPTS = '//script[contains(translate(@type, "LDJSON", "ldjson"), "ld+json")]'
@@ -26,6 +29,7 @@ _VOCABULARY = re.compile(r"^(?:https?://(?:www\.)?schema\.org/|schema:)")
 _WRAPPING_KEYS = ("@value", "@list", "@set")
 # Without its semicolon, `&reg` is the start of `&region=`.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(?P<name>\w+));")
+_MARKUP = re.compile(r"</(?:p|div|span|li|a|b|i|em|strong|h[1-6]|td)>|<br ?/?>", re.IGNORECASE)
 
 
 _Ids: TypeAlias = tuple[object, ...]
@@ -142,7 +146,14 @@ def value_text(value: str | bool) -> str:
         return str(value).lower()
     text = squeeze(_ENTITY.sub(_character, value) if "&" in value else value)
     # JSON can spell half of a surrogate pair, which no output format can hold.
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    text = text if text.isascii() else text.encode(errors="replace").decode()
+    return _shown(text) if "<" in text and _MARKUP.search(text) else text
+
+
+def _shown(markup: str) -> str:
+    """Sites give a description, or a recipe's step, with the tags that it has on the page."""
+    document = parse_markup(Page(b""), "utf-8", f"<body>{markup}".encode())
+    return shown_text(document.body)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -278,3 +278,16 @@ def test_rules_give_what_is_listed_whatever_the_json(seed):
                 f'<script type="application/json" id="__NUXT_DATA__">[{own}, {own}]</script>'
                 f'<p data-a="{escape(own)}">x</p>'
             )
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("<p><b>Oak</b>en lid</p><ul><li>2 l</li><li>1 kg</li></ul>", "Oaken lid 2 l 1 kg"),
+        ("&lt;p&gt;Tea &amp;amp; cake&lt;/p&gt;", "Tea & cake"),
+        ("Boil<br>Pour\\u0001", "Boil Pour"),
+        ("Fits pots <20 cm, and a <b> is bold", "Fits pots <20 cm, and a <b> is bold"),
+    ],
+)
+def test_a_value_that_is_markup_gives_its_text(written, text):
+    assert paths_of(f'<script type="application/json">{{"about": "{written}"}}</script>') == {"about": [text]}

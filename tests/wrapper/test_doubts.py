@@ -94,8 +94,9 @@ def test_a_link_with_a_captions_words_is_no_caption():
     assert row_of(page, with_optional_parts).problems == []
 
 
-def test_what_a_broken_script_writes_is_no_value():
-    row = row_of(stall_page(50, rows=rows_of(50) | {"Maker": "undefined"}))
+@pytest.mark.parametrize("slip", ["undefined", "0001-01-01 00:00:00 +0000 UTC"])
+def test_what_a_broken_script_writes_is_no_value(slip):
+    row = row_of(stall_page(50, rows=rows_of(50) | {"Maker": slip}))
     assert (row.status, row.fields["maker"]) == ("partial", None)
 
 
