@@ -3,12 +3,13 @@
     one</p>two  or  one</br>two      a browser breaks the line; libxml2 ignores the tag
     <h1>Title</h2>text               a browser ends the heading
     <noscript><div></noscript>text   a browser ends both; libxml2 keeps the text inside them
+    <li><div>one</li><li>two         a browser ends both; libxml2 puts each later item inside the last
     <div>one</body>two</div>         a browser goes on; libxml2 ends every element
 
 libxml2 says which end tags it ignored, but not reliably where. So such a page is parsed once more with a
 comment on each side of those tags: where the two comments are neighbours, the tag had no effect. The
-markup is mended only there, and only if text would suffer, so that a sloppy page keeps the tree that its
-site's sound pages have.
+markup is mended only there, and only if text or a list would suffer, so that a sloppy page keeps the tree
+that its site's sound pages have.
 """
 
 import re
@@ -23,6 +24,7 @@ from induction.page.paths import tag_of
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS, INVISIBLE_TAGS
 
 _PAGE_ENDS = frozenset({"body", "html"})
+_ITEM_TAGS = frozenset({"li", "dd"})
 _TABLE_TAGS = frozenset("table caption tbody thead tfoot tr td th".split())
 # At their end tag, a browser also ends the blocks that were left open inside.
 _CLOSING_TAGS = (BLOCK_TAGS | set("a button noscript object select template".split())) - _PAGE_ENDS
@@ -50,7 +52,7 @@ def doubtful_end_tags(markup: bytes, root: Element, errors: etree._ListErrorLog)
     for (name, is_open), numbers in lines.items():
         breaks_line = is_open or name in ("p", "br")
         is_glued = name in BLOCK_TAGS and _is_before_text(name, markup, numbers, across_space=breaks_line)
-        if is_glued or name in HEADING_TAGS or (is_open and _may_swallow(name, root)):
+        if is_glued or name in HEADING_TAGS or (is_open and (name in _ITEM_TAGS or _may_swallow(name, root))):
             names.add(name)
     return frozenset(names)
 
@@ -119,7 +121,9 @@ def _ignored_places(root: Element) -> Iterator[tuple[int, Element]]:
 def _rewritten(name: str, comment: Element) -> str:
     """Markup that has the effect that the ignored tag has in a browser; empty if no text is at stake."""
     left_open = _left_open(name, comment)
-    if any(e.tag in HEADING_TAGS or e.tag in INVISIBLE_TAGS or own_hiding(e) for e in left_open):
+    is_item = name in _ITEM_TAGS and not any(e.tag in ("ul", "ol", "dl") for e in left_open)
+    is_swallowing = any(e.tag in HEADING_TAGS or e.tag in INVISIBLE_TAGS or own_hiding(e) for e in left_open)
+    if is_swallowing or (is_item and left_open):
         return "".join(f"</{tag_of(element)}>" for element in left_open)
     if name == "br":
         return "<br>" if _is_in_line(comment) else ""

@@ -234,6 +234,9 @@ class _Walk:
                 self._close(depth, end)
                 return
             if _RANKS[other] > _RANKS[kind]:
+                # A box that is left open in a list's item is ended when the page is mended.
+                if kind in _LIST_BOXES and _BOXES[other] == b"div":
+                    raise SurpriseError
                 return
 
     def _close(self, depth: int, end: int) -> None:

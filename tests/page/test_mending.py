@@ -77,3 +77,11 @@ def test_tag_soup_loses_and_glues_no_word_that_a_standard_parser_shows(seed):
             soup += (rng.choice(drawings) if rng.random() < 0.05 else tag) + f"w{number}"
         soup += "<br>"
         assert not lost_or_glued(parse_html(soup).body, standard_body(soup)), soup
+
+
+@pytest.mark.parametrize(("box", "item"), [("ul", "li"), ("dl", "dd")])
+def test_an_item_ends_the_box_that_was_left_open_in_it(box, item):
+    items = "".join(f"<{item}><div><b>{word}</b></{item}>" for word in ("flour", "milk", "salt"))
+    body = parse_html(f"<body><{box}>{items}</{box}><p>Stir.</p></body>").body
+    assert body.xpath(f"{box}/{item}/div/b/text()") == ["flour", "milk", "salt"]
+    assert body.xpath("p/text()") == ["Stir."]
