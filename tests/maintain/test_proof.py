@@ -490,3 +490,13 @@ def test_a_list_with_none_of_its_known_items_is_another_under_the_same_heading()
     wanted = Wanted(field, baseline.fields["sellers"], {0: "0.html"}, baseline.caption_set)
     pages = PageSet.of([parse(draw(number, "maker")) for number in range(6)])
     assert proof_of(wanted, Column.read(field, pages)) == Proof.NONE
+
+
+def test_a_date_that_agrees_on_some_known_pages_only_is_not_proven():
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "listed")
+    keys = {number: f"{number}.html" for number in range(4)}
+    wanted = Wanted(field, template.baseline.fields["listed"], keys, template.baseline.caption_set)
+    days = [goods(number if number < 2 else 90 + number)["listed"] for number in range(4)]
+    pages = PageSet.of([parse(stall_page(n, body=f"<q>{day}</q>")) for n, day in enumerate(days)])
+    assert proof_of(wanted, Column.read(Field("", (Rule("//q"),)), pages)) < Proof.KNOWN

@@ -202,7 +202,8 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
     if wanted.trace.setting.struck and wanted.surplus(column):
         return False
     if look.distinct > NEARLY_ALL * look.filled and look.length >= 2 * _FEW_KNOWN:
-        return len(same) > SOME * len(wanted.seen)
+        # Amounts change. A date that agrees on some pages only is another, as a case's first event is.
+        return len(same) > (NEARLY_ALL if look.dates > MOST else SOME) * len(wanted.seen)
     if len(same) == len(wanted.seen) and look.length >= _TELLING_CHARS and any(map(wanted.was_unique, same)):
         return True
     # Some attribute of any page has a 3 in it.
