@@ -158,7 +158,8 @@ class Captions:
                 continue
             if index in detached or (own and not has_colon and _ends_row_of_headings(own[-1])):
                 end = index + 1
-            is_marked = has_colon or any(_is_caption_element(element, leaf.in_link) for element in own)
+            is_control = leaf.in_link or any(element.tag == "button" for element in own)
+            is_marked = has_colon or any(_is_caption_element(element, is_control) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
             is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
@@ -168,7 +169,6 @@ class Captions:
             if own and not leaf.in_link and self._alternates(unit, own[-1]):
                 opens_pair = is_phrase = True
             if is_marked or is_phrase or is_heading or opens_pair:
-                is_control = leaf.in_link or any(element.tag == "button" for element in own)
                 is_inline = leaves[index + 1].gap != "\n" and not is_control
                 yield Caption(
                     index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end
@@ -218,9 +218,9 @@ def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:
     return own, len(unit.leaves)
 
 
-def _is_caption_element(element: Element, in_link: bool = False) -> bool:
+def _is_caption_element(element: Element, is_control: bool = False) -> bool:
     # A button's or a tag's own words are called its label too.
-    if element.tag in _CAPTION_TAGS or (not in_link and _CAPTION_CLASS.search(element.get("class", ""))):
+    if element.tag in _CAPTION_TAGS or (not is_control and _CAPTION_CLASS.search(element.get("class", ""))):
         return True
     row = element.getparent()
     return element.tag == "td" and row is not None and len(row) == 2 and row[0] is element

@@ -49,6 +49,13 @@ _PLACE_FEATURES = (
 _VOTERS = 3
 _PLACE_CLASSES = frozenset("first last odd even alt".split())
 _ARROWS = frozenset(">»›→")
+_OTHER_THINGS = re.compile(
+    r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
+    r"|(?:related|similar|recommended) (?:products|items|jobs|listings|properties|homes|recipes|events)\W*"
+    r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
+    r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
 
@@ -228,6 +235,8 @@ def _names(column: Column) -> dict[str, float]:
     tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
     features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
     features |= {f"in_{role}": float(role in region) + (role in close) for role in Role}
+    features["among_others"] = _is_among_other_things(column)
+    features["in_promo"] = max(features["in_promo"], features["among_others"])
     features["in_reviews"] = _is_in_reviews(column)
     near_names = own_names(column, 3)
     features |= {
@@ -267,6 +276,16 @@ def _boxes_beside_headline(column: Column) -> Iterator[Element]:
         if start <= headline < end:
             return
         yield element
+
+
+def _is_among_other_things(column: Column) -> bool:
+    """Whether a box around it opens with a heading such as "You may also like"."""
+    unit = column.pages.units[column.sample[0][0]]
+    for box in _boxes_beside_headline(column) if not column.pages.outer else ():
+        start, end = unit.spans.get(box, (0, 0))
+        if end - start > 2 and _OTHER_THINGS.fullmatch(unit.leaves[start].text):
+            return True
+    return False
 
 
 def _is_in_reviews(column: Column) -> bool:

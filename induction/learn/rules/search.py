@@ -199,7 +199,9 @@ def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:
         distinct.setdefault(path.xpath, path)
     counted = [path for path in distinct.values() if path.anchor >= AnchorKind.COUNTED]
     others = [path for path in distinct.values() if path.anchor < AnchorKind.COUNTED]
-    return others[: MAX_TRIES // 2] + counted[: MAX_TRIES // 3]
+    # "The first price of the card" holds however many rows the card has.
+    firsts = [path for path in counted[MAX_TRIES // 3 :] if path.xpath.endswith(")[1]")]
+    return others[: MAX_TRIES // 2] + counted[: MAX_TRIES // 3] + firsts
 
 
 def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:

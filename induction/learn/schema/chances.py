@@ -5,6 +5,7 @@ page's heading is its name, a struck-out price is the regular one, what it decla
 is that, and a caption that says just the name is believed.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,9 +23,11 @@ from induction.learn.schema.features import Request, is_set_apart, name_candidat
 from induction.learn.schema.meanings import HEADLINE, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tags import HEADING_TAGS
+from induction.wrapper.formats import DATE_TYPES
 
 NEEDED_CHANCE = 0.33
 _FEW_ROWS = 2
+_WHOLE_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 
 
 class Landmarks(NamedTuple):
@@ -57,6 +60,8 @@ def offers_for(
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
     elif _is_one_of_several_kinds(pairs, chances):
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
+    if request.spec.type in DATE_TYPES:
+        _prefer_whole_dates(chances)
     likely = [column for column, chance in chances.items() if chance > MOST]
     is_any_shown = any(column.is_shown for column in likely)
     # Of a trail of links, one category is the last that is not the page itself.
@@ -86,6 +91,13 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
         chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(own, row))
+
+
+def _prefer_whole_dates(chances: dict[Column, float]) -> None:
+    """ "26 June" cannot be typed as a date, and must not stand in the way of a column that can."""
+    whole = {column for column in chances if any(map(_WHOLE_DATE.search, column.texts))}
+    if any(chances[column] >= NEEDED_CHANCE for column in whole):
+        chances.update((column, min(chances[column], SOME)) for column in chances.keys() - whole)
 
 
 def _is_plainly_said(own: Ranked, row: Features) -> bool:
@@ -143,9 +155,34 @@ def _usual_column(
     if meaning.place == "struck":
         former = [own.column for own, row in pairs if _is_former_price(row)]
         return next(filter(_stands_alone, former), former[0] if former else None)
+    if meaning.place == "link" and pages.outer:
+        return next((own.column for own, row in pairs if _leads_to_its_record(own, row)), None)
     if meaning.look == "price":
-        return next((own.column for own, row in pairs if _is_confirmed(request, own.column, row)), None)
+        confirmed = (own.column for own, row in pairs if _is_confirmed(request, own.column, row))
+        return next(confirmed, _price_of_cards(request, pairs) if pages.outer else None)
     return _picture(pairs) if meaning.look == "image" else None
+
+
+def _leads_to_its_record(own: Ranked, row: Features) -> bool:
+    """Each record has another, and it is no button: "Add to basket" is another on each too."""
+    if not own.column.is_link or min(row["fill"], row["variety"]) <= NEARLY_ALL:
+        return False
+    return own.column.node.holder.tag == "a" and not own.features["template_leaves"]
+
+
+def _price_of_cards(request: Request, pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
+    """A card seldom names its price. It is the likeliest amount, if nearly all have it, with no caption."""
+    for own, row in pairs[:1] if request.means("price") else ():
+        column = own.column
+        is_plain = column.is_shown and not (column.is_marked or row["stray_struck"] or _is_side_price(column))
+        if (
+            is_plain
+            and row["clean"]
+            and min(row["fill"], row["look"]) > NEARLY_ALL
+            and column.position in (0, 1)
+        ):
+            return column
+    return None
 
 
 def _isbn_of_length(request: Request, pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:

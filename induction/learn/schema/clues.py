@@ -33,6 +33,8 @@ _MAX_WORDS = 6
 YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
 # What a link is to, as in `/search?genre=drama` and `/apps/developer/7`.
 _LINK_KEY = re.compile(r"(?<!/)[/?&]([a-z_-]{3,20})(?=[/?=].)")
+# `type-post` and `field--type-string` say what sort of box it is, and not that it holds a type.
+_KIND_OF_BOX = re.compile(r"(?:^|--|__)type-\w.*")
 _GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
 
 
@@ -145,7 +147,7 @@ def _names(element: Element, column: Column) -> Iterator[str]:
     if element.tag == "a":
         yield from _LINK_KEY.findall(element.get("href", ""))[-1:]
     for name in markup_names(element).split():
-        name = HASH.sub("", name)
+        name = _KIND_OF_BOX.sub("", HASH.sub("", name))
         if (element.tag == "meta" or not is_fragile(name) or len(name) < 4) and not VOLATILE.search(name):
             yield name
             yield name.rpartition("__")[2]

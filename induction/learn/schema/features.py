@@ -15,6 +15,8 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
@@ -49,6 +51,7 @@ from induction.learn.schema.meanings import (
 )
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
+from induction.page.tokens import fold
 from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
 
@@ -59,6 +62,7 @@ _OWN_FEATURES = (
 ).split()
 # A script's value is about the page's subject if it is this many keys from the headline's, at most.
 _NEAR_KEYS = 2
+_FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
 _LOOK_OF_TYPE = {
     "price": "price",
     "date": "date",
@@ -143,48 +147,94 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
 
 
 def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
-    """A caption that means something else, not the wanted list, or values unlike the samples."""
+    return (
+        _is_called_otherwise(request, row, own)
+        or _is_of_something_else(request, row, own)
+        or _has_another_look(request, row, own.column)
+        or _has_another_extent(request, row, own)
+    )
+
+
+def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
+    """Whether its caption means something else, or is a neighbour's."""
     column, features = own.column, own.features
-    has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
-    has_caption = has_caption or bool(meaning_of(column.cut.after).words)
-    if is_set_apart(request, column) or _is_another_pages(row, own):
-        return True
-    if request.meaning.look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
-        return True
-    # A "Today" that never gives way to a date is a heading.
-    if request.meaning.look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
-        return True
-    # A comment has an author and a date too.
-    if features["in_comments"] and request.meaning.look in ("name", "date") and not column.pages.outer:
+    if is_set_apart(request, column) or _opens_with_another_name(request, column):
         return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
-    is_loose = (
-        not column.is_marked
-        and 0 < row["caption_covered"] < 1
-        and row["caption_covered"] == row["all_covered"]
-    )
-    if is_loose and not (
-        row["in_place"] or row["telling_look"] or row["twin_covered"] == 1 or row["markup_covered"]
-    ):
+    is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
+    is_loose = is_loose and (row["caption_covered"] < 1 or is_aside(features))
+    is_backed = row["in_place"] or row["telling_look"] or row["twin_covered"] == 1 or row["markup_covered"]
+    if is_loose and not is_backed:
         return True
+    has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
+    has_caption = has_caption or bool(meaning_of(column.cut.after).words)
     is_in_place = row["in_place"] and not (row["wants_headline"] and column.is_marked)
-    if row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]):
+    return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _opens_with_another_name(request: Request, column: Column) -> bool:
+    """A caption inside the text outweighs the one before it, as in "Free shipping", "Price: £12"."""
+    terms = terms_of(inner_caption(column))
+    return any(term.meanings for term in terms) and not request.best_answer([terms]).covered
+
+
+def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
+    """Whether it is a teaser's, a comment's or a form's, and not the page's own."""
+    column, features, look = own.column, own.features, request.meaning.look
+    if _is_another_pages(row, own):
         return True
-    if (
-        request.spec.many
-        and features["opens_list"]
-        and column.is_shown
-        and not column.many
-        and not row["in_place"]
+    if column.pages.outer:
+        return False
+    if features["among_others"] and not request.spec.many:
+        return True
+    if features["in_comments"] and look in ("name", "date"):
+        return True
+    if look == "prose" and is_aside(features) and not column.is_marked:
+        return True
+    # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
+    return column.many and column.cut.after.strip() == "by"
+
+
+def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
+    """Whether it is only the first of the wanted list, or a box of which the value is a part at most."""
+    column, features, meaning = own.column, own.features, request.meaning
+    is_first = features["opens_list"] and column.is_shown and not column.many
+    if request.spec.many and is_first and not row["in_place"]:
+        return True
+    if _lists_the_headline(column) or (
+        meaning.place not in ("headline", "subject") and _holds_the_headline(column)
     ):
         return True
-    if request.meaning.look in ("image", "link") and not row["look"]:
+    is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
+    is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
+    return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
+
+
+def _holds_the_headline(column: Column) -> bool:
+    if column.whole or column.is_marked or column.pages.outer or not column.is_shown:
+        return False
+    return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
+
+
+def _has_another_look(request: Request, row: Features, column: Column) -> bool:
+    """Whether its values are unlike the meaning's or the samples. For some, the very name outweighs that."""
+    look = request.meaning.look
+    if look == "count" and min(map(len, column.texts)) > SHORT_CHARS:
         return True
-    if row["unlike_kind"] == 1 and row["said_of_itself"] < 1 and not row["is_headline"]:
+    if look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
         return True
-    if request.meaning.look == "price" and features["box"] > MOST and not row["said_of_itself"]:
+    # "66 ratings" says `rating` too.
+    if look == "rating" and column.cut.before and row["look"] < NEARLY_ALL:
         return True
-    return _ends_with_headline(column) or (not column.is_shown and any(map(is_for_machines, column.texts)))
+    # A "Today" that never gives way to a date is a heading.
+    if look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
+        return True
+    if look in ("image", "link") and not row["look"]:
+        return True
+    if not column.is_shown and any(map(is_for_machines, column.texts)):
+        return True
+    is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
+    return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
 
 
 def _is_another_pages(row: Features, own: Ranked) -> bool:
@@ -208,12 +258,18 @@ def is_set_apart(request: Request, column: Column) -> bool:
     return False
 
 
-def _ends_with_headline(column: Column) -> bool:
+def _lists_the_headline(column: Column) -> bool:
     """The page itself, at the end of its trail of links, is no category."""
     if not column.many or column.pages.outer:
         return False
-    units, headlines = column.pages.units, column.pages.headlines
-    return fmean(cell.values[-1] == units[at].leaves[headlines[at]].text for at, cell in column.sample) > MOST
+    found = []
+    for index, cell in column.sample:
+        unit = column.pages.units[index]
+        headings = (unit.text(Node(own)) for own in unit.root.iter("h1") if own in unit.spans)
+        titles = {unit.leaves[column.pages.headlines[index]].text, *headings}
+        is_in_title = fold(cell.values[-1]) == unit.title
+        found.append(is_in_title or not titles.isdisjoint((cell.values[0], cell.values[-1])))
+    return fmean(found) > MOST
 
 
 def _name_features(request: Request, clues: Clues) -> dict[str, float]:
@@ -253,7 +309,7 @@ def _look_features(request: Request, own: Ranked) -> dict[str, float]:
     )
     places = {
         "headline": heads,
-        "subject": heads,
+        "subject": heads and (meaning.look != "address" or share > MOST),
         "breadcrumb": features["breadcrumb"] and not heads and column.position <= 0,
         "struck": features["struck"] > MOST,
         "link": _is_own_link(column),

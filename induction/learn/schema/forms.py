@@ -17,6 +17,7 @@ from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
+from induction.learn.lists.members import link_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
@@ -31,6 +32,9 @@ from induction.wrapper.profile import has_digit
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
 _PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
+_HOME = frozenset(
+    "home homepage start startseite accueil inicio início главная 首页 首頁 ホーム トップ 홈".split()
+)
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _PERIOD = re.compile(r"(?:\b(?:an?|per) |/ ?)(?:hour|hr|day|week|month|mo|year|yr|annum)\b", re.IGNORECASE)
@@ -120,9 +124,20 @@ def _forms(
     request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
 ) -> Iterator[Column]:
     column = match.column
-    if request.spec.many and not column.many:
+    is_one_text = not column.many or (_size(column) < 2 * len(column.cells) and link_of(column) is None)
+    if request.spec.many and is_one_text:
         lists = (own.column for own in offers if own.column.many and own.chance > MOST * match.chance)
-        column = next((own for own in lists if _is_cut_up(own, column)), column)
+        column = next(
+            (own for own in lists if _size(own) > _size(column) and _is_cut_up(own, column)), column
+        )
+    if column.many and column.caption and _passes_a_caption(column):
+        starts = (own.column for own in offers if _is_start_of(own.column, column))
+        column = max(starts, key=_size, default=column)
+    if column.many and request.meaning.place == "breadcrumb" and _starts_at_home(column):
+        column = next((own.column for own in offers if _is_rest_of(own.column, column)), column)
+    if request.meaning.look == "duration" or request.meaning.unit:
+        measures = (own.column for own in offers if own.chance >= match.chance)
+        column = next((own for own in measures if _adds_its_unit(request, own, column)), column)
     if column.position:
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
@@ -140,6 +155,7 @@ def _forms(
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
         yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
+        yield from (own for own in rivals if _has_items_of(own, column))
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
         yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
@@ -150,17 +166,54 @@ def _forms(
     yield column
 
 
+def _is_start_of(items: Column, longer: Column) -> bool:
+    """Whether it is the other list up to the template's next heading."""
+    if not items.many or items.cells.keys() != longer.cells.keys() or _passes_a_caption(items):
+        return False
+    return all(longer.keys[unit].startswith(key) for unit, key in items.keys.items())
+
+
+def _starts_at_home(trail: Column) -> bool:
+    return all(cell.values[0].casefold() in _HOME for _, cell in trail.sample)
+
+
+def _is_rest_of(rest: Column, trail: Column) -> bool:
+    return all(
+        (rest.cells[index].values if index in rest.cells else ()) == cell.values[1:]
+        for index, cell in trail.sample
+    )
+
+
+def _adds_its_unit(request: Request, measure: Column, number: Column) -> bool:
+    """Whether it is the "20 mins" of which the other is the "20". Another page may have "1 hr 20 mins"."""
+    is_bare = all(kind_of(text) == "number" for text in number.texts)
+    is_whole = measure.is_shown and measure.cut.is_whole and measure.cells.keys() >= number.cells.keys()
+    return is_bare and is_whole and measure.overlaps(number) and look_share(request.meaning, measure) == 1
+
+
+def _has_items_of(items: Column, boxes: Column) -> bool:
+    """Whether it lists the steps, where the other lists the groups of them."""
+    if not items.many or items.cells.keys() != boxes.cells.keys() or _size(items) < 2 * _size(boxes):
+        return False
+    for index, cell in boxes.sample:
+        text, own = "".join(tokens(" ".join(cell.values))), items.cells[index].values
+        held = [key for key in ("".join(tokens(item)) for item in own) if key in text]
+        if sum(map(len, held)) < NEARLY_ALL * len(text):
+            return False
+    return column_features(boxes)["box"] > MOST
+
+
 def _is_cut_up(items: Column, whole: Column) -> bool:
     """Whether the list has the words of the single text, as [Ann, Bo] has those of "Ann, Bo"."""
     lists = {unit: tokens(" ".join(cell.values)) for unit, cell in items.cells.items()}
-    same = sum(lists.get(unit) == tokens(cell.values[0]) for unit, cell in whole.sample)
+    same = sum(lists.get(unit) == tokens(" ".join(cell.values)) for unit, cell in whole.sample)
     return same > MOST * len(whole.sample)
 
 
 def _shows(column: Column, unshown: Column) -> bool:
     is_plain = column.is_shown and not column.whole and column.crowd == 1
     # A list's box has the same words as its items.
-    is_as_long = _size(column) > NEARLY_ALL * _size(unshown)
+    is_as_long = NEARLY_ALL < _size(column) / _size(unshown) < 1 / NEARLY_ALL or not column.many
     return (
         is_plain
         and is_as_long
@@ -188,7 +241,8 @@ def _extends(longer: Column, column: Column) -> bool:
     if not (longer.many and longer.is_shown) or longer.whole or NEARLY_ALL * _size(longer) <= _size(column):
         return False
     is_longer = all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
-    return is_longer and not (column.is_marked and _passes_a_caption(longer))
+    has_copies = any(len(set(cell.values)) == 1 < len(cell.values) for cell in longer.cells.values())
+    return is_longer and not has_copies and not _passes_a_caption(longer)
 
 
 def _is_unnumbered(items: Column, numbered: Column) -> bool:
@@ -200,12 +254,12 @@ def _is_unnumbered(items: Column, numbered: Column) -> bool:
 
 
 def _passes_a_caption(items: Column) -> bool:
-    """Whether the list runs on into the template's next row, as from "Director" into "Stars"."""
+    """Whether the list runs on into the template's next part, as from "Director" into "Stars"."""
     captions = captions_of(items.pages)
     for unit, spans in items.spans.items():
         for at, caption in captions.of(unit).items():
-            is_row = caption.is_marked and items.pages.is_template_text(caption.text)
-            if is_row and spans[0][0] < at < spans[-1][0] and not caption.is_heading:
+            is_part = (caption.is_marked or caption.is_heading) and items.pages.is_template_text(caption.text)
+            if is_part and spans[0][0] < at < spans[-1][0]:
                 return True
     return False
 
@@ -252,7 +306,9 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
         return not part.cut.before and meaning.place != "headline"  # "at Acme"
     if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
         return False
-    return request.meaning.place == "headline" or _ends_in_link(whole, rests.pop())
+    # A headline may have the site's words around it. Under a caption, the words are the value's own.
+    is_headline = request.meaning.place == "headline" and not whole.is_marked
+    return is_headline or _ends_in_link(whole, rests.pop())
 
 
 def _is_just_the_date(part: Column, whole: Column) -> bool:

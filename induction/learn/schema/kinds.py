@@ -20,6 +20,7 @@ from induction.learn.sample import TemplateSample
 from induction.learn.schema.chances import Landmarks
 from induction.learn.schema.clues import offered_columns
 from induction.learn.schema.matching import Matched, match_schema, unfound
+from induction.learn.schema.meanings import meaning_of
 from induction.learn.shares import MOST
 from induction.learn.teach.schema import full_schema
 from induction.wrapper.fields import Field
@@ -71,6 +72,9 @@ def fill_templates(
             fillings[name] = Filling(matched, True)
             continue
         listed, records = _as_list(teaching, pages)
+        # A list's filters have a date or a price too, but only its records have names.
+        if teaching.needs and _has_headline(listed) and not _has_headline(matched):
+            is_detail = False
         is_fuller = listed.strength > matched.strength - (matched.strength < most)
         if records and (not is_detail or (is_fuller and is_list)):
             fillings[name] = Filling(listed, False, records)
@@ -85,6 +89,10 @@ def fill_templates(
 
 def _is_of_kind(matched: Matched, needs: Collection[str]) -> bool:
     return not matched.telling.isdisjoint(needs) if needs else bool(matched.fields)
+
+
+def _has_headline(matched: Matched) -> bool:
+    return any(meaning_of(name).place == "headline" for name in matched.fields)
 
 
 def _is_mostly(layout: Records, pages: PageSet) -> bool:

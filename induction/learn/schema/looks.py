@@ -24,7 +24,7 @@ _EMPLOYMENT = re.compile(
 )
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
-_FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$")
+_FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$|^[^\s/]+%20[^\s/]+$")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
 
 
@@ -86,11 +86,11 @@ LOOKS: dict[str, Callable[[str], object]] = {
     "year": lambda text: kind_of(text) == "year",
 }
 # Most texts have one of the other looks, so those prove nothing.
-_VAGUE = frozenset({"", "address", "code", "count", "line", "name", "words"})
+_VAGUE = frozenset({"", "address", "code", "count", "line", "name", "postcode", "words"})
 
 
 def is_for_machines(text: str) -> bool:
-    """Whether it is markup or a hash, which scripts keep under any name."""
+    """Whether it is markup, a hash or escaped for an address, which scripts keep under any name."""
     return _FOR_MACHINES.search(text) is not None
 
 

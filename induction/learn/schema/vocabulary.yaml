@@ -63,8 +63,9 @@ rating:
     valoracion, puntuacion, valutazione, avaliacao, beoordeling, ocena, рейтинг, оценка, 评分, 評価, 평점
 review_count:
   look: count
-  words: review, review count, rating count, vote, vote count, number reviews, number ratings, num reviews, num ratings,
-    bewertungen, rezensionen, avis, opiniones, resenas, recensioni, avaliacoes, opinie, отзывы, отзывов, 评论, レビュー
+  words: review, review count, number reviews, num reviews, bewertungen, rezensionen, avis, opiniones, resenas, recensioni,
+    avaliacoes, opinie, отзывы, отзывов, 评论, レビュー
+rating_count: {look: count, words: "rating count, vote, vote count, number ratings, num ratings, total ratings, stimmen, votos"}
 count: {look: count, words: "count, number, num, total, quantity, qty, anzahl, количество"}
 view_count: {look: count, words: "views, view count, hits, aufrufe, vues, просмотры, 浏览"}
 rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement, место, 排名"}
@@ -110,8 +111,13 @@ opening_hours: {look: line, words: "hours, opening hours, offnungszeiten, horair
 # People and organisations
 author:
   look: name
-  words: author, by, byline, written by, created by, posted by, writer, creator, contributor, reporter, journalist, autor, autorin,
+  words: author, by, byline, written by, created by, posted by, writer, creator, reporter, journalist, autor, autorin,
     von, auteur, par, por, autore, door, автор, 作者, 著者, 작성자
+contributor: {look: name, kind_of: author, words: "contributor"}
+producer: {look: name, words: "producer, produced by, produzent, producteur, productor"}
+illustrator: {look: name, words: "illustrator, illustrated by, illustrations by"}
+photographer: {look: name, words: "photographer, photo by, photography by, photographed by, image by, fotograf"}
+composer: {look: name, words: "composer, composed by, music by, komponist, compositeur, compositor"}
 publisher:
   look: name
   words: publisher, published by, imprint, verlag, editeur, editorial, editore, editora, uitgever, wydawnictwo,

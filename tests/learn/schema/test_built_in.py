@@ -177,3 +177,35 @@ def test_the_few_sale_prices_are_not_taken_for_the_only_ones():
     usual = '<div class="box"><span class="price-regular">£{low}.50</span></div>'
     sale = '<div class="box"><del>£{high}.00</del> <ins class="price">£{low}.50</ins></div>'
     assert prices_of([sale] * 2 + [usual] * 18)[2:] == [("ok", f"{30 + n}.50") for n in range(2, 20)]
+
+
+def shelf(number, card, head=""):
+    cards = "".join(card.format(n=n, **values(n)) for n in range(8 * number, 8 * number + 8))
+    html = (
+        f'<html lang="en"><head><meta charset="utf-8"><title>Page {number} | Site</title>{head}</head><body>'
+        f'<nav><a href="/">Home</a></nav><main><h1>All</h1><ul class="x">{cards}</ul></main></body></html>'
+    )
+    return Page(html.encode(), f"{number}.html", f"https://site.example/all/{number}")
+
+
+def test_a_cards_price_and_link_need_no_names():
+    card = (
+        '<li><h3><a href="/p/{n}">{title}</a></h3><span>${low}.50</span>'
+        '<a href="/basket?add={n}">Add to basket</a></li>'
+    )
+    pages = [shelf(number, card) for number in range(5)]
+    row = Extractor(induce("site", pages[:4], teaching=read_schema("product")).wrapper)(pages[4])
+    found = [(record["price"], record["link"], record["description"]) for record in row.records]
+    assert found == [(f"{30 + n}.50", f"https://site.example/p/{n}", None) for n in range(32, 40)]
+
+
+def test_a_list_of_events_is_not_one_event_for_the_date_in_its_filter():
+    def listing(number):
+        card = '<li><h3><a href="/e/{n}">{title}</a></h3><p class="venue">{town} Hall</p><p>{first}</p></li>'
+        data = json.dumps({"start_date": f"2024-06-1{number}", "end_date": f"2024-07-2{number}"})
+        return shelf(number, card, f'<script type="application/json">{data}</script>')
+
+    row = Extractor(induce("site", list(map(listing, range(4))), teaching=read_schema("event")).wrapper)(
+        listing(4)
+    )
+    assert (row.fields, len(row.records)) == ({}, 8)

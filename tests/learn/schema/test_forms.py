@@ -4,9 +4,18 @@ import json
 
 import pytest
 
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
+from induction.learn.rank.assign import Match
+from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
+from induction.learn.schema.features import Request
 from induction.learn.schema.files import schema_like
+from induction.learn.schema.forms import best_forms
+from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.learn.schema.test_built_in import page, values
 
@@ -124,3 +133,71 @@ def test_a_commenter_is_not_the_author():
         '<div id="comments"><div class="comment"><b class="author">{who}</b><p>Well said.</p></div></div>'
     )
     assert unseen_value("author", lambda _: comment) is None
+
+
+def first_form(name, body, xpath, many=False):
+    """What is taken, on the first page, if the model likes the column at `xpath` as well as any."""
+    pages = PageSet.of([parse(page(n, body(n), "en")) for n in range(10)])
+    chosen = Column.read(Field("", (Rule(xpath),), many), pages)
+    offers = [Match(column, 0.5) for column in candidates(pages)]
+    match = next(own for own in offers if own.column.keys == chosen.keys and own.column.many == many)
+    return next(best_forms(Request(name, Spec(many=many)), match, offers, ())).cells[0].values
+
+
+def test_home_is_no_category():
+    links = "".join(f'<li><a href="/c">{name}</a></li>' for name in ("Home", "{town}", "{who}"))
+    found = first_form("category", lambda _: f'<ul class="breadcrumb">{links}</ul>', "//main//li", many=True)
+    assert found == (values(0)["town"], values(0)["who"])
+
+
+def test_a_duration_keeps_its_unit():
+    body = "<dl><dt>Cook Time:</dt><dd><span>{low}</span> <i>mins</i></dd></dl>"
+    assert first_form("cook_time", lambda _: body, "//dd/span") == ("30 mins",)
+
+
+def test_a_captioned_name_keeps_the_words_that_the_sample_shares():
+    body = "<dl><dt>Product Name:</dt><dd>Lumo X{low} Point and Shoot Camera</dd></dl>"
+    assert first_form("name", lambda _: body, "//dd") == ("Lumo X30 Point and Shoot Camera",)
+
+
+def test_dates_with_no_year_give_way_to_the_declared_one():
+    def body(number):
+        shown = '<h4>Start</h4><p class="date">June {day}</p><p class="start-date">{day} June, 5:30pm</p>'
+        return f'<div>{shown}</div><meta itemprop="startDate" content="2024-06-{{day}}">'
+
+    pages = PageSet.of([parse(page(n, body(n), "en")) for n in range(10)])
+    offers = offers_for(Request("start_date", Spec("day")), pages, (), Landmarks((), {}))
+    assert {own.column.texts[0] for own in offers if own.chance >= NEEDED_CHANCE} == {"2024-06-10"}
+
+
+def test_a_list_does_not_run_on_under_the_templates_next_heading():
+    def body(number):
+        def items(key):
+            return "".join(f'<li><div class="line">{n} {{{key}}}</div></li>' for n in range(1, 4))
+
+        return f"<h4>Ingredients</h4><ul>{items('first')}</ul><h4>Now cook</h4><ul>{items('second')}</ul>"
+
+    found = unseen_value("ingredients", body, Teaching({"ingredients": Spec(many=True)}))
+    assert found == [f"{n} {values(11)['first']}" for n in range(1, 4)]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("rating", '<div class="average-rate">{high} Ratings</div>'),
+        ("review_count", "<h3>Our Review:</h3><p>{first} {second} {first} {second}</p>"),
+        ("rating_count", '<span class="reviewsCount">{high} reviews</span>'),
+        ("state", "<dl><dt>State grant</dt><dd>{low}%</dd><dt>Town</dt><dd>{town}</dd></dl>"),
+        ("zip", "<p><b>Visitors:</b> <span>{low}{high}</span></p>"),
+        ("type", '<span class="info__item info__item--type-terms">{town}</span>'),
+        ("writer", '<p><b>Produced by:</b> <a href="/contributor/{low}">{who}</a></p>'),
+        ("shipping", "<div><h4>Shipping</h4><p>Price: ${low}.00</p></div>"),
+        (
+            "price",
+            '<div><h2>People also viewed</h2><div><a href="/{low}">{first}</a>'
+            '<p class="price">${low}.00</p></div></div>',
+        ),
+    ],
+)
+def test_a_look_alike_is_not_taken(name, body):
+    assert unseen_value(name, lambda _: body) is None

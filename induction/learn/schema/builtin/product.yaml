@@ -15,7 +15,7 @@ schema:
   category: {many: true, optional: true}
   images: {type: url, many: true, optional: true}
   rating: {type: number, optional: true}
-  review_count: {type: integer, optional: true}
+  review_count: {type: integer, aliases: [rating_count], optional: true}
   description: {optional: true}
   variants:
     many: true
