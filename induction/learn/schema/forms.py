@@ -130,8 +130,9 @@ def _forms(
         column = next(
             (own for own in lists if _size(own) > _size(column) and _is_cut_up(own, column)), column
         )
-    if column.many and column.caption and _passes_a_caption(column):
-        starts = (own.column for own in offers if _is_start_of(own.column, column))
+    if column.many and _run_on_share(column) > MOST:
+        rivals = [own.column for own in offers if own.chance > SOME * match.chance]
+        starts = (own for own in rivals if _is_start_of(own, column))
         column = max(starts, key=_size, default=column)
     if column.many and request.meaning.place == "breadcrumb" and _starts_at_home(column):
         column = next((own.column for own in offers if _is_rest_of(own.column, column)), column)
@@ -168,9 +169,10 @@ def _forms(
 
 def _is_start_of(items: Column, longer: Column) -> bool:
     """Whether it is the other list up to the template's next heading."""
-    if not items.many or items.cells.keys() != longer.cells.keys() or _passes_a_caption(items):
+    if not items.many or items.cells.keys() != longer.cells.keys() or _run_on_share(items) > MOST:
         return False
-    return all(longer.keys[unit].startswith(key) for unit, key in items.keys.items())
+    starts = sum(longer.keys[unit].startswith(key) for unit, key in items.keys.items())
+    return starts > NEARLY_ALL * len(items.cells)
 
 
 def _starts_at_home(trail: Column) -> bool:
@@ -242,7 +244,7 @@ def _extends(longer: Column, column: Column) -> bool:
         return False
     is_longer = all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
     has_copies = any(len(set(cell.values)) == 1 < len(cell.values) for cell in longer.cells.values())
-    return is_longer and not has_copies and not _passes_a_caption(longer)
+    return is_longer and not has_copies and _run_on_share(longer) <= _run_on_share(column)
 
 
 def _is_unnumbered(items: Column, numbered: Column) -> bool:
@@ -253,15 +255,14 @@ def _is_unnumbered(items: Column, numbered: Column) -> bool:
     return is_same and bare[0] != cell.values[0] and items.cells.keys() == numbered.cells.keys()
 
 
-def _passes_a_caption(items: Column) -> bool:
-    """Whether the list runs on into the template's next part, as from "Director" into "Stars"."""
-    captions = captions_of(items.pages)
+def _run_on_share(items: Column) -> float:
+    """On how many units the list runs on into the template's next part, as from "Director" into "Stars"."""
+    captions, count = captions_of(items.pages), 0
     for unit, spans in items.spans.items():
-        for at, caption in captions.of(unit).items():
-            is_part = (caption.is_marked or caption.is_heading) and items.pages.is_template_text(caption.text)
-            if is_part and spans[0][0] < at < spans[-1][0]:
-                return True
-    return False
+        inside = (own for at, own in captions.of(unit).items() if spans[0][0] < at < spans[-1][0])
+        parts = (own.text for own in inside if own.is_marked or own.is_heading)
+        count += any(map(items.pages.is_template_text, parts))
+    return count / len(items.cells)
 
 
 def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
