@@ -36,6 +36,7 @@ from induction.learn.rank.ranking import (
 from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
+from induction.learn.schema.looks import is_for_machines
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
@@ -119,7 +120,7 @@ def spare_fields(pages: PageSet, fields: Sequence[Field]) -> list[Field]:
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
     column, features, taken = own.column, own.features, len(chosen.fields)
-    if _is_price_box(column):
+    if _is_price_box(column) or _is_technical(column):
         return False
     if taken >= _USUAL_FIELDS:
         is_section = column.many and column.is_labelled and is_named(column, features)
@@ -136,6 +137,14 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
         return not is_aside(features) and (own.worth >= SOME_WORTH or column.whole in chosen.columns.values())
     is_doubtful = is_aside(features) or features["in_chrome"] or features["unseen"] or column.fill < SOME
     return own.worth >= (HIGH_WORTH if is_doubtful or _is_among_links(own) else FAIR_WORTH / 2)
+
+
+def _is_technical(column: Column) -> bool:
+    """The `width` of a page's picture would pass for that of its product."""
+    if column.is_shown or column.is_link:
+        return False
+    is_of_picture = column.node.holder.get("property", "").startswith("og:image:")
+    return is_of_picture or all(map(is_for_machines, column.texts))
 
 
 def _is_among_links(own: Ranked) -> bool:

@@ -179,8 +179,9 @@ def score(found, pages):
 
 
 def _is_respelt(value, labels):
-    """Whether it is the label's date or amount in another form, which is neither right nor wrong."""
-    return isinstance(value, str) and any(set(keys_of(value)) & set(keys_of(label)) for label in labels)
+    """Whether it is the label's date, amount or phone in another form, which is neither right nor wrong."""
+    keys = {key for label in labels for key in (*keys_of(label), re.sub(r"[-() ]", "", label))}
+    return any(keys.intersection(keys_of(text)) for text in (value if isinstance(value, list) else [value]))
 
 
 def scrapling_values(learned, changed, names):

@@ -27,9 +27,17 @@ from induction.learn.columns.lexicon import (
     names_a_value,
     words_of,
 )
+from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import COLONS, LINE_CHARS, SHORT_CHARS, is_date, kind_of
-from induction.learn.rank.features import copies, is_breadcrumb, is_declared, own_elements, own_names
+from induction.learn.columns.types import COLONS, LINE_CHARS, PRICE, SHORT_CHARS, is_date, kind_of
+from induction.learn.rank.features import (
+    copies,
+    inner_elements,
+    is_breadcrumb,
+    is_declared,
+    own_elements,
+    own_names,
+)
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
@@ -52,6 +60,7 @@ _SUFFIXES = frozenset({"list", "text", "first", "middle", "last", "number"})
 _OTHER_CREDIT = re.compile(
     r"((?:photo|image|illustrat|edit|translat|review|sponsor)\w*) by\W*$", re.IGNORECASE
 )
+_WORDY_CONCEPTS = frozenset("title availability author category brand description location".split())
 _BY_WORDS = frozenset({"by", "von", "par", "por", "door"})
 _JOINING_WORDS = frozenset("on at in of to from am um le de a an the and".split())
 
@@ -85,6 +94,12 @@ def _suits(name: str, column: Column) -> bool:
     """A box with the class "image" holds the picture's caption too, and "date" a bare "Posted on"."""
     if name in ("image", "url"):
         return not column.is_shown or _type_name(column) == "website"
+    meant = main_concept(name)
+    if meant == "price" and not any(PRICE.search(text) or kind_of(text) for text in column.texts):
+        return not all(text[0].isdigit() and text[-1].isalpha() for text in column.texts)  # "23 copies"
+    # "In stock" before a price is the last value, and a box named "title" may hold the price.
+    if meant in _WORDY_CONCEPTS and all(PRICE.match(text) for text in column.texts):
+        return False
     return name != "date" or any(has_digit(text) or is_date(text) for text in column.texts)
 
 
@@ -132,7 +147,8 @@ def _names(column: Column) -> Iterator[str]:
 
 def _weaker_names(column: Column, kind: str) -> Iterator[str]:
     """A common word in the markup comes before the type, and any other word after it."""
-    markup = [name for element in own_elements(column) for name in _markup_names(element)]
+    elements = (*own_elements(column), *inner_elements(column))
+    markup = [name for element in elements for name in _markup_names(element)]
     if column.node.is_attribute:
         markup.insert(0, _meaning_of(column.node.place[1:]) * (column.node.place not in ("@title", "@class")))
     yield from (name for name in markup if names_a_value(name, in_markup=True))
@@ -183,7 +199,9 @@ def _price_name(column: Column) -> str:
 
 def _is_headline(column: Column) -> bool:
     index, cell = column.sample[0]
-    return not column.many and column.pages.units[index].title.startswith(fold(cell.values[0]))
+    unit, value = column.pages.units[index], cell.values[0]
+    is_heading = any(unit.text(Node(own)) == value for own in unit.root.iter("h1") if own in unit.spans)
+    return not column.many and (is_heading or unit.title.startswith(fold(value)))
 
 
 def _type_name(column: Column) -> str:
@@ -193,7 +211,7 @@ def _type_name(column: Column) -> str:
 
 def _role_name(column: Column) -> str:
     """What its tag or its length says."""
-    if any(element.tag in HEADING_TAGS for element in own_elements(column)):
+    if any(element.tag in HEADING_TAGS for element in (*own_elements(column), *inner_elements(column))):
         return "title" if column.pages.outer else "heading"
     if column.node.place == "@datetime":
         return "datetime"

@@ -16,6 +16,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.naming import free_name, names_for, slug, unique
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, look_of
 from induction.learn.columns.units import PageSet
+from induction.learn.rank.features import inner_elements
 from induction.learn.rank.ranking import FAIR_WORTH, Ranked, clean_columns, ranked
 from induction.learn.rank.selection import Selection
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
@@ -87,7 +88,9 @@ def _best_first(offered: Sequence[Ranked]) -> list[Ranked]:
         return own.features["holds_caption"] > 0, own.features["lines"] > 0, bool(column.whole), -column.fill
 
     likely = [own for own in offered if own.worth >= FAIR_WORTH]
-    return likely + sorted(offered[len(likely) :], key=plainness)
+    rest = sorted(offered[len(likely) :], key=plainness)
+    # A picture's description repeats the title, and must not take its place.
+    return sorted(likely, key=lambda own: own.column.node.place == "@alt") + rest
 
 
 def _is_wanted(own: Ranked, chosen: Selection) -> bool:
@@ -138,7 +141,8 @@ def title_column(columns: Iterable[Column]) -> Column | None:
         if not column.is_shown or column.many or column.whole or column.fill <= SOME:
             continue
         holder = column.node.holder
-        in_heading = any(element.tag in HEADING_TAGS for element in (holder, *holder.iterancestors()))
+        line = (*inner_elements(column), holder, *holder.iterancestors())
+        in_heading = any(element.tag in HEADING_TAGS for element in line)
         is_title = size < LINE_CHARS and any(look_of(text) == "words" for text in column.texts)
         is_linked = link_of(column) is not None
         is_headline = is_linked and (in_heading or names_for(column)[:1] == ["title"])

@@ -91,6 +91,16 @@ def own_elements(column: Column, levels: int = 1) -> list[Element]:
     return found
 
 
+def inner_elements(column: Column) -> list[Element]:
+    """Those inside the first cell's element that hold all of its text, as a row's heading and its link do."""
+    index, cell = column.sample[0]
+    spans, node = column.pages.units[index].spans, cell.nodes[0]
+    if node.place or node.element not in spans:
+        return []
+    inside = islice(node.element.iterdescendants(), SHORT_CHARS)
+    return [element for element in inside if spans.get(element) == spans[node.element]]
+
+
 def is_declared(column: Column) -> bool:
     """Whether the page states the value for machines: in JSON-LD, microdata or a `<meta>`."""
     if column.cut.json:

@@ -2,9 +2,15 @@ import json
 
 import pytest
 
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
+from induction.learn.columns.naming import names_for
+from induction.learn.columns.units import PageSet
 from induction.learn.fields import MAX_FIELDS
 from induction.learn.rules.search import looks_of
+from induction.page.parse import parse
+from induction.wrapper.fields import Field, Rule
 from tests.learn.catalogue import found, name, page, pages, taught, title, word
 from tests.learn.fields.layouts import CAPTIONED, details, laid_out
 from tests.sites import bookshop, forum, news
@@ -246,3 +252,26 @@ def test_a_stock_line_that_every_sampled_page_shares_is_kept_among_other_details
         return f"<ul>{''.join(f'<li><b>{key}:</b> {value}</li>' for key, value in rows.items())}</ul>"
 
     assert found(pages(body))(page(20, body(20, "Sold out"))).fields["availability"] == "Sold out"
+
+
+def test_a_pictures_size_and_type_are_no_fields():
+    def head(number):
+        about = {"type": f"image/{('png', 'jpeg')[number % 2]}", "width": 500 + number, "height": 90 * number}
+        return "".join(f'<meta property="og:image:{key}" content="{own}">' for key, own in about.items())
+
+    sample = pages(lambda number: f"<p>Maker: {name(number)}</p>", head=head)
+    assert list(found(sample)(sample[3]).fields) == ["maker"]
+
+
+@pytest.mark.parametrize(
+    ("body", "xpath", "wrong_name"),
+    [
+        ('<p class="title">${n}.50 + $4.00 fee</p>', "//p[@class]", "title"),
+        ("<p><b>Club price:</b> <i>{n} copies</i></p>", "//i", "club_price"),
+    ],
+)
+def test_a_name_that_the_values_belie_is_not_given(body, xpath, wrong_name):
+    sample = PageSet.of(list(map(parse, pages(lambda number: body.format(n=10 + number)))))
+    wanted = Column.read(Field("", (Rule(xpath),)), sample)
+    column = next(own for own in candidates(sample) if own.keys == wanted.keys)
+    assert wrong_name not in names_for(column)

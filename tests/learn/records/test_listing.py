@@ -11,6 +11,7 @@ from induction.learn.lists.members import MAX_COLUMNS
 from induction.learn.records import needed_chance
 from induction.learn.shares import NEARLY_ALL
 from induction.page.parse import parse, parse_html
+from tests.learn.catalogue import word
 from tests.learn.records.boards import sentence
 from tests.learn.records.decoys import DECOYS, with_decoy
 from tests.learn.records.helpers import learn, read
@@ -386,3 +387,17 @@ def test_a_story_is_whole_without_the_list_beside_it():
     layouts = learn([story(seed, 8, 14) for seed in range(12)])
     assert layouts
     assert read(layouts, story(20, 0, 14)) == ([], [])
+
+
+def test_a_heading_inside_a_row_of_its_own_is_the_title_though_it_recurs():
+    def results(page):
+        cards = "".join(
+            f'<div class="card"><div class="row1"><h2><a href="/j/{n}">Clerk {n % 10}</a></h2>'
+            f'<img src="{n}.png"></div><div><a href="/c/{n}">{word(n)} and Daughters</a></div>'
+            f"<p>{word(-n)} {word(n + 1)}</p></div>"
+            for n in range(20 * page, 20 * page + 20)
+        )
+        return parse_html(f"<html><body><h1>Jobs</h1><div>{cards}</div></body></html>")
+
+    records, _ = read(learn([results(page) for page in range(4)]), results(5))
+    assert (records[3]["title"], records[3]["url"]) == ("Clerk 3", "/j/103")
