@@ -153,13 +153,18 @@ def _from_first_row(region: Region) -> Region:
             else:
                 verdicts += [False] * (len(starts[page]) > 1)
         if sum(verdicts) > NEARLY_ALL * len(verdicts):
-            known = region.pages.units
-            elements = {
-                page: [r for r in own if r in known[page].spans and r is not None]
-                for page, own in starts.items()
-            }
-            return Region(region.pages, {page: own for page, own in elements.items() if own})
+            return _in_order(region.pages, starts)
     return region
+
+
+def _in_order(pages: PageSet, rows: dict[int, list[Element | None]]) -> Region:
+    """The row before a nested record may lie ahead of the row before its neighbour."""
+    elements = {}
+    for page, own in rows.items():
+        spans = pages.units[page].spans
+        if found := [row for row in dict.fromkeys(own) if row is not None and row in spans]:
+            elements[page] = sorted(found, key=spans.__getitem__)
+    return Region(pages, elements)
 
 
 def _row_before(element: Element, distance: int) -> Element | None:
@@ -170,10 +175,19 @@ def _is_layout(region: Region) -> bool:
     """Whether the elements are the panels of every page, of which one holds its heading or its text."""
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
+    # Two short threads may be as long as each other, and a question far longer than its answer.
+    if all(_has_byline(region, page, span) for page, _, span in region.judged):
+        return False
     page = region.judged_pages[0]
     if len(region.elements[page]) <= 3 and region.elements[page][0].find(".//h1") is not None:
         return True
     return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
+
+
+def _has_byline(region: Region, page: int, span: Span) -> bool:
+    """Whether it has a date, and parts that the region's other elements have too."""
+    leaves = region.pages.units[page].leaves[span[0] : span[1]]
+    return len(region.core) > 2 and any(is_dateline(leaf.text) for leaf in leaves)
 
 
 def _holds_subject(region: Region) -> bool:

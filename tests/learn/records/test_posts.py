@@ -9,6 +9,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.post_features import post_candidates
 from induction.learn.lists.post_text import passage_of
+from induction.learn.lists.regions import regions
 from induction.learn.records import needed_chance, records_of
 from induction.page.parse import parse, parse_html
 from tests.learn.catalogue import word
@@ -286,3 +287,19 @@ def test_an_opening_posts_author_may_stand_outside_the_box_of_its_text_and_date(
     )
     post = '<li class="answer"><b>{who}</b><i>{date}</i><div class="words">{text}</div></li>'
     assert_read_exactly(Board(post, "{first}<ul>{posts}</ul>", first))
+
+
+def test_threads_of_a_long_question_and_one_short_answer():
+    post = '<div class="post"><b class="who">{name}</b><i>{date}</i><u>{rank}</u><div>{}</div></div>'
+    board = Board(post.replace("{}", "{text}"), first=post.replace("{}", "{essay}"))
+    page, posts = thread(board, 70, 2)
+    assert read(learn_board(board, (2, 2)), page) == (posts, [])
+
+
+def test_a_list_whose_first_rows_are_out_of_order_is_no_error():
+    def nested(number):
+        inner = "".join(f"<i>{word((number, n))}</i><b class='v'>{word((n, -number))}</b>" for n in range(8))
+        return parse_html(f"<p><span><u>{word(number)}</u>{inner}</span><b class='v'>{word(-number)}</b></p>")
+
+    found = regions(PageSet.of([nested(1), nested(2)]))
+    assert min(mass for region in found for masses in region.masses.values() for mass in masses) >= 0
