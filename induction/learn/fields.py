@@ -36,7 +36,6 @@ from induction.learn.rank.ranking import (
 from induction.learn.rank.selection import Selection
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
-from induction.learn.schema.looks import is_for_machines
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
@@ -140,11 +139,11 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 
 
 def _is_technical(column: Column) -> bool:
-    """The `width` of a page's picture would pass for that of its product."""
+    """The `width` of a page's picture would pass for its product's. A text with %20 is a copy."""
     if column.is_shown or column.is_link:
         return False
     is_of_picture = column.node.holder.get("property", "").startswith("og:image:")
-    return is_of_picture or all(map(is_for_machines, column.texts))
+    return is_of_picture or all("%20" in text for text in column.texts)
 
 
 def _is_among_links(own: Ranked) -> bool:
