@@ -209,14 +209,16 @@ def test_a_schemas_columns_are_confirmed_or_swapped_with_one_click_each(visit, r
     user = visit("bookshop", schema=read_schema("product"))
     book = BOOKS["0001.html"]
     user.press(f"Confirm {book.fields['isbn']} as gtin")
-    runner_up = user.tab.locator('.entry[data-field="price"] .options button').last
-    swapped = runner_up.inner_text()
-    user.click(runner_up)
+    prices = user.tab.locator('.entry[data-field="price"] .options button')
+    assert prices.all_inner_texts() == [book.fields["price"][1:]]  # None is a teaser's.
+    descriptions = user.tab.locator('.entry[data-field="description"] .options button')
+    taken, swapped = descriptions.first.inner_text(), descriptions.last.inner_text()
+    user.click(descriptions.last)
     user.save()
     fields = rows_by_name(run("apply", "bookshop"))["0001.html"]["fields"]
-    assert (fields["name"], fields["price"]) == (book.title, swapped)
+    assert (fields["name"], fields["description"].split()) == (book.title, swapped.split())
     assert (fields["currency"], fields["gtin"]) == ("GBP", book.fields["isbn"])
-    assert (swapped != book.fields["price"][1:], user.clicks) == (True, 4)
+    assert (swapped != taken, user.clicks) == (True, 4)
 
 
 def test_a_value_in_embedded_json_is_picked_in_the_tree(visit, run):
