@@ -22,7 +22,7 @@ from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import Goal, learn_field, taught_by_cells
 from induction.maintain.health import POSTS
 from induction.maintain.losses import NO_LIST
@@ -30,6 +30,7 @@ from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
+from induction.wrapper.profile import Profile
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec
 from induction.wrapper.values.currencies import may_be_same
@@ -336,14 +337,13 @@ def _written_fields(_: PageSet) -> dict[tuple[Wanted, Column], Field | None]:
 def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
     """The field with its name and type, and the learned rules; None if the values are not of that type."""
     blanks = tuple(dict.fromkeys((*old.blanks, *learned.blanks)))
-    profile = learned.profile
-    if profile and old.profile and old.profile.fill < 1:
-        profile = replace(profile, always=False)
-    field = replace(old, rules=learned.rules, blanks=blanks, profile=profile, absent=False)
+    field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile, absent=False)
+    texts = [texts_of(field, unit.scope) for unit in pages.units]
+    if old.profile and learned.profile:
+        field = replace(field, profile=_inherited_profile(old.profile, learned.profile, texts))
     if old.format is None or old.format.type not in (*NUMBER_TYPES, *DATE_TYPES):
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.
-    texts = [texts_of(field, unit.scope) for unit in pages.units]
     try:
         form = settle_format(
             Spec(old.format.type, end=old.format.end), texts, [unit.origin for unit in pages.units]
@@ -354,6 +354,14 @@ def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
     if old.format.currency and form.currency and not may_be_same(old.format.currency, form.currency):
         return None
     return replace(field, format=form)
+
+
+def _inherited_profile(old: Profile, new: Profile, texts: Sequence[Sequence[str]]) -> Profile:
+    """Where a page lacks the value, a new rule may read the paragraph in its place. That stays refused."""
+    too_long = sum(any(map(old.is_too_long, own)) for own in texts)
+    if 0 < too_long < SOME * len(texts):
+        new = replace(new, length=old.length, firm=tuple(dict.fromkeys(("length", *new.firm))))
+    return replace(new, always=False) if old.fill < 1 else new
 
 
 def _fills(wanted: Wanted, column: Column) -> bool:

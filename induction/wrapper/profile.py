@@ -36,10 +36,13 @@ class Profile(Stored, frozen=True):
     samples: tuple[str, ...] = ()
     """A few values, for people to read."""
 
+    def is_too_long(self, text: str) -> bool:
+        return "length" in self.firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK
+
     def check(self, text: str) -> None:
         """Raise ValueError, with the reason, if `text` breaks a firm trait."""
         firm = self.firm
-        if "length" in firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK:
+        if self.is_too_long(text):
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
             raise ValueError("no digit, where every sampled value had one")

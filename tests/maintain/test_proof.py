@@ -9,7 +9,9 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
-from induction.learn.rank.wanted import Wanted
+from induction.learn.rank.wanted import Wanted, known_pages
+from induction.learn.sample import TemplateSample
+from induction.page.blocks import Content
 from induction.page.model import Page
 from induction.page.parse import parse
 from induction.store.workspace import Site
@@ -500,3 +502,62 @@ def test_a_date_that_agrees_on_some_known_pages_only_is_not_proven():
     days = [goods(number if number < 2 else 90 + number)["listed"] for number in range(4)]
     pages = PageSet.of([parse(stall_page(n, body=f"<q>{day}</q>")) for n, day in enumerate(days)])
     assert proof_of(wanted, Column.read(Field("", (Rule("//q"),)), pages)) < Proof.KNOWN
+
+
+def test_a_heading_behind_a_new_caption_is_not_the_name():
+    def page(number):
+        markup = f"<header><i>See also: </i><h1>{goods(number + 500)['name']}</h1></header>"
+        body = with_headline(number, markup).body
+        return Page(re.sub(rb"<title>.*?</title>", b"<title>The stall</title>", body), f"{number}.html")
+
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "name")
+    wanted = Wanted(field, template.baseline.fields["name"], {}, template.baseline.caption_set)
+    pages = PageSet.of([parse(page(number)) for number in NEW])
+    assert proof_of(wanted, Column.read(field, pages)) == Proof.AGAINST
+
+
+def test_a_page_is_not_known_by_its_title_and_one_value_alone():
+    [template] = stall_wrapper(taught=True).templates
+
+    def known(*sources):
+        page = stall_page(50, rows=renamed(50, "Listed", "Listed", sources[0]))
+        body = page.body.replace(goods(50)["maker"].encode(), goods(sources[1])["maker"].encode())
+        document = parse(Page(re.sub(rb"<h1>.*?</h1>", f"<h1>{goods(3)['name']}</h1>".encode(), body), "x"))
+        return known_pages(template.baseline, TemplateSample([document], [Content([])], [goods(3)["name"]]))
+
+    assert known(3, 50) == {}
+    assert known(3, 3) == {0: "3.html"}
+
+
+def test_the_paragraph_in_a_missing_values_place_stays_refused_after_a_repair():
+    def page(number, box):
+        maker = "" if box == "k3x" and number % 6 == 0 else f"<p>{goods(number)['maker']}</p>"
+        tale = re.sub("</?p>", " ", story(number))
+        other = f"<p>{goods(number + 500)['maker']}</p>" * (not maker)
+        body = f'<div class="{box}">{maker}<p>{tale}</p>{other}<p>Stall {number}</p></div>'
+        return stall_page(number, rows={"Height": goods(number)["height"]}, body=body)
+
+    old = [page(number, "made") for number in OLD]
+    examples = tuple(Example(f"{n}.html", {"maker": goods(n)["maker"]}) for n in range(3))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:3]).wrapper
+    numbers = range(7, 31)
+    _, rows = morning(wrapper, [page(number, "k3x") for number in numbers])
+    assert column(rows, "maker") == [goods(n)["maker"] if n % 6 else None for n in numbers]
+
+
+def test_a_former_price_that_is_no_longer_struck_out_is_not_proven_by_pages_on_sale_alone():
+    pages = list(map(on_sale, OLD))
+    examples = tuple(Example(f"{n}.html", {"former": f"£1{goods(n)['price'][1:]}"}) for n in (0, 4))
+    induction = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:5:4])
+    [template] = induction.wrapper.templates
+    keys = {place: f"{4 * place}.html" for place in range(4)}
+    wanted = Wanted(template.fields[0], template.baseline.fields["former"], keys, frozenset())
+    bodies = [pages[4 * place].body.replace(b"<s ", b"<q ").replace(b"</s>", b"</q>") for place in keys]
+    on_sale_only = [parse(Page(body.replace(b"was", b"q7z"), "")) for body in bodies]
+
+    def proof(documents):
+        return proof_of(wanted, Column.read(Field("", (Rule("//q"),)), PageSet.of(documents)))
+
+    assert proof(on_sale_only) == Proof.NONE
+    assert proof([*on_sale_only, parse(pages[1])]) == Proof.KNOWN

@@ -71,7 +71,7 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
-    if _is_slug(wanted, column):
+    if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column):
         return Proof.NONE
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
@@ -132,7 +132,9 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.STATED
     if old.struck:
         return Proof.STATED if is_former_price(column) else Proof.NONE
-    is_captioned = old.label or (captions if column.pages.outer else inner_caption(column))
+    # Some words stand before any headline, but not with a colon.
+    has_colon = inner_caption(column) or any(caption.endswith(COLONS) for caption in captions)
+    is_captioned = old.label or (captions if column.pages.outer else has_colon)
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
         return Proof.STATED
@@ -221,6 +223,13 @@ def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
     return (
         is_one_text and look.distinct > max(_FEW_KNOWN, NEARLY_ALL * look.filled) and not column.pages.outer
     )
+
+
+def _is_only_seen_on_sale(wanted: Wanted, column: Column) -> bool:
+    """Whether no page shows what stands in a former price's place when there is none. It may be the price."""
+    look = wanted.trace.look
+    was_optional = wanted.trace.setting.struck and look.filled < look.pages
+    return was_optional and column.fill == 1 and column.is_shown and not is_struck(column)
 
 
 def _is_slug(wanted: Wanted, column: Column) -> bool:

@@ -107,7 +107,7 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         elif title and uses[title] == 2:
             # A teaser may have taken the headline's place, so something else must name the page too.
             for key, other in old_titles.items():
-                if other == title and (title in unit.title or _has_values(unit, key, baseline)):
+                if other == title and (title in unit.title or _has_values(unit, key, baseline, title)):
                     found[place] = key
     return found
 
@@ -118,9 +118,10 @@ def _shows(unit: Unit, title: str) -> bool:
     return bool(start) and start in "".join(fold(" ".join(leaf.text for leaf in unit.leaves)).split())
 
 
-def _has_values(unit: Unit, key: str, baseline: Baseline) -> bool:
-    """Where pages have no headline of their own, two of the values that only that page had will do."""
-    shown, count = {_digests(leaf.text)[0] for leaf in unit.leaves}, 0
+def _has_values(unit: Unit, key: str, baseline: Baseline, besides: str = "") -> bool:
+    """Whether it shows two of the values that only that page had, `besides` the title that is in doubt."""
+    texts = (leaf.text for leaf in unit.leaves if fold(leaf.text[:SHOWN_CHARS]) != besides)
+    shown, count = {_digests(text)[0] for text in texts}, 0
     for trace in baseline.fields.values():
         if trace.look.distinct > NEARLY_ALL * trace.look.filled:
             count += _stored_digests(trace).get(_digest(key)) in shown
