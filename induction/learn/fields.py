@@ -17,7 +17,7 @@ from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
 from induction.learn.columns.naming import concept_named, free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
-from induction.learn.columns.types import PRICE, SHORT_CHARS
+from induction.learn.columns.types import PRICE, SHORT_CHARS, is_url_escaped
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.ranking import (
     FAIR_WORTH,
@@ -139,11 +139,11 @@ def _is_wanted(own: Ranked, chosen: Selection) -> bool:
 
 
 def _is_technical(column: Column) -> bool:
-    """The `width` of a page's picture would pass for its product's. A text with %20 is a copy."""
+    """The `width` of a page's picture would pass for its product's."""
     if column.is_shown or column.is_link:
         return False
     is_of_picture = column.node.holder.get("property", "").startswith("og:image:")
-    return is_of_picture or all("%20" in text for text in column.texts)
+    return is_of_picture or all(map(is_url_escaped, column.texts))
 
 
 def _is_among_links(own: Ranked) -> bool:

@@ -27,7 +27,6 @@ from induction.learn.columns.lexicon import (
     names_a_value,
     words_of,
 )
-from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER
 from induction.learn.columns.types import COLONS, LINE_CHARS, PRICE, SHORT_CHARS, is_date, kind_of
 from induction.learn.rank.features import (
@@ -200,8 +199,7 @@ def _price_name(column: Column) -> str:
 def _is_headline(column: Column) -> bool:
     index, cell = column.sample[0]
     unit, value = column.pages.units[index], cell.values[0]
-    is_heading = any(unit.text(Node(own)) == value for own in unit.root.iter("h1") if own in unit.spans)
-    return not column.many and (is_heading or unit.title.startswith(fold(value)))
+    return not column.many and (value in unit.headings or unit.title.startswith(fold(value)))
 
 
 def _type_name(column: Column) -> str:

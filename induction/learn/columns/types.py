@@ -61,6 +61,7 @@ _PART = re.compile(
 )
 _MONTH_OR_WEEKDAY = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY})(?!\w)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
+_YEAR_OR_FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 _LONG_WORD = re.compile(rf"{_WORD}{{4}}")
 _ZONE = re.compile(r" (?:[A-Z]{1,3}[TC]|[+-][01]\d:?[03]0)\b")
 # The search for a date is slow, and a date has a digit or one of a few words.
@@ -155,6 +156,10 @@ def is_date(text: str) -> bool:
     return 3 * (span[1] - span[0]) >= 2 * len(text)
 
 
+def has_year(date: str) -> bool:
+    return _YEAR_OR_FULL_DATE.search(date) is not None
+
+
 def is_dateline(text: str) -> bool:
     """Whether the text is there to give a date, unlike a sentence that has "today" in it."""
     if len(text) > SHORT_CHARS or not (span := date_span(text)):
@@ -164,6 +169,11 @@ def is_dateline(text: str) -> bool:
 
 def is_edit_note(text: str) -> bool:
     return bool(EDITED.search(text) and date_span(text))
+
+
+def is_url_escaped(text: str) -> bool:
+    """Whether it is a copy of some text for use in an address, as "Tin%20lantern" is."""
+    return "%20" in text and " " not in text and "/" not in text
 
 
 def is_placeholder(text: str) -> bool:

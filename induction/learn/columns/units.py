@@ -88,6 +88,11 @@ class Unit:
         """The window's title, folded."""
         return "" if self.is_record else fold(self.root.findtext("head/title") or "")
 
+    @cached_property
+    def headings(self) -> list[str]:
+        """The texts of the `h1` elements that are shown."""
+        return [self.text(Node(own)) for own in self.root.iter("h1") if own in self.spans]
+
     def affords(self, xpath: str) -> bool:
         """Whether running the path takes a time that is in proportion to the page's parse."""
         if _seconds(lambda: self.scope.nodes(xpath)) * self._peers < _SHORT_SECONDS:

@@ -49,6 +49,7 @@ _PLACE_FEATURES = (
 _VOTERS = 3
 _PLACE_CLASSES = frozenset("first last odd even alt".split())
 _ARROWS = frozenset(">»›→")
+_MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
     r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
     r"|(?:related|similar|recommended) (?:products|items|jobs|listings|properties|homes|recipes|events)\W*"
@@ -97,7 +98,7 @@ def inner_elements(column: Column) -> list[Element]:
     spans, node = column.pages.units[index].spans, cell.nodes[0]
     if node.place or node.element not in spans:
         return []
-    inside = islice(node.element.iterdescendants(), SHORT_CHARS)
+    inside = islice(node.element.iterdescendants(), _MAX_INNER_ELEMENTS)
     return [element for element in inside if spans.get(element) == spans[node.element]]
 
 

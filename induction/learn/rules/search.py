@@ -201,7 +201,7 @@ def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:
     others = [path for path in distinct.values() if path.anchor < AnchorKind.COUNTED]
     # "The first price of the card" holds however many rows the card has.
     firsts = [path for path in counted[MAX_TRIES // 3 :] if path.xpath.endswith(")[1]")]
-    return others[: MAX_TRIES // 2] + counted[: MAX_TRIES // 3] + firsts
+    return others[: MAX_TRIES // 2] + counted[: MAX_TRIES // 3] + firsts[: MAX_TRIES // 3]
 
 
 def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:

@@ -5,13 +5,13 @@ page's heading is its name, a struck-out price is the regular one, what it decla
 is that, and a caption that says just the name is believed.
 """
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from induction.learn.article import name_share
 from induction.learn.columns.column import Column
 from induction.learn.columns.icons import icon_meanings
+from induction.learn.columns.types import has_year
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
@@ -27,7 +27,6 @@ from induction.wrapper.formats import DATE_TYPES
 
 NEEDED_CHANCE = 0.33
 _FEW_ROWS = 2
-_WHOLE_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 
 
 class Landmarks(NamedTuple):
@@ -95,7 +94,7 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
 
 def _prefer_whole_dates(chances: dict[Column, float]) -> None:
     """ "26 June" cannot be typed as a date, and must not stand in the way of a column that can."""
-    whole = {column for column in chances if any(map(_WHOLE_DATE.search, column.texts))}
+    whole = {column for column in chances if any(map(has_year, column.texts))}
     if any(chances[column] >= NEEDED_CHANCE for column in whole):
         chances.update((column, min(chances[column], SOME)) for column in chances.keys() - whole)
 
@@ -158,8 +157,10 @@ def _usual_column(
     if meaning.place == "link" and pages.outer:
         return next((own.column for own, row in pairs if _leads_to_its_record(own, row)), None)
     if meaning.look == "price":
-        confirmed = (own.column for own, row in pairs if _is_confirmed(request, own.column, row))
-        return next(confirmed, _price_of_cards(request, pairs) if pages.outer else None)
+        for own, row in pairs:
+            if _is_confirmed(request, own.column, row):
+                return own.column
+        return _price_of_cards(request, pairs) if pages.outer else None
     return _picture(pairs) if meaning.look == "image" else None
 
 

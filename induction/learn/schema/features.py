@@ -15,7 +15,6 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
@@ -265,8 +264,7 @@ def _lists_the_headline(column: Column) -> bool:
     found = []
     for index, cell in column.sample:
         unit = column.pages.units[index]
-        headings = (unit.text(Node(own)) for own in unit.root.iter("h1") if own in unit.spans)
-        titles = {unit.leaves[column.pages.headlines[index]].text, *headings}
+        titles = {unit.leaves[column.pages.headlines[index]].text, *unit.headings}
         is_in_title = fold(cell.values[-1]) == unit.title
         found.append(is_in_title or not titles.isdisjoint((cell.values[0], cell.values[-1])))
     return fmean(found) > MOST

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, is_url_escaped, kind_of
 from induction.learn.rules.search import is_priced
 from induction.learn.schema.meanings import Meaning
 from induction.learn.shares import MOST
@@ -24,7 +24,7 @@ _EMPLOYMENT = re.compile(
 )
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
-_FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$|^[^\s/]+%20[^\s/]+$")
+_FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
 
 
@@ -91,7 +91,7 @@ _VAGUE = frozenset({"", "address", "code", "count", "line", "name", "postcode", 
 
 def is_for_machines(text: str) -> bool:
     """Whether it is markup, a hash or escaped for an address, which scripts keep under any name."""
-    return _FOR_MACHINES.search(text) is not None
+    return _FOR_MACHINES.search(text) is not None or is_url_escaped(text)
 
 
 def look_share(meaning: Meaning, column: Column) -> float:
