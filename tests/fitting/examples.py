@@ -26,7 +26,7 @@ def example_choices(site):
         for count in (3, 1) if filled else ():
             units = {rng.choice(filled), *rng.sample(range(len(pages)), count - 1)}
             goals = [Goal(unit, typed_values(labels[2 * unit].get(name), many)) for unit in sorted(units)]
-            fits = fitting_columns(goals, pages, many=many)
+            fits = fitting_columns(name, goals, pages, many=many)
             merits = [field_merit(fit.field, everything, wanted, site) for fit in fits]
             if merits:
                 rows = example_features(name, fits, goals)

@@ -37,3 +37,10 @@ def test_a_shared_name_gets_an_anchor():
 def test_stripes_and_numbered_ids_do_not_split_a_list():
     items = "".join(f'<li id="hit_{n}" class="hit bg{n % 2 + 1}">{n}</li>' for n in range(6))
     assert [found.label for found in tree_of([f"<ul>{items}</ul>"] * 2).nodes] == ["body", "ul", "li.hit"]
+
+
+def test_cards_are_one_node_though_every_page_has_as_many():
+    card = '<div class="card"><a class="go" href="/{0}">Lamp {0}</a><b class="cost">${0}</b></div>'
+    grids = ("".join(card.format(12 * page + n) for n in range(12)) for page in range(2))
+    tree = tree_of(f'<div id="grid">{cards}</div>' for cards in grids)
+    assert [found.label for found in node(tree, "div#grid").children] == ["div.card"]

@@ -223,3 +223,15 @@ def test_a_page_with_no_reviews_fits_though_they_were_most_of_the_text():
     wrapper = induce_layout("site", pages(book(number, 5 + number % 7) for number in range(10, 20))).wrapper
     [template], [bare] = wrapper.templates, sampled([book(30, 0)])
     assert 2 * sum(exists(bare.document.root, mark) for mark in template.marks) >= len(template.marks)
+
+
+def test_marks_stay_out_of_the_reviews_even_where_those_are_the_content():
+    def book(number, count):
+        boxes = "".join(f'<div class="{name}">' for name in ("list", "inner", "frame", "fold", "words"))
+        said = f"{boxes}{paragraphs(number, count)}{'</div>' * 5}" if count else ""
+        parts = "".join(f'<p class="{name}">{name} {number}</p>' for name in "by year size ink".split())
+        return framed(number, f'<div class="facts">{parts}</div><div id="ReviewsSection">{said}</div>')
+
+    [template] = induce_layout("site", pages(book(number, 9) for number in range(10, 20))).wrapper.templates
+    [bare] = sampled([book(30, 0)])
+    assert all(exists(bare.document.root, mark) for mark in template.marks)

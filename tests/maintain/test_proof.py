@@ -561,3 +561,35 @@ def test_a_former_price_that_is_no_longer_struck_out_is_not_proven_by_pages_on_s
 
     assert proof(on_sale_only) == Proof.NONE
     assert proof([*on_sale_only, parse(pages[1])]) == Proof.KNOWN
+
+
+def stall_proof(name, xpath, bodies):
+    """For one of the taught fields, on the first of the old pages with other bodies."""
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == name)
+    wanted = Wanted(field, template.baseline.fields[name], {0: "0.html", 1: "1.html"}, frozenset())
+    pages = PageSet.of([parse(stall_page(n, offer="", body=body)) for n, body in enumerate(bodies)])
+    return proof_of(wanted, Column.read(Field("", (Rule(xpath),)), pages))
+
+
+def test_a_card_that_has_the_known_values_on_a_few_pages_is_not_proven():
+    def cards(number):
+        card = '<li class="card"><a href="/{0}">Lantern {0}</a><q>{1}</q></li>'
+        return f"<ul>{''.join(card.format(n, goods(number + 50 * n)['price']) for n in range(3))}</ul>"
+
+    assert stall_proof("price", "(//q)[1]", [cards(0), cards(1), *[story(2)] * 4]) == Proof.NONE
+    assert stall_proof("price", "(//q)[1]", list(map(cards, range(6)))) == Proof.KNOWN
+
+
+def test_a_small_count_is_not_found_again_in_a_class():
+    def draw(number):
+        return stall_page(number, rows={"Wicks": 2 + number % 3})
+
+    old = list(map(draw, OLD))
+    examples = tuple(Example(f"{n}.html", {"wicks": str(2 + n % 3)}) for n in range(3))
+    [template] = induce(
+        "stall", old, teaching=Teaching(examples=examples), examples=old[:3]
+    ).wrapper.templates
+    wanted = Wanted(template.fields[0], template.baseline.fields["wicks"], {}, frozenset())
+    pages = PageSet.of([parse(stall_page(n, body=f'<q class="mt-{2 + n % 2}">{n}</q>')) for n in NEW])
+    assert proof_of(wanted, Column.read(Field("", (Rule("//q/@class", after="mt-"),)), pages)) == Proof.NONE

@@ -156,6 +156,12 @@ def is_date(text: str) -> bool:
     return 3 * (span[1] - span[0]) >= 2 * len(text)
 
 
+def has_only_time(text: str) -> bool:
+    """Whether it gives a time of day, and no day."""
+    span = date_span(text)
+    return span is not None and _TIME.fullmatch(text, *span) is not None
+
+
 def has_year(date: str) -> bool:
     return _YEAR_OR_FULL_DATE.search(date) is not None
 

@@ -30,7 +30,7 @@ from induction.learn.columns.profile import (
 )
 from induction.learn.columns.types import COLONS, kind_of
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import copies
+from induction.learn.rank.features import copies, is_in_card
 from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.clues import clues_of, markup_of
 from induction.learn.schema.meanings import Terms, answer, terms_of
@@ -71,7 +71,7 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
-    if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column):
+    if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
         return Proof.NONE
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
@@ -144,7 +144,9 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.NONE
     if _is_named_so(wanted, column, is_redesign, has_changed):
         return Proof.STATED
-    return Proof.UNCHANGED if not has_changed and _is_unchanged(wanted, column, new) else Proof.NONE
+    if has_changed or _is_stray_figure(wanted, column):
+        return Proof.NONE
+    return Proof.UNCHANGED if _is_unchanged(wanted, column, new) else Proof.NONE
 
 
 def described(column: Column) -> Setting:
@@ -208,12 +210,16 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
         return len(same) > (NEARLY_ALL if look.dates > MOST else SOME) * len(wanted.seen)
     if len(same) == len(wanted.seen) and look.length >= _TELLING_CHARS and any(map(wanted.was_unique, same)):
         return True
-    # Some attribute of any page has a 3 in it.
-    was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
-    if look.length <= _FEW_KNOWN and was_shown and not column.is_shown:
+    if _is_stray_figure(wanted, column):
         return False
     is_telling = distinct >= min(_FEW_KNOWN, look.distinct) or len(same) == len(wanted.seen) > _FEW_KNOWN
     return is_telling and len(same) > max(1, MOST * len(wanted.seen))
+
+
+def _is_stray_figure(wanted: Wanted, column: Column) -> bool:
+    """Whether a short value that was shown is now in an attribute or a script. Any page has a 3 in one."""
+    was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
+    return wanted.trace.look.length <= _FEW_KNOWN and was_shown and not column.is_shown
 
 
 def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
@@ -230,6 +236,13 @@ def _is_only_seen_on_sale(wanted: Wanted, column: Column) -> bool:
     look = wanted.trace.look
     was_optional = wanted.trace.setting.struck and look.filled < look.pages
     return was_optional and column.fill == 1 and column.is_shown and not is_struck(column)
+
+
+def _is_a_teasers(wanted: Wanted, column: Column) -> bool:
+    """Whether it is in a card, on far fewer pages. Where values are few, some card has the page's own."""
+    look = wanted.trace.look
+    is_sparse = column.fill < MOST * look.filled / look.pages
+    return is_sparse and column.is_shown and not column.pages.outer and is_in_card(column)
 
 
 def _is_slug(wanted: Wanted, column: Column) -> bool:

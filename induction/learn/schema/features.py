@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import inner_caption
-from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, kind_of
+from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
 from induction.learn.rank.model import Features
@@ -103,6 +103,9 @@ class Request:
     def means(self, meaning: str) -> bool:
         """Whether its name is just that entry of the vocabulary, as `writer` is `author`."""
         return len(self.names[0]) == 1 and meaning in self.names[0][0].meanings
+
+    def says(self, word: str) -> bool:
+        return any(word in term.words for term in self.names[0])
 
     def best_answer(self, texts: Sequence[Terms]) -> Answer:
         answers = (answer(name, text) for name in self.names for text in texts)
@@ -200,6 +203,9 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_first = features["opens_list"] and column.is_shown and not column.many
     if request.spec.many and is_first and not row["in_place"]:
         return True
+    # The lines of one element are one text.
+    if meaning.look == "prose" and column.position and column.node.is_text:
+        return True
     if _lists_the_headline(column) or (
         meaning.place not in ("headline", "subject") and _holds_the_headline(column)
     ):
@@ -228,6 +234,8 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     # A "Today" that never gives way to a date is a heading.
     if look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
         return True
+    if look == "date" and all(map(has_only_time, column.texts)) and not request.says("time"):
+        return not row["caption_exact"]
     if look in ("image", "link") and not row["look"]:
         return True
     if not column.is_shown and any(map(is_for_machines, column.texts)):

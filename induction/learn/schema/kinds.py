@@ -15,6 +15,7 @@ from induction.learn.carry import for_sibling, works
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import byline_of, is_listed
+from induction.learn.rank.ranking import Ranked
 from induction.learn.records import discover_records, records_of
 from induction.learn.sample import TemplateSample
 from induction.learn.schema.chances import Landmarks
@@ -110,9 +111,12 @@ def _in_main_list(pages: PageSet) -> set[Column]:
     """The price of a list's first product is not the page's."""
     main_list = discover_records(pages)
     offered = offered_columns(pages) if main_list else ()
-    repeated = (own for own in offered if own.column.crowd > 2 or own.features["repeated_around"] > log1p(1))
-    single = (own for own in repeated if not own.column.many and not own.column.cut.json)
-    return {own.column for own in single if is_listed(own, main_list)}
+    single = (own for own in offered if not own.column.many and not own.column.cut.json)
+    return {own.column for own in single if _is_one_of_many(own) and is_listed(own, main_list)}
+
+
+def _is_one_of_many(own: Ranked) -> bool:
+    return bool(own.column.crowd > 2 or own.features["repeated_around"] > log1p(1) or own.features["in_card"])
 
 
 def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records, ...]]:

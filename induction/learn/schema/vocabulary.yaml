@@ -146,7 +146,7 @@ translator: {look: name, words: "translator, translated by, ubersetzer, traducte
 team: {look: name, words: "team, club, current team, mannschaft, verein, equipe, equipo, squadra, команда"}
 person: {look: name, place: subject, unlike: true, words: "person, player, athlete, member, user, username, full name"}
 nationality: {look: words, kind_of: country, words: "nationality, nation, citizenship"}
-age: {look: count, words: "age, alter, edad, eta, возраст, 年龄"}
+age: {look: count, typical: '(?:ages?\s)?\d\d?\+|all\sages', words: "age, alter, edad, eta, возраст, 年龄"}
 
 # Places
 location:
@@ -191,7 +191,7 @@ regular_price:
     retail price, compare price, compare at price, compare at, strike price, strikethrough price, before price, rrp, msrp, uvp,
     statt, alter preis, streichpreis, ancien prix, prix barre, precio anterior, precio original, antes, prezzo listino,
     adviesprijs, старая цена, 原价, 定价, 通常価格, 定価
-price_range: {words: "price range, price level, preisklasse"}
+price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, preisklasse"}
 discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
 shipping: {apart: true, words: "shipping, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
@@ -218,7 +218,7 @@ isbn: {usual: true, look: isbn, kind_of: gtin, words: "isbn"}
 doi: {kind_of: id, look: code, words: "doi", typical: '\S* 10\.\d{4,9}/\S+'}
 asin: {kind_of: id, look: code, words: "asin"}
 variant: {words: "variant, has variant, variation, option, offers, skus, varianten, variante, declinaisons, варианты"}
-condition: {look: words, words: "condition, item condition, zustand, etat, состояние"}
+condition: {look: words, typical: '(?:(?:brand|like)\s)?new|used|refurbished|pre.?owned|neu|gebraucht|neuf|occasion|nuevo|usado', words: "condition, item condition, zustand, etat, состояние"}
 color:
   look: words
   words: color, colour, farbe, couleur, colore, cor, kleur, kolor, цвет, 颜色, カラー, 색상
@@ -251,8 +251,8 @@ series: {look: line, words: "series, serie, reihe, серия, 丛书"}
 pages: {look: count, words: "pages, number pages, num pages, page count, print length, seiten, seitenzahl, paginas, pagine, страниц, 页数, ページ数"}
 episodes: {look: count, words: "episode, number episodes, folgen, episodios"}
 content_rating:
-  words: content rating, age rating, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi
-  typical: (?:rated\s)?(?:G|PG|PG.?13|R|NC.?17|NR|not\srated|unrated|TV-\w+|12A|(?:FSK|PEGI)\s?\d+)
+  words: content rating, age rating, age limit, age restriction, mpaa, mpaa rating, certificate, certification, classification, rated, fsk, pegi
+  typical: (?:rated\s)?(?:G|PG|PG.?13|R|NC.?17|NR|not\srated|unrated|TV-\w+|12A|(?:FSK|PEGI)\s?\d+|(?:0|6|7|1[0-8])\+|all\sages)
 work: {look: line, place: subject, unlike: true, words: "album, song, track, film, movie, book, game, show, course, case, paper, product, recipe, event, job, restaurant, hotel, school"}
 
 # Vehicles
@@ -276,7 +276,7 @@ employment_type:
     arbeitszeit, contrat, type contrat, contrato, jornada, contratto, dienstverband, занятость, тип занятости, 雇用形態
   typical: (?:full|part).?time|contract(?:or)?|permanent|temporary|intern(?:ship)?|freelance|vollzeit|teilzeit|CD[DI]
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}
-seniority: {look: words, kind_of: experience, words: "seniority, seniority level, level, career level, experience level"}
+seniority: {look: words, kind_of: experience, typical: '(?:intern|entry|junior|mid|senior|lead|staff|principal|director|executive)(?:.?(?:senior|level)){0,2}', words: "seniority, seniority level, level, career level, experience level"}
 skill: {usual: true, look: line, kind_of: tag, words: "skill, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
 requirement: {words: "requirement, qualification, anforderungen, profil, requisitos, requisiti, требования"}
 responsibility: {words: "responsibility, duties, aufgaben, missions, responsabilidades, обязанности"}
@@ -330,4 +330,4 @@ cuisine:
   typical: (?:\w+\s)?(?:american|italian|french|mexican|chinese|japanese|thai|indian|greek|spanish|korean|vietnamese|asian
     |mediterranean|seafood|sushi|pizza|steak|barbecue|vegetarian)[^\d|·•]*
 calories: {unit: 'k?cal(?:ories)?|ккал', words: "calories, energy, kcal, kalorien, calorias, калорийность"}
-difficulty: {look: words, words: "difficulty, schwierigkeit, difficulte, dificultad, difficolta, сложность"}
+difficulty: {look: words, typical: 'easy|medium|moderate|hard|beginner|intermediate|advanced|einfach|mittel|schwer|facile|moyen|difficile', words: "difficulty, schwierigkeit, difficulte, dificultad, difficolta, сложность"}

@@ -104,7 +104,7 @@ class FittingColumn:
 
 def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool = False) -> Field | None:
     """The field that meets the goals and does best on the other units; None if no rule meets them."""
-    fits = fitting_columns(goals, pages, many=many)
+    fits = fitting_columns(name, goals, pages, many=many)
     if not fits:
         return None
     rows = example_features(name, fits, goals)
@@ -155,17 +155,27 @@ def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
     """
     column, rival = fit.column, best.column
     is_as_full = len(column.cells) >= len(rival.cells) and column.distinct >= rival.distinct
-    if not (is_as_full and column.cut.is_whole and fit.anchor < AnchorKind.POSITION):
+    # Where a page lacks the caption, counting words only finds the next row's value.
+    if fit.anchor == AnchorKind.CAPTION and rival.cut.split == " " and best.anchor > AnchorKind.NAME:
+        is_as_full = len(column.cells) > MOST * len(rival.cells)
+    if not (is_as_full and _is_all_of_value(column.cut) and fit.anchor < AnchorKind.POSITION):
         return False
-    if rival.node.holder.tag in ("meta", "title") or rival.node.place in ("@title", "@alt"):
+    if rival.node.holder.tag in ("meta", "title", "input") or rival.node.place in ("@title", "@alt"):
         return column.is_shown and column.node.holder.tag != "title"
     return bool(rival.cut.part) or fit is best
 
 
-def fitting_columns(goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[FittingColumn]:
+def _is_all_of_value(cut: Cut) -> bool:
+    """Whether it leaves out a caption at most."""
+    return cut.is_whole or (cut.after.endswith(COLONS) and not (cut.before or cut.split))
+
+
+def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[FittingColumn]:
     """One for each distinct column, with its surest rule."""
     search = _Search(goals, pages, many)
-    found = [search.fit([choice]) for choice in sorted(search.fitting_rules(), key=_sureness)]
+    # Two keys of a script may agree on the whole sample, as a book's `isbn` and `asin` do.
+    rules = sorted(search.fitting_rules(), key=lambda own: not own.rule.json.endswith(f".{name}"))
+    found = [search.fit([choice]) for choice in sorted(rules, key=_sureness)]
     found = [fit for fit in found if not _counts_words(fit.column.cut)] or found
     if not found and (shared := search.shared_out()):
         found = [search.fit(shared)]
@@ -327,7 +337,9 @@ class _Search:
                 # A node that can be cut in several ways gives each way its share.
                 share = max(2, (2 + self._many) * MAX_RULES // len(spots))
                 for spot in spots:
-                    room = min(share, _MAX_COLUMNS - len(fitting))
+                    # The menus that have a list's item too must not crowd out the nodes after them.
+                    least = share if self._many and spot is spots[0] else 0
+                    room = max(least, min(share, _MAX_COLUMNS - len(fitting)))
                     fitting |= {own.rule: own for own in islice(self._varied_rules(goal, spot), room)}
         return list(fitting.values())
 

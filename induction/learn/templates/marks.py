@@ -21,6 +21,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from induction.learn.columns.profile import markup_names
 from induction.learn.rules.locate import locate, named_tests
 from induction.learn.shares import MOST
 from induction.learn.tree.entropy import Entropy
@@ -39,6 +40,7 @@ _MARKS = 6
 # This many are tried on the pages of other templates.
 _CANDIDATES = 40
 _OPTIONAL_ROLES = frozenset({Role.COMMENTS, Role.PROMO, Role.CAPTION})
+_REVIEWS = re.compile(r"(?<!p)reviews", re.IGNORECASE)
 # A name with digits in it is often made by a build tool, and differs from one build to the next.
 _GENERATED_NAME = re.compile(r'"[^"]*\d')
 # Every page of many sites declares this type, so it tells no two templates apart.
@@ -184,16 +186,20 @@ def _settings(tree: SiteTree, centres: Sequence[SiteNode]) -> dict[SiteNode, _Se
         spine[centre] = 0
     settings: dict[SiteNode, _Setting] = {}
     in_items: set[SiteNode] = set()
+    around_headline = {node for headline in centres[:1] for node in (headline, *headline.ancestors())}
     for node in tree.nodes:
         # The parts of a repeated item go missing with it, even if the content is among them.
         if node.parent in in_items or sum(map(len, node.elements.values())) > 2 * len(node.elements):
             in_items.add(node)
+        element = next(iter(node.elements.values()))[0]
         if node.parent is None or (node in spine and node.parent not in in_items):
-            settings[node] = _Setting(node, spine[node], False)
+            # Reviews may be the longest text of every sampled page, and the next thing has none.
+            is_optional = node not in around_headline and _REVIEWS.search(markup_names(element)) is not None
+            is_optional = is_optional or (node.parent is not None and settings[node.parent].is_optional)
+            settings[node] = _Setting(node, spine[node], is_optional)
             continue
         box, distance, is_optional = settings[node.parent]
         is_branch = node.parent in spine and node.parent not in in_items
-        element = next(iter(node.elements.values()))[0]
         is_optional = is_optional or not _OPTIONAL_ROLES.isdisjoint(roles(element))
         # What an author pastes into a text brings its own classes.
         is_optional = is_optional or (node.is_prose and not set(centres).isdisjoint(node.ancestors()))

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 
 from induction.learn.columns.lexicon import is_fragile
 from induction.learn.sampling import SampledPage
+from induction.learn.shares import MOST
 from induction.learn.tree.vocabulary import Step, Vocabulary
 from induction.page.blocks import Block
 from induction.page.model import Element
-from induction.page.paths import tag_of
+from induction.page.paths import classes_of, tag_of
 from induction.page.xpath import select_elements
 from induction.wrapper.scope import Scope
 
@@ -27,6 +28,7 @@ _LAYOUT_ROWS = 5
 _STEADY_SHARE = 0.75
 # More like siblings than this are a list, even if every page has as many.
 _MAX_PANELS = 24
+_FEWEST_CARDS = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -184,6 +186,8 @@ def _split_by_position(node: SiteNode) -> list[SiteNode]:
     usual = max(counts, key=counts.count)
     if not 1 < usual <= _MAX_PANELS or counts.count(usual) < _STEADY_SHARE * len(counts):
         return [node]
+    if _are_cards(max(node.elements.values(), key=len)):
+        return [node]
     places: dict[int, dict[int, list[Element]]] = defaultdict(dict)
     for index, elements in node.elements.items():
         siblings = next(elements[0].iterancestors()).iterchildren(node.step.tag)
@@ -193,3 +197,15 @@ def _split_by_position(node: SiteNode) -> list[SiteNode]:
     if sum(len(found) >= _STEADY_SHARE * len(counts) for found in places.values()) < usual:
         return [node]
     return [SiteNode(node.step, node.parent, found, place) for place, found in sorted(places.items())]
+
+
+def _are_cards(siblings: Sequence[Element]) -> bool:
+    """Whether they are made alike, and each leads elsewhere. Every full page of a list has as many."""
+    if len(siblings) < _FEWEST_CARDS:
+        return False
+    links = {next((link.get("href") for link in own.iter("a")), None) for own in siblings}
+    if None in links or len(links) < len(siblings):
+        return False
+    names = [{name for part in own.iterdescendants() for name in classes_of(part)} for own in siblings]
+    shared = set.intersection(*names)
+    return len(shared) > 1 and len(shared) * len(siblings) > MOST * sum(map(len, names))

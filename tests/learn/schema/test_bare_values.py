@@ -3,7 +3,7 @@
 import pytest
 
 from induction.wrapper.teaching import Spec
-from tests.learn.catalogue import name, page, pages, taught, word
+from tests.learn.catalogue import name, page, pages, taught, title, word
 
 UNSEEN = range(20, 32)
 
@@ -232,3 +232,58 @@ def test_two_rows_with_the_names_caption_and_other_values_leave_it_null():
 
     extract = taught(pages(body, 16), schema={"model": Spec(), "depth": Spec()})
     assert extract(page(20, body(20))).fields == {"model": None, "depth": "20"}
+
+
+def unseen_fields(body, *names, count=16):
+    return taught(pages(body, count), schema=dict.fromkeys(names, Spec()))(page(20, body(20))).fields
+
+
+@pytest.mark.parametrize(
+    ("field", "values"),
+    [
+        ("price_range", "€€|€€€|€"),
+        ("seniority", "Senior|Junior|Mid-level"),
+        ("condition", "Used|New|Refurbished"),
+        ("difficulty", "Easy|Hard|Medium"),
+        ("age_limit", "16+|All ages|12+"),
+    ],
+)
+def test_values_that_only_one_meaning_has_need_no_caption(field, values):
+    def body(number):
+        return f"<p>{name(number)}</p><div>{pick(number, values)}</div>"
+
+    assert unseen_fields(body, field) == {field: pick(20, values)}
+
+
+def test_a_time_of_day_is_no_date():
+    def body(number):
+        return f'<p class="race-date"><b>Start time:</b> <i>{number % 9 + 10}:{number + 10}</i></p>'
+
+    assert unseen_fields(body, "date", "start_time") == {"date": None, "start_time": "12:30"}
+    assert unseen_fields(body, "date") == {"date": None}
+
+
+def test_a_unit_that_one_page_has_in_place_of_a_price_is_no_price():
+    def body(number):
+        return f'<div class="price">{"" if number in (3, 20) else f"{number + 4}.50 EUR"} /pc.</div>'
+
+    assert unseen_fields(body, "price") == {"price": None}
+
+
+def test_a_description_is_all_of_its_lines():
+    def lines(number):
+        line = "{} built the lamp for {}, who kept it lit through the long winter of that year."
+        return [line.format(name((number, n)), name((n, number))) for n in range(1 + number % 3)]
+
+    def body(number):
+        return f'<p itemprop="description">{"<br><br>".join(lines(number))}<br><br>[Our own words]</p>'
+
+    assert unseen_fields(body, "synopsis")["synopsis"].startswith(" ".join(lines(20)))
+
+
+def test_the_start_of_a_trail_is_not_the_pages_subject():
+    def body(number):
+        steps = (f'<li><a href="/model/{n}">{word((number, n))}</a></li>' for n in range(4))
+        return f'<ul class="breadcrumb">{"".join(steps)}</ul>'
+
+    assert unseen_fields(body, "model")["model"] in (None, title(20), word((20, 3)))

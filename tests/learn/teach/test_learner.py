@@ -1,3 +1,4 @@
+import json
 import unicodedata
 
 import pytest
@@ -217,3 +218,45 @@ def test_one_example_with_a_slip_is_reported_and_the_others_teach_the_field(slip
     assert error.startswith("example page 1.html, field street:")
     street = Extractor(induction.wrapper)(page(20, body(20))).fields["street"]
     assert street == (f"{name(20)}, 14 Upper Quay" if is_learned else None)
+
+
+def test_menus_that_have_the_one_example_too_do_not_crowd_out_its_own_list():
+    shelves = [word(f"shelf {n}") for n in range(12)]
+
+    def body(number):
+        item = '<li id="menu-item-{}"><a href="/shelf/{}/"><span class="label">{}</span></a></li>'
+        items = "".join(item.format(4100 + n, n, shelf) for n, shelf in enumerate(shelves))
+        menus = "".join(f'<nav class="menu {size}"><ul>{items}</ul></nav>' for size in ("wide", "slim"))
+        trail = "".join(f'<a href="/shelf/{n}/">{shelves[n]}</a>' for n in own_shelves(number))
+        return f'{menus}<div class="bread-crumbs"><a href="/">Home</a>{trail}</div>'
+
+    def own_shelves(number):
+        return [(5 + number) % 12, *[3] * (number == 20)]
+
+    assert fields_of(body, {"shelves": [shelves[5]]}) == {"shelves": [shelves[1], shelves[3]]}
+
+
+def test_a_caption_beats_a_count_of_words_that_finds_the_next_row_where_it_is_missing():
+    def body(number):
+        serves = f"<h4>Serves: {2 + number}{' people' * (number > 7)}</h4>" * (number % 4 != 3)
+        return f'<p class="lead">{name(number)}</p><div>{serves}<h4>Rest: {40 + number}</h4></div>'
+
+    extract = taught(pages(body, 16), {"portions": "2"}, {"portions": "3"})
+    assert [extract(page(n, body(n))).fields["portions"] for n in (20, 23)] == ["22 people", None]
+
+
+def test_a_shown_value_beats_its_copy_in_a_form():
+    def body(number):
+        form = f'<form><label>Message</label><input type="hidden" id="about" value="{name(number)}"></form>'
+        return f"<div><div>{word(number)}</div><div>{name(number)}</div></div>{form}"
+
+    [field] = taught(pages(body), {"owner": name(0)}, {"owner": name(1)}).wrapper.templates[0].fields
+    assert "input" not in field.rules[0].xpath
+
+
+def test_of_two_keys_that_agree_on_the_sample_the_fields_own_is_taken():
+    def body(number):
+        codes = {"isbn": f"14231{number:05}", "asin": f"14231{number:05}" if number < 20 else "B07H453KGH"}
+        return f'<script type="application/json" id="state">{json.dumps({"book": codes})}</script>'
+
+    assert fields_of(body, {"asin": "1423100000"}, {"asin": "1423100001"}) == {"asin": "B07H453KGH"}
