@@ -83,7 +83,9 @@ class _Aligner:
         for key, group in self._groups.items():
             if key.place == "inner" and not key.cut.before:
                 self._add_linked_values(key, group)
-            if len(group) >= min(2, len(self._pages)) or key.place == "cell":
+            # A sample may well have just one thing on sale.
+            is_former_price = key.is_struck and not self._pages.outer
+            if len(group) >= min(2, len(self._pages)) or key.place == "cell" or is_former_price:
                 self._pick(key, group)
         for column in self._columns.values():
             if not column.caption:

@@ -58,7 +58,8 @@ def constant_columns(pages: PageSet) -> list[Column]:
 
 def _varies(column: Column) -> bool:
     """What never changes is the template's, unless a caption names it or only some records have it."""
-    return column.distinct > 1 or bool(column.caption) or column.pages.outer is not None
+    is_named = bool(column.caption) or column.pages.outer is not None
+    return column.distinct > 1 or is_named or len(column.cells) == 1 < len(column.pages)
 
 
 def is_unlikely(column: Column) -> bool:

@@ -59,6 +59,8 @@ def offers_for(
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
     elif _is_one_of_several_kinds(pairs, chances):
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
+    if request.meaning.look == "prose":
+        _prefer_shown_text(pairs, chances)
     if request.spec.type in DATE_TYPES:
         _prefer_whole_dates(chances)
     likely = [column for column, chance in chances.items() if chance > MOST]
@@ -90,6 +92,15 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
         chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(own, row))
+
+
+def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
+    """A `<meta>` description is written for search engines. It gives way to the one that the page shows."""
+    shown = (chances[own.column] for own, row in pairs if row["shown"] and row["said_of_itself"] == 1)
+    if max(shown, default=0) >= NEEDED_CHANCE:
+        for column in chances:
+            if column.node.holder.tag == "meta":
+                chances[column] = min(chances[column], SOME)
 
 
 def _prefer_whole_dates(chances: dict[Column, float]) -> None:

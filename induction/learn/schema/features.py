@@ -191,6 +191,10 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if features["in_comments"] and look in ("name", "date"):
         return True
+    # A link to "Corsa news" leads away from the subject, which the window's title would name.
+    is_bare_link = features["linked"] == 1 and not (column.is_labelled or features["in_title"])
+    if request.meaning.place == "subject" and look != "address" and is_bare_link and not row["is_headline"]:
+        return True
     if look == "prose" and is_aside(features) and not column.is_marked:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
@@ -206,9 +210,9 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     # The lines of one element are one text.
     if meaning.look == "prose" and column.position and column.node.is_text:
         return True
-    if _lists_the_headline(column) or (
-        meaning.place not in ("headline", "subject") and _holds_the_headline(column)
-    ):
+    if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _ends_in_the_headline(column)):
+        return True
+    if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
         return True
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
@@ -221,12 +225,28 @@ def _holds_the_headline(column: Column) -> bool:
     return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
 
 
+def _ends_in_the_headline(column: Column) -> bool:
+    """Whether it is a whole trail, as "Home / Lamps / Tin lamp" is, or the last step of one."""
+    if column.pages.outer or column.is_marked:
+        return False
+    units, headlines = column.pages.units, column.pages.headlines
+    found = []
+    for index, cell in column.sample:
+        title = next(iter(units[index].headings), "") or units[index].leaves[headlines[index]].text
+        is_part = column.whole is not None and cell.values[-1] in title
+        found.append(is_part or cell.values[-1].endswith(title))
+    return fmean(found) > MOST
+
+
 def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     """Whether its values are unlike the meaning's or the samples. For some, the very name outweighs that."""
     look = request.meaning.look
     if look == "count" and min(map(len, column.texts)) > SHORT_CHARS:
         return True
     if look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
+        return True
+    # A page lists each person once, and their roles again and again.
+    if look == "name" and column.many and _repeated_share(column) > MOST:
         return True
     # "66 ratings" says `rating` too.
     if look == "rating" and column.cut.before and row["look"] < NEARLY_ALL:
@@ -242,6 +262,10 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
         return True
     is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
     return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
+
+
+def _repeated_share(items: Column) -> float:
+    return fmean(1 - len(set(cell.values)) / len(cell.values) for _, cell in items.sample)
 
 
 def _is_another_pages(row: Features, own: Ranked) -> bool:

@@ -82,8 +82,11 @@ def _spec_like(spec: Spec, field: Field | None, baseline: Baseline | None, path:
     if baseline and (trace := baseline.fields.get(path)) and path != RECORDS:
         samples += (known.partition(SEPARATOR)[0] for known in trace.known.values())
         is_title = 2 * len(trace.known.items() & baseline.known.items()) > len(trace.known)
-        is_title = is_title and meaning_of(path).place in ("headline", "subject")
-        if "." not in path and (is_title or (trace.setting.offset == 0 and trace.setting.echo)):
+        meaning = meaning_of(path)
+        is_subject = meaning.place in ("headline", "subject")
+        # That one site heads its adverts with the company does not make another's heading one.
+        is_heading = trace.setting.offset == 0 and trace.setting.echo and (is_subject or not meaning.words)
+        if "." not in path and ((is_title and is_subject) or is_heading):
             aliases.append(HEADLINE)
         elif trace.setting.caption in baseline.captions.split(SEPARATOR):
             aliases.append(trace.setting.caption)

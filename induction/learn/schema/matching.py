@@ -160,7 +160,7 @@ class _Matcher:
             if request.meaning.look == "price" and self._may_have_cents and _may_be_cents(column):
                 return False
             reader = write_field(request.name, column) or taught_by_cells(request.name, column, max_rules=1)
-            if reader and match.chance < NEARLY_ALL and _is_counted_link(request, reader, column):
+            if reader and match.chance < NEARLY_ALL and _is_counted_link(reader, column):
                 return False
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
@@ -196,15 +196,12 @@ def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
     return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)
 
 
-def _is_counted_link(request: Request, reader: Field, column: Column) -> bool:
+def _is_counted_link(reader: Field, column: Column) -> bool:
     """The first item of a menu or of a box of neighbours may look like any value."""
     if column.pages.outer or column.is_marked or not counts_position(reader):
         return False
     features = column_features(column)
-    if features["breadcrumb"]:
-        # Only the end of a trail is the page's own subject.
-        return request.meaning.place == "subject" and column.position > 0
-    return features["linked"] == 1 and features["repeated_around"] > 0
+    return features["linked"] == 1 and features["repeated_around"] > 0 and not features["breadcrumb"]
 
 
 def _may_share(a: Request, b: Request) -> bool:

@@ -26,7 +26,7 @@ from induction.learn.columns.profile import shape
 from induction.learn.columns.spots import Spot, finder, list_spots
 from induction.learn.columns.types import COLONS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.rank.features import column_features, own_names
+from induction.learn.rank.features import column_features, is_declared, own_names
 from induction.learn.rank.model import model
 from induction.learn.rules.search import (
     MAX_RULES,
@@ -160,7 +160,10 @@ def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
         is_as_full = len(column.cells) > MOST * len(rival.cells)
     if not (is_as_full and _is_all_of_value(column.cut) and fit.anchor < AnchorKind.POSITION):
         return False
-    if rival.node.holder.tag in ("meta", "title", "input") or rival.node.place in ("@title", "@alt"):
+    is_copy = rival.node.holder.tag in ("meta", "title", "input") or rival.node.place in ("@title", "@alt")
+    # A page's state has `short_title` beside `title`, and they agree until one is needed.
+    is_state = bool(rival.cut.json) and not is_declared(rival) and fit.anchor <= AnchorKind.NAME
+    if is_copy or is_state:
         return column.is_shown and column.node.holder.tag != "title"
     return bool(rival.cut.part) or fit is best
 

@@ -281,9 +281,47 @@ def test_a_description_is_all_of_its_lines():
     assert unseen_fields(body, "synopsis")["synopsis"].startswith(" ".join(lines(20)))
 
 
-def test_the_start_of_a_trail_is_not_the_pages_subject():
+def test_a_link_to_other_pages_is_not_the_pages_subject():
     def body(number):
-        steps = (f'<li><a href="/model/{n}">{word((number, n))}</a></li>' for n in range(4))
-        return f'<ul class="breadcrumb">{"".join(steps)}</ul>'
+        return f'<p><a class="model" href="/model/{number}">{word(number)} news</a></p>'
 
-    assert unseen_fields(body, "model")["model"] in (None, title(20), word((20, 3)))
+    assert unseen_fields(body, "model")["model"] in (None, title(20))
+
+
+def test_a_whole_trail_is_no_category():
+    def body(number):
+        return (
+            f'<nav class="breadcrumb"><a href="/">Home</a> / <a href="/a">Spares</a> / {title(number)}</nav>'
+        )
+
+    assert unseen_fields(body, "category", count=3)["category"] in (None, "Spares")
+
+
+def test_the_shown_description_comes_before_the_one_for_search_engines():
+    def story(number):
+        return f"{name(number)} made this lamp for the pier at {word(number)}, where it burned for ten years."
+
+    def draw(number):
+        blurb = f"{title(number)}, and thousands of other lamps like {word(-number)}, are in our catalogue."
+        head = "".join(f'<meta name="{own}description" content="{blurb}">' for own in ("", "og:", "twitter:"))
+        return page(number, f'<div class="sheet__description">{story(number)}</div>', head)
+
+    extract = taught(list(map(draw, range(6))), schema={"description": Spec()})
+    assert extract(draw(20)).fields == {"description": story(20)}
+
+
+def test_roles_that_recur_are_not_a_list_of_people():
+    def body(number):
+        roles = "".join(f"<li>{pick(number + n, 'Main|Supporting')}</li>" for n in range(6 + number % 3))
+        return f"<h2>Actors</h2><ul>{roles}</ul>"
+
+    extract = taught(pages(body), schema={"actors": Spec(many=True)})
+    assert not extract(page(20, body(20))).fields.get("actors")
+
+
+def test_one_thing_on_sale_shows_where_the_regular_price_is():
+    def body(number):
+        former = f"<del>${number + 40}.00</del> " if number in (5, 20) else ""
+        return f'<p class="offer">{former}<b class="price">${number + 10}.00</b></p>'
+
+    assert unseen_fields(body, "price", "regular_price") == {"price": "$30.00", "regular_price": "$60.00"}

@@ -74,6 +74,12 @@ def test_a_model_that_was_the_other_sites_title_is_this_ones_too():
     assert unseen_value("model", lambda _: coded) == "B41X82"
 
 
+def test_a_company_that_was_the_other_sites_title_is_not_this_ones():
+    examples = tuple(Example(f"{n}.html", {"company": values(n)["title"]}) for n in range(2))
+    other = wrapper_of(Teaching(examples=examples), lambda _: "<p>Sold by {who}</p>")
+    assert schema_like(other).schema["company"].aliases == ()
+
+
 def test_a_list_is_taken_as_the_page_spells_it():
     def body(number):
         flour = f"{number + 2} {'c.' if number > 8 else 'kg'} flour"

@@ -260,3 +260,11 @@ def test_of_two_keys_that_agree_on_the_sample_the_fields_own_is_taken():
         return f'<script type="application/json" id="state">{json.dumps({"book": codes})}</script>'
 
     assert fields_of(body, {"asin": "1423100000"}, {"asin": "1423100001"}) == {"asin": "B07H453KGH"}
+
+
+def test_a_shown_value_beats_a_key_of_the_pages_state():
+    def body(number):
+        state = json.dumps({"props": {"short_name": name(number) if number < 20 else "Short"}})
+        return f'<script type="application/json" id="state">{state}</script><p class="x">{name(number)}</p>'
+
+    assert fields_of(body, {"name": name(0)}, {"name": name(1)}) == {"name": name(20)}
