@@ -149,10 +149,15 @@ def _layouts(region: Region, thread_chance: float, features: Features) -> tuple[
     layout = Records(choice.rule.xpath, grid=is_table)
     records = records_of(layout, pages)
     posts = thread_layouts(layout, records) if thread_chance > A_LITTLE else ()
+    # Dated texts with no author, each under a heading that leads to it, are a blog's index.
+    has_author = bool(posts) and any(field.name == "author" for field in posts[0].fields)
+    is_titled = features["titled"] > MOST and features["has_heading"] > NEARLY_ALL and not features["forum"]
+    if is_titled and not has_author:
+        posts = ()
     if is_other_thing(pages):
         posts = posts[:1]  # What stands ahead of a book's reviews is the book.
     # Reviews look like posts, but each has a heading of its own, and often a rating or a place too.
-    may_be_reviews = features["own_headings"] > MOST and not features["forum"]
+    may_be_reviews = is_titled or (features["own_headings"] > MOST and not features["forum"])
     if posts and thread_chance > 1 - A_LITTLE and not may_be_reviews:
         return posts
     fields = list_fields(records)

@@ -69,7 +69,11 @@ _DOUBTFUL = frozenset(
     "section type start end size height width depth area weight color state region place cover img code "
     "heading direction web call make length format room step model by von par por door pay".split()
 )
-STYLE_WORDS = frozenset("color colour margin padding vert spacer strike more rich only".split())
+STYLE_WORDS = frozenset(
+    "anchor aria clamp color colour dot ellipsis fixed fluid highlight highlighted margin more nostyle only "
+    "padding popover responsive rich spacer spacing sticky strike subdued template tooltip unstyled vert "
+    "zero".split()
+)
 """In a class by themselves, these name a look; beside other words, as in `product-color`, perhaps a value."""
 LAYOUT_WORDS = frozenset(
     "absolute active align and auto badge base big black block blue body bold border bottom box btn button "

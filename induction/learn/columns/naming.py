@@ -43,7 +43,7 @@ from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.struck import struck_on_page
 from induction.page.tags import HEADING_TAGS
-from induction.page.tokens import fold
+from induction.page.tokens import fold, tokens
 from induction.wrapper.profile import has_digit
 
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
@@ -99,6 +99,10 @@ def _suits(name: str, column: Column) -> bool:
     # "In stock" before a price is the last value, and a box named "title" may hold the price.
     if meant in _WORDY_CONCEPTS and all(PRICE.match(text) for text in column.texts):
         return False
+    if meant in ("author", "colour") and set(map(kind_of, column.texts)) == {"number"}:
+        return column.is_marked
+    if name == "title" and not (column.pages.outer or column.is_marked):
+        return _is_like_the_headline(column)
     return name != "date" or any(has_digit(text) or is_date(text) for text in column.texts)
 
 
@@ -200,6 +204,17 @@ def _is_headline(column: Column) -> bool:
     index, cell = column.sample[0]
     unit, value = column.pages.units[index], cell.values[0]
     return not column.many and (value in unit.headings or unit.title.startswith(fold(value)))
+
+
+def _is_like_the_headline(column: Column) -> bool:
+    """Whether it shares a word with the page's own titles. Any box may have a part with the class "title"."""
+    count = 0
+    for index, cell in column.sample:
+        unit = column.pages.units[index]
+        headline = unit.leaves[column.pages.headlines[index]].text
+        words = set(tokens(" ".join((unit.title, headline, *unit.headings))))
+        count += not words.isdisjoint(tokens(cell.values[0]))
+    return count > MOST * len(column.sample)
 
 
 def _type_name(column: Column) -> str:

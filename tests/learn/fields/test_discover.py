@@ -275,3 +275,12 @@ def test_a_name_that_the_values_belie_is_not_given(body, xpath, wrong_name):
     wanted = Column.read(Field("", (Rule(xpath),)), sample)
     column = next(own for own in candidates(sample) if own.keys == wanted.keys)
     assert wrong_name not in names_for(column)
+
+
+def test_a_part_with_the_class_title_is_named_so_only_if_it_is_the_pages():
+    def names(text):
+        sample = PageSet.of([parse(own) for own in pages(lambda n: f'<p class="title">{text(n)}</p>')])
+        return names_for(Column.read(Field("", (Rule('//p[@class="title"]'),)), sample))
+
+    assert "title" not in names(lambda number: f"{40 + number} minutes")
+    assert "title" in names(lambda number: f"{title(number)} in brass")

@@ -28,6 +28,7 @@ from tests.learn.records.layouts import (
     page,
     sections,
 )
+from tests.learn.small_site import paragraphs
 from tests.maintain.stall import goods
 from tests.sites import bookshop, news
 
@@ -401,3 +402,17 @@ def test_a_heading_inside_a_row_of_its_own_is_the_title_though_it_recurs():
 
     records, _ = read(learn([results(page) for page in range(4)]), results(5))
     assert (records[3]["title"], records[3]["url"]) == ("Clerk 3", "/j/103")
+
+
+def test_a_blogs_index_keeps_its_titles_though_it_has_whole_texts_and_dates():
+    def index(first, count):
+        posts = "".join(
+            f'<article class="post"><header><h2><a href="/{n}">News of {word(n)} lamps</a></h2>'
+            f"<time>{1 + n} May 2020</time></header>"
+            f'<div class="body">{paragraphs(n, 1 + n % 5)}</div></article>'
+            for n in range(first, first + count)
+        )
+        return parse_html(f"<title>Blog</title><nav><a href='/'>Home</a></nav><main>{posts}</main>")
+
+    records, _ = read(learn([index(0, 5), index(5, 10)]), index(20, 3))
+    assert [record.get("title") for record in records] == [f"News of {word(n)} lamps" for n in (20, 21, 22)]
