@@ -45,6 +45,7 @@ from induction.learn.schema.meanings import (
     answer,
     is_short_for,
     meaning_of,
+    plain_name,
     terms_of,
     vocabulary,
 )
@@ -83,12 +84,14 @@ class Request:
 
     @cached_property
     def names(self) -> list[Terms]:
-        return [terms_of(name) for name in (self.name, *self.spec.aliases)]
+        """The plainest form of its own name comes first."""
+        names = dict.fromkeys(map(terms_of, (plain_name(self.name), self.name, *self.spec.aliases)))
+        return list(names)
 
     @cached_property
     def meaning(self) -> Meaning:
         """The name's, else an alias's. A type outranks the look that the meaning would have."""
-        meanings = [meaning_of(name) for name in (self.name, *self.spec.aliases)]
+        meanings = [meaning_of(name) for name in (plain_name(self.name), self.name, *self.spec.aliases)]
         meaning = next((own for own in meanings if own.words or own.look), Meaning())
         kinds = set(map(kind_of, self.spec.samples))
         if not (meaning.look or meaning.unit) and len(kinds) == 1 and kinds < LOOKS.keys():
@@ -105,7 +108,7 @@ class Request:
         return len(self.names[0]) == 1 and meaning in self.names[0][0].meanings
 
     def says(self, word: str) -> bool:
-        return any(word in term.words for term in self.names[0])
+        return any(word in term.words for name in self.names for term in name)
 
     def best_answer(self, texts: Sequence[Terms]) -> Answer:
         answers = (answer(name, text) for name in self.names for text in texts)

@@ -41,6 +41,14 @@ _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "recipe event property school institution restaurant hotel vehicle film "
     "hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
+# In a field's name these say whose value it is, how much of it is wanted or in what unit, but not which.
+_IDLE_IN_NAMES = frozenset(
+    "anime app auto camera car contact university video work "
+    "actual all avg average complete current exact full general long official overall raw required short "
+    "array str string usd eur gbp km mi gram pound meter metre feet ft".split()
+)
+_OF_ANYTHING = frozenset("count type id date time url rating status image".split())
+_TIME_UNITS = frozenset("minute min hour second sec".split())
 
 
 class Meaning(msgspec.Struct, frozen=True):
@@ -112,6 +120,43 @@ def meaning_of(name: str) -> Meaning:
     is_own = all(own.place in ("headline", "subject") for own in known) and len(known) == len(terms_of(name))
     is_qualified = known[-1].place in ("headline", "subject") and not is_own
     return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
+
+
+def plain_name(name: str) -> str:
+    """A field's name less what a page would not say: `height` for `player_height`, `bed` for `num_beds`."""
+    words = _words(name)
+    if len(words) > 1 and words[-1] in _TIME_UNITS:
+        for unitless in (words[:-1], (*words[:-1], "time")):
+            if meaning_of(" ".join(unitless)).look == "duration":
+                return plain_name(" ".join(unitless))
+    terms = list(terms_of(" ".join(words)))
+    for term in reversed(terms.copy()):
+        others = [other for other in terms if other is not term]
+        if others and _adds_nothing(term, others, is_first=term is terms[0]):
+            terms = others
+    if not terms and "text" in words:
+        return "body"
+    return " ".join(_spelling(tuple(terms))) or name
+
+
+def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
+    if len(term.words) == 1 and term.words[0] in _IDLE_IN_NAMES:
+        return True
+    if len(others) > 1 or not (term.meanings and others[0].meanings):
+        return False
+    own, other = term.meanings[0], vocabulary()[others[0].meanings[0]]
+    if vocabulary()[own].unlike:
+        # A player's height is the page's height, but a member's count, type or rating is another thing.
+        return is_first and others[0].meanings[0] not in _OF_ANYTHING and not other.unlike
+    if own == "count":
+        return other.look == "count"
+    if own == "time":
+        return other.look == "date"
+    if own == "type":
+        return bool(other.typical)
+    if own == "url":
+        return other.look in ("website", "image")
+    return own in others[0].meanings or own == other.kind_of
 
 
 def end_in(name: str) -> End | None:

@@ -46,7 +46,7 @@ genre:
     |roman[ct]|sci|suspense|thriller|western|(?:non.?)?fiction|rock|pop\b|jazz|hip.hop|classical)\D*
 tag:
   look: words
-  words: tag, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
+  words: tag, label, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
     tagi, теги, метки, 标签, タグ, 태그
 status: {look: words, words: "status, statut, estado, stato, статус, 状态"}
 language:
@@ -120,7 +120,7 @@ photographer: {look: name, words: "photographer, photo by, photography by, photo
 composer: {look: name, words: "composer, composed by, music by, komponist, compositeur, compositor"}
 publisher:
   look: name
-  words: publisher, published by, imprint, verlag, editeur, editorial, editore, editora, uitgever, wydawnictwo,
+  words: publisher, publishing house, publishing company, published by, imprint, verlag, editeur, editorial, editore, editora, uitgever, wydawnictwo,
     издательство, 出版社
 company:
   look: name
@@ -135,7 +135,7 @@ seller:
   words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, verkaufer, anbieter, makler,
     vendeur, vendedor, продавец, 卖家, 店铺
 organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
-director: {look: name, words: "director, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
+director: {look: name, words: "director, filmmaker, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
 instructor: {usual: true, look: name, kind_of: author, words: "instructor, teacher, tutor, lecturer, trainer, taught by, dozent, formateur, profesor, преподаватель, 讲师"}
@@ -145,6 +145,8 @@ editor: {look: name, words: "editor, edited by, herausgeber"}
 translator: {look: name, words: "translator, translated by, ubersetzer, traducteur, переводчик, 译者"}
 team: {look: name, words: "team, club, current team, mannschaft, verein, equipe, equipo, squadra, команда"}
 person: {look: name, place: subject, unlike: true, words: "person, player, athlete, member, user, username, full name"}
+given_name: {look: name, words: "given name, first name, forename, vorname, prenom"}
+family_name: {look: name, words: "family name, last name, surname, nachname, apellido"}
 nationality: {look: words, kind_of: country, words: "nationality, nation, citizenship"}
 age: {look: count, typical: '(?:ages?\s)?\d\d?\+|all\sages', words: "age, alter, edad, eta, возраст, 年龄"}
 
@@ -169,7 +171,7 @@ district: {look: words, kind_of: location, words: "district, neighborhood, neigh
 country:
   look: words
   kind_of: location
-  words: country, address country, country origin, origin, made in, land, herkunft, pays, pais, paese, kraj, страна, 国家, 产地, 原産国
+  words: country, nation, address country, country origin, origin, made in, land, herkunft, pays, pais, paese, kraj, страна, 国家, 产地, 原産国
 postcode: {look: postcode, words: "postcode, post code, postal code, zip, zip code, zipcode, plz, postleitzahl, code postal, codigo postal, индекс, 邮编"}
 latitude: {look: count, words: "latitude, lat"}
 longitude: {look: count, words: "longitude, lng, lon"}
@@ -231,7 +233,7 @@ height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м
 width: {kind_of: size, unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
 depth: {kind_of: size, unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
 length: {kind_of: size, unit: *length, words: "length, lange, longueur, largo, lunghezza, comprimento, lengte, dlugosc, длина, 长度"}
-diameter: {kind_of: size, unit: *length, words: "diameter, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
+diameter: {kind_of: size, unit: *length, words: "diameter, dia, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
 volume: {unit: 'm?l|lit(?:er|re)s?|gal|м?л', words: "volume, capacity, volumen, inhalt, contenance, capacidad, pojemnosc, объем, емкость, 容量"}
 power: {unit: 'k?w|hp|ps|к?вт', words: "power, wattage, horsepower, leistung, puissance, potencia, potenza, мощность, 功率"}
 warranty: {words: "warranty, guarantee, garantie, garantia, garanzia, гарантия, 保修"}
@@ -261,6 +263,9 @@ mileage: {unit: 'km|mi(?:les)?|км', words: "mileage, odometer, kilometerstand,
 fuel: {look: words, typical: "petrol|gasoline|diesel|hybrid|electric|benzin|essence", words: "fuel, fuel type, kraftstoff, carburant, combustible, paliwo, топливо"}
 fuel_economy: {unit: 'mpg|l/100|hwy', words: "fuel economy, fuel efficiency, fuel consumption, gas mileage, mpg, verbrauch, consommation, consumo, расход"}
 transmission: {look: words, typical: '.{0,20}(?:manual|automatic|automatik|schaltgetriebe|CVT)', words: "transmission, gearbox, getriebe, boite vitesses, cambio, коробка передач"}
+body_type: {look: words, typical: 'sedan|saloon|hatchback|suv|coupe|convertible|wagon|estate|pickup|minivan|limousine|kombi', words: "body type, body style, karosserie, carrosserie, carroceria, кузов"}
+drive: {look: words, typical: '[4AFR]WD|4x4|.{0,8}wheel\sdrive', words: "drivetrain, drive train, drive type, drive wheel configuration, antrieb, привод"}
+vin: {kind_of: id, look: code, words: "vin, vehicle identification number, fahrgestellnummer"}
 speed: {unit: 'km/h|mph|kph', words: "speed, geschwindigkeit, vitesse, velocidad, скорость"}
 distance: {unit: 'km|mi(?:les)?|км', words: "distance, entfernung, strecke, distancia, distanza, расстояние"}
 
@@ -326,7 +331,7 @@ total_time: {look: duration, kind_of: duration, words: "total time, ready in, ge
 cuisine:
   look: words
   kind_of: category
-  words: cuisine, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系
+  words: cuisine, food type, recipe cuisine, serves cuisine, kuche, cocina, cucina, кухня, 菜系
   typical: (?:\w+\s)?(?:american|italian|french|mexican|chinese|japanese|thai|indian|greek|spanish|korean|vietnamese|asian
     |mediterranean|seafood|sushi|pizza|steak|barbecue|vegetarian)[^\d|·•]*
 calories: {unit: 'k?cal(?:ories)?|ккал', words: "calories, energy, kcal, kalorien, calorias, калорийность"}
