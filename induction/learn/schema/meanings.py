@@ -27,6 +27,7 @@ HEADLINE = "headline"
 """The alias of a field that is the page's own title on the site that it was taken from."""
 _LONGEST_PHRASE = 3
 _SHORTEST_STEM = 4
+_SHORTEST_PART = 3
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[\u3040-\u9fff]+|[^\W\d_\u3040-\u9fff]+|\d+")
 _ENDS: dict[str, End] = {
@@ -48,6 +49,7 @@ _IDLE_IN_NAMES = frozenset(
     "array str string usd eur gbp km mi gram pound meter metre feet ft".split()
 )
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
+_NUMBER_SIGNS = frozenset({"n", "nb", "no", "nr"})
 _TIME_UNITS = frozenset("minute min hour second sec".split())
 
 
@@ -98,7 +100,7 @@ def vocabulary() -> dict[str, Meaning]:
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def terms_of(text: str) -> Terms:
-    words, terms = _words(text), []
+    words, terms = tuple(part for word in _words(text) for part in _unglued(word)), []
     while words:
         term = _first_term(words)
         terms.append(term)
@@ -124,7 +126,7 @@ def meaning_of(name: str) -> Meaning:
 
 def plain_name(name: str) -> str:
     """A field's name less what a page would not say: `height` for `player_height`, `bed` for `num_beds`."""
-    words = _words(name)
+    words = tuple("number" if word in _NUMBER_SIGNS else word for word in _words(name))
     if len(words) > 1 and words[-1] in _TIME_UNITS:
         for unitless in (words[:-1], (*words[:-1], "time")):
             if meaning_of(" ".join(unitless)).look == "duration":
@@ -149,7 +151,7 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
         # A player's height is the page's height, but a member's count, type or rating is another thing.
         return is_first and others[0].meanings[0] not in _OF_ANYTHING and not other.unlike
     if own == "count":
-        return other.look == "count"
+        return other.look in ("count", "code", "gtin", "isbn", "phone")
     if own == "time":
         return other.look == "date"
     if own == "type":
@@ -220,6 +222,18 @@ def _words(text: str) -> tuple[str, ...]:
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
     words = _WORD.findall(unicodedata.normalize("NFC", bare))
     return tuple(_singular(word) for word in words if word not in _JOINING_WORDS)
+
+
+def _unglued(word: str) -> tuple[str, ...]:
+    """`listprice` is a phrase of the vocabulary, and `jobsalary` a word of it. `coverage` is no "age"."""
+    phrases = _phrases()
+    for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if (word,) not in phrases else ():
+        first, last = _singular(word[:cut]), word[cut:]
+        is_owned = first in _IDLE_WORDS and len(last) >= _SHORTEST_STEM and (last,) in phrases
+        is_listed = last in ("list", "name", "text") and (first,) in phrases
+        if tuple(sorted((first, last))) in phrases or is_owned or is_listed:
+            return first, last
+    return (word,)
 
 
 def _singular(word: str) -> str:

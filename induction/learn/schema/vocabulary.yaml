@@ -25,7 +25,7 @@ description:
     descripcion, sinopsis, descrizione, descricao, beschrijving, omschrijving, opis, описание, 描述, 简介, 説明, 概要, 설명
 body: {usual: true, look: prose, kind_of: description, words: "body, content, article body, full text, message, comment, review body"}
 url: {look: link, place: link, words: "url, link, permalink, href, canonical, canonical url"}
-website: {look: website, words: "website, web site, homepage, web, webseite, site web, sitio web, sito, сайт, 网站"}
+website: {look: website, words: "website, web site, web address, homepage, web, webseite, site web, sitio web, sito, сайт, 网站"}
 image:
   look: image
   words: image, img, photo, picture, cover, thumbnail, thumb, poster, gallery, image url, bild, imagen, foto, immagine,
@@ -153,7 +153,7 @@ age: {look: count, typical: '(?:ages?\s)?\d\d?\+|all\sages', words: "age, alter,
 # Places
 location:
   look: line
-  words: location, job location, place, where, based, ort, standort, arbeitsort, lage, lieu, localisation, ubicacion,
+  words: location, loc, job location, place, where, based, ort, standort, arbeitsort, lage, lieu, localisation, ubicacion,
     lugar, luogo, sede, local, localizacao, locatie, plaats, lokalizacja, местоположение, место работы, 地点, 場所, 勤務地, 위치
   typical: '(?:[^\W\d]+ [\s.-]{0,2}){1,3}+ , \s (?-i:[A-Z]{2}) (?:,? \s (?:\d{5}|USA?))? | remote'
 venue: {usual: true, look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
@@ -164,7 +164,7 @@ address:
   kind_of: location
   words: address, addr, adr, postal address, adresse, anschrift, direccion, indirizzo, endereco, morada, adres, адрес, 地址, 住所, 所在地, 주소
   typical: '\d+\w? \s [\w\s.-]+ \s (?:st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|ln|lane|way) \b.*'
-street: {look: address, kind_of: address, words: "street, street address, strasse, rue, calle, via, rua, straat, ulica, улица"}
+street: {look: address, kind_of: address, words: "street, street address, address line, address line 1, strasse, rue, calle, via, rua, straat, ulica, улица"}
 city: {usual: true, look: words, kind_of: location, words: "city, town, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
 region: {look: words, kind_of: location, words: "region, address region, state, province, county, bundesland, provincia, область, регион"}
 district: {look: words, kind_of: location, words: "district, neighborhood, neighbourhood, borough, stadtteil, quartier, barrio, район"}
@@ -282,7 +282,7 @@ employment_type:
   typical: (?:full|part).?time|contract(?:or)?|permanent|temporary|intern(?:ship)?|freelance|vollzeit|teilzeit|CD[DI]
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}
 seniority: {look: words, kind_of: experience, typical: '(?:intern|entry|junior|mid|senior|lead|staff|principal|director|executive)(?:.?(?:senior|level)){0,2}', words: "seniority, seniority level, level, career level, experience level"}
-skill: {usual: true, look: line, kind_of: tag, words: "skill, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
+skill: {usual: true, look: line, kind_of: tag, words: "skill, tech stack, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
 requirement: {words: "requirement, qualification, anforderungen, profil, requisitos, requisiti, требования"}
 responsibility: {words: "responsibility, duties, aufgaben, missions, responsabilidades, обязанности"}
 benefit: {words: "benefit, perk, avantages, beneficios"}
@@ -300,7 +300,7 @@ bathrooms:
 rooms: {look: count, words: "room, number rooms, zimmer, zi, pieces, locali, kamers, pokoje, комнат, комнаты, 間取り"}
 area:
   unit: 'm[²2]|м[²2]|sq\.? ?(?:ft|m|feet)|sqm|qm|mq|ft²|㎡|平米'
-  words: area, floor size, floor area, living area, square feet, square footage, sqft, sq ft, wohnflache, flache,
+  words: area, floor size, floor area, living area, living space, square feet, square footage, sqft, sq ft, wohnflache, flache,
     surface, superficie, woonoppervlakte, oppervlakte, powierzchnia, площадь, 面积, 面積
 lot: {kind_of: area, words: "lot, lot size, plot size, land area, grundstuck, grundstucksflache, terrain, parcela, участок"}
 year_built: {look: year, kind_of: year, words: "year built, built, baujahr, annee construction, ano construccion, bouwjaar, год постройки, 築年"}

@@ -1,7 +1,15 @@
 import pytest
 
 from induction.learn.schema.looks import LOOKS
-from induction.learn.schema.meanings import answer, end_in, is_short_for, meaning_of, terms_of, vocabulary
+from induction.learn.schema.meanings import (
+    answer,
+    end_in,
+    is_short_for,
+    meaning_of,
+    plain_name,
+    terms_of,
+    vocabulary,
+)
 
 
 @pytest.mark.parametrize(
@@ -53,3 +61,38 @@ def test_the_vocabulary_refers_only_to_what_there_is():
     for meaning in vocabulary().values():
         assert meaning.look in {"", *LOOKS}
         assert meaning.kind_of in {"", *vocabulary()}
+
+
+@pytest.mark.parametrize(
+    ("name", "meaning"),
+    [
+        ("player_height", "height"),
+        ("required_skills", "skill"),
+        ("plot_summary", "description"),
+        ("num_beds", "bedrooms"),
+        ("no_of_pages", "pages"),
+        ("tel_number", "phone"),
+        ("engine_type", "engine"),
+        ("homepage_url", "website"),
+        ("cooking_minutes", "cook_time"),
+        ("runtime_minutes", "duration"),
+        ("price_usd", "price"),
+        ("publish_time", "published"),
+        ("article_text", "body"),
+        ("last_name", "family_name"),
+        ("originalprice", "regular_price"),
+        ("pagetitle", "title"),
+        ("taglist", "tag"),
+    ],
+)
+def test_a_name_means_one_thing_whatever_subject_unit_or_idle_word_it_has(name, meaning):
+    [term] = terms_of(plain_name(name))
+    assert term.meanings[0] == meaning
+
+
+@pytest.mark.parametrize(
+    "name", ["seat_height", "shipping_weight", "member_count", "user_rating", "coverage"]
+)
+def test_a_word_that_makes_it_another_value_stays(name):
+    assert terms_of(plain_name(name)) == terms_of(name)
+    assert len(terms_of(name)) == 1 + name.count("_")
