@@ -316,7 +316,10 @@ class _Aligner:
         """A list less a first item that never changes, as a trail of links starts at "Home"."""
         units = self._pages.units
         if len({units[index].text(own[0].node) for index, own in group.items()}) == 1:
-            for part in (slice(1, None), slice(1, -1)):
+            # A last item that many pages share is their shelf, and not the page itself.
+            ends = {units[index].text(own[-1].node) for index, own in group.items()}
+            ends_at_page = len(ends) > NEARLY_ALL * len(group)
+            for part in (slice(1, None), slice(1, -1)) if ends_at_page else (slice(1, None),):
                 rest = {index: own[part] for index, own in group.items() if own[part]}
                 if len(rest) > 1:
                     self._add(key, rest, 1, many=True)

@@ -62,6 +62,7 @@ _OWN_FEATURES = (
 ).split()
 # A script's value is about the page's subject if it is this many keys from the headline's, at most.
 _NEAR_KEYS = 2
+_FEW_SUBJECTS = 3
 _FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
 _LOOK_OF_TYPE = {
     "price": "price",
@@ -209,6 +210,13 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     column, features, meaning = own.column, own.features, request.meaning
     is_first = features["opens_list"] and column.is_shown and not column.many
     if request.spec.many and is_first and not row["in_place"]:
+        return True
+    # A few pages share words by chance, as the "Opel" of "2010 Opel Corsa".
+    if (
+        meaning.place == "subject"
+        and column.distinct <= _FEW_SUBJECTS
+        and column.cut.before.strip().isalpha()
+    ):
         return True
     # The lines of one element are one text.
     if meaning.look == "prose" and column.position and column.node.is_text:

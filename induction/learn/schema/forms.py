@@ -161,10 +161,22 @@ def _forms(
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
         yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
     else:
+        rivals = [own.column for own in offers if own.chance > MOST * match.chance]
+        yield from (own for own in rivals if _is_plainer_row(request, own, column))
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
         yield from (part for part in full if _is_better_part(request, part, column))
     yield column
+
+
+def _is_plainer_row(request: Request, row: Column, summary: Column) -> bool:
+    """Whether it is "RAM: 8 GB", where a summary under as good a caption has "8 GB, SSD 512 GB"."""
+    if row.many or row.whole or not (row.is_marked and summary.is_marked) or row.overlaps(summary):
+        return False
+    if request.best_answer([terms_of(row.caption)]).merit < 1:
+        return False
+    pairs = [(key, summary.keys[unit]) for unit, key in row.keys.items() if unit in summary.keys]
+    return sum(key != longer and key in longer for key, longer in pairs) > NEARLY_ALL * len(summary.cells)
 
 
 def _is_start_of(items: Column, longer: Column) -> bool:

@@ -42,7 +42,7 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
-from induction.learn.schema.meanings import answer, terms_of
+from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
@@ -117,6 +117,9 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     # Two rows may have the same values on every example, as a dish's two times often do.
     if ranking[0].anchor == AnchorKind.CAPTION:
         ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
+    if meaning_of(name).place == "headline":
+        fullest = max(fit.column.fill for fit in fits)
+        ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
     best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(
@@ -140,6 +143,10 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
     captions = _CAPTION_TEST.findall(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
     return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
+
+
+def _is_heading(column: Column) -> bool:
+    return column.is_shown and column.cut.is_whole and column.node.holder.tag == "h1"
 
 
 def _counts_far(fit: FittingColumn) -> bool:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.units import PageSet
+from induction.page.parse import parse
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import name, page, pages, taught, title, word
 
@@ -325,3 +328,27 @@ def test_one_thing_on_sale_shows_where_the_regular_price_is():
         return f'<p class="offer">{former}<b class="price">${number + 10}.00</b></p>'
 
     assert unseen_fields(body, "price", "regular_price") == {"price": "$30.00", "regular_price": "$60.00"}
+
+
+def test_a_row_with_just_the_value_comes_before_a_summary():
+    def body(number):
+        ram = f"{4 + number} GB"
+        summary = f"<dl id='brief'><dt>Memory</dt><dd>{ram} (DDR4), SSD {100 + number} GB</dd></dl>"
+        rows = f"<tr><th>RAM</th><td>{ram}</td></tr><tr><th>Colour</th><td>{word(number)}</td></tr>"
+        return f"{summary}<table>{rows}</table>"
+
+    assert unseen_fields(body, "memory") == {"memory": "24 GB"}
+
+
+def test_a_trail_that_stops_short_of_the_page_keeps_its_last_step():
+    def shelves(number):
+        return ["Catalogue", *["Outdoors"] * (number % 5 == 1), pick(number, "Lamps|Ropes|Nets")]
+
+    def body(number):
+        steps = " - ".join(f'<a href="/{own}">{own}</a>' for own in ("Home", *shelves(number)))
+        return f'<div class="bread-crumbs">{steps}</div>'
+
+    offered = candidates(PageSet.of(list(map(parse, pages(body)))))
+    lists = {own.cells[1].values for own in offered if own.many and 1 in own.cells}
+    assert tuple(shelves(1)) in lists
+    assert tuple(shelves(1)[:-1]) not in lists

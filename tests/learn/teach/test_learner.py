@@ -8,7 +8,7 @@ from induction.learn.induce import induce
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Rule
 from induction.wrapper.teaching import Example, Spec, Teaching
-from tests.learn.catalogue import name, page, pages, taught, word
+from tests.learn.catalogue import name, page, pages, taught, title, word
 
 
 def fields_of(body, *examples, number=20, **teaching):
@@ -268,3 +268,10 @@ def test_a_shown_value_beats_a_key_of_the_pages_state():
         return f'<script type="application/json" id="state">{state}</script><p class="x">{name(number)}</p>'
 
     assert fields_of(body, {"name": name(0)}, {"name": name(1)}) == {"name": name(20)}
+
+
+def test_a_name_is_read_from_the_heading_and_not_from_a_copy_under_a_caption():
+    def body(number):
+        return f"<dl><dt>In short:</dt><dd>{title(number)}{', boxed' * (number > 4)}</dd></dl>"
+
+    assert fields_of(body, {"name": title(0)}, {"name": title(1)}) == {"name": title(20)}
