@@ -592,4 +592,5 @@ def test_a_small_count_is_not_found_again_in_a_class():
     ).wrapper.templates
     wanted = Wanted(template.fields[0], template.baseline.fields["wicks"], {}, frozenset())
     pages = PageSet.of([parse(stall_page(n, body=f'<q class="mt-{2 + n % 2}">{n}</q>')) for n in NEW])
-    assert proof_of(wanted, Column.read(Field("", (Rule("//q/@class", after="mt-"),)), pages)) == Proof.NONE
+    reader = Field("", (Rule("//q/@class", split="-", part=-1),))
+    assert proof_of(wanted, Column.read(reader, pages)) == Proof.NONE

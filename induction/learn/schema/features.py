@@ -218,8 +218,7 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         and column.cut.before.strip().isalpha()
     ):
         return True
-    # The lines of one element are one text.
-    if meaning.look == "prose" and column.position and column.node.is_text:
+    if meaning.look == "prose" and _is_one_line(column):
         return True
     if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _ends_in_the_headline(column)):
         return True
@@ -228,6 +227,14 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
     return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
+
+
+def _is_one_line(column: Column) -> bool:
+    """Whether it is one of an element's lines, which together are one text."""
+    node = column.node
+    if not node.is_text or column.many or column.cut.join:
+        return False
+    return bool(column.position) or (node.place == "text" and node.element.find("br") is not None)
 
 
 def _holds_the_headline(column: Column) -> bool:

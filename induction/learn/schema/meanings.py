@@ -42,12 +42,12 @@ _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "recipe event property school institution restaurant hotel vehicle film "
     "hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
-# In a field's name these say whose value it is, how much of it is wanted or in what unit, but not which.
+# In a field's name these say how much of a value is wanted, or in what unit, but not which value.
 _IDLE_IN_NAMES = frozenset(
-    "anime app auto camera car contact university video work "
     "actual all avg average complete current exact full general long official overall raw required short "
     "array str string usd eur gbp km mi gram pound meter metre feet ft".split()
 )
+_SUBJECTS = frozenset("anime app auto camera car contact university video work".split())
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
 _NUMBER_SIGNS = frozenset({"n", "nb", "no", "nr"})
 _TIME_UNITS = frozenset("minute min hour second sec".split())
@@ -144,11 +144,11 @@ def plain_name(name: str) -> str:
 def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
     if len(term.words) == 1 and term.words[0] in _IDLE_IN_NAMES:
         return True
-    if len(others) > 1 or not (term.meanings and others[0].meanings):
+    if len(others) > 1 or not others[0].meanings:
         return False
-    own, other = term.meanings[0], vocabulary()[others[0].meanings[0]]
-    if vocabulary()[own].unlike:
-        # A player's height is the page's height, but a member's count, type or rating is another thing.
+    own, other = next(iter(term.meanings), ""), vocabulary()[others[0].meanings[0]]
+    if term.words[0] in _SUBJECTS or (own and vocabulary()[own].unlike):
+        # A player's height is the page's height, but a member's count or a video's address is another thing.
         return is_first and others[0].meanings[0] not in _OF_ANYTHING and not other.unlike
     if own == "count":
         return other.look in ("count", "code", "gtin", "isbn", "phone")
@@ -158,7 +158,7 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
         return bool(other.typical)
     if own == "url":
         return other.look in ("website", "image")
-    return own in others[0].meanings or own == other.kind_of
+    return bool(own) and own in (*others[0].meanings, other.kind_of)
 
 
 def end_in(name: str) -> End | None:

@@ -4,6 +4,8 @@ import pytest
 
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet
+from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
+from induction.learn.schema.features import Request
 from induction.page.parse import parse
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import name, page, pages, taught, title, word
@@ -273,15 +275,20 @@ def test_a_unit_that_one_page_has_in_place_of_a_price_is_no_price():
     assert unseen_fields(body, "price") == {"price": None}
 
 
-def test_a_description_is_all_of_its_lines():
-    def lines(number):
-        line = "{} built the lamp for {}, who kept it lit through the long winter of that year."
-        return [line.format(name((number, n)), name((n, number))) for n in range(1 + number % 3)]
+def offered(field, sample, *, many=False):
+    """The columns that the name might be given, with their chances."""
+    documents = PageSet.of(list(map(parse, sample)))
+    matches = offers_for(Request(field, Spec(many=many)), documents, (), Landmarks((), {}))
+    return {match.column: match.chance for match in matches}
 
+
+def test_one_line_of_a_description_is_not_offered():
     def body(number):
-        return f'<p itemprop="description">{"<br><br>".join(lines(number))}<br><br>[Our own words]</p>'
+        line = "{} built the lamp for {}, who kept it lit through the long winter of that year."
+        lines = (line.format(name((number, n)), name((n, number))) for n in range(2 + number % 3))
+        return f'<h2>Synopsis</h2><p itemprop="description">{"<br><br>".join(lines)}</p>'
 
-    assert unseen_fields(body, "synopsis")["synopsis"].startswith(" ".join(lines(20)))
+    assert {column.node.is_text for column in offered("synopsis", pages(body))} == {False}
 
 
 def test_a_link_to_other_pages_is_not_the_pages_subject():
@@ -309,17 +316,16 @@ def test_the_shown_description_comes_before_the_one_for_search_engines():
         head = "".join(f'<meta name="{own}description" content="{blurb}">' for own in ("", "og:", "twitter:"))
         return page(number, f'<div class="sheet__description">{story(number)}</div>', head)
 
-    extract = taught(list(map(draw, range(6))), schema={"description": Spec()})
-    assert extract(draw(20)).fields == {"description": story(20)}
+    chances = offered("description", map(draw, range(6)))
+    assert [column.texts[0] for column, chance in chances.items() if chance >= NEEDED_CHANCE] == [story(0)]
 
 
 def test_roles_that_recur_are_not_a_list_of_people():
     def body(number):
         roles = "".join(f"<li>{pick(number + n, 'Main|Supporting')}</li>" for n in range(6 + number % 3))
-        return f"<h2>Actors</h2><ul>{roles}</ul>"
+        return f"<h2>Actors</h2><ul class='actors'>{roles}<li>{name(number)}</li></ul>"
 
-    extract = taught(pages(body), schema={"actors": Spec(many=True)})
-    assert not extract(page(20, body(20))).fields.get("actors")
+    assert not any(column.many for column in offered("actors", pages(body), many=True))
 
 
 def test_one_thing_on_sale_shows_where_the_regular_price_is():

@@ -67,6 +67,7 @@ def test_the_vocabulary_refers_only_to_what_there_is():
     ("name", "meaning"),
     [
         ("player_height", "height"),
+        ("contact_phone", "phone"),
         ("required_skills", "skill"),
         ("plot_summary", "description"),
         ("num_beds", "bedrooms"),
@@ -91,7 +92,7 @@ def test_a_name_means_one_thing_whatever_subject_unit_or_idle_word_it_has(name, 
 
 
 @pytest.mark.parametrize(
-    "name", ["seat_height", "shipping_weight", "member_count", "user_rating", "coverage"]
+    "name", ["seat_height", "shipping_weight", "member_count", "user_rating", "video_url", "coverage"]
 )
 def test_a_word_that_makes_it_another_value_stays(name):
     assert terms_of(plain_name(name)) == terms_of(name)
