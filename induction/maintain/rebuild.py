@@ -18,6 +18,7 @@ from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import SampledPage, digest, distinct
+from induction.learn.shares import MOST
 from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
@@ -304,9 +305,12 @@ def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:
 
 def _holds_fields(document: Document, fields: Sequence[Field]) -> bool:
     """Whether the page has most of the values that a page of the template is expected to."""
-    fields = [f for f in fields if f.rules and f.profile]
-    found = sum(value is not None for value in read_fields(fields, document.root, Origin(), []).values())
-    return found > max(1, sum(f.profile.fill for f in fields if f.profile) / 2)
+    fills = {f: f.profile.fill for f in fields if f.rules and f.profile}
+    # A shelf has a heading too, and some card on it has a former price.
+    usual = {f: fill for f, fill in fills.items() if fill > MOST}
+    expected = usual if len(usual) > 1 else fills
+    values = read_fields(list(expected), document.root, Origin(), []).values()
+    return sum(value is not None for value in values) > max(1, sum(expected.values()) / 2)
 
 
 def _distinct(documents: Sequence[Document]) -> list[SampledPage]:

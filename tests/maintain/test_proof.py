@@ -11,12 +11,14 @@ from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
+from induction.maintain.rebuild import _holds_fields
 from induction.page.blocks import Content
 from induction.page.model import Page
 from induction.page.parse import parse
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
+from induction.wrapper.profile import Profile
 from induction.wrapper.teaching import Example, Teaching
 from tests.maintain.shop import night, trip, trip_page, trip_wrapper
 from tests.maintain.stall import (
@@ -594,3 +596,12 @@ def test_a_small_count_is_not_found_again_in_a_class():
     pages = PageSet.of([parse(stall_page(n, body=f'<q class="mt-{2 + n % 2}">{n}</q>')) for n in NEW])
     reader = Field("", (Rule("//q/@class", split="-", part=-1),))
     assert proof_of(wanted, Column.read(reader, pages)) == Proof.NONE
+
+
+def test_a_shelf_does_not_hold_a_products_fields_for_having_a_heading_and_a_former_price():
+    def field(xpath, fill):
+        return Field(xpath, (Rule(xpath),), profile=Profile(12, fill))
+
+    fields = [field("//h1", 1.0), field('//b[@class="price"]', 0.9), field("//s", 0.2)]
+    shelf = stall_page(1, offer="<s>£90.00</s>")
+    assert [_holds_fields(parse(page), fields) for page in (stall_page(1), shelf)] == [True, False]
