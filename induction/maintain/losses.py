@@ -25,7 +25,10 @@ def lost_fields(template: Template) -> list[str]:
 
 def read_names(template: Template) -> set[str]:
     """The names of the fields that have a rule, and that the template's pages have."""
-    return {field.name for field in template.fields if field.rules and not field.absent}
+    names = {field.name for field in template.fields if field.rules and not field.absent}
+    # A template of expired adverts has the live ones' rule for a salary too, and never a value for it.
+    traces = template.baseline.fields if template.baseline else {}
+    return {name for name in names if name not in traces or traces[name].look.filled}
 
 
 def retired_fields(template: Template) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from induction.jobs.induce import induce_pages
 from induction.learn.columns.column import Column
@@ -11,6 +12,7 @@ from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
+from induction.maintain.losses import read_names
 from induction.maintain.rebuild import _holds_fields
 from induction.page.blocks import Content
 from induction.page.model import Page
@@ -605,3 +607,11 @@ def test_a_shelf_does_not_hold_a_products_fields_for_having_a_heading_and_a_form
     fields = [field("//h1", 1.0), field('//b[@class="price"]', 0.9), field("//s", 0.2)]
     shelf = stall_page(1, offer="<s>£90.00</s>")
     assert [_holds_fields(parse(page), fields) for page in (stall_page(1), shelf)] == [True, False]
+
+
+def test_a_rule_that_never_gave_a_value_does_not_count_as_reading_its_field():
+    [template] = stall_wrapper(taught=True).templates
+    traces = dict(template.baseline.fields)
+    traces["price"] = replace(traces["price"], look=replace(traces["price"].look, filled=0))
+    unpriced = replace(template, baseline=replace(template.baseline, fields=traces))
+    assert read_names(template) - read_names(unpriced) == {"price"}
