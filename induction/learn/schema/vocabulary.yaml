@@ -46,7 +46,7 @@ genre:
     |roman[ct]|sci|suspense|thriller|western|(?:non.?)?fiction|rock|pop\b|jazz|hip.hop|classical)\D*
 tag:
   look: words
-  words: tag, label, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
+  words: tag, keyword, topic, tagged, hashtag, schlagwort, schlagworter, stichworte, mots cles, etiquette, etiqueta,
     tagi, теги, метки, 标签, タグ, 태그
 status: {look: words, words: "status, statut, estado, stato, статус, 状态"}
 language:

@@ -358,3 +358,10 @@ def test_a_trail_that_stops_short_of_the_page_keeps_its_last_step():
     lists = {own.cells[1].values for own in offered if own.many and 1 in own.cells}
     assert tuple(shelves(1)) in lists
     assert tuple(shelves(1)[:-1]) not in lists
+
+
+def test_the_class_label_does_not_say_that_a_value_is_a_tag():
+    def body(number):
+        return f'<p><span class="label">{word(number)}</span></p>'
+
+    assert offered("tags", pages(body), many=True) == {}
