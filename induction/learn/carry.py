@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
-from induction.learn.formats import settle_format
+from induction.learn.formats import format_of
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
@@ -140,12 +140,11 @@ def _if_same(rule: Rule, strict: Rule, pages: PageSet) -> Rule:
 
 
 def _settled(field: Field, pages: PageSet) -> Field:
-    texts = [texts_of(field, unit.scope) for unit in pages.units]
-    if field.format is None or not any(texts):
+    if field.format is None or not any(texts_of(field, unit.scope) for unit in pages.units):
         return field
     habits = Spec(field.format.type, decimal=field.format.decimal, date_order=field.format.date_order)
     try:
-        return replace(field, format=settle_format(habits, texts, [unit.origin for unit in pages.units]))
+        return replace(field, format=format_of(field, habits, pages))
     except ValueError:
         return field
 

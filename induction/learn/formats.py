@@ -23,6 +23,7 @@ from msgspec.structs import replace
 
 from induction.learn.columns.column import SAMPLED_CELLS, texts_of
 from induction.learn.columns.units import PageSet, thinned
+from induction.learn.schema.meanings import unit_in
 from induction.learn.shares import MOST
 from induction.page import locales
 from induction.page.links import host_in
@@ -43,6 +44,7 @@ from induction.wrapper.teaching import Spec
 from induction.wrapper.values.currencies import may_be_same
 from induction.wrapper.values.date_words import known_languages
 from induction.wrapper.values.dates import UnsureError
+from induction.wrapper.values.measures import usual_unit
 from induction.wrapper.values.numbers import Figure, Habits, is_plainly_compact, take_apart
 from induction.wrapper.values.ranges import End, end_of
 
@@ -75,11 +77,27 @@ def with_type(field: Field, spec: Spec, pages: PageSet) -> Field:
             text.startswith(("/", ".", "http:", "https:")) for own in column for text in own
         )
         return replace(field, format=Format("url") if is_link else None)
-    form = settle_format(spec, column, [unit.origin for unit in pages.units])
+    form = format_of(field, spec, pages)
     if spec.type == "currency":
         form = replace(form, currency=spec.currency or meant_currency(column, pages, form.locale or ""))
     # The type is a better judge of a value's shape than the sample is.
     return replace(field, format=form, profile=field.profile and replace(field.profile, firm=()))
+
+
+def format_of(field: Field, spec: Spec, pages: PageSet) -> Format:
+    """The habits of what the field reads on these pages. Raises ValueError where they leave a doubt."""
+    column = [texts_of(field, unit.scope) for unit in pages.units]
+    form = settle_format(spec, column, [unit.origin for unit in pages.units])
+    if spec.type not in ("number", "integer"):
+        return form
+    # A rule that cuts "2 kg" at " kg" lets "500 g" through whole.
+    ends = [rule.before for rule in field.rules]
+    # Where letters are magnitudes, "5m" is no length.
+    texts = [] if form.compact else [text for own in column for text in own]
+    measure = (
+        unit_in(field.name) or usual_unit([f"1{end}" for end in ends]) or usual_unit(texts[:_MAX_VALUES])
+    )
+    return replace(form, measure=measure)
 
 
 def settle_format(spec: Spec, column: Sequence[Sequence[str]], origins: Sequence[Origin]) -> Format:

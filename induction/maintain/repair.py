@@ -11,7 +11,7 @@ from induction.learn.baseline import first_items
 from induction.learn.carry import for_sibling
 from induction.learn.columns.column import Column, texts_of
 from induction.learn.columns.units import PageSet
-from induction.learn.formats import settle_format
+from induction.learn.formats import format_of
 from induction.learn.lists.features import ranked_regions
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import is_part_of_link
@@ -345,15 +345,15 @@ def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.
     try:
-        form = settle_format(
-            Spec(old.format.type, end=old.format.end), texts, [unit.origin for unit in pages.units]
-        )
+        form = format_of(field, Spec(old.format.type, end=old.format.end), pages)
     except ValueError:
         return None
-    # Prices in another currency are another column, however well they fit.
+    # Amounts in another currency or unit are another column, however well they fit.
+    if old.format.measure and form.measure not in ("", old.format.measure):
+        return None
     if old.format.currency and form.currency and not may_be_same(old.format.currency, form.currency):
         return None
-    return replace(field, format=form)
+    return replace(field, format=replace(form, measure=old.format.measure or form.measure))
 
 
 def _inherited_profile(old: Profile, new: Profile, texts: Sequence[Sequence[str]]) -> Profile:

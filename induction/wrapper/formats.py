@@ -17,6 +17,7 @@ from induction.wrapper.values.availability import read_availability
 from induction.wrapper.values.date_words import languages_for
 from induction.wrapper.values.dates import UnsureError, read_date
 from induction.wrapper.values.languages import read_language
+from induction.wrapper.values.measures import check_unit
 from induction.wrapper.values.numbers import Habits, read_number, take_apart
 from induction.wrapper.values.ranges import End, end_of
 
@@ -50,6 +51,8 @@ class Format(Stored, frozen=True):
     """
     unit: str = ""
     """A letter that looks like a magnitude and is a unit here, such as `m`."""
+    measure: str = ""
+    """The unit of the numbers, such as `kg`. A number in another unit of that quantity is refused."""
     compact: bool = False
     """Whether such letters are magnitudes here, as in `12K`."""
     accounting: bool = False
@@ -131,6 +134,8 @@ def _number(form: Format, text: str, tag: str) -> str:
     is_price = form.type == "price"
     habits = Habits(is_price, tag, form.currency, unit, form.compact, form.accounting, thousandths)
     figure = take_apart(text, habits)
+    if form.measure:
+        check_unit(text, form.measure)
     if form.currency is not None:
         currencies.check_currency(
             figure.mark, tag, form.currency, tag if form.locale is None else form.locale

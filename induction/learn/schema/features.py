@@ -35,6 +35,7 @@ from induction.learn.schema.looks import (
     exact_share,
     has_typical_values,
     is_for_machines,
+    is_in_another_unit,
     is_telling,
     look_share,
 )
@@ -158,6 +159,7 @@ def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _is_of_something_else(request, row, own)
         or _has_another_look(request, row, own.column)
         or _has_another_extent(request, row, own)
+        or is_in_another_unit(request.name, own.column)
     )
 
 

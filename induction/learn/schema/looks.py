@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import fmean
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, is_url_escaped, kind_of
 from induction.learn.rules.search import is_priced
-from induction.learn.schema.meanings import Meaning
+from induction.learn.schema.meanings import Meaning, currency_in, unit_in
 from induction.learn.shares import MOST
 from induction.page.locales import is_currency_code
+from induction.wrapper.formats import currency_mark
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.availability import is_availability
+from induction.wrapper.values.currencies import may_be_same
+from induction.wrapper.values.measures import rival_units, unit_words
 
 _DURATION = re.compile(
     r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?|.{0,8}\d ?(?:h|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
@@ -110,6 +114,22 @@ def look_share(meaning: Meaning, column: Column) -> float:
     if not meaning.look:
         return -1.0
     return fmean(bool(LOOKS[meaning.look](text)) for text in column.texts)
+
+
+def is_in_another_unit(name: str, column: Column) -> bool:
+    """Whether the name asks for a unit or a currency, and the values or their caption show only others."""
+    unit, currency = unit_in(name), currency_in(name)
+    if not (unit or currency):
+        return False
+    texts = [f"{column.cut.after}{text}{column.cut.before}" for text in column.texts]
+    if unit:
+        words = [word for text in texts for word in unit_words(text)]
+        return bool(rival_units(words or column.caption.strip(":) ").replace("(", " ").split()[-1:], unit))
+    marks = set()
+    for text in texts:
+        with suppress(ValueError):
+            marks.add(currency_mark(text, ""))
+    return any(marks) and not any(may_be_same(mark, currency) for mark in marks if mark)
 
 
 def has_unit(meaning: Meaning, text: str) -> bool:

@@ -21,6 +21,7 @@ import yaml
 from induction.learn.columns.lexicon import LAYOUT_WORDS
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import REMEMBERED_NAMES
+from induction.wrapper.values.measures import unit_named
 from induction.wrapper.values.ranges import End
 
 HEADLINE = "headline"
@@ -42,10 +43,12 @@ _IDLE_WORDS = LAYOUT_WORDS | frozenset(
     "recipe event property school institution restaurant hotel vehicle film "
     "hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
+# Not every ISO code: "all", "top" and "try" are three of them.
+_CURRENCIES = frozenset("usd eur gbp cad aud chf jpy cny inr brl pln sek nok dkk czk rub".split())
 # In a field's name these say how much of a value is wanted, or in what unit, but not which value.
-_IDLE_IN_NAMES = frozenset(
+_IDLE_IN_NAMES = _CURRENCIES | frozenset(
     "actual all avg average complete current exact full general long official overall raw required short "
-    "array str string usd eur gbp km mi gram pound meter metre feet ft".split()
+    "array str string km mi gram pound meter metre feet ft".split()
 )
 _SUBJECTS = frozenset("anime app auto camera car contact university video work".split())
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
@@ -159,6 +162,17 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
     if own == "url":
         return other.look in ("website", "image")
     return bool(own) and own in (*others[0].meanings, other.kind_of)
+
+
+def unit_in(name: str) -> str:
+    """The unit that a name such as `weight_kg` ends with. `price_min` and `check_in` end with none."""
+    *others, last = _words(name) or ("",)
+    return unit_named(last) if others and last not in ("min", "in") and "per" not in others else ""
+
+
+def currency_in(name: str) -> str:
+    """The currency that a name such as `price_usd` asks for."""
+    return next((word.upper() for word in _words(name) if word in _CURRENCIES), "")
 
 
 def end_in(name: str) -> End | None:
