@@ -14,6 +14,7 @@ _LENGTH_SLACK = 60
 _FIGURE_SHARE = 0.3
 _SHAPE_CHARS = 80
 
+_COLONS = (":", "：")
 _DIGIT = re.compile(r"\d")
 _CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
@@ -39,6 +40,10 @@ class Profile(Stored, frozen=True):
     def is_too_long(self, text: str) -> bool:
         return "length" in self.firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK
 
+    def _is_stray_caption(self, text: str) -> bool:
+        is_caption = _CAPTION.fullmatch(f"{text} ") is not None
+        return is_caption and not any(shape.endswith(_COLONS) for shape in self.shapes)
+
     def check(self, text: str) -> None:
         """Raise ValueError, with the reason, if `text` breaks a firm trait."""
         firm = self.firm
@@ -48,6 +53,8 @@ class Profile(Stored, frozen=True):
             raise ValueError("no digit, where every sampled value had one")
         if "digits" in firm and _CAPTION.match(text) and not any(":" in shape for shape in self.shapes):
             raise ValueError("it starts with a caption, which no sampled value did")
+        if firm and text.endswith(_COLONS) and self._is_stray_caption(text):
+            raise ValueError("it is a caption, which no sampled value was")
         if "words" in firm and is_figure(text):
             raise ValueError("a figure, where every sampled value was words")
         if "shape" in firm and (shape := shape_of(text)) not in self.shapes:

@@ -57,3 +57,9 @@ def test_a_position_earns_trust_more_slowly_than_a_caption():
     names = list(map(name, range(10)))
     assert "words" not in profile_of(names).firm
     assert "words" in profile_of(names, positional=True).firm
+
+
+def test_a_bare_caption_is_refused_unless_the_sample_had_such_values():
+    with pytest.raises(ValueError, match="it is a caption"):
+        profile_of(["Ann Lee", "Bo Ek", "Cy Young", "Di Marr", "Ed Noor"]).check("Chosen by:")
+    profile_of(["Height:", "Width:", "Depth:", "Made in:", "Made by:"]).check("Chosen by:")
