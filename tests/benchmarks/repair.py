@@ -30,6 +30,8 @@ from induction.learn.columns.units import PageSet
 from induction.maintain.night import run_night
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import rule_values
+from induction.wrapper.routing import route
 from induction.wrapper.values.sameness import keys_of
 from tests.benchmarks.labelled import Labelled, read_site, split, taught_wrapper, value_set
 from tests.sites.redesigns import KINDS, Redesign, redated, replaced
@@ -57,6 +59,7 @@ def measure(folder, options):
     seen = Random(options.seed).sample(learned, ceil(options.seen * count))
     pages = [*unseen[: count - len(seen)], *seen]
     before = extracted(wrapper, pages)
+    selected = [_selected(wrapper, item.page) for item in pages]
     right_before = {name: right for name, (right, _) in score(before, pages).items()}
     names = [n for n, right in right_before.items() if right >= WORKING_SHARE * labelled(pages, n) > 0]
     values = {value.strip() for item in pages for own in item.fields.values() for value in own}
@@ -75,7 +78,7 @@ def measure(folder, options):
             verdict = night.verdict.verdict
             found = extracted(night.candidate if verdict == "repaired" else wrapper, changed)
         # A copy of the true value may be left, as in a hidden input.
-        scores = score(_new_values(found, before), pages) if gone else score(found, changed)
+        scores = score(_new_values(found, before, selected), pages) if gone else score(found, changed)
         for name in [gone] if gone else [name for name in names if _is_left(name, changed)]:
             right, wrong = scores[name]
             is_recovered = right >= RECOVERED_SHARE * right_before[name]
@@ -146,11 +149,19 @@ def _is_left(name, pages):
     return 2 * sum(_shows(item, item.fields[name]) for item in pages) >= labelled(pages, name)
 
 
-def _new_values(found, before):
-    """A value that the page gave before the change too is from no other column, whatever its label."""
+def _selected(wrapper, page):
+    """All that each field's rules read on the page, even where that is too much to be its value."""
+    root = parse(page).root
+    found = route(wrapper.templates, root)
+    fields = found.template.fields if found else ()
+    return {f.name: [text for rule in f.rules for text in rule_values(rule, root)] for f in fields}
+
+
+def _new_values(found, before, selected):
+    """A value that the field's rules read before the change is from no other column, whatever its label."""
     return [
-        {name: value for name, value in row.items() if value != old.get(name)}
-        for row, old in zip(found, before, strict=True)
+        {name: value for name, value in row.items() if value not in (old.get(name), *texts.get(name, ()))}
+        for row, old, texts in zip(found, before, selected, strict=True)
     ]
 
 
