@@ -34,6 +34,8 @@ _MIN_REPEATS = 3
 
 # Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
 SUSPECT_P_VALUE = 0.015
+# The same for pages that fit no template, once rules are known to be broken: one of 16 against none of 40.
+_FOLLOWING_P_VALUE = 0.5
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.
@@ -231,8 +233,7 @@ class Drift:
 
 def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift]:
     """`readings` are newest first."""
-    matched, sampled = wrapper.match_rate
-    drifts = list(_tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings))
+    drifts: list[Drift] = []
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         suspects: list[Drift] = []
@@ -243,7 +244,12 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift
         # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
         if any(drift.is_sure or drift.is_total for drift in suspects):
             drifts += suspects
-    return drifts
+    matched, sampled = wrapper.match_rate
+    # A change that breaks rules also costs some pages their marks, and those may be too few to prove it.
+    is_changed = any(drift.is_sure and drift.is_alarming and not drift.is_lost for drift in drifts)
+    level = _FOLLOWING_P_VALUE if is_changed else SUSPECT_P_VALUE
+    unmatched = _tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings, level)
+    return [*unmatched, *drifts]
 
 
 def matched_share(readings: Sequence[CheckedPage]) -> float | None:
@@ -298,12 +304,16 @@ def _could_show(reading: CheckedPage, signal: Signal) -> bool:
 
 
 def _tested(
-    template: Template | None, signal: Signal, before: Rate, readings: Sequence[CheckedPage]
+    template: Template | None,
+    signal: Signal,
+    before: Rate,
+    readings: Sequence[CheckedPage],
+    level: float = SUSPECT_P_VALUE,
 ) -> Iterator[Drift]:
     p_value, now = onset(before, [signal in reading.signals for reading in readings])
     is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)
     # A baseline of a few pages can never give significance, even when nothing is found any more.
     is_void = is_total and (template is None or (signal.symptom == "missing" and not before.seen))
-    if p_value <= SUSPECT_P_VALUE or is_void:
+    if p_value <= level or is_void:
         shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
         yield Drift(template, signal, before, now, p_value, shown, is_total)

@@ -18,7 +18,7 @@ from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import SampledPage, digest, distinct
-from induction.learn.shares import MOST
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
@@ -150,10 +150,12 @@ class _Draft:
         if len(group) == len(pages) or len(group) < max(_SEARCHABLE_PAGES, len(pages) / 2):
             return documents
         main = [page.document for page in group]
-        descent = descent_of(self._layout_of(main, documents), self.current.templates, self.heirless)
+        layout = self._layout_of(main, documents)
+        descent = descent_of(layout, self.current.templates, self.heirless)
         if not descent or not descent.has_its_fields:
             return documents
-        return [own for own in documents if own in main or _holds_fields(own, descent.repair.fields)]
+        fields = descent.repair.fields
+        return [own for own in documents if own in main or _belongs_with(layout.template, own, fields)]
 
     def induce(self, documents: list[Document]) -> None:
         """Templates for pages that fit none. The largest group has first claim on a vanished name."""
@@ -214,7 +216,9 @@ class _Draft:
         namesakes = layout.namesakes(self.current.templates)
         for sibling in siblings:
             # Rules that were proven on a larger group are surer than a new search of a small one.
-            holders = (_holds_fields(document, sibling.repair.fields) for document in layout.sample.documents)
+            holders = (
+                _belongs_with(sibling.new, own, sibling.repair.fields) for own in layout.sample.documents
+            )
             is_akin = sibling.old and namesakes <= {sibling.old.name}
             is_fit = is_akin and len(sibling.repair.found) > 1 and all(holders)
             if sibling.old and is_fit and not self._has_fuller_rival(sibling.old):
@@ -303,14 +307,19 @@ def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:
     return [holders, rest] if len(_distinct(rest)) > 1 else [holders]
 
 
-def _holds_fields(document: Document, fields: Sequence[Field]) -> bool:
-    """Whether the page has most of the values that a page of the template is expected to."""
+def _belongs_with(template: Template, document: Document, fields: Sequence[Field]) -> bool:
+    """For a page that was grouped apart. A shelf's heading and trail may be most of the fields."""
+    return _holds_fields(document, fields, MOST if fit(template, document.root) else NEARLY_ALL)
+
+
+def _holds_fields(document: Document, fields: Sequence[Field], share: float = MOST) -> bool:
+    """Whether the page has that share of the values that a page of the template is expected to."""
     fills = {f: f.profile.fill for f in fields if f.rules and f.profile}
     # A shelf has a heading too, and some card on it has a former price.
     usual = {f: fill for f, fill in fills.items() if fill > MOST}
     expected = usual if len(usual) > 1 else fills
     values = read_fields(list(expected), document.root, Origin(), []).values()
-    return sum(value is not None for value in values) > max(1, sum(expected.values()) / 2)
+    return sum(value is not None for value in values) > max(1, share * sum(expected.values()))
 
 
 def _distinct(documents: Sequence[Document]) -> list[SampledPage]:

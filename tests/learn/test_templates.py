@@ -235,3 +235,9 @@ def test_marks_stay_out_of_the_reviews_even_where_those_are_the_content():
     [template] = induce_layout("site", pages(book(number, 9) for number in range(10, 20))).wrapper.templates
     [bare] = sampled([book(30, 0)])
     assert all(exists(bare.document.root, mark) for mark in template.marks)
+
+
+def test_a_footer_that_one_page_lacks_does_not_make_two_kinds_alike():
+    boxes = "".join(f'<div class="foot-{word}">{paragraphs(word, 3)}</div>' for word in "abcdefghij")
+    htmls = [*(product(n) + boxes * (n > 0) for n in range(18)), *(about(n) + boxes for n in range(2))]
+    assert sizes(htmls) == [18, 2]

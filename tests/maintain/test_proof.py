@@ -13,7 +13,7 @@ from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
 from induction.maintain.losses import read_names
-from induction.maintain.rebuild import _holds_fields
+from induction.maintain.rebuild import _belongs_with, _holds_fields
 from induction.page.blocks import Content
 from induction.page.model import Page
 from induction.page.parse import parse
@@ -615,3 +615,24 @@ def test_a_rule_that_never_gave_a_value_does_not_count_as_reading_its_field():
     traces["price"] = replace(traces["price"], look=replace(traces["price"].look, filled=0))
     unpriced = replace(template, baseline=replace(template.baseline, fields=traces))
     assert read_names(template) - read_names(unpriced) == {"price"}
+
+
+def test_a_page_of_another_layout_needs_more_than_a_heading_and_a_trail_to_join_a_template():
+    def field(xpath, fill):
+        return Field(xpath, (Rule(xpath),), profile=Profile(12, fill))
+
+    fields = [field("//h1", 1.0), field("//nav/a[1]", 1.0), field("//dd[1]", 0.6), field("//dd[2]", 0.6)]
+    [template] = stall_wrapper(taught=True).templates
+    sparse = stall_page(1, rows={"Maker": ""})
+    assert [_belongs_with(template, parse(page), fields) for page in (sparse, shelf_page(1))] == [True, False]
+
+
+def test_a_few_pages_that_lose_their_template_are_repaired_with_the_rest():
+    def moved(number):
+        own = stall_page(number, offer=f"Price: <i>{goods(number)['price']}</i>")
+        if number % 8:
+            return own
+        return Page(re.sub(rb'(id|class)="(goods|story|offer|facts)"', rb'\1="new\2"', own.body), own.source)
+
+    _, rows = morning(stall_wrapper(taught=True), list(map(moved, NEW[:16])))
+    assert [row.fields.get("maker") for row in rows] == truth("maker", NEW[:16])

@@ -38,6 +38,8 @@ _SURELY_DIFFERENT = 0.1
 _SKELETON_LIKENESS = 0.6
 # Above the headline are breadcrumbs and counters, which vary on every kind of page.
 _ABOVE_HEADLINE_WEIGHT = 0.05
+# That of a line on 14 pages of 16, or on 33 of 40.
+_FRAME_SURPRISAL = 0.055
 # A group is compared by this many of its pages, which keeps the cost linear.
 _REPRESENTATIVES = 5
 # zss takes 25 ms at 40 nodes and 30 s at 500.
@@ -204,7 +206,8 @@ def fingerprints(pages: Sequence[SampledPage]) -> list[Fingerprint]:
     page_counts: Counter[str] = Counter()
     for page in pages:
         page_counts.update(_all_names(page))
-    surprisal = line_surprisal(pages)
+    # A footer that one page lacks is no text of the others' own.
+    surprisal = {line: own if own > _FRAME_SURPRISAL else 0.0 for line, own in line_surprisal(pages).items()}
     return [_fingerprint(page, page_counts, surprisal) for page in pages]
 
 
