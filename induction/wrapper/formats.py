@@ -19,10 +19,21 @@ from induction.wrapper.values.dates import UnsureError, read_date
 from induction.wrapper.values.languages import read_language
 from induction.wrapper.values.measures import check_unit
 from induction.wrapper.values.numbers import Habits, read_number, take_apart
+from induction.wrapper.values.periods import read_period
 from induction.wrapper.values.ranges import End, end_of
 
 Type: TypeAlias = Literal[
-    "text", "number", "integer", "price", "currency", "date", "day", "url", "availability", "language"
+    "text",
+    "number",
+    "integer",
+    "price",
+    "currency",
+    "date",
+    "day",
+    "url",
+    "availability",
+    "language",
+    "period",
 ]
 NUMBER_TYPES, DATE_TYPES = ("number", "integer", "price"), ("date", "day")
 Precision: TypeAlias = Literal["day", "time", "zone"]
@@ -67,7 +78,7 @@ class Format(Stored, frozen=True):
     def convert(self, text: str, origin: Origin) -> str:
         """`1234.5` for a number or price, ISO 8601 for a date, an absolute URL. Raises ValueError.
 
-        It is empty for the open end of a range.
+        It is empty for the open end of a range, and for the period of an amount that has none.
         """
         if self.type == "text":
             return text
@@ -77,6 +88,8 @@ class Format(Stored, frozen=True):
             return read_availability(text)
         if self.type == "language":
             return read_language(text)
+        if self.type == "period":
+            return read_period(text)
         if self.type == "currency":
             return self._currency(text, origin.locale)
         text = end_of(text, self.end) if self.end else text

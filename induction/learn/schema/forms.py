@@ -28,6 +28,7 @@ from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
 from induction.wrapper.profile import has_digit
+from induction.wrapper.values.periods import periods_in
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
@@ -37,7 +38,6 @@ _HOME = frozenset(
 )
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
-_PERIOD = re.compile(r"(?:\b(?:an?|per) |/ ?)(?:hour|hr|day|week|month|mo|year|yr|annum)\b", re.IGNORECASE)
 _BY = re.compile(r"^(?:posted|written)?by:?")
 
 
@@ -290,10 +290,14 @@ def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
 
 def _loses_meaning(request: Request, part: Column, whole: Column) -> bool:
     """One end of "£40 - £70" is not the price unless the field is that end, nor "£9" that of "£9 an hour"."""
-    if request.meaning.look != "price" or request.spec.end:
+    if request.meaning.look != "price":
         return False
-    signs = (_RANGE, _PERIOD) if request.spec.type == "text" else (_RANGE,)
-    return any(any(map(sign.search, whole.texts)) and not any(map(sign.search, part.texts)) for sign in signs)
+    if any(map(_RANGE.search, whole.texts)) and not any(map(_RANGE.search, part.texts)):
+        return not request.spec.end
+    # "£1,500 pcm (£346 pw)" is no one price.
+    counts = [len(periods_in(text)) for text in whole.texts]
+    is_kept = request.spec.type == "text" or (request.spec.type == "price" and max(counts) == 1)
+    return is_kept and any(counts) and not any(map(periods_in, part.texts))
 
 
 def _is_better_part(request: Request, part: Column, whole: Column) -> bool:

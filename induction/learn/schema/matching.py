@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
+from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
@@ -29,10 +30,11 @@ from induction.learn.schema.meanings import end_in, meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import taught_by_cells
 from induction.page.linked_data import SCRIPTS
-from induction.wrapper.fields import Field
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
+from induction.wrapper.values.periods import periods_in
 
 STANDARD = Standard(chance=NEEDED_CHANCE, lead=1.3)
 _SHOWN_CANDIDATES = 3
@@ -96,14 +98,14 @@ def unfound(name: str, spec: Spec, *, absent: bool) -> Field:
 
 
 def _completed(schema: Mapping[str, Spec], taught: Sequence[Field]) -> dict[str, Spec]:
-    """`salary_max` is the high end of a range, and a currency is that of the first price."""
+    """`salary_max` is the high end of a range, and a currency or a period is that of the first price."""
     prices = [own.name for own in taught if own.format and own.format.type == "price"]
     prices += [name for name, spec in schema.items() if spec.type == "price"]
     specs = {}
     for name, spec in schema.items():
         if spec.type in NUMBER_TYPES and not spec.end:
             spec = replace(spec, end=end_in(name))
-        if spec.type == "currency" and prices and not spec.of:
+        if spec.type in ("currency", "period") and prices and not spec.of:
             spec = replace(spec, of=prices[0])
         specs[name] = spec
     return specs
@@ -146,6 +148,7 @@ class _Matcher:
             reader = replace(source, name=name, format=None, required=spec.required)
             # Its source reports a page that lacks the text.
             reader = replace(reader, profile=reader.profile and replace(reader.profile, always=False))
+            reader = _around_amount(reader, self._pages) if spec.type == "period" else reader
             if typed := self._typed(reader, spec):
                 self.take(Request(name, spec), typed)
 
@@ -181,6 +184,17 @@ class _Matcher:
             return None
         readable = len(Column.read(typed, self._pages, checked=True).cells)
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
+
+
+def _around_amount(reader: Field, pages: PageSet) -> Field:
+    """A period may stand beside its amount, as in `<b>£350</b> <small>pw</small>`."""
+
+    def count_periods(own: Field) -> int:
+        texts = (cell.values[0] for cell in Column.read(own, pages).cells.values())
+        return sum(len(text) <= SHORT_CHARS and len(periods_in(text)) == 1 for text in texts)
+
+    rules = tuple(Rule(f"{rule.xpath}/..", unstruck=rule.unstruck) for rule in reader.rules if not rule.json)
+    return max(reader, replace(reader, rules=rules), key=count_periods) if rules else reader
 
 
 def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:

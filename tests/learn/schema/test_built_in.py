@@ -61,6 +61,7 @@ SITES = {
             "salary_min": "43000",
             "salary_max": "86000",
             "currency": "EUR",
+            "salary_period": "year",
             "date_posted": "2024-03-23",
             "valid_through": None,
         },
@@ -109,6 +110,16 @@ def test_pages_with_no_structured_data_in_another_language(schema):
     language, body, right = SITES[schema]
     fields = unseen_fields(schema, lambda number: page(number, body, language))
     assert {name: fields.get(name) for name in right} == right
+
+
+@pytest.mark.parametrize("markup", ["£{} {}", "<b>£{}</b> <small>{}</small>"])
+def test_rents_by_the_week_and_by_the_month_say_which_they_are(markup):
+    def make(number):
+        rent = markup.format(300 + number, "pw") if number % 4 == 1 else markup.format(900 + number, "pcm")
+        return page(number, f'<p class="price">{rent}</p><p>Bedrooms: {{small}}</p>', "en-GB")
+
+    fields = unseen_fields("property", make)
+    assert (fields["price"], fields["price_period"]) == ("313", "week")
 
 
 def with_offers(number):

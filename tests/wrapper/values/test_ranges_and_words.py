@@ -59,6 +59,16 @@ def test_any_range_gives_back_its_ends(seed):
         ("integer", "1,224 reviews", "1224"),
         ("day", "2020-05-03T10:00:00+02:00", "2020-05-03"),
         ("language", "pt_BR", "pt"),
+        ("period", "£350pw", "week"),
+        ("period", "£1,500 per calendar month", "month"),
+        ("period", "$15/hr", "hour"),
+        ("period", "45 000 € par an", "year"),
+        ("period", "£30,000 p.a., 37.5 hours a week", "year"),
+        ("period", "от 90 000 ₽ в месяц", "month"),
+        ("period", "時給1,200円", "hour"),
+        ("period", "YEAR", "year"),
+        ("period", "£250,000 freehold", ""),
+        ("period", "$40,000 and paid holidays", ""),
     ],
 )
 def test_fixed_words_and_codes(kind, text, right):
@@ -75,6 +85,7 @@ def test_fixed_words_and_codes(kind, text, right):
         ("integer", "2.5"),
         ("day", "June 2010"),
         ("language", "12 34"),
+        ("period", "£1,500 pcm (£346 pw)"),
     ],
 )
 def test_what_is_not_sure_is_refused(kind, text):

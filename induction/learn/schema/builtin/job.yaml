@@ -10,6 +10,7 @@ schema:
   salary_min: {type: price, end: low, of: salary, optional: true}
   salary_max: {type: price, end: high, of: salary, optional: true}
   currency: {type: currency, of: salary, optional: true}
+  salary_period: {type: period, of: salary, optional: true}
   employment_type: {optional: true}
   date_posted: {type: day, optional: true}
   valid_through: {type: day, optional: true}

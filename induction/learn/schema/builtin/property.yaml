@@ -6,6 +6,7 @@ schema:
   price: {type: price, end: low, optional: true}
   price_max: {type: price, end: high, of: price, optional: true}
   currency: {type: currency, of: price, optional: true}
+  price_period: {type: period, of: price, optional: true}
   address: {aliases: [location], optional: true}
   property_type: {optional: true}
   bedrooms: {type: integer, optional: true}

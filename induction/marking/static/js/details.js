@@ -7,7 +7,7 @@ import { entryOf, isGroup, isRepeated, isUnder, keyOf, state, valuesOf } from ".
 import { FLAG_TONES } from "./table.js";
 
 const SHOWN_VALUES = 50;
-const TYPES = ["text", "number", "integer", "price", "currency", "date", "day", "url", "availability", "language"];
+const TYPES = ["text", "number", "integer", "price", "currency", "date", "day", "url", "availability", "language", "period"];
 const HABITS = {
   number: ["decimal", "Decimal mark", [".", ","]],
   price: ["decimal", "Decimal mark", [".", ","]],
