@@ -121,6 +121,9 @@ def needed_chance(features: Features) -> float:
     )
     if is_bare or is_unlike or (is_rare and not (features["forum"] or is_short_thread)):
         return NEARLY_ALL
+    # An issue's page is its comments, whatever details stand ahead of them.
+    if is_short_thread and features["own_text"] > 1 - A_LITTLE and not features["one_thing"]:
+        return HARDLY_ANY
     follows_text = features["ahead"] > log1p(SHORT_CHARS)
     may_be_comments = follows_text and features["in_comments_off_forum"] and features["members"] < MOST
     if may_be_comments or (features["is_prose"] and not is_short_thread):

@@ -42,7 +42,7 @@ _CLOCK = r"(?<=\d{4} )\d\d?\.\d\d|\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?|\d
 _AMOUNT = rf"(?:\d+ ?|an? |one |eine[mr] |une?a? ){_WORD}+\.?"
 _RELATIVE = (
     rf"(?:{_AMOUNT},? )+(?:ago|назад|тому|temu|geleden|fa|sedan|siden|sitten|önce|atrás|lalu|trước)",
-    rf"(?:vor|il y a|hace|há|před|pred|prije|för|acum|πριν|منذ|قبل|לפני) {_AMOUNT}",
+    rf"(?:vor|il y a|hace|há|před|pred|prije|för|acum|πριν|منذ|قبل|לפני) {_AMOUNT}(?:,? \d+ {_WORD}{{3,}})?",
     rf"\d+ ?{_WORD}{{1,3}} ?[前전]",
     r"\d+ (?:perce|órája|napja|hete|hónapja|éve)",
     r"today|yesterday|just now|heute|gestern|aujourd['’]hui|hier(?=,| à)|hoy|ayer|oggi|ieri|hoje|ontem"
@@ -62,6 +62,7 @@ _PART = re.compile(
 _MONTH_OR_WEEKDAY = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY})(?!\w)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"[01]?\d[/.-](?:19|20)\d\d|(?:19|20)\d\d[/.-][01]\d")
 _YEAR_OR_FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
+_AGE = re.compile(r"\d\d?(?:[hdwy]|mo)")
 _LONG_WORD = re.compile(rf"{_WORD}{{4}}")
 _ZONE = re.compile(r" (?:[A-Z]{1,3}[TC]|[+-][01]\d:?[03]0)\b")
 # The search for a date is slow, and a date has a digit or one of a few words.
@@ -169,7 +170,7 @@ def has_year(date: str) -> bool:
 def is_dateline(text: str) -> bool:
     """Whether the text is there to give a date, unlike a sentence that has "today" in it."""
     if len(text) > SHORT_CHARS or not (span := date_span(text)):
-        return False
+        return _AGE.fullmatch(text) is not None
     return any(map(str.isdigit, text[span[0] : span[1]])) or span[1] - span[0] > len(text) / 3
 
 

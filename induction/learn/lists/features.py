@@ -17,14 +17,15 @@ from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit, thinned
-from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, regions
+from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, has_byline, regions
 from induction.learn.rank.model import model
-from induction.learn.shares import A_LITTLE, MOST, SOME
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import Role, name_words, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.metadata import meta_content
 from induction.page.model import Element
+from induction.page.paths import classes_of
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.page.xpath import exists, select_elements
@@ -51,6 +52,12 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
     found = regions(pages)
     features = region_features(found)
     chances = dict(zip(found, model("list").chances(features), strict=True))
+    threads = [region for region, row in zip(found, features, strict=True) if _is_signed(row)]
+    for region in threads:
+        if any(
+            _is_box_of(region, posts) and chances[posts] > A_LITTLE * chances[region] for posts in threads
+        ):
+            chances[region] = 0.0
     ranking = sorted(zip(found, features, strict=True), key=lambda pair: -chances[pair[0]])
     # Records that share an optional part look more alike than the whole list does. Take the whole list.
     for at, (region, row) in enumerate(ranking[1:], 1):
@@ -60,9 +67,40 @@ def ranked_regions(pages: PageSet) -> list[tuple[Region, dict[str, float]]]:
         is_likely = chances[region] > (A_LITTLE if is_regular else SOME) * max(chances.values())
         # A few that differ only inside, as those on sale do, belong to a list that is likely with them.
         is_alike = row["regular"] >= first_row["regular"] or names == _class_names(first)
-        if is_likely and is_alike and _includes(region, first):
+        is_wanted = _adds_posts(region, first) if first in threads else None
+        if (is_likely and is_alike if is_wanted is None else is_wanted) and _includes(region, first):
             ranking.insert(0, ranking.pop(at))
     return ranking
+
+
+def _is_signed(row: dict[str, float]) -> bool:
+    return min(row["dated"], row["profile_link"]) > NEARLY_ALL
+
+
+def _is_box_of(halves: Region, posts: Region) -> bool:
+    """Whether it is a pair on each page, an opening post and the box that holds all the replies."""
+    if any(len(own) != 2 for own in halves.elements.values()) or max(map(len, posts.elements.values())) < 2:
+        return False
+    for page, own in posts.elements.items():
+        if page not in halves.elements:
+            return False
+        if any(halves.elements[page][-1] not in element.iterancestors() for element in own):
+            return False
+    return True
+
+
+def _adds_posts(wider: Region, posts: Region) -> bool | None:
+    """True if it adds posts like a guest's, False if adverts, which say the same on every page; else None."""
+    known, added = {element for own in posts.elements.values() for element in own}, []
+    names = {name for element in known for name in classes_of(element)[:1]}
+    for page, spans in wider.spans.items():
+        for element, span, mass in zip(wider.elements[page], spans, wider.masses[page], strict=True):
+            if element not in known:
+                is_like = not names.isdisjoint(classes_of(element)[:1]) and has_byline(wider, page, span)
+                added.append((is_like, mass))
+    if added and not any(mass for _, mass in added):
+        return False
+    return True if added and all(is_like and mass for is_like, mass in added) else None
 
 
 def _class_names(region: Region) -> set[str | None]:

@@ -40,6 +40,11 @@ _WORDS = {
 }
 # A post names others too.
 _OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
+_LATER_EVENT = re.compile(
+    r"\W*(?:(?:last |zuletzt )?(?:edited|modified|bearbeitet)|(?:last|latest) (?:reply|post))"
+    r"(?: \w{2,3})?\W*",
+    re.IGNORECASE,
+)
 _FILED_UNDER = re.compile(r"/(?:tags?|categor(?:y|ies))/", re.IGNORECASE)
 CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
 # What posters themselves write with. The template's parts are other tags, or have names.
@@ -56,7 +61,29 @@ def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dic
         for row in rows:
             row[f"{name}_to_best"] = row[name] - best
     kept = [at for at, row in enumerate(rows) if not _is_ruled_out(role, row)]
+    # Any figure may be a date in a form that is not known, but not beside one that is.
+    if role == "date" and any(is_each_posts_date(rows[at]) and offered[at].column.is_shown for at in kept):
+        kept = [at for at in kept if rows[at]["holds_date"] or rows[at]["tag_time"]]
     return [offered[at].column for at in kept], [rows[at] for at in kept]
+
+
+def is_each_posts_date(features: Features) -> bool:
+    """Whether nearly every post has one, and another from the same person. A join date has no time of day."""
+    is_full = min(features["fill"], features["kind_date"], features["has_time"]) > NEARLY_ALL
+    return is_full and features["follows_person"] < MOST and not features["own_other_date"]
+
+
+def is_of_later_event(column: Column) -> bool:
+    """Whether on some post it follows "edited" or "Latest reply", as the editor's name and that date do."""
+    for index, spans in column.spans.items():
+        leaves, start = column.pages.units[index].leaves, spans[0][0]
+        leads = [leaf.text for leaf in leaves[max(0, start - 2) : start]]
+        if leads and not is_dateline(leads[-1]):
+            leads = leads[-1:]
+        leads += (leaf.text.partition(column.cells[index].values[0])[0] for leaf in leaves[start : start + 1])
+        if any(map(_LATER_EVENT.fullmatch, leads)):
+            return True
+    return False
 
 
 def _is_ruled_out(role: str, features: Features) -> bool:

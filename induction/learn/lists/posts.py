@@ -11,23 +11,24 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from induction.learn.columns.column import Column
+from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import (
     LINE_CHARS,
     SHORT_CHARS,
     is_dateline,
 )
 from induction.learn.columns.units import PageSet, Unit
-from induction.learn.lists.post_features import post_candidates
+from induction.learn.lists.post_features import CLUES, is_each_posts_date, is_of_later_event, post_candidates
 from induction.learn.lists.post_text import innermost_named, passage_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.model import model
 from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.rules.steps import plain_step
-from induction.learn.shares import MOST, SOME
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Document, Element
-from induction.wrapper.fields import Field
+from induction.page.paths import class_test, classes_of
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Records
 
 # Under this chance, a column has shown no sign of being the author or the date.
@@ -64,14 +65,25 @@ def thread_layouts(layout: Records, records: PageSet) -> tuple[Records, ...]:
 
 def _best(records: PageSet, role: str) -> Iterator[Column]:
     columns, rows = post_candidates(records, role)
-    chances = model(role).chances(rows)
-    best = sorted(range(len(columns)), key=lambda at: -chances[at])[:MAX_RULES]
-    for at in best:
+    chances = dict(zip(columns, model(role).chances(rows), strict=True))
+    ranking = sorted(columns, key=lambda column: -chances[column])
+    best, likely = ranking[:MAX_RULES], []
+    for column in best:
         # With no names in the markup every chance is low, but one column may still stand far ahead.
-        rivals = [chances[other] for other in best if not columns[at].repeats(columns[other])]
-        leads = chances[at] >= SOME * _MIN_CHANCE and SOME * chances[at] > max(rivals, default=0)
-        if chances[at] >= _MIN_CHANCE or role == "body" or (role == "author" and leads):
-            yield columns[at]
+        rivals = [chances[other] for other in best if not column.repeats(other)]
+        leads = chances[column] >= SOME * _MIN_CHANCE and SOME * chances[column] > max(rivals, default=0)
+        if chances[column] >= _MIN_CHANCE or role == "body" or (role == "author" and leads):
+            likely.append(column)
+    if role == "date" and not likely:
+        likely = [column for column, row in zip(columns, rows, strict=True) if is_each_posts_date(row)][:1]
+    if role != "body" and likely and is_of_later_event(likely[0]):
+        # The right column has the same values on the posts that nobody edited.
+        first = likely[0].keys.items()
+        others = (own for own in ranking if own.fill > NEARLY_ALL and not is_of_later_event(own))
+        for own in sorted(islice(others, MAX_RULES), key=lambda own: -len(own.keys.items() & first)):
+            if own in likely or len(own.keys.items() & first) > SOME * len(first):
+                yield own
+    yield from likely
 
 
 def find_byline(records: PageSet) -> tuple[dict[str, Column], tuple[Field, ...]]:
@@ -92,7 +104,27 @@ def _with_guests(field: Field, author: Column) -> Field:
         is_between = other.cut.after and other.cut.before and other.keys == author.keys
         if is_between and (spare := write_field(field.name, other, exact=True)):
             return replace(field, rules=field.rules + spare.rules)
+    namesake = _namesake_rule(author)
+    if namesake and author.keys.items() <= Column.read(Field("", (namesake,)), author.pages).keys.items():
+        return replace(field, rules=(*field.rules, namesake))
     return field
+
+
+def _namesake_rule(author: Column) -> Rule | None:
+    """For `a.username`, any `.username` in the small box around it: a guest has a `span` there."""
+    index, cell = author.sample[0]
+    spans, holder = author.pages.units[index].spans, cell.nodes[0].holder
+    link = next(holder.iter("a"), None) if author.cut.is_whole else None
+    name = next(filter(CLUES["name"].search, classes_of(link)), None) if link is not None else None
+    if link is None or name is None:
+        return None
+    boxes = []
+    for box in islice(link.iterancestors(), _MAX_OPENING_BOXES):
+        start, end = spans.get(box, (0, SAMPLED_CELLS + 1))
+        is_small = end - start <= SAMPLED_CELLS and box not in author.pages.units[index].rows
+        if is_small and CLUES["person"].search(plain_step(box).xpath):
+            boxes.append(plain_step(box).xpath)
+    return Rule(f".//{boxes[-1]}//*[{class_test(name)}]") if boxes else None
 
 
 def _as_posts(layout: Records, records: PageSet) -> Posts | None:

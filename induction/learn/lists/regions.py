@@ -176,7 +176,7 @@ def _is_layout(region: Region) -> bool:
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
     # Two short threads may be as long as each other, and a question far longer than its answer.
-    if all(_has_byline(region, page, span) for page, _, span in region.judged):
+    if all(has_byline(region, page, span) for page, _, span in region.judged):
         return False
     page = region.judged_pages[0]
     if len(region.elements[page]) <= 3 and region.elements[page][0].find(".//h1") is not None:
@@ -184,7 +184,7 @@ def _is_layout(region: Region) -> bool:
     return median(max(own) / max(1, sum(own)) for own in region.masses.values()) > NEARLY_ALL
 
 
-def _has_byline(region: Region, page: int, span: Span) -> bool:
+def has_byline(region: Region, page: int, span: Span) -> bool:
     """Whether it has a date, and parts that the region's other elements have too."""
     leaves = region.pages.units[page].leaves[span[0] : span[1]]
     return len(region.core) > 2 and any(is_dateline(leaf.text) for leaf in leaves)

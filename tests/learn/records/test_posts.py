@@ -5,11 +5,13 @@ from lxml import etree
 
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.nodes import Node
+from induction.learn.columns.types import date_span
 from induction.learn.columns.units import PageSet
-from induction.learn.lists.features import ranked_regions
+from induction.learn.lists.features import _is_box_of, ranked_regions
 from induction.learn.lists.post_features import post_candidates
 from induction.learn.lists.post_text import passage_of
-from induction.learn.lists.regions import regions
+from induction.learn.lists.posts import find_byline
+from induction.learn.lists.regions import Region, regions
 from induction.learn.records import needed_chance, records_of
 from induction.page.parse import parse, parse_html
 from tests.learn.catalogue import word
@@ -303,3 +305,51 @@ def test_a_list_whose_first_rows_are_out_of_order_is_no_error():
 
     found = regions(PageSet.of([nested(1), nested(2)]))
     assert min(mass for region in found for masses in region.masses.values() for mass in masses) >= 0
+
+
+def test_the_box_around_the_replies_is_not_a_second_post():
+    parts = '<div class="meta">{who}<i>{date}</i></div><div class="words">{text}</div>'
+    around = '<div>{first}<div class="replies"><ul>{posts}</ul></div></div>'
+    pages = threads_of(Board(f'<li class="reply">{parts}</li>', around, f"<div>{parts}</div>"))
+
+    def region(xpath):
+        return Region(pages, {at: unit.scope.elements(xpath) for at, unit in enumerate(pages.units)})
+
+    replies = region('//li[@class="reply"]')
+    assert _is_box_of(region('//div[@id="main"]/div/div'), replies)
+    assert not _is_box_of(region('//li[@class="reply"][position() < 3]'), replies)
+
+
+def test_a_date_that_is_only_in_a_tooltip_needs_no_other_sign(monkeypatch):
+    post = '<li class="post"><b>{who}</b><a href="#p{id}"><u title="{date}"></u></a><div>{text}</div></li>'
+    board = Board(post, "<ul>{posts}</ul>", date="{year}-{mm}-{dd}T0{number}:15:00Z")
+    records = records_of(learn_board(board)[0], threads_of(board))
+    monkeypatch.setattr("induction.learn.lists.posts._MIN_CHANCE", 1.0)
+    assert find_byline(records)[0]["date"].node.place == "@title"
+
+
+def test_the_card_of_an_editor_gives_neither_author_nor_date():
+    card = '<div class="card"><div>{} <span class="time">{}</span></div><div class="who">{}</div></div>'
+    edit = card.format("edited", "{later}", '<a href="/member.php?u=99">Tidy {number}</a>')
+    cards = "{edit}" + card.format("answered", "{date}", "{who}")
+    post = f'<div class="post"><div class="words">{{text}}</div><div class="cards">{cards}</div></div>'
+    assert_read_exactly(Board(post, edit=edit))
+
+
+def test_a_guest_is_named_though_the_sample_had_none():
+    post = '<div class="post"><div class="user">{who}</div><i>{date}</i><div class="words">{text}</div></div>'
+    member = '<div class="menu"><a class="username" href="/member.php?u={uid}">{name}</a></div><p>Member</p>'
+    board = Board(post, member=member)
+    page, posts = thread(replace(board, guest='<span class="username guest">{name}</span>'), 70, 5)
+    assert read(learn_board(board), page) == (posts, [])
+
+
+def test_an_advert_in_a_posts_markup_is_no_post():
+    post = '<table class="box"{}><tr><td>{}</td></tr><tr><td>{}</td><td><div{}>{}</div></td></tr></table>'
+    own = post.format(' id="post{id}"', "{date}", "{who}", ' id="words{id}"', "{text}")
+    advert = post.format("", "Today", "Our sponsor", "", "Sign up, and you will see no more of these.")
+    assert_read_exactly(Board(own, first=own + advert))
+
+
+def test_an_age_of_two_units_is_one_date():
+    assert date_span("Jo, il y a 3 mois 2 semaines") == (4, 28)
