@@ -56,7 +56,9 @@ def try_candidate(
     read = [after for _, after in held_out if after.template]
     is_steady = not any(d.is_alarming and not d.is_lost for d in find_drifts(candidate, read))
     is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))
-    is_better = better > 0 and 2 * better >= coverage * len(gains)
+    # No candidate can do better on a page that has lost the value.
+    hopeless = sum(not points and _has_lost(*pair) for pair, points in zip(held_out, gains, strict=True))
+    is_better = better > 0 and 2 * better >= coverage * (len(gains) - hopeless)
     return Trial(len(held_out), better, worse, is_better and is_safe and is_steady)
 
 
@@ -85,6 +87,11 @@ def _is_harmed(before: CheckedPage, after: CheckedPage, drifted: Collection[Sign
         if values and name not in suspects
     )
     return gain(before, after, drifted) < 0 or not all(kept)
+
+
+def _has_lost(before: CheckedPage, after: CheckedPage) -> bool:
+    lost = lost_fields(after.template) if after.template else ()
+    return any(Signal(name, "missing") in before.signals for name in lost)
 
 
 def _is_odd(reading: CheckedPage, subject: str) -> bool:

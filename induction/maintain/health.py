@@ -34,8 +34,8 @@ _MIN_REPEATS = 3
 
 # Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
 SUSPECT_P_VALUE = 0.015
-# The same for pages that fit no template, once rules are known to be broken: one of 16 against none of 40.
-_FOLLOWING_P_VALUE = 0.5
+# The same for pages that fit no template, once rules are known to be broken: two of 16 against none of 40.
+_FOLLOWING_P_VALUE = 0.1
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.

@@ -18,9 +18,9 @@ from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import SampledPage, digest, distinct
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST
 from induction.learn.tables import Tables
-from induction.learn.templates.grouping import group_by_template
+from induction.learn.templates.grouping import group_by_headline, group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
 from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
 from induction.maintain.losses import is_asked_for, read_names, with_retired
@@ -186,9 +186,9 @@ class _Draft:
         if len({template.name for template in self.current.templates}) < 2:
             return [layout]
         descent = descent_of(layout, self.current.templates, self.heirless)
-        if not descent or not descent.has_its_fields:
-            return [layout]
-        kinds = self._hidden_kind(layout, descent) or _kinds(layout, descent.repair.fields)
+        kinds = self._hidden_kind(layout, descent) if descent else []
+        if descent and descent.has_its_fields and not kinds:
+            kinds = _kinds(layout, descent.repair.fields)
         return [self._layout_of(own, documents) for own in kinds] or [layout]
 
     def _hidden_kind(self, layout: Layout, descent: Descent) -> list[list[Document]]:
@@ -198,6 +198,12 @@ class _Draft:
                 continue
             if kinds := _kinds(layout, old.fields) or _kinds(layout, layout.repairer.repair(old).fields):
                 return kinds
+            # A page builder makes every kind of page from the same boxes, but not their headlines.
+            for own in group_by_headline(_distinct(layout.sample.documents)):
+                part = Layout.of(layout.template, [page.document for page in own])
+                repair = part.repairer.repair(old)
+                if len(repair.found) > len(repair.lost) and (kinds := _kinds(layout, repair.fields)):
+                    return kinds
         return []
 
     def missing(self, pages: int) -> list[Template]:
@@ -309,17 +315,18 @@ def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:
 
 def _belongs_with(template: Template, document: Document, fields: Sequence[Field]) -> bool:
     """For a page that was grouped apart. A shelf's heading and trail may be most of the fields."""
-    return _holds_fields(document, fields, MOST if fit(template, document.root) else NEARLY_ALL)
+    return _holds_fields(document, fields, least=2 if fit(template, document.root) else 3)
 
 
-def _holds_fields(document: Document, fields: Sequence[Field], share: float = MOST) -> bool:
-    """Whether the page has that share of the values that a page of the template is expected to."""
+def _holds_fields(document: Document, fields: Sequence[Field], *, least: int = 2) -> bool:
+    """Whether the page has most of the values that a page of the template is expected to."""
     fills = {f: f.profile.fill for f in fields if f.rules and f.profile}
     # A shelf has a heading too, and some card on it has a former price.
     usual = {f: fill for f, fill in fills.items() if fill > MOST}
     expected = usual if len(usual) > 1 else fills
     values = read_fields(list(expected), document.root, Origin(), []).values()
-    return sum(value is not None for value in values) > max(1, share * sum(expected.values()))
+    count = sum(value is not None for value in values)
+    return count >= max(2, min(least, len(expected))) and count > MOST * sum(expected.values())
 
 
 def _distinct(documents: Sequence[Document]) -> list[SampledPage]:

@@ -128,16 +128,25 @@ def _best_attempt(
     ordered = sorted(changed, key=lambda reading: page_key(reading.document.page) not in keys)
     unchanged = [reading for reading in readings if reading not in changed]
     attempt = partial(_attempt, current, build, drifts, ordered, unchanged)
-    first = attempt(0)
+    first = attempt(_held_out(ordered, 0))
     if not first.candidate.successions or (
         first.trial.passed and not (first.losses.missed or _has_gaps(first))
     ):
         return first
     if not first.trial.passed:
         # A candidate that changes no row would change none with other pages either.
-        return max(first, attempt(1), key=_merit) if any(first.gains) else first
-    whole = attempt(0, learns_all=True)
+        if not any(first.gains):
+            return first
+        # Where it matters to only a few pages, it must be tried on some of those.
+        gainers = [before for (before, _), points in zip(first.pairs, first.gains, strict=True) if points > 0]
+        held = gainers[::2] if 1 < len(gainers) < len(ordered) / 2 else _held_out(ordered, 1)
+        return max(first, attempt(held), key=_merit)
+    whole = attempt(_held_out(ordered, 0), learns_all=True)
     return dataclasses.replace(whole, trial=first.trial) if _merit(whole) > _merit(first) else first
+
+
+def _held_out(changed: list[CheckedPage], fold: int) -> list[CheckedPage]:
+    return changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
 
 
 def _merit(attempt: _Attempt) -> tuple[bool, int, int, int]:
@@ -151,11 +160,10 @@ def _attempt(
     drifts: Sequence[Drift],
     changed: list[CheckedPage],
     unchanged: list[CheckedPage],
-    fold: int,
+    held: list[CheckedPage],
     *,
     learns_all: bool = False,
 ) -> _Attempt:
-    held = changed[::-1][fold::_HOLD_OUT_EVERY][: max(1, len(changed) // _HOLD_OUT_EVERY)]
     used = [reading for reading in changed if reading not in held]
     source = changed if learns_all else used
     candidate, notes = _with_edits(current, build(source), source, unchanged)

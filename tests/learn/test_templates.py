@@ -241,3 +241,12 @@ def test_a_footer_that_one_page_lacks_does_not_make_two_kinds_alike():
     boxes = "".join(f'<div class="foot-{word}">{paragraphs(word, 3)}</div>' for word in "abcdefghij")
     htmls = [*(product(n) + boxes * (n > 0) for n in range(18)), *(about(n) + boxes for n in range(2))]
     assert sizes(htmls) == [18, 2]
+
+
+def test_pages_of_the_same_boxes_are_told_apart_by_where_their_headline_is():
+    def built(n, outer):
+        return shop(f"Lamp number {n}", f'<div class="{outer}"><h1>Lamp number {n}</h1></div>{paragraphs(n)}')
+
+    given = sampled([built(n, "hero" if n % 2 else "card") for n in range(6)])
+    assert grouping.group_by_headline(given) == [given[::2], given[1::2]]
+    assert grouping.group_by_headline(given[::2]) == []

@@ -630,9 +630,25 @@ def test_a_page_of_another_layout_needs_more_than_a_heading_and_a_trail_to_join_
 def test_a_few_pages_that_lose_their_template_are_repaired_with_the_rest():
     def moved(number):
         own = stall_page(number, offer=f"Price: <i>{goods(number)['price']}</i>")
-        if number % 8:
+        if number % 5:
             return own
         return Page(re.sub(rb'(id|class)="(goods|story|offer|facts)"', rb'\1="new\2"', own.body), own.source)
 
     _, rows = morning(stall_wrapper(taught=True), list(map(moved, NEW[:16])))
     assert [row.fields.get("maker") for row in rows] == truth("maker", NEW[:16])
+
+
+def test_a_rule_is_withdrawn_though_it_misreads_only_a_few_pages_and_finds_nothing_on_the_rest():
+    def draw(number):
+        return stall_page(number, offer=f"Postage: <b class='price'>£{number}.00</b>" * (number % 4 == 1))
+
+    _, rows = morning(stall_wrapper(taught=True), list(map(draw, NEW[:16])))
+    assert set(column(rows, "price")) == {None}
+
+
+def test_an_option_of_a_form_is_not_proven_by_the_known_values():
+    def menu(number, state=""):
+        return f"<select><option {state} value='{goods(number)['maker']}'>One</option></select>"
+
+    assert stall_proof("maker", "//option/@value", list(map(menu, range(6)))) == Proof.NONE
+    assert stall_proof("maker", "//option/@value", [menu(n, "selected") for n in range(6)]) == Proof.KNOWN

@@ -93,10 +93,12 @@ def find_columns(
         proven[own], likely[own] = [], []
         # Where the known values are still on their pages, a column that has none of them is another's.
         are_there = any(map(_is_known, rows))
+        is_usurped = any(row["incumbent"] and row["proof"] == Proof.AGAINST for row in rows)
         for column, row, chance in zip(columns, rows, _chances(rows), strict=True):
-            is_proven = row["proof"] >= needed and not (
-                are_there and row["known"] == 0 and _is_comparable(own, column)
-            )
+            is_anothers = are_there and row["known"] == 0 and _is_comparable(own, column)
+            # Where something else has taken the value's place, its old markup far away is a teaser's.
+            is_far = is_usurped and column.is_shown and not column.is_labelled and row["near"] < -log(2)
+            is_proven = row["proof"] >= (Proof.KNOWN if is_far else needed) and not is_anothers
             # A close call goes to the column that is as far from the headline as the field was.
             match = Match(column, chance, bool(row["same_offset"]))
             (proven if is_proven else likely)[own].append(match)

@@ -73,6 +73,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
         return Proof.NONE
+    if _is_any_option(column):
+        return Proof.NONE
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
         return Proof.KNOWN
@@ -220,6 +222,12 @@ def _is_stray_figure(wanted: Wanted, column: Column) -> bool:
     """Whether a short value that was shown is now in an attribute or a script. Any page has a 3 in one."""
     was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
     return wanted.trace.look.length <= _FEW_KNOWN and was_shown and not column.is_shown
+
+
+def _is_any_option(column: Column) -> bool:
+    """A form's menu of every category has each page's own among them."""
+    holder = column.node.holder
+    return holder.tag == "option" and "selected" not in holder.attrib and not column.many
 
 
 def _is_far_steadier(wanted: Wanted, column: Column) -> bool:

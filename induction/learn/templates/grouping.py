@@ -132,6 +132,14 @@ def group_by_template(
     return found
 
 
+def group_by_headline(pages: Sequence[SampledPage]) -> list[list[SampledPage]]:
+    """Groups of two pages or more that have their headline in one place; none if all have."""
+    groups: dict[Place | None, list[SampledPage]] = defaultdict(list)
+    for fingerprint in fingerprints(pages):
+        groups[fingerprint.headline].append(fingerprint.page)
+    return [group for group in groups.values() if 1 < len(group) < len(pages)]
+
+
 def _near_copies(prints: Sequence[Fingerprint]) -> list[_Group]:
     """Groups whose pages have a place for nearly all of each other's text."""
     groups: list[_Group] = []
