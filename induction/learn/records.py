@@ -76,8 +76,8 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
             features["profile_link"] or features["forum"] or features["inside_forum"]
         ):
             thread_chance = 0.0
-        # A fuller byline is sought in the same posts, and never in a box of other threads.
-        if first_thread and not region.overlaps(first_thread):
+        # A fuller byline is sought in the same posts, and never in a few of them or a box of other threads.
+        if first_thread and not (region.overlaps(first_thread) and _is_as_heavy(region, first_thread)):
             continue
         if thread_chance > MOST:
             # The byline may stand outside the box that holds the text.
@@ -93,6 +93,10 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
         if not any(threads) and (layouts := _layouts(region, thread_chance, features)):
             return layouts
     return max(filter(None, threads), key=_byline_size, default=())
+
+
+def _is_as_heavy(region: Region, other: Region) -> bool:
+    return region.mass > (1 - A_LITTLE) * other.mass
 
 
 def _byline_size(layouts: Sequence[Records]) -> float:

@@ -77,8 +77,10 @@ SETTINGS = {
         "depth": 3,
         "trees": 150,
         "rising": "fill fill_to_best profile_link own_person near_person own_name near_name follows_person "
-        "variety_to_best",
-        "falling": "own_not_name near_not_name odd_name holds_date template_leaves same_as_last ragged",
+        "variety_to_best like_name after_by before_verb",
+        "falling": "own_not_name near_not_name odd_name holds_date template_leaves same_as_last ragged "
+        "prose_held like_headline like_text initials after_to after_comma is_verb commonest "
+        "in_link_text like_rank in_main_text",
     },
     "date": {
         "depth": 3,
@@ -142,7 +144,9 @@ def choices_of(stage, site, ranker=None):
             ]
         return [("column", choice) for choice in page_choices(site)] if site.kind == "fields" else []
     if stage == "list":
-        return list(list_choices(site, with_columns=False))
+        # Home-made boards differ in their bylines alone, and would outnumber the other threads.
+        pairs = list_choices(site, with_columns=False)
+        return [pair for pair in pairs if pair[0] == "author" or "home-made" not in site.name]
     if stage == "name":
         is_labelled = site.kind in ("fields", "records") and not (site.made and "figures" in site.name)
         return [("name", choice) for choice in name_choices(site)] if is_labelled else []

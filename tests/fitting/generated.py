@@ -6,14 +6,27 @@ from tests.fitting.sites import Site
 from tests.learn.catalogue import page
 from tests.learn.fields import layouts as details
 from tests.learn.records import boards, layouts
+from tests.learn.records.home_made import home_made
 from tests.sites import bookshop, forum, news
+
+_HOME_MADE_BOARDS = 76
 
 
 def generated_sites():
+    return [*_threads(), *_others()]
+
+
+def _threads():
     for name, board in {**boards.BOARDS, **boards.ODD_BOARDS}.items():
         for sizes in ((6, 5), (3, 2), (9, 1, 4)):
             threads = [boards.thread(board, 20 + seed, size) for seed, size in enumerate(sizes)]
             yield _site(name, "posts", [(document.page, posts) for document, posts in threads])
+    for number in range(_HOME_MADE_BOARDS):
+        threads = [boards.thread(home_made(number), 20 + n, 3 + (number + 5 * n) % 8) for n in range(2)]
+        yield _site(f"home-made-{number}", "posts", [(document.page, posts) for document, posts in threads])
+
+
+def _others():
     article = replace(
         boards.BOARDS["drupal"],
         first='<article><p class="byline">By {name}, {date}</p><div class="story">{essay}</div></article>',

@@ -14,9 +14,10 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import EDITED, SHORT_CHARS, date_span, is_dateline
+from induction.learn.columns.types import COLONS, EDITED, SHORT_CHARS, date_span, is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.features import PROFILE_LINK
+from induction.learn.lists.post_names import name_features
 from induction.learn.rank.features import own_elements, own_names
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, ranked
@@ -42,7 +43,7 @@ _WORDS = {
 _OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
 _LATER_EVENT = re.compile(
     r"\W*(?:(?:last |zuletzt )?(?:edited|modified|bearbeitet)|(?:last|latest) (?:reply|post))"
-    r"(?: \w{2,3})?\W*",
+    r"(?: \w{2,3}){0,2}\W*",
     re.IGNORECASE,
 )
 _FILED_UNDER = re.compile(r"/(?:tags?|categor(?:y|ies))/", re.IGNORECASE)
@@ -56,6 +57,8 @@ def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dic
     offered = [own for own in ranked(records) if _may_be(role, own)]
     more = _body_features if role == "body" else _byline_features
     rows = [{**own.features, **_word_features(own.column), **more(own.column)} for own in offered]
+    for own, row in zip(offered, rows, strict=True) if role == "author" else ():
+        row |= name_features(own.column, records.remembered(_prose))
     for name in ("fill", "variety", "size", *(["prose"] if role == "body" else [])):
         best = max((row[name] for row in rows), default=0)
         for row in rows:
@@ -64,7 +67,21 @@ def post_candidates(records: PageSet, role: str) -> tuple[list[Column], list[dic
     # Any figure may be a date in a form that is not known, but not beside one that is.
     if role == "date" and any(is_each_posts_date(rows[at]) and offered[at].column.is_shown for at in kept):
         kept = [at for at in kept if rows[at]["holds_date"] or rows[at]["tag_time"]]
+    # A picture's description is as often a rank, so it counts only where no name is shown.
+    if role == "author" and any(_may_be_shown_name(rows[at]) for at in kept):
+        kept = [at for at in kept if not rows[at]["attribute"]]
     return [offered[at].column for at in kept], [rows[at] for at in kept]
+
+
+def _may_be_shown_name(features: Features) -> bool:
+    is_full = features["fill"] > NEARLY_ALL and features["like_name"] > NEARLY_ALL
+    return is_full and not features["attribute"] and features["commonest"] < NEARLY_ALL
+
+
+def is_plain_author(features: Features) -> bool:
+    """Whether it is a name that leads to a profile, follows "by" or precedes "wrote"."""
+    signs = max(features["profile_link"], features["after_by"], features["before_verb"])
+    return _may_be_shown_name(features) and signs > NEARLY_ALL and features["after_to"] < MOST
 
 
 def is_each_posts_date(features: Features) -> bool:
@@ -81,9 +98,14 @@ def is_of_later_event(column: Column) -> bool:
         if leads and not is_dateline(leads[-1]):
             leads = leads[-1:]
         leads += (leaf.text.partition(column.cells[index].values[0])[0] for leaf in leaves[start : start + 1])
-        if any(map(_LATER_EVENT.fullmatch, leads)):
+        if any(_LATER_EVENT.fullmatch(_without_date(lead)) for lead in leads):
             return True
     return False
+
+
+def _without_date(text: str) -> str:
+    start, end = date_span(text) or (0, 0)
+    return text[:start] + text[end:].lstrip() if end else text
 
 
 def _is_ruled_out(role: str, features: Features) -> bool:
@@ -93,7 +115,9 @@ def _is_ruled_out(role: str, features: Features) -> bool:
     if role == "author":
         # Where a name is missing, the first link is a button: "Share".
         is_mixed = features["linked"] == 1 and 0 < features["profile_link"] < NEARLY_ALL
-        return is_mixed and features["template_leaves"] > 0
+        is_button = features["in_link_text"] == 1 and features["commonest"] > MOST
+        is_prose = features["like_name"] <= MOST or features["in_main_text"] >= MOST
+        return (is_mixed and features["template_leaves"] > 0) or is_button or is_prose
     return max(min(features["free"], features["free_beside"]), features["twin_beside"]) > A_LITTLE
 
 
@@ -108,29 +132,30 @@ def _may_be(role: str, own: Ranked) -> bool:
     if features["size"] > log1p(SHORT_CHARS):
         return False
     if role == "author":
-        words = f"{column.caption} {column.cut.after} {column.texts[0]} {own_names(column, 2)}"
-        # A name may have several words, so one that is counted out of a line is only a part of it.
-        if (
-            column.fill <= MOST
-            or column.cut.split == " "
-            or _OTHER_PERSON.search(" ".join(name_words(words)))
-        ):
-            return False
-        if _FILED_UNDER.search(_link_in(column.node.holder)):
-            return False
-        if (
-            column.distinct == 1
-            and features["linked"]
-            and not PROFILE_LINK.search(_link_in(column.node.holder))
-        ):
-            return False  # "Quote", "Share"
-        return (
-            column.is_shown and features["holds_date"] < NEARLY_ALL and features["kind_number"] < NEARLY_ALL
-        )
+        return _may_be_author(column, features)
     return (
         bool(features["holds_date"] or features["tag_time"] or features["digits"])
         and features["kind_number"] < 1
     )
+
+
+def _may_be_author(column: Column, features: Features) -> bool:
+    words = f"{column.caption} {column.cut.after} {column.texts[0]} {own_names(column, 2)}"
+    link = _link_in(column.node.holder)
+    if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))) or _FILED_UNDER.search(link):
+        return False
+    # A name may have several words, so one that is counted out of a line is only a part of it.
+    if column.cut.split == " " or column.texts[0].endswith(COLONS):
+        return False
+    if min(map(len, (column.whole or column).texts)) > 2 * SHORT_CHARS:
+        return False
+    is_button = features["linked"] and not PROFILE_LINK.search(link)
+    if column.distinct == 1 and (is_button or (column.whole and len(column.cells) > 1)):
+        return False  # "Quote", "Share"
+    # A picture may be all that shows who wrote it.
+    is_avatar = (column.node.holder.tag, column.node.place) in (("img", "@alt"), ("a", "@title"))
+    is_figure = max(features["holds_date"], features["kind_number"]) >= NEARLY_ALL
+    return (column.is_shown or (is_avatar and column.distinct > 1)) and not is_figure
 
 
 def _link_in(element: Element) -> str:

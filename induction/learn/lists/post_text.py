@@ -13,26 +13,36 @@ from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import (
+    EDITED,
     LINE_CHARS,
     SHORT_CHARS,
     is_edit_note,
 )
 from induction.learn.lists.post_features import CLUES, is_free
 from induction.learn.rules.containers import container_rule
-from induction.learn.rules.steps import plain_step
+from induction.learn.rules.steps import normalize_space, plain_step
 from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
+from induction.page.paths import literal, tag_of
 from induction.page.tags import HEADING_TAGS
-from induction.page.xpath import select_elements
+from induction.page.xpath import exists, select_elements
 from induction.wrapper.records import Passage
 
 _QUOTATION = re.compile(r"quot|code|spoiler|cite|zitat", re.IGNORECASE)
 # A small sample may have had no signature.
 _SIGNATURE = 'div[contains(@class, "signature")]'
-# Boards draw a line of underscores above a signature.
-_SIGNATURE_RULE = re.compile(r"_{8,}|-{8,}")
+# Boards draw a line of underscores or dashes above a signature.
+_SIGNATURE_RULE = re.compile(r"_{8,}|-{8,}|--")
+_BOLD_FIRST_LINE = (
+    "node()[self::* or normalize-space()][1][self::b or self::strong][following-sibling::node()[1][self::br]]"
+)
+_SHORT_PARTS = (
+    f"(* | */* | */*/*)[string-length(normalize-space()) < {2 * SHORT_CHARS}][not(ancestor::blockquote)]"
+)
+_FIGURE = re.compile(r"\d+")
+_EDIT_OPENING = re.compile(rf"\W*(?:\w+ )?\w*(?:{EDITED.pattern})\w*", re.IGNORECASE)
 
 
 def passage_of(body: Column, byline: list[Column]) -> Passage | None:
@@ -43,6 +53,7 @@ def passage_of(body: Column, byline: list[Column]) -> Passage | None:
         return None
     drop = [*_nested(body), *_byline_lines(body, byline), *_subject(body)]
     drop += (xpath for xpath in _boilerplate(body) if not _takes_the_text(xpath, body))
+    drop += (xpath for xpath in _notices(body, drop) if not _takes_the_text(xpath, body))
     return Passage(keep.rule.xpath, tuple(dict.fromkeys([*drop, _SIGNATURE])), _signature_rule(body))
 
 
@@ -84,13 +95,16 @@ def _byline_lines(body: Column, byline: list[Column]) -> Iterator[str]:
     """For an author or a date inside the body, the largest part around it that is a short line."""
     units = body.pages.units
     for column in byline:
-        lines = {}
+        nests = {}
         for index, cell in column.cells.items():
             top = body.cells[index].nodes[0].element if index in body.cells else None
             line = [cell.nodes[0].holder, *cell.nodes[0].holder.iterancestors()]
             inside = line[: line.index(top)] if top in line else []
             if short := [own for own in inside if len(units[index].text(Node(own))) <= 2 * SHORT_CHARS]:
-                lines[top] = short[-1]
+                nests[top] = short
+        # Around a one-word reply's byline, the whole text is a short line too.
+        depth = min(map(len, nests.values()), default=0)
+        lines = {top: short[depth - 1] for top, short in nests.items()}
         if len(lines) > NEARLY_ALL * len(body.cells):
             bodies = body.pages.records(
                 [[top] if (top := _top(body, at)) in lines else [] for at in range(len(units))]
@@ -106,7 +120,41 @@ def _subject(body: Column) -> list[str]:
     tags = {None if first is None else str(first.tag) for first in firsts}
     if len(firsts) > 2 and len(tags) == 1 and tags <= HEADING_TAGS:
         return [f"*[1][self::{tags.pop()}]"]
-    return []
+    bold = sum(exists(cell.nodes[0].element, _BOLD_FIRST_LINE) for cell in body.cells.values())
+    return [_BOLD_FIRST_LINE] if bold > max(2, NEARLY_ALL * len(firsts)) else []
+
+
+def _notices(body: Column, drop: Sequence[str]) -> list[str]:
+    """Short parts with no name that nearly every post has, as "Like (3)", and notes of edits."""
+    lengths: dict[tuple[str, str], list[int]] = defaultdict(list)
+    edits: Counter[tuple[str, str]] = Counter()
+    for index, cell in body.cells.items():
+        top, unit = cell.nodes[0].element, body.pages.units[index]
+        dropped = {own for xpath in drop for part in select_elements(top, xpath) for own in part.iter()}
+        phrases = {}
+        for part in top.xpath(_SHORT_PARTS):
+            if (
+                part in unit.spans
+                and part not in dropped
+                and (text := normalize_space(part.xpath("string()")))
+            ):
+                phrases[tag_of(part), max(_FIGURE.split(text), key=len).strip()] = len(text)
+                if (opening := _EDIT_OPENING.match(text)) and is_edit_note(text):
+                    edits[tag_of(part), opening[0]] += 1
+        for key, length in phrases.items():
+            lengths[key].append(length)
+    tests = [
+        f"{tag}[starts-with(normalize-space(), {literal(words)})]"
+        for (tag, words), n in edits.items()
+        if n > 1
+    ]
+    found = [f".//{test}[string-length(normalize-space()) < {2 * SHORT_CHARS}]" for test in tests]
+    for (tag, phrase), own in lengths.items():
+        if len(own) > max(3, NEARLY_ALL * len(body.cells)) and any(map(str.isalpha, phrase)):
+            # A figure in it may grow by a few digits.
+            is_short = f"string-length(normalize-space()) < {max(own) + 4}"
+            found.append(f".//{tag}[contains(normalize-space(), {literal(phrase)})][{is_short}]")
+    return found
 
 
 def _top(body: Column, index: int) -> Element:

@@ -11,6 +11,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from induction.learn.columns.candidates import cut_column
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.types import (
     LINE_CHARS,
@@ -18,7 +19,13 @@ from induction.learn.columns.types import (
     is_dateline,
 )
 from induction.learn.columns.units import PageSet, Unit
-from induction.learn.lists.post_features import CLUES, is_each_posts_date, is_of_later_event, post_candidates
+from induction.learn.lists.post_features import (
+    CLUES,
+    is_each_posts_date,
+    is_of_later_event,
+    is_plain_author,
+    post_candidates,
+)
 from induction.learn.lists.post_text import innermost_named, passage_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.model import model
@@ -70,12 +77,16 @@ def _best(records: PageSet, role: str) -> Iterator[Column]:
     best, likely = ranking[:MAX_RULES], []
     for column in best:
         # With no names in the markup every chance is low, but one column may still stand far ahead.
-        rivals = [chances[other] for other in best if not column.repeats(other)]
+        rivals = [
+            chances[own] for own in best if own.fill >= NEARLY_ALL * column.fill and not column.repeats(own)
+        ]
         leads = chances[column] >= SOME * _MIN_CHANCE and SOME * chances[column] > max(rivals, default=0)
         if chances[column] >= _MIN_CHANCE or role == "body" or (role == "author" and leads):
             likely.append(column)
-    if role == "date" and not likely:
-        likely = [column for column, row in zip(columns, rows, strict=True) if is_each_posts_date(row)][:1]
+    if role != "body" and not likely:
+        is_plain = is_each_posts_date if role == "date" else is_plain_author
+        plain = {column for column, row in zip(columns, rows, strict=True) if is_plain(row)}
+        likely = [column for column in ranking if column in plain][:1]
     if role != "body" and likely and is_of_later_event(likely[0]):
         # The right column has the same values on the posts that nobody edited.
         first = likely[0].keys.items()
@@ -89,13 +100,22 @@ def _best(records: PageSet, role: str) -> Iterator[Column]:
 def find_byline(records: PageSet) -> tuple[dict[str, Column], tuple[Field, ...]]:
     columns, fields = {}, []
     for role in ("author", "date"):
-        for column in _best(records, role):
+        likely = _best(records, role)
+        for column in map(_from_its_start, likely) if role == "author" else likely:
             # A quotation may hold a name and a date in the byline's own markup.
             if field := write_field(role, column, exact=True):
                 columns[role] = column
                 fields.append(_with_guests(field, column) if role == "author" else field)
                 break
     return columns, tuple(fields)
+
+
+def _from_its_start(author: Column) -> Column:
+    """ "Ann, Hull" and "Bo, Reno, NV" both open with the name, which a count from the end misses."""
+    if author.whole is None or author.cut.part > -2:
+        return author
+    first = cut_column(author.whole, author.cut._replace(part=1, through=0))
+    return first if len(first.keys.items() & author.keys.items()) > MOST * len(author.cells) else author
 
 
 def _with_guests(field: Field, author: Column) -> Field:

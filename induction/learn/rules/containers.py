@@ -25,7 +25,7 @@ from induction.learn.rules.search import (
 )
 from induction.learn.rules.steps import AnchorKind, Path, bare_step, plain_step
 from induction.learn.rules.xpath import Paths
-from induction.learn.shares import SOME
+from induction.learn.shares import MOST, SOME
 from induction.page.model import Element
 from induction.page.tags import INVISIBLE_TAGS
 from induction.wrapper.fields import Rule
@@ -49,6 +49,7 @@ def container_rule(pages: PageSet, wanted: Wanted, *, many: bool, exact: bool = 
 
     filled = sorted((index for index in wanted if wanted[index]), key=lambda index: -len(wanted[index]))
     empty = [index for index in wanted if not wanted[index]]
+    best: tuple[int, Choice | None] = (0, None)
     for slack in (0, TOLERANCE, 2 * TOLERANCE):
 
         def judge(rule: Rule, index: int, slack: float = slack) -> Outcome:
@@ -61,9 +62,12 @@ def container_rule(pages: PageSet, wanted: Wanted, *, many: bool, exact: bool = 
 
         chosen = best_rules(offer, judge, filled, empty)
         served = [any(judge(own.rule, index) is Outcome.RIGHT for own in chosen) for index in filled]
-        if chosen and sum(served) >= SOME * len(served):
-            return chosen[0]._replace(rule=Rule(" | ".join(choice.rule.xpath for choice in chosen)))
-    return None
+        if chosen and sum(served) >= SOME * len(served) and sum(served) > best[0]:
+            best = sum(served), chosen[0]._replace(rule=Rule(" | ".join(own.rule.xpath for own in chosen)))
+        # A rule that is exact on half of the units loses more than one that errs a little on all.
+        if best[0] > MOST * len(served):
+            break
+    return best[1]
 
 
 def container_choices(

@@ -16,7 +16,7 @@ from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.lexicon import HASH, concepts, is_fragile, names_a_value
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.tree.vocabulary import VOLATILE, Step
+from induction.learn.tree.vocabulary import ITEM_ID, VOLATILE, Step
 from induction.page.hints import roles_of_names
 from induction.page.model import Element
 from induction.page.paths import class_test, classes_of, literal, tag_of, tag_test
@@ -79,9 +79,29 @@ def bare_step(element: Element) -> Path:
 
 def named_steps(element: Element, stable: Step | None = None) -> list[Path]:
     """Steps that select the element by one name, the most telling first. `stable` has the names to use."""
+    tag = tag_test(tag_of(element))
+    steps = []
+    for test, name in _name_tests(element, stable):
+        steps.append(Path(f"{tag}[{test}]", AnchorKind.STRUCTURE if is_fragile(name) else AnchorKind.NAME))
+    if tag in _TELLING_TAGS:
+        steps.append(Path(tag, AnchorKind.NAME))
+    # Before style sheets, these did the work of a class.
+    if tag == "font" and (looks := [own for own in ("color", "size") if element.get(own)]):
+        styled = "".join(f"[@{own}={literal(element.get(own, ''))}]" for own in looks)
+        steps.append(Path(tag + styled, AnchorKind.STRUCTURE))
+    if tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))) and folder[0].count("/") != 2:
+        words = folder[0][max(0, folder.start(1) - 1) :]
+        steps.append(Path(f"a[contains(@href, {literal(words)})]", AnchorKind.PHRASE))
+    return sorted(steps, key=lambda step: step.anchor)
+
+
+def _name_tests(element: Element, stable: Step | None) -> list[tuple[str, str]]:
+    """Each test, with the words that say whether its name will last."""
     tests: list[tuple[str, str]] = []
     name = stable.id if stable else element.get("id", "")
     numbered = _NUMBERED_ID.fullmatch(name)
+    if item := ITEM_ID.fullmatch(name):
+        tests.append((f"contains(@id, {literal(item[1])})", "stated"))
     if name and not VOLATILE.search(name):
         tests.append((f"@id={literal(name)}", "" if numbered else name))
     for attribute, value in stated_names(element):
@@ -96,16 +116,7 @@ def named_steps(element: Element, stable: Step | None = None) -> list[Path]:
             tests.append((class_test(name), name))
     if numbered:
         tests.append((f"starts-with(@id, {literal(numbered[1])})", numbered[1]))
-    tag = tag_test(tag_of(element))
-    steps = []
-    for test, name in tests:
-        steps.append(Path(f"{tag}[{test}]", AnchorKind.STRUCTURE if is_fragile(name) else AnchorKind.NAME))
-    if tag in _TELLING_TAGS:
-        steps.append(Path(tag, AnchorKind.NAME))
-    if tag == "a" and (folder := LINK_FOLDER.match(element.get("href", ""))) and folder[0].count("/") != 2:
-        words = folder[0][max(0, folder.start(1) - 1) :]
-        steps.append(Path(f"a[contains(@href, {literal(words)})]", AnchorKind.PHRASE))
-    return sorted(steps, key=lambda step: step.anchor)
+    return tests
 
 
 def plain_step(element: Element) -> Path:

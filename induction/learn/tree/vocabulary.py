@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from string import digits
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ VOLATILE = re.compile(
 )
 # `col1` and `col2` name parts of a layout; a longer series, such as `result_7`, numbers the items of a list.
 _SERIES_LENGTH = 5
+# Web Forms number a list's items in the middle of each id: `posts_ctl03_author`.
+ITEM_ID = re.compile(r".+_ctl\d+(_\w+)")
 
 
 class Step(NamedTuple):
@@ -61,7 +63,10 @@ def _stable(pages: Counter[str], floor: float) -> set[str]:
     return {name for name, count in pages.items() if count >= floor and not VOLATILE.search(name)}
 
 
-def _numbered(names: Iterable[str]) -> set[str]:
+def _numbered(names: Collection[str]) -> set[str]:
     stems = {name: name.rstrip(digits) for name in names if name[-1] in digits}
     lengths = Counter(stems.values())
-    return {name for name, stem in stems.items() if lengths[stem] >= _SERIES_LENGTH}
+    series = {name for name, stem in stems.items() if lengths[stem] >= _SERIES_LENGTH}
+    endings = {name: found[1] for name in names if (found := ITEM_ID.fullmatch(name))}
+    counts = Counter(endings.values())
+    return series | {name for name, ending in endings.items() if counts[ending] > 1}

@@ -12,6 +12,7 @@ WORDS = (
 ).split()
 MEMBERS = ["ferret42", "Old Copper", "zinnia", "mk_ultra", "Tin Whistle", "b0iler", "quill", "Nine Lives"]
 RANKS = ["Member", "Senior Member", "Newbie"]
+TOWNS = ["Hull", "Castle Cary", "Reno, NV", "Ghent", "Oslo"]
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
@@ -31,6 +32,7 @@ class Board:
     closing: str = ""
     """What ends a post after the replies that are nested in it."""
     title: str = "Workshop Forum"
+    members: tuple = tuple(MEMBERS)
 
 
 BOARDS = {
@@ -330,9 +332,9 @@ def thread(board, seed, count):
 
 
 def _post(board, rng, seed, number, subject):
-    uid = rng.randrange(len(MEMBERS))
+    uid = rng.randrange(len(board.members))
     is_guest = bool(board.guest) and number % 5 == 3
-    name = "Passer By" if is_guest else MEMBERS[uid]
+    name = "Passer By" if is_guest else board.members[uid]
     day, month = 2 + number, seed % 12
     values = {
         "id": 1000 * seed + number + 1000,
@@ -341,6 +343,10 @@ def _post(board, rng, seed, number, subject):
         "blank_stripe": "2" * (number % 2),
         "name": name,
         "uid": uid,
+        "initials": "".join(word[0] for word in name.split()).upper()[:2],
+        "kind": "reply" if number else "topic",
+        "town": TOWNS[uid % len(TOWNS)],
+        "verb": "replied to" if number % 3 else "quoted",
         "rank": RANKS[uid % 3],
         "count": 17 + 131 * uid,
         "joined": f"{MONTHS[uid]} {uid + 3}, {2001 + uid}",
@@ -355,6 +361,8 @@ def _post(board, rng, seed, number, subject):
     values["date"] = board.date.format(**values)
     values["later"] = board.date.format(**values | {"day": 28, "dd": "28"})
     values["who"] = (board.guest if is_guest else board.member).format(**values)
+    other = (uid + 1 + number % 2) % len(board.members)
+    values["addressee"] = board.member.format(**values | {"name": board.members[other], "uid": other})
     lines = [sentence(rng) for _ in range(rng.choice((1, 1, 2, 3)))]
     values["essay"] = "".join(f"<p>{sentence(random.Random(seed * 9 + n), 20)}</p>" for n in range(5))
     values["gist"] = lines[0][:28]

@@ -18,6 +18,7 @@ from tests.learn.catalogue import word
 from tests.learn.records.boards import BOARDS, Board, thread
 from tests.learn.records.decoys import with_decoy
 from tests.learn.records.helpers import learn, read
+from tests.learn.records.home_made import home_made
 from tests.sites import forum
 
 
@@ -353,3 +354,43 @@ def test_an_advert_in_a_posts_markup_is_no_post():
 
 def test_an_age_of_two_units_is_one_date():
     assert date_span("Jo, il y a 3 mois 2 semaines") == (4, 28)
+
+
+@pytest.mark.parametrize("seed", range(1000, 1019))
+def test_the_author_on_home_made_boards_that_were_not_in_the_fit(seed):
+    board = home_made(seed)
+    page, posts = thread(board, 70, 7)
+    records, _ = read(learn_board(board, (9, 8)), page)
+    # With no markup and no word between a name and a date, nothing says where the name ends.
+    is_bare = board.member == "{name}" and "{who} {date}" in board.post
+    assert [own.get("author") for own in records] == [None if is_bare else post["author"] for post in posts]
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        '{text}<a href="/like/{id}">Like ({number})</a>',
+        "{text}<div>{count} people found this of use</div>",
+        "<b>{gist}</b><br>{text}",
+        "{text}{edit}",
+        "{text}{signature}",
+    ],
+)
+def test_nameless_parts_of_the_board_are_no_part_of_a_text(inside):
+    post = (
+        f'<div class="post"><p class="by">{{who}} <i>{{date}}</i></p><div class="words">{inside}</div></div>'
+    )
+    edit = "<font><i>Отредактировано {later}</i></font>"
+    assert_read_exactly(Board(post, edit=edit, signature="<br>--<br>{}"))
+
+
+def test_ids_that_count_the_posts_in_their_middle():
+    cell = '<span id="ctl00_posts_ctl0{{number}}_Label{}">{}</span>'
+    side = f"{cell.format(1, '{name}')}<br>{cell.format(2, '{rank}')}"
+    main = f"{cell.format(3, '{date}')}<hr>{cell.format(4, '{text}')}"
+    assert_read_exactly(Board(f"<tr><td>{side}</td><td>{main}</td></tr>", "<table>{posts}</table>"))
+
+
+def test_an_author_who_is_named_only_by_a_picture():
+    post = '<div class="post"><img src="/{uid}.png" alt="{name}"><div>{text}</div><i>{date}</i></div>'
+    assert_read_exactly(Board(post))
