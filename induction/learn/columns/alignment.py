@@ -83,6 +83,10 @@ class _Aligner:
         for key, group in self._groups.items():
             if key.place == "inner" and not key.cut.before:
                 self._add_linked_values(key, group)
+            elif key.place == "inner":
+                # "Phone: 1 Fax: 2" is just "Phone: 1" where there is no fax.
+                last = self._groups.get(key._replace(cut=Cut(after=key.cut.after)), {})
+                group.update({index: own for index, own in last.items() if index not in group})
             # A sample may well have just one thing on sale.
             is_former_price = key.is_struck and not self._pages.outer
             if len(group) >= min(2, len(self._pages)) or key.place == "cell" or is_former_price:

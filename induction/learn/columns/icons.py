@@ -101,6 +101,9 @@ def _icon(element: Element, value: Node) -> Icon | None:
             # A photograph's description is a sentence.
             if (name := part.get(attribute)) and len(words_of(name)) <= _MAX_PARTS:
                 names.append((f"@{'*' if ':' in attribute else attribute}={literal(name)}", name))
+        if part.tag == "title" and part.text and len(words_of(part.text)) <= _MAX_PARTS:
+            depth = [part, *part.iterancestors()].index(element)
+            return Icon((part.text.strip(),), f"title[.={literal(part.text)}]" + "/.." * depth, value)
         for test, name in names:
             if meanings := next(filter(None, map(_MEANINGS.get, words_of(name))), ()):
                 depth = [part, *part.iterancestors()].index(element)

@@ -48,15 +48,18 @@ _PLACE_FEATURES = (
 # One page may be odd, so what is quick to tell is judged on this many.
 _VOTERS = 3
 _PLACE_CLASSES = frozenset("first last odd even alt".split())
+_HEADING_LIKE = HEADING_TAGS | {"b", "strong"}
 _ARROWS = frozenset(">»›→")
 _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
     r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
-    r"|(?:related|similar|recommended) (?:products|items|jobs|listings|properties|homes|recipes|events)\W*"
+    r"|(?:related|similar|recommended|nearby|comparable) (?:\w+ )?\w+s\W*|more (?:from|like) this\b.{0,20}"
+    r"|(?:compare )?(?:competitors|alternatives)\W*"
     r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
     r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
     re.IGNORECASE,
 )
+_REVIEWS = re.compile(r"(?:\w+ )?reviews\W*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。…]$")
 
 
@@ -291,12 +294,27 @@ def _boxes_beside_headline(column: Column) -> Iterator[Element]:
 
 def _is_among_other_things(column: Column) -> bool:
     """Whether a box around it opens with a heading such as "You may also like"."""
+    return any(map(_OTHER_THINGS.fullmatch, _box_headings(column)))
+
+
+def is_under_reviews(column: Column) -> bool:
+    return any(map(_REVIEWS.fullmatch, _box_headings(column)))
+
+
+def _box_headings(column: Column) -> Iterator[str]:
+    """For each box around it, the text that it opens with, and a heading that stands right before it."""
     unit = column.pages.units[column.sample[0][0]]
     for box in _boxes_beside_headline(column) if not column.pages.outer else ():
         start, end = unit.spans.get(box, (0, 0))
-        if end - start > 2 and _OTHER_THINGS.fullmatch(unit.leaves[start].text):
-            return True
-    return False
+        if end - start > 2:
+            yield unit.leaves[start].text
+            before = box.getprevious()
+            if (
+                before is not None
+                and before.tag in _HEADING_LIKE
+                and unit.spans.get(before) == (start - 1, start)
+            ):
+                yield unit.leaves[start - 1].text
 
 
 def _is_in_reviews(column: Column) -> bool:

@@ -175,6 +175,15 @@ class Paths:
                 steps = steps[: fragile <= 2]
             yield from ((level, step) for step in steps)
 
+    @cached_property
+    def _sole_anchor(self) -> list[Path]:
+        """The nearest ancestor whose name is on the page once. Teasers may share all the nearer ones."""
+        for element in self._line[1:-1][:_MAX_STEPS] if not self._unit.is_record else ():
+            for step in named_steps(element)[:1]:
+                if step.anchor == AnchorKind.NAME and len(self._unit.scope.nodes(f"//{step.xpath}")) == 1:
+                    return [step]
+        return []
+
     def _search(self, path: Path) -> Path:
         """The path, searched for from where rules start."""
         if not self._unit.is_record or self._line[-1] is self._unit.root:
@@ -187,7 +196,7 @@ class Paths:
         own = self._own_steps()
         yield from map(self._search, own)
         tag = bare_step(self._line[0])._replace(anchor=AnchorKind.STRUCTURE).then(self._descents[0][0])
-        for _, anchor in self._anchors(1):
+        for anchor in dict.fromkeys([*(anchor for _, anchor in self._anchors(1)), *self._sole_anchor]):
             for step in (*own[:2], *own[-1:], tag):
                 yield self._search(anchor.then(step, "//"))
 
@@ -349,7 +358,7 @@ class Paths:
         good = (anchor for _, anchor in self._anchors(level) if anchor.anchor == AnchorKind.NAME)
         if self._unit.is_record:
             yield self._search(path)
-        for anchor in islice(good, 3):
+        for anchor in dict.fromkeys([*islice(good, 3), *self._sole_anchor]):
             yield self._search(anchor._replace(anchor=path.anchor).then(path, "//"))
         yield self._search(path._replace(length=path.length + 2))
 

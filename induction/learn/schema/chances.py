@@ -9,9 +9,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from induction.learn.article import name_share
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.icons import icon_meanings
-from induction.learn.columns.types import has_year
+from induction.learn.columns.types import has_year, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
@@ -20,8 +21,9 @@ from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked, is_stated_in_attribute
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
 from induction.learn.schema.features import Request, is_set_apart, name_candidates
-from induction.learn.schema.meanings import HEADLINE, meaning_of
+from induction.learn.schema.meanings import meaning_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.formats import DATE_TYPES
 
@@ -44,13 +46,13 @@ def offers_for(
     offered, rows = name_candidates(request, pages, barred)
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
-    _weigh_captions(pairs, chances)
+    _weigh_captions(request, pairs, chances)
     usual = _usual_column(request, pairs, pages, landmarks.titles)
     usual = usual or _from_byline(request, landmarks.byline, chances, barred)
     if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
         usual = _isbn_of_length(request, pairs)
-    if usual and meaning_of(request.name).place == "subject" and HEADLINE in request.spec.aliases:
-        # The other site's model was its title, so a code under "Model:" is something else.
+    if usual and meaning_of(request.name).place == "subject":
+        # Where the model or the address is the page's title, one under a caption is something else.
         for column in chances:
             if not Match(column, 0).agrees(Match(usual, 0)):
                 chances[column] = min(chances[column], SOME)
@@ -78,7 +80,9 @@ def offers_for(
     return sorted(matches, key=lambda match: -match.chance)
 
 
-def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
+def _weigh_captions(
+    request: Request, pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]
+) -> None:
     """A caption that says just the name is believed. One that says a part is, where nothing says more."""
     is_said = any(row["all_covered"] == 1 for _, row in pairs)
     is_said_in_full = any(row["all_covered"] == 1 and row["marked"] and row["clean"] for _, row in pairs)
@@ -91,7 +95,7 @@ def _weigh_captions(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Colu
             chances[own.column] = max(chances[own.column], MOST)
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
-        chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(own, row))
+        chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(request, own, row))
 
 
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
@@ -110,12 +114,16 @@ def _prefer_whole_dates(chances: dict[Column, float]) -> None:
         chances.update((column, min(chances[column], SOME)) for column in chances.keys() - whole)
 
 
-def _is_plainly_said(own: Ranked, row: Features) -> bool:
+def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
     """By the words at a figure's edge ("3 bedrooms", "Serves 4"), by an icon, or by stars or a button."""
     if row["aside"] or not row["clean"]:
         return False
     if is_stated_in_attribute(own):
         return row["telling_look"] == 1
+    if request.meaning.look in ("website", "email", "availability") and row["shown"] and not row["is_cut"]:
+        is_sole = row["telling_look"] == 1 and row["fill"] > MOST and not (row["many"] or row["constant"])
+        if is_sole and not own.column.position:
+            return True
     if row["is_cut"]:
         is_figure = own.features["kind_number"] == 1 or (
             row["telling_look"] == 1 and own.features["digits"] > 0
@@ -129,9 +137,12 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     fullest = max((other.fill for other in likely), default=0)
     if column.fill < SOME * fullest and not column.is_marked and request.meaning.place != "struck":
         return True
-    is_side_price = request.means("price") and column is not usual and _is_side_price(column)
-    if is_side_price and any(_is_plain_price(other) and not other.repeats(column) for other in likely):
-        return True
+    if request.meaning.look == "price" and column is not usual:
+        forms = (own for own in (column, *twins_of(column)) if own is column or own.overlaps(column))
+        is_aside = any(_is_for_something_else(request, own) for own in forms)
+        is_aside = is_aside or (request.means("price") and _is_side_price(column))
+        if is_aside and any(_is_plain_price(other) and not other.repeats(column) for other in likely):
+            return True
     # One row of a table of seasons or of models is not about the page's subject.
     if _is_one_of_rows(column) and column is not usual:
         return True
@@ -150,6 +161,29 @@ def _is_side_price(column: Column) -> bool:
     return "regular_price" in meanings or is_bracketed
 
 
+def _is_for_something_else(request: Request, column: Column) -> bool:
+    """Whether it is a row of a table of past prices, or has words such as "Monthly payments from"."""
+    if _is_in_table_of_its_kind(column):
+        return True
+    clues = clues_of(column)
+    if request.best_answer([*clues.caption, *clues.markup]).covered:
+        return False
+    return column.is_labelled and any(len(terms) > 1 for terms in clues.caption)
+
+
+def _is_in_table_of_its_kind(column: Column) -> bool:
+    cell = column.node.holder
+    below = next(cell.iterancestors("tr"), cell).getnext()
+    if (
+        cell.tag != "td"
+        or column.pages.outer
+        or below is None
+        or not captions_of(column.pages).headings(cell)
+    ):
+        return False
+    return any(kind_of(shown_text(own)) == "price" for own in below)
+
+
 def _is_plain_price(column: Column) -> bool:
     is_full = column.is_shown and column.fill > NEARLY_ALL and _stands_alone(column)
     return is_full and not (column.whole or column.is_labelled or _is_side_price(column))
@@ -162,6 +196,11 @@ def _usual_column(
     if meaning.place == "headline":
         found = (_row_title(pages, titles), _heading(pairs), _only_heading(pairs))
         return next((column for column in found if column and not _is_something_else(column)), None)
+    if meaning.place == "subject":
+        named = (
+            own.column for own, row in pairs if row["is_subject"] and row["markup_merit"] and row["declared"]
+        )
+        return next(named, None)
     if meaning.place == "struck":
         former = [own.column for own, row in pairs if _is_former_price(row)]
         return next(filter(_stands_alone, former), former[0] if former else None)

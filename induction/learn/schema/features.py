@@ -16,9 +16,18 @@ from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import inner_caption
-from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
+from induction.learn.columns.types import (
+    COLONS,
+    KINDS,
+    LINE_CHARS,
+    PRICE,
+    SHORT_CHARS,
+    has_only_time,
+    kind_of,
+)
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
+from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import (
     HIGH_WORTH,
@@ -55,6 +64,7 @@ from induction.learn.teach.goals import likeness
 from induction.page.tokens import fold
 from induction.wrapper.profile import has_digit
 from induction.wrapper.teaching import Spec
+from induction.wrapper.values.periods import periods_in
 
 _OWN_FEATURES = (
     "is_record fill variety many crowd any_item marked labelled declared json attribute in_card in_chrome "
@@ -63,6 +73,7 @@ _OWN_FEATURES = (
 ).split()
 # A script's value is about the page's subject if it is this many keys from the headline's, at most.
 _NEAR_KEYS = 2
+_WORD = re.compile(r"[^\W\d]{4,}")
 _FEW_SUBJECTS = 3
 _FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
 _LOOK_OF_TYPE = {
@@ -177,6 +188,11 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
     has_caption = has_caption or bool(meaning_of(column.cut.after).words)
     is_in_place = row["in_place"] and not (row["wants_headline"] and column.is_marked)
+    # "$$" and "In stock" say what they are, and so does the date in "Publisher: Faber (May 2020)".
+    is_in_brackets = column.cut.after.endswith("(") and request.meaning.look == "date"
+    is_plain = is_in_brackets or request.meaning.look == "availability" or request.means("price_range")
+    if is_plain and row["look"] == 1:
+        return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
 
 
@@ -193,9 +209,11 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if column.pages.outer:
         return False
+    if look == "price" and not (row["said"] or request.means("price")) and _says_what_for(column):
+        return True
     if features["among_others"] and not request.spec.many:
         return True
-    if features["in_comments"] and look in ("name", "date"):
+    if look in ("name", "date") and (features["in_comments"] or _is_a_reviewers(request, column)):
         return True
     # A link to "Corsa news" leads away from the subject, which the window's title would name.
     is_bare_link = features["linked"] == 1 and not (column.is_labelled or features["in_title"])
@@ -205,6 +223,16 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
+
+
+def _says_what_for(column: Column) -> bool:
+    """Whether words follow each amount, as in "$900 training budget", and name no period."""
+    texts = (column.whole or column).texts
+    return all(len(_WORD.findall(PRICE.split(text)[-1])) > 1 and not periods_in(text) for text in texts)
+
+
+def _is_a_reviewers(request: Request, column: Column) -> bool:
+    return is_under_reviews(column) and not (request.says("review") or request.says("reviewer"))
 
 
 def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
@@ -219,6 +247,10 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         and column.distinct <= _FEW_SUBJECTS
         and column.cut.before.strip().isalpha()
     ):
+        return True
+    # The last of a trail of links may be the make, which is one word of the model.
+    is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
+    if meaning.place == "subject" and features["breadcrumb"] and is_one_word and not row["said"]:
         return True
     if meaning.look == "prose" and _is_one_line(column):
         return True

@@ -11,11 +11,13 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from induction.learn.article import name_share
 from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.cuts import Cut
 from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
 from induction.learn.lists.members import link_of
 from induction.learn.rank.assign import Match
@@ -29,6 +31,7 @@ from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
 from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
+from induction.wrapper.values.ranges import end_of
 
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
@@ -81,18 +84,32 @@ def _without_tail(request: Request, column: Column) -> Column | None:
         return None
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.means("start") and (dash := _dash_between_dates(texts)):
-        return cut_column(column.whole or column, column.cut._replace(before=dash))
+        return _cut_before(column, dash)
     for sign in ("|", "·", "•", " /"):
         tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
         words = tails - {""}
         is_link = len(words) == 1 and _is_link_text(min(words), column)
         # On one page alone, a link may be one more value, unless the value has a look of its own.
         is_template = is_link and (request.meaning.look in KINDS or column.pages.is_template_text(min(words)))
-        if tails == {""} or is_template:
-            return cut_column(column.whole or column, column.cut._replace(before=sign))
+        heads = {kind_of(text.partition(sign)[0].strip()) for text in texts}
+        is_other_value = bool(words) and heads == {request.meaning.look} and not any(map(kind_of, words))
+        if (
+            tails == {""}
+            or is_template
+            or (is_other_value and sign != " /" and request.meaning.look in KINDS)
+        ):
+            return _cut_before(column, sign)
     if request.meaning.look == "date" and (words_after := _words_after_dates(texts)):
-        return cut_column(column.whole or column, column.cut._replace(before=words_after))
+        return _cut_before(column, words_after)
     return None
+
+
+def _cut_before(column: Column, end: str) -> Column:
+    cut = column.cut._replace(before=end)
+    if column.whole or not cut.after:
+        return cut_column(column.whole or column, cut)
+    # Its values have lost their caption already.
+    return replace(cut_column(column, Cut(before=end)), cut=cut)
 
 
 def _dash_between_dates(texts: Sequence[str]) -> str:
@@ -123,6 +140,39 @@ def _is_link_text(text: str, column: Column) -> bool:
 def _forms(
     request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
 ) -> Iterator[Column]:
+    column = _right_extent(request, match, offers)
+    if request.meaning.look == "price" and column.is_shown and not column.many:
+        yield from islice((own.column for own in offers if _is_amount_in(own.column, column)), 1)
+    if request.spec.end and column.is_shown:
+        # "from" and "up to" say which end an amount is.
+        if column.whole and all(
+            len(PRICE.findall(text)) == 1 or kind_of(text) for text in column.whole.texts
+        ):
+            yield column.whole
+        yield column
+    if not column.is_shown:
+        if request.meaning.look == "address":
+            yield from (own.column for own in offers if _adds_the_town(own.column, column))
+        yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
+    elif column.many:
+        rivals = [own.column for own in offers if own.chance > SOME * match.chance]
+        yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
+        yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
+        yield from (own for own in rivals if _has_items_of(own, column))
+    elif column.whole:
+        yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
+        yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
+    else:
+        rivals = [own.column for own in offers if own.chance > MOST * match.chance]
+        yield from (own for own in rivals if _is_plainer_row(request, own, column))
+        parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
+        full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
+        yield from (part for part in full if _is_better_part(request, part, column))
+    yield column
+
+
+def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Column:
+    """The match's column, or the offer that has all of its value and no neighbour's."""
     column = match.column
     is_one_text = not column.many or (_size(column) < 2 * len(column.cells) and link_of(column) is None)
     if request.spec.many and is_one_text:
@@ -143,30 +193,21 @@ def _forms(
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
         column = max(steady, key=lambda own: len(own.cells), default=column)
-    if request.spec.end and column.is_shown:
-        # "from" and "up to" say which end an amount is.
-        if column.whole and all(
-            len(PRICE.findall(text)) == 1 or kind_of(text) for text in column.whole.texts
-        ):
-            yield column.whole
-        yield column
-    if not column.is_shown:
-        yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
-    elif column.many:
-        rivals = [own.column for own in offers if own.chance > SOME * match.chance]
-        yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
-        yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
-        yield from (own for own in rivals if _has_items_of(own, column))
-    elif column.whole:
-        yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
-        yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
-    else:
-        rivals = [own.column for own in offers if own.chance > MOST * match.chance]
-        yield from (own for own in rivals if _is_plainer_row(request, own, column))
-        parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
-        full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
-        yield from (part for part in full if _is_better_part(request, part, column))
-    yield column
+    return column
+
+
+def _adds_the_town(address: Column, street: Column) -> bool:
+    if address.many or not address.is_shown or address.cells.keys() != street.cells.keys():
+        return False
+    return all(address.cells[at].values[0].startswith(f"{cell.values[0]},") for at, cell in street.sample)
+
+
+def _is_amount_in(amount: Column, box: Column) -> bool:
+    """Whether it is the "$9" of a box that says "Now: $9" in a sale, and "$9" on other days. "From" stays."""
+    if amount.many or amount.whole or not amount.is_shown or amount.cells.keys() != box.cells.keys():
+        return False
+    leads = {key.removesuffix(amount.keys[unit]) for unit, key in box.keys.items()}
+    return "" in leads and len(leads) == 2 and not has_digit(max(leads)) and end_of(max(leads), "high") != ""
 
 
 def _is_plainer_row(request: Request, row: Column, summary: Column) -> bool:
@@ -240,7 +281,7 @@ def _is_uncounted_part(other: Column, counted: Column) -> bool:
     """Whether it has the same values, less only some that stand in teasers."""
     if other.position or other.many or other.whole or not other.is_shown:
         return False
-    if not (other.keys.items() < counted.keys.items() and len(other.cells) > MOST * len(counted.cells)):
+    if not (other.keys.items() < counted.keys.items() and len(other.cells) >= MOST * len(counted.cells)):
         return other.keys == counted.keys
     added = replace(counted, cells={at: cell for at, cell in counted.cells.items() if at not in other.cells})
     return is_aside(column_features(added))

@@ -165,6 +165,8 @@ class _Matcher:
             reader = write_field(request.name, column) or taught_by_cells(request.name, column, max_rules=1)
             if reader and match.chance < NEARLY_ALL and _is_counted_link(reader, column):
                 return False
+            if reader and self._has_surer_copy(request, match, reader):
+                return False
             if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
@@ -173,6 +175,13 @@ class _Matcher:
         if reader is None:
             self._unreadable.setdefault(request, match.column)
         return False
+
+    def _has_surer_copy(self, request: Request, match: Match, reader: Field) -> bool:
+        """Whether its rules miss many pages, and a less likely column has its values behind a caption."""
+        if reader.profile is None or reader.profile.fill > NEARLY_ALL * match.column.fill:
+            return False
+        others = (own for own in self._offers[request] if NEEDED_CHANCE < own.chance < match.chance)
+        return any(own.column.is_marked and own.column.fill == 1 and own.agrees(match) for own in others)
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
         if spec.type in NUMBER_TYPES or meaning_of(reader.name).look == "price":

@@ -132,7 +132,7 @@ seller:
   usual: true
   look: name
   kind_of: company
-  words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, verkaufer, anbieter, makler,
+  words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, marketed by, verkaufer, anbieter, makler,
     vendeur, vendedor, продавец, 卖家, 店铺
 organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
 director: {look: name, words: "director, filmmaker, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}

@@ -24,7 +24,7 @@ from induction.learn.columns.lexicon import concepts, share_in
 from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.profile import shape
 from induction.learn.columns.spots import Spot, finder, list_spots
-from induction.learn.columns.types import COLONS, is_placeholder, kind_of
+from induction.learn.columns.types import COLONS, SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import column_features, is_declared, own_names
 from induction.learn.rank.model import model
@@ -46,6 +46,7 @@ from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
+from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
 from induction.wrapper.profile import has_digit, is_figure
@@ -113,7 +114,7 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     # Small counts are often equal on the examples, and then only the name tells beds from baths.
     if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
-    ranking = sorted((fits[at] for at in order), key=_counts_far)
+    ranking = sorted((fits[at] for at in order), key=lambda fit: _counts_far(fit) or _strays(fit, goals))
     # Two rows may have the same values on every example, as a dish's two times often do.
     if ranking[0].anchor == AnchorKind.CAPTION:
         ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
@@ -153,6 +154,16 @@ def _counts_far(fit: FittingColumn) -> bool:
     """The seventeenth link of a box is another as soon as any of the sixteen before it comes or goes."""
     count = _BLIND_COUNT.search(fit.field.rules[0].xpath)
     return count is not None and int(count[1]) > SAMPLED_CELLS
+
+
+def _strays(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
+    """Whether it takes a page's first price, say, and on some page that is far below the examples' place."""
+    column = fit.column
+    if not _BLIND_COUNT.search(fit.field.rules[0].xpath) or column.pages.outer:
+        return False
+    offsets = {unit: spans[0][0] - column.pages.headlines[unit] for unit, spans in column.spans.items()}
+    known = [offsets[goal.unit] for goal in goals if goal.unit in offsets]
+    return bool(known) and max(offsets.values()) > max(known) + abs(max(known)) + 2 * SAMPLED_CELLS
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
@@ -238,6 +249,8 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
     is_captioned = rival.anchor == AnchorKind.CAPTION and not other.cut.part
     if ours < theirs and not other.many and not is_captioned:
         added = [other.cells[index].values[0] for index, _ in theirs - ours]
+        if _takes_other_rows(rival, fit) or _runs_rows_together(rival, fit, values):
+            return True
         kinds = {kind_of(value) for value in values}
         if len(kinds) == 1 and kinds < set(_TELLING_KINDS):
             # A name vouches for a figure in another form, and a position does not.
@@ -249,6 +262,20 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
     return False
+
+
+def _takes_other_rows(rival: FittingColumn, fit: FittingColumn) -> bool:
+    """Whether it counts to a row and cuts at any colon, where `fit` goes by the row's caption."""
+    is_captioned = fit.column.cut.after.endswith(COLONS) and fit.column.cut.after not in COLONS
+    return is_captioned and rival.column.cut.after in COLONS and rival.field.rules[0].xpath.endswith("]")
+
+
+def _runs_rows_together(box: FittingColumn, fit: FittingColumn, values: Sequence[str]) -> bool:
+    """Whether it is only fuller for making one text of several short values, of which one is wanted."""
+    units = (box.column.pages.units[index] for index in box.column.keys.keys() - fit.column.keys.keys())
+    is_line = fit.column.node.holder.tag in BLOCK_TAGS and max(map(len, values)) <= SHORT_CHARS
+    is_around = box.column.node.holder in fit.column.node.holder.iterancestors()
+    return is_line and is_around and all(len(rule_texts(fit.field.rules[0], own.scope)) > 1 for own in units)
 
 
 def _seeks_own_word(fit: FittingColumn, values: Sequence[str]) -> bool:
