@@ -36,7 +36,7 @@ def _candidates(pages: PageSet) -> list[Column]:
     for column in wholes:
         is_varied = column.distinct > 1 and not column.is_link
         if is_varied and column.crowd <= SAMPLED_CELLS and not is_unlikely(column):
-            found += _cut_columns(column)
+            found += (*_paired_parts(column), *_cut_columns(column))
         elif column.is_link and column.texts[0].startswith(tuple(CONTACT_LINKS)):
             scheme = column.texts[0].partition(":")[0]
             found.append(cut_column(column, Cut(after=f"{scheme}:", before="?")))
@@ -106,6 +106,18 @@ def _cut_columns(column: Column) -> Iterator[Column]:
         if 2 * len(part.cells) >= len(column.cells) and is_new and not any(map(is_ragged, part.texts[:3])):
             seen.append(part.keys)
             yield part
+
+
+def _paired_parts(column: Column) -> Iterator[Column]:
+    """ "Height/Weight: 6-11/280" is two values, each with a caption."""
+    captions = [caption.strip() for caption in column.caption.rstrip(":： ").split("/")]
+    if len(captions) != 2 or min(map(len, captions)) < 2 or column.many or not column.cut.is_whole:
+        return
+    for separator in ("/", ", ") if column.is_marked else ():
+        if all(cell.values[0].count(separator) == 1 for cell in column.cells.values()):
+            for place, caption in enumerate(captions, 1):
+                yield replace(cut_column(column, Cut(split=separator, part=place)), caption=f"{caption}:")
+            return
 
 
 def _has_lines(column: Column) -> bool:

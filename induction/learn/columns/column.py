@@ -118,6 +118,11 @@ class Column:
                 found[index] = spans
         return found
 
+    @property
+    def has_own_caption(self) -> bool:
+        """A part of a line has only the line's, but each half of "Height/Weight: 6-2/180" has its own."""
+        return self.whole is None or (bool(self.cut.part) and self.caption != self.whole.caption)
+
     def repeats(self, other: "Column") -> bool:
         """Whether `other` has the same values in most of the units that this column fills."""
         others = other.keys

@@ -99,7 +99,7 @@ _KINDS = {
 KINDS = (*_KINDS, "date", "time")
 _PLACEHOLDER = re.compile(
     r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)"
-    r"|k\. ?a\.|\? .*",
+    r"|k\. ?a\.|n\. ?v\.|n/d|н/д|\? .*",
     re.IGNORECASE,
 )
 

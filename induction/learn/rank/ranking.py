@@ -206,6 +206,8 @@ def _is_clean_part(own: Ranked) -> bool:
     whole, edges = column.whole or column, cut.after + cut.before
     if column.is_marked and not cut.after and not cut.split and not cut.before.strip("|·•;,( "):
         return True
+    if column.has_own_caption:
+        return True
     if features["words_between"] and not column.many:
         return False
     if features["declared_copy"] or has_kind(own):

@@ -30,6 +30,7 @@ _TELLING_TAGS = frozenset(
     "article main h1 aside nav header footer figure figcaption form button time address title".split()
 )
 _NUMBERED_ID = re.compile(r"(\D{3,}?)\d+")
+_ROLE = re.compile(r"\s*(\([^\W\d]+)")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -168,6 +169,28 @@ def text_steps(node: Node) -> list[Path]:
     solid = [other for other in own if normalize_space(other.raw)]
     before = solid.index(node)
     return numbered(Path("text()[normalize-space()]"), before, len(solid) - before - 1)
+
+
+def line_steps(node: Node) -> list[Path]:
+    """An element's first line and the one or two after it, as an address is ahead of a phone."""
+    breaks = len(node.holder.findall("br")) if node.place == "text" else 0
+    counts = [count for count in (2, 3) if count <= breaks <= MAX_SIBLINGS]
+    return [
+        Path(f"node()[../br][count(preceding-sibling::br) < {n}]", AnchorKind.STRUCTURE, 3) for n in counts
+    ]
+
+
+def role_steps(link: Element) -> list[Path]:
+    """For the links of a box's first line, and for those that are each followed by "(Author)"."""
+    if link.tag != "a":
+        return []
+    steps = []
+    if role := _ROLE.match(link.tail or ""):
+        test = f"following-sibling::node()[1][contains(., {literal(role[1])})]"
+        steps.append(bare_step(link).where(test, AnchorKind.PHRASE))
+    if exists(link, "self::*[following-sibling::br][not(preceding-sibling::br)]"):
+        steps.append(bare_step(link).where("not(preceding-sibling::br)", AnchorKind.STRUCTURE))
+    return steps
 
 
 def says(node: Node, spellings: Sequence[str] = ()) -> str:

@@ -26,10 +26,12 @@ from induction.learn.rules.steps import (
     AnchorKind,
     Path,
     bare_step,
+    line_steps,
     named_steps,
     numbered,
     plain_step,
     positions,
+    role_steps,
     says,
     telling_steps,
     text_steps,
@@ -44,6 +46,7 @@ _MAX_ANCHORS = 4
 _MAX_STEPS = 24
 _PATHS_PER_LEVEL = 12
 _MAX_CAPTION_STEPS = 6
+_FIRST_LINES = ("::br)]", "::br) < 2]", "::br) < 3]")
 _NEXT_LINK_OR_TEXT = "following-sibling::node()[self::* or normalize-space()][1][self::a or self::text()]"
 
 
@@ -106,7 +109,7 @@ class Paths:
         if not node.is_text:
             return [Path(node.place, length=0)]
         steps = [Path("text()"), *(Path("text()").where(test.xpath, test.anchor) for test in self._looks)]
-        return steps if self._many else steps + text_steps(node)
+        return steps + (line_steps(node) if self._many else text_steps(node))
 
     def _descent(self, level: int) -> list[Path]:
         """The paths to the node from its ancestor `level` steps up."""
@@ -118,6 +121,8 @@ class Paths:
             kept = paths[:_PATHS_PER_LEVEL] + paths[_PATHS_PER_LEVEL:][-2:]
             # A list may need just its own box counted.
             kept += [step.then(below[0]) for step in steps if self._many]
+            # So may a first line, which few boxes tell by a name.
+            kept += [steps[0].then(rest) for rest in below if rest.xpath.endswith(_FIRST_LINES)][:2]
             self._descents.append(list(dict.fromkeys(kept)))
         return self._descents[level]
 
@@ -131,6 +136,7 @@ class Paths:
         if self._many:
             # Items may differ in their classes, so the bare tag is tried too.
             steps = list(dict.fromkeys([plain, bare_step(element)._replace(length=2), *telling]))
+            steps += role_steps(element) if is_last else ()
             if telling and element.getprevious() is not None:
                 steps.append(later := plain.where("position() > 1", AnchorKind.STRUCTURE))
                 steps.append(later.where("position() < last()", AnchorKind.STRUCTURE))

@@ -91,7 +91,7 @@ def _weigh_captions(
         if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
             chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
-        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and not row["is_cut"]:
+        if is_captioned and row["clean"] and row["wrong_look"] <= MOST and own.column.has_own_caption:
             chances[own.column] = max(chances[own.column], MOST)
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
@@ -173,15 +173,16 @@ def _is_for_something_else(request: Request, column: Column) -> bool:
 
 def _is_in_table_of_its_kind(column: Column) -> bool:
     cell = column.node.holder
-    below = next(cell.iterancestors("tr"), cell).getnext()
+    row = next(cell.iterancestors("tr"), cell)
+    beside = row.getnext() if row.getnext() is not None else row.getprevious()
     if (
         cell.tag != "td"
         or column.pages.outer
-        or below is None
+        or beside is None
         or not captions_of(column.pages).headings(cell)
     ):
         return False
-    return any(kind_of(shown_text(own)) == "price" for own in below)
+    return any(kind_of(shown_text(own)) == "price" for own in beside)
 
 
 def _is_plain_price(column: Column) -> bool:

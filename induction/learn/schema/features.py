@@ -20,7 +20,6 @@ from induction.learn.columns.types import (
     COLONS,
     KINDS,
     LINE_CHARS,
-    PRICE,
     SHORT_CHARS,
     has_only_time,
     kind_of,
@@ -74,6 +73,8 @@ _OWN_FEATURES = (
 # A script's value is about the page's subject if it is this many keys from the headline's, at most.
 _NEAR_KEYS = 2
 _WORD = re.compile(r"[^\W\d]{4,}")
+_OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
+_MEASURES = frozenset({"size", "count", "sku", "id"})
 _FEW_SUBJECTS = 3
 _FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
 _LOOK_OF_TYPE = {
@@ -179,6 +180,12 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     if is_set_apart(request, column) or _opens_with_another_name(request, column):
         return True
+    captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
+    if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
+        return True
+    # "Profile: Ann Lee"
+    if row["wants_headline"] and column.cut.after and _is_in_headline(column) and not column.cut.before:
+        return False
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
     is_loose = is_loose and (row["caption_covered"] < 1 or is_aside(features))
@@ -194,6 +201,23 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _is_qualified_away(request: Request, caption: str) -> bool:
+    """Whether one word more makes the name another thing: "Previous team", "Company size", "Campus type"."""
+    terms = terms_of(caption)
+    found = request.best_answer([terms])
+    if found.covered < 1 or not found.extra:
+        return False
+    is_other_time = any(term.words[0] in _OTHER_TIMES and not request.says(term.words[0]) for term in terms)
+    is_its_measure = not _MEASURES.isdisjoint(terms[-1].meanings) and request.meaning.look in ("name", "line")
+    is_pair = "/" in caption and found.contrary > 0
+    return is_other_time or is_its_measure or is_pair or request.means("type")
+
+
+def _is_in_headline(column: Column) -> bool:
+    holder = column.node.holder
+    return column.is_shown and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
 
 
 def _opens_with_another_name(request: Request, column: Column) -> bool:
@@ -226,9 +250,9 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
 
 
 def _says_what_for(column: Column) -> bool:
-    """Whether words follow each amount, as in "$900 training budget", and name no period."""
+    """Whether words stand with each amount, as in "$900 training budget", and name no period."""
     texts = (column.whole or column).texts
-    return all(len(_WORD.findall(PRICE.split(text)[-1])) > 1 and not periods_in(text) for text in texts)
+    return all(len(_WORD.findall(text)) > 1 and not periods_in(text) for text in texts)
 
 
 def _is_a_reviewers(request: Request, column: Column) -> bool:
@@ -247,6 +271,9 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         and column.distinct <= _FEW_SUBJECTS
         and column.cut.before.strip().isalpha()
     ):
+        return True
+    # A job's position is its whole headline, and a player's is no part of that.
+    if request.says("position") and not row["is_headline"] and _is_in_headline(column):
         return True
     # The last of a trail of links may be the make, which is one word of the model.
     is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
@@ -296,6 +323,9 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     if look == "count" and min(map(len, column.texts)) > SHORT_CHARS:
         return True
     if look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
+        return True
+    # Where a list lacks the measure, its first item is something else.
+    if request.meaning.unit and not column.is_marked and MOST < row["look"] < 1:
         return True
     # A page lists each person once, and their roles again and again.
     if look == "name" and column.many and _repeated_share(column) > MOST:

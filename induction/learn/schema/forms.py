@@ -39,6 +39,8 @@ _PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
 _HOME = frozenset(
     "home homepage start startseite accueil inicio início главная 首页 首頁 ホーム トップ 홈".split()
 )
+# What parts a headline from its maker, as in "Echo Park by Ann Lee" and "Clerk job at Acme".
+_BEFORE_MAKER = frozenset({"by", "at", "job", "job at"})
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
@@ -141,6 +143,9 @@ def _forms(
     request: Request, match: Match, offers: Sequence[Match], barred: Collection[Column]
 ) -> Iterator[Column]:
     column = _right_extent(request, match, offers)
+    # Writers and actors are no directors, whatever stands before the first of them.
+    if column.many and request.meaning.look == "name" and _run_on_share(column) > NEARLY_ALL:
+        return
     if request.meaning.look == "price" and column.is_shown and not column.many:
         yield from islice((own.column for own in offers if _is_amount_in(own.column, column)), 1)
     if request.spec.end and column.is_shown:
@@ -313,7 +318,10 @@ def _run_on_share(items: Column) -> float:
     captions, count = captions_of(items.pages), 0
     for unit, spans in items.spans.items():
         inside = (own for at, own in captions.of(unit).items() if spans[0][0] < at < spans[-1][0])
-        parts = (own.text for own in inside if own.is_marked or own.is_heading)
+        leaves = items.pages.units[unit].leaves
+        parts = (
+            own.text for own in inside if own.is_marked or own.is_heading or leaves[own.leaf].gap == "\n"
+        )
         count += any(map(items.pages.is_template_text, parts))
     return count / len(items.cells)
 
@@ -322,6 +330,8 @@ def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     """ "27 city / 36 highway" is not its second half. Only a type, a caption or a twin sets a part apart."""
     if whole is part.whole and _loses_meaning(request, part, whole):
         return True
+    if part.whole and part.has_own_caption:
+        return False
     is_one_value = whole.is_marked or (request.meaning.unit and look_share(request.meaning, whole) == 1)
     if whole is not part.whole or whole.many or not is_one_value or part.cut.after.strip().endswith(":"):
         return False
@@ -362,10 +372,13 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
         return True  # "By Ann" as an author
     if len(rests) == 1 and rests < _PREPOSITIONS and meaning.look in ("name", "line", "words"):
         return not part.cut.before and meaning.place != "headline"  # "at Acme"
-    if len(rests) > 1 or part.distinct < _PROOF_OF_TEMPLATE:
-        return False
     # A headline may have the site's words around it. Under a caption, the words are the value's own.
-    is_headline = request.meaning.place == "headline" and not whole.is_marked
+    is_headline = request.meaning.place in ("headline", "subject") and not whole.is_marked
+    if part.distinct < _PROOF_OF_TEMPLATE:
+        return False
+    if len(rests) > 1:
+        is_first = not part.cut.after and all(part.cut.before in text for text in whole.texts)
+        return is_headline and is_first and part.cut.before.strip() in _BEFORE_MAKER
     return is_headline or _ends_in_link(whole, rests.pop())
 
 

@@ -71,7 +71,7 @@ view_count: {look: count, words: "views, view count, hits, aufrufe, vues, про
 rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement, место, 排名"}
 
 # Dates
-date: {look: date, words: "date, datetime, day, when, datum, fecha, data, дата, 日期, 日付, 날짜"}
+date: {look: date, words: "date, datetime, day, when, wann, quand, cuando, quando, datum, fecha, data, дата, 日期, 日付, 날짜"}
 published:
   usual: true
   look: date
@@ -153,7 +153,7 @@ age: {look: count, typical: '(?:ages?\s)?\d\d?\+|all\sages', words: "age, alter,
 # Places
 location:
   look: line
-  words: location, loc, job location, place, where, based, ort, standort, arbeitsort, lage, lieu, localisation, ubicacion,
+  words: location, loc, job location, place, where, based, ort, standort, arbeitsort, einsatzort, dove, lage, lieu, localisation, ubicacion,
     lugar, luogo, sede, local, localizacao, locatie, plaats, lokalizacja, местоположение, место работы, 地点, 場所, 勤務地, 위치
   typical: '(?:[^\W\d]+ [\s.-]{0,2}){1,3}+ , \s (?-i:[A-Z]{2}) (?:,? \s (?:\d{5}|USA?))? | remote'
 venue: {usual: true, look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
@@ -241,7 +241,7 @@ processor: {words: "processor, cpu, prozessor, processeur, procesador, проц�
 memory: {unit: '[gm]b|[гм]б', words: "memory, ram, arbeitsspeicher, memoire, memoria, оперативная память, память, 内存"}
 storage: {kind_of: memory, unit: '[gt]b|[гт]б', words: "storage, disk, ssd, hdd, speicher, stockage, накопитель"}
 screen: {words: "screen, display, screen size, bildschirm, ecran, pantalla, экран, диагональ, 屏幕"}
-resolution: {words: "resolution, auflosung, resolucion, разрешение, 分辨率"}
+resolution: {unit: 'mp|megapixels?|dpi', words: "resolution, megapixels, effective pixels, auflosung, resolucion, разрешение, 分辨率"}
 operating_system: {words: "operating system, os, platform, betriebssystem, операционная система, 操作系统"}
 version: {look: code, words: "version, versione, версия, 版本"}
 license: {look: words, words: "license, licence, lizenz, licencia, лицензия"}
@@ -261,7 +261,7 @@ work: {look: line, place: subject, unlike: true, words: "album, song, track, fil
 engine: {typical: '.{0,12} \d\.\d .? (?:L|lit(?:er|re)) \b.*', words: "engine, vehicle engine, motor, moteur, motore, silnik, двигатель, 发动机"}
 mileage: {unit: 'km|mi(?:les)?|км', words: "mileage, odometer, kilometerstand, laufleistung, kilometrage, kilometraje, przebieg, пробег, 走行距離"}
 fuel: {look: words, typical: "petrol|gasoline|diesel|hybrid|electric|benzin|essence", words: "fuel, fuel type, kraftstoff, carburant, combustible, paliwo, топливо"}
-fuel_economy: {unit: 'mpg|l/100|hwy', words: "fuel economy, fuel efficiency, fuel consumption, gas mileage, mpg, verbrauch, consommation, consumo, расход"}
+fuel_economy: {unit: 'mpg|l/100|hwy', words: "fuel economy, fuel efficiency, fuel consumption, gas mileage, epa mileage, mpg, verbrauch, consommation, consumo, расход"}
 transmission: {look: words, typical: '.{0,20}(?:manual|automatic|automatik|schaltgetriebe|CVT)', words: "transmission, gearbox, getriebe, boite vitesses, cambio, коробка передач"}
 body_type: {look: words, typical: 'sedan|saloon|hatchback|suv|coupe|convertible|wagon|estate|pickup|minivan|limousine|kombi', words: "body type, body style, karosserie, carrosserie, carroceria, кузов"}
 drive: {look: words, typical: '[4AFR]WD|4x4|.{0,8}wheel\sdrive', words: "drivetrain, drive train, drive type, drive wheel configuration, antrieb, привод"}

@@ -55,6 +55,8 @@ from induction.wrapper.profile import has_digit, is_figure
 _MAX_NODES, _MAX_COLUMNS = 8, 24
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
+# The ninth word from the end is another as soon as a town has two.
+_MAX_COUNTED_WORDS = 5
 _SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
 _BLIND_COUNT = re.compile(r"\)\[(\d+)\]$")
 _CAPTION_TEST = re.compile(r'normalize-space\((?:text\(\))?\)(?:=|, )"([^"]+)"')
@@ -204,8 +206,12 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     if not is_settled and not any(goal.spots for goal in goals):
         found += search.aligned_columns()
     whole = [fit for fit in found if _is_whole(fit.column, goals)]
-    if whole and sum(len(goal.values or ()) for goal in goals if not goal.spots) >= _WHOLE_LIST:
+    counts = [len(goal.values) for goal in goals if goal.values and not goal.spots]
+    if whole and sum(counts) >= _WHOLE_LIST:
         found = whole
+    elif len(set(counts)) > 1:
+        # Whoever types only the start of each list types as many items each time.
+        found = [fit for fit in whole if fit.anchor < AnchorKind.COUNTED] or found
     found = [fit for fit in found if fit in whole or _goes_on_from(fit.column, goals)] or found
     distinct: dict[object, FittingColumn] = {}
     for fit in found:
@@ -232,10 +238,10 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
-    """A value that stands alone is surer than one that is cut from a phrase."""
+def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, int]:
+    """A value that stands alone is surer than one that is cut from a phrase, or counted among its words."""
     is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
-    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
+    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.rule.split == " ", choice.anchor, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:
@@ -249,7 +255,11 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
     is_captioned = rival.anchor == AnchorKind.CAPTION and not other.cut.part
     if ours < theirs and not other.many and not is_captioned:
         added = [other.cells[index].values[0] for index, _ in theirs - ours]
-        if _takes_other_rows(rival, fit) or _runs_rows_together(rival, fit, values):
+        if (
+            _takes_other_words(rival, fit)
+            or _takes_other_rows(rival, fit)
+            or _runs_rows_together(rival, fit, values)
+        ):
             return True
         kinds = {kind_of(value) for value in values}
         if len(kinds) == 1 and kinds < set(_TELLING_KINDS):
@@ -258,10 +268,21 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
             return not any(kind_of(text) in kinds or (is_vouched and is_figure(text)) for text in added)
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
-    if theirs < ours and (_has_data(other.cut) or _seeks_own_word(rival, values)):
+    if (
+        theirs < ours
+        and not _takes_other_words(fit, rival)
+        and (_has_data(other.cut) or _seeks_own_word(rival, values))
+    ):
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
     return False
+
+
+def _takes_other_words(rival: FittingColumn, fit: FittingColumn) -> bool:
+    """Whether it takes a line's second word, say, even where the line lacks the word that `fit` goes by."""
+    is_counted = rival.column.cut.split == " " and not (rival.column.cut.after or rival.column.cut.before)
+    is_led = any(map(str.isalpha, fit.column.cut.after)) and fit.column.fill > MOST
+    return is_counted and is_led and fit.column.distinct > 1
 
 
 def _takes_other_rows(rival: FittingColumn, fit: FittingColumn) -> bool:
@@ -450,6 +471,7 @@ class _Search:
         if goal.unit not in self._spots:
             first = (goal.values or ("",))[0]
             spots = list(goal.spots) or finder(self._pages, goal.unit).find(first)
+            spots = [spot for spot in spots if not _counts_words(spot.cut, beyond=_MAX_COUNTED_WORDS)]
             self._spots[goal.unit] = list_spots(spots, first) if self._many else spots
         return self._spots[goal.unit]
 
@@ -489,8 +511,8 @@ def _cut_doubts(spot: Spot) -> tuple[bool, bool]:
     return _has_data(spot.cut), _counts_words(spot.cut)
 
 
-def _counts_words(cut: Cut) -> bool:
-    return cut.split == " " and max(abs(cut.part), abs(cut.through)) > 2
+def _counts_words(cut: Cut, beyond: int = 2) -> bool:
+    return cut.split == " " and max(abs(cut.part), abs(cut.through)) > beyond
 
 
 def _place(spot: Spot) -> tuple[object, ...]:

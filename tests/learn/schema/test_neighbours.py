@@ -1,5 +1,7 @@
 """A page's own value is taken, and not one of its neighbours', though the markup names neither."""
 
+from dataclasses import replace
+
 import pytest
 
 from induction.learn.columns.column import Column
@@ -11,7 +13,7 @@ from induction.learn.teach.goals import FittingColumn, Goal, _strays
 from induction.page.parse import parse
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Spec
-from tests.learn.catalogue import name, page, pages, taught, word
+from tests.learn.catalogue import name, page, pages, taught, title, word
 
 
 def phone(number):
@@ -80,10 +82,27 @@ def drawn_caption(number):
     return f"<ul>{''.join(items)}</ul>", {"colour": word(number)}
 
 
+def qualified(number):
+    rows = f"Previous team: {name(number)}|Company size: {word(number)} staff|Campus type: {word(-number)}"
+    body = "".join("<p><b>{}:</b>{}</p>".format(*row.split(":")) for row in rows.split("|"))
+    return body, dict.fromkeys(("team", "company", "type"))
+
+
+def paired(number):
+    height, weight = f"6-{number % 11}", str(170 + number)
+    return f"<p><b>Height/Weight:</b> {height}/{weight}</p>", {"height": height, "weight": weight}
+
+
+def optional_measure(number):
+    pixels = None if number % 5 == 1 else f"{6 + number} megapixels"
+    items = [*filter(None, [pixels]), f"{2 + number}x zoom", word(number)]
+    return f"<h3>Features</h3><ul><li>{'<li>'.join(items)}</ul>", {"resolution": pixels}
+
+
 LAYOUTS = (nearby, rivals, past_prices, instalments, perks, reviewer, shared_line, optional_fax, sale_label)
 
 
-@pytest.mark.parametrize("draw", [*LAYOUTS, drawn_caption])
+@pytest.mark.parametrize("draw", [*LAYOUTS, drawn_caption, qualified, paired, optional_measure])
 def test_the_names_alone_give_the_pages_own_values(draw):
     extract = taught(pages(lambda number: draw(number)[0], 8), schema=dict.fromkeys(draw(1)[1], Spec()))
     for number in range(20, 26):
@@ -111,8 +130,30 @@ def second_notice(number):
     return body, {"ready": None if extra else word(number)}
 
 
-@pytest.mark.parametrize("draw", [called_for, optional_row, second_notice])
-def test_examples_give_null_where_a_fuller_rule_would_read_something_else(draw):
+def first_lines(number):
+    lines = [
+        f"{number + 1} {'Old ' * (number % 3)}{word(number)} Road",
+        f"{'New ' * (number % 2)}{word(-number)}",
+    ]
+    more = [name((number, n)) for n in range(1 + number % 2)]
+    return f"<p>{'<br>'.join(lines + more)}</p>", {"address": " ".join(lines)}
+
+
+def roles(number):
+    authors = [name((number, n)) for n in range(1 + number % 2)]
+    people = [*((own, "Author") for own in authors), *[(name(-number), "Translator")] * (number % 3 == 2)]
+    links = ", ".join(f'<a href="/p">{own}</a> ({role})' for own, role in people)
+    return f'<div class="by">{links}</div>', {"authors": authors}
+
+
+def optional_lead(number):
+    rating = None if number % 4 == 3 else ("PG", "R", "G")[number % 3]
+    line = f"Rated {rating} | " * bool(rating) + f"{90 + number} min. | {word(number)}"
+    return f"<p>{line}</p>", {"rating": rating}
+
+
+@pytest.mark.parametrize("draw", [called_for, optional_row, second_notice, first_lines, roles, optional_lead])
+def test_examples_teach_no_rule_that_reads_something_else_on_other_pages(draw):
     extract = taught(pages(lambda number: draw(number)[0], 6), *(draw(number)[1] for number in range(3)))
     for number in range(20, 24):
         body, wanted = draw(number)
@@ -157,3 +198,26 @@ def test_the_first_price_of_a_page_strays_where_the_page_has_none_of_its_own(cou
     [column] = columns(called_for, '(//b[contains(., "$")])[1]', count=count)
     fit = FittingColumn(column.reader, column, AnchorKind.POSITION, 1)
     assert _strays(fit, [Goal(0, ("$10,500",))]) == strays
+
+
+def test_a_headline_loses_its_maker_and_the_words_that_lead_to_it():
+    def titled(pattern, number):
+        own = page(number, f"<p>{word(number)} and {name(-number)} met here.</p>")
+        heading = pattern.format(name(-number - 1), name(number))
+        return replace(own, body=own.body.replace(title(number).encode(), heading.encode()))
+
+    for pattern in ("{} by {}", "Profile: {}"):
+        extract = taught([titled(pattern, number) for number in range(8)], schema={"title": Spec()})
+        assert extract(titled(pattern, 20)).fields == {"title": name(-21)}
+
+
+def test_a_list_of_people_that_runs_on_into_the_next_lines_is_not_taken():
+    def body(number):
+        lines = (
+            f'<b>{job} by</b> <a href="/p">{name((number, job))}</a>'
+            for job in ("Directed", "Written", "Shot")
+        )
+        return f"<p>{'<br>'.join(lines)}</p>"
+
+    extract = taught(pages(body, 8), schema={"director": Spec(many=True)})
+    assert extract(page(20, body(20))).fields["director"] in (None, [name((20, "Directed"))])
