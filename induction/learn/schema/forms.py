@@ -41,6 +41,7 @@ _HOME = frozenset(
 )
 # What parts a headline from its maker, as in "Echo Park by Ann Lee" and "Clerk job at Acme".
 _BEFORE_MAKER = frozenset({"by", "at", "job", "job at"})
+_KINDS_OF_PAGE = frozenset({"overview", "review", "reviews", "specs", "specifications", "details"})
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
@@ -373,12 +374,14 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if len(rests) == 1 and rests < _PREPOSITIONS and meaning.look in ("name", "line", "words"):
         return not part.cut.before and meaning.place != "headline"  # "at Acme"
     # A headline may have the site's words around it. Under a caption, the words are the value's own.
-    is_headline = request.meaning.place in ("headline", "subject") and not whole.is_marked
+    is_headline = request.meaning.place == "headline" and not whole.is_marked
     if part.distinct < _PROOF_OF_TEMPLATE:
         return False
     if len(rests) > 1:
         is_first = not part.cut.after and all(part.cut.before in text for text in whole.texts)
         return is_headline and is_first and part.cut.before.strip() in _BEFORE_MAKER
+    if request.meaning.place == "subject" and rests < _KINDS_OF_PAGE:
+        return True
     return is_headline or _ends_in_link(whole, rests.pop())
 
 

@@ -55,8 +55,6 @@ from induction.wrapper.profile import has_digit, is_figure
 _MAX_NODES, _MAX_COLUMNS = 8, 24
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
-# The ninth word from the end is another as soon as a town has two.
-_MAX_COUNTED_WORDS = 5
 _SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
 _BLIND_COUNT = re.compile(r"\)\[(\d+)\]$")
 _CAPTION_TEST = re.compile(r'normalize-space\((?:text\(\))?\)(?:=|, )"([^"]+)"')
@@ -471,7 +469,6 @@ class _Search:
         if goal.unit not in self._spots:
             first = (goal.values or ("",))[0]
             spots = list(goal.spots) or finder(self._pages, goal.unit).find(first)
-            spots = [spot for spot in spots if not _counts_words(spot.cut, beyond=_MAX_COUNTED_WORDS)]
             self._spots[goal.unit] = list_spots(spots, first) if self._many else spots
         return self._spots[goal.unit]
 
@@ -511,8 +508,8 @@ def _cut_doubts(spot: Spot) -> tuple[bool, bool]:
     return _has_data(spot.cut), _counts_words(spot.cut)
 
 
-def _counts_words(cut: Cut, beyond: int = 2) -> bool:
-    return cut.split == " " and max(abs(cut.part), abs(cut.through)) > beyond
+def _counts_words(cut: Cut) -> bool:
+    return cut.split == " " and max(abs(cut.part), abs(cut.through)) > 2
 
 
 def _place(spot: Spot) -> tuple[object, ...]:
