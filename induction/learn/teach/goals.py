@@ -236,10 +236,10 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, int]:
-    """A value that stands alone is surer than one that is cut from a phrase, or counted among its words."""
+def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
+    """A value that stands alone is surer than one that is cut from a phrase."""
     is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
-    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.rule.split == " ", choice.anchor, choice.length
+    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:
@@ -279,7 +279,8 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
 def _takes_other_words(rival: FittingColumn, fit: FittingColumn) -> bool:
     """Whether it takes a line's second word, say, even where the line lacks the word that `fit` goes by."""
     is_counted = rival.column.cut.split == " " and not (rival.column.cut.after or rival.column.cut.before)
-    is_led = any(map(str.isalpha, fit.column.cut.after)) and fit.column.fill > MOST
+    lead, line = fit.column.cut.after, fit.column.node.text
+    is_led = lead.strip().isalpha() and line.startswith(lead) and fit.column.fill > MOST
     return is_counted and is_led and fit.column.distinct > 1
 
 
