@@ -3,8 +3,9 @@
 from random import Random
 
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.schema.features import Request, name_candidates
+from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of, vocabulary
+from induction.learn.schema.request import Request
 from induction.wrapper.teaching import Spec
 from tests.fitting.disguises import without_classes
 from tests.fitting.examples import typed_values

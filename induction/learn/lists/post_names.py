@@ -16,7 +16,7 @@ from induction.learn.shares import A_LITTLE
 from induction.page.tokens import tokens
 
 _BY = re.compile(
-    r"(?:\b(?:by|from|von|par|por|de|di|da|door|van|av|af|przez|od|от)|автор|aut\w{2,3})\W*$", re.I
+    r"(?:\b(?:by|from|von|par|por|de|di|da|door|van|av|af|przez|od|от)|автор|aut\w{2,3})\W*$", re.IGNORECASE
 )
 _TO = re.compile(r"(?:\b(?:to|an|a|à|aan|auf|para|quoted|для)|@|→)\W*$", re.IGNORECASE)
 _VERB = re.compile(
@@ -29,7 +29,7 @@ _COUNT = re.compile(r"[\d,.]+ [a-z]+s")
 _SENTENCE = re.compile(r"(?:\S+ ){3}\S*[^\W\d][.!?]$")
 _RANK = re.compile(
     r"\b(?:member|moderat|administrat|newbie|regular|veteran|expert|staff|mitglied|membre|miembro|участник)",
-    re.I,
+    re.IGNORECASE,
 )
 _INITIALS = re.compile(r"[A-ZÀ-ÞА-Я]{1,2}")
 _CONTEXT_CHARS = 20
@@ -51,6 +51,7 @@ def _of_cell(unit: Unit, cell: Cell, prose: Sequence[float]) -> dict[str, float]
     lead, _, tail = unit.text(cell.nodes[0]).partition(value)
     lead, tail = f"{before} {lead}"[-_CONTEXT_CHARS:], f"{tail} {after}"
     words, longest = set(tokens(value)), max((leaf.text for leaf in unit.leaves), key=len, default="")
+    title = tokens(unit.document.root.findtext("head/title") or "")
     held = (prose[end] - prose[start]) / max(prose[-1], 1e-9)
     return {
         "like_name": _NAME.fullmatch(value) is not None and not _COUNT.fullmatch(value),
@@ -62,8 +63,7 @@ def _of_cell(unit: Unit, cell: Cell, prose: Sequence[float]) -> dict[str, float]
         "after_comma": lead.rstrip().endswith(","),
         "before_verb": _VERB.match(tail) is not None,
         "is_verb": _VERB.match(value) is not None,
-        "like_headline": len(words.intersection(tokens(unit.document.root.findtext("head/title") or "")))
-        / max(1, len(words)),
+        "like_headline": len(words.intersection(title)) / max(1, len(words)),
         "like_text": longest != value and longest.startswith(value) and " " in value,
         "prose_held": held,
         "in_main_text": held > A_LITTLE and _SENTENCE.search(unit.text(cell.nodes[0])) is not None,

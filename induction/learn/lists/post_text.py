@@ -139,7 +139,8 @@ def _notices(body: Column, drop: Sequence[str]) -> list[str]:
                 and (text := normalize_space(part.xpath("string()")))
             ):
                 phrases[tag_of(part), max(_FIGURE.split(text), key=len).strip()] = len(text)
-                if (opening := _EDIT_OPENING.match(text)) and is_edit_note(text):
+                # A poster's own "Update 3 May" is in a plain paragraph.
+                if (opening := _EDIT_OPENING.match(text)) and is_edit_note(text) and not is_free(part):
                     edits[tag_of(part), opening[0]] += 1
         for key, length in phrases.items():
             lengths[key].append(length)

@@ -40,7 +40,7 @@ from induction.wrapper.records import Records
 
 # Under this chance, a column has shown no sign of being the author or the date.
 _MIN_CHANCE = 0.05
-_MAX_OPENING_BOXES = 3
+_MAX_OPENING_BOXES = _MAX_NAME_BOXES = 3
 _ASIDE_TAGS = ("h1", "h2", "h3", "nav", "aside")
 
 
@@ -139,7 +139,7 @@ def _namesake_rule(author: Column) -> Rule | None:
     if link is None or name is None:
         return None
     boxes = []
-    for box in islice(link.iterancestors(), _MAX_OPENING_BOXES):
+    for box in islice(link.iterancestors(), _MAX_NAME_BOXES):
         start, end = spans.get(box, (0, SAMPLED_CELLS + 1))
         is_small = end - start <= SAMPLED_CELLS and box not in author.pages.units[index].rows
         if is_small and CLUES["person"].search(plain_step(box).xpath):

@@ -20,8 +20,10 @@ from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked, is_stated_in_attribute
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
-from induction.learn.schema.features import Request, is_set_apart, name_candidates
+from induction.learn.schema.exclusions import is_set_apart
+from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of
+from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS

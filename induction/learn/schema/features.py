@@ -5,65 +5,30 @@
 has `caption_covered` 1, as both words mean `brand`, and `look` 1, as "Bosch" looks like a name.
 """
 
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection
 from math import log1p
 from statistics import fmean
 
-from msgspec.structs import replace
-
 from induction.learn.columns.column import Column
-from induction.learn.columns.profile import inner_caption
-from induction.learn.columns.types import (
-    COLONS,
-    KINDS,
-    LINE_CHARS,
-    SHORT_CHARS,
-    has_only_time,
-    kind_of,
-)
+from induction.learn.columns.types import KINDS
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.members import link_of, title_column
-from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import (
     HIGH_WORTH,
     Ranked,
     is_about_something_else,
-    is_across_teasers,
     is_aside,
     is_clean,
     is_stated_in_attribute,
 )
 from induction.learn.schema.clues import Clues, clues_of, offered_columns
-from induction.learn.schema.looks import (
-    LOOKS,
-    exact_share,
-    has_typical_values,
-    is_for_machines,
-    is_in_another_unit,
-    is_telling,
-    look_share,
-)
-from induction.learn.schema.meanings import (
-    Answer,
-    Meaning,
-    Terms,
-    answer,
-    is_short_for,
-    meaning_of,
-    plain_name,
-    terms_of,
-    vocabulary,
-)
+from induction.learn.schema.exclusions import is_ruled_out
+from induction.learn.schema.looks import exact_share, has_typical_values, is_telling, look_share
+from induction.learn.schema.meanings import answer, is_short_for, vocabulary
+from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import likeness
-from induction.page.tokens import fold
-from induction.wrapper.profile import has_digit
-from induction.wrapper.teaching import Spec
-from induction.wrapper.values.periods import periods_in
 
 _OWN_FEATURES = (
     "is_record fill variety many crowd any_item marked labelled declared json attribute in_card in_chrome "
@@ -72,61 +37,6 @@ _OWN_FEATURES = (
 ).split()
 # A script's value is about the page's subject if it is this many keys from the headline's, at most.
 _NEAR_KEYS = 2
-_WORD = re.compile(r"[^\W\d]{4,}")
-_OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
-_MEASURES = frozenset({"size", "count", "sku", "id"})
-_FEW_SUBJECTS = 3
-_FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
-_LOOK_OF_TYPE = {
-    "price": "price",
-    "date": "date",
-    "day": "date",
-    "integer": "count",
-    "number": "count",
-    "url": "link",
-    "currency": "currency",
-    "availability": "availability",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Request:
-    """A field that is asked for by name."""
-
-    name: str
-    spec: Spec
-
-    @cached_property
-    def names(self) -> list[Terms]:
-        """The plainest form of its own name comes first."""
-        names = dict.fromkeys(map(terms_of, (plain_name(self.name), self.name, *self.spec.aliases)))
-        return list(names)
-
-    @cached_property
-    def meaning(self) -> Meaning:
-        """The name's, else an alias's. A type outranks the look that the meaning would have."""
-        meanings = [meaning_of(name) for name in (plain_name(self.name), self.name, *self.spec.aliases)]
-        meaning = next((own for own in meanings if own.words or own.look), Meaning())
-        kinds = set(map(kind_of, self.spec.samples))
-        if not (meaning.look or meaning.unit) and len(kinds) == 1 and kinds < LOOKS.keys():
-            meaning = replace(meaning, look=kinds.pop())
-        if any(own.place == "headline" for own in meanings):
-            meaning = replace(meaning, place="headline")
-        is_implied = self.spec.type in ("url", "number", "integer") and (meaning.look or meaning.unit)
-        if self.spec.type in _LOOK_OF_TYPE and not is_implied:
-            return replace(meaning, look=_LOOK_OF_TYPE[self.spec.type], unit="")
-        return meaning
-
-    def means(self, meaning: str) -> bool:
-        """Whether its name is just that entry of the vocabulary, as `writer` is `author`."""
-        return len(self.names[0]) == 1 and meaning in self.names[0][0].meanings
-
-    def says(self, word: str) -> bool:
-        return any(word in term.words for name in self.names for term in name)
-
-    def best_answer(self, texts: Sequence[Terms]) -> Answer:
-        answers = (answer(name, text) for name in self.names for text in texts)
-        return max(answers, key=lambda own: (own.merit, -own.contrary), default=Answer())
 
 
 def name_candidates(
@@ -137,7 +47,7 @@ def name_candidates(
     for own in offered_columns(pages):
         if own.column not in barred and own.column.many <= request.spec.many:
             row = _name_features(request, clues_of(own.column)) | _look_features(request, own)
-            if _has_evidence(row, own) and not _is_ruled_out(request, row, own):
+            if _has_evidence(row, own) and not is_ruled_out(request, row, own):
                 offered.append(own)
                 rows.append(row | _column_features(request, own))
     _add_comparisons(rows)
@@ -163,225 +73,6 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
     is_like_samples = row["like_shape"] > NEARLY_ALL and own.features["digits"] and own.worth >= HIGH_WORTH
     is_alike = (row["telling_look"] > NEARLY_ALL or is_like_samples) and not row["rival_meaning"]
     return bool(is_said or is_placed or is_alike)
-
-
-def _is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
-    return (
-        _is_called_otherwise(request, row, own)
-        or _is_of_something_else(request, row, own)
-        or _has_another_look(request, row, own.column)
-        or _has_another_extent(request, row, own)
-        or is_in_another_unit(request.name, own.column)
-    )
-
-
-def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
-    """Whether its caption means something else, or is a neighbour's."""
-    column, features = own.column, own.features
-    if is_set_apart(request, column) or _opens_with_another_name(request, column):
-        return True
-    captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
-    if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
-        return True
-    # "Profile: Ann Lee"
-    if row["wants_headline"] and column.cut.after and _is_in_headline(column) and not column.cut.before:
-        return False
-    # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
-    is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
-    is_loose = is_loose and (row["caption_covered"] < 1 or is_aside(features))
-    is_backed = row["in_place"] or row["telling_look"] or row["twin_covered"] == 1 or row["markup_covered"]
-    if is_loose and not is_backed:
-        return True
-    has_caption = column.is_labelled or features["colon"] or column.cut.after.strip().endswith(COLONS)
-    has_caption = has_caption or bool(meaning_of(column.cut.after).words)
-    is_in_place = row["in_place"] and not (row["wants_headline"] and column.is_marked)
-    # "$$" and "In stock" say what they are, and so does the date in "Publisher: Faber (May 2020)".
-    is_in_brackets = column.cut.after.endswith("(") and request.meaning.look == "date"
-    is_plain = is_in_brackets or request.meaning.look == "availability" or request.means("price_range")
-    if is_plain and row["look"] == 1:
-        return False
-    return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
-
-
-def _is_qualified_away(request: Request, caption: str) -> bool:
-    """Whether one word more makes the name another thing: "Previous team", "Company size", "Campus type"."""
-    terms = terms_of(caption)
-    found = request.best_answer([terms])
-    if found.covered < 1 or not found.extra:
-        return False
-    is_other_time = any(term.words[0] in _OTHER_TIMES and not request.says(term.words[0]) for term in terms)
-    is_its_measure = not _MEASURES.isdisjoint(terms[-1].meanings) and request.meaning.look in ("name", "line")
-    is_pair = "/" in caption and found.contrary > 0
-    return is_other_time or is_its_measure or is_pair or request.means("type")
-
-
-def _is_in_headline(column: Column) -> bool:
-    holder = column.node.holder
-    return column.is_shown and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
-
-
-def _opens_with_another_name(request: Request, column: Column) -> bool:
-    """A caption inside the text outweighs the one before it, as in "Free shipping", "Price: £12"."""
-    terms = terms_of(inner_caption(column))
-    return any(term.meanings for term in terms) and not request.best_answer([terms]).covered
-
-
-def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
-    """Whether it is a teaser's, a comment's or a form's, and not the page's own."""
-    column, features, look = own.column, own.features, request.meaning.look
-    if _is_another_pages(row, own):
-        return True
-    if column.pages.outer:
-        return False
-    if look == "price" and not (row["said"] or request.means("price")) and _says_what_for(column):
-        return True
-    if features["among_others"] and not request.spec.many:
-        return True
-    if look in ("name", "date") and (features["in_comments"] or _is_a_reviewers(request, column)):
-        return True
-    # A link to "Corsa news" leads away from the subject, which the window's title would name.
-    is_bare_link = features["linked"] == 1 and not (column.is_labelled or features["in_title"])
-    if request.meaning.place == "subject" and look != "address" and is_bare_link and not row["is_headline"]:
-        return True
-    if look == "prose" and is_aside(features) and not column.is_marked:
-        return True
-    # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
-    return column.many and column.cut.after.strip() == "by"
-
-
-def _says_what_for(column: Column) -> bool:
-    """Whether words stand with each amount, as in "$900 training budget", and name no period."""
-    texts = (column.whole or column).texts
-    return all(len(_WORD.findall(text)) > 1 and not periods_in(text) for text in texts)
-
-
-def _is_a_reviewers(request: Request, column: Column) -> bool:
-    return is_under_reviews(column) and not (request.says("review") or request.says("reviewer"))
-
-
-def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
-    """Whether it is only the first of the wanted list, or a box of which the value is a part at most."""
-    column, features, meaning = own.column, own.features, request.meaning
-    is_first = features["opens_list"] and column.is_shown and not column.many
-    if request.spec.many and is_first and not row["in_place"]:
-        return True
-    # A few pages share words by chance, as the "Opel" of "2010 Opel Corsa".
-    if (
-        meaning.place == "subject"
-        and column.distinct <= _FEW_SUBJECTS
-        and column.cut.before.strip().isalpha()
-    ):
-        return True
-    # A job's position is its whole headline, and a player's is no part of that.
-    if request.says("position") and not row["is_headline"] and _is_in_headline(column):
-        return True
-    # The last of a trail of links may be the make, which is one word of the model.
-    is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
-    if meaning.place == "subject" and features["breadcrumb"] and is_one_word and not row["said"]:
-        return True
-    if meaning.look == "prose" and _is_one_line(column):
-        return True
-    if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _ends_in_the_headline(column)):
-        return True
-    if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
-        return True
-    is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
-    is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
-    return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
-
-
-def _is_one_line(column: Column) -> bool:
-    """Whether it is one of an element's lines, which together are one text."""
-    node = column.node
-    if not node.is_text or column.many or column.cut.join:
-        return False
-    return bool(column.position) or (node.place == "text" and node.element.find("br") is not None)
-
-
-def _holds_the_headline(column: Column) -> bool:
-    if column.whole or column.is_marked or column.pages.outer or not column.is_shown:
-        return False
-    return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
-
-
-def _ends_in_the_headline(column: Column) -> bool:
-    """Whether it is a whole trail, as "Home / Lamps / Tin lamp" is, or the last step of one."""
-    if column.pages.outer or column.is_marked:
-        return False
-    units, headlines = column.pages.units, column.pages.headlines
-    found = []
-    for index, cell in column.sample:
-        title = next(iter(units[index].headings), "") or units[index].leaves[headlines[index]].text
-        is_part = column.whole is not None and cell.values[-1] in title
-        found.append(is_part or cell.values[-1].endswith(title))
-    return fmean(found) > MOST
-
-
-def _has_another_look(request: Request, row: Features, column: Column) -> bool:
-    """Whether its values are unlike the meaning's or the samples. For some, the very name outweighs that."""
-    look = request.meaning.look
-    if look == "count" and min(map(len, column.texts)) > SHORT_CHARS:
-        return True
-    if look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
-        return True
-    # Where a list lacks the measure, its first item is something else.
-    if request.meaning.unit and not column.is_marked and MOST < row["look"] < 1:
-        return True
-    # A page lists each person once, and their roles again and again.
-    if look == "name" and column.many and _repeated_share(column) > MOST:
-        return True
-    # "66 ratings" says `rating` too.
-    if look == "rating" and column.cut.before and row["look"] < NEARLY_ALL:
-        return True
-    # A "Today" that never gives way to a date is a heading.
-    if look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):
-        return True
-    if look == "date" and all(map(has_only_time, column.texts)) and not request.says("time"):
-        return not row["caption_exact"]
-    if look in ("image", "link") and not row["look"]:
-        return True
-    if not column.is_shown and any(map(is_for_machines, column.texts)):
-        return True
-    is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
-    return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
-
-
-def _repeated_share(items: Column) -> float:
-    return fmean(1 - len(set(cell.values)) / len(cell.values) for _, cell in items.sample)
-
-
-def _is_another_pages(row: Features, own: Ranked) -> bool:
-    """A teaser's box may be named for anything that the other page has."""
-    if own.column.many:
-        return is_across_teasers(own) and row["said_of_itself"] < 1
-    return bool(own.features["in_card"]) and not (row["said_of_itself"] or own.column.pages.outer)
-
-
-def is_set_apart(request: Request, column: Column) -> bool:
-    """Whether its own caption names what only looks like the field: a fax, a delivery fee, a closing date."""
-    lead = column.caption if column.is_marked and not column.whole else ""
-    text = (column.whole or column).texts[0] if column.is_shown else ""
-    if len(text) <= SHORT_CHARS and has_digit(column.texts[0]):
-        before = text.partition(column.texts[0])[0] if column.whole else re.split(r"\d", text)[0]
-        lead += " " + re.split(r"[\d|·•;]", before)[-1]
-    asked = {meaning for name in request.names for term in name for meaning in term.meanings}
-    for term in terms_of(f"{lead} {column.cut.lead}"):
-        if term.meanings and asked.isdisjoint(term.meanings) and vocabulary()[term.meanings[0]].apart:
-            return bool(asked)
-    return False
-
-
-def _lists_the_headline(column: Column) -> bool:
-    """The page itself, at the end of its trail of links, is no category."""
-    if not column.many or column.pages.outer:
-        return False
-    found = []
-    for index, cell in column.sample:
-        unit = column.pages.units[index]
-        titles = {unit.leaves[column.pages.headlines[index]].text, *unit.headings}
-        is_in_title = fold(cell.values[-1]) == unit.title
-        found.append(is_in_title or not titles.isdisjoint((cell.values[0], cell.values[-1])))
-    return fmean(found) > MOST
 
 
 def _name_features(request: Request, clues: Clues) -> dict[str, float]:

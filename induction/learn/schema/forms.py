@@ -24,9 +24,9 @@ from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import YEAR, twins_of
-from induction.learn.schema.features import Request
 from induction.learn.schema.looks import exact_share, has_unit, look_share
 from induction.learn.schema.meanings import terms_of
+from induction.learn.schema.request import Request
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
 from induction.wrapper.profile import has_digit

@@ -16,8 +16,8 @@ from induction.learn.lists.features import ranked_regions
 from induction.learn.lists.regions import Region
 from induction.learn.records import MAX_TRIED_LISTS, discover_records
 from induction.learn.rules.containers import container_rule
-from induction.learn.schema.features import Request
 from induction.learn.schema.meanings import terms_of, vocabulary
+from induction.learn.schema.request import Request
 from induction.learn.shares import MOST
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import RECORDS

@@ -22,11 +22,12 @@ from induction.learn.rank.features import column_features, is_breadcrumb, is_dec
 from induction.learn.rank.proof import counts_position
 from induction.learn.rules.search import profiled, write_field
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
-from induction.learn.schema.features import Request, is_headline
+from induction.learn.schema.features import is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in, meaning_of
+from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import taught_by_cells
 from induction.page.linked_data import SCRIPTS

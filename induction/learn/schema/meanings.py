@@ -50,7 +50,7 @@ _IDLE_IN_NAMES = _CURRENCIES | frozenset(
     "actual all avg average complete current exact full general long official overall raw required short "
     "array str string km mi gram pound meter metre feet ft".split()
 )
-_SUBJECTS = frozenset("anime app auto camera car contact university video work".split())
+SUBJECTS = frozenset("anime app auto camera car college contact university video work".split())
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
 _NUMBER_SIGNS = frozenset({"n", "nb", "no", "nr"})
 _TIME_UNITS = frozenset("minute min hour second sec".split())
@@ -150,7 +150,7 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
     if len(others) > 1 or not others[0].meanings:
         return False
     own, other = next(iter(term.meanings), ""), vocabulary()[others[0].meanings[0]]
-    if term.words[0] in _SUBJECTS or (own and vocabulary()[own].unlike):
+    if term.words[0] in SUBJECTS or (own and vocabulary()[own].unlike):
         # A player's height is the page's height, but a member's count or a video's address is another thing.
         return is_first and others[0].meanings[0] not in _OF_ANYTHING and not other.unlike
     if own == "count":

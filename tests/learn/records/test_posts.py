@@ -394,3 +394,12 @@ def test_ids_that_count_the_posts_in_their_middle():
 def test_an_author_who_is_named_only_by_a_picture():
     post = '<div class="post"><img src="/{uid}.png" alt="{name}"><div>{text}</div><i>{date}</i></div>'
     assert_read_exactly(Board(post))
+
+
+def test_a_posters_own_update_stays_in_the_text():
+    post = (
+        '<div class="post"><p class="by">{who} <i>{date}</i></p><div class="words">{text}{edit}</div></div>'
+    )
+    board = Board(post, edit="<p>Update {later}: mended</p>", paragraphs=True)
+    records, _ = read(learn_board(board, (9, 8)), thread(board, 70, 5)[0])
+    assert records[1]["text"].endswith(": mended")

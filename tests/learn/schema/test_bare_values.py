@@ -5,7 +5,7 @@ import pytest
 from induction.learn.columns.candidates import candidates
 from induction.learn.columns.units import PageSet
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
-from induction.learn.schema.features import Request
+from induction.learn.schema.request import Request
 from induction.page.parse import parse
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import name, page, pages, taught, title, word

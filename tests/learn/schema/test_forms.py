@@ -10,9 +10,9 @@ from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
 from induction.learn.rank.assign import Match
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
-from induction.learn.schema.features import Request
 from induction.learn.schema.files import schema_like
 from induction.learn.schema.forms import best_forms
+from induction.learn.schema.request import Request
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
