@@ -29,6 +29,7 @@ from induction.wrapper.baseline import page_key
 from induction.wrapper.file import diff_wrappers
 from induction.wrapper.model import Wrapper
 from induction.wrapper.places import with_fields_changed
+from induction.wrapper.routing import route
 
 # A quarter is enough to catch a rule that fits only the pages it was built from.
 _HOLD_OUT_EVERY = 4
@@ -166,7 +167,7 @@ def _attempt(
 ) -> _Attempt:
     used = [reading for reading in changed if reading not in held]
     source = changed if learns_all else used
-    candidate, notes = _with_edits(current, build(source), source, unchanged)
+    candidate, notes = _with_edits(current, _without_poachers(build(source), unchanged), source, unchanged)
     unwanted = unwanted_pages(candidate.wrapper, [reading.document for reading in changed])
     held = [reading for reading in held if reading.document not in unwanted]
     used = [reading for reading in used if reading.document not in unwanted]
@@ -180,6 +181,19 @@ def _attempt(
     pairs = pairs[: len(changed)]
     gains = [gain(*pair, drifted) for pair in pairs]
     return _Attempt(candidate, trial, pairs, gains, notes, _Losses.of(candidate, current))
+
+
+def _without_poachers(candidate: Candidate, unchanged: Sequence[CheckedPage]) -> Candidate:
+    """A template for a few odd pages is not worth an old one's pages, and would hold up the whole repair."""
+    fits = (route(candidate.wrapper.templates, own.document.root) for own in unchanged if own.template)
+    takers = [found.template for found in fits if found]
+    poachers = [step.new for step in candidate.successions if step.old is None and step.new in takers]
+    if len(poachers) == len(candidate.successions):
+        return candidate
+    templates = tuple(own for own in candidate.wrapper.templates if own not in poachers)
+    successions = [step for step in candidate.successions if step.new not in poachers]
+    wrapper = replace(candidate.wrapper, templates=templates)
+    return dataclasses.replace(candidate, wrapper=wrapper, successions=successions)
 
 
 def _with_edits(

@@ -12,8 +12,10 @@ from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
+from induction.maintain.health import read_sample
 from induction.maintain.losses import read_names
-from induction.maintain.rebuild import _belongs_with, _holds_fields
+from induction.maintain.rebuild import Candidate, Succession, _belongs_with, _holds_fields
+from induction.maintain.recovery import _without_poachers
 from induction.page.blocks import Content
 from induction.page.model import Page
 from induction.page.parse import parse
@@ -652,3 +654,14 @@ def test_an_option_of_a_form_is_not_proven_by_the_known_values():
 
     assert stall_proof("maker", "//option/@value", list(map(menu, range(6)))) == Proof.NONE
     assert stall_proof("maker", "//option/@value", [menu(n, "selected") for n in range(6)]) == Proof.KNOWN
+
+
+def test_a_new_kind_of_template_that_takes_an_unchanged_page_is_left_out():
+    current = stall_wrapper(taught=True)
+    [old] = current.templates
+    odd, heir = replace(old, name="odd", marks=("//nav",)), replace(old, marks=("//aside",))
+    steps = [Succession(None, odd, None), Succession(old, heir, None)]
+    candidate = Candidate(replace(current, templates=(odd, heir, old)), steps, [], [])
+    unchanged = read_sample(current, [parse(stall_page(1))])
+    assert _without_poachers(candidate, unchanged).wrapper.templates == (heir, old)
+    assert _without_poachers(candidate, []).wrapper.templates == (odd, heir, old)
