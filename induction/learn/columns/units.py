@@ -172,7 +172,9 @@ class PageSet:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """A rare value's class is on few units, so two make a name stable here."""
-        return Vocabulary([list(unit.spans) for unit in self.units], stable_share=0)
+        return Vocabulary(
+            [list(unit.spans) for unit in self.units], stable_share=0, are_records=self.outer is not None
+        )
 
     @cached_property
     def census(self) -> Counter[str]:

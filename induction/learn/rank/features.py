@@ -53,8 +53,8 @@ _ARROWS = frozenset(">»›→")
 _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
     r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
-    r"|(?:related|similar|recommended|nearby|comparable) (?:\w+ )?\w+s\W*|more (?:from|like) this\b.{0,20}"
-    r"|(?:compare )?(?:competitors|alternatives)\W*"
+    r"|(?:related|similar|recommended|nearby|comparable) (?!tags|topics|categor|keywords)(?:\w+ )?\w+s\W*"
+    r"|more (?:from|like) this\b.{0,20}|(?:compare )?(?:competitors|alternatives)\W*"
     r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
     r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
     re.IGNORECASE,
@@ -303,9 +303,15 @@ def is_under_reviews(column: Column) -> bool:
 
 def _box_headings(column: Column) -> Iterator[str]:
     """For each box around it, the text that it opens with, and a heading that stands right before it."""
-    unit = column.pages.units[column.sample[0][0]]
+    index = column.sample[0][0]
+    unit, place = column.pages.units[index], column.spans.get(index, [(0, 0)])[0][0]
+    captions = captions_of(column.pages).of(index).values()
+    nearest = max((own.leaf for own in captions if own.is_heading and own.leaf < place), default=0)
     for box in _boxes_beside_headline(column) if not column.pages.outer else ():
         start, end = unit.spans.get(box, (0, 0))
+        # A side bar that opens with teasers goes on under other headings.
+        if start < nearest and column.pages.is_template_text(unit.leaves[nearest].text):
+            return
         if end - start > 2:
             yield unit.leaves[start].text
             before = box.getprevious()

@@ -35,7 +35,11 @@ class Step(NamedTuple):
 
 class Vocabulary:
     def __init__(
-        self, documents: Sequence[Document | list[Element]], stable_share: float = _STABLE_SHARE
+        self,
+        documents: Sequence[Document | list[Element]],
+        stable_share: float = _STABLE_SHARE,
+        *,
+        are_records: bool = False,
     ) -> None:
         """`documents` are pages, or the elements of each of some records."""
         ids: Counter[str] = Counter()
@@ -45,7 +49,7 @@ class Vocabulary:
             ids.update({name for element in elements if (name := element.get("id"))})
             classes.update({name for element in elements for name in classes_of(element)})
         floor = min(len(documents), max(2.0, stable_share * len(documents)))
-        self._ids = _stable(ids, floor) - _numbered(ids)
+        self._ids = _stable(ids, floor) - _numbered(ids) - (_of_items(ids) if are_records else set())
         self._classes = _stable(classes, floor)
         self._steps: dict[tuple[object, str | None, str | None], Step] = {}
 
@@ -66,7 +70,11 @@ def _stable(pages: Counter[str], floor: float) -> set[str]:
 def _numbered(names: Collection[str]) -> set[str]:
     stems = {name: name.rstrip(digits) for name in names if name[-1] in digits}
     lengths = Counter(stems.values())
-    series = {name for name, stem in stems.items() if lengths[stem] >= _SERIES_LENGTH}
+    return {name for name, stem in stems.items() if lengths[stem] >= _SERIES_LENGTH}
+
+
+def _of_items(names: Collection[str]) -> set[str]:
+    """In records these count the record. On a page they tell its rows apart."""
     endings = {name: found[1] for name in names if (found := ITEM_ID.fullmatch(name))}
     counts = Counter(endings.values())
-    return series | {name for name, ending in endings.items() if counts[ending] > 1}
+    return {name for name, ending in endings.items() if counts[ending] > 1}

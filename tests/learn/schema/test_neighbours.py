@@ -221,3 +221,15 @@ def test_a_list_of_people_that_runs_on_into_the_next_lines_is_not_taken():
 
     extract = taught(pages(body, 8), schema={"director": Spec(many=True)})
     assert extract(page(20, body(20))).fields["director"] in (None, [name((20, "Directed"))])
+
+
+def test_a_side_bar_that_opens_with_teasers_has_the_pages_own_values_under_its_next_heading():
+    def side_bar(number):
+        teasers = "".join(f'<p><a href="/{n}">{name((number, n))}</a></p>' for n in range(3))
+        return (
+            f"<div><h3>Related stories</h3>{teasers}<h3>Added by</h3><p><u>{name(number)}</u></p></div>",
+            {},
+        )
+
+    theirs, ours = columns(side_bar, "(//div/p/a)[1]", "//u")
+    assert [column_features(own)["among_others"] for own in (theirs, ours)] == [True, False]
