@@ -23,7 +23,8 @@ from induction.learn.rules.containers import container_rule
 from induction.learn.rules.search import MAX_RULES, write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.teach.goals import Goal, learn_field, taught_by_cells
+from induction.learn.teach.choosing import learn_field, taught_by_cells
+from induction.learn.teach.goals import Goal
 from induction.maintain.health import POSTS
 from induction.maintain.losses import NO_LIST
 from induction.wrapper.baseline import Baseline

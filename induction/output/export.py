@@ -18,6 +18,7 @@ from xml.sax.saxutils import escape, quoteattr
 import msgspec
 from lxml import etree
 from lxml.builder import ElementMaker
+from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import write_atomically
@@ -264,7 +265,10 @@ def _listed_field(field: Field) -> dict[str, Any]:
 
 
 def _listed_rule(rule: Rule) -> dict[str, Any]:
-    return {**msgspec.to_builtins(rule), "xpath": portable(rule.xpath)}
+    listed: dict[str, Any] = msgspec.to_builtins(
+        replace(rule, xpath=portable(rule.xpath), drop=portable(rule.drop))
+    )
+    return listed
 
 
 def one_page_xml(extractor: Extractor, sources: Sequence[str], tally: Tally) -> str:

@@ -33,6 +33,8 @@ class Rule(Stored, frozen=True):
     """Selects elements, text nodes or attributes; inside a group or record it is relative to that."""
     json: str = ""
     """Take this path in the JSON of the selected scripts or attributes, such as `Product.offers.price`."""
+    drop: str = ""
+    """XPath, relative to each selected element, of the parts to leave out, such as a badge in a heading."""
     join: bool = False
     """The selected nodes make one text, as bare text and links do between two `<br>`."""
     after: str = ""
@@ -52,6 +54,9 @@ class Rule(Stored, frozen=True):
 
     def __post_init__(self) -> None:
         check_xpath(self.xpath)
+        check_xpath(self.drop or ".")
+        if self.drop and (self.json or self.join):
+            raise ValueError("a rule with `drop` cannot also have `json` or `join`")
         if (self.part and not self.split) or (self.through and not self.part):
             raise ValueError("`part` needs `split`, and `through` needs `part`")
 
@@ -154,6 +159,9 @@ def uncut_texts(rule: Rule, scope: Scope) -> list[str]:
     """What the rule reads, before `after`, `before` and `split` cut it."""
     if rule.json:
         return scope.json(rule.xpath, unstruck=rule.unstruck).values(rule.json)
+    if rule.drop:
+        elements = scope.elements(rule.xpath) if rule.hidden else scope.shown(rule.xpath)
+        return [node_text(element, unstruck=rule.unstruck, drop=rule.drop) for element in elements]
     if rule.join:
         text = scope.joined(rule.xpath, hidden=rule.hidden, unstruck=rule.unstruck)
         if rule.hidden and lacks_value(rule, text):

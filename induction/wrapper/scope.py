@@ -18,7 +18,7 @@ from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
-from induction.page.xpath import compiled, outline, searches, select
+from induction.page.xpath import compiled, outline, searches, select, select_elements
 
 _Node = TypeVar("_Node", bound=Element | str)
 
@@ -205,12 +205,17 @@ def _split(xpath: str) -> tuple[str, str]:
     return (xpath[:start], f".{xpath[start:]}") if start > 1 else ("", xpath)
 
 
-def node_text(node: Element | str, *, with_hidden: bool = False, unstruck: bool = False) -> str:
-    """If `unstruck`, what is struck out is left out, be it the node or a part of it."""
+def node_text(
+    node: Element | str, *, with_hidden: bool = False, unstruck: bool = False, drop: str = ""
+) -> str:
+    """Less the parts that `drop` selects. If `unstruck`, less what is struck out, node or part."""
     if unstruck and is_struck_node(node):
         return ""
     if not isinstance(node, str):
-        return shown_text(node, struck_parts(node) if unstruck else (), with_hidden=with_hidden)
+        skip = struck_parts(node) if unstruck else ()
+        return shown_text(
+            node, {*skip, *select_elements(node, drop)} if drop else skip, with_hidden=with_hidden
+        )
     text = squeeze(node)
     return text + _cents_after(node) if text[-1:].isdigit() or text.endswith((".", ",")) else text
 

@@ -4,7 +4,8 @@ from random import Random
 
 from induction.learn.columns.column import texts_of
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.teach.goals import Goal, example_features, fitting_columns
+from induction.learn.teach.choosing import example_features, fitting_columns
+from induction.learn.teach.goals import Goal
 from tests.benchmarks.labelled import value_set
 from tests.fitting.sites import column_f1, wanted_sets
 from tests.fitting.trees import Choice, near_best

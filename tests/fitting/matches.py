@@ -7,7 +7,8 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.match import match_candidates
 from induction.learn.rank.wanted import Wanted
-from induction.learn.teach.goals import Goal, learn_field
+from induction.learn.teach.choosing import learn_field
+from induction.learn.teach.goals import Goal
 from induction.page.parse import parse
 from tests.benchmarks.labelled import Labelled
 from tests.benchmarks.repair import lacking, without

@@ -164,7 +164,7 @@ class Captions:
             is_usual = has_colon or census[text] > SOME * len(self._pages)
             is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
             is_item = bool(own) and own[-1].tag == "li"
-            is_phrase = self._pages.is_template_text(text) and not (leaf.in_link or is_item)
+            is_phrase = self._is_template_phrase(text) and not (leaf.in_link or is_item)
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
             if own and not leaf.in_link and self._alternates(unit, own[-1]):
                 opens_pair = is_phrase = True
@@ -173,6 +173,10 @@ class Captions:
                 yield Caption(
                     index, text, is_marked or (is_phrase and opens_pair), is_heading, is_inline, end
                 )
+
+    def _is_template_phrase(self, text: str) -> bool:
+        """The plural of a caption is one too, however few units have several values."""
+        return any(map(self._pages.is_template_text, self.spellings(text)))
 
     def _alternates(self, unit: Unit, element: Element) -> bool:
         """Whether its box is a grid of names and values by turns, in which it is a name."""
@@ -199,8 +203,8 @@ def has_content(text: str) -> bool:
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def stem(caption: str) -> str:
-    """The caption without its colon and plural ending."""
-    return _PLURAL.sub("", caption.rstrip(":： ")).removesuffix("e")
+    """The caption without its colon and plural endings."""
+    return " ".join(_PLURAL.sub("", word).removesuffix("e") for word in caption.rstrip(":： ").split(" "))
 
 
 def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:

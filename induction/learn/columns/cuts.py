@@ -51,6 +51,7 @@ class Cut(NamedTuple):
     through: int = 0
     hidden: bool = False
     unstruck: bool = False
+    drop: str = ""
 
     @classmethod
     def of(cls, rule: Rule) -> "Cut":
@@ -244,8 +245,8 @@ def _afters(text: str, start: int) -> Iterator[str]:
         starts.insert(0, 0)
     for at in dict.fromkeys(starts):
         after = lead[at:]
-        # Spaces keep "on" from being found in "Simon".
-        if after[0].isalpha() and text[at - 1 : at] == " ":
+        # Spaces keep "on" from being found in "Simon". A capital does too, and may start the text.
+        if after[0].isalpha() and not after[0].isupper() and text[at - 1 : at] == " ":
             after = f" {after}"
         if after[-1].isalpha() and text[len(lead)] == " ":
             after += " "

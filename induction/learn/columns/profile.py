@@ -16,6 +16,7 @@ from statistics import fmean, median_low
 from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.types import COLONS, LINE_CHARS, is_date
+from induction.learn.columns.types import look_of as look_of_text
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
@@ -56,7 +57,7 @@ def take_profile(units: Sequence[Sequence[str]], *, positional: bool = False, fr
         "length": is_enough,
         "digits": is_enough and (are_figures or (is_uniform and all(map(has_digit, texts)))),
         "words": filled >= needed and not any(map(is_figure if positional else has_digit, texts)),
-        "shape": is_uniform and are_figures,
+        "shape": is_uniform and all(look_of_text(text) != "words" for text in texts) and are_figures,
     }
     return Profile(
         pages=len(units),

@@ -43,7 +43,8 @@ from induction.learn.rank.proof import (
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.learn.teach.goals import Goal, learn_field, likeness
+from induction.learn.teach.choosing import learn_field, likeness
+from induction.learn.teach.goals import Goal
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.baseline import Look, Setting
 from induction.wrapper.fields import Field
@@ -137,7 +138,7 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
     old, look = wanted.field, wanted.trace.look
     offered = [own for own in candidates(pages) if own.many == old.many or (old.many and look.count == 1)]
     cut = (
-        Cut.of(old.rules[0])._replace(json="", join=False, hidden=False, unstruck=False)
+        Cut.of(old.rules[0])._replace(json="", join=False, hidden=False, unstruck=False, drop="")
         if old.rules
         else Cut()
     )

@@ -144,6 +144,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.AGAINST
     if not is_redesign and _has_foreign_name(wanted, column):
         return Proof.NONE
+    # A name or a category does not change at all, so one known page speaks against a mere likeness.
+    has_changed = has_changed or (differs and not wanted.trace.look.digits)
     if _is_named_so(wanted, column, is_redesign, has_changed):
         return Proof.STATED
     if has_changed or _is_stray_figure(wanted, column):

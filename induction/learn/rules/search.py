@@ -236,12 +236,16 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
         texts = [texts_of(field, unit.scope) for unit in pages.units]
     # A link may be anything, and so may a headline: a book may be called 1984.
     headlines = sum(
-        bool(own) and match_key(unit.title).startswith(match_key(own[0]))
-        for own, unit in zip(texts, pages.units, strict=True)
+        bool(own) and _is_headline(own[0], unit) for own, unit in zip(texts, pages.units, strict=True)
     )
     is_link = field.format is not None and field.format.type == "url"
     is_free = is_link or 2 * headlines > len(pages) or bool(pages.outer and not positional)
     return replace(field, profile=take_profile(texts, positional=positional, free=is_free))
+
+
+def _is_headline(text: str, unit: Unit) -> bool:
+    key = match_key(text)
+    return any(match_key(own).startswith(key) for own in (unit.title, *unit.headings))
 
 
 def path_rank(path: Path, exact: bool) -> tuple[bool, bool, int, int]:

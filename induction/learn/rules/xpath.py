@@ -18,7 +18,7 @@ from itertools import islice
 
 from induction.learn.columns.captions import Caption, captions_of
 from induction.learn.columns.icons import icon_before
-from induction.learn.columns.nodes import Node, nodes_of
+from induction.learn.columns.nodes import Node, nodes_of, select_nodes
 from induction.learn.columns.units import PageSet
 from induction.learn.rules.steps import (
     HERE,
@@ -48,6 +48,7 @@ _PATHS_PER_LEVEL = 12
 _MAX_CAPTION_STEPS = 6
 _FIRST_LINES = ("::br)]", "::br) < 2]", "::br) < 3]")
 _NEXT_LINK_OR_TEXT = "following-sibling::node()[self::* or normalize-space()][1][self::a or self::text()]"
+_FIRST_LINK_OR_TEXT = Path("node()[self::a or self::text()][normalize-space()][1]", AnchorKind.NAME, 2)
 
 
 class Paths:
@@ -109,6 +110,7 @@ class Paths:
         if not node.is_text:
             return [Path(node.place, length=0)]
         steps = [Path("text()"), *(Path("text()").where(test.xpath, test.anchor) for test in self._looks)]
+        steps += [_FIRST_LINK_OR_TEXT] if self._many and _opens_item(node) else []
         return steps + (line_steps(node) if self._many else text_steps(node))
 
     def _descent(self, level: int) -> list[Path]:
@@ -137,6 +139,7 @@ class Paths:
             # Items may differ in their classes, so the bare tag is tried too.
             steps = list(dict.fromkeys([plain, bare_step(element)._replace(length=2), *telling]))
             steps += role_steps(element) if is_last else ()
+            steps += [_FIRST_LINK_OR_TEXT] if is_last and _opens_item(self._node) else []
             if telling and element.getprevious() is not None:
                 steps.append(later := plain.where("position() > 1", AnchorKind.STRUCTURE))
                 steps.append(later.where("position() < last()", AnchorKind.STRUCTURE))
@@ -307,8 +310,8 @@ class Paths:
             return
         for across in self._across(own, step, branch, is_next):
             for down in self._descent(level - 1)[: 2 * _MAX_ANCHORS] if level else [HERE]:
-                # The first link after a caption cannot be a neighbour's value.
-                down = down._replace(anchor=AnchorKind.PHRASE) if down.xpath == "a[1]" else down
+                # The first link or item after a caption cannot be a neighbour's value.
+                down = down._replace(anchor=AnchorKind.PHRASE) if down.xpath in ("a[1]", "li[1]") else down
                 yield from self._anchored(start.then(across).then(down), level)
             for named in self._own_steps()[:2] if self._many and level > 2 else ():
                 yield from self._anchored(start.then(across).then(named, "//"), level)
@@ -367,6 +370,14 @@ class Paths:
         for anchor in dict.fromkeys([*islice(good, 3), *self._sole_anchor]):
             yield self._search(anchor._replace(anchor=path.anchor).then(path, "//"))
         yield self._search(path._replace(length=path.length + 2))
+
+
+def _opens_item(node: Node) -> bool:
+    """Whether it is the name that a list's item starts with. Some items may have a link, and others none."""
+    item = node.parent
+    if item is None or item.tag not in ("li", "dd") or not (node.is_text or node.element.tag == "a"):
+        return False
+    return select_nodes(item, _FIRST_LINK_OR_TEXT.xpath) == [node]
 
 
 def _id_counts(records: PageSet) -> Counter[str | None]:

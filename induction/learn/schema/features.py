@@ -28,7 +28,7 @@ from induction.learn.schema.looks import exact_share, has_typical_values, is_tel
 from induction.learn.schema.meanings import answer, is_short_for, vocabulary
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.teach.goals import likeness
+from induction.learn.teach.choosing import likeness
 
 _OWN_FEATURES = (
     "is_record fill variety many crowd any_item marked labelled declared json attribute in_card in_chrome "

@@ -29,7 +29,7 @@ from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in, meaning_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.learn.teach.goals import taught_by_cells
+from induction.learn.teach.choosing import taught_by_cells
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import NUMBER_TYPES

@@ -24,9 +24,11 @@ from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rules.search import profiled
+from induction.learn.teach.choosing import learn_field, likeness
 from induction.learn.teach.examples import is_example_page
-from induction.learn.teach.goals import Goal, learn_field, likeness, reads_link
+from induction.learn.teach.goals import Goal, reads_link
 from induction.learn.teach.groups import BoundExample, FieldError, bind_items, group_rules, locate_items
+from induction.learn.teach.refining import refined
 from induction.learn.teach.schema import full_schema, listed, part_about, without_member
 from induction.page.metadata import Origin
 from induction.page.model import Document
@@ -223,9 +225,8 @@ def _fit_field(
     if spec.rules:
         field: Field | None = _written(name, spec, goals, pages)
     else:
-        field = learn_field(name, goals, pages, many=spec.many) or _with_new_blanks(
-            name, goals, pages, spec.many
-        )
+        field = learn_field(name, goals, pages, many=spec.many)
+        field = refined(field, goals, pages) if field else _with_new_blanks(name, goals, pages, spec.many)
     if field is None:
         raise _conflict(name, about, goals, pages, spec.many)
     try:

@@ -14,7 +14,7 @@ _STABLE_SHARE = 0.3
 # Serial numbers, hashes, and the subjects and states that engines copy into classes.
 VOLATILE = re.compile(
     r"\d{4,}|[-_]\d{3}$|^(?:\w+_)?(?:tag|cat|category|author|format|status)-(?!name|link|list|box|bio|info)"
-    r"|^(?:odd|even|alt|first|last|active|selected|current|clearfix|(?:bg|row|alt)[12])$"
+    r"|^(?:odd|even|alt|first|last|active|selected|current|available|in-?stock|clearfix|(?:bg|row|alt)[12])$"
 )
 # `col1` and `col2` name parts of a layout; a longer series, such as `result_7`, numbers the items of a list.
 _SERIES_LENGTH = 5

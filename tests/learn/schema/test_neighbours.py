@@ -9,7 +9,8 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features
 from induction.learn.rules.steps import AnchorKind
 from induction.learn.schema.forms import _is_amount_in
-from induction.learn.teach.goals import FittingColumn, Goal, _strays
+from induction.learn.teach.choosing import _strays
+from induction.learn.teach.goals import FittingColumn, Goal
 from induction.page.parse import parse
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Spec
