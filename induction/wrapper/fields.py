@@ -4,6 +4,7 @@ A field is never guessed. Where a rule is ambiguous, where spare rules disagree,
 breaks the field's profile or type, the value is null and the reason joins the row's problems.
 """
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -24,6 +25,10 @@ _QUOTED_CHARS = 120
 _PROGRAM_SLIPS = frozenset({"NaN", "undefined", "[object Object]", "Invalid Date"})
 # How Go and .NET, MySQL, PHP and Unix write a date that was never set.
 _UNSET_DATES = ("0001-01-01", "0000-00-00", "-0001-11-30", "1970-01-01T00:00:00", "1970-01-01 00:00:00")
+_NOTE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+_JOINT = r"(?:[\s,;:|/·•、&–]|\b(?:and|und|et)\b)"
+# The full stop of "Inc." or "Jr." is its own.
+_ITEM_ENDS = re.compile(rf"^{_JOINT}+|(?<!\s)(?:{_JOINT}{{1,9}}|(?<=[a-z\d-]{{4}})\.\s*)$")
 
 
 class Rule(Stored, frozen=True):
@@ -47,6 +52,8 @@ class Rule(Stored, frozen=True):
     """The part to keep: 1 is the first, -1 the last."""
     through: int = 0
     """Keep the parts from `part` up to this one, as one value."""
+    trim: bool = False
+    """The values are a list's items. Each loses its notes in brackets, and the separators at its ends."""
     hidden: bool = False
     """The value may be in a part of the page that is hidden."""
     unstruck: bool = False
@@ -59,6 +66,8 @@ class Rule(Stored, frozen=True):
             raise ValueError("a rule with `drop` cannot also have `json` or `join`")
         if (self.part and not self.split) or (self.through and not self.part):
             raise ValueError("`part` needs `split`, and `through` needs `part`")
+        if self.trim and self.part:
+            raise ValueError("a rule with `trim` cannot also have `part`")
 
 
 class Field(Stored, frozen=True):
@@ -150,7 +159,7 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     texts = uncut_texts(rule, scope)
-    if rule.after or rule.before or rule.split:
+    if rule.after or rule.before or rule.split or rule.trim:
         texts = [piece.strip() for text in texts for piece in cut_text(rule, text)]
     return [text for text in texts if text]
 
@@ -212,6 +221,9 @@ def cut_text(rule: Rule, text: str) -> list[str]:
         text = text.partition(rule.after)[2]
     if rule.before:
         text = text.partition(rule.before)[0]
+    if rule.trim:
+        text = _NOTE.sub("", text)
+        return [_ITEM_ENDS.sub("", item) for item in (text.split(rule.split) if rule.split else [text])]
     if not rule.split:
         return [text]
     parts = text.strip().split(rule.split)

@@ -52,6 +52,7 @@ class Cut(NamedTuple):
     hidden: bool = False
     unstruck: bool = False
     drop: str = ""
+    trim: bool = False
 
     @classmethod
     def of(cls, rule: Rule) -> "Cut":
@@ -59,7 +60,7 @@ class Cut(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return not (self.after or self.before or self.split)
+        return not (self.after or self.before or self.split or self.trim)
 
     @property
     def lead(self) -> str:

@@ -32,6 +32,7 @@ from induction.learn.rules.steps import AnchorKind
 from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
+from induction.learn.teach.lists import list_rules
 from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.fields import Field, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
@@ -174,6 +175,8 @@ def are_alike(texts: Sequence[str], column: Column) -> bool:
     values = [value for cell in column.cells.values() for value in cell.values]
     if not texts or any(is_ragged(text) or is_placeholder(text) for text in texts):
         return False
+    if any(text[0].islower() for text in texts) and not any(value[0].islower() for value in values):
+        return False
     shares = likeness(texts, values)
     return shares["like_kind"] == shares["like_length"] == 1
 
@@ -185,9 +188,12 @@ def _is_all_of_value(cut: Cut) -> bool:
 
 def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool) -> list[FittingColumn]:
     """One for each distinct column, with its surest rule."""
+    if not any(goal.values for goal in goals):
+        return []
     search = GoalSearch(goals, pages, many)
     # Two keys of a script may agree on the whole sample, as a book's `isbn` and `asin` do.
     rules = search.fitting_rules() or search.twice_cut()
+    rules += list_rules(search, goals, pages) if many else []
     rules.sort(key=lambda own: not own.rule.json.endswith(f".{name}"))
     found = [search.fit([choice]) for choice in sorted(rules, key=_sureness)]
     found = [fit for fit in found if not counts_words(fit.column.cut)] or found
@@ -208,10 +214,13 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     elif len(set(counts)) > 1:
         found = [fit for fit in found if _typed_share(fit.column, goals) >= MOST]
     distinct: dict[object, FittingColumn] = {}
+    is_unsplit = many and all(len(goal.keys) < 2 for goal in goals)
     for fit in found:
         key = (tuple(fit.column.keys.items()), fit.column.is_shown)
         # Where the examples had one item each, "a, b" on another page is two.
-        if key not in distinct or (many and _item_count(fit.column) > _item_count(distinct[key].column)):
+        if key not in distinct or (
+            is_unsplit and _item_count(fit.column) > _item_count(distinct[key].column)
+        ):
             distinct[key] = fit
     values = [value for goal in goals for value in goal.values or ()]
     fits = list(distinct.values())

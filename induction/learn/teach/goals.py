@@ -136,8 +136,9 @@ class GoalSearch:
         """Where the examples end at different marks, as "Ace (1990)" and "Pan; reprint (2001)" do."""
         ends = {spot.cut.before for seed in self._seeds for spot in self._all_spots(seed)}
         marks = sorted(end.strip() for end in ends if end.strip() and not any(map(str.isalnum, end)))
-        seed, found = self._seeds[0], list[Choice]()
-        for spots in self._likely_spots(seed, each_alone=True):
+        found: list[Choice] = []
+        for seed in self._seeds[:1]:
+            spots = (spot for own in self._likely_spots(seed, each_alone=True) for spot in own)
             for spot in (own for own in spots if own.cut.before and not own.cut.split):
                 for mark in dict.fromkeys(marks):
                     other = spot._replace(cut=spot.cut._replace(split=mark, part=1))
@@ -187,6 +188,13 @@ class GoalSearch:
             if outcome not in (Outcome.RIGHT, Outcome.BLANK):
                 return False
         return bool(column.cells)
+
+    def gives_just_goals(self, rule: Rule) -> bool:
+        """Whether it gives each list as typed, with no item more."""
+        typed = (goal for goal in self._goals.values() if goal.values)
+        return self._meets(rule) and all(
+            len(set(rule_texts(rule, self._pages.units[goal.unit].scope))) == len(goal.keys) for goal in typed
+        )
 
     def _meets(self, rule: Rule) -> bool:
         return all(self.judge(rule, index) in (Outcome.RIGHT, Outcome.BLANK) for index in self._goals)
