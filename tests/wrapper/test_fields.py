@@ -33,6 +33,24 @@ def test_cuts(steps, values):
     assert rule_values(Rule("//p", **steps), root) == values
 
 
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("Ann (story, lyrics), Bo [2], and Cy", ["Ann", "Bo", "Cy"]),
+        (", Acme Inc., risk factors.", ["Acme Inc.", "risk factors"]),
+        ("Andrea, Brigitte &", ["Andrea", "Brigitte"]),
+        ("(voice) and", []),
+    ],
+)
+def test_trimmed_items(text, items):
+    assert rule_values(Rule("//p", split=",", trim=True), parse_html(f"<p>{text}</p>").root) == items
+
+
+def test_dropped_parts():
+    root = parse_html("<h1><small>New</small> Tin <i>lamp</i> <del>£9</del></h1><h1 hidden>Old</h1>").root
+    assert rule_values(Rule("//h1", drop="small", unstruck=True), root) == ["Tin lamp"]
+
+
 def test_a_part_needs_a_separator():
     with pytest.raises(ValueError, match="`part` needs `split`"):
         Rule("//p", part=1)

@@ -23,6 +23,8 @@ from induction.learn.shares import SOME
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field
 
+_FEW_CELLS = 4
+
 
 def candidates(pages: PageSet) -> list[Column]:
     return pages.remembered(_candidates)
@@ -95,7 +97,10 @@ def _cut_columns(column: Column) -> Iterator[Column]:
         cuts = likely_cuts(thinned(distinct, SAMPLED_CELLS + 2))
     if not column.many and max(map(len, column.texts)) <= LINE_CHARS and not any(map(kind_of, column.texts)):
         for separator in SEPARATORS:
-            if sum(separator in text for text in column.texts) > 1:
+            counts = [text.count(separator) for text in column.texts]
+            # "Austin, TX" and "Lee, Ann" are no lists, as each has just two parts.
+            is_pair = separator == ", " and len(counts) > _FEW_CELLS and set(counts) == {1}
+            if sum(map(bool, counts)) > 1 and not is_pair:
                 cuts.append(column.cut._replace(split=separator))
     seen = [column.keys]
     for cut in cuts:

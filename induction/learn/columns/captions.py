@@ -198,7 +198,7 @@ def captions_of(pages: PageSet) -> Captions:
 
 def has_content(text: str) -> bool:
     """Whether the text is more than punctuation. `€€` and `★★` are values."""
-    return bool(text.strip(" :：,;.|·•/\\-–—()[]{}<>«»›*\"'\u200b\u200e\u200f"))
+    return bool(text.strip(" :：,;.|·•▪/\\-–—()[]{}<>«»›*\"'\u200b\u200e\u200f"))
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

@@ -28,7 +28,7 @@ from induction.learn.shares import NEARLY_ALL
 from induction.wrapper.fields import Rule, cut_text
 from induction.wrapper.profile import has_digit
 
-SEPARATORS = ("·", "•", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
+SEPARATORS = ("·", "•", "▪", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
 """What sites put between the values in one text, the least ambiguous first."""
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_\u3040-\u9fff]+|\S")
 _INNER_CAPTION = re.compile(r"(?:^|(?<=[|·•;,]) )([^\W\d][^:：|·•;,]{1,40}[:：])(?!//)\s*\S")
@@ -157,7 +157,8 @@ def _endings(words: str) -> list[str]:
 
 def is_ragged(text: str) -> bool:
     """Whether a cut has left a sign at its edge, or half a pair of brackets."""
-    return text[0] in ":,)|/·•>" or text[-1] in ":,(|-/·•" or text.count("(") != text.count(")")
+    is_unpaired = text.count("(") != text.count(")") or text.count("[") != text.count("]")
+    return text[0] in ":,)|/·•>" or text[-1] in ":,(|-/·•▪" or is_unpaired
 
 
 def shared_tokens(texts: Sequence[str]) -> set[str]:
@@ -187,6 +188,7 @@ def value_runs(text: str, shared: set[str]) -> list[tuple[int, int]]:
         is_value = _singular(token[0]) not in shared or any(a <= start < b for a, b in wholes)
         # The hyphen of a code and the full stop of a domain are inside their values.
         is_value = is_value or (token[0] in "-./'" and text[start - 1 : start].isalnum() and is_open)
+        is_value = is_value or (token[0] in '"″' and text[start - 1 : start].isdigit() and is_open)  # Inches.
         if is_value and is_open:
             runs[-1] = (runs[-1][0], end)
         elif is_value:

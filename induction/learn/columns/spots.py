@@ -26,6 +26,7 @@ from induction.page.visibility import hiding_on_page
 
 # "1" can be on a page thousands of times; whole leaves are looked at first.
 _MAX_OCCURRENCES = 300
+_LIST_ENDS = "|•·▪)"
 
 
 class Spot(NamedTuple):
@@ -173,12 +174,16 @@ def list_spots(spots: Sequence[Spot], first: str) -> list[Spot]:
     """The spots of a list's first item, and those in which one text holds the whole list."""
     found = []
     for spot in spots:
-        after = spot.cut.after if spot.cut.after.endswith(COLONS) else ""
+        after = spot.cut.after if spot.cut.after.endswith((*COLONS, "(")) else ""
         text = spot.node.text.partition(after)[2] if after else spot.node.text
-        for separator in () if spot.cut.json else (*SEPARATORS, ",", "/"):
-            parts = text.split(separator)
-            if len(parts) > 1 and match_key(first) in map(match_key, parts):
-                found.append(Spot(spot.node, Cut(after=after, split=separator, hidden=spot.cut.hidden)))
+        # The list may end where the line's next value starts, or with its brackets.
+        ends = [mark for mark in _LIST_ENDS if after and mark in text]
+        for separator in () if spot.cut.json else (*SEPARATORS, ",", "/", " and "):
+            for before in ("", *(mark for mark in ends[:1] if mark != separator)):
+                cut = Cut(after=after, before=before, split=separator, hidden=spot.cut.hidden)
+                parts = cut.apply(spot.node.text)
+                if len(parts) > 1 and match_key(first) in map(match_key, parts):
+                    found.append(Spot(spot.node, cut))
         if not spot.cut.part and not spot.cut.join:
             found.append(spot)
     return list(dict.fromkeys(found))

@@ -288,7 +288,8 @@ def _is_one_of_several_kinds(
         is_as_apt = other["marked"] and other["caption_merit"] >= row["caption_merit"]
         # Two layouts of one row are never on the same page.
         is_beside = not (is_exact and first.column.cells.keys().isdisjoint(own.column.cells))
-        if is_close and is_as_apt and is_beside and not best.agrees(Match(own.column, 0)):
+        is_other = not (best.agrees(Match(own.column, 0)) or own.column.overlaps(first.column))
+        if is_close and is_as_apt and is_beside and is_other:
             return True
     return False
 

@@ -17,7 +17,7 @@ from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
 from induction.learn.schema.looks import is_for_machines, is_in_another_unit
 from induction.learn.schema.meanings import SUBJECTS, meaning_of, terms_of, vocabulary
 from induction.learn.schema.request import Request
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tokens import fold
 from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
@@ -26,6 +26,17 @@ _WORD = re.compile(r"[^\W\d]{4,}")
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
 _MEASURES = frozenset({"size", "count", "sku", "id"})
 _FEW_SUBJECTS = 3
+_WORDS_FOR_OTHERS = (
+    "relat",
+    "similar",
+    "recommend",
+    "also",
+    "nearby",
+    "other",
+    "alternativ",
+    "competit",
+    "more",
+)
 _FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
 
 
@@ -49,6 +60,10 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # "Profile: Ann Lee"
     if row["wants_headline"] and column.cut.after and _is_in_headline(column) and not column.cut.before:
+        return False
+    # What stands before a headline is seldom about it: a picture's note, the last row of a side box.
+    is_own_line = _is_in_headline(column) or not column.caption.endswith(COLONS)
+    if row["wants_headline"] and row["in_place"] and is_own_line and not column.whole:
         return False
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
@@ -98,9 +113,13 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if column.pages.outer:
         return False
+    # The number that every page has is the site's own.
+    is_on_all = column.distinct == 1 and len(column.cells) == len(column.pages) > _FEW_SUBJECTS
+    if is_on_all and look in ("phone", "address") and features["depth_in_unit"] > NEARLY_ALL:
+        return True
     if look == "price" and not (row["said"] or request.means("price")) and _says_what_for(column):
         return True
-    if features["among_others"] and not request.spec.many:
+    if features["among_others"] and not (request.spec.many and _asks_for_other_things(request)):
         return True
     if look in ("name", "date") and (features["in_comments"] or _is_a_reviewers(request, column)):
         return True
@@ -112,6 +131,10 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
+
+
+def _asks_for_other_things(request: Request) -> bool:
+    return any(word in request.name.lower() for word in _WORDS_FOR_OTHERS)
 
 
 def _says_what_for(column: Column) -> bool:
@@ -194,6 +217,10 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
         return True
     # A page lists each person once, and their roles again and again.
     if look == "name" and column.many and _repeated_share(column) > MOST:
+        return True
+    # A headline is one page's own. "Forward" and "[Paperback]" are many pages'.
+    is_few = len(column.cells) > 2 * _FEW_SUBJECTS and column.distinct <= SOME * len(column.cells)
+    if row["wants_headline"] and is_few and column.node.holder.tag != "h1":
         return True
     # "66 ratings" says `rating` too.
     if look == "rating" and column.cut.before and row["look"] < NEARLY_ALL:

@@ -77,7 +77,8 @@ def fill_templates(
         if teaching.needs and _has_headline(listed) and not _has_headline(matched):
             is_detail = False
         is_fuller = listed.strength > matched.strength - (matched.strength < most)
-        if records and (not is_detail or (is_fuller and is_list)):
+        # A car's page may be mostly a table of its versions, but a listing has no details of its own.
+        if records and (not is_detail or (is_fuller and is_list and not matched.captioned)):
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)

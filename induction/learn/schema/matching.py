@@ -30,6 +30,7 @@ from induction.learn.schema.meanings import end_in, meaning_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import taught_by_cells
+from induction.learn.teach.refining import without_additions
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import NUMBER_TYPES
@@ -51,6 +52,8 @@ class Matched:
     """The fields that say what kind of page it is: not a headline or a breadcrumb, which any has."""
     doubtful: set[str] = field(default_factory=set)
     """Those whose column was only likelier than the others."""
+    captioned: set[str] = field(default_factory=set)
+    """Those that stand once, behind a caption, with values that differ from page to page."""
     nearest: dict[str, list[Column]] = field(default_factory=dict)
     """Each field's likeliest columns, whether or not one was taken."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -168,10 +171,13 @@ class _Matcher:
                 return False
             if reader and self._has_surer_copy(request, match, reader):
                 return False
-            if reader and (typed := self._typed(replace(reader, many=request.spec.many), request.spec)):
+            reader = reader and without_additions(replace(reader, many=request.spec.many), self._pages)
+            if reader and (typed := self._typed(reader, request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
                     self.matched.doubtful.add(request.name)
+                elif _is_own_detail(column):
+                    self.matched.captioned.add(request.name)
                 return True
         if reader is None:
             self._unreadable.setdefault(request, match.column)
@@ -194,6 +200,11 @@ class _Matcher:
             return None
         readable = len(Column.read(typed, self._pages, checked=True).cells)
         return typed if readable > NEARLY_ALL * len(Column.read(reader, self._pages).cells) else None
+
+
+def _is_own_detail(column: Column) -> bool:
+    is_varied = column.distinct > MOST * len(column.pages)
+    return column.is_marked and column.crowd == 1 and not column.many and is_varied
 
 
 def _around_amount(reader: Field, pages: PageSet) -> Field:

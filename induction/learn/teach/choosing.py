@@ -15,6 +15,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut, is_ragged
 from induction.learn.columns.lexicon import concepts, share_in
@@ -58,6 +59,9 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
     ranking = sorted((fits[at] for at in order), key=lambda fit: _counts_far(fit) or _strays(fit, goals))
+    # An item's own element is surer than a box's texts, unless those prove to hold more items.
+    if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
+        ranking.sort(key=lambda fit: fit.column.cut.trim)
     # Two rows may have the same values on every example, as a dish's two times often do.
     if ranking[0].anchor == AnchorKind.CAPTION:
         ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
@@ -252,7 +256,7 @@ def _item_count(column: Column) -> int:
 def _sureness(choice: Choice) -> tuple[bool, bool, int, bool, bool, int]:
     """A value that stands alone is surer than one that is cut from a phrase, or sought by a word in it."""
     cut = Cut.of(choice.rule)
-    is_cut = cut.split == " " or not (cut.is_whole or cut.after.endswith(COLONS))
+    is_cut = not cut.is_whole and not cut.after.endswith(COLONS)
     is_sought = _SOUGHT_WORD.search(choice.rule.xpath) is not None
     is_counted = choice.anchor >= AnchorKind.COUNTED
     return is_counted, is_cut, choice.anchor, not _is_all_of_value(cut), is_sought, choice.length
@@ -272,6 +276,7 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         if (
             _takes_other_words(rival, fit)
             or _takes_other_rows(rival, fit)
+            or _passes_other_captions(rival, fit)
             or _runs_rows_together(rival, fit, values)
         ):
             return True
@@ -304,6 +309,29 @@ def _takes_other_rows(rival: FittingColumn, fit: FittingColumn) -> bool:
     """Whether it counts to a row and cuts at any colon, where `fit` goes by the row's caption."""
     is_captioned = fit.column.cut.after.endswith(COLONS) and fit.column.cut.after not in COLONS
     return is_captioned and rival.column.cut.after in COLONS and rival.field.rules[0].xpath.endswith("]")
+
+
+def _passes_other_captions(rival: FittingColumn, fit: FittingColumn) -> bool:
+    """Whether it goes by a row's place, and so reads on where the row has a caption of another meaning."""
+    own = _CAPTION_TEST.findall(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else []
+    if not own or rival.anchor < AnchorKind.STRUCTURE:
+        return False
+    captions = captions_of(rival.column.pages)
+    added = ((unit, spans) for unit, spans in rival.column.spans.items() if unit not in fit.column.cells)
+    for caption in (captions.before(unit, spans[0][0]) for unit, spans in added):
+        if caption and caption.is_marked and not any(may_stand_for(caption.text, text) for text in own):
+            return True
+    return False
+
+
+def may_stand_for(text: str, caption: str) -> bool:
+    """Whether it is that caption, with perhaps an idle word more or less. "List price" is not "Price"."""
+    short, long = sorted((text, caption), key=lambda words: len(words.split()))
+    fewer, more = (set(stem(words.lower()).split()) for words in (short, long))
+    if not fewer or not fewer <= more or len(more - fewer) > 1:
+        return False
+    found = answer(terms_of(short), terms_of(long))
+    return fewer == more or (found.covered == 1 and not found.contrary)
 
 
 def _runs_rows_together(box: FittingColumn, fit: FittingColumn, values: Sequence[str]) -> bool:

@@ -230,7 +230,9 @@ class GoalSearch:
 
         by_node: dict[object, list[Spot]] = defaultdict(list)
         kinds: Counter[object] = Counter()
-        cuts = [{spot.cut for spot in self._all_spots(own)} for own in thinned(self._seeds, MAX_RULES)]
+        # A list of one item shows no separator.
+        peers = [own for own in thinned(self._seeds, MAX_RULES) if len(own.keys) > 1 or len(goal.keys) < 2]
+        cuts = [{spot.cut for spot in self._all_spots(own)} for own in peers]
         shared = [spot for spot in self._all_spots(goal) if all(_serves(spot.cut, own) for own in cuts)]
         for spot in sorted(shared if shared and not each_alone else self._all_spots(goal), key=doubts):
             key, kind = (spot.node, spot.cut.json), (_place(spot), spot.node.holder.get("class"))

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import Caption, captions_of, has_content, stem
+from induction.learn.columns.captions import Caption, captions_of, has_content
 from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut, is_ragged
 from induction.learn.columns.nodes import Node
@@ -22,9 +22,8 @@ from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import counts_position
 from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of, profiled
 from induction.learn.rules.steps import AnchorKind, bare_step, plain_step
-from induction.learn.schema.meanings import answer, terms_of
-from induction.learn.shares import NEARLY_ALL
-from induction.learn.teach.choosing import added_values, are_alike
+from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.page.model import Element
 from induction.page.paths import literal
@@ -59,6 +58,20 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         return field
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(better, pages, positional=counts_position(better), kept=kept)
+
+
+def without_additions(field: Field, pages: PageSet) -> Field:
+    """For a field with no examples: where most values are one plain text, those stand in for them."""
+    column = Column.read(field, pages)
+    plain = [
+        Goal(unit, column.cells[unit].values)
+        for unit, spans in column.spans.items()
+        if all(end - start == 1 for start, end in spans)
+    ]
+    if pages.outer or not MOST * len(column.cells) <= len(plain) < len(column.cells) or not plain:
+        return field
+    proposal = _without_additions(field, column, plain)
+    return profiled(proposal, pages, positional=counts_position(proposal)) if proposal else field
 
 
 def _without_steady_items(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
@@ -162,7 +175,7 @@ def _with_other_captions(field: Field, column: Column, examples: Sequence[Goal])
         return None
     caption, test = tests.popitem()
     texts = (text for text in column.pages.census if len(text) <= SHORT_CHARS and text not in tests)
-    others = [text for text in texts if text != caption and _may_stand_for(text, caption)]
+    others = [text for text in texts if text != caption and may_stand_for(text, caption)]
     twin, better = _unseen_twin(caption, column), field
     for other in dict.fromkeys([*others[:MAX_RULES], twin] if twin else others[:MAX_RULES]):
         xpath = better.rules[0].xpath.replace(test[0], f"{test[0]} or {test[1]}={literal(other)}")
@@ -249,9 +262,9 @@ def _captioned_value(column: Column, index: int, own: set[str]) -> tuple[Node, s
         if len(leaf.text) > SHORT_CHARS or leaf.is_unseen:
             continue
         words, colon, rest = leaf.text.partition(": ")
-        if colon and any(_may_stand_for(f"{words}:", caption) for caption in own):
+        if colon and any(may_stand_for(f"{words}:", caption) for caption in own):
             found.append((leaf.node if len(leaf.node.holder) else Node(leaf.node.holder), rest, f"{words}:"))
-        elif at in captions and any(_may_stand_for(leaf.text, caption) for caption in own):
+        elif at in captions and any(may_stand_for(leaf.text, caption) for caption in own):
             node = _node_after(unit, captions[at])
             found.append((node, unit.text(node), ""))
     values = {text for _, text, _ in found}
@@ -262,13 +275,3 @@ def _node_after(unit: Unit, caption: Caption) -> Node:
     leaves = unit.leaves[caption.leaf + 1 : caption.end] or unit.leaves[caption.leaf + 1 :]
     leaf = next((own for own in leaves if has_content(own.text) and not own.is_struck), leaves[0])
     return leaf.node if len(leaf.node.holder) else Node(leaf.node.holder)
-
-
-def _may_stand_for(text: str, caption: str) -> bool:
-    """Whether it is that caption, with perhaps an idle word more or less. "List price" is not "Price"."""
-    short, long = sorted((text, caption), key=lambda words: len(words.split()))
-    fewer, more = (set(stem(words.lower()).split()) for words in (short, long))
-    if not fewer or not fewer <= more or len(more - fewer) > 1:
-        return False
-    found = answer(terms_of(short), terms_of(long))
-    return fewer == more or (found.covered == 1 and not found.contrary)
