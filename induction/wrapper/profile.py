@@ -3,6 +3,7 @@
 import re
 from typing import Literal, TypeAlias
 
+from induction.page.tokens import COLONS
 from induction.wrapper.base import Stored
 
 Trait: TypeAlias = Literal["length", "digits", "words", "shape"]
@@ -14,7 +15,9 @@ _LENGTH_SLACK = 60
 _FIGURE_SHARE = 0.3
 _SHAPE_CHARS = 80
 
-_COLONS = (":", "：")
+FREE_WORDS = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
+"""A price, though it has no digit."""
+_CURRENCY_SIGN = re.compile("[$€£¥₹₽₩]")
 _DIGIT = re.compile(r"\d")
 _CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
@@ -42,7 +45,7 @@ class Profile(Stored, frozen=True):
 
     def _is_stray_caption(self, text: str) -> bool:
         is_caption = _CAPTION.fullmatch(f"{text} ") is not None
-        return is_caption and not any(shape.endswith(_COLONS) for shape in self.shapes)
+        return is_caption and not any(shape.endswith(COLONS) for shape in self.shapes)
 
     def check(self, text: str) -> None:
         """Raise ValueError, with the reason, if `text` breaks a firm trait."""
@@ -50,10 +53,12 @@ class Profile(Stored, frozen=True):
         if self.is_too_long(text):
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
+            if text.casefold() in FREE_WORDS and _CURRENCY_SIGN.search("".join(self.shapes)):
+                return
             raise ValueError("no digit, where every sampled value had one")
         if "digits" in firm and _CAPTION.match(text) and not any(":" in shape for shape in self.shapes):
             raise ValueError("it starts with a caption, which no sampled value did")
-        if firm and text.endswith(_COLONS) and self._is_stray_caption(text):
+        if firm and text.endswith(COLONS) and self._is_stray_caption(text):
             raise ValueError("it is a caption, which no sampled value was")
         if "words" in firm and is_figure(text):
             raise ValueError("a figure, where every sampled value was words")

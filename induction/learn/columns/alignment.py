@@ -25,13 +25,14 @@ from induction.learn.columns.cuts import Cut, caption_counts, caption_cuts
 from induction.learn.columns.icons import icon_before
 from induction.learn.columns.lexicon import is_fragile
 from induction.learn.columns.nodes import Node, Span
-from induction.learn.columns.types import COLONS, LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
 from induction.learn.tree.vocabulary import Step
 from induction.page.paths import tag_of
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
+from induction.page.tokens import COLONS
 from induction.wrapper.profile import has_digit
 
 # A description has a few dozen leaves, and a list of values a few dozen items. More is a part of the page.

@@ -15,13 +15,14 @@ from typing import NamedTuple
 from induction.learn.columns.labels import Label, labels_of
 from induction.learn.columns.lexicon import concept_of
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import COLONS, SHORT_CHARS, may_be_caption
+from induction.learn.columns.types import SHORT_CHARS, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.shares import MOST, SOME
 from induction.page.blocks import shown_text
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
 from induction.page.tags import CELL_TAGS, HEADING_TAGS
+from induction.page.tokens import COLONS
 from induction.wrapper.grid import heading_rows
 
 _CAPTION_TAGS = frozenset({"th", "dt", "label"})

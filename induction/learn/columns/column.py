@@ -81,6 +81,10 @@ class Column:
         return thinned(list(self.cells.items()), SAMPLED_CELLS)
 
     @cached_property
+    def values(self) -> list[str]:
+        return [value for cell in self.cells.values() for value in cell.values]
+
+    @cached_property
     def texts(self) -> list[str]:
         """Some of its values."""
         return [value for _, cell in self.sample for value in cell.values[:2]]

@@ -12,9 +12,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import COLONS, kind_of, may_be_caption
+from induction.learn.columns.types import kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.model import Element
+from induction.page.tokens import COLONS
 from induction.wrapper.profile import is_figure
 
 _STRESSING_TAGS = ("b", "strong", "th")

@@ -28,7 +28,7 @@ from induction.learn.columns.lexicon import (
     words_of,
 )
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import COLONS, LINE_CHARS, PRICE, SHORT_CHARS, is_date, kind_of
+from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_date, kind_of
 from induction.learn.rank.features import (
     copies,
     inner_elements,
@@ -43,7 +43,7 @@ from induction.page.model import Element
 from induction.page.paths import classes_of
 from induction.page.struck import struck_on_page
 from induction.page.tags import HEADING_TAGS
-from induction.page.tokens import fold, tokens
+from induction.page.tokens import COLONS, fold, tokens
 from induction.wrapper.profile import has_digit
 
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")

@@ -15,12 +15,11 @@ from statistics import fmean, median_low
 
 from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
-from induction.learn.columns.types import COLONS, LINE_CHARS, is_date
-from induction.learn.columns.types import look_of as look_of_text
+from induction.learn.columns.types import LINE_CHARS, is_date, is_in_words
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
-from induction.page.tokens import fold, tokens
+from induction.page.tokens import COLONS, fold, tokens
 from induction.wrapper.baseline import Look, Setting, Symptom, Trace
 from induction.wrapper.profile import Profile, Trait, has_digit, is_figure, shape_of
 
@@ -57,7 +56,7 @@ def take_profile(units: Sequence[Sequence[str]], *, positional: bool = False, fr
         "length": is_enough,
         "digits": is_enough and (are_figures or (is_uniform and all(map(has_digit, texts)))),
         "words": filled >= needed and not any(map(is_figure if positional else has_digit, texts)),
-        "shape": is_uniform and all(look_of_text(text) != "words" for text in texts) and are_figures,
+        "shape": is_uniform and are_figures and not any(map(is_in_words, texts)),
     }
     return Profile(
         pages=len(units),

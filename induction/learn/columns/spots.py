@@ -16,12 +16,13 @@ from typing import NamedTuple
 from induction.learn.columns.column import match_key
 from induction.learn.columns.cuts import SEPARATORS, Cut, cuts_for
 from induction.learn.columns.nodes import Leaf, Node, is_link_place, read_leaves
-from induction.learn.columns.types import COLONS, LINE_CHARS
+from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hiding import Hiding
 from induction.page.images import source_address
 from induction.page.paths import common_ancestor
 from induction.page.tags import BLOCK_TAGS
+from induction.page.tokens import COLONS
 from induction.page.visibility import hiding_on_page
 
 # "1" can be on a page thousands of times; whole leaves are looked at first.

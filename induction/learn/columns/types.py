@@ -73,7 +73,6 @@ EDITED = re.compile(
 )
 # What may stand between a date and its time: ", ", " at ", "(土) ".
 _MAX_JOINT = 7
-COLONS = (":", "：")
 LINE_CHARS = 200
 """A longer text is prose: no value is cut from it."""
 SHORT_CHARS = 60
@@ -123,6 +122,11 @@ def look_of(text: str) -> str:
     if kind in ("price", "date"):
         return kind
     return "figure" if is_figure(text) and not _LONG_WORD.search(text) else "words"
+
+
+def is_in_words(text: str) -> bool:
+    """Whether its form is free, as that of "V6, 3.5 litre" is, for all its digits."""
+    return look_of(text) == "words"
 
 
 @lru_cache(maxsize=REMEMBERED_NAMES)

@@ -14,7 +14,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import COLONS, EDITED, SHORT_CHARS, date_span, is_dateline
+from induction.learn.columns.types import EDITED, SHORT_CHARS, date_span, is_dateline
 from induction.learn.columns.units import PageSet
 from induction.learn.lists.features import PROFILE_LINK
 from induction.learn.lists.post_names import name_features
@@ -25,7 +25,7 @@ from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL
 from induction.page.hints import name_words
 from induction.page.model import Element
 from induction.page.tags import HEADING_TAGS
-from induction.page.tokens import text_size, tokens
+from induction.page.tokens import COLONS, text_size, tokens
 
 _WORDS = {
     "person": r"author|auteur|autor|user|poster|nick|creator|member|pseudo|name\b|\bby\b|\bfn\b|\bvcard",

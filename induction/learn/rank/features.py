@@ -19,7 +19,7 @@ from induction.learn.columns.cuts import is_ragged, shared_tokens, value_runs
 from induction.learn.columns.form import form_features
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
-from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.hints import Role, roles
@@ -27,7 +27,7 @@ from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
 from induction.page.paths import classes_of, tag_of
 from induction.page.tags import HEADING_TAGS
-from induction.page.tokens import text_size
+from induction.page.tokens import COLONS, text_size
 
 _TAG_GROUPS = {
     "h1": {"h1"},

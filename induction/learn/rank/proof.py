@@ -28,7 +28,7 @@ from induction.learn.columns.profile import (
     shape,
     value_words,
 )
-from induction.learn.columns.types import COLONS, kind_of
+from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import copies, is_in_card
 from induction.learn.rank.wanted import Wanted
@@ -36,6 +36,7 @@ from induction.learn.schema.clues import clues_of, markup_of
 from induction.learn.schema.meanings import Terms, answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.struck import struck_on_page
+from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure

@@ -19,7 +19,6 @@ from induction.learn.columns.cuts import Cut, shared_tokens
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.types import (
-    COLONS,
     LINE_CHARS,
     PRICE,
     SHORT_CHARS,
@@ -32,6 +31,7 @@ from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
 from induction.page.paths import classes_of, literal
 from induction.page.struck import struck_on_page
+from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
 from induction.wrapper.profile import is_figure

@@ -25,6 +25,8 @@ from induction.page.xpath import exists, standard_xpath
 
 MAX_SIBLINGS = 150
 """Looking back from every sibling takes quadratic time: about a millisecond for this many."""
+CAPTION_TEST = re.compile(r'(?P<subject>normalize-space\((?:text\(\))?\))(?P<sign>=|, )"(?P<caption>[^"]+)"')
+"""Finds the captions that a rule goes by, as `says` and `looks_of` write them."""
 # These tags say what they hold, so they can serve as names.
 _TELLING_TAGS = frozenset(
     "article main h1 aside nav header footer figure figcaption form button time address title".split()
@@ -201,6 +203,10 @@ def says(node: Node, spellings: Sequence[str] = ()) -> str:
         subject = "normalize-space(text())"
     forms = dict.fromkeys([written, *(written.replace(spellings[0], other) for other in spellings)])
     return " or ".join(f"{subject}={literal(form)}" for form in forms)
+
+
+def captions_in(xpath: str) -> list[str]:
+    return [test["caption"] for test in CAPTION_TEST.finditer(xpath)]
 
 
 def normalize_space(text: str) -> str:

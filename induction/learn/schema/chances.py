@@ -61,7 +61,7 @@ def offers_for(
         usual = None if max(chances.values(), default=0) > MOST else usual
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
-    elif _is_one_of_several_kinds(pairs, chances):
+    elif _is_one_of_several_kinds(pairs, chances, request.spec.many):
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
     if request.meaning.look == "prose":
         _prefer_shown_text(pairs, chances)
@@ -270,7 +270,7 @@ def _from_byline(
 
 
 def _is_one_of_several_kinds(
-    pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float]
+    pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float], many: bool
 ) -> bool:
     """Whether the likeliest two are as "Guide price" and "Trade price" are. The name does not say which.
 
@@ -289,7 +289,8 @@ def _is_one_of_several_kinds(
         # Two layouts of one row are never on the same page.
         is_beside = not (is_exact and first.column.cells.keys().isdisjoint(own.column.cells))
         is_other = not (best.agrees(Match(own.column, 0)) or own.column.overlaps(first.column))
-        if is_close and is_as_apt and is_beside and is_other:
+        is_next_item = many and own.column.caption == first.column.caption
+        if is_close and is_as_apt and is_beside and is_other and not is_next_item:
             return True
     return False
 

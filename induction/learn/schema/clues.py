@@ -18,14 +18,15 @@ from induction.learn.columns.cuts import shared_tokens
 from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import HASH, is_fragile
 from induction.learn.columns.profile import caption_of, markup_names
-from induction.learn.columns.types import COLONS, SHORT_CHARS, kind_of
+from induction.learn.columns.types import SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, is_declared, own_elements
 from induction.learn.rank.model import model
 from induction.learn.rank.ranking import Ranked, ranked
-from induction.learn.schema.meanings import Terms, terms_of
+from induction.learn.schema.meanings import Terms, spoken_terms, terms_of
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
+from induction.page.tokens import COLONS
 from induction.wrapper.profile import has_digit
 
 # A longer text before a value is a sentence, and names nothing.
@@ -73,8 +74,10 @@ def clues_of(column: Column) -> Clues:
                 *(_captions(twin) if twin.is_labelled or twin.is_marked else ()),
                 *markup_of(twin),
             )
-        groups = (_captions(column), markup_of(column), _near(column), said_of_twins)
-        known[column] = Clues(*map(_terms, groups))
+        captions = _terms(_captions(column))
+        if column.is_marked and not terms_of(column.caption):
+            captions.append(spoken_terms(column.caption))
+        known[column] = Clues(captions, *map(_terms, (markup_of(column), _near(column), said_of_twins)))
     return known[column]
 
 

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import inner_caption
-from induction.learn.columns.types import COLONS, KINDS, LINE_CHARS, SHORT_CHARS, has_only_time
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time
 from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
@@ -18,7 +18,7 @@ from induction.learn.schema.looks import is_for_machines, is_in_another_unit
 from induction.learn.schema.meanings import SUBJECTS, meaning_of, terms_of, vocabulary
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.page.tokens import fold
+from induction.page.tokens import COLONS, fold
 from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
 
@@ -65,6 +65,15 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     is_own_line = _is_in_headline(column) or not column.caption.endswith(COLONS)
     if row["wants_headline"] and row["in_place"] and is_own_line and not column.whole:
         return False
+    # Any date looks like a `dissolution_date`, but "Incorporated on" says that it is another.
+    is_qualified = len(request.names[0]) > 1 and not request.names[0][0].meanings
+    if (
+        is_qualified
+        and column.is_marked
+        and row["all_covered"] <= MOST
+        and _has_own_word(request, column.caption)
+    ):
+        return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
     is_loose = is_loose and (row["caption_covered"] < 1 or is_aside(features))
@@ -80,6 +89,10 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _has_own_word(request: Request, caption: str) -> bool:
+    return any(not request.best_answer([(term,)]).covered for term in terms_of(caption))
 
 
 def _is_qualified_away(request: Request, caption: str) -> bool:

@@ -30,17 +30,16 @@ from induction.learn.schema.meanings import end_in, meaning_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import taught_by_cells
-from induction.learn.teach.refining import without_additions
+from induction.learn.teach.refining import refined_without_examples
 from induction.page.linked_data import SCRIPTS
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.formats import NUMBER_TYPES
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import FREE_WORDS, has_digit
 from induction.wrapper.teaching import Spec
 from induction.wrapper.values.periods import periods_in
 
 STANDARD = Standard(chance=NEEDED_CHANCE, lead=1.3)
 _SHOWN_CANDIDATES = 3
-_FREE = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
 
 
 @dataclass
@@ -171,7 +170,7 @@ class _Matcher:
                 return False
             if reader and self._has_surer_copy(request, match, reader):
                 return False
-            reader = reader and without_additions(replace(reader, many=request.spec.many), self._pages)
+            reader = reader and refined_without_examples(replace(reader, many=request.spec.many), self._pages)
             if reader and (typed := self._typed(reader, request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
                 if match.chance < MOST:
@@ -220,11 +219,11 @@ def _around_amount(reader: Field, pages: PageSet) -> Field:
 
 def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
     """Where some pages have "Ask us" or a bare "/kg" in place of a number, that says that they have none."""
-    texts = [text for cell in Column.read(reader, pages).cells.values() for text in cell.values]
+    texts = Column.read(reader, pages).values
     phrases = Counter(text for text in texts if not has_digit(text))
     # A type refuses an odd phrase by itself, and says so.
     blanks = [
-        text for text, count in phrases.items() if (text.lower() not in _FREE if is_text else count > 1)
+        text for text, count in phrases.items() if (text.lower() not in FREE_WORDS if is_text else count > 1)
     ]
     if not blanks or phrases.total() > MOST * len(texts):
         return reader

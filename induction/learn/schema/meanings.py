@@ -52,6 +52,10 @@ _IDLE_IN_NAMES = _CURRENCIES | frozenset(
 )
 SUBJECTS = frozenset("anime app auto camera car college contact university video work".split())
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
+# A case number counts nothing, and a delivery time is no time of day.
+_LOOK_OF_LAST_WORD = {"number": "code", "time": ""}
+_ENDING = re.compile(r"(?<=...)(?:at(?:ion|ed)|ution|ved|ion|ing|ed|al|e)$")
+_LAST_NUMBER_SIGN = re.compile(r"(?<=[a-z])(?: no\.| ?#):?$")
 _NUMBER_SIGNS = frozenset({"n", "nb", "no", "nr"})
 _TIME_UNITS = frozenset("minute min hour second sec".split())
 
@@ -113,16 +117,29 @@ def terms_of(text: str) -> Terms:
     return tuple(telling or [term for term in terms if term.meanings][-1:])
 
 
+def spoken_terms(text: str) -> Terms:
+    """For a name or a caption. "Style" and "Medium" say nothing in a class, but something by themselves."""
+    return terms_of(text) or tuple(Term((word,)) for word in _words(text))
+
+
 def meaning_of(name: str) -> Meaning:
     """That of the term which says what sort of value it is: "date" in `date_filed` and in `filing_date`."""
-    known = [vocabulary()[term.meanings[0]] for term in terms_of(name) if term.meanings]
-    if known and known[0].look in ("date", "count") and len(known) > 1 and known[-1].look != "price":
+    terms = terms_of(name)
+    known = [vocabulary()[term.meanings[0]] for term in terms if term.meanings]
+    if len(terms) > 1 and (look := _LOOK_OF_LAST_WORD.get(" ".join(terms[-1].words))) is not None:
+        return msgspec.structs.replace(known[-1], look=look, place="", kind_of="")
+    if (
+        known
+        and known[0].look in ("date", "count")
+        and len(known) > 1
+        and known[-1].look not in ("price", "line")
+    ):
         return known[0]
     if not known:
         # `founded`, `sold_on` and `seen_at` say when something was done.
         return Meaning(look="date" if _DONE_AT.search(name) else "")
     # The title of something else, as in `court_title`, is not the page's headline.
-    is_own = all(own.place in ("headline", "subject") for own in known) and len(known) == len(terms_of(name))
+    is_own = all(own.place in ("headline", "subject") for own in known) and len(known) == len(terms)
     is_qualified = known[-1].place in ("headline", "subject") and not is_own
     return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
 
@@ -226,12 +243,13 @@ def _is_same_word(a: str, b: str) -> bool:
     if len(short) < _SHORTEST_STEM:
         return a == b
     is_inflected = len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1])
+    is_inflected = is_inflected or len({_ENDING.sub("", word) for word in (a, b)}) == 1
     # "metre" and "meter"
     return short in long or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
 
 
 def _words(text: str) -> tuple[str, ...]:
-    spaced = _CAMEL_HUMP.sub(" ", text).casefold()
+    spaced = _LAST_NUMBER_SIGN.sub(" number", _CAMEL_HUMP.sub(" ", text).casefold())
     # Accents go, but not the marks that make another Japanese letter.
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
     words = _WORD.findall(unicodedata.normalize("NFC", bare))

@@ -8,7 +8,15 @@ from msgspec.structs import replace
 
 from induction.learn.columns.types import kind_of
 from induction.learn.schema.looks import LOOKS
-from induction.learn.schema.meanings import Answer, Meaning, Terms, answer, meaning_of, plain_name, terms_of
+from induction.learn.schema.meanings import (
+    Answer,
+    Meaning,
+    Terms,
+    answer,
+    meaning_of,
+    plain_name,
+    spoken_terms,
+)
 from induction.wrapper.teaching import Spec
 
 _LOOK_OF_TYPE = {
@@ -31,7 +39,7 @@ class Request:
     @cached_property
     def names(self) -> list[Terms]:
         """The plainest form of its own name comes first."""
-        names = dict.fromkeys(map(terms_of, (plain_name(self.name), self.name, *self.spec.aliases)))
+        names = dict.fromkeys(map(spoken_terms, (plain_name(self.name), self.name, *self.spec.aliases)))
         return list(names)
 
     @cached_property

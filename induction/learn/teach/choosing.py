@@ -20,7 +20,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut, is_ragged
 from induction.learn.columns.lexicon import concepts, share_in
 from induction.learn.columns.profile import shape
-from induction.learn.columns.types import COLONS, SHORT_CHARS, is_placeholder, kind_of
+from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import column_features, is_declared, own_names
 from induction.learn.rank.model import model
@@ -29,12 +29,13 @@ from induction.learn.rules.search import (
     Choice,
     profiled,
 )
-from induction.learn.rules.steps import AnchorKind
+from induction.learn.rules.steps import AnchorKind, captions_in
 from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
 from induction.learn.teach.lists import list_rules
 from induction.page.tags import BLOCK_TAGS
+from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
 
@@ -42,7 +43,6 @@ from induction.wrapper.profile import has_digit, is_figure
 _WHOLE_LIST = 5
 _SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
 _BLIND_COUNT = re.compile(r"\)\[(\d+)\]$")
-_CAPTION_TEST = re.compile(r'normalize-space\((?:text\(\))?\)(?:=|, )"([^"]+)"')
 _NAME_TAGS = ("a", "b", "strong")
 _TELLING_KINDS = ("price", "phone", "date", "year")
 
@@ -92,7 +92,7 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 
 
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
-    captions = _CAPTION_TEST.findall(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
+    captions = captions_in(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
     return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
 
 
@@ -176,7 +176,7 @@ def _goes_further(fit: FittingColumn, best: FittingColumn, goals: Sequence[Goal]
 
 def are_alike(texts: Sequence[str], column: Column) -> bool:
     """Whether there are some, and each could be one of the column's values."""
-    values = [value for cell in column.cells.values() for value in cell.values]
+    values = column.values
     if not texts or any(is_ragged(text) or is_placeholder(text) for text in texts):
         return False
     if any(text[0].islower() for text in texts) and not any(value[0].islower() for value in values):
@@ -313,8 +313,9 @@ def _takes_other_rows(rival: FittingColumn, fit: FittingColumn) -> bool:
 
 def _passes_other_captions(rival: FittingColumn, fit: FittingColumn) -> bool:
     """Whether it goes by a row's place, and so reads on where the row has a caption of another meaning."""
-    own = _CAPTION_TEST.findall(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else []
-    if not own or rival.anchor < AnchorKind.STRUCTURE:
+    own = captions_in(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else []
+    has_own_name = rival.anchor <= AnchorKind.NAME and rival.field.rules[0].xpath.endswith("]")
+    if not own or has_own_name:
         return False
     captions = captions_of(rival.column.pages)
     added = ((unit, spans) for unit, spans in rival.column.spans.items() if unit not in fit.column.cells)

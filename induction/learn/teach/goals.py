@@ -19,7 +19,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.spots import Spot, finder, list_spots
-from induction.learn.columns.types import COLONS, is_placeholder
+from induction.learn.columns.types import is_placeholder
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rules.search import (
     MAX_RULES,
@@ -36,6 +36,7 @@ from induction.learn.rules.search import (
 from induction.learn.rules.steps import AnchorKind
 from induction.page.hints import Role, roles
 from induction.page.struck import struck_on_page, struck_parts
+from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
 

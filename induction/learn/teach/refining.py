@@ -1,10 +1,10 @@
 """Fitting a taught field to what the sample shows and the examples did not.
 
-    example     <h1>Tin lantern</h1>                        <b>Maker:</b> <a>Ann</a>
-    unlabelled  <h1>Oil lamp <span class="new">New</span></h1>   <b>Makers:</b> Bo
+    example     <h1>Tin lantern</h1>                             <p>Ann</p>
+    unlabelled  <h1>Oil lamp <span class="new">New</span></h1>   <p>Bo / Cy</p>
 
-The title's rule gets a `drop` for the badge, and the maker's a spare rule for the other caption. Each step
-must leave the examples as they were typed.
+The title's rule gets a `drop` for the badge, and that of the makers a `split`. Each step must leave the
+examples as they were typed.
 """
 
 import re
@@ -13,30 +13,26 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import Caption, captions_of, has_content
 from induction.learn.columns.column import Column
-from induction.learn.columns.cuts import Cut, is_ragged
+from induction.learn.columns.cuts import is_ragged
 from induction.learn.columns.nodes import Node
-from induction.learn.columns.types import COLONS, LINE_CHARS, SHORT_CHARS, is_placeholder
+from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import counts_position
-from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of, profiled
-from induction.learn.rules.steps import AnchorKind, bare_step, plain_step
+from induction.learn.rules.search import MAX_RULES, profiled
+from induction.learn.rules.steps import bare_step, plain_step
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
+from induction.learn.teach.choosing import are_alike
+from induction.learn.teach.gaps import with_other_captions, with_spare_rules
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.page.model import Element
-from induction.page.paths import literal
 from induction.page.tags import BLOCK_TAGS
-from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.fields import Field
 
 _LIST_SEPARATORS = (" / ", "|", "•", "·", ";", "、", ", ", "/")
 # Without a class, other inline elements stress a value's own words or link them.
 _SMALL_PRINT_TAGS = ("small", "font")
 _STRESSING_TAGS = ("i", "em", "sup", "sub", "abbr", "cite", "ruby", "time")
-_CAPTION_TEST = re.compile(r'(normalize-space\((?:text\(\))?\))="([^"]+)"')
-_PICKING_TEST = re.compile(r"has-class|contains|@|last\(|\b(?:s|del|strike)\b")
-_ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]+?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
 _JOINING_END = re.compile(r"(?:[&+–]|\b(?:and|or|to|und|et|y))$")
 
 
@@ -46,8 +42,8 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         _without_steady_items,
         _without_additions,
         _as_lists,
-        _with_other_captions,
-        _with_spare_rules,
+        with_other_captions,
+        with_spare_rules,
     ):
         column = Column.read(better, pages)
         examples = [goal for goal in goals if goal.values and goal.unit in column.cells]
@@ -60,17 +56,18 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
     return profiled(better, pages, positional=counts_position(better), kept=kept)
 
 
-def without_additions(field: Field, pages: PageSet) -> Field:
-    """For a field with no examples: where most values are one plain text, those stand in for them."""
+def refined_without_examples(field: Field, pages: PageSet) -> Field:
+    """For a field that was found by its name. Where most values are one plain text, those are its examples."""
     column = Column.read(field, pages)
-    plain = [
-        Goal(unit, column.cells[unit].values)
-        for unit, spans in column.spans.items()
-        if all(end - start == 1 for start, end in spans)
-    ]
-    if pages.outer or not MOST * len(column.cells) <= len(plain) < len(column.cells) or not plain:
+    plain = []
+    for unit, spans in column.spans.items():
+        if all(end - start == 1 for start, end in spans):
+            plain.append(Goal(unit, column.cells[unit].values))
+    if pages.outer or not column.cells:
         return field
-    proposal = _without_additions(field, column, plain)
+    proposal = _as_lists(field, column, plain)
+    if proposal is None and MOST * len(column.cells) <= len(plain) < len(column.cells):
+        proposal = _without_additions(field, column, plain)
     return profiled(proposal, pages, positional=counts_position(proposal)) if proposal else field
 
 
@@ -107,12 +104,7 @@ def _without_additions(field: Field, column: Column, examples: Sequence[Goal]) -
         return None
     proposal = replace(field, rules=(replace(rule, drop=" | ".join(sorted(steps))), *spares))
     trimmed = Column.read(proposal, column.pages)
-    rests = [
-        value
-        for index, cell in trimmed.cells.items()
-        if cell != column.cells.get(index)
-        for value in cell.values
-    ]
+    rests = set(trimmed.values).difference(column.values)
     is_cut_short = any(is_ragged(rest) or _JOINING_END.search(rest) for rest in rests)
     return proposal if trimmed.cells.keys() >= column.cells.keys() and not is_cut_short else None
 
@@ -142,12 +134,7 @@ def _step_to_addition(part: Element, known: set[Element]) -> str:
 def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
     """Each example had one item. Other pages have several in one element, on lines or between separators."""
     rule, *spares = field.rules
-    if (
-        not field.many
-        or rule.json
-        or rule.split
-        or any(len(cell.values) > 1 for cell in column.cells.values())
-    ):
+    if not field.many or rule.json or rule.split or len(column.values) > len(column.cells):
         return None
     options = []
     if not (column.node.place or rule.join or rule.drop) and column.cut.is_whole:
@@ -155,123 +142,13 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         if any(element.find(".//br") is not None for element in elements):
             options.append(replace(rule, xpath=f"{rule.xpath}//text()"))
     for separator in _LIST_SEPARATORS:
-        if any(separator in cell.values[0] for cell in column.cells.values()):
+        counts = {value.count(separator) for value in column.values}
+        # "Austin, TX" on every page is no list.
+        if any(counts) and counts != {1}:
             options.append(replace(rule, split=separator))
     for option in options:
         proposal = replace(field, rules=(option, *spares))
-        items = [
-            value for cell in Column.read(proposal, column.pages).cells.values() for value in cell.values
-        ]
+        items = Column.read(proposal, column.pages).values
         if len(items) > len(column.cells) and are_alike(items, column):
             return proposal
     return None
-
-
-def _with_other_captions(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
-    """The rule goes by "Price range:", and some units have "Price:" in its place."""
-    rule, *spares = field.rules
-    tests = {own[2]: own for own in _CAPTION_TEST.finditer(rule.xpath)}
-    if not tests:
-        return None
-    caption, test = tests.popitem()
-    texts = (text for text in column.pages.census if len(text) <= SHORT_CHARS and text not in tests)
-    others = [text for text in texts if text != caption and may_stand_for(text, caption)]
-    twin, better = _unseen_twin(caption, column), field
-    for other in dict.fromkeys([*others[:MAX_RULES], twin] if twin else others[:MAX_RULES]):
-        xpath = better.rules[0].xpath.replace(test[0], f"{test[0]} or {test[1]}={literal(other)}")
-        proposal = replace(field, rules=(replace(rule, xpath=xpath), *spares))
-        read = Column.read(proposal, column.pages)
-        is_same = read.keys == column.keys
-        if column.keys.items() <= read.keys.items() and (
-            other == twin if is_same else are_alike(added_values(read, column), column)
-        ):
-            better, column = proposal, read
-    return None if better is field else better
-
-
-def _unseen_twin(caption: str, column: Column) -> str:
-    """ "Guest" for "Guests" if no sampled list had one item, and "bed" for "beds" if no count was 1."""
-    word = _ONE_WORD.fullmatch(caption)
-    if not word:
-        return ""
-    sizes = {len(cell.values) for cell in column.cells.values()}
-    if not word["plural"]:
-        return f"{word['stem']}s{word['colon']}" if column.many and sizes == {1} else ""
-    is_count = all(text.isdecimal() for text in column.texts) and not word["colon"]
-    return word["stem"] + word["colon"] if is_count or (column.many and 1 not in sizes) else ""
-
-
-def _with_spare_rules(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
-    """Spare rules for the units that the rules leave empty, though they have the caption and such a value."""
-    pages = column.pages
-    own = {_caption_of(column, goal.unit) for goal in examples}
-    if "" in own or len(column.cells) == len(pages) or not _is_plain_value(field.rules[0], column):
-        return None
-    empty = [index for index in range(len(pages)) if index not in column.cells]
-    places = {index: place for index in empty if (place := _captioned_value(column, index, own))}
-    cut = Cut(unstruck=column.cut.unstruck)
-
-    def offer(index: int) -> Iterator[Choice]:
-        node, _, lead = places[index]
-        own_cut = cut._replace(after=lead)
-        looks = looks_of([node.text], own_cut) if lead else []
-        for choice in choices(pages, index, [node], own_cut, many=field.many, looks=looks):
-            if choice.anchor == AnchorKind.CAPTION or (
-                choice.anchor <= AnchorKind.PHRASE and "normalize-space" in choice.rule.xpath
-            ):
-                yield choice
-
-    def judge(rule: Rule, index: int) -> Outcome:
-        found = [text for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)]
-        if not found:
-            return Outcome.MISSED if index in places else Outcome.BLANK
-        if index in column.cells:
-            return Outcome.BLANK if set(found) <= set(column.cells[index].values) else Outcome.WRONG
-        is_right = index in places and found[0] == places[index][1] and (field.many or len(set(found)) == 1)
-        return Outcome.RIGHT if is_right and are_alike(found, column) else Outcome.WRONG
-
-    spares = best_rules(
-        offer, judge, list(places), [index for index in range(len(pages)) if index not in places], 0
-    )
-    rules = (*field.rules, *(choice.rule for choice in spares))[:MAX_RULES]
-    return replace(field, rules=rules) if spares else None
-
-
-def _is_plain_value(rule: Rule, column: Column) -> bool:
-    """Whether it is all that its caption names. After "Price:", a class or a look may pick one of several."""
-    if column.node.holder.tag == "a" and not column.node.place:
-        return True
-    has_caption = rule.after.endswith(COLONS) or _CAPTION_TEST.search(rule.xpath)
-    last_step = _CAPTION_TEST.split(rule.xpath)[-1]
-    return bool(has_caption) and (bool(rule.after) or not _PICKING_TEST.search(last_step))
-
-
-def _caption_of(column: Column, index: int) -> str:
-    if column.cut.after.endswith(COLONS):
-        return column.cut.after
-    spans = column.spans.get(index)
-    caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
-    return caption.text if caption and caption.is_marked else ""
-
-
-def _captioned_value(column: Column, index: int, own: set[str]) -> tuple[Node, str, str] | None:
-    """The node that the unit has behind its one such caption, its value, and the caption if that is in it."""
-    unit, captions = column.pages.units[index], captions_of(column.pages).of(index)
-    found = []
-    for at, leaf in enumerate(unit.leaves[:-1]):
-        if len(leaf.text) > SHORT_CHARS or leaf.is_unseen:
-            continue
-        words, colon, rest = leaf.text.partition(": ")
-        if colon and any(may_stand_for(f"{words}:", caption) for caption in own):
-            found.append((leaf.node if len(leaf.node.holder) else Node(leaf.node.holder), rest, f"{words}:"))
-        elif at in captions and any(may_stand_for(leaf.text, caption) for caption in own):
-            node = _node_after(unit, captions[at])
-            found.append((node, unit.text(node), ""))
-    values = {text for _, text, _ in found}
-    return found[0] if len(values) == 1 and are_alike(list(values), column) else None
-
-
-def _node_after(unit: Unit, caption: Caption) -> Node:
-    leaves = unit.leaves[caption.leaf + 1 : caption.end] or unit.leaves[caption.leaf + 1 :]
-    leaf = next((own for own in leaves if has_content(own.text) and not own.is_struck), leaves[0])
-    return leaf.node if len(leaf.node.holder) else Node(leaf.node.holder)

@@ -1,0 +1,150 @@
+"""Reading the sampled pages that a taught rule leaves empty, though they have its caption.
+
+    example     <th>Salary:</th><td>£30,000</td>
+    unlabelled  <th>Estimated salary:</th><td>£32,000</td>       the rule gets a second spelling
+    unlabelled  <li><label>Salary:</label> <b>£28,000</b></li>   the field gets a spare rule
+
+Either must give values like the others, and change none of those.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from induction.learn.columns.captions import captions_of, has_content
+from induction.learn.columns.column import Column
+from induction.learn.columns.cuts import Cut
+from induction.learn.columns.nodes import Leaf, Node
+from induction.learn.columns.types import SHORT_CHARS, is_placeholder
+from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of
+from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in
+from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
+from induction.learn.teach.goals import Goal
+from induction.page.paths import literal
+from induction.page.tokens import COLONS
+from induction.wrapper.fields import Field, Rule, rule_texts
+
+_PICKING_TEST = re.compile(r"has-class|contains|@|last\(|\b(?:s|del|strike)\b")
+_ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]+?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
+
+
+class _Place(NamedTuple):
+    node: Node
+    value: str
+    lead: str = ""
+    """The caption, if it is in the node's text."""
+
+
+def with_other_captions(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
+    rule, *spares = field.rules
+    tests = {own["caption"]: own for own in CAPTION_TEST.finditer(rule.xpath) if own["sign"] == "="}
+    if not tests:
+        return None
+    caption, test = list(tests.items())[-1]
+    texts = (text for text in column.pages.census if len(text) <= SHORT_CHARS and text not in tests)
+    others = [text for text in texts if may_stand_for(text, caption)][:MAX_RULES]
+    twin, better = _unseen_twin(caption, column), None
+    if twin and twin not in (*others, *tests):
+        others.append(twin)
+    for other in others:
+        xpath = rule.xpath.replace(test[0], f"{test[0]} or {test['subject']}={literal(other)}")
+        proposal = replace(field, rules=(replace(rule, xpath=xpath), *spares))
+        read = Column.read(proposal, column.pages)
+        if read.keys == column.keys:
+            is_better = other == twin
+        else:
+            is_better = column.keys.items() < read.keys.items() and are_alike(
+                added_values(read, column), column
+            )
+        if is_better:
+            better, rule, column = proposal, proposal.rules[0], read
+    return better
+
+
+def _unseen_twin(caption: str, column: Column) -> str:
+    """ "Guest" for "Guests" if no sampled list had one item, and "bed" for "beds" if no count was 1."""
+    word = _ONE_WORD.fullmatch(caption)
+    if not word:
+        return ""
+    sizes = {len(cell.values) for cell in column.cells.values()}
+    if not word["plural"]:
+        return f"{word['stem']}s{word['colon']}" if column.many and sizes == {1} else ""
+    is_count = all(text.isdecimal() for text in column.texts) and not word["colon"]
+    return word["stem"] + word["colon"] if is_count or (column.many and 1 not in sizes) else ""
+
+
+def with_spare_rules(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
+    pages = column.pages
+    own = {_caption_of(column, goal.unit) for goal in examples}
+    if "" in own or column.fill == 1 or not _is_plain_value(field.rules[0], column):
+        return None
+    places = {}
+    for index in range(len(pages)):
+        if index not in column.cells and (place := _captioned_value(column, index, own)):
+            places[index] = place
+
+    def offer(index: int) -> Iterator[Choice]:
+        node, _, lead = places[index]
+        cut = Cut(after=lead, unstruck=column.cut.unstruck)
+        looks = looks_of([node.text], cut) if lead else []
+        for choice in choices(pages, index, [node], cut, many=field.many, looks=looks):
+            if choice.anchor <= AnchorKind.PHRASE and (lead or captions_in(choice.rule.xpath)):
+                yield choice
+
+    def judge(rule: Rule, index: int) -> Outcome:
+        found = [text for text in rule_texts(rule, pages.units[index].scope) if not is_placeholder(text)]
+        if not found:
+            return Outcome.MISSED if index in places else Outcome.BLANK
+        if index in column.cells:
+            return Outcome.BLANK if set(found) <= set(column.cells[index].values) else Outcome.WRONG
+        is_right = (
+            index in places and found[0] == places[index].value and (field.many or len(set(found)) == 1)
+        )
+        return Outcome.RIGHT if is_right and are_alike(found, column) else Outcome.WRONG
+
+    others = [index for index in range(len(pages)) if index not in places]
+    spares = [choice.rule for choice in best_rules(offer, judge, list(places), others, tolerance=0)]
+    return replace(field, rules=(*field.rules, *spares)[:MAX_RULES]) if spares else None
+
+
+def _is_plain_value(rule: Rule, column: Column) -> bool:
+    """Whether it is all that its caption names. After "Price:", a class or a look may pick one of several."""
+    if column.node.holder.tag == "a" and not column.node.place:
+        return True
+    has_caption = rule.after.endswith(COLONS) or CAPTION_TEST.search(rule.xpath)
+    last_step = CAPTION_TEST.split(rule.xpath)[-1]
+    return bool(has_caption) and (bool(rule.after) or not _PICKING_TEST.search(last_step))
+
+
+def _caption_of(column: Column, index: int) -> str:
+    if column.cut.after.endswith(COLONS):
+        return column.cut.after
+    spans = column.spans.get(index)
+    caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
+    return caption.text if caption and caption.is_marked else ""
+
+
+def _captioned_value(column: Column, index: int, own: set[str]) -> _Place | None:
+    """What the unit has behind such a caption, if that is one value and like the column's."""
+    unit, captions = column.pages.units[index], captions_of(column.pages).of(index)
+    found = []
+    for at, leaf in enumerate(unit.leaves):
+        if len(leaf.text) > SHORT_CHARS or leaf.is_unseen:
+            continue
+        words, colon, rest = leaf.text.partition(": ")
+        if colon and any(may_stand_for(f"{words}:", caption) for caption in own):
+            found.append(_Place(_node_of(leaf), rest, f"{words}:"))
+        elif at in captions and any(may_stand_for(leaf.text, caption) for caption in own):
+            after = unit.leaves[at + 1 : captions[at].end]
+            values = (other for other in after if has_content(other.text) and not other.is_struck)
+            found += (_Place(_node_of(other), other.text) for other in islice(values, 1))
+    texts = {place.value for place in found}
+    return found[0] if len(texts) == 1 and are_alike(list(texts), column) else None
+
+
+def _node_of(leaf: Leaf) -> Node:
+    """Its element, if that holds nothing else."""
+    return leaf.node if len(leaf.node.holder) else Node(leaf.node.holder)
