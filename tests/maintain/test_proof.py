@@ -665,3 +665,15 @@ def test_a_new_kind_of_template_that_takes_an_unchanged_page_is_left_out():
     unchanged = read_sample(current, [parse(stall_page(1))])
     assert _without_poachers(candidate, unchanged).wrapper.templates == (heir, old)
     assert _without_poachers(candidate, []).wrapper.templates == (odd, heir, old)
+
+
+def test_one_known_page_outweighs_a_like_name_in_the_markup():
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "maker")
+    trace, reader = template.baseline.fields["maker"], Field("", (Rule("//q"),))
+    menus = [f'<q class="maker">{goods(number + 500)["maker"]} Group</q>' for number in range(4)]
+    column = Column.read(reader, PageSet.of([parse(stall_page(n, body=own)) for n, own in enumerate(menus)]))
+    unknown, known = (
+        Wanted(field, trace, keys, template.baseline.caption_set) for keys in ({}, {0: "0.html"})
+    )
+    assert (proof_of(unknown, column), proof_of(known, column)) == (Proof.STATED, Proof.NONE)

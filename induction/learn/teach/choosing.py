@@ -52,13 +52,26 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     fits = fitting_columns(name, goals, pages, many=many)
     if not fits:
         return None
+    ranking = _ranking(name, fits, goals)
+    best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
+    fuller = (fit for fit in ranking if _has_unlinked_too(fit, best) or _goes_further(fit, best, goals))
+    best = next(fuller, best)
+    kept = {value for goal in goals for value in goal.values or ()}
+    return profiled(
+        replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
+    )
+
+
+def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) -> list[FittingColumn]:
+    """The model's order, corrected for what the labelled sites are too few to teach it."""
     rows = example_features(name, fits, goals)
     chances = model("example").chances(rows)
     order = sorted(range(len(fits)), key=lambda at: -chances[at])
     # Small counts are often equal on the examples, and then only the name tells beds from baths.
     if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
-    ranking = sorted((fits[at] for at in order), key=lambda fit: _counts_far(fit) or _strays(fit, goals))
+    ranking = [fits[at] for at in order]
+    ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
         ranking.sort(key=lambda fit: fit.column.cut.trim)
@@ -68,14 +81,7 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     if meaning_of(name).place == "headline":
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
-    best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
-    best = next(
-        (fit for fit in ranking if _has_unlinked_too(fit, best) or _goes_further(fit, best, goals)), best
-    )
-    kept = {value for goal in goals for value in goal.values or ()}
-    return profiled(
-        replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
-    )
+    return ranking
 
 
 def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | None:
@@ -114,6 +120,14 @@ def _strays(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
     offsets = {unit: spans[0][0] - column.pages.headlines[unit] for unit, spans in column.spans.items()}
     known = [offsets[goal.unit] for goal in goals if goal.unit in offsets]
     return bool(known) and max(offsets.values()) > max(known) + abs(max(known)) + 2 * SAMPLED_CELLS
+
+
+def _runs_into_next_row(fit: FittingColumn) -> bool:
+    """Whether it is cut from one caption to the next, and some pages have a third between the two."""
+    column = fit.column
+    if not (column.cut.after.endswith(COLONS) and any(map(str.isalpha, column.cut.before))):
+        return False
+    return 0 < sum(": " in value for value in column.values) < MOST * len(column.values)
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
@@ -253,13 +267,10 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, int, bool, bool, int]:
-    """A value that stands alone is surer than one that is cut from a phrase, or sought by a word in it."""
-    cut = Cut.of(choice.rule)
-    is_cut = not cut.is_whole and not cut.after.endswith(COLONS)
-    is_sought = _SOUGHT_WORD.search(choice.rule.xpath) is not None
-    is_counted = choice.anchor >= AnchorKind.COUNTED
-    return is_counted, is_cut, choice.anchor, not _is_all_of_value(cut), is_sought, choice.length
+def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
+    """A value that stands alone is surer than one that is cut from a phrase."""
+    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
+    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:

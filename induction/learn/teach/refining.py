@@ -57,7 +57,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
 
 
 def refined_without_examples(field: Field, pages: PageSet) -> Field:
-    """For a field that was found by its name. Where most values are one plain text, those are its examples."""
+    """For a field that was found by name. Where most values are one plain text, those are its examples."""
     column = Column.read(field, pages)
     plain = []
     for unit, spans in column.spans.items():

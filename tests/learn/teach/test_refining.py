@@ -120,3 +120,22 @@ def test_examples_that_end_at_different_marks():
         )
 
     assert [value_on(number, body, name) for number in (20, 21)] == [name(20), name(21)]
+
+
+def test_an_optional_line_after_the_value_is_not_read():
+    def body(number):
+        fax = f"<b>Fax:</b> 555/100-{2000 + number}<br>" * is_odd_one(number)
+        town = f"<b>Town:</b> {word(number)}<br>"
+        return f"<p>{town}<b>Phone:</b> {phone(number)}<br>{fax}<b>Prices:</b> ${number}</p>"
+
+    def phone(number):
+        return f"555/100-{1000 + number}"
+
+    assert value_on(23, body, phone) == phone(23)
+
+
+def test_a_price_may_be_free():
+    def body(number):
+        return f'<p class="cost">{"Free" if number == 20 else f"£{number + 1}.50"}</p>'
+
+    assert value_on(20, body, lambda number: f"£{number + 1}.50") == "Free"
