@@ -244,7 +244,9 @@ def is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     unit, holder = column.pages.units[index], column.node.holder
     # A caption that a page has once is the page's own, whatever list is around it.
     is_once = column.crowd == 1 and not (column.many or own.features["linked"])
-    if holder not in unit.spans or (is_once and is_detail(column, own.features) and column.fill > MOST):
+    if holder not in unit.spans or (
+        is_once and is_detail(column.whole or column, own.features) and column.fill > MOST
+    ):
         return False
     start, end = unit.span(column.node) or unit.spans[holder]
     for layout in main_list:

@@ -98,8 +98,9 @@ def _cut_columns(column: Column) -> Iterator[Column]:
     if not column.many and max(map(len, column.texts)) <= LINE_CHARS and not any(map(kind_of, column.texts)):
         for separator in SEPARATORS:
             counts = [text.count(separator) for text in column.texts]
-            # "Austin, TX" and "Lee, Ann" are no lists, as each has just two parts.
-            is_pair = separator == ", " and len(counts) > _FEW_CELLS and set(counts) == {1}
+            # "Austin, TX" and "Lee, Ann; Day, Bo" are no lists of their halves.
+            pairs = [1 + text.count(";") for text in column.texts]
+            is_pair = separator == ", " and len(counts) > _FEW_CELLS and counts == pairs
             if sum(map(bool, counts)) > 1 and not is_pair:
                 cuts.append(column.cut._replace(split=separator))
     seen = [column.keys]

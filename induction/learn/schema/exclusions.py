@@ -23,6 +23,7 @@ from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
 
 _WORD = re.compile(r"[^\W\d]{4,}")
+_LONG_CAPTION = re.compile(r"[^\W\d]{6,}.*:")
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
 _MEASURES = frozenset({"size", "count", "sku", "id"})
 _FEW_SUBJECTS = 3
@@ -72,6 +73,15 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         and column.is_marked
         and row["all_covered"] <= MOST
         and _has_own_word(request, column.caption)
+    ):
+        return True
+    # "Destination: $680" is an amount, but says for what.
+    is_named = row["all_covered"] or row["twin_covered"] or column.pages.outer
+    if (
+        request.means("price")
+        and not is_named
+        and column.is_marked
+        and _LONG_CAPTION.fullmatch(column.caption)
     ):
         return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.

@@ -117,7 +117,8 @@ def _in_main_list(pages: PageSet) -> set[Column]:
 
 
 def _is_one_of_many(own: Ranked) -> bool:
-    return bool(own.column.crowd > 2 or own.features["repeated_around"] > log1p(1) or own.features["in_card"])
+    is_in_like_boxes = own.features["repeated_around"] > log1p(1) and own.column.crowd > 1
+    return bool(own.column.crowd > 2 or is_in_like_boxes or own.features["in_card"])
 
 
 def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records, ...]]:

@@ -84,3 +84,15 @@ def test_a_page_with_details_and_a_long_table_is_no_listing():
 
     extractor = taught(pages(body), schema={key: Spec() for key in ("name", "price", "engine")})
     assert extractor(page(20, body(20))).fields["engine"] == "2.0 L 120 hp I4"
+
+
+@pytest.mark.parametrize(("field", "isbn"), [("isbn_10", "0306406020"), ("isbn_13", "9780306406020")])
+def test_two_isbns_in_one_row(field, isbn):
+    def body(number):
+        return rows(number, **{"ISBN 10 / 13": f"0306406{number:03} / 9780306406{number:03}"})
+
+    assert value_named(field, body) == isbn
+
+
+def test_an_amount_that_says_what_it_is_for_is_no_price():
+    assert value_named("price", lambda number: rows(number, Destination=f"${700 + number}")) is None
