@@ -234,7 +234,11 @@ def _has_gaps(attempt: _Attempt) -> bool:
 
 def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt: _Attempt) -> CheckResult:
     candidate, trial, losses = attempt.candidate, attempt.trial, attempt.losses
-    alarms = [drift for drift in drifts if _needs_person(drift, losses, bool(candidate.refusals))]
+    alarms = [
+        drift
+        for drift in drifts
+        if _needs_person(drift, losses, bool(candidate.refusals)) or _has_only_moved(drift, attempt)
+    ]
     if not trial.passed and not alarms and not (losses.missed and losses.guessed):
         return CheckResult(verdict)
     troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
@@ -279,6 +283,15 @@ def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:
     return (
         (is_loss and drift.is_alarming) or (is_lost and drift.is_sure) or drift.is_harmful
     ) and not drift.is_lost
+
+
+def _has_only_moved(drift: Drift, attempt: _Attempt) -> bool:
+    """Whether the candidate finds the value on most of the pages that seem to lack it."""
+    subject, symptom = drift.signal
+    found = [
+        after for before, after in attempt.pairs if before in drift.readings and after.values.get(subject)
+    ]
+    return symptom == "missing" and len(found) > max(_ODD_PAGES, len(drift.readings) / 2)
 
 
 def _with_guesses(wrapper: Wrapper, successions: Sequence[Succession]) -> Wrapper:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from induction.learn.baseline import first_items
 from induction.learn.carry import for_sibling
 from induction.learn.columns.column import Column, texts_of
+from induction.learn.columns.profile import take_profile
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import format_of
 from induction.learn.lists.features import ranked_regions
@@ -31,7 +32,7 @@ from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
-from induction.wrapper.profile import Profile
+from induction.wrapper.profile import Profile, is_figure
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec
 from induction.wrapper.values.currencies import may_be_same
@@ -358,7 +359,10 @@ def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
 
 
 def _inherited_profile(old: Profile, new: Profile, texts: Sequence[Sequence[str]]) -> Profile:
-    """Where a page lacks the value, a new rule may read the paragraph in its place. That stays refused."""
+    """On an odd page, a new rule may read a paragraph or a whole price box. That stays refused."""
+    if "digits" in old.firm and 0 < sum(not is_figure(own[0]) for own in texts if own) < SOME * len(texts):
+        shapes = take_profile([own for own in texts if all(map(is_figure, own))]).shapes
+        new = replace(new, shapes=shapes, firm=tuple(dict.fromkeys((*new.firm, "digits"))))
     too_long = sum(any(map(old.is_too_long, own)) for own in texts)
     if 0 < too_long < SOME * len(texts):
         new = replace(new, length=old.length, firm=tuple(dict.fromkeys(("length", *new.firm))))

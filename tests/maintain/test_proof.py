@@ -7,15 +7,18 @@ from msgspec.structs import replace
 
 from induction.jobs.induce import induce_pages
 from induction.learn.columns.column import Column
+from induction.learn.columns.profile import take_profile
 from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
+from induction.maintain.gate import Trial
 from induction.maintain.health import read_sample
 from induction.maintain.losses import read_names
 from induction.maintain.rebuild import Candidate, Succession, _belongs_with, _holds_fields
 from induction.maintain.recovery import _without_poachers
+from induction.maintain.repair import _inherited_profile
 from induction.page.blocks import Content
 from induction.page.model import Page
 from induction.page.parse import parse
@@ -677,3 +680,27 @@ def test_one_known_page_outweighs_a_like_name_in_the_markup():
         Wanted(field, trace, keys, template.baseline.caption_set) for keys in ({}, {0: "0.html"})
     )
     assert (proof_of(unknown, column), proof_of(known, column)) == (Proof.STATED, Proof.NONE)
+
+
+def test_a_repaired_price_still_refuses_the_whole_box_of_a_sale():
+    old = take_profile([[f"£{10 + number}.00"] for number in range(12)])
+    texts = [[f"£{30 + number}.00"] for number in range(9)] + [["Old price was: £50.00. Now it is: £40.00"]]
+    profile = _inherited_profile(old, take_profile(texts), texts)
+    profile.check("£7.00")
+    with pytest.raises(ValueError, match="starts with a caption"):
+        profile.check(texts[-1][0])
+
+
+def test_a_value_that_has_only_moved_is_not_healthy_when_its_repair_fails_the_trial(monkeypatch):
+    def before(number):
+        note = f'<i class="glaze">{goods(number + 900)["maker"]}</i>' * (number % 6 > 0)
+        return stall_page(number, body=note + story(number))
+
+    def after(number):
+        return Page(re.sub(rb"(</?)i\b", rb"\1u", before(number).body), f"{number}.html")
+
+    pages = [before(number) for number in OLD]
+    examples = tuple(Example(f"{n}.html", {"glaze": goods(n + 900)["maker"]}) for n in (1, 2))
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[1:3]).wrapper
+    monkeypatch.setattr("induction.maintain.recovery.try_candidate", lambda *_: Trial(4, 1, 2, passed=False))
+    assert night(wrapper, [after(number) for number in NEW]).verdict.verdict == "held"

@@ -118,7 +118,11 @@ def _prefer_whole_dates(chances: dict[Column, float]) -> None:
 
 def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
     """By the words at a figure's edge ("3 bedrooms", "Serves 4"), by an icon, or by stars or a button."""
-    if row["aside"] or not row["clean"]:
+    if row["aside"]:
+        return False
+    if request.means("author") and row["markup_exact"] and own.features["holds_date"] == 1:
+        return _stands_alone(own.column) and not row["is_cut"]  # A byline, which its forms cut to the name.
+    if not row["clean"]:
         return False
     if is_stated_in_attribute(own):
         return row["telling_look"] == 1

@@ -356,7 +356,7 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if _loses_meaning(request, part, whole):
         return False
     is_behind_pictogram = _is_pictogram(part.cut.after.strip()) and not part.cut.before
-    if is_behind_pictogram or _is_the_wanted_isbn(request, part, whole):
+    if is_behind_pictogram:
         return True
     if 0 <= exact_share(request.meaning, whole) < MOST:
         is_first = not any(map(str.isdigit, whole.texts[0].partition(part.texts[0])[0]))
@@ -384,14 +384,6 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
     if request.meaning.place == "subject" and rests < _KINDS_OF_PAGE:
         return True
     return is_headline or _ends_in_link(whole, rests.pop())
-
-
-def _is_the_wanted_isbn(request: Request, part: Column, whole: Column) -> bool:
-    """Of the two in "0306406152 / 9780306406157", the longer, unless the name says 10."""
-    if request.meaning.look != "isbn" or look_share(request.meaning, whole):
-        return False
-    lengths = {len(text.replace("-", "")) for text in part.texts}
-    return look_share(request.meaning, part) == 1 and lengths == {10 if request.says("10") else 13}
 
 
 def _is_just_the_date(part: Column, whole: Column) -> bool:
