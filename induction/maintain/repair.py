@@ -32,7 +32,7 @@ from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
 from induction.wrapper.model import Edit, Template
-from induction.wrapper.profile import Profile, is_figure
+from induction.wrapper.profile import Profile
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec
 from induction.wrapper.values.currencies import may_be_same
@@ -360,12 +360,13 @@ def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
 
 def _inherited_profile(old: Profile, new: Profile, texts: Sequence[Sequence[str]]) -> Profile:
     """On an odd page, a new rule may read a paragraph or a whole price box. That stays refused."""
-    if "digits" in old.firm and 0 < sum(not is_figure(own[0]) for own in texts if own) < SOME * len(texts):
-        shapes = take_profile([own for own in texts if all(map(is_figure, own))]).shapes
-        new = replace(new, shapes=shapes, firm=tuple(dict.fromkeys((*new.firm, "digits"))))
-    too_long = sum(any(map(old.is_too_long, own)) for own in texts)
-    if 0 < too_long < SOME * len(texts):
-        new = replace(new, length=old.length, firm=tuple(dict.fromkeys(("length", *new.firm))))
+    # A redesign may write every figure in a new shape, but not turn figures into words.
+    lenient = replace(old, firm=tuple(trait for trait in old.firm if trait in ("length", "digits")))
+    usual = [own for own in texts if all(map(lenient.allows, own))]
+    if 0 < len(texts) - len(usual) < SOME * len(texts):
+        kept = take_profile(usual)
+        firm = tuple(dict.fromkeys((*lenient.firm, *new.firm)))
+        new = replace(new, length=kept.length, shapes=kept.shapes, firm=firm)
     return replace(new, always=False) if old.fill < 1 else new
 
 

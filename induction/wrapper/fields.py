@@ -25,6 +25,7 @@ _QUOTED_CHARS = 120
 _PROGRAM_SLIPS = frozenset({"NaN", "undefined", "[object Object]", "Invalid Date"})
 # How Go and .NET, MySQL, PHP and Unix write a date that was never set.
 _UNSET_DATES = ("0001-01-01", "0000-00-00", "-0001-11-30", "1970-01-01T00:00:00", "1970-01-01 00:00:00")
+_DASHES = frozenset("-–—")
 _NOTE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _JOINT = r"(?:[\s,;:|/·•、&–]|\b(?:and|und|et)\b)"
 # The full stop of "Inc." or "Jr." is its own.
@@ -148,7 +149,16 @@ def field_texts(field: Field, scope: Scope) -> list[str]:
         found = list(dict.fromkeys(found))
         if len(found) > 1:
             raise ValueError(f"{len(found)} different values where one is expected: {quoted(*found)}")
-    return [text for text in found if text not in field.blanks] if field.blanks else found
+    if field.blanks or not _DASHES.isdisjoint(found):
+        return [text for text in found if not _is_blank(field, text)]
+    return found
+
+
+def _is_blank(field: Field, text: str) -> bool:
+    """In the place of a figure a dash means that there is none, though no sampled page had one."""
+    return text in field.blanks or (
+        text in _DASHES and field.profile is not None and "digits" in field.profile.firm
+    )
 
 
 def rule_values(rule: Rule, context: Element) -> list[str]:
@@ -266,7 +276,7 @@ def _read_groups(group: Field, scope: Scope, origin: Origin, problems: list[str]
 
 
 def says_blank(field: Field, scope: Scope) -> bool:
-    return any(text in field.blanks for rule in field.rules[:1] for text in rule_texts(rule, scope))
+    return any(_is_blank(field, text) for rule in field.rules[:1] for text in rule_texts(rule, scope))
 
 
 def quoted(*texts: str) -> str:

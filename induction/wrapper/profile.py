@@ -40,8 +40,12 @@ class Profile(Stored, frozen=True):
     samples: tuple[str, ...] = ()
     """A few values, for people to read."""
 
-    def is_too_long(self, text: str) -> bool:
-        return "length" in self.firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK
+    def allows(self, text: str) -> bool:
+        try:
+            self.check(text)
+        except ValueError:
+            return False
+        return True
 
     def _is_stray_caption(self, text: str) -> bool:
         is_caption = _CAPTION.fullmatch(f"{text} ") is not None
@@ -50,7 +54,7 @@ class Profile(Stored, frozen=True):
     def check(self, text: str) -> None:
         """Raise ValueError, with the reason, if `text` breaks a firm trait."""
         firm = self.firm
-        if self.is_too_long(text):
+        if "length" in firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK:
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
             if text.casefold() in FREE_WORDS and _CURRENCY_SIGN.search("".join(self.shapes)):

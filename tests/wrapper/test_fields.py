@@ -46,6 +46,11 @@ def test_trimmed_items(text, items):
     assert rule_values(Rule("//p", split=",", trim=True), parse_html(f"<p>{text}</p>").root) == items
 
 
+def test_a_dash_in_the_place_of_a_figure_is_no_value_and_no_problem():
+    field = Field("share", (Rule("//td"),), profile=Profile(9, 1.0, always=True, firm=("digits",)))
+    assert read(field, "<table><tr><td>–</td></tr></table>") == (None, [])
+
+
 def test_dropped_parts():
     root = parse_html("<h1><small>New</small> Tin <i>lamp</i> <del>£9</del></h1><h1 hidden>Old</h1>").root
     assert rule_values(Rule("//h1", drop="small", unstruck=True), root) == ["Tin lamp"]
