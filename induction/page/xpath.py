@@ -22,6 +22,14 @@ _SEARCH = re.compile(r"//(?:[A-Za-z][\w-]*|\*|text\(\))(?:\[_*\])*(?=[/)| ]|$)")
 _TEST = re.compile(
     r".*[=<>].*|(?:contains|starts-with|has-class|not)\(.*\)|[@.A-Za-z](?:[\w/.:@*\[\]-]|(?<=text)\(\))*"
 )
+_KNOWN_CALLS = (
+    "last position count id local-name namespace-uri name string concat starts-with contains substring "
+    "substring-before substring-after string-length normalize-space translate boolean not true false lang "
+    "number sum floor ceiling round text node comment processing-instruction and or div mod"
+).split()
+_UNKNOWN_NAME = re.compile(
+    rf'\$[\w-]+|(?<![\w.-])(?!(?:{"|".join(_KNOWN_CALLS)})\s*\(|has-class\(\s*""\s*\))[A-Za-z_][\w.-]*(?=\s*\()'
+)
 
 
 def standard_xpath(xpath: str) -> str:
@@ -55,9 +63,13 @@ def exists(context: Element, xpath: str) -> bool:
     return bool(compiled(xpath)(context))
 
 
+@lru_cache(maxsize=16384)
 def check_xpath(xpath: str) -> None:
     """Raise ValueError unless `xpath` is valid. Stored types call this as they are loaded."""
     try:
+        # libxml2 looks a name up only when it comes to it, and a predicate waits for a page that fits.
+        if unknown := _UNKNOWN_NAME.search(re.sub(_STRING, '""', xpath)):
+            raise ValueError(f"{unknown[0]} is not known")
         compiled(xpath)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
         raise ValueError(f"{xpath!r} is not valid XPath 1.0 ({error})") from error

@@ -26,8 +26,9 @@ _PROGRAM_SLIPS = frozenset({"NaN", "undefined", "[object Object]", "Invalid Date
 # How Go and .NET, MySQL, PHP and Unix write a date that was never set.
 _UNSET_DATES = ("0001-01-01", "0000-00-00", "-0001-11-30", "1970-01-01T00:00:00", "1970-01-01 00:00:00")
 _DASHES = frozenset("-–—")
-_NOTE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _JOINT = r"(?:[\s,;:|/·•、&–]|\b(?:and|und|et)\b)"
+# A note stands apart at an item's end, unlike the brackets of "401(k)" and "(Don't) Look".
+_NOTE = re.compile(r"(?:(?<!\w)[(\[]|（)[^()（）\[\]]*[)）\]](?=\s*(?:[,;:|/·•、&.(\[]|(?:and|und|et)\b|$))")
 # The full stop of "Inc." or "Jr." is its own.
 _ITEM_ENDS = re.compile(rf"^{_JOINT}+|(?<!\s)(?:{_JOINT}{{1,9}}|(?<=[a-z\d-]{{4}})\.\s*)$")
 
@@ -55,6 +56,8 @@ class Rule(Stored, frozen=True):
     """Keep the parts from `part` up to this one, as one value."""
     trim: bool = False
     """The values are a list's items. Each loses its notes in brackets, and the separators at its ends."""
+    joint: str = ""
+    """With `trim` and `split`: a word that separates items too, as " and " does the last two."""
     hidden: bool = False
     """The value may be in a part of the page that is hidden."""
     unstruck: bool = False
@@ -67,8 +70,8 @@ class Rule(Stored, frozen=True):
             raise ValueError("a rule with `drop` cannot also have `json` or `join`")
         if (self.part and not self.split) or (self.through and not self.part):
             raise ValueError("`part` needs `split`, and `through` needs `part`")
-        if self.trim and self.part:
-            raise ValueError("a rule with `trim` cannot also have `part`")
+        if (self.trim and self.part) or (self.joint and not (self.trim and self.split)):
+            raise ValueError("a rule with `trim` cannot have `part`, and `joint` needs `trim` and `split`")
 
 
 class Field(Stored, frozen=True):
@@ -233,6 +236,7 @@ def cut_text(rule: Rule, text: str) -> list[str]:
         text = text.partition(rule.before)[0]
     if rule.trim:
         text = _NOTE.sub("", text)
+        text = text.replace(rule.joint, rule.split) if rule.joint else text
         return [_ITEM_ENDS.sub("", item) for item in (text.split(rule.split) if rule.split else [text])]
     if not rule.split:
         return [text]

@@ -40,6 +40,7 @@ def test_cuts(steps, values):
         (", Acme Inc., risk factors.", ["Acme Inc.", "risk factors"]),
         ("Andrea, Brigitte &", ["Andrea", "Brigitte"]),
         ("(voice) and", []),
+        ("401(k), (Don't) Look (2008)", ["401(k)", "(Don't) Look"]),
     ],
 )
 def test_trimmed_items(text, items):
@@ -54,6 +55,12 @@ def test_a_dash_in_the_place_of_a_figure_is_no_value_and_no_problem():
 def test_dropped_parts():
     root = parse_html("<h1><small>New</small> Tin <i>lamp</i> <del>£9</del></h1><h1 hidden>Old</h1>").root
     assert rule_values(Rule("//h1", drop="small", unstruck=True), root) == ["Tin lamp"]
+
+
+@pytest.mark.parametrize("xpath", ['//b[hasclass("x")]', "//b[$x]", "//b[has-class()]", "//b[. or foo (1)]"])
+def test_an_unknown_name_is_refused_before_any_page_reaches_it(xpath):
+    with pytest.raises(ValueError, match="is not known"):
+        Rule(xpath)
 
 
 def test_a_part_needs_a_separator():

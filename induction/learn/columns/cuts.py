@@ -46,6 +46,7 @@ class Cut(NamedTuple):
     unstruck: bool = False
     drop: str = ""
     trim: bool = False
+    joint: str = ""
 
     @classmethod
     def of(cls, rule: Rule) -> "Cut":

@@ -19,13 +19,16 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder
+from induction.learn.columns.units import Unit
 from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of
-from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in
+from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in, named_steps
 from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
-from induction.learn.teach.goals import Goal
+from induction.learn.teach.goals import Goal, is_side_box
+from induction.page.model import Element
 from induction.page.paths import literal
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.profile import has_digit, is_figure
 
 _PICKING_TEST = re.compile(r"has-class|contains|@|last\(|\b(?:s|del|strike)\b")
 _ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]+?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
@@ -36,6 +39,19 @@ class _Place(NamedTuple):
     value: str
     lead: str = ""
     """The caption, if it is in the node's text."""
+
+
+def without_other_meanings(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
+    """The rule writer takes "Owners" for the plural of "Owner", but its values may be counts."""
+    rule, *spares = field.rules
+    for test in CAPTION_TEST.finditer(rule.xpath):
+        xpath = rule.xpath.replace(f" or {test[0]}", "").replace(f"{test[0]} or ", "")
+        proposal = replace(field, rules=(replace(rule, xpath=xpath), *spares))
+        if xpath != rule.xpath and (read := Column.read(proposal, column.pages)).cells:
+            lost = added_values(column, read)
+            if lost and all(map(is_figure, lost)) and not any(map(has_digit, read.values)):
+                return proposal
+    return None
 
 
 def with_other_captions(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
@@ -83,7 +99,8 @@ def with_spare_rules(field: Field, column: Column, examples: Sequence[Goal]) -> 
         return None
     places = {}
     for index in range(len(pages)):
-        if index not in column.cells and (place := _captioned_value(column, index, own)):
+        place = _captioned_value(column, index, own) if index not in column.cells else None
+        if place and not _is_elsewhere(place.node.holder, pages.units[index], column):
             places[index] = place
 
     def offer(index: int) -> Iterator[Choice]:
@@ -117,6 +134,20 @@ def _is_plain_value(rule: Rule, column: Column) -> bool:
     has_caption = rule.after.endswith(COLONS) or CAPTION_TEST.search(rule.xpath)
     last_step = CAPTION_TEST.split(rule.xpath)[-1]
     return bool(has_caption) and (bool(rule.after) or not _PICKING_TEST.search(last_step))
+
+
+def _is_elsewhere(element: Element, unit: Unit, column: Column) -> bool:
+    """Whether it is in a side box, or outside the column's own box though the unit has that."""
+    around = [element, *element.iterancestors()]
+    usual = column.pages.units[column.sample[0][0]]
+    own = [box for box in column.node.holder.iterancestors() if box in usual.spans]
+    if any(map(is_side_box, around)) and not any(map(is_side_box, own)):
+        return True
+    # The innermost named box that has other rows too.
+    boxes = (box for box in own if usual.spans[box][1] - usual.spans[box][0] > MAX_RULES)
+    step = next((step for box in boxes for step in named_steps(box)[:1]), None)
+    found = unit.scope.elements(f".//{step.xpath}") if step else []
+    return bool(found) and set(found).isdisjoint(around)
 
 
 def _caption_of(column: Column, index: int) -> str:

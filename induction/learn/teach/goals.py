@@ -35,6 +35,7 @@ from induction.learn.rules.search import (
 )
 from induction.learn.rules.steps import AnchorKind
 from induction.page.hints import Role, roles
+from induction.page.model import Element
 from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
@@ -225,7 +226,7 @@ class GoalSearch:
 
         def doubts(spot: Spot) -> int:
             around = (spot.node.holder, *islice(spot.node.holder.iterancestors(), SAMPLED_CELLS))
-            is_aside = any(element.tag != "body" and roles(element) & _ASIDE_ROLES for element in around)
+            is_aside = any(map(is_side_box, around))
             is_unseen = bool(spot.cut.json or spot.cut.hidden or spot.node.is_attribute)
             return 2 * sum(_place(spot) not in places for places in others) + is_aside + is_unseen
 
@@ -242,6 +243,10 @@ class GoalSearch:
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
         return [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
+
+
+def is_side_box(element: Element) -> bool:
+    return element.tag != "body" and not _ASIDE_ROLES.isdisjoint(roles(element))
 
 
 def _serves(cut: Cut, others: Collection[Cut]) -> bool:

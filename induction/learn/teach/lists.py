@@ -24,6 +24,7 @@ from induction.page.paths import literal
 from induction.page.xpath import exists
 
 _SEPARATORS = (",", ";", "|", "/", "·", "•", "、")
+_JOINTS = (" and ", " & ", " und ", " et ", " y ", " e ")
 _MAX_BOX_PATHS = 12
 _SHORTEST_CAPTION = 4
 # Roles, notes and captions may make a list's box this many times as long as its items.
@@ -91,8 +92,11 @@ def _readers(boxes: dict[Goal, Element]) -> Iterator[Reader]:
     yield from ((path, cut) for path in _element_paths(boxes))
     texts = [leaf.text for box in boxes.values() for leaf in read_leaves([box])[0] if not leaf.in_link]
     separators = [own for own in _SEPARATORS if any(own in text for text in texts)]
-    for separator in (*separators[:2], ""):
-        trimmed = cut._replace(split=separator, trim=True)
+    cuts = [cut._replace(split=separator, trim=True) for separator in (*separators[:2], "")]
+    cuts += (
+        cut._replace(split=",", trim=True, joint=own) for own in _JOINTS if any(own in text for text in texts)
+    )
+    for trimmed in cuts:
         if path := _text_path(boxes, trimmed):
             yield path, trimmed
 

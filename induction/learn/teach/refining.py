@@ -16,23 +16,29 @@ from msgspec.structs import replace
 from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import is_ragged
 from induction.learn.columns.nodes import Node
+from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import counts_position
 from induction.learn.rules.search import MAX_RULES, profiled
-from induction.learn.rules.steps import bare_step, plain_step
+from induction.learn.rules.steps import bare_step, named_steps
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import are_alike
-from induction.learn.teach.gaps import with_other_captions, with_spare_rules
+from induction.learn.teach.gaps import with_other_captions, with_spare_rules, without_other_meanings
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS
+from induction.page.xpath import exists
 from induction.wrapper.fields import Field
+from induction.wrapper.profile import has_digit, is_figure
+from induction.wrapper.values.periods import periods_in
 
 _LIST_SEPARATORS = (" / ", "|", "•", "·", ";", "、", ", ", "/")
-# Without a class, other inline elements stress a value's own words or link them.
-_SMALL_PRINT_TAGS = ("small", "font")
-_STRESSING_TAGS = ("i", "em", "sup", "sub", "abbr", "cite", "ruby", "time")
+_ASIDE_NAME = re.compile(
+    r"badge|flag|label|pill|sticker|ribbon|status|hint|help|note|rank|closed|sold|new|sale|more",
+    re.IGNORECASE,
+)
+_SUFFIX = re.compile(r"(?:Inc|Ltd|LLC|Co|Jr|Sr|II+|Ph\.?D|M\.?D|S\.A|GmbH)\.?")
 _JOINING_END = re.compile(r"(?:[&+–]|\b(?:and|or|to|und|et|y))$")
 
 
@@ -42,6 +48,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         _without_steady_items,
         _without_additions,
         _as_lists,
+        without_other_meanings,
         with_other_captions,
         with_spare_rules,
     ):
@@ -89,16 +96,13 @@ def _without_additions(field: Field, column: Column, examples: Sequence[Goal]) -
     rule, *spares = field.rules
     if rule.json or rule.join or column.node.place or max(map(len, column.texts)) > LINE_CHARS:
         return None
-    units = column.pages.units
-    typed = [(units[goal.unit], node) for goal in examples for node in column.cells[goal.unit].nodes]
-    known = {part for _, node in typed for part in node.element.iterdescendants()}
-    is_plain = all((span := unit.span(node)) and span[1] - span[0] == 1 for unit, node in typed)
+    typed = [node.element for goal in examples for node in column.cells[goal.unit].nodes]
     steps = set()
     for index, cell in column.cells.items():
-        for part in (part for node in cell.nodes for part in _edge_parts(units[index], node.element)):
-            # Among a value's several parts, one more is an addition only if it is a set phrase.
-            is_foreign = is_plain or column.pages.census[units[index].text(Node(part))] > 1
-            if is_foreign and (step := _step_to_addition(part, known)):
+        unit = column.pages.units[index]
+        for part in (part for node in cell.nodes for part in _edge_parts(unit, node.element)):
+            step = _step_to(part)
+            if step and _is_addition(part, unit, column) and not any(exists(own, step) for own in typed):
                 steps.add(step)
     if not steps:
         return None
@@ -118,17 +122,24 @@ def _edge_parts(unit: Unit, element: Element) -> Iterator[Element]:
             yield child
 
 
-def _step_to_addition(part: Element, known: set[Element]) -> str:
-    """Empty if the part may be one of the value's own. `known` are the parts of the examples."""
-    is_set_apart = bool(part.get("class") or part.get("id")) or part.tag in (*_SMALL_PRINT_TAGS, *BLOCK_TAGS)
-    if not is_set_apart or part.tag in _STRESSING_TAGS:
-        return ""
-    namesakes = [other for other in known if other.tag == part.tag]
-    if not namesakes and part.tag != "a":
-        return bare_step(part).xpath
-    step = plain_step(part)
-    is_new = step != bare_step(part) and all(plain_step(other) != step for other in namesakes)
-    return step.xpath if is_new else ""
+def _step_to(part: Element) -> str:
+    """By a name, since another `span` may hold the cents. Empty if it has none, and is no small print."""
+    step = next(iter(named_steps(part)), None)
+    return step.xpath if step else bare_step(part).xpath * (part.tag == "small")
+
+
+def _is_addition(part: Element, unit: Unit, column: Column) -> bool:
+    """A unit, a suffix or a second line has an element of its own too, so there must be a sign."""
+    text = unit.text(Node(part))
+    if periods_in(text):
+        return False
+    if _ASIDE_NAME.search(markup_names(part)) or (text.startswith("(") and text.endswith(")")):
+        return True
+    is_set_phrase = column.pages.census[text] > 1
+    if part.tag == "a" or part.tag in BLOCK_TAGS:
+        return is_set_phrase and not has_digit(text)
+    is_words = not any(map(is_figure, column.texts)) and not has_digit(text) and not _SUFFIX.fullmatch(text)
+    return is_words and (is_set_phrase or part.tag == "small")
 
 
 def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
@@ -142,9 +153,7 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         if any(element.find(".//br") is not None for element in elements):
             options.append(replace(rule, xpath=f"{rule.xpath}//text()"))
     for separator in _LIST_SEPARATORS:
-        counts = {value.count(separator) for value in column.values}
-        # "Austin, TX" on every page is no list.
-        if any(counts) and counts != {1}:
+        if _separates_items(separator, column.values):
             options.append(replace(rule, split=separator))
     for option in options:
         proposal = replace(field, rules=(option, *spares))
@@ -152,3 +161,13 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         if len(items) > len(column.cells) and are_alike(items, column):
             return proposal
     return None
+
+
+def _separates_items(separator: str, values: Sequence[str]) -> bool:
+    """A comma or a slash may be inside one item too: "Acme, Inc.", or "Austin, TX" on every page."""
+    later = {part.strip() for value in values for part in value.split(separator)[1:]}
+    if not later or all(value.count(separator) == 1 for value in values):
+        return False
+    if separator not in (", ", "/"):
+        return True
+    return not any(map(_SUFFIX.fullmatch, later)) and (len(later) > 1 or not later.isdisjoint(values))

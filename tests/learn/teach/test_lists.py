@@ -27,6 +27,11 @@ def in_a_sentence(number):
     return f"<dl><dt>Cast:</dt><dd>{', '.join(first)}, and {last}</dd></dl>"
 
 
+def joined_by_and(number):
+    first, *middle, last = names(number)
+    return f"<dl><dt>Cast:</dt><dd>{', '.join([linked(first), *middle])} and {last}</dd></dl>"
+
+
 def under_one_class(number):
     rows = {"Cast:": names(number), "Crew:": names(-number - 1)}
     box = '<div class="info"><h5>{}</h5> {} <a class="all">all {}</a></div>'
@@ -61,6 +66,7 @@ def items_with_notes(number):
     [
         with_roles,
         in_a_sentence,
+        joined_by_and,
         under_one_class,
         folded,
         with_a_full_stop,

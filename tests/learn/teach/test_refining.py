@@ -33,7 +33,12 @@ def test_an_addition_that_no_example_had_is_left_out(marked_up):
 
 @pytest.mark.parametrize(
     ("marked_up", "shown"),
-    [("{} <i>Junior</i>", "{} Junior"), ('{} and <a class="who" href="/bo">Bo</a>', "{} and Bo")],
+    [
+        ("{} <i>Junior</i>", "{} Junior"),
+        ('{} and <a class="who" href="/bo">Bo</a>', "{} and Bo"),
+        ('{} <span class="suffix">Jr.</span>', "{} Jr."),
+        ('{}<br><span class="line2">Suite 13</span>', "{} Suite 13"),
+    ],
 )
 def test_a_values_own_words_stay(marked_up, shown):
     def body(number):
@@ -139,3 +144,55 @@ def test_a_price_may_be_free():
         return f'<p class="cost">{"Free" if number == 20 else f"£{number + 1}.50"}</p>'
 
     assert value_on(20, body, lambda number: f"£{number + 1}.50") == "Free"
+
+
+@pytest.mark.parametrize(
+    ("part", "shown"),
+    [(' <span class="unit">million</span>', " million"), (" <small>per week</small>", " per week")],
+)
+def test_a_figure_keeps_its_unit(part, shown):
+    def body(number):
+        return f'<p class="cost">£{10 + number}{part * is_odd_one(number)}</p>'
+
+    assert value_on(23, body, lambda number: f"£{10 + number}") == f"£33{shown}"
+
+
+def test_only_the_badge_that_was_seen_is_left_out():
+    def body(number):
+        part = (
+            ' <span lang="fr">Café</span>'
+            if number == 20
+            else ' <span class="badge">New</span>' * is_odd_one(number)
+        )
+        return f'<p class="maker">{name(number)}{part}</p>'
+
+    assert value_on(20, body, name) == f"{name(20)} Café"
+
+
+@pytest.mark.parametrize("box", ['<aside class="similar">{}</aside>', '<div class="agent">{}</div>'])
+def test_the_same_caption_in_another_box_is_not_the_value(box):
+    def body(number):
+        rows = {"Town": word(number), "Kind": word(-number)} | (
+            {} if is_odd_one(number) else {"Maker": name(number)}
+        )
+        table = "".join(f"<tr><th>{key}:</th><td>{value}</td></tr>" for key, value in rows.items())
+        other = box.format(f"<p><b>Maker:</b> <span>{name(-number)}</span></p>") * is_odd_one(number)
+        return f'<table class="facts">{table}</table>{other}'
+
+    assert value_on(23, body, name) is None
+
+
+def test_a_plural_that_counts_is_another_caption():
+    def body(number):
+        caption, value = ("Owners", number) if is_odd_one(number) else ("Owner", name(number))
+        return f"<dl><dt>Town</dt><dd>{word(number)}</dd><dt>{caption}</dt><dd>{value}</dd></dl>"
+
+    assert value_on(23, body, name) is None
+
+
+@pytest.mark.parametrize("ending", [", Inc.", ", Texas"])
+def test_a_comma_inside_one_item(ending):
+    def body(number):
+        return f'<p class="makers">{word(number)}{ending * is_odd_one(number)}</p>'
+
+    assert value_on(23, body, lambda number: [word(number)]) == [word(23) + ending]
