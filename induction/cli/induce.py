@@ -172,6 +172,6 @@ def _say_induced(induced: "Induced") -> None:
         say(f"  sampled pages that share a template with no other: {induced.strays}")
     if induced.pin_note:
         say(f"  {induced.pin_note}")
-    for problem in induced.problems:
-        say(f"  {problem}")
+    for sentence in (*induced.notes, *induced.problems):
+        say(f"  {sentence}")
     say(f"Report: {induced.report}")

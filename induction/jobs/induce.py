@@ -24,8 +24,10 @@ from induction.maintain.inherit import (
     caught_up,
     for_learners,
     missed_notes,
+    retired_notes,
     sampled_pages,
     with_edits_kept,
+    with_idle_retired,
     with_layouts_kept,
 )
 from induction.maintain.merge.matches import idle_schema_notes
@@ -56,6 +58,8 @@ class Induced:
     """What needs a person: edits that no longer apply, and hand-written rules that match nothing."""
     ended_pin: int | None = None
     """The version that was pinned, if the new one has replaced it."""
+    notes: tuple[str, ...] = ()
+    """What a person should know, and need not act on."""
 
     @property
     def pin_note(self) -> str:
@@ -135,6 +139,7 @@ def induce_pages(
         strays=len(induction.strays),
         problems=problems,
         ended_pin=None if saved.version == pinned else pinned,
+        notes=tuple(retired_notes(follows, saved)),
     )
 
 
@@ -151,6 +156,7 @@ def learn_wrapper(
     if previous and known:
         induction = with_layouts_kept(induction, known, is_taught=teaching is not None)
         induction, edit_notes = with_edits_kept(induction, previous, documents)
+        induction = with_idle_retired(induction)
         problems += edit_notes
     problems += idle_schema_notes(induction.wrapper, documents)
     problems += missed_notes(induction)

@@ -36,12 +36,13 @@ from induction.wrapper.baseline import (
     line_checksums,
     page_key,
 )
+from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.model import Template
 from induction.wrapper.notices import new_sign, sign_counts
 from induction.wrapper.places import traced_fields
 from induction.wrapper.values.sameness import contradicts, keys_of
-from induction.wrapper.witnesses import why_expected
+from induction.wrapper.witnesses import why_expected, words_for_another_amount
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -89,6 +90,7 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
         text_limits=text_limits(template, sample),
+        followed=sum(map(is_followed_by_prose, sample.contents)),
         stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),
         captions=SEPARATOR.join(marked_captions(sample.short_pages)),
         address=address_words(sample.documents),
@@ -178,13 +180,18 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         return not any(why_expected(field, witnesses, scope) for scope in empty)
 
     caption = _caption(column)
+    is_price = (
+        field.rules[0].unstruck and not (field.many or field.may_be_empty) and len(column.cells) >= _FEWEST
+    )
     declared = Witnesses(declared=_declared_twins(field, column), together=True)
     found = replace(
         declared,
         caption=caption if is_truthful(Witnesses(caption=caption)) else "",
         together=bool(declared.declared) and is_truthful(declared),
+        bare=is_price and not any(words_for_another_amount(field, unit.scope) for unit in units),
     )
-    return replace(found, rule=checksum(field.rules[:1])) if found.caption or found.declared else None
+    has_any = found.caption or found.declared or found.bare
+    return replace(found, rule=checksum(field.rules[:1])) if has_any else None
 
 
 def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None:

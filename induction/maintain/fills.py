@@ -81,7 +81,7 @@ def _expected(template: Template) -> Iterator[tuple[str, Rate]]:
             yield RECORDS, Rate(baseline.pages, baseline.pages)
     for name, field in named:
         trace = baseline.fields.get(name) if baseline else None
-        if field.absent:
+        if field.absent or field.may_be_empty:
             yield name, Rate(0, 1)
         elif field.profile:
             pages = min(field.profile.pages, baseline.pages) if baseline else field.profile.pages

@@ -16,6 +16,7 @@ from induction.maintain.chance import Rate, onset
 from induction.maintain.losses import lost_fields, retired_fields
 from induction.page.model import Document
 from induction.wrapper.baseline import MAX_STOCK, Baseline, Trace, line_checksums
+from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.executor import UNMATCHED, read_page
 from induction.wrapper.fields import Field, containers
 from induction.wrapper.model import Template, Wrapper
@@ -61,6 +62,7 @@ _WORDING = {
     "markup": "has a new name in the markup",
     "short": "is much shorter",
     "long": "is much longer",
+    "followed": "is followed by more prose",
     "boilerplate": "holds new boilerplate",
 }
 
@@ -109,7 +111,8 @@ def _read_page(wrapper: Wrapper, unit: Unit) -> CheckedPage:
     row, content = read_page(unit.document, unit.scope, fit)
     problems = [own for own in row.problems if row.status != "ok" and own not in unit.document.problems]
     nulls = {name for name, value in row.fields.items() if value is None}
-    return CheckedPage(unit.document, fit.template, row.title, content.text, problems, nulls)
+    signals = {Signal(TEXT, "followed")} if is_followed_by_prose(content) else set()
+    return CheckedPage(unit.document, fit.template, row.title, content.text, problems, nulls, signals=signals)
 
 
 def _read_fields(
@@ -124,7 +127,7 @@ def _read_fields(
             column = Column.read(member, pages, checked=True)
             for index, (reading, found) in enumerate(zip(readings, symptoms(column, trace), strict=True)):
                 # The page may contradict what the rule reads.
-                is_filled = index in column.cells and name not in reading.nulls
+                is_filled = index in column.cells and (member.may_be_empty or name not in reading.nulls)
                 reading.values[name] = list(column.cells[index].values) if is_filled else []
                 reading.signals.update(Signal(name, own) for own in (found if is_filled else ["missing"]))
 
@@ -209,8 +212,17 @@ class Drift:
     @property
     def is_harmful(self) -> bool:
         """Whether rows suffer from it, on however few of the pages: they are not `ok`, or lose their text."""
+        return self.spoils_rows or (self.is_sure and self.signal.symptom == "short")
+
+    @property
+    def spoils_rows(self) -> bool:
+        """Whether its rows are not `ok`. That is not one symptom among dozens, and needs no correction."""
         is_troubled = 2 * sum(bool(reading.problems) for reading in self.readings) > len(self.readings)
-        return self.is_sure and (is_troubled or self.signal.symptom == "short")
+        return is_troubled and (self.is_sure or (self.template is not None and self._is_their_problem()))
+
+    def _is_their_problem(self) -> bool:
+        start = f"{self.signal.subject.strip('()')}: "
+        return all(any(own.startswith(start) for own in reading.problems) for reading in self.readings)
 
     @property
     def is_lost(self) -> bool:
@@ -242,7 +254,7 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift
             if template.baseline and (before := usual_rate(template.baseline, signal)):
                 suspects += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
         # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
-        if any(drift.is_sure or drift.is_total for drift in suspects):
+        if any(drift.is_sure or drift.is_total or drift.spoils_rows for drift in suspects):
             drifts += suspects
     matched, sampled = wrapper.match_rate
     # A change that breaks rules also costs some pages their marks, and those may be too few to prove it.
@@ -278,6 +290,8 @@ def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:
         return rate
     if signal.subject == TITLE and 2 * baseline.titles <= baseline.pages + 1:
         return None
+    if signal.symptom == "followed":
+        return None if baseline.followed is None else Rate(baseline.followed, baseline.pages)
     if signal.symptom == "boilerplate":
         # A line that is not listed may have been on one page; if the list was cut short, on any number.
         return Rate(1, baseline.pages) if len(baseline.stock.split()) < MAX_STOCK else None

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -11,7 +11,14 @@ from induction.learn.carry import fill_rate
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST
-from induction.maintain.losses import is_asked_for, missed_fields, missed_note
+from induction.maintain.losses import (
+    is_asked_for,
+    missed_fields,
+    missed_note,
+    retired_fields,
+    retired_note,
+    with_retired,
+)
 from induction.maintain.merge.unread import with_pages_let_in
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.night import parsed, run_night
@@ -57,19 +64,42 @@ def with_edits_kept(
 def missed_notes(induction: Induction) -> list[str]:
     """A sentence for the fields that a person asked for, and that the sampled pages no longer give."""
     wrapper = induction.wrapper
-    newest = {template.name: template for template in reversed(wrapper.templates)}
     names: dict[str, None] = {}
+    for template, idle in _idle_fields(induction):
+        asked = (name for name in idle if is_asked_for(name, template, wrapper.teaching))
+        names |= dict.fromkeys((*missed_fields(template, wrapper.teaching), *asked))
+    return [missed_note(wrapper.site, list(names))] if names else []
+
+
+def with_idle_retired(induction: Induction) -> Induction:
+    """Found fields that the sampled pages no longer give are null from now on, with no problem."""
+    templates = list(induction.wrapper.templates)
+    for template, idle in _idle_fields(induction):
+        unasked = [name for name in idle if not is_asked_for(name, template, induction.wrapper.teaching)]
+        templates[templates.index(template)] = with_retired(template, unasked, {})
+    wrapper = replace(induction.wrapper, templates=tuple(templates))
+    return dataclasses.replace(induction, wrapper=wrapper)
+
+
+def retired_notes(before: Wrapper | None, after: Wrapper) -> list[str]:
+    """A sentence for the fields that this version is the first to give up."""
+    known = {name for template in before.templates for name in retired_fields(template)} if before else set()
+    names = [name for template in after.templates for name in retired_fields(template) if name not in known]
+    return [retired_note(names)] if before and names else []
+
+
+def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str]]]:
+    """For each sampled template, the names of the usual fields that give nothing now."""
+    newest = {template.name: template for template in reversed(induction.wrapper.templates)}
     for template in (newest[name] for name in induction.samples if name in newest):
         pages, idle = induction.samples[template.name].pages, []
         for field in template.fields:
             was_usual = field.profile is not None and field.profile.fill > MOST and not field.absent
             # A person's own rule that finds nothing is reported as such.
             is_edited = any(edit.is_within("fields", field.name) for edit in template.edits)
-            if was_usual and not is_edited and not fill_rate(field, pages):
+            if was_usual and not (is_edited or field.may_be_empty or fill_rate(field, pages)):
                 idle.append(field.name)
-        asked = (name for name in idle if is_asked_for(name, template, wrapper.teaching))
-        names |= dict.fromkeys((*missed_fields(template, wrapper.teaching), *asked))
-    return [missed_note(wrapper.site, list(names))] if names else []
+        yield template, idle
 
 
 def sampled_pages(induction: Induction) -> list[Document]:

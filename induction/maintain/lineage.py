@@ -13,7 +13,7 @@ from statistics import median_low
 from induction.learn.baseline import address_words, own_text
 from induction.learn.content.analysis import title_and_content
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import SOME
+from induction.learn.shares import MOST, SOME
 from induction.maintain.repair import Repair, Repairer
 from induction.page.links import host_in
 from induction.page.model import Document
@@ -23,6 +23,7 @@ from induction.page.xpath import exists
 from induction.wrapper.baseline import Baseline, Trace
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
+from induction.wrapper.notices import text_problem
 from induction.wrapper.routing import fit
 
 # An error, consent or login page has a line or two of its own: an address, a request number.
@@ -77,7 +78,20 @@ class Layout:
     def measures_up_to(self, old: Baseline) -> bool:
         """Whether its pages say about as much of their own as an old template's did."""
         lost_titles = self.has_one_title and 2 * old.titles > old.pages + 1
-        return self.own_text >= _MIN_OWN_SHARE * old.own_text and not lost_titles
+        return self.own_text >= _MIN_OWN_SHARE * old.own_text and not (lost_titles or self.are_stubs(old))
+
+    def are_stubs(self, old: Baseline) -> bool:
+        """Whether most have lost their text, as behind a paywall. A stub's first lines are still its own."""
+        if old.text_limits is None or self.own_text >= MOST * old.own_text:
+            return False
+        pages = zip(self.sample.documents, self.sample.titles, self.sample.contents, strict=True)
+        stubs = [
+            bool(
+                content.text and text_problem(old.text_limits, document.page.body, title or "", content.text)
+            )
+            for document, title, content in pages
+        ]
+        return sum(stubs) > MOST * len(stubs)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -126,6 +140,8 @@ def descent_of(
 def _descent(
     layout: Layout, old: Template, baseline: Baseline, likeness: float, is_sole: bool
 ) -> Descent | None:
+    if layout.are_stubs(baseline):
+        return None
     repair = layout.repairer.repair(old)
     sought = len(repair.found) + len(repair.lost)
     found = len(repair.found) + len(repair.guesses)

@@ -49,6 +49,10 @@ def missed_note(site: str, names: Sequence[str]) -> str:
     )
 
 
+def retired_note(names: Sequence[str]) -> str:
+    return f"No longer shown, and null from now on: {', '.join(dict.fromkeys(names))}."
+
+
 def is_asked_for(name: str, template: Template, teaching: Teaching | None) -> bool:
     """Whether the examples or the schema name the field, or a person has edited it."""
     root, teaching = name.partition(".")[0], teaching or Teaching()

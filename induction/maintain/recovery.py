@@ -20,6 +20,7 @@ from induction.maintain.losses import (
     missed_note,
     read_names,
     retired_fields,
+    retired_note,
 )
 from induction.maintain.merge.unread import unwanted_pages
 from induction.maintain.merge.wrappers import merge_edits
@@ -69,7 +70,7 @@ class _Losses(NamedTuple):
         if self.missed:
             yield missed_note(site, self.missed)
         if self.retired:
-            yield f"No longer shown, and null from now on: {', '.join(self.retired)}."
+            yield retired_note(self.retired)
         if guessed := ", ".join(self.guessed):
             yield f"The candidate has a column that looks like, but is not proven to be: {guessed}."
 
@@ -279,7 +280,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
 def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:
     is_lost = drift.signal.subject in (*losses.missed, *losses.retired)
     # A field that is missing more often, on rows that are `ok`, has only become rarer.
-    is_loss = drift.signal.symptom in ("unmatched", "short") or is_lost or is_refused
+    is_loss = drift.signal.symptom in ("unmatched", "short", "followed") or is_lost or is_refused
     return (
         (is_loss and drift.is_alarming) or (is_lost and drift.is_sure) or drift.is_harmful
     ) and not drift.is_lost

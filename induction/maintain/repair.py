@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from induction.learn.baseline import first_items
 from induction.learn.carry import for_sibling
 from induction.learn.columns.column import Column, texts_of
-from induction.learn.columns.profile import take_profile
+from induction.learn.columns.profile import shape, take_profile
+from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import format_of
 from induction.learn.lists.features import ranked_regions
@@ -184,6 +185,11 @@ class _Search:
     ) -> Field:
         old, name = wanted.field, prefix + wanted.field.name
         new = _rewritten(wanted, found.match.column) if found else None
+        is_fuller = (
+            found and new and found.is_proven and found.match.column.fill > wanted.read_from(pages).fill
+        )
+        if self.doubts and name in self.doubts.rarer and not is_fuller and _has_stand_in(wanted, pages):
+            return old  # It goes on saying that it is missing.
         if found and new and found.is_proven:
             repair.found[name] = found.match.chance
             return new
@@ -273,6 +279,19 @@ def without_rules(field: Field) -> Field:
 
 def _finds_nothing(field: Field, pages: PageSet) -> bool:
     return not any(rule_texts(rule, unit.scope) for rule in field.rules for unit in pages.units)
+
+
+def _has_stand_in(wanted: Wanted, pages: PageSet) -> bool:
+    """Whether the pages that lack the field have a like figure in its place, so that it is no rarer."""
+    offset, lacking = wanted.trace.setting.offset, len(pages) - len(wanted.read_from(pages).cells)
+    if offset is None or not wanted.trace.look.digits or wanted.trace.setting.label:
+        return False
+    shapes, count = wanted.trace.look.shapes, 0
+    for index, unit in enumerate(pages.units):
+        place = pages.headlines[index] + offset
+        near = unit.leaves[max(0, place) : place + 2] if index not in wanted.read_from(pages).cells else []
+        count += any(shape(leaf.text) in shapes and kind_of(leaf.text) in ("price", "date") for leaf in near)
+    return count > MOST * lacking
 
 
 def _as_optional(field: Field, fill: float | None) -> Field:

@@ -81,6 +81,8 @@ class Witnesses(Stored, frozen=True):
     """Where the page's structured data has the same value."""
     together: bool = False
     """Whether no sampled page declared the value without showing it."""
+    bare: bool = False
+    """Whether it is a price that no sampled page called a former one, a fee or an instalment."""
     rule: str = ""
     """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
 
@@ -123,6 +125,8 @@ class Baseline(Stored, frozen=True):
     text_length: tuple[int, int, int] = (0, 0, 0)
     """The shortest, the median and the longest main text, in characters."""
     text_limits: TextLimits | None = None
+    followed: int | None = None
+    """On how many pages more prose follows the main text. Older baselines do not say."""
     stock: str = ""
     """Checksums of the lines that the main texts of several pages shared."""
     captions: str = ""

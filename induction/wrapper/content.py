@@ -1,9 +1,11 @@
 """Running a template's content rule."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from induction.content.pruning import without_pointers
 from induction.page.blocks import Block, Content, shown_text, text_blocks
+from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.page.tags import BLOCK_TAGS
@@ -17,6 +19,9 @@ _COPY_LENGTH = 50
 _LINK_LINE_SHARE = 0.8
 # A dropped part with no line as long as this is the box that it was taken for.
 _SENTENCE_SIZE = 60
+_NEAR_SIBLINGS = 4
+# Less than this beside a text is a note about its author.
+_TELLING_SHARE = 0.15
 # An author's list or table of links is content wherever it stands.
 _LIST_TAGS = frozenset({"li", "dt", "dd", "td", "th", "pre"})
 
@@ -47,6 +52,16 @@ def rescue_content(rule: ContentRule, roots: Sequence[Element], title: str | Non
         if any(block.size - block.link_size > _SENTENCE_SIZE for block in content.blocks)
         else Content([])
     )
+
+
+def is_followed_by_prose(content: Content) -> bool:
+    """Whether paragraphs stand right after it, as when a site gives the later ones a box of their own."""
+    size = 0
+    for root in content.roots[-1:]:
+        for sibling in islice(root.itersiblings(), _NEAR_SIBLINGS):
+            blocks = () if roles(sibling) - {Role.CONTENT} else text_blocks(sibling)
+            size += sum(block.size for block in blocks if block.size - block.link_size > _SENTENCE_SIZE)
+    return size > _TELLING_SHARE * len(content.text) > 0
 
 
 def _dropped(rule: ContentRule, roots: Sequence[Element]) -> list[Element]:

@@ -95,6 +95,11 @@ class Field(Stored, frozen=True):
     """Whether a row stays `ok` when it is null for a reason: nobody asked for it, and few would."""
 
     @property
+    def may_be_empty(self) -> bool:
+        """Whether a sound text may give no value: a price may name no period, and a range no such end."""
+        return self.format is not None and (self.format.type == "period" or self.format.end is not None)
+
+    @property
     def spares_its_row(self) -> bool:
         """A minor field that has lost its rule is still a problem."""
         return self.minor and bool(self.rules)

@@ -30,8 +30,8 @@ _SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
 _SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
     r"\b(?:error 404|404 error|page not found|(?:page|article) (?:does not|doesn.t) exist|no longer available"
-    r"|has expired|has been filled|to (?:continue|keep) reading|already a subscriber|subscribers only"
-    r"|(?:log|sign) in to (?:read|continue)|you are (?:a )?human|not a robot|access denied"
+    r"|has expired|has been filled|to (?:continue|keep) reading|keep reading with|already a subscriber"
+    r"|subscribers only|(?:log|sign) in to (?:read|continue)|you are (?:a )?human|not a robot|access denied"
     r"|seite (?:wurde )?nicht gefunden|nicht mehr verfügbar|weiterlesen mit|bereits abonnent"
     r"|page (?:introuvable|non trouvée)|n.est plus disponible|réservée? aux abonnés|déjà abonné"
     r"|página no encontrada|ya no está disponible|para seguir leyendo|pagina non trovata"
@@ -50,7 +50,7 @@ def notice_problem(
     if baseline is None:
         return ""
     limits = baseline.text_limits
-    reason = _text_problem(limits, source, title or "", text) if limits and text else ""
+    reason = text_problem(limits, source, title or "", text) if limits and text else ""
     if limits and reason and limits.rule == checksum(template.content):
         return f"text: {reason}; the page may be a paywall, an error or a check for bots"
     return _fields_problem(template, baseline, fields)
@@ -70,7 +70,7 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
     return f'the words "{found[0]}"' if found else ""
 
 
-def _text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
+def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
     if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
         return ""
     if size < limits.least:

@@ -40,11 +40,12 @@ from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
-from induction.wrapper.values.sameness import keys_of
+from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
 _COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
 _LAST_POSITION = re.compile(r"(.+)\[(\d+)\]")
+_OTHER_ROLE = re.compile(r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|sponsor)\w* by$")
 _SLUG = re.compile(r"\S*[^\W\d][_-][^\W\d]\S*")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 # One page alone agrees, or differs, by chance.
@@ -87,8 +88,10 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if is_known:
         return Proof.KNOWN
-    if _is_another_charge(wanted, column):
+    if _is_another_charge(wanted, column) or _is_contradicted(wanted, column):
         return Proof.AGAINST
+    if _follows_former_price(wanted, column, new):
+        return Proof.STATED
     return Proof.AGAINST if _is_replaced(wanted, column, new) else _proof_by_names(wanted, column, new)
 
 
@@ -128,7 +131,10 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     # Prices may change, but not on every page while all else stays.
     has_changed = differs and len(wanted.seen) >= _FEW_KNOWN
     captions, is_redesign = _captions_of(column), _are_renamed(old, new)
-    if _is_its_caption(wanted, captions, new, is_redesign):
+    if _has_another_role(wanted, column, new):
+        return Proof.AGAINST
+    # A caption with a word more is a rewording only if the known pages keep their values.
+    if _is_its_caption(wanted, captions, new, is_redesign and not has_changed):
         return Proof.STATED
     is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
@@ -287,6 +293,39 @@ def _is_declared_so(wanted: Wanted, column: Column) -> bool:
         declared = declared_texts(witnesses, column.pages.units[index].scope)
         same += any(set(keys_of(text)) & set(keys_of(cell.values[0])) for text in declared)
     return same > NEARLY_ALL * len(column.sample)
+
+
+def _is_contradicted(wanted: Wanted, column: Column) -> bool:
+    """Whether the old rule still reads it, and the properties that had the field's values have others."""
+    witnesses, count = wanted.trace.witnesses, 0
+    if witnesses is None or column.many or not column.repeats(wanted.read_from(column.pages)):
+        return False
+    for index, cell in column.sample:
+        declared = declared_texts(witnesses, column.pages.units[index].scope)
+        count += bool(declared) and all(contradicts(cell.values[0], text) for text in declared)
+    return count > MOST * len(column.sample)
+
+
+def _follows_former_price(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether a sale has begun: in the price's place is a struck-out one, and this is right behind it."""
+    old = wanted.trace.setting
+    if old.struck or old.offset is None or new.offset is None or abs(old.offset - new.offset) > _FEW_KNOWN:
+        return False
+    if not all(kind_of(text) == "price" for text in (wanted.samples[0], *column.texts)):
+        return False
+    current = wanted.read_from(column.pages).keys
+    others = [index for index in column.spans if current.get(index) != column.keys[index]]
+    before = [column.pages.units[index].leaves[column.spans[index][0][0] - 1] for index in others]
+    return bool(before) and all(leaf.is_struck for leaf in before)
+
+
+def _has_another_role(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether the words before it say what is by someone, and that is no longer the page: "Photo by"."""
+    if new.caption == wanted.trace.setting.caption or not (column.cut.after or column.is_labelled):
+        return False
+    return _OTHER_ROLE.search(new.caption) is not None and not _OTHER_ROLE.search(
+        wanted.trace.setting.caption
+    )
 
 
 def _with_candidates(column: Column) -> list[Column]:

@@ -1,0 +1,106 @@
+"""A night never makes rows `ok` by lowering what is expected of them."""
+
+import pytest
+
+from induction.jobs.induce import induce_pages
+from induction.learn.induce import induce
+from induction.maintain.fills import fill_problems
+from induction.output.summary import Summary
+from induction.page.model import Page
+from induction.store.workspace import Site
+from induction.wrapper.executor import Extractor
+from induction.wrapper.teaching import Spec, Teaching
+from tests.maintain.shop import night
+from tests.maintain.stall import NEW, OLD, declaring, goods, renamed, stall_page, stall_wrapper, story
+
+
+def is_held(wrapper, pages):
+    verdict = night(wrapper, pages).verdict
+    return verdict.verdict == "held" and verdict.needs_person
+
+
+@pytest.mark.parametrize("taught", [False, True])
+def test_stubs_behind_a_paywall_are_not_the_new_usual(taught):
+    def stub(number):
+        return stall_page(number, body=f"{story(number).partition('</p>')[0]}</p><p>Tilaa ja lue lisää.</p>")
+
+    assert is_held(stall_wrapper(taught=taught), [stub(number) for number in NEW])
+
+
+@pytest.mark.parametrize("markup", ["<s>£99.00</s> <span>{}</span>", "<i>£99.00</i> <em>{}</em>"])
+def test_a_price_that_moves_behind_a_former_one_has_not_become_rarer(markup):
+    def page(number):
+        sale = markup.format(goods(number)["price"])
+        return stall_page(number, offer=sale if number % 2 else None)
+
+    wrapper, pages = stall_wrapper(taught=True), [page(number) for number in NEW]
+    result = night(wrapper, pages)
+    assert result.verdict.verdict != "healthy"
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    for number, row in zip(NEW, map(Extractor(current), pages), strict=True):
+        assert row.fields["price"] == goods(number)["price"] or (
+            row.status == "partial" and result.verdict.needs_person
+        )
+
+
+def test_a_price_that_its_structured_data_contradicts_is_not_repaired_into_being_right():
+    wrapper = stall_wrapper(taught=True, draw=declaring)
+    result = night(wrapper, [declaring(number, declared="1.00") for number in NEW])
+    assert result.verdict.needs_person
+
+
+@pytest.mark.parametrize("offer", ["Was {} Now £5.00", "Delivery: {}", "{} a month for a year"])
+def test_an_amount_that_the_words_beside_it_call_something_else(offer):
+    row = Extractor(stall_wrapper(taught=True))(
+        stall_page(500, offer=offer.format('<b class="price">£9.00</b>'))
+    )
+    assert (row.status, row.fields["price"]) == ("partial", None)
+    assert "which no sampled price did" in row.problems[0]
+
+
+@pytest.mark.parametrize("offer", ["Now {}", "{} with free delivery", "Free delivery {}"])
+def test_other_words_beside_a_price_are_harmless(offer):
+    row = Extractor(stall_wrapper(taught=True))(
+        stall_page(500, offer=offer.format('<b class="price">£9.00</b>'))
+    )
+    assert (row.status, row.fields["price"]) == ("ok", "£9.00")
+
+
+def test_a_caption_with_a_word_more_and_other_values_is_another_field():
+    def page(number):
+        body = stall_page(number, rows=renamed(number, "Height", "Max height", number + 700)).body
+        return Page(body.replace(b'class="', b'class="x').replace(b"goods", b"item"), f"{number}.html")
+
+    wrapper, pages = stall_wrapper(taught=True), [page(number) for number in OLD]
+    result = night(wrapper, pages)
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    assert {Extractor(current)(own).fields.get("height") for own in pages} == {None}
+
+
+def test_prices_that_name_no_period_are_healthy():
+    schema = Teaching({"price": Spec("price"), "price_period": Spec("period")})
+    wrapper = induce("stall", [stall_page(number) for number in OLD], teaching=schema).wrapper
+    pages, extractor, summary = [stall_page(number) for number in NEW], Extractor(wrapper), Summary()
+    summary.count([extractor(page) for page in pages])
+    assert fill_problems(extractor, summary.fills) == []
+    assert night(wrapper, pages).verdict.verdict == "healthy"
+
+
+def test_induce_reports_a_lost_found_field_once(tmp_path):
+    site = Site("stall", tmp_path)
+    induce_pages(site, [stall_page(number) for number in OLD])
+    pages = [stall_page(number, offer="") for number in NEW]
+    first, second = induce_pages(site, pages), induce_pages(site, pages)
+    assert (first.notes, second.notes) == (("No longer shown, and null from now on: price.",), ())
+    assert {Extractor(second.wrapper)(page).status for page in pages} == {"ok"}
+
+
+def test_later_paragraphs_that_move_to_a_box_of_their_own_are_not_lost_unnoticed():
+    def page(number):
+        body = stall_page(number, body=story(number) + "|").body
+        more = f'</div><section class="rest">{story(number + 900)}</section>'
+        return Page(body.replace(b"|</div>", more.encode()), f"{number}.html")
+
+    verdict = night(stall_wrapper(taught=False), [page(number) for number in NEW]).verdict
+    assert verdict.verdict != "healthy"
+    assert "text is followed by more prose" in verdict.drifts[0]
