@@ -14,6 +14,7 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, symptoms
+from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import described
 from induction.learn.rank.wanted import digests_of
@@ -42,7 +43,7 @@ from induction.wrapper.model import Template
 from induction.wrapper.notices import new_sign, sign_counts
 from induction.wrapper.places import traced_fields
 from induction.wrapper.values.sameness import contradicts, keys_of
-from induction.wrapper.witnesses import why_expected, words_for_another_amount
+from induction.wrapper.witnesses import why_expected, words_for_another_value
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -180,18 +181,26 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         return not any(why_expected(field, witnesses, scope) for scope in empty)
 
     caption = _caption(column)
-    is_price = (
-        field.rules[0].unstruck and not (field.many or field.may_be_empty) and len(column.cells) >= _FEWEST
-    )
     declared = Witnesses(declared=_declared_twins(field, column), together=True)
     found = replace(
         declared,
         caption=caption if is_truthful(Witnesses(caption=caption)) else "",
         together=bool(declared.declared) and is_truthful(declared),
-        bare=is_price and not any(words_for_another_amount(field, unit.scope) for unit in units),
+        bare=_has_look_alikes(field, column)
+        and not any(words_for_another_value(field, unit.scope) for unit in units),
     )
     has_any = found.caption or found.declared or found.bare
     return replace(found, rule=checksum(field.rules[:1])) if has_any else None
+
+
+def _has_look_alikes(field: Field, column: Column) -> bool:
+    """Whether it is a price, a date or an author. Pages have others of each, in the same markup."""
+    if field.many or field.may_be_empty or not column.is_shown or len(column.cells) < _FEWEST:
+        return False
+    return "author" in concepts(field.name) or {kind_of(text) for text in column.texts} in (
+        {"price"},
+        {"date"},
+    )
 
 
 def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None:

@@ -82,7 +82,7 @@ class Witnesses(Stored, frozen=True):
     together: bool = False
     """Whether no sampled page declared the value without showing it."""
     bare: bool = False
-    """Whether it is a price that no sampled page called a former one, a fee or an instalment."""
+    """For a price, a date or an author: that no sampled page had words beside it that make it another."""
     rule: str = ""
     """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
 

@@ -96,8 +96,8 @@ class Field(Stored, frozen=True):
 
     @property
     def may_be_empty(self) -> bool:
-        """Whether a sound text may give no value: a price may name no period, and a range no such end."""
-        return self.format is not None and (self.format.type == "period" or self.format.end is not None)
+        """Whether a sound text may give no value, as a price that names no period does."""
+        return self.format is not None and self.format.type == "period"
 
     @property
     def spares_its_row(self) -> bool:

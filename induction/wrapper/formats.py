@@ -12,6 +12,7 @@ from induction.page import locales
 from induction.page.locales import is_currency_code
 from induction.page.metadata import Origin
 from induction.wrapper.base import Stored
+from induction.wrapper.profile import FREE_WORDS
 from induction.wrapper.values import currencies
 from induction.wrapper.values.availability import read_availability
 from induction.wrapper.values.date_words import languages_for
@@ -92,6 +93,8 @@ class Format(Stored, frozen=True):
             return read_period(text)
         if self.type == "currency":
             return self._currency(text, origin.locale)
+        if self.type == "price" and text.casefold() in FREE_WORDS:
+            return "0"
         text = end_of(text, self.end) if self.end else text
         value = text and self.read(text, origin.locale)
         if self.type == "day" and len(value) < _DAY_CHARS:

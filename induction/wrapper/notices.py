@@ -22,6 +22,13 @@ SIGNS = {
     "a password field": (b'="password"', b"=password", b"='password'"),
     "a captcha": (b"aptcha", b"turnstile"),
     "a paywall": (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
+    "words for subscribers": (
+        b"ubscribers only",
+        b"for subscribers",
+        b"suscriptores",
+        b"Abonnenten",
+        b"aux abonn",
+    ),
     "a robots noindex": (b"noindex",),
     "a form": (b"<form",),
 }

@@ -17,7 +17,7 @@ _SHAPE_CHARS = 80
 
 FREE_WORDS = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
 """A price, though it has no digit."""
-_CURRENCY_SIGN = re.compile("[$€£¥₹₽₩]")
+CURRENCY_SIGN = re.compile("[$€£¥₹₽₩]")
 _DIGIT = re.compile(r"\d")
 _CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
@@ -57,7 +57,7 @@ class Profile(Stored, frozen=True):
         if "length" in firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK:
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
-            if text.casefold() in FREE_WORDS and _CURRENCY_SIGN.search("".join(self.shapes)):
+            if text.casefold() in FREE_WORDS and CURRENCY_SIGN.search("".join(self.shapes)):
                 return
             raise ValueError("no digit, where every sampled value had one")
         if "digits" in firm and _CAPTION.match(text) and not any(":" in shape for shape in self.shapes):

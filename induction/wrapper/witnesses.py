@@ -13,14 +13,18 @@ from induction.page.row import Value
 from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.baseline import Witnesses, checksum
 from induction.wrapper.fields import Field, field_texts, quoted, rule_texts, says_blank
+from induction.wrapper.profile import CURRENCY_SIGN
 from induction.wrapper.scope import Scope
 from induction.wrapper.values.periods import periods_in
 from induction.wrapper.values.sameness import contradicts
 
 _NEAR_CHARS = 30
-_OTHER_AMOUNT = re.compile(
+# What stands before another amount than the price, another date than the page's, and others than its author.
+_OTHER_VALUE = re.compile(
     r"(?<!free )\b(?:was|rrp|msrp|save|delivery|shipping|postage|deposit|statt|uvp|versand|kaution|livraison"
-    r"|antes|envío)[ :\xa0]*$",
+    r"|antes|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
+    r"|mis à jour(?: le)?|(?:translated|narrated|illustrated|photos?|pictures?) by|(?:ph|f)otos?(?=:))"
+    r"[ :\xa0]*$",
     re.IGNORECASE,
 )
 
@@ -29,8 +33,8 @@ def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, pr
     """The value that the field was read as, unless the page contradicts it."""
     if value is None:
         doubt = why_expected(field, witnesses, scope)
-    elif witnesses.bare and (words := words_for_another_amount(field, scope)):
-        doubt = f"it stands with {quoted(words)}, which no sampled price did"
+    elif witnesses.bare and (words := words_for_another_value(field, scope)):
+        doubt = f"it stands with {quoted(words)}, which no sampled value did"
     else:
         doubt = _contradiction(field, witnesses, scope)
     if not doubt or witnesses.rule != checksum(field.rules[:1]):
@@ -39,8 +43,8 @@ def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, pr
     return None
 
 
-def words_for_another_amount(field: Field, scope: Scope) -> str:
-    """Those next to the field's element by which it is no price to pay: "Was", "Delivery:" or "a month"."""
+def words_for_another_value(field: Field, scope: Scope) -> str:
+    """Those next to the field's element that make it something else: "Was", "Photo by", "a month"."""
     for element in scope.elements(field.rules[0].xpath)[:1]:
         previous, parent = element.getprevious(), element.getparent()
         if previous is None:
@@ -48,9 +52,10 @@ def words_for_another_amount(field: Field, scope: Scope) -> str:
         else:
             is_inline = previous.tag not in BLOCK_TAGS and not len(previous)
             before = (previous.tail or "").strip() or (previous.text if is_inline else None)
-        if before and (found := _OTHER_AMOUNT.search(before[-_NEAR_CHARS:])):
+        if before and (found := _OTHER_VALUE.search(before[-_NEAR_CHARS:])):
             return found[0].strip()
-        if (after := (element.tail or "").strip()[:_NEAR_CHARS]) and periods_in(f"1 {after}"):
+        after = (element.tail or "").strip()[:_NEAR_CHARS]
+        if after and CURRENCY_SIGN.search(element.text or "") and periods_in(f"1 {after}"):
             return after
     return ""
 

@@ -9,7 +9,7 @@ from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
-from induction.wrapper.teaching import Spec, Teaching
+from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.maintain.shop import night
 from tests.maintain.stall import NEW, OLD, declaring, goods, renamed, stall_page, stall_wrapper, story
 
@@ -55,7 +55,7 @@ def test_an_amount_that_the_words_beside_it_call_something_else(offer):
         stall_page(500, offer=offer.format('<b class="price">£9.00</b>'))
     )
     assert (row.status, row.fields["price"]) == ("partial", None)
-    assert "which no sampled price did" in row.problems[0]
+    assert "which no sampled value did" in row.problems[0]
 
 
 @pytest.mark.parametrize("offer", ["Now {}", "{} with free delivery", "Free delivery {}"])
@@ -104,3 +104,45 @@ def test_later_paragraphs_that_move_to_a_box_of_their_own_are_not_lost_unnoticed
     verdict = night(stall_wrapper(taught=False), [page(number) for number in NEW]).verdict
     assert verdict.verdict != "healthy"
     assert "text is followed by more prose" in verdict.drifts[0]
+
+
+def bylined(number, by="By", on="·", day="{}"):
+    own = goods(number)
+    date = f'<time class="date">{day.format(own["listed"])}</time>'
+    return stall_page(
+        number, offer=f'{by} <a class="author">{own["maker"]}</a> {on} {date}', rows={"Kind": "Lamp"}
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "name", "is_null"),
+    [
+        ({"by": "Translated by"}, "author", True),
+        ({"by": "Photos:"}, "author", True),
+        ({"by": "Written by"}, "author", False),
+        ({"on": "· Updated"}, "date", True),
+        ({"day": "<del>{}</del>"}, "date", True),
+        ({"on": "· Published"}, "date", False),
+    ],
+)
+def test_an_author_or_a_date_that_the_page_calls_another(change, name, is_null):
+    typed = [{"author": goods(n)["maker"], "date": goods(n)["listed"]} for n in range(2)]
+    teaching = Teaching(examples=tuple(Example(f"{n}.html", own) for n, own in enumerate(typed)))
+    pages = [bylined(number) for number in OLD]
+    row = Extractor(induce("stall", pages, teaching=teaching, examples=pages[:2]).wrapper)(
+        bylined(500, **change)
+    )
+    assert (row.fields[name] is None, row.status) == (is_null, "partial" if is_null else "ok")
+
+
+def test_the_words_beside_a_price_are_in_its_region():
+    def page(number, lead=""):
+        menu = "".join(f'<div><a href="/{n}">Shelf {n}</a></div>' for n in range(900))
+        price = f'<b class="price">{goods(number)["price"]}</b>'
+        box = f'<div class="offer"><div>{"x" * 600}</div>{lead}{price}</div>'
+        body = stall_page(number, offer="").body.replace(b'<p class="offer"></p>', box.encode())
+        return Page(body.replace(b"<footer>", f"<div>{menu}</div><footer>".encode()), f"{number}.html")
+
+    wrapper = stall_wrapper(taught=True, draw=page)
+    assert wrapper.templates[0].regions
+    assert Extractor(wrapper)(page(500, "Was ")).fields["price"] is None

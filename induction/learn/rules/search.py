@@ -305,14 +305,18 @@ def _outcome(found: list[str], wanted: list[str]) -> Outcome:
 
 
 def _is_unstruck(column: Column) -> bool:
-    """A price may be struck out on any later day, though no sampled page was on sale."""
+    """A price or a date may be struck out on any later day, though none was in the sample."""
     if not column.is_shown or struck_on_page(column.node.holder):
         return False
     for index, spans in column.spans.items():
         leaves = column.pages.units[index].leaves[spans[0][0] : spans[0][1]]
         if any(leaf.is_struck for leaf in leaves):
             return True
-    return any(map(is_priced, (column.whole or column).texts))
+    return any(map(is_priced if column.pages.outer else may_be_struck, (column.whole or column).texts))
+
+
+def may_be_struck(text: str) -> bool:
+    return is_priced(text) or kind_of(text) == "date"
 
 
 def is_priced(text: str) -> bool:

@@ -223,7 +223,9 @@ def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
     phrases = Counter(text for text in texts if not has_digit(text))
     # A type refuses an odd phrase by itself, and says so.
     blanks = [
-        text for text, count in phrases.items() if (text.lower() not in FREE_WORDS if is_text else count > 1)
+        text
+        for text, count in phrases.items()
+        if text.casefold() not in FREE_WORDS and (is_text or count > 1)
     ]
     if not blanks or phrases.total() > MOST * len(texts):
         return reader

@@ -28,9 +28,9 @@ from induction.learn.rules.search import (
     Outcome,
     best_rules,
     choices,
-    is_priced,
     leaf_count,
     looks_of,
+    may_be_struck,
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
@@ -205,9 +205,9 @@ class GoalSearch:
         node, cut = spot.node, spot.cut
         if cut.json:
             return [Choice(cut.rule(spot.xpath), AnchorKind.NAME, cut.json.count("."))]
-        # A price may be struck out on any later day, though no example was on sale.
-        is_price = is_priced(node.text) or bool(struck_parts(node.holder))
-        cut = cut._replace(unstruck=is_price and not node.is_attribute and not struck_on_page(node.holder))
+        # A price or a date may be struck out on any later day, though no example's was.
+        is_changing = may_be_struck(node.text) or bool(struck_parts(node.holder))
+        cut = cut._replace(unstruck=is_changing and not node.is_attribute and not struck_on_page(node.holder))
         texts = [node.text] if not cut.is_whole else [own.values[0] for own in self._seeds if own.values]
         return choices(self._pages, goal.unit, [node], cut, many=self._many, looks=looks_of(texts, cut))
 

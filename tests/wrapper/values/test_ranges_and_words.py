@@ -59,6 +59,7 @@ def test_any_range_gives_back_its_ends(seed):
         ("integer", "1,224 reviews", "1224"),
         ("day", "2020-05-03T10:00:00+02:00", "2020-05-03"),
         ("language", "pt_BR", "pt"),
+        ("price", "Free", "0"),
         ("period", "£350pw", "week"),
         ("period", "£1,500 per calendar month", "month"),
         ("period", "$15/hr", "hour"),
