@@ -203,6 +203,11 @@ class Drift:
         return self.p_value * _TESTS_PER_SUBJECT * self._subjects <= _FAMILY_P_VALUE
 
     @property
+    def is_believed(self) -> bool:
+        """Text that is left unread spoils no row's status, so nothing else would tell of it."""
+        return self.is_sure or self.is_total or self.spoils_rows or self.signal.symptom == "followed"
+
+    @property
     def is_alarming(self) -> bool:
         """Whether it calls for a person if nothing can be repaired."""
         if self.signal.subject == PAGE:
@@ -254,7 +259,7 @@ def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift
             if template.baseline and (before := usual_rate(template.baseline, signal)):
                 suspects += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
         # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
-        if any(drift.is_sure or drift.is_total or drift.spoils_rows for drift in suspects):
+        if any(drift.is_believed for drift in suspects):
             drifts += suspects
     matched, sampled = wrapper.match_rate
     # A change that breaks rules also costs some pages their marks, and those may be too few to prove it.
@@ -328,6 +333,9 @@ def _tested(
     is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)
     # A baseline of a few pages can never give significance, even when nothing is found any more.
     is_void = is_total and (template is None or (signal.symptom == "missing" and not before.seen))
-    if p_value <= level or is_void:
-        shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
-        yield Drift(template, signal, before, now, p_value, shown, is_total)
+    shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
+    drift = Drift(template, signal, before, now, p_value, shown, is_total)
+    # Harm to so many rows matters, even where the samples are too small to prove it.
+    is_common = not before.seen and now.seen > _MIN_REPEATS and now.share >= _RARE_SHARE
+    if p_value <= level or is_void or (is_common and drift.spoils_rows):
+        yield drift

@@ -78,11 +78,11 @@ class Layout:
     def measures_up_to(self, old: Baseline) -> bool:
         """Whether its pages say about as much of their own as an old template's did."""
         lost_titles = self.has_one_title and 2 * old.titles > old.pages + 1
-        return self.own_text >= _MIN_OWN_SHARE * old.own_text and not (lost_titles or self.are_stubs(old))
+        return self.own_text >= _MIN_OWN_SHARE * old.own_text and not lost_titles
 
     def are_stubs(self, old: Baseline) -> bool:
         """Whether most have lost their text, as behind a paywall. A stub's first lines are still its own."""
-        if old.text_limits is None or self.own_text >= MOST * old.own_text:
+        if old.text_limits is None:
             return False
         pages = zip(self.sample.documents, self.sample.titles, self.sample.contents, strict=True)
         stubs = [
@@ -140,7 +140,8 @@ def descent_of(
 def _descent(
     layout: Layout, old: Template, baseline: Baseline, likeness: float, is_sole: bool
 ) -> Descent | None:
-    if layout.are_stubs(baseline):
+    # In a new layout, it may be only the rule for the text that falls short.
+    if layout.own_text < MOST * baseline.own_text and layout.are_stubs(baseline):
         return None
     repair = layout.repairer.repair(old)
     sought = len(repair.found) + len(repair.lost)

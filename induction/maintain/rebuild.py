@@ -116,7 +116,8 @@ class _Draft:
             fresh = analyse(pages, (), self._settings).template
             new = replace(old, title=fresh.title, content=fresh.content)
         layout = Layout.of(new, [page.document for page in pages])
-        if len(pages) > 1 and old.baseline and layout.measures_up_to(old.baseline):
+        is_real = old.baseline and layout.measures_up_to(old.baseline) and not layout.are_stubs(old.baseline)
+        if len(pages) > 1 and is_real:
             self.successions.append(self._succession(old, layout, layout.repairer.repair(old, doubts)))
         elif len(documents) > 1:
             self.refusals.append(f"{len(documents)} pages of the template {old.name} {_NOT_REAL}")

@@ -146,3 +146,14 @@ def test_the_words_beside_a_price_are_in_its_region():
     wrapper = stall_wrapper(taught=True, draw=page)
     assert wrapper.templates[0].regions
     assert Extractor(wrapper)(page(500, "Was ")).fields["price"] is None
+
+
+def test_a_third_of_a_small_sample_in_partial_rows_is_not_healthy():
+    def page(number):
+        price = goods(number)["price"]
+        return stall_page(number, offer=f"<em>{price}</em>" if number % 3 == 0 else None)
+
+    old = [stall_page(number) for number in OLD[:12]]
+    teaching = Teaching(examples=tuple(Example(f"{number}.html", goods(number)) for number in range(3)))
+    wrapper = induce("stall", old, teaching=teaching, examples=old[:3]).wrapper
+    assert night(wrapper, [page(number) for number in NEW[:12]]).verdict.verdict != "healthy"
