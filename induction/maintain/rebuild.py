@@ -7,7 +7,7 @@ behind the new ones, so that older captures are still read.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from statistics import fmean, median_low
 
 from msgspec.structs import replace
 
@@ -116,7 +116,7 @@ class _Draft:
             fresh = analyse(pages, (), self._settings).template
             new = replace(old, title=fresh.title, content=fresh.content)
         layout = Layout.of(new, [page.document for page in pages])
-        is_real = old.baseline and layout.measures_up_to(old.baseline) and not layout.are_stubs(old.baseline)
+        is_real = old.baseline and layout.measures_up_to(old.baseline) and not _stay_stubs(old, layout)
         if len(pages) > 1 and is_real:
             self.successions.append(self._succession(old, layout, layout.repairer.repair(old, doubts)))
         elif len(documents) > 1:
@@ -298,6 +298,15 @@ def _doubts(drifts: Sequence[Drift]) -> Doubts:
         elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label", "markup"):
             broken.add(subject)
     return Doubts({drift.signal.subject for drift in drifts}, broken, rarer)
+
+
+def _stay_stubs(old: Template, layout: Layout) -> bool:
+    """A new rule may leave out the words that asked for money, and yet find no more of the text."""
+    limits = old.baseline.text_limits if old.baseline else None
+    if old.baseline is None or limits is None:
+        return False
+    length = median_low(len(content.text) for content in layout.sample.contents)
+    return length < limits.short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:

@@ -157,3 +157,12 @@ def test_a_third_of_a_small_sample_in_partial_rows_is_not_healthy():
     teaching = Teaching(examples=tuple(Example(f"{number}.html", goods(number)) for number in range(3)))
     wrapper = induce("stall", old, teaching=teaching, examples=old[:3]).wrapper
     assert night(wrapper, [page(number) for number in NEW[:12]]).verdict.verdict != "healthy"
+
+
+def test_leaving_out_a_paywalls_words_is_no_repair():
+    def page(number):
+        start = "</p>".join(story(number).split("</p>")[:3])
+        offer = '<div class="promo">Subscribe to keep reading.</div>'
+        return stall_page(number, body=f"{start}</p>{offer}")
+
+    assert is_held(stall_wrapper(taught=False), [page(number) for number in NEW])
