@@ -23,7 +23,7 @@ from induction.page.xpath import exists
 from induction.wrapper.baseline import Baseline, Trace
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
-from induction.wrapper.notices import text_problem
+from induction.wrapper.notices import new_sign, text_problem
 from induction.wrapper.routing import fit
 
 # An error, consent or login page has a line or two of its own: an address, a request number.
@@ -93,6 +93,13 @@ class Layout:
         ]
         return sum(stubs) > MOST * len(stubs)
 
+    def is_wall(self, old: Baseline) -> bool:
+        """In a new layout only the rule for the text may fall short, so stubs need a sign of a notice too."""
+        if old.text_limits is None or self.own_text >= MOST * old.own_text or not self.are_stubs(old):
+            return False
+        page, text = self.sample.documents[0].page, self.sample.contents[0].text
+        return bool(new_sign(old.text_limits.signs, page.body, text))
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Descent:
@@ -140,8 +147,7 @@ def descent_of(
 def _descent(
     layout: Layout, old: Template, baseline: Baseline, likeness: float, is_sole: bool
 ) -> Descent | None:
-    # In a new layout, it may be only the rule for the text that falls short.
-    if layout.own_text < MOST * baseline.own_text and layout.are_stubs(baseline):
+    if layout.is_wall(baseline):
         return None
     repair = layout.repairer.repair(old)
     sought = len(repair.found) + len(repair.lost)

@@ -3,12 +3,18 @@
 import pytest
 
 from induction.jobs.induce import induce_pages
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
+from induction.learn.rank.proof import Proof, proof_of
+from induction.learn.rank.wanted import Wanted
 from induction.maintain.fills import fill_problems
 from induction.output.summary import Summary
 from induction.page.model import Page
+from induction.page.parse import parse
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.maintain.shop import night
 from tests.maintain.stall import NEW, OLD, declaring, goods, renamed, stall_page, stall_wrapper, story
@@ -166,3 +172,23 @@ def test_leaving_out_a_paywalls_words_is_no_repair():
         return stall_page(number, body=f"{start}</p>{offer}")
 
     assert is_held(stall_wrapper(taught=False), [page(number) for number in NEW])
+
+
+def test_the_next_row_with_its_heading_is_not_an_emptied_rows_value():
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "listed")
+    wanted = Wanted(field, template.baseline.fields["listed"], {}, template.baseline.caption_set)
+    boxes = '<div><h4>Listed</h4></div><div class="next"><h4>Ends</h4><p>{}</p></div>'
+    pages = [parse(stall_page(n, rows={"Kind": "Lamp"}, body=boxes.format(goods(n)["listed"]))) for n in NEW]
+    column = Column.read(Field("", (Rule('//div[has-class("next")]'),)), PageSet.of(pages))
+    assert proof_of(wanted, column) == Proof.AGAINST
+
+
+def test_a_login_with_a_headline_and_a_teaser_succeeds_nothing():
+    def login(number):
+        teaser, heading = "</p>".join(story(number).split("</p>")[:2]), goods(number)["name"]
+        form = '<form><input name="user"><input type="password"></form>'
+        html = f'<title>{heading}</title><main class="gate"><h1>{heading}</h1>{teaser}</p>{form}</main>'
+        return Page(html.encode(), f"{number}.html")
+
+    assert is_held(stall_wrapper(taught=False), [login(number) for number in NEW])

@@ -370,9 +370,17 @@ def template_phrases(pages: PageSet) -> set[str]:
 def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) -> bool:
     """A caption inside the value's own text outweighs the one before it, and a headline's place."""
     after = column.cut.after.strip()
-    lead = inner_caption(column) or (after if after.endswith(COLONS) else "")
+    lead = inner_caption(column) or (after if after.endswith(COLONS) else "") or _opening_heading(column)
     is_redesign = _are_renamed(wanted.trace.setting, new)
     return bool(terms_of(lead)) and not _is_its_caption(wanted, [lead], new, is_redesign)
+
+
+def _opening_heading(column: Column) -> str:
+    """Under a caption whose value is gone, the next row may be taken whole, heading and all."""
+    index, _ = column.sample[0]
+    start, end = column.spans[index][0] if index in column.spans and column.cut.is_whole else (0, 0)
+    caption = captions_of(column.pages).of(index).get(start) if end - start == 2 else None
+    return caption.text if caption and caption.is_heading else ""
 
 
 def _is_another_charge(wanted: Wanted, column: Column) -> bool:
