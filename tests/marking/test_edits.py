@@ -75,11 +75,21 @@ def test_a_mark_that_agrees_with_written_rules_keeps_them(shop):
     assert shop.entry("title")["rules"] == [{"xpath": "//h1[1]"}]
 
 
-@pytest.mark.parametrize("xpath", ["//h1[", "//h1[nothing()]", "//h1/namespace::*", "//h1[$x]"])
-def test_a_rule_that_cannot_run_is_refused(shop, xpath):
+@pytest.mark.parametrize(
+    ("xpath", "status"),
+    [
+        # Refused as the request is read.
+        ("//h1[", 400),
+        ("//h1[nothing()]", 400),
+        ("//h1[$x]", 400),
+        # Refused when tried on the pages.
+        ("//h1[contains(.)]", 422),
+        ("//h1/namespace::*", 422),
+    ],
+)
+def test_a_rule_that_cannot_run_is_refused(shop, xpath, status):
     shop.teach("title")
     assert xpath in shop.post(shop.here("trial"), {"path": ["title"], "rule": {"xpath": xpath}})["error"]
-    status = 400 if xpath.endswith("[") else 422
     assert xpath in shop.edit("write", "title", status, rules=[{"xpath": xpath}])
 
 
