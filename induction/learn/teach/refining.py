@@ -125,7 +125,9 @@ def _edge_parts(unit: Unit, element: Element) -> Iterator[Element]:
 def _step_to(part: Element) -> str:
     """By a name, since another `span` may hold the cents. Empty if it has none, and is no small print."""
     step = next(iter(named_steps(part)), None)
-    return step.xpath if step else bare_step(part).xpath * (part.tag == "small")
+    if step:
+        return step.xpath
+    return bare_step(part).xpath if part.tag == "small" else ""
 
 
 def _is_addition(part: Element, unit: Unit, column: Column) -> bool:
