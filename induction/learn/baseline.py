@@ -24,7 +24,7 @@ from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Document
 from induction.page.paths import literal
-from induction.page.tokens import text_size, tokens
+from induction.page.tokens import COLONS, text_size, tokens
 from induction.wrapper.baseline import (
     MAX_STOCK,
     SEPARATOR,
@@ -40,10 +40,11 @@ from induction.wrapper.baseline import (
 from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.model import Template
-from induction.wrapper.notices import new_sign, sign_counts
+from induction.wrapper.notices import ended_count, new_sign, sign_counts
 from induction.wrapper.places import traced_fields
+from induction.wrapper.surroundings import text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
-from induction.wrapper.witnesses import why_expected, words_for_another_value
+from induction.wrapper.witnesses import why_expected
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -92,6 +93,7 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
         text_limits=text_limits(template, sample),
         followed=sum(map(is_followed_by_prose, sample.contents)),
+        ended=_usual_ended_count(template, sample),
         stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),
         captions=SEPARATOR.join(marked_captions(sample.short_pages)),
         address=address_words(sample.documents),
@@ -180,17 +182,38 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     def is_truthful(witnesses: Witnesses) -> bool:
         return not any(why_expected(field, witnesses, scope) for scope in empty)
 
+    def never_doubts(witnesses: Witnesses) -> bool:
+        return not any(why_another(field, witnesses, unit.scope) for unit in units)
+
     caption = _caption(column)
     declared = Witnesses(declared=_declared_twins(field, column), together=True)
+    is_led = _is_led(field, column, caption) and is_truthful(Witnesses(caption=caption))
     found = replace(
         declared,
         caption=caption if is_truthful(Witnesses(caption=caption)) else "",
         together=bool(declared.declared) and is_truthful(declared),
-        bare=_has_look_alikes(field, column)
-        and not any(words_for_another_value(field, unit.scope) for unit in units),
+        led=is_led,
+        plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
     )
-    has_any = found.caption or found.declared or found.bare
-    return replace(found, rule=checksum(field.rules[:1])) if has_any else None
+    if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
+        found = replace(found, bare=True)
+    return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
+
+
+def _is_led(field: Field, column: Column, caption: str) -> bool:
+    """Whether the caption stands right before each value, and the rule would read on under another."""
+    xpath = field.rules[0].xpath
+    if not caption or len(column.cells) < _FEWEST or caption.rstrip("".join(COLONS)).strip() in xpath:
+        return False
+    firsts = (column.pages.units[index].scope.elements(xpath)[:1] for index in column.cells)
+    return all(own and text_before(own[0], is_captioned=True) == caption for own in firsts)
+
+
+def _is_short_text(field: Field, column: Column) -> bool:
+    """A headline or a description may strike out a word for fun, and a list what is sold out."""
+    if field.many or field.rules[0].unstruck or not column.is_shown or "title" in concepts(field.name):
+        return False
+    return max(map(len, column.texts)) <= SHOWN_CHARS
 
 
 def _has_look_alikes(field: Field, column: Column) -> bool:
@@ -222,8 +245,22 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
     is_optional = template.content is not None and template.content.optional
     short = max(least, min(max(shortest, SOME * usual), 4 * _NOTICE_SIZE))
     return TextLimits(
-        0 if is_optional else round(least), round(short), dict(signs), checksum(template.content)
+        0 if is_optional else round(least),
+        round(short),
+        round(usual),
+        dict(signs),
+        checksum(template.content),
     )
+
+
+def _usual_ended_count(template: Template, sample: TemplateSample) -> int | None:
+    """None unless the pages are job adverts, and nearly all agree. Some sampled ones may have ended."""
+    has_salary = any("salary" in concepts(field.name) for field in template.fields)
+    sources = [document.page.body for document in sample.documents]
+    if template.records or len(sources) < _FEWEST or not (has_salary or b"JobPosting" in sources[0]):
+        return None
+    counts = Counter(map(ended_count, sources, (content.text for content in sample.contents)))
+    return min(counts) if counts[min(counts)] >= NEARLY_ALL * len(sources) else None
 
 
 def _caption(column: Column) -> str:

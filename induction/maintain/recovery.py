@@ -69,10 +69,10 @@ class _Losses(NamedTuple):
     def sentences(self, site: str) -> Iterator[str]:
         if self.missed:
             yield missed_note(site, self.missed)
-        if self.retired:
-            yield retired_note(self.retired)
+        if gone := [name for name in self.retired if name not in self.guessed]:
+            yield retired_note(gone)
         if guessed := ", ".join(self.guessed):
-            yield f"The candidate has a column that looks like, but is not proven to be: {guessed}."
+            yield f"Null, as the candidate's column looks like it but is not proven to be: {guessed}."
 
 
 @dataclass(frozen=True, slots=True, eq=False)

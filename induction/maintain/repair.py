@@ -29,6 +29,7 @@ from induction.learn.teach.choosing import learn_field, taught_by_cells
 from induction.learn.teach.goals import Goal
 from induction.maintain.health import POSTS
 from induction.maintain.losses import NO_LIST
+from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.formats import DATE_TYPES, NUMBER_TYPES
@@ -184,6 +185,8 @@ class _Search:
         self, wanted: Wanted, found: Found | None, pages: PageSet, prefix: str, repair: Repair
     ) -> Field:
         old, name = wanted.field, prefix + wanted.field.name
+        if self.doubts and _has_become_a_list(wanted, pages):
+            return old  # It goes on saying that there are several.
         new = _rewritten(wanted, found.match.column) if found else None
         is_fuller = (
             found and new and found.is_proven and found.match.column.fill > wanted.read_from(pages).fill
@@ -279,6 +282,21 @@ def without_rules(field: Field) -> Field:
 
 def _finds_nothing(field: Field, pages: PageSet) -> bool:
     return not any(rule_texts(rule, unit.scope) for rule in field.rules for unit in pages.units)
+
+
+def _has_become_a_list(wanted: Wanted, pages: PageSet) -> bool:
+    """Whether its rule finds names side by side, as of co-authors. The first alone would be a wrong value."""
+    old = wanted.field
+    if old.many or not old.rules or wanted.trace.look.digits:
+        return False
+    lacking = [unit for at, unit in enumerate(pages.units) if at not in wanted.read_from(pages).cells]
+    lists = 0
+    for unit in lacking:
+        items = unit.scope.elements(old.rules[0].xpath)
+        are_twins = len({(item.getparent(), item.tag, item.get("class")) for item in items}) == 1
+        is_inline = all(item.tag not in BLOCK_TAGS for item in items)
+        lists += len(items) > 1 and are_twins and is_inline
+    return lists > MOST * len(lacking)
 
 
 def _has_stand_in(wanted: Wanted, pages: PageSet) -> bool:

@@ -13,7 +13,7 @@ from itertools import islice
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
 
-_TAGS = frozenset({"del", "s", "strike"})
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _NAMING_ATTRIBUTES = ("class", "data-testid", "data-test-id", "data-test")
 # A price is wrapped in a few elements. Further up, a match is more likely a tag that was left open.
 _NEAR_ANCESTORS = 4
@@ -39,7 +39,7 @@ _PRICE_NAME = re.compile(_PRICE, re.IGNORECASE)
 
 def is_struck(element: Element) -> bool:
     """Whether the element itself is struck out, or named as a former price."""
-    if element.tag in _TAGS:
+    if element.tag in STRUCK_TAGS:
         return True
     for attribute, value in element.items():
         if attribute in _NAMING_ATTRIBUTES and _names_struck(value):

@@ -83,6 +83,10 @@ class Witnesses(Stored, frozen=True):
     """Whether no sampled page declared the value without showing it."""
     bare: bool = False
     """For a price, a date or an author: that no sampled page had words beside it that make it another."""
+    led: bool = False
+    """Whether the caption stood right before each sampled value, though the rule does not ask for it."""
+    plain: bool = False
+    """For a short text: that no sampled one was struck out, in whole or in part."""
     rule: str = ""
     """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
 
@@ -93,6 +97,8 @@ class TextLimits(Stored, frozen=True):
     least: int
     short: int
     """A shorter text is doubted if the page has a sign of a notice too."""
+    usual: int = 0
+    """A shorter text is doubted if the page has a paywall, and the sample's full pages had none."""
     signs: dict[str, int] = {}
     """How many of those signs the sample's full pages had."""
     rule: str = ""
@@ -127,6 +133,8 @@ class Baseline(Stored, frozen=True):
     text_limits: TextLimits | None = None
     followed: int | None = None
     """On how many pages more prose follows the main text. Older baselines do not say."""
+    ended: int | None = None
+    """For job adverts: how often a live one's page has the words that mark an ended one."""
     stock: str = ""
     """Checksums of the lines that the main texts of several pages shared."""
     captions: str = ""

@@ -3,7 +3,8 @@
     <h1>Ferry returns</h1><div class="story"><p>Subscribe to read on.</p><input type="password"></div>
 
 Its text is far shorter than any that the sample had. A text that is only rather short needs a second sign,
-such as a form that the sample's pages lacked. Words come last, as they are known for few languages.
+such as a form that the sample's pages lacked, and one that is merely under the median needs a sure one.
+Words come last, as they are known for few languages.
 """
 
 import re
@@ -28,11 +29,16 @@ SIGNS = {
         b"suscriptores",
         b"Abonnenten",
         b"aux abonn",
+        b"o continue reading",
+        b"o keep reading",
+        b"lready a subscriber",
     ),
     "a robots noindex": (b"noindex",),
     "a form": (b"<form",),
 }
 """What a page's source may have more of than the sample's pages had."""
+# These are on a page for nothing else, so they tell even where much of the text is left.
+_WALL_SIGNS = ("a paywall", "words for subscribers")
 _SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
 _SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
@@ -45,6 +51,20 @@ _NOTICE = re.compile(
     r"|página não encontrada|страница не найдена|только для подписчиков)\b"
     r"|ページが見つかりません|有料会員|页面不存在|页面未找到",
 )
+_ENDED_SEARCH = BytesAhoCorasick(
+    [
+        words.encode()
+        for words in (
+            '-expired|_expired|--closed|-filled"|has expired|is expired|now expired|has closed|now closed'
+            "|has been filled|o longer available|o longer accepting|o longer active|ist abgelaufen"
+            "|icht mehr verfügbar|icht mehr aktuell|a expiré|plus disponible|pourvue|ha caducado|ha expirado"
+            "|a no está disponible|è scadut|expirou|is verlopen|wygasł|в архиве|掲載を終了|掲載終了|已过期"
+        ).split("|")
+    ]
+)
+_TRAILS_OFF = re.compile(r"\w ?\[?(?:…|\.\.\.)\]?$")
+# A banner may be the first line of the text.
+_BANNER_CHARS = 100
 _USUAL_FILL = 0.75
 _FEWEST_MISSING = 3
 
@@ -60,7 +80,17 @@ def notice_problem(
     reason = text_problem(limits, source, title or "", text) if limits and text else ""
     if limits and reason and limits.rule == checksum(template.content):
         return f"text: {reason}; the page may be a paywall, an error or a check for bots"
+    if baseline.ended is not None and ended_count(source, text) > baseline.ended:
+        return "page: its words or its markup say that the advert has ended"
     return _fields_problem(template, baseline, fields)
+
+
+def ended_count(source: bytes, text: str) -> int:
+    """How often the page says that an advert is over. The advert's own text may say so of other things."""
+    own = text[_BANNER_CHARS:].encode()
+    return len(_ENDED_SEARCH.find_matches_as_indexes(source)) - len(
+        _ENDED_SEARCH.find_matches_as_indexes(own)
+    )
 
 
 def sign_counts(source: bytes) -> dict[str, int]:
@@ -78,12 +108,24 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
 
 
 def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
-    if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
+    longest = max(limits.short, limits.usual)
+    if len(text) >= longest or (size := text_size(text)) >= longest:
         return ""
     if size < limits.least:
         return f"only {len(text)} characters, far fewer than the sampled pages had"
-    sign = new_sign(limits.signs, source, f"{title}\n{text}")
+    if size >= limits.short:
+        sign = _new_wall(limits.signs, source)
+    else:
+        sign = new_sign(limits.signs, source, f"{title}\n{text}")
+    if not sign and size < limits.short and _TRAILS_OFF.search(text, len(text) - len("a [...]")):
+        sign = "a last sentence that breaks off"
     return f"shorter than is usual, and the page has {sign}" if sign else ""
+
+
+def _new_wall(usual: Mapping[str, int], source: bytes) -> str:
+    unseen = [name for name in _WALL_SIGNS if not usual.get(name)]
+    counts = sign_counts(source) if unseen else {}
+    return next((name for name in unseen if counts[name]), "")
 
 
 def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str, Value]) -> str:

@@ -6,58 +6,25 @@ The sample showed that the price follows its caption and equals the declared one
 both values as the reason. If its rule found nothing, the caption would say that it should have.
 """
 
-import re
-
 from induction.page.paths import literal
 from induction.page.row import Value
-from induction.page.tags import BLOCK_TAGS
 from induction.wrapper.baseline import Witnesses, checksum
 from induction.wrapper.fields import Field, field_texts, quoted, rule_texts, says_blank
-from induction.wrapper.profile import CURRENCY_SIGN
 from induction.wrapper.scope import Scope
-from induction.wrapper.values.periods import periods_in
+from induction.wrapper.surroundings import why_another
 from induction.wrapper.values.sameness import contradicts
-
-_NEAR_CHARS = 30
-# What stands before another amount than the price, another date than the page's, and others than its author.
-_OTHER_VALUE = re.compile(
-    r"(?<!free )\b(?:was|rrp|msrp|save|delivery|shipping|postage|deposit|statt|uvp|versand|kaution|livraison"
-    r"|antes|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
-    r"|mis à jour(?: le)?|(?:translated|narrated|illustrated|photos?|pictures?) by|(?:ph|f)otos?(?=:))"
-    r"[ :\xa0]*$",
-    re.IGNORECASE,
-)
 
 
 def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, problems: list[str]) -> Value:
     """The value that the field was read as, unless the page contradicts it."""
     if value is None:
         doubt = why_expected(field, witnesses, scope)
-    elif witnesses.bare and (words := words_for_another_value(field, scope)):
-        doubt = f"it stands with {quoted(words)}, which no sampled value did"
     else:
-        doubt = _contradiction(field, witnesses, scope)
+        doubt = why_another(field, witnesses, scope) or _contradiction(field, witnesses, scope)
     if not doubt or witnesses.rule != checksum(field.rules[:1]):
         return value
     problems.append(f"{field.name}: {doubt}")
     return None
-
-
-def words_for_another_value(field: Field, scope: Scope) -> str:
-    """Those next to the field's element that make it something else: "Was", "Photo by", "a month"."""
-    for element in scope.elements(field.rules[0].xpath)[:1]:
-        previous, parent = element.getprevious(), element.getparent()
-        if previous is None:
-            before = None if parent is None else parent.text
-        else:
-            is_inline = previous.tag not in BLOCK_TAGS and not len(previous)
-            before = (previous.tail or "").strip() or (previous.text if is_inline else None)
-        if before and (found := _OTHER_VALUE.search(before[-_NEAR_CHARS:])):
-            return found[0].strip()
-        after = (element.tail or "").strip()[:_NEAR_CHARS]
-        if after and CURRENCY_SIGN.search(element.text or "") and periods_in(f"1 {after}"):
-            return after
-    return ""
 
 
 def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:

@@ -192,3 +192,28 @@ def test_a_login_with_a_headline_and_a_teaser_succeeds_nothing():
         return Page(html.encode(), f"{number}.html")
 
     assert is_held(stall_wrapper(taught=False), [login(number) for number in NEW])
+
+
+def test_the_first_of_two_authors_is_no_repair():
+    def page(number):
+        return bylined(number, on=f'and <a class="author">{goods(number + 300)["maker"]}</a> ·')
+
+    wrapper = induce("stall", [bylined(number) for number in OLD]).wrapper
+    result = night(wrapper, [page(number) if number % 2 else bylined(number) for number in NEW])
+    assert result.verdict.needs_person
+    offered = Extractor(result.candidate or wrapper)
+    assert offered(bylined(500)).fields["author"] == goods(500)["maker"]
+    assert offered(page(501)).fields["author"] is None
+
+
+@pytest.mark.parametrize("caption", ["Publicado el", "Publié le", "Veröffentlicht am"])
+def test_a_date_that_is_now_said_to_be_published_is_the_same_date(caption):
+    def page(number):
+        own = goods(number)
+        head = f'<title>{own["name"]}</title><meta charset="utf-8"><main class="q"><h1>{own["name"]}</h1>'
+        line = f'<p class="a">By <a>{own["maker"]}</a></p><p class="b">{caption} {own["listed"]}</p>'
+        return Page(f"{head}{line}<section>{story(number)}</section></main>".encode(), f"{number}.html")
+
+    wrapper = induce("stall", [bylined(number) for number in OLD]).wrapper
+    repaired = night(wrapper, [page(number) for number in NEW]).candidate
+    assert Extractor(repaired)(page(500)).fields["date"] == goods(500)["listed"]

@@ -5,11 +5,14 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from induction.learn.baseline import with_baseline
+from induction.maintain.lineage import Layout
+from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Rule
 from induction.wrapper.places import with_fields_changed
 from induction.wrapper.values.sameness import contradicts, keys_of
-from tests.maintain.stall import NEW, declaring, goods, rows_of, stall_page, stall_wrapper, story
+from tests.maintain.stall import NEW, OLD, declaring, goods, rows_of, stall_page, stall_wrapper, story
 
 
 def row_of(page, draw=stall_page):
@@ -137,3 +140,86 @@ def test_an_amount_is_the_same_in_any_spelling():
             assert keys_of(shown) == keys_of(str(amount)), shown
             assert not contradicts(shown, str(amount))
             assert contradicts(shown, str(amount + 1))
+
+
+def classed(number, caption="Maker:", maker=None):
+    who = f'<div><b>{caption}</b> <span class="maker">{maker or goods(number)["maker"]}</span></div>'
+    return stall_page(
+        number, offer=f'<b class="price">{goods(number)["price"]}</b></p>{who}<p>', rows={"A": "b"}
+    )
+
+
+def classed_row(**change):
+    """With a rule that goes by the maker's class, and not by its caption."""
+    wrapper = stall_wrapper(taught=False, draw=classed)
+    [template] = wrapper.templates
+    rules = (Rule('//span[has-class("maker")]'),)
+    template = with_fields_changed(
+        template, lambda name, f: replace(f, rules=rules) if name == "maker" else f
+    )
+    sample = Layout.of(template, [parse(classed(number)) for number in OLD]).sample
+    return Extractor(replace(wrapper, templates=(with_baseline(template, sample, (24, 24)),)))(
+        classed(50, **change)
+    )
+
+
+@pytest.mark.parametrize("caption", ["Courier:", "Former maker:", "Myyjä", "配送:"])
+def test_a_value_under_another_caption_is_null_in_any_language(caption):
+    row = classed_row(caption=caption)
+    assert (row.status, row.fields["maker"]) == ("partial", None)
+    assert row.problems == [f'maker: its caption is "{caption}", where the sample had "Maker:"']
+
+
+@pytest.mark.parametrize("caption", ["Maker:", "Makers:", "MAKER", ""])
+def test_the_same_caption_in_another_form_is_harmless(caption):
+    assert classed_row(caption=caption).fields["maker"] == goods(50)["maker"]
+
+
+@pytest.mark.parametrize(("lead", "is_null"), [("Käsittelykulut:", True), ("Our price:", False)])
+def test_a_price_that_gains_a_caption(lead, is_null):
+    row = row_of(stall_page(50, offer=f'{lead} <b class="price">£9.00</b>'))
+    assert (row.fields["price"] is None) == is_null
+
+
+@pytest.mark.parametrize(("maker", "value"), [("<del>Ann Lee</del> Bo Marsh", None), ("<s></s>Bo", "Bo")])
+def test_a_name_that_is_partly_struck_out_is_not_read_as_one(maker, value):
+    assert row_of(stall_page(50, rows=rows_of(50) | {"Maker": maker})).fields["maker"] == value
+
+
+def long_read(number, paragraphs=4, ending=""):
+    return stall_page(number, body="".join(story(number + 100 * n) for n in range(paragraphs)) + ending)
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "ending", "status"),
+    [
+        (2, "", "ok"),
+        (2, '<div class="paywall"></div>', "partial"),
+        (2, "<form></form>", "ok"),
+        (6, '<div class="paywall"></div>', "ok"),
+        (1, "", "ok"),
+        (1, "<p>The last of the panes, which came all the way by cart, was …</p>", "partial"),
+    ],
+)
+def test_half_a_text_needs_a_sure_sign(paragraphs, ending, status):
+    assert row_of(long_read(50, paragraphs, ending), long_read).status == status
+
+
+def advert(number, banner="", more=""):
+    page = stall_page(
+        number, rows=rows_of(number) | {"Salary": f"£{number + 20},000"}, body=story(number) + more
+    )
+    return type(page)(page.body.replace(b"<h1>", f"{banner}<h1>".encode()), page.source)
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        ({}, "ok"),
+        ({"banner": "<div>This job has expired.</div>"}, "partial"),
+        ({"banner": '<div class="job-expired">Haku on päättynyt.</div>'}, "partial"),
+        ({"more": "<p>You may not apply if your licence has expired.</p>"}, "ok"),
+    ],
+)
+def test_a_banner_over_a_whole_advert(change, status):
+    assert Extractor(stall_wrapper(taught=False, draw=advert))(advert(50, **change)).status == status

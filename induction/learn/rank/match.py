@@ -186,7 +186,8 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         if is_known or is_captioned or (is_stated and is_alike):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
         is_in_place = row["incumbent"] and row["is_stated"] and row["same_tag"] == 2
-        is_redated = row["is_stated"] and row["same_caption"] and row["both_dates"] and not row["shapes"]
+        is_said = row["same_caption"] or (row["name_match"] and row["has_caption"])
+        is_redated = row["is_stated"] and is_said and row["both_dates"] and not row["shapes"]
         has_rider = is_in_place and row["has_rider"]
         if (is_captioned and is_alike) or is_redated or has_rider or row["both_struck"]:
             chances[at] = max(chances[at], STANDARD.chance)

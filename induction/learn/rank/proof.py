@@ -20,6 +20,7 @@ from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import (
     SHOWN_CHARS,
+    caption_of,
     caption_words,
     has_new_name,
     inner_caption,
@@ -342,10 +343,18 @@ def _captions_of(column: Column) -> list[str]:
     for own in _with_candidates(column) if column.is_shown else ():
         # The caption of a line is not that of each of its parts.
         if any(map(str.isalpha, own.cut.after)):
-            captions.append(own.cut.after)
+            captions.append(_cut_caption(own))
         elif own.is_labelled or own.is_marked:
             captions.append(own.caption)
     return [caption for caption in captions if terms_of(caption)]
+
+
+def _cut_caption(column: Column) -> str:
+    """A cut needs only a caption's last word, which in "Publié le" says nothing."""
+    if any(term.is_telling for term in terms_of(column.cut.after)):
+        return column.cut.after
+    index, _ = column.sample[0]
+    return " ".join(caption_of(column, index).split()[-2:])
 
 
 def _is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:
@@ -449,8 +458,9 @@ def _are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: bo
             found = answer(name, text)
             if found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra):
                 return True
-            # "Published" is what a page usually means by a date.
-            if len(text) == 1 == len(name) and answer(text, name).covered >= NEARLY_ALL and loosely:
+            # "Published", or "Publié le", is what a page usually means by a date.
+            telling = tuple(term for term in text if term.is_telling)
+            if len(telling) == 1 == len(name) and answer(telling, name).covered >= NEARLY_ALL and loosely:
                 return True
     return False
 

@@ -80,6 +80,11 @@ class Term(NamedTuple):
     words: tuple[str, ...]
     meanings: tuple[str, ...] = ()
 
+    @property
+    def is_telling(self) -> bool:
+        """A short word that the vocabulary lacks is an article or a preposition."""
+        return len(self.words[0]) > 2 or bool(self.meanings)
+
 
 Terms = tuple[Term, ...]
 
@@ -205,7 +210,7 @@ def answer(name: Terms, text: Terms) -> Answer:
         return Answer(1.0)
     covered = sum(max(_likeness(ours, theirs) for theirs in text) for ours in name) / len(name)
     extra = [theirs for theirs in text if not any(_likeness(ours, theirs) for ours in name)]
-    extra = [term for term in extra if len(term.words[0]) > 2 or term.meanings]
+    extra = [term for term in extra if term.is_telling]
     return Answer(covered, len(extra), sum(bool(term.meanings) for term in extra))
 
 
