@@ -40,7 +40,7 @@ from induction.wrapper.baseline import (
 from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.model import Template
-from induction.wrapper.notices import ended_count, new_sign, sign_counts
+from induction.wrapper.notices import ended_count, new_sign, sign_counts, text_problem
 from induction.wrapper.places import traced_fields
 from induction.wrapper.surroundings import text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
@@ -244,13 +244,11 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
     least = min(MOST * shortest, usual * exp(-_DEVIATIONS * spread), 2 * _NOTICE_SIZE)
     is_optional = template.content is not None and template.content.optional
     short = max(least, min(max(shortest, SOME * usual), 4 * _NOTICE_SIZE))
-    return TextLimits(
-        0 if is_optional else round(least),
-        round(short),
-        round(usual),
-        dict(signs),
-        checksum(template.content),
+    limits = TextLimits(0 if is_optional else round(least), round(short), round(usual), dict(signs))
+    notices = sum(
+        bool(text_problem(limits, document.page.body, "", content.text)) for document, content in pages
     )
+    return replace(limits, notices=notices, rule=checksum(template.content))
 
 
 def _usual_ended_count(template: Template, sample: TemplateSample) -> int | None:

@@ -297,6 +297,8 @@ def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:
         return None
     if signal.symptom == "followed":
         return None if baseline.followed is None else Rate(baseline.followed, baseline.pages)
+    if signal.symptom == "short" and baseline.text_limits:
+        return Rate(baseline.text_limits.notices, baseline.pages)
     if signal.symptom == "boilerplate":
         # A line that is not listed may have been on one page; if the list was cut short, on any number.
         return Rate(1, baseline.pages) if len(baseline.stock.split()) < MAX_STOCK else None

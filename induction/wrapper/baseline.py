@@ -101,6 +101,8 @@ class TextLimits(Stored, frozen=True):
     """A shorter text is doubted if the page has a paywall, and the sample's full pages had none."""
     signs: dict[str, int] = {}
     """How many of those signs the sample's full pages had."""
+    notices: int = 0
+    """How many of the sampled pages fell short of these limits themselves."""
     rule: str = ""
     """The `checksum` of the content rule that this holds for."""
 

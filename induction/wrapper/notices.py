@@ -19,11 +19,12 @@ from induction.page.tokens import text_size
 from induction.wrapper.baseline import Baseline, TextLimits, checksum
 from induction.wrapper.model import Template
 
+_PAYWALL, _WORDS = "a paywall", "words for subscribers"
 SIGNS = {
     "a password field": (b'="password"', b"=password", b"='password'"),
     "a captcha": (b"aptcha", b"turnstile"),
-    "a paywall": (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
-    "words for subscribers": (
+    _PAYWALL: (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
+    _WORDS: (
         b"ubscribers only",
         b"for subscribers",
         b"suscriptores",
@@ -37,8 +38,7 @@ SIGNS = {
     "a form": (b"<form",),
 }
 """What a page's source may have more of than the sample's pages had."""
-# These are on a page for nothing else, so they tell even where much of the text is left.
-_WALL_SIGNS = ("a paywall", "words for subscribers")
+_WALL_MARKUP = re.compile(rb"""(?:class|id)=["'][^"'<>]{0,200}aywall|ForFree":""")
 _SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
 _SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
@@ -123,9 +123,12 @@ def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> st
 
 
 def _new_wall(usual: Mapping[str, int], source: bytes) -> str:
-    unseen = [name for name in _WALL_SIGNS if not usual.get(name)]
-    counts = sign_counts(source) if unseen else {}
-    return next((name for name in unseen if counts[name]), "")
+    """A sign that is on a page for nothing else, and that the template's full pages never have."""
+    counts = sign_counts(source)
+    if counts[_WORDS] and not usual.get(_WORDS):
+        return _WORDS
+    # A link to an article about paywalls is none.
+    return _PAYWALL if counts[_PAYWALL] and not usual.get(_PAYWALL) and _WALL_MARKUP.search(source) else ""
 
 
 def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str, Value]) -> str:

@@ -217,3 +217,13 @@ def test_a_date_that_is_now_said_to_be_published_is_the_same_date(caption):
     wrapper = induce("stall", [bylined(number) for number in OLD]).wrapper
     repaired = night(wrapper, [page(number) for number in NEW]).candidate
     assert Extractor(repaired)(page(500)).fields["date"] == goods(500)["listed"]
+
+
+def test_stubs_that_are_as_common_as_in_the_sample_are_no_drift():
+    def page(number):
+        stub = f"{story(number).partition('</p>')[0]} and then the …</p>"
+        return stall_page(number, body=story(number) + story(number + 99) if number % 3 else stub)
+
+    wrapper, pages = stall_wrapper(taught=False, draw=page), [page(number) for number in NEW]
+    assert Extractor(wrapper)(page(42)).status == "partial"
+    assert night(wrapper, pages).verdict.verdict == "healthy"

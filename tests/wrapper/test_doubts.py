@@ -196,6 +196,7 @@ def long_read(number, paragraphs=4, ending=""):
         (2, "", "ok"),
         (2, '<div class="paywall"></div>', "partial"),
         (2, "<form></form>", "ok"),
+        (2, '<p>See <a href="/on-the-paywall/">our report</a> too.</p>', "ok"),
         (6, '<div class="paywall"></div>', "ok"),
         (1, "", "ok"),
         (1, "<p>The last of the panes, which came all the way by cart, was …</p>", "partial"),
