@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts, words_of
-from induction.learn.columns.naming import concept_named, other_credit
+from induction.learn.columns.naming import concept_named, names_for, other_credit
 from induction.learn.columns.types import (
     EDITED,
     LINE_CHARS,
@@ -92,7 +92,9 @@ def article_columns(pages: PageSet, texts: Sequence[str], offered: Sequence[Rank
     details = list(filter(_is_plain_detail, near))
     is_long = median_low(map(text_size, texts)) > _STORY_SIZE
     is_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
-    is_story = is_story and not is_other_thing(pages)
+    # A short item of news has a date, and what looks like details is the weather or the exchange rates.
+    are_far = all(zones[own] == _Zone.ELSEWHERE and own.worth < NEARLY_ALL for own in details)
+    is_story = (is_story or ("date" in byline and are_far)) and not is_other_thing(pages)
     is_story = is_story or _says_article(pages.units[0])
     belongs = _is_about_the_story if is_story else _may_be_detail
     return ArticleColumns(byline, [own for own in usual if belongs(own, zones[own])], is_story)
@@ -161,7 +163,7 @@ def _is_about_the_story(own: Ranked, zone: _Zone) -> bool:
     if not column.is_shown:
         is_state = bool(column.cut.json) and not features["declared"]
         return own.worth >= HIGH_WORTH if is_state or meant == "title" else bool(meant)
-    if _is_teaser(own):
+    if _is_teaser(own) or not (meant or names_for(column)):
         return False
     is_filing = meant in ("author", "tag", "category") and own.worth >= FAIR_WORTH
     # Tags in any language: short links behind a caption.

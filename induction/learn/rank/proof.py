@@ -135,7 +135,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     if _has_another_role(wanted, column, new):
         return Proof.AGAINST
     # A caption with a word more is a rewording only if the known pages keep their values.
-    if _is_its_caption(wanted, captions, new, is_redesign and not has_changed):
+    is_reworded = is_redesign or (_has_new_wording(wanted, column) and not differs)
+    if _is_its_caption(wanted, captions, new, is_reworded and not has_changed):
         return Proof.STATED
     is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
@@ -372,6 +373,12 @@ def _are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -
     return len(kept) < SOME * len(wanted.captions) and not _have_meaning(map(terms_of, captions))
 
 
+def _has_new_wording(wanted: Wanted, column: Column) -> bool:
+    """Whether most of the template's captions are gone, and not just the field's."""
+    kept = wanted.other_captions & column.pages.remembered(template_phrases)
+    return len(wanted.other_captions) > _FEW_KNOWN and len(kept) < SOME * len(wanted.other_captions)
+
+
 def template_phrases(pages: PageSet) -> set[str]:
     return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
 
@@ -380,8 +387,10 @@ def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) ->
     """A caption inside the value's own text outweighs the one before it, and a headline's place."""
     after = column.cut.after.strip()
     lead = inner_caption(column) or (after if after.endswith(COLONS) else "") or _opening_heading(column)
-    is_redesign = _are_renamed(wanted.trace.setting, new)
-    return bool(terms_of(lead)) and not _is_its_caption(wanted, [lead], new, is_redesign)
+    if not terms_of(lead):
+        return False
+    is_reworded = _has_new_wording(wanted, column) and not _differs(wanted, column)
+    return not _is_its_caption(wanted, [lead], new, is_reworded or _are_renamed(wanted.trace.setting, new))
 
 
 def _opening_heading(column: Column) -> str:
