@@ -78,7 +78,7 @@ def mended(markup: bytes, names: frozenset[str]) -> bytes:
 
 
 def _has_text_after_body(root: Element) -> bool:
-    body = root.find("body")
+    body = next(root.iterchildren("body"), None)
     late = list(chain(() if body is None else body.itersiblings(), root.itersiblings()))
     texts = [None if body is None else body.tail]
     for element in late:

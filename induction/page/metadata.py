@@ -8,7 +8,6 @@ from induction.page.blocks import shown_text
 from induction.page.hiding import Hiding
 from induction.page.links import absolute_url
 from induction.page.model import Document, Element
-from induction.page.parse import base_href
 from induction.page.tokens import fold, squeeze
 from induction.page.visibility import hiding_on_page
 
@@ -60,7 +59,7 @@ class Origin:
 
     @classmethod
     def of(cls, document: Document) -> "Origin":
-        base = absolute_url(document.url or "", base_href(document.root))
+        base = absolute_url(document.url or "", document.base) if document.url or document.base else ""
         return cls(base, document.encoding, document.root)
 
     @cached_property

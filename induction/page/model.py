@@ -83,6 +83,8 @@ class Document:
     """What the parser lost. A row from such a document is never `ok`."""
     encoding: str = "utf-8"
     """What the bytes were read as."""
+    base: str = ""
+    """The address in its `<base>`."""
 
 
 class UnreadablePageError(Exception):

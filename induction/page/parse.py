@@ -29,7 +29,6 @@ _HTML_HOLDERS = ("foreignobject", "desc", "mtext", "mi", "mo", "mn", "ms", "anno
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "style", "script", "noscript", "template"})
 # A request to turn scripts on is shorter than this.
 _NOTICE_LENGTH = 400
-_SHOWN_TEXTS = etree.XPath("descendant::text()[not(parent::script or parent::style)]", smart_strings=False)
 
 
 class _Parsers(threading.local):
@@ -64,7 +63,7 @@ def parse_markup(page: Page, encoding: str, markup: bytes) -> Document:
     body = _settled_body(root, markup)
     if (noscript := _scriptless_page(body)) is not None:
         noscript.tag = "div"
-    return Document(page, root, body, page.url or _declared_url(root), tuple(problems[:1]), encoding)
+    return _document(page, root, body, tuple(problems[:1]), encoding)
 
 
 def parse_cut(page: Page, encoding: str, whole: bytes, cut: bytes) -> Document | None:
@@ -74,7 +73,12 @@ def parse_cut(page: Page, encoding: str, whole: bytes, cut: bytes) -> Document |
     body = _settled_body(root, markup)
     if problems or _ends_abruptly(whole) or _scriptless_page(body) is not None:
         return None
-    return Document(page, root, body, page.url or _declared_url(root), (), encoding)
+    return _document(page, root, body, (), encoding)
+
+
+def _document(page: Page, root: Element, body: Element, problems: tuple[str, ...], encoding: str) -> Document:
+    base = _base_href(root)
+    return Document(page, root, body, page.url or _declared_url(root, base), problems, encoding, base)
 
 
 def _mended_tree(markup: bytes) -> tuple[Element, list[str]]:
@@ -130,7 +134,7 @@ def _ends_abruptly(markup: bytes) -> bool:
 
 def _gather_body(root: Element) -> Element:
     """Move into the body what libxml2 left in the head, after `</body>` or after `</html>`."""
-    body = root.find("body")
+    body = next(root.iterchildren("body"), None)
     if body is None:
         body = etree.SubElement(root, "body")
     early = [child for head in root.iterchildren("head") for child in head if child.tag not in _HEAD_TAGS]
@@ -207,19 +211,28 @@ def _scriptless_page(body: Element) -> Element | None:
     possible = (own for own in body.iter("noscript") if _raw_length(own) > _NOTICE_LENGTH)
     largest = max(possible, key=_text_length, default=None)
     size = 0 if largest is None else _text_length(largest)
-    return largest if size > _NOTICE_LENGTH and 2 * size > _text_length(body) else None
+    return largest if size > _NOTICE_LENGTH and 2 * size > _text_length(body, 2 * size) else None
 
 
 def is_more_than_notice(noscript: Element) -> bool:
-    return _text_length(noscript) > _NOTICE_LENGTH
+    return _text_length(noscript, _NOTICE_LENGTH) > _NOTICE_LENGTH
 
 
 def _raw_length(element: Element) -> int:
     return len(etree.tostring(element, method="text", encoding=str, with_tail=False))
 
 
-def _text_length(element: Element) -> int:
-    return sum(len(text.strip()) for text in _SHOWN_TEXTS(element))
+def _text_length(element: Element, enough: float = float("inf")) -> int:
+    """Counted until it is more than enough."""
+    length = 0
+    for part in element.iter():
+        if part.text and part.tag not in ("script", "style"):
+            length += len(part.text.strip())
+        if part.tail and part is not element:
+            length += len(part.tail.strip())
+        if length > enough:
+            break
+    return length
 
 
 def _unwrap(root: Element, elements: list[Element]) -> None:
@@ -229,9 +242,8 @@ def _unwrap(root: Element, elements: list[Element]) -> None:
         etree.strip_tags(root, "induction-unwrap")
 
 
-def _declared_url(root: Element) -> str | None:
+def _declared_url(root: Element, base: str) -> str | None:
     """A tool that mirrors a site turns the canonical link into a file's name, and leaves `og:url` alone."""
-    base = base_href(root)
     return next((url for url in _declared_urls(root, base) if host_in(url)), None)
 
 
@@ -247,7 +259,7 @@ def _declared_urls(root: Element, base: str) -> Iterator[str]:
     yield base
 
 
-def base_href(root: Element) -> str:
+def _base_href(root: Element) -> str:
     return next(
         (public_address(href.strip()) for base in root.iter("base") if (href := base.get("href"))), ""
     )

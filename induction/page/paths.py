@@ -1,7 +1,7 @@
 """Places in a tree, and the XPath that names them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from induction.page.model import Element
 
@@ -37,6 +37,11 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
     if len(given) < 2:
         return list(given)
     return [element for element in given if given.keys().isdisjoint(element.iterancestors())]
+
+
+def in_document_order(elements: Collection[Element], root: Element) -> list[Element]:
+    """`elements` are under `root`, and in a set or a dict. XPath's union takes quadratic time."""
+    return [element for element in root.iter(*set(map(tag_of, elements))) if element in elements]
 
 
 def tag_of(element: Element) -> str:

@@ -9,7 +9,6 @@ from induction.page.hints import Role, roles
 from induction.page.model import Element
 from induction.page.paths import outermost
 from induction.page.tags import BLOCK_TAGS
-from induction.page.xpath import select_elements
 from induction.wrapper.model import ContentRule
 from induction.wrapper.scope import Scope
 
@@ -29,13 +28,9 @@ _LIST_TAGS = frozenset({"li", "dt", "dd", "td", "th", "pre"})
 def content_roots(rule: ContentRule, page: Element | Scope) -> list[Element]:
     """The kept elements, in document order."""
     scope = Scope.of(page)
-    fitting = [xpath for xpath in rule.keep if scope.has(xpath)]
-    if not fitting:
-        return []
+    elements = scope.union(rule.keep)
     # If all of the content is hidden, a script shows it.
-    xpath = " | ".join(fitting)
-    elements = scope.elements(xpath)
-    return elements if len(elements) == 1 else outermost(scope.shown(xpath) or elements)
+    return elements if len(elements) < 2 else outermost(scope.least_hidden(elements) or elements)
 
 
 def read_content(rule: ContentRule, roots: Sequence[Element], title: str | None) -> Content:
@@ -65,8 +60,8 @@ def is_followed_by_prose(content: Content) -> bool:
 
 
 def _dropped(rule: ContentRule, roots: Sequence[Element]) -> list[Element]:
-    drop = " | ".join(rule.drop)
-    return [element for root in roots for element in select_elements(root, drop)] if drop else []
+    scopes = map(Scope, roots if rule.drop else ())
+    return [element for scope in scopes for xpath in rule.drop for element in scope.elements(xpath)]
 
 
 def _read(rule: ContentRule, roots: Sequence[Element], dropped: list[Element], title: str | None) -> Content:

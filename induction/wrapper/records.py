@@ -6,7 +6,7 @@ from itertools import takewhile
 from induction.page.blocks import join_blocks, shown_text, text_blocks
 from induction.page.metadata import Origin
 from induction.page.model import Element
-from induction.page.paths import outermost, tag_of
+from induction.page.paths import in_document_order, outermost
 from induction.page.row import Value
 from induction.page.xpath import check_xpath, exists, select_elements
 from induction.wrapper.base import Stored
@@ -127,5 +127,4 @@ def _find(layouts: tuple[Records, ...], page: Scope) -> list[tuple[Element, Reco
             found.setdefault(element, (start, layout))
     if len(layouts) < 2 or not found:
         return list(found.values())
-    in_order = page.element.iter(*{tag_of(element) for element in found})
-    return [found[element] for element in in_order if element in found]
+    return [found[element] for element in in_document_order(found, page.element)]

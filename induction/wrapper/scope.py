@@ -1,8 +1,9 @@
 """Selecting and reading nodes for many rules in one place, with one search for each shared anchor."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, TypeVar
 
 from lxml import etree
@@ -12,7 +13,7 @@ from induction.page.embedded import EmbeddedJson, ParsedNodes
 from induction.page.hiding import Hiding, own_hiding
 from induction.page.images import source_address
 from induction.page.model import Element
-from induction.page.paths import classes_of, outermost
+from induction.page.paths import classes_of, in_document_order, outermost
 from induction.page.stand_ins import may_be_hidden, stand_in
 from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
@@ -84,12 +85,19 @@ class Scope:
     def elements(self, xpath: str) -> list[Element]:
         return [node for node in self.nodes(xpath) if not isinstance(node, str)]
 
+    def union(self, xpaths: Sequence[str]) -> list[Element]:
+        """The elements that any of the paths selects, in document order."""
+        found = [elements for xpath in xpaths if (elements := self.elements(xpath))]
+        if len(found) < 2:
+            return found[0] if found else []
+        return in_document_order(set(chain.from_iterable(found)), self.element)
+
     def has(self, xpath: str) -> bool:
         return bool(self.nodes(xpath))
 
     def shown(self, xpath: str) -> list[Element]:
         """The selected elements that a reader gets, such as one list of two for different screens."""
-        return self._least_hidden(self.elements(xpath))
+        return self.least_hidden(self.elements(xpath))
 
     def texts(self, xpath: str, *, hidden: bool = False, unstruck: bool = False) -> list[str]:
         """Each selected node's text as a reader sees it. Nodes that are switched off count if `hidden`."""
@@ -99,7 +107,7 @@ class Scope:
 
     def joined(self, xpath: str, *, hidden: bool = False, unstruck: bool = False) -> str:
         nodes = self.unstruck(xpath) if unstruck else self.nodes(xpath)
-        return joined_text(nodes if hidden else self._least_hidden(nodes), unstruck=unstruck)
+        return joined_text(nodes if hidden else self.least_hidden(nodes), unstruck=unstruck)
 
     def json(self, xpath: str, *, unstruck: bool = False) -> EmbeddedJson:
         """The JSON in the selected scripts or attributes."""
@@ -121,10 +129,10 @@ class Scope:
         if len(nodes) == 1:
             is_seen = hidden or self._hiding(holder_of(nodes[0])) <= Hiding.OTHER_READER
             return [node_text(nodes[0], unstruck=unstruck)] if is_seen else []
-        seen = nodes if hidden else self._least_hidden(nodes)
+        seen = nodes if hidden else self.least_hidden(nodes)
         return [node_text(node, unstruck=unstruck) for node in seen]
 
-    def _least_hidden(self, nodes: list[_Node]) -> list[_Node]:
+    def least_hidden(self, nodes: list[_Node]) -> list[_Node]:
         """A copy for screen readers or small screens is taken only where there is no other."""
         levels = [self._hiding(holder_of(node)) for node in nodes]
         if not any(levels):
