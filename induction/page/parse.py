@@ -11,6 +11,7 @@ from induction.page.decoding import check_label, to_utf8, writable
 from induction.page.links import absolute_url, host_in
 from induction.page.mending import doubtful_end_tags, mended
 from induction.page.model import Document, Element, Page, UnreadablePageError
+from induction.page.tags import CELL_TAGS
 from induction.redaction import public_address
 
 _SNIFFED_CHARS = 1024
@@ -101,13 +102,15 @@ def _mended_tree(markup: bytes) -> tuple[Element, list[str]]:
 def _settled_body(root: Element, markup: bytes) -> Element:
     body = _gather_body(root)
     # Few pages have any of these, and one search is quicker than one for each.
-    tags = {element.tag for element in root.iter(*_VOID_TAGS, "svg", "math", "tbody")}
+    tags = {element.tag for element in root.iter(*_VOID_TAGS, "svg", "math", "tbody", "thead")}
     if not tags.isdisjoint(_VOID_TAGS):
         _close_void_elements(root)
     if "svg" in tags or "math" in tags:
         _close_drawings(body, markup)
     if "tbody" in tags:
         _unwrap_implied_tbodies(body)
+    if "thead" in tags:
+        _add_implied_rows(body)
     return body
 
 
@@ -199,6 +202,15 @@ def _unwrap_implied_tbodies(body: Element) -> None:
     """A browser adds a bare `tbody` when it saves a page; both copies must give one tree."""
     bare = [element for element in body.iter("tbody") if not element.attrib]
     _unwrap(body, [e for e in bare if not _has_twin(e, preceding=True) and not _has_twin(e, preceding=False)])
+
+
+def _add_implied_rows(body: Element) -> None:
+    """A browser puts headings that stand straight in a `thead` into a row."""
+    for head in list(body.iter("thead")):
+        if len(head) and all(child.tag in CELL_TAGS for child in head):
+            row = head.makeelement("tr")
+            row.extend(list(head))
+            head.append(row)
 
 
 def _has_twin(element: Element, *, preceding: bool) -> bool:

@@ -25,7 +25,9 @@ def spanned(seed, headings=HEADINGS):
     return page(f"<table>{headings}{''.join(rows)}</table>")
 
 
-@pytest.mark.parametrize("headings", [HEADINGS, HEADINGS.replace("th", "td")])
+@pytest.mark.parametrize(
+    "headings", [HEADINGS, HEADINGS.replace("th", "td"), HEADINGS.replace("tr>", "thead>")]
+)
 def test_the_row_of_headings_is_no_record(headings):
     records, problems = read(learn([plain(seed, headings) for seed in (1, 2)]), plain(9, headings))
     assert ([record["name"] for record in records], problems) == ([t["title"] for t in items(9, 12)], [])
