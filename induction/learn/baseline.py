@@ -244,7 +244,8 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
     least = min(MOST * shortest, usual * exp(-_DEVIATIONS * spread), 2 * _NOTICE_SIZE)
     is_optional = template.content is not None and template.content.optional
     short = max(least, min(max(shortest, SOME * usual), 4 * _NOTICE_SIZE))
-    limits = TextLimits(0 if is_optional else round(least), round(short), round(usual), dict(signs))
+    characters = median_low(len(content.text) for _, content in pages)
+    limits = TextLimits(0 if is_optional else round(least), round(short), characters, dict(signs))
     notices = sum(
         bool(text_problem(limits, document.page.body, "", content.text)) for document, content in pages
     )

@@ -98,7 +98,7 @@ class TextLimits(Stored, frozen=True):
     short: int
     """A shorter text is doubted if the page has a sign of a notice too."""
     usual: int = 0
-    """A shorter text is doubted if the page has a paywall, and the sample's full pages had none."""
+    """In characters. A shorter text is doubted if the page has a paywall, unlike the sample's full pages."""
     signs: dict[str, int] = {}
     """How many of those signs the sample's full pages had."""
     notices: int = 0

@@ -108,17 +108,12 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
 
 
 def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
-    longest = max(limits.short, limits.usual)
-    if len(text) >= longest or (size := text_size(text)) >= longest:
-        return ""
-    if size < limits.least:
+    if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
+        sign = _new_wall(limits.signs, source) if len(text) < limits.usual else ""
+    elif size < limits.least:
         return f"only {len(text)} characters, far fewer than the sampled pages had"
-    if size >= limits.short:
-        sign = _new_wall(limits.signs, source)
-    else:
-        sign = new_sign(limits.signs, source, f"{title}\n{text}")
-    if not sign and size < limits.short and _TRAILS_OFF.search(text, len(text) - len("a [...]")):
-        sign = "a last sentence that breaks off"
+    elif not (sign := new_sign(limits.signs, source, f"{title}\n{text}")):
+        sign = "a last sentence that breaks off" if _TRAILS_OFF.search(text[-len("a [...]") :]) else ""
     return f"shorter than is usual, and the page has {sign}" if sign else ""
 
 
