@@ -38,6 +38,8 @@ _ABOUT_A_PERSON = frozenset("title role job position bio description affiliation
 _OTHER_THINGS = frozenset(
     "Book Movie TVSeries VideoGame MusicAlbum Product Recipe Event JobPosting Course Restaurant".split()
 )
+# Near a story these are an advert's, a button's or a teaser's, or they repeat its row's title and address.
+_FOREIGN_CONCEPTS = frozenset("title price currency size email website".split())
 _URL_ENCODED = re.compile(r"%[0-9A-F]{2}|\w\+\w")
 _YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 _CLOCK = re.compile(r"\d\d?:[\d:]+(?: ?[A-Za-z.]{1,4}){0,2}")
@@ -94,10 +96,14 @@ def article_columns(pages: PageSet, texts: Sequence[str], offered: Sequence[Rank
     is_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
     # A short item of news has a date, and what looks like details is the weather or the exchange rates.
     are_far = all(zones[own] == _Zone.ELSEWHERE and own.worth < NEARLY_ALL for own in details)
-    is_story = (is_story or ("date" in byline and are_far)) and not is_other_thing(pages)
+    has_price = any(own.features["kind_price"] > NEARLY_ALL and not own.features["linked"] for own in usual)
+    is_story = (is_story or ("date" in byline and are_far and not has_price)) and not is_other_thing(pages)
     is_story = is_story or _says_article(pages.units[0])
-    belongs = _is_about_the_story if is_story else _may_be_detail
-    return ArticleColumns(byline, [own for own in usual if belongs(own, zones[own])], is_story)
+    if not is_story:
+        return ArticleColumns(byline, [own for own in usual if _may_be_detail(own, zones[own])], is_story)
+    others = [own for own in usual if _is_about_the_story(own, zones[own])]
+    # A short text with a byline may yet be an event's, whose values have any names.
+    return ArticleColumns(byline, list(filter(_suits_a_story, others)) if is_long else others, is_story)
 
 
 def is_other_thing(pages: PageSet) -> bool:
@@ -155,6 +161,18 @@ def _is_teaser(own: Ranked) -> bool:
     return own.features["linked"] > MOST and not _is_short(own.column)
 
 
+def _suits_a_story(own: Ranked) -> bool:
+    """Whether its name is one that a story's value may have, and true of its values."""
+    column, meant = own.column, concept_named(own.column)
+    if column.is_marked and (meant not in _FOREIGN_CONCEPTS or own.worth > MOST):
+        return own.worth >= (FAIR_WORTH if meant else HIGH_WORTH)
+    if meant == "date":
+        return own.features["kind_date"] > MOST and not all(map(_CLOCK.fullmatch, column.texts))
+    if not meant:
+        return own.worth >= MOST and bool(names_for(column))
+    return meant not in _FOREIGN_CONCEPTS
+
+
 def _is_about_the_story(own: Ranked, zone: _Zone) -> bool:
     column, features = own.column, own.features
     meant = concept_named(column)
@@ -163,7 +181,7 @@ def _is_about_the_story(own: Ranked, zone: _Zone) -> bool:
     if not column.is_shown:
         is_state = bool(column.cut.json) and not features["declared"]
         return own.worth >= HIGH_WORTH if is_state or meant == "title" else bool(meant)
-    if _is_teaser(own) or not (meant or names_for(column)):
+    if _is_teaser(own):
         return False
     is_filing = meant in ("author", "tag", "category") and own.worth >= FAIR_WORTH
     # Tags in any language: short links behind a caption.

@@ -62,6 +62,8 @@ def discover_fields(
         for name, column in byline.items():
             chosen.add(name, column)
     for own in offered:
+        if is_story and _is_said_already(own.column, chosen):
+            continue
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
             _take(own, chosen)
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
@@ -174,6 +176,16 @@ def _is_surplus(own: Ranked, chosen: Selection) -> bool:
     namesakes = [name for name in chosen.fields if meant and main_concept(name) == meant]
     allowed = _MAX_NAMESAKES if column.is_shown or meant not in ("date", "title", "description") else 1
     return len(namesakes) >= allowed
+
+
+def _is_said_already(column: Column, chosen: Selection) -> bool:
+    """A story's page repeats its byline, its section and its summary. Only a caption makes one another."""
+    meant = concept_named(column)
+    if column.is_marked or meant not in ("author", "category", "tag", "description"):
+        return False
+    others = [other for other in chosen.columns.values() if concept_named(other) == meant]
+    # The keywords in the head are seldom the tags that are shown, nor a declared author all of them.
+    return any(meant not in ("tag", "author") or other.is_shown == column.is_shown for other in others)
 
 
 def _is_passage_of(column: Column, text: Column) -> bool:

@@ -284,3 +284,17 @@ def test_a_part_with_the_class_title_is_named_so_only_if_it_is_the_pages():
 
     assert "title" not in names(lambda number: f"{40 + number} minutes")
     assert "title" in names(lambda number: f"{title(number)} in brass")
+
+
+def test_a_long_story_has_one_section_and_no_buttons_words():
+    def body(number):
+        head = (
+            f'<meta name="section" content="{word((number, 5))} news">'
+            f'<a class="category" href="/c/{number}">{word((number, 4))}</a>'
+            f'<a class="share-size" href="/m/{number}">{word((number, 3))}</a>'
+        )
+        more = "".join(f"<p>{' '.join(word((number, n, k)) for k in range(60))}.</p>" for n in range(6))
+        text = story(number, f"<time>{number + 1} May 2020</time>{head}")
+        return text.removesuffix("</div>") + more + "</div>"
+
+    assert list(found(pages(body))(page(20, body(20))).fields) == ["date", "category"]
