@@ -37,6 +37,8 @@ class Page:
     """Why the bytes could not be read; such a page becomes a `failed` row."""
     encoding: str | None = None
     """The user's word on the encoding, which outranks the header and the page's own."""
+    doubt: str | None = None
+    """Why the bytes may not be those that were saved; such a page's row is never `ok`."""
 
     def __post_init__(self) -> None:
         if type(self.body) is not bytes or not {type(self.url), type(self.content_type)} <= {str, NoneType}:

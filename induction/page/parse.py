@@ -59,6 +59,8 @@ def parse_markup(page: Page, encoding: str, markup: bytes) -> Document:
     """The same for a page that `to_utf8` has been called on."""
     markup = writable(markup)
     root, problems = _mended_tree(markup)
+    if page.doubt:
+        problems.insert(0, page.doubt)
     if _ends_abruptly(markup):
         problems.append("the page is cut short: it ends inside its text or a tag; fetch it again")
     body = _settled_body(root, markup)
@@ -72,7 +74,7 @@ def parse_cut(page: Page, encoding: str, whole: bytes, cut: bytes) -> Document |
     markup = writable(cut)
     root, problems = _mended_tree(markup)
     body = _settled_body(root, markup)
-    if problems or _ends_abruptly(whole) or _scriptless_page(body) is not None:
+    if problems or page.doubt or _ends_abruptly(whole) or _scriptless_page(body) is not None:
         return None
     return _document(page, root, body, (), encoding)
 

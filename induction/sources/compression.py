@@ -42,6 +42,7 @@ _SIGNATURES = re.compile(
 # Most gzipped records are shorter than this, and zlib gives nothing of a piece that has a fault.
 _INPUT_BYTES = 2**14
 _OUTPUT_BYTES = 2**18
+_CORRUPT = "the compressed data is corrupt"
 
 
 def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[[int], bytes]:
@@ -60,7 +61,7 @@ def checked(read: Callable[[int], bytes], *errors: type[Exception]) -> Callable[
             # gzip and bz2 raise OSError for bad data. One with a number is the disk's.
             if isinstance(error, OSError) and error.errno:
                 raise
-            raise DamagedDataError(f"the compressed data is corrupt ({error})") from error
+            raise DamagedDataError(f"{_CORRUPT} ({error})") from error
 
     return read_piece
 
@@ -71,8 +72,11 @@ def compression_of(head: bytes) -> str | None:
     return signature.lastgroup if signature else None
 
 
-def decompressed(stream: Stream, head: bytes) -> Rewindable | None:
-    """What a compressed file holds. None if `head`, its first bytes, names no compression."""
+def decompressed(stream: Stream, head: bytes, *, is_check: bool = False) -> Rewindable | None:
+    """What a compressed file holds. None if `head`, its first bytes, names no compression.
+
+    A check may use isal, which is quicker but withholds the last bytes before a cut.
+    """
     name = compression_of(head)
     if name is None:
         return None
@@ -80,9 +84,18 @@ def decompressed(stream: Stream, head: bytes) -> Rewindable | None:
     if name == "zstd":
         return from_pieces(_zstd_pieces(stream), stream.tell)
     # Imported only now, because some builds of Python lack bz2 or lzma.
-    module = import_module(name)
+    module = import_module("isal.igzip" if is_check and name == "gzip" else name)
     errors = [module.LZMAError] if name == "lzma" else []
     return Rewindable(checked(module.open(stream).read1, *errors), stream.tell)
+
+
+def is_corrupt(stream: Stream, head: bytes) -> bool:
+    """Whether a compressed file fails its checksum, or has another fault than an early end."""
+    position, content = stream.tell(), decompressed(stream, head, is_check=True)
+    while content and content.read(_OUTPUT_BYTES):
+        pass
+    stream.seek(position)
+    return content is not None and (content.failure or "").startswith(_CORRUPT)
 
 
 def from_pieces(pieces: Iterator[bytes], compressed_size: Callable[[], int]) -> Rewindable:

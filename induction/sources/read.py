@@ -10,13 +10,14 @@ Whatever gives no page is counted in a `Tally`.
 import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import TypeAlias
 
 from induction.page.model import MAX_PAGE_BYTES, Page
-from induction.sources.compression import decompressed
+from induction.sources.compression import compression_of, decompressed, is_corrupt
 from induction.sources.http import TOO_LARGE
 from induction.sources.kinds import (
     HEAD_BYTES,
@@ -30,7 +31,7 @@ from induction.sources.kinds import (
     suffix_of,
 )
 from induction.sources.locate import locate, open_file, printable
-from induction.sources.streams import Download, Served, Stream, failure_of, read_at, read_up_to
+from induction.sources.streams import Download, Served, Stream, failure_of, read_at, read_up_to, seekable
 from induction.sources.tables import NoPagesInTableError, json_array_pages, json_lines_pages, parquet_pages
 from induction.sources.tally import NOT_HTML, Tally
 from induction.sources.warc import ArchiveRecords, holds_records, record_pages
@@ -44,6 +45,8 @@ _NEVER_CONTAINERS = frozenset({"docx", "xlsx", "pptx", "odt", "ods", "odp", "epu
 _NEVER_EMPTY = re.compile(r"\.w?arc(?:\.\w+)?$|\.(?:jsonl|ndjson|tar)\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{ ?"')
 _JSON_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*(?:null\s*,\s*)*[{\]]")
+
+_ALTERED = "the file that holds the page is corrupt, so the page may be altered; fetch or copy it again"
 
 Filter: TypeAlias = Callable[[Iterator[Page]], Iterable[Page]]
 
@@ -89,13 +92,18 @@ class Unpacker:
         elif served and is_page_type(served.content_type or "") and starts_with_tag(head):
             # Whatever its address ends in. The type alone is not enough: some servers call everything HTML.
             yield from self._single_page(stream, head, name, named, served)
-        elif not has_page_suffix(name) and holds_records(stream, head, name):
+        elif not has_page_suffix(name) and _holds_single_records(stream, head, name):
             yield from record_pages(ArchiveRecords(stream, name), name, self.tally, self.wanted)
-        elif content := decompressed(stream, head):
-            yield from self._layer_pages(content, name, named, depth + 1, _once_decompressed(served))
-        elif (pages := self._container_pages(stream, head, name, named, depth)) is not None:
+        elif compression_of(head) and has_page_suffix(name):
+            # One page is read to its checksum before it is given.
+            yield from self._decompressed_pages(stream, head, name, named, depth, served)
+        elif compression_of(head):
+            with seekable(stream) as file:
+                pages = self._decompressed_pages(file, head, name, named, depth, served)
+                yield from _doubted_if_corrupt(pages, file, head)
+        elif (held := self._container_pages(stream, head, name, named, depth)) is not None:
             try:
-                yield from pages
+                yield from held
             except NoPagesInTableError:
                 if named:
                     raise
@@ -104,6 +112,14 @@ class Unpacker:
             yield from self._single_page(stream, head, name, named, served)
         if failure := failure_of(stream):
             self.tally.note_damage(name, failure)
+
+    def _decompressed_pages(
+        self, stream: Stream, head: bytes, name: str, named: bool, depth: int, served: Served | None
+    ) -> Iterator[Page]:
+        if not has_page_suffix(name) and holds_records(stream, head, name):
+            yield from record_pages(ArchiveRecords(stream, name), name, self.tally, self.wanted)
+        elif content := decompressed(stream, head):
+            yield from self._layer_pages(content, name, named, depth + 1, _once_decompressed(served))
 
     def _container_pages(
         self, stream: Stream, head: bytes, name: str, named: bool, depth: int
@@ -152,6 +168,20 @@ class Unpacker:
         body = read_up_to(stream, MAX_PAGE_BYTES + 1)
         problem = TOO_LARGE if len(body) > MAX_PAGE_BYTES else failure_of(stream)
         yield Page(b"" if problem else body, name, url, content_type, problem=problem)
+
+
+def _holds_single_records(stream: Stream, head: bytes, name: str) -> bool:
+    """Whether it is a WARC or ARC file that is plain, or has a checksum for each record."""
+    return holds_records(stream, head, name) and ArchiveRecords(stream, name).can_split()
+
+
+def _doubted_if_corrupt(pages: Iterator[Page], stream: Stream, head: bytes) -> Iterator[Page]:
+    """A file that is compressed as a whole has its checksum at its end, and any page may hold the fault."""
+    # A file that holds no page is not worth the check.
+    first = list(islice(pages, 1))
+    is_doubted = bool(first) and is_corrupt(stream, head)
+    for page in chain(first, pages):
+        yield replace(page, doubt=_ALTERED) if is_doubted else page
 
 
 def _once_decompressed(served: Served | None) -> Served | None:

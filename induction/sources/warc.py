@@ -26,6 +26,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from induction.page.model import MAX_PAGE_BYTES, Page
@@ -135,7 +136,13 @@ class ArchiveRecords:
 
     def can_split(self) -> bool:
         """Whether reading can start in the middle, which it cannot in a file gzipped as a whole."""
-        return not self.gzipped or not read_at(GzipMember(self._stream, 0).open(), _FIRST_MEMBER_BYTES, 1)
+        if not self.gzipped:
+            return True
+        first = GzipMember(self._stream, 0).open()
+        if read_at(first, _FIRST_MEMBER_BYTES, 1):
+            return False
+        found = islice(ArchiveRecords(first, self._name, in_member=True), 2)
+        return sum(isinstance(own, Record) for own in found) < 2
 
     def start_near(self, position: int) -> None:
         """Start at the first thing from `position` on that looks like a record."""

@@ -1,9 +1,12 @@
+import gzip
 import io
+import json
 import random
 import sys
 
 import pytest
 
+from induction.page.parse import parse
 from induction.sources import compression
 from tests.archives import bodies, html, page_records, put, read, sample_records, tarred, zipped
 from tests.sites import news
@@ -74,3 +77,23 @@ def test_a_dictionary_past_the_limit_is_refused(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(compression, "MAX_DICTIONARY_BYTES", 2**20)
     content = skippable(0x5D, pack(bytes(2**20 + 1)))
     assert "larger than the limit of 1 MB" in read(put(tmp_path / "a.warc.zst", content))[1].damage[0]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.tar.gz", "a.warc.gz"])
+@pytest.mark.parametrize("piped", [False, True])
+def test_no_page_of_a_file_that_fails_its_checksum_is_believed(tmp_path, monkeypatch, name, piped):
+    contents = {
+        "a.jsonl.gz": "".join(json.dumps({"html": html(n).decode()}) + "\n" for n in range(5)).encode(),
+        "a.tar.gz": tarred({f"{n}.html": html(n) + b" " * 200_000 for n in range(5)}),
+        "a.warc.gz": b"".join(page_records(1000)),
+    }
+
+    def doubts(content):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+        pages, _ = read("-" if piped else put(tmp_path / name, content))
+        return {bool(parse(page).problems) for page in pages if not page.problem}
+
+    sound = gzip.compress(contents[name], compresslevel=0)
+    at = sound.index(b"<body") + 1
+    assert doubts(sound) == doubts(sound[:-20]) == {False}
+    assert doubts(sound[:at] + b"B" + sound[at + 1 :]) == {True}
