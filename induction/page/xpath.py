@@ -5,6 +5,7 @@ which is written out as standard XPath before it runs.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +28,7 @@ _KNOWN_CALLS = (
     "substring-before substring-after string-length normalize-space translate boolean not true false lang "
     "number sum floor ceiling round text node comment processing-instruction and or div mod"
 ).split()
+_CALL = re.compile(r"(?<![\w.:-])(?!(?:and|or|div|mod|has-class|text|node)\b)[a-z][a-z-]*\(")
 _UNKNOWN_NAME = re.compile(
     rf'\$[\w-]+|(?<![\w.-])(?!(?:{"|".join(_KNOWN_CALLS)})\s*\(|has-class\(\s*""\s*\))[A-Za-z_][\w.-]*(?=\s*\()'
 )
@@ -70,9 +72,22 @@ def check_xpath(xpath: str) -> None:
         # libxml2 looks a name up only when it comes to it, and a predicate waits for a page that fits.
         if unknown := _UNKNOWN_NAME.search(re.sub(_STRING, '""', xpath)):
             raise ValueError(f"{unknown[0]} is not known")
-        compiled(xpath)(etree.Element("html"))
+        for part in (xpath, *(f"self::*[{call}]" for call in _calls(xpath))):
+            compiled(part)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
         raise ValueError(f"{xpath!r} is not valid XPath 1.0 ({error})") from error
+
+
+def _calls(xpath: str) -> Iterator[str]:
+    """Each call of a function that takes arguments, by itself."""
+    shape = re.sub(_STRING, lambda match: "_" * len(match[0]), xpath)
+    for call in _CALL.finditer(shape):
+        depth = 0
+        for place in range(call.end() - 1, len(shape)):
+            depth += (shape[place] == "(") - (shape[place] == ")")
+            if depth == 0:
+                yield xpath[call.start() : place + 1]
+                break
 
 
 @lru_cache(maxsize=16384)

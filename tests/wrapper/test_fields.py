@@ -57,6 +57,12 @@ def test_dropped_parts():
     assert rule_values(Rule("//h1", drop="small", unstruck=True), root) == ["Tin lamp"]
 
 
+@pytest.mark.parametrize("xpath", ["//b[contains(.)]", '//b[@id and not(substring("(", 1, 2, 3))]'])
+def test_a_wrong_number_of_arguments_is_refused_before_any_page_reaches_it(xpath):
+    with pytest.raises(ValueError, match="number of arguments"):
+        Rule(xpath)
+
+
 @pytest.mark.parametrize("xpath", ['//b[hasclass("x")]', "//b[$x]", "//b[has-class()]", "//b[. or foo (1)]"])
 def test_an_unknown_name_is_refused_before_any_page_reaches_it(xpath):
     with pytest.raises(ValueError, match="is not known"):

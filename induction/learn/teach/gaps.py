@@ -41,6 +41,10 @@ class _Place(NamedTuple):
     """The caption, if it is in the node's text."""
 
 
+# A caption, a colon and a value.
+_ROW_LEAVES = 3
+
+
 def without_other_meanings(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
     """The rule writer takes "Owners" for the plural of "Owner", but its values may be counts."""
     rule, *spares = field.rules
@@ -144,7 +148,7 @@ def _is_elsewhere(element: Element, unit: Unit, column: Column) -> bool:
     if any(map(is_side_box, around)) and not any(map(is_side_box, own)):
         return True
     # The innermost named box that has other rows too.
-    boxes = (box for box in own if usual.spans[box][1] - usual.spans[box][0] > MAX_RULES)
+    boxes = (box for box in own if usual.spans[box][1] - usual.spans[box][0] > _ROW_LEAVES)
     step = next((step for box in boxes for step in named_steps(box)[:1]), None)
     found = unit.scope.elements(f".//{step.xpath}") if step else []
     return bool(found) and set(found).isdisjoint(around)

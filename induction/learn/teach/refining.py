@@ -20,7 +20,7 @@ from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import counts_position
-from induction.learn.rules.search import MAX_RULES, profiled
+from induction.learn.rules.search import profiled
 from induction.learn.rules.steps import bare_step, named_steps
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import are_alike
@@ -33,6 +33,8 @@ from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.periods import periods_in
 
+# So few lists may share an item by chance.
+_FEW_LISTS = 3
 _LIST_SEPARATORS = (" / ", "|", "•", "·", ";", "、", ", ", "/")
 _ASIDE_NAME = re.compile(
     r"badge|flag|label|pill|sticker|ribbon|status|hint|help|note|rank|closed|sold|new|sale|more",
@@ -44,6 +46,7 @@ _JOINING_END = re.compile(r"(?:[&+–]|\b(?:and|or|to|und|et|y))$")
 
 def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
     search, better = GoalSearch(goals, pages, field.many), field
+    column = Column.read(field, pages)
     for step in (
         _without_steady_items,
         _without_additions,
@@ -52,11 +55,10 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         with_other_captions,
         with_spare_rules,
     ):
-        column = Column.read(better, pages)
         examples = [goal for goal in goals if goal.values and goal.unit in column.cells]
         proposal = step(better, column, examples) if examples else None
-        if proposal and search.holds(Column.read(proposal, pages)):
-            better = proposal
+        if proposal and search.holds(proposed := Column.read(proposal, pages)):
+            better, column = proposal, proposed
     if better is field:
         return field
     kept = {value for goal in goals for value in goal.values or ()}
@@ -66,12 +68,12 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
 def refined_without_examples(field: Field, pages: PageSet) -> Field:
     """For a field that was found by name. Where most values are one plain text, those are its examples."""
     column = Column.read(field, pages)
+    if pages.outer or not column.cells:
+        return field
     plain = []
     for unit, spans in column.spans.items():
         if all(end - start == 1 for start, end in spans):
             plain.append(Goal(unit, column.cells[unit].values))
-    if pages.outer or not column.cells:
-        return field
     proposal = _as_lists(field, column, plain)
     if proposal is None and MOST * len(column.cells) <= len(plain) < len(column.cells):
         proposal = _without_additions(field, column, plain)
@@ -80,7 +82,7 @@ def refined_without_examples(field: Field, pages: PageSet) -> Field:
 
 def _without_steady_items(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
     """A link that says "more" is in every list, and in none that was typed."""
-    if not field.many or len(column.cells) <= MAX_RULES:
+    if not field.many or len(column.cells) <= _FEW_LISTS:
         return None
     lists = Counter(value for cell in column.cells.values() for value in set(cell.values))
     steady = [value for value, count in lists.items() if count > NEARLY_ALL * len(column.cells)]
