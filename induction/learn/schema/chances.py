@@ -24,6 +24,7 @@ from induction.learn.schema.exclusions import is_set_apart
 from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of
 from induction.learn.schema.request import Request
+from induction.learn.schema.samples import likest_to_samples, sampled_part
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
@@ -53,6 +54,7 @@ def offers_for(
     usual = usual or _from_byline(request, landmarks.byline, chances, barred)
     if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
         usual = _isbn_of_length(request, pairs)
+    usual = sampled_part(request, usual, chances) if usual else likest_to_samples(request, pairs, chances)
     if usual and meaning_of(request.name).place == "subject":
         # Where the model or the address is the page's title, one under a caption is something else.
         for column in chances:

@@ -27,6 +27,7 @@ from induction.learn.schema.exclusions import is_ruled_out
 from induction.learn.schema.looks import exact_share, has_typical_values, is_telling, look_share
 from induction.learn.schema.meanings import answer, is_short_for, vocabulary
 from induction.learn.schema.request import Request
+from induction.learn.schema.samples import is_like_samples
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.choosing import likeness
 
@@ -47,7 +48,9 @@ def name_candidates(
     for own in offered_columns(pages):
         if own.column not in barred and own.column.many <= request.spec.many:
             row = _name_features(request, clues_of(own.column)) | _look_features(request, own)
-            if _has_evidence(row, own) and not is_ruled_out(request, row, own):
+            if (_has_evidence(row, own) or is_like_samples(request, own.column)) and not is_ruled_out(
+                request, row, own
+            ):
                 offered.append(own)
                 rows.append(row | _column_features(request, own))
     _add_comparisons(rows)
@@ -70,8 +73,8 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
         row["like_headline"] >= SOME and row["wants_headline"] + own.features["in_title"] > MOST
     )
     # Any words are like any others.
-    is_like_samples = row["like_shape"] > NEARLY_ALL and own.features["digits"] and own.worth >= HIGH_WORTH
-    is_alike = (row["telling_look"] > NEARLY_ALL or is_like_samples) and not row["rival_meaning"]
+    is_shaped_so = row["like_shape"] > NEARLY_ALL and own.features["digits"] and own.worth >= HIGH_WORTH
+    is_alike = (row["telling_look"] > NEARLY_ALL or is_shaped_so) and not row["rival_meaning"]
     return bool(is_said or is_placed or is_alike)
 
 

@@ -207,3 +207,23 @@ def test_a_list_does_not_run_on_under_the_templates_next_heading():
 )
 def test_a_look_alike_is_not_taken(name, body):
     assert unseen_value(name, lambda _: body) is None
+
+
+def test_the_other_sites_values_tell_which_of_several_prices_is_meant():
+    def body(number):
+        amounts = {"Market": 100 + number, "Factory": 200 + number, "Invoice": 300 + number}
+        return "".join(
+            f"<p><b>{kind} price:</b> <span>${amount}.00</span></p>" for kind, amount in amounts.items()
+        )
+
+    assert unseen_value("price", body) is None
+    assert unseen_value("price", body, Teaching({"price": Spec(samples=("$202.00", "$205.00"))})) == "$211.00"
+
+
+def test_the_other_sites_units_tell_a_value_that_has_no_caption():
+    def body(number):
+        return f'<p>Sold by {{who}}</p><p class="a">{20 + number} litres town / {40 + number} litres road</p>'
+
+    spec = Spec(samples=("27 Town / 36 Road", "24 Town / 32 Road"))
+    assert unseen_value("thirst", body) is None
+    assert unseen_value("thirst", body, Teaching({"thirst": spec})) == "31 litres town / 51 litres road"
