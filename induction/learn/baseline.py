@@ -40,7 +40,7 @@ from induction.wrapper.baseline import (
 from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.model import Template
-from induction.wrapper.notices import ended_count, new_sign, sign_counts, text_problem
+from induction.wrapper.notices import TRAILING, ended_count, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
 from induction.wrapper.surroundings import text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
@@ -232,9 +232,9 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
     if len(pages) < _FEWEST or (usual := median(sizes)) < _NOTICE_SIZE:
         return None
     signs: Counter[str] = Counter()
-    for (document, _), size in zip(pages, sizes, strict=True):
+    for (document, content), size in zip(pages, sizes, strict=True):
         if size >= usual:
-            signs |= Counter(sign_counts(document.page.body))
+            signs |= Counter(sign_counts(document.page.body) | {TRAILING: int(trails_off(content.text))})
     # The sample may hold notices too.
     shortest = usual
     for (document, content), size in zip(pages, sizes, strict=True):

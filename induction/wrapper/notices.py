@@ -20,6 +20,8 @@ from induction.wrapper.baseline import Baseline, TextLimits, checksum
 from induction.wrapper.model import Template
 
 _PAYWALL, _WORDS = "a paywall", "words for subscribers"
+TRAILING = "a last sentence that breaks off"
+"""A sign in the text, unless it is how the site's authors end their whole texts too."""
 SIGNS = {
     "a password field": (b'="password"', b"=password", b"='password'"),
     "a captcha": (b"aptcha", b"turnstile"),
@@ -113,8 +115,12 @@ def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> st
     elif size < limits.least:
         return f"only {len(text)} characters, far fewer than the sampled pages had"
     elif not (sign := new_sign(limits.signs, source, f"{title}\n{text}")):
-        sign = "a last sentence that breaks off" if _TRAILS_OFF.search(text[-len("a [...]") :]) else ""
+        sign = TRAILING if trails_off(text) and not limits.signs.get(TRAILING) else ""
     return f"shorter than is usual, and the page has {sign}" if sign else ""
+
+
+def trails_off(text: str) -> bool:
+    return _TRAILS_OFF.search(text[-len("a [...]") :]) is not None
 
 
 def _new_wall(usual: Mapping[str, int], source: bytes) -> str:

@@ -53,9 +53,8 @@ def measure(site, theme):
         old = {template.name for template in wrapper.templates}
         added = [template for template in night.candidate.templates if template not in wrapper.templates]
         outcome = "repaired" if any(template.name in old for template in added) else "new template"
-    problems = Counter(
-        problem[:90] for row in rows if row.status == "partial" for problem in row.problems[:1]
-    )
+    doubted = [row for row in (rows if theme else compress(rows, are_right)) if row.status != "ok"]
+    problems = Counter(row.problems[0][:90] for row in doubted)
     lines = [f"{count} of {len(rows)} rows: {problem}" for problem, count in problems.most_common(3)]
     if outcome not in ("healthy", "unattended"):
         lines += [outcome, *verdict.drifts[:3], *verdict.reasons]
@@ -67,6 +66,8 @@ def measure(site, theme):
 
 def _is_right(row, item):
     """Whether the row has the labelled text, or else each labelled field's value in some column."""
+    if item.text and item.text.rstrip().endswith(" ..."):
+        return False  # The label is itself the stub before a paywall, whose row must not be `ok`.
     if item.text:
         return overlap(four_grams(row.text), four_grams(item.text)) >= OK_SHARE
     values = [row.title, row.text]

@@ -224,3 +224,11 @@ def advert(number, banner="", more=""):
 )
 def test_a_banner_over_a_whole_advert(change, status):
     assert Extractor(stall_wrapper(taught=False, draw=advert))(advert(50, **change)).status == status
+
+
+def musing(number, paragraphs=4):
+    return long_read(number, paragraphs, f"<p>And that was stall {number}, or so they say…</p>")
+
+
+def test_an_author_who_always_trails_off_has_not_been_cut_short():
+    assert row_of(musing(50, 1), musing).status == "ok"
