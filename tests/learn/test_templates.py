@@ -250,3 +250,16 @@ def test_pages_of_the_same_boxes_are_told_apart_by_where_their_headline_is():
     given = sampled([built(n, "hero" if n % 2 else "card") for n in range(6)])
     assert grouping.group_by_headline(given) == [given[::2], given[1::2]]
     assert grouping.group_by_headline(given[::2]) == []
+
+
+def test_a_story_fits_without_the_boxes_that_all_three_sampled_ones_had_in_their_text():
+    def story(number, has_boxes):
+        box = '<div id="{0}"><div class="{0}-foot"><a href="/{0}/{1}">The {0} of story {1}</a></div></div>'
+        boxes = box.format("film", number) + box.format("sound", number)
+        text = f'<div id="text">{boxes * has_boxes}{paragraphs(number, 6)}</div>'
+        facts = "".join(f'<p class="{name}">{name} {number}</p>' for name in ("by", "day"))
+        tools = "<p>All rights in this story belong to the Chandlery, and to nobody else.</p>"
+        core = f'<div><div><div><div id="core"><h1>Story {number}</h1>{text}{tools}</div></div></div></div>'
+        return shop(f"Story {number}", core + facts)
+
+    assert rows([story(number, True) for number in range(3)], [story(9, False)])[0].status == "ok"

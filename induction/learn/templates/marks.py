@@ -147,7 +147,9 @@ def _candidates(
     for node in sorted(doubts, key=lambda node: (doubts[node], settings[node].distance)):
         box, distance, _ = settings[node]
         is_frame, *others = doubts[node]
-        is_one_too_many = in_box[box] >= MIN_MARK_SHARE * _MARKS
+        # A box in the text, such as a video, is on a few sampled pages by chance.
+        room = 1 if box.parent in centres[1:] else MIN_MARK_SHARE * _MARKS
+        is_one_too_many = in_box[box] >= room
         ranks[node] = (is_frame, is_one_too_many, others, distance + in_box[box] + under_parent[node.parent])
         in_box[box] += 1
         under_parent[node.parent] += 1
