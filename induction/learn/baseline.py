@@ -4,7 +4,8 @@ With it goes what `apply` may expect of any page: each field's witnesses, and a 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from math import exp, log
 from statistics import median, median_low
 
@@ -22,7 +23,7 @@ from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.linked_data import SCRIPTS
-from induction.page.model import Document
+from induction.page.model import Document, Element
 from induction.page.paths import literal
 from induction.page.tokens import COLONS, text_size, tokens
 from induction.wrapper.baseline import (
@@ -38,11 +39,13 @@ from induction.wrapper.baseline import (
     page_key,
 )
 from induction.wrapper.content import is_followed_by_prose
+from induction.wrapper.ended import ended_count
 from induction.wrapper.fields import Field, Rule, containers, rule_texts
 from induction.wrapper.model import Template
-from induction.wrapper.notices import TRAILING, ended_count, new_sign, sign_counts, text_problem, trails_off
+from induction.wrapper.notices import TRAILING, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
-from induction.wrapper.surroundings import text_before, why_another
+from induction.wrapper.profile import is_figure
+from induction.wrapper.surroundings import NEAR_CHARS, text_after, text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import why_expected
 
@@ -186,13 +189,16 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         return not any(why_another(field, witnesses, unit.scope) for unit in units)
 
     caption = _caption(column)
+    caption = caption if is_truthful(Witnesses(caption=caption)) else ""
+    lead = _lead(field, column, caption)
     declared = Witnesses(declared=_declared_twins(field, column), together=True)
-    is_led = _is_led(field, column, caption) and is_truthful(Witnesses(caption=caption))
     found = replace(
         declared,
-        caption=caption if is_truthful(Witnesses(caption=caption)) else "",
+        caption=caption,
         together=bool(declared.declared) and is_truthful(declared),
-        led=is_led,
+        lead=lead,
+        apart=bool(lead) and lead != _steady_words(field, column, text_before),
+        unit=_steady_words(field, column, text_after) if all(map(is_figure, column.texts)) else "",
         plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
     )
     if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
@@ -200,13 +206,23 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
 
 
-def _is_led(field: Field, column: Column, caption: str) -> bool:
-    """Whether the caption stands right before each value, and the rule would read on under another."""
-    xpath = field.rules[0].xpath
-    if not caption or len(column.cells) < _FEWEST or caption.rstrip("".join(COLONS)).strip() in xpath:
-        return False
-    firsts = (column.pages.units[index].scope.elements(xpath)[:1] for index in column.cells)
-    return all(own and text_before(own[0], is_captioned=True) == caption for own in firsts)
+def _lead(field: Field, column: Column, caption: str) -> str:
+    """The words right before each value, where the rule would read on behind others."""
+    lead = _steady_words(field, column, partial(text_before, is_apart=bool(caption)))
+    is_asked_for = lead.rstrip("".join(COLONS)).strip() in field.rules[0].xpath
+    return "" if is_asked_for or (caption and lead != caption) else lead
+
+
+def _steady_words(field: Field, column: Column, beside: Callable[[Element], str]) -> str:
+    """The short text that is `beside` the value on every page that has one."""
+    if field.many or len(column.cells) < _FEWEST:
+        return ""
+    texts = set()
+    for index in column.cells:
+        elements = column.pages.units[index].scope.elements(field.rules[0].xpath)
+        texts.add(beside(elements[0]) if elements else "")
+    text = texts.pop()
+    return text if not texts and len(text) <= NEAR_CHARS and any(map(str.isalpha, text)) else ""
 
 
 def _is_short_text(field: Field, column: Column) -> bool:
@@ -246,9 +262,7 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
     short = max(least, min(max(shortest, SOME * usual), 4 * _NOTICE_SIZE))
     characters = median_low(len(content.text) for _, content in pages)
     limits = TextLimits(0 if is_optional else round(least), round(short), characters, dict(signs))
-    notices = sum(
-        bool(text_problem(limits, document.page.body, "", content.text)) for document, content in pages
-    )
+    notices = sum(bool(text_problem(limits, document, "", content)) for document, content in pages)
     return replace(limits, notices=notices, rule=checksum(template.content))
 
 

@@ -86,9 +86,7 @@ class Layout:
             return False
         pages = zip(self.sample.documents, self.sample.titles, self.sample.contents, strict=True)
         stubs = [
-            bool(
-                content.text and text_problem(old.text_limits, document.page.body, title or "", content.text)
-            )
+            bool(content.text and text_problem(old.text_limits, document, title or "", content))
             for document, title, content in pages
         ]
         return sum(stubs) > MOST * len(stubs)

@@ -18,7 +18,7 @@ from induction.learn.content.analysis import analyse
 from induction.learn.induce import induce_layout
 from induction.learn.sample import TemplateSample
 from induction.learn.sampling import SampledPage, digest, distinct
-from induction.learn.shares import MOST
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_headline, group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
@@ -306,7 +306,9 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     if old.baseline is None or limits is None:
         return False
     length = median_low(len(content.text) for content in layout.sample.contents)
-    return length < limits.short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
+    return length < max(limits.short, NEARLY_ALL * limits.usual) and Layout.of(
+        old, layout.sample.documents
+    ).are_stubs(old.baseline)
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:

@@ -280,7 +280,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
 def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:
     is_lost = drift.signal.subject in (*losses.missed, *losses.retired)
     # A field that is missing more often, on rows that are `ok`, has only become rarer.
-    is_loss = drift.signal.symptom in ("unmatched", "short", "followed") or is_lost or is_refused
+    is_loss = drift.signal.symptom in ("unmatched", "short", "followed", "repeats") or is_lost or is_refused
     return (
         (is_loss and drift.is_alarming) or (is_lost and drift.is_sure) or drift.is_harmful
     ) and not drift.is_lost

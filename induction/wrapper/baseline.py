@@ -83,8 +83,12 @@ class Witnesses(Stored, frozen=True):
     """Whether no sampled page declared the value without showing it."""
     bare: bool = False
     """For a price, a date or an author: that no sampled page had words beside it that make it another."""
-    led: bool = False
-    """Whether the caption stood right before each sampled value, though the rule does not ask for it."""
+    lead: str = ""
+    """The words that stood right before each sampled value, if the rule does not ask for them."""
+    apart: bool = False
+    """Whether those were a caption in the cell or the block before it."""
+    unit: str = ""
+    """For a figure: the words that stood right after each."""
     plain: bool = False
     """For a short text: that no sampled one was struck out, in whole or in part."""
     rule: str = ""

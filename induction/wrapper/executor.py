@@ -171,7 +171,7 @@ def read_page(
     remarks: list[str] = []
     fields = _fields(template, scope, origin, problems, remarks)
     records = read_records(template.records, scope, origin, problems, remarks)
-    if notice := notice_problem(template, document.page.body, title, content.text, fields):
+    if notice := notice_problem(template, document, title, content, fields):
         problems.append(notice)
     row = blank_row(document.page, "partial" if problems else "ok", *problems, *remarks)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content

@@ -10,13 +10,17 @@ Words come last, as they are known for few languages.
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, islice
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
+from induction.page.blocks import Content, shown_text
+from induction.page.model import Document
+from induction.page.regions import is_at_gap
 from induction.page.row import Value
 from induction.page.tokens import text_size
 from induction.wrapper.baseline import Baseline, TextLimits, checksum
+from induction.wrapper.ended import has_ended
 from induction.wrapper.model import Template
 
 _PAYWALL, _WORDS = "a paywall", "words for subscribers"
@@ -33,14 +37,16 @@ SIGNS = {
         b"Abonnenten",
         b"aux abonn",
         b"o continue reading",
+        b"eep reading with",
         b"o keep reading",
+        b"free article",
         b"lready a subscriber",
     ),
     "a robots noindex": (b"noindex",),
     "a form": (b"<form",),
 }
 """What a page's source may have more of than the sample's pages had."""
-_WALL_MARKUP = re.compile(rb"""(?:class|id)=["'][^"'<>]{0,200}aywall|ForFree":""")
+_WALL_NAME = re.compile(r"(?:pay|reg)-?wall", re.IGNORECASE)
 _SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
 _SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
@@ -53,46 +59,28 @@ _NOTICE = re.compile(
     r"|página não encontrada|страница не найдена|только для подписчиков)\b"
     r"|ページが見つかりません|有料会員|页面不存在|页面未找到",
 )
-_ENDED_SEARCH = BytesAhoCorasick(
-    [
-        words.encode()
-        for words in (
-            '-expired|_expired|--closed|-filled"|has expired|is expired|now expired|has closed|now closed'
-            "|has been filled|o longer available|o longer accepting|o longer active|ist abgelaufen"
-            "|icht mehr verfügbar|icht mehr aktuell|a expiré|plus disponible|pourvue|ha caducado|ha expirado"
-            "|a no está disponible|è scadut|expirou|is verlopen|wygasł|в архиве|掲載を終了|掲載終了|已过期"
-        ).split("|")
-    ]
-)
 _TRAILS_OFF = re.compile(r"\w ?\[?(?:…|\.\.\.)\]?$")
-# A banner may be the first line of the text.
-_BANNER_CHARS = 100
+# An offer to subscribe is a few sentences, in one of the next few boxes.
+_WALL_CHARS = 400
+_NEAR_BOXES = 3
 _USUAL_FILL = 0.75
 _FEWEST_MISSING = 3
 
 
 def notice_problem(
-    template: Template, source: bytes, title: str | None, text: str, fields: Mapping[str, Value]
+    template: Template, document: Document, title: str | None, content: Content, fields: Mapping[str, Value]
 ) -> str:
     """Why the page seems to hold a notice in place of its content; empty if it does not."""
     baseline = template.baseline
     if baseline is None:
         return ""
     limits = baseline.text_limits
-    reason = text_problem(limits, source, title or "", text) if limits and text else ""
+    reason = text_problem(limits, document, title or "", content) if limits and content.text else ""
     if limits and reason and limits.rule == checksum(template.content):
         return f"text: {reason}; the page may be a paywall, an error or a check for bots"
-    if baseline.ended is not None and ended_count(source, text) > baseline.ended:
+    if baseline.ended is not None and has_ended(document, content.text, baseline.ended):
         return "page: its words or its markup say that the advert has ended"
     return _fields_problem(template, baseline, fields)
-
-
-def ended_count(source: bytes, text: str) -> int:
-    """How often the page says that an advert is over. The advert's own text may say so of other things."""
-    own = text[_BANNER_CHARS:].encode()
-    return len(_ENDED_SEARCH.find_matches_as_indexes(source)) - len(
-        _ENDED_SEARCH.find_matches_as_indexes(own)
-    )
 
 
 def sign_counts(source: bytes) -> dict[str, int]:
@@ -109,9 +97,10 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
     return f'the words "{found[0]}"' if found else ""
 
 
-def text_problem(limits: TextLimits, source: bytes, title: str, text: str) -> str:
+def text_problem(limits: TextLimits, document: Document, title: str, content: Content) -> str:
+    source, text = document.page.body, content.text
     if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
-        sign = _new_wall(limits.signs, source) if len(text) < limits.usual else ""
+        sign = _closing_wall(limits.signs, source, content) if len(text) < limits.usual else ""
     elif size < limits.least:
         return f"only {len(text)} characters, far fewer than the sampled pages had"
     elif not (sign := new_sign(limits.signs, source, f"{title}\n{text}")):
@@ -123,13 +112,21 @@ def trails_off(text: str) -> bool:
     return _TRAILS_OFF.search(text[-len("a [...]") :]) is not None
 
 
-def _new_wall(usual: Mapping[str, int], source: bytes) -> str:
-    """A sign that is on a page for nothing else, and that the template's full pages never have."""
+def _closing_wall(usual: Mapping[str, int], source: bytes, content: Content) -> str:
+    """A paywall where the text ends, which full pages never have. One that is elsewhere is an advert."""
     counts = sign_counts(source)
-    if counts[_WORDS] and not usual.get(_WORDS):
-        return _WORDS
-    # A link to an article about paywalls is none.
-    return _PAYWALL if counts[_PAYWALL] and not usual.get(_PAYWALL) and _WALL_MARKUP.search(source) else ""
+    unseen = [name for name in (_PAYWALL, _WORDS) if counts[name] and not usual.get(name)]
+    if not unseen or not content.roots:
+        return ""
+    root = content.roots[-1]
+    # The whole parse must say what stands in a gap.
+    if is_at_gap(root):
+        return unseen[0]
+    boxes = [*root[-_NEAR_BOXES:], *islice(root.itersiblings(), _NEAR_BOXES)]
+    if _PAYWALL in unseen and any(_WALL_NAME.search(f"{own.get('class')} {own.get('id')}") for own in boxes):
+        return _PAYWALL
+    closing = (text for own in boxes if len(text := shown_text(own)) <= _WALL_CHARS)
+    return _WORDS if _WORDS in unseen and any(sign_counts(text.encode())[_WORDS] for text in closing) else ""
 
 
 def _fields_problem(template: Template, baseline: Baseline, fields: Mapping[str, Value]) -> str:

@@ -1,10 +1,10 @@
 """Telling from what stands beside a value that it is another one than the sample had in its place.
 
-    sampled:  <dt>Maker</dt><dd class="who">Ann</dd>       <b class="price">£9</b>
-    doubted:  <dt>Seller</dt><dd class="who">Bo</dd>       Was <b class="price">£9</b>
+    sampled:  <dt>Maker</dt><dd class="who">Ann</dd>     <b class="price">£9</b>        <i>4</i> out of 5
+    doubted:  <dt>Seller</dt><dd class="who">Bo</dd>     Was <b class="price">£9</b>    <i>4</i> out of 10
 
-A rule that goes by a name or a place reads all four. A caption that was only reworded is doubted too, until
-the nightly check has proven it a synonym.
+A rule that goes by a name or a place reads all six. Words that were only reworded are doubted too, until the
+nightly check has proven that they mean the same.
 """
 
 import re
@@ -14,75 +14,119 @@ from induction.page.struck import STRUCK_TAGS
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
-from induction.wrapper.fields import Field, quoted
+from induction.wrapper.fields import Field, quoted, rule_texts
 from induction.wrapper.profile import CURRENCY_SIGN
 from induction.wrapper.scope import Scope
 from induction.wrapper.values.periods import periods_in
 
-_NEAR_CHARS = 30
+NEAR_CHARS = 30
+"""A longer text beside a value is no caption or unit."""
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
     r"(?<!free )\b(?:was|rrp|msrp|save|delivery|shipping|postage|deposit|statt|uvp|versand|kaution|livraison"
     r"|antes|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
-    r"|mis à jour(?: le)?|(?:translated|narrated|illustrated|photos?|pictures?) by|(?:ph|f)otos?(?=:))"
-    r"[ :\xa0]*$",
+    r"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)"
+    r"|(?:translated|narrated|illustrated|edited|checked|reviewed|sponsored|photos?|pictures?) by)[ :\xa0]*$",
     re.IGNORECASE,
 )
+# What follows a discount, a charge, an instalment, a members' price, a unit's, or one before tax.
+_OTHER_AMOUNT = re.compile(
+    r"\(?(?:(?:off|discount|rabatt|cashback|deposit|kaution|delivery|shipping|postage|rrp|uvp|netto|ht)\)?$"
+    r"|[x×] ?\d|with \w*card|for members|(?:/|per ) ?\d* ?(?:k?g|m?l|m²|oz|lb)\b"
+    r"|(?:ex|ex[ck]l|zzgl|plus|\+)\.? ?(?:vat|tax|mwst))",
+    re.IGNORECASE,
+)
+_AMOUNT = re.compile(rf"{CURRENCY_SIGN.pattern} ?\d[\d.,]*|\d[\d., ]*{CURRENCY_SIGN.pattern}")
+_CO_AUTHOR = re.compile(r"(?:and|&|und|et|y) [A-ZÀ-Þ]")
 # A caption may gain these and still name the price to pay, the page's own date or its author.
 _HARMLESS_WORDS = frozenset(
-    "now only our your sale special current price date published posted on written by author".split()
+    "now only just our your sale special current price date published posted on written by author".split()
 )
 
 
 def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """What about the field's element says that it holds something else; empty if nothing does."""
-    if not (witnesses.plain or witnesses.bare or witnesses.led):
+    if not (witnesses.plain or witnesses.bare or witnesses.lead or witnesses.unit):
         return ""
     nodes = scope.nodes(field.rules[0].xpath)
     if not nodes or isinstance(element := nodes[0], str):
         return ""
     if witnesses.plain and _is_struck_in_part(element):
         return "it is struck out, in whole or in part, which no sampled value was"
-    if witnesses.led:
-        before = text_before(element, is_captioned=True)
-        if before != witnesses.caption and _is_other_caption(before, f"{field.name} {witnesses.caption}"):
-            return f"its caption is {quoted(before)}, where the sample had {quoted(witnesses.caption)}"
-    if witnesses.bare and (words := _words_for_another_value(element, f"{field.name} {witnesses.caption}")):
-        return f"it stands with {quoted(words)}, which no sampled value did"
+    if witnesses.lead:
+        before = text_before(element, is_apart=witnesses.apart)
+        if before != witnesses.lead and _has_other_word(before, f"{field.name} {witnesses.lead}"):
+            return f"its caption is {quoted(before)}, where the sample had {quoted(witnesses.lead)}"
+    if witnesses.unit and is_other_unit(after := text_after(element), witnesses.unit):
+        return f"it is followed by {quoted(after)}, where the sample had {quoted(witnesses.unit)}"
+    if witnesses.bare:
+        text = next(iter(rule_texts(field.rules[0], scope)), "")
+        words = words_for_another_value(field, element, text, witnesses.unit)
+        if words := words or _new_caption(element, f"{field.name} {witnesses.caption} {witnesses.lead}"):
+            return f"it stands with {quoted(words)}, which no sampled value did"
     return ""
 
 
-def text_before(element: Element, *, is_captioned: bool = False) -> str:
-    """The last text on its line. If it `is_captioned`, that may be in the cell or the block before."""
+def text_before(element: Element, *, is_apart: bool = False) -> str:
+    """The last text on its line. If a caption `is_apart`, it may be in the cell or the block before."""
     previous, parent = element.getprevious(), element.getparent()
     if previous is None and parent is not None:
-        if (text := squeeze(parent.text or "")) or not is_captioned:
+        if (text := squeeze(parent.text or "")) or not is_apart:
             return text
         previous = parent.getprevious()
     if previous is None:
         return ""
     if text := squeeze(previous.tail or ""):
         return text
-    if is_captioned and len(previous) == 1:
+    if is_apart and len(previous) == 1:
         return squeeze(previous[0].tail or "") or squeeze(previous[0].text or previous.text or "")
-    is_near = not len(previous) and (is_captioned or previous.tag not in BLOCK_TAGS)
+    is_near = not len(previous) and (is_apart or previous.tag not in BLOCK_TAGS)
     return squeeze(previous.text or "") if is_near else ""
 
 
-def _words_for_another_value(element: Element, names: str) -> str:
-    """Those next to it that make it something else: "Was", "Photo by", "Handling:", "a month"."""
-    before = text_before(element)
-    if found := _OTHER_VALUE.search(before[-_NEAR_CHARS:]):
+def text_after(element: Element) -> str:
+    """The next text on its line."""
+    if element.tag in BLOCK_TAGS:
+        return ""
+    if text := squeeze(element.tail or ""):
+        return text
+    following = element.getnext()
+    return "" if following is None or following.tag in BLOCK_TAGS else squeeze(following.text or "")
+
+
+def is_other_unit(text: str, unit: str) -> bool:
+    """Whether the text after a figure is another than its usual `unit`. "per month" is "pcm" all the same."""
+    if text == unit or text.startswith(f"{unit} ") or len(text) > NEAR_CHARS:
+        return False
+    if (periods := periods_in(f"1 {unit}")) and periods == periods_in(f"1 {text}"):
+        return False
+    return _has_other_word(text, unit) or not set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", unit))
+
+
+def words_for_another_value(field: Field, element: Element, text: str, unit: str) -> str:
+    """Those that make the element's value, `text`, another: "Was", "Photo by", "a month", "ex. VAT"."""
+    before, after = text_before(element), text_after(element)
+    amount = _AMOUNT.search(text)
+    # A text keeps its own words, but a type takes the amount out of them.
+    if amount and field.format:
+        before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
+    if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]):
         return found[0].strip()
-    if before.endswith(COLONS) and _is_other_caption(before, names):
-        return before
-    after = (element.tail or "").strip()[:_NEAR_CHARS]
-    return after if after and CURRENCY_SIGN.search(element.text or "") and periods_in(f"1 {after}") else ""
+    if not (after := after[:NEAR_CHARS]) or (unit and after.startswith(unit)):
+        return ""
+    if amount is None:
+        return after if _CO_AUTHOR.match(after) else ""
+    return after if _OTHER_AMOUNT.match(after) or (not unit and periods_in(f"1 {after}")) else ""
 
 
-def _is_other_caption(text: str, names: str) -> bool:
+def _new_caption(element: Element, names: str) -> str:
+    before = text_before(element)
+    return before if before.endswith(COLONS) and _has_other_word(before, names) else ""
+
+
+def _has_other_word(text: str, names: str) -> bool:
     """Whether it is short, and has a word that is not among the `names`, in the singular or the plural."""
-    if len(text) > _NEAR_CHARS:
+    if len(text) > NEAR_CHARS:
         return False
     known = {word.removesuffix("s") for word in (*tokens(names), *_HARMLESS_WORDS)} | {""}
     return any(word.isalpha() and word.removesuffix("s") not in known for word in tokens(text))

@@ -9,6 +9,7 @@ from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted
 from induction.maintain.fills import fill_problems
+from induction.maintain.lineage import Layout
 from induction.output.summary import Summary
 from induction.page.model import Page
 from induction.page.parse import parse
@@ -55,7 +56,18 @@ def test_a_price_that_its_structured_data_contradicts_is_not_repaired_into_being
     assert result.verdict.needs_person
 
 
-@pytest.mark.parametrize("offer", ["Was {} Now £5.00", "Delivery: {}", "{} a month for a year"])
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Was {} Now £5.00",
+        "Delivery: {}",
+        "{} a month for a year",
+        "{} off",
+        "{} <small>ex. VAT</small>",
+        "{} <small>/ 100g</small>",
+        "{} x 3 payments",
+    ],
+)
 def test_an_amount_that_the_words_beside_it_call_something_else(offer):
     row = Extractor(stall_wrapper(taught=True))(
         stall_page(500, offer=offer.format('<b class="price">£9.00</b>'))
@@ -64,7 +76,9 @@ def test_an_amount_that_the_words_beside_it_call_something_else(offer):
     assert "which no sampled value did" in row.problems[0]
 
 
-@pytest.mark.parametrize("offer", ["Now {}", "{} with free delivery", "Free delivery {}"])
+@pytest.mark.parametrize(
+    "offer", ["Now {}", "{} with free delivery", "Free delivery {}", "{} <i>20% off</i>"]
+)
 def test_other_words_beside_a_price_are_harmless(offer):
     row = Extractor(stall_wrapper(taught=True))(
         stall_page(500, offer=offer.format('<b class="price">£9.00</b>'))
@@ -125,6 +139,9 @@ def bylined(number, by="By", on="·", day="{}"):
     [
         ({"by": "Translated by"}, "author", True),
         ({"by": "Photos:"}, "author", True),
+        ({"by": "Fact checked by"}, "author", True),
+        ({"by": "Kuvat"}, "author", True),
+        ({"on": "and Bo Marsh ·"}, "author", True),
         ({"by": "Written by"}, "author", False),
         ({"on": "· Updated"}, "date", True),
         ({"day": "<del>{}</del>"}, "date", True),
@@ -227,3 +244,49 @@ def test_stubs_that_are_as_common_as_in_the_sample_are_no_drift():
     wrapper, pages = stall_wrapper(taught=False, draw=page), [page(number) for number in NEW]
     assert Extractor(wrapper)(page(42)).status == "partial"
     assert night(wrapper, pages).verdict.verdict == "healthy"
+
+
+def test_a_night_does_not_make_the_photographer_the_author():
+    wrapper = induce("stall", [bylined(number) for number in OLD]).wrapper
+    result = night(wrapper, [bylined(number, by="Photo by") for number in NEW])
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    assert Extractor(current)(bylined(500, by="Photo by")).fields["author"] is None
+
+
+def let(number, unit="pcm", lead="", name=None):
+    offer = f'{lead}<b class="price">{goods(number)["price"]}</b> <i>{unit}</i>'
+    page = stall_page(number, offer=offer)
+    return (
+        Page(page.body.replace(goods(number)["name"].encode(), name.encode()), page.source) if name else page
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "is_same"),
+    [
+        ({"unit": "per month"}, True),
+        ({"lead": "Kaufpreis: "}, True),
+        ({"unit": "pw"}, False),
+        ({"unit": "netto"}, False),
+    ],
+)
+def test_a_figure_in_other_words_is_read_again_only_if_they_mean_the_same(change, is_same):
+    wrapper = stall_wrapper(taught=True, draw=let)
+    result = night(wrapper, [let(number, **change) for number in NEW])
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    assert Extractor(current)(let(500, **change)).fields["price"] == (
+        goods(500)["price"] if is_same else None
+    )
+    assert result.verdict.needs_person != is_same
+
+
+def test_a_headline_that_recurs_does_not_make_a_new_page_a_known_one():
+    old = [let(number, name="Flat to let" if number < 2 else None) for number in OLD]
+    [template] = induce("stall", old).wrapper.templates
+    new = [let(500, name=goods(5)["name"]), let(501), let(502)]
+    assert Layout.of(template, list(map(parse, new))).repairer.known_pages(template.baseline) == {}
+
+
+def test_one_name_on_all_of_the_newest_pages_calls_for_a_person():
+    pages = [let(number, name="Big sale") for number in NEW[:16]] + [let(number) for number in OLD]
+    assert night(stall_wrapper(taught=True, draw=let), pages).verdict.needs_person

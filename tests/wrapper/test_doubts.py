@@ -196,6 +196,7 @@ def long_read(number, paragraphs=4, ending=""):
         (2, "", "ok"),
         (2, '<div class="paywall"></div>', "partial"),
         (2, "<form></form>", "ok"),
+        (2, "<div><h3>Keep reading with a free account</h3></div>", "partial"),
         (2, '<p>See <a href="/on-the-paywall/">our report</a> too.</p>', "ok"),
         (6, '<div class="paywall"></div>', "ok"),
         (1, "", "ok"),
@@ -219,6 +220,8 @@ def advert(number, banner="", more=""):
         ({}, "ok"),
         ({"banner": "<div>This job has expired.</div>"}, "partial"),
         ({"banner": '<div class="job-expired">Haku on päättynyt.</div>'}, "partial"),
+        ({"banner": '<aside><p class="job-expired">Cook: this job has expired</p></aside>'}, "ok"),
+        ({"banner": '<p><a href="/tell">Job no longer available? Tell us</a></p>'}, "ok"),
         ({"more": "<p>You may not apply if your licence has expired.</p>"}, "ok"),
     ],
 )
@@ -232,3 +235,9 @@ def musing(number, paragraphs=4):
 
 def test_an_author_who_always_trails_off_has_not_been_cut_short():
     assert row_of(musing(50, 1), musing).status == "ok"
+
+
+def test_an_offer_to_subscribe_above_the_story_is_no_paywall():
+    page = long_read(50, 2)
+    body = page.body.replace(b"</nav>", b"</nav><div>Already a subscriber? Sign in</div>")
+    assert row_of(type(page)(body, page.source), long_read).status == "ok"

@@ -126,6 +126,8 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
     label = trace.setting.label if trace.setting.markup is not None else None
     holds_other_label = label is not None and inner_caption(column) not in ("", label)
     found: list[set[Symptom]] = [{"missing"} for _ in column.pages.units]
+    # Among many old captures, the changed pages are far fewer than half.
+    most_alike = max(2, min((len(found) - 1) / 2, max(_ALWAYS_UNITS, len(found) / 4)))
     for index, cell in column.cells.items():
         values = cell.values
         stretch = median_low(map(len, values[:SAMPLED_CELLS])) / max(1, look.length)
@@ -135,7 +137,7 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
             "length": not 1 / _LENGTH_FACTOR <= stretch <= _LENGTH_FACTOR,
             "words": bool(words) and words.isdisjoint(value_words(values)),
             "count": len(values) == 1 < look.count or 3 * len(values) < look.count,
-            "repeats": answers[values] > max(2, (len(found) - 1) / 2),
+            "repeats": answers[values] > most_alike,
             "caption": has_caption and caption_of(column, index) != trace.setting.caption,
             "markup": has_new_name(cell, trace.setting),
             "label": holds_other_label or (label == "" and _follows_colon(column, index)),

@@ -36,11 +36,19 @@ from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.clues import clues_of, markup_of
 from induction.learn.schema.meanings import Terms, answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.model import Element
 from induction.page.struck import struck_on_page
 from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
+from induction.wrapper.surroundings import (
+    NEAR_CHARS,
+    is_other_unit,
+    text_after,
+    text_before,
+    words_for_another_value,
+)
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
@@ -89,7 +97,11 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if is_known:
         return Proof.KNOWN
-    if _is_another_charge(wanted, column) or _is_contradicted(wanted, column):
+    if (
+        _is_another_charge(wanted, column)
+        or _is_contradicted(wanted, column)
+        or _is_called_another(wanted, column, new)
+    ):
         return Proof.AGAINST
     if _follows_former_price(wanted, column, new):
         return Proof.STATED
@@ -131,7 +143,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.NONE
     # Prices may change, but not on every page while all else stays.
     has_changed = differs and len(wanted.seen) >= _FEW_KNOWN
-    captions, is_redesign = _captions_of(column), _are_renamed(old, new)
+    captions = [own for own in _captions_of(column) if not _is_its_unit(wanted, own)]
+    is_redesign = _are_renamed(old, new)
     if _has_another_role(wanted, column, new):
         return Proof.AGAINST
     # A caption with a word more is a rewording only if the known pages keep their values.
@@ -306,6 +319,41 @@ def _is_contradicted(wanted: Wanted, column: Column) -> bool:
         declared = declared_texts(witnesses, column.pages.units[index].scope)
         count += bool(declared) and all(contradicts(cell.values[0], text) for text in declared)
     return count > MOST * len(column.sample)
+
+
+def _is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether it has words beside it for which `apply` refuses a value, and that are no rewording."""
+    witnesses, count = wanted.trace.witnesses, 0
+    if witnesses is None or not column.is_shown:
+        return False
+    # In a new layout, or in new words, others stand beside a value by chance.
+    is_as_before = not (_are_renamed(wanted.trace.setting, new) or _has_new_wording(wanted, column))
+    for index, cell in column.sample:
+        element, text = cell.nodes[0].holder, column.pages.units[index].text(cell.nodes[0])
+        _, value, rest = text.partition(cell.values[0])
+        if witnesses.bare and words_for_another_value(wanted.field, element, value + rest, witnesses.unit):
+            count += 1
+        elif is_as_before:
+            after = rest.strip() or text_after(element)
+            count += _is_other_unit(witnesses.unit, after) or _is_narrowed(witnesses.lead, element)
+    return count > MOST * len(column.sample)
+
+
+def _is_its_unit(wanted: Wanted, words: str) -> bool:
+    unit = wanted.trace.witnesses.unit if wanted.trace.witnesses else ""
+    return bool(unit) and len(words) <= NEAR_CHARS and not is_other_unit(words, unit)
+
+
+def _is_other_unit(unit: str, after: str) -> bool:
+    if not (unit and is_other_unit(after, unit)):
+        return False
+    return has_digit(unit) or not _are_synonyms([terms_of(unit)], [terms_of(after)], loosely=False)
+
+
+def _is_narrowed(lead: str, element: Element) -> bool:
+    """Whether the words before it have gained one with a meaning of its own, as in "Seller rated"."""
+    found = answer(terms_of(lead), terms_of(text_before(element)))
+    return found.covered == 1 and found.contrary > 0
 
 
 def _follows_former_price(wanted: Wanted, column: Column, new: Setting) -> bool:

@@ -96,6 +96,8 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
     titles = [fold((title or "")[:SHOWN_CHARS]) for title in sample.titles]
     old_titles = {key: fold(title) for key, title in baseline.known.items()}
     uses = Counter([*titles, *old_titles.values()])
+    # Where headlines recur, as "2 bedroom flat" does, one that two pages share proves nothing.
+    are_names = baseline.titles == baseline.pages
     found = {}
     for place, (document, title) in enumerate(zip(sample.documents, titles, strict=True)):
         own = page_key(document.page)
@@ -107,7 +109,8 @@ def known_pages(baseline: Baseline, sample: TemplateSample) -> dict[int, str]:
         elif title and uses[title] == 2:
             # A teaser may have taken the headline's place, so something else must name the page too.
             for key, other in old_titles.items():
-                if other == title and (title in unit.title or _has_values(unit, key, baseline, title)):
+                is_named = are_names and title in unit.title
+                if other == title and (is_named or _has_values(unit, key, baseline, title)):
                     found[place] = key
     return found
 
