@@ -4,8 +4,7 @@ With it goes what `apply` may expect of any page: each field's witnesses, and a 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from math import exp, log
 from statistics import median, median_low
 
@@ -15,17 +14,15 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, symptoms
-from induction.learn.columns.types import kind_of
-from induction.learn.columns.units import PageSet, Unit
+from induction.learn.columns.units import PageSet
 from induction.learn.rank.proof import described
 from induction.learn.rank.wanted import digests_of
 from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.page.linked_data import SCRIPTS
-from induction.page.model import Document, Element
-from induction.page.paths import literal
-from induction.page.tokens import COLONS, text_size, tokens
+from induction.learn.witnesses import FEWEST_PAGES, witnesses_of
+from induction.page.model import Document
+from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import (
     MAX_STOCK,
     SEPARATOR,
@@ -33,30 +30,22 @@ from induction.wrapper.baseline import (
     Look,
     TextLimits,
     Trace,
-    Witnesses,
     checksum,
     line_checksums,
     page_key,
 )
 from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.ended import ended_count
-from induction.wrapper.fields import Field, Rule, containers, rule_texts
+from induction.wrapper.fields import Field, containers
 from induction.wrapper.model import Template
 from induction.wrapper.notices import TRAILING, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
-from induction.wrapper.profile import is_figure
-from induction.wrapper.surroundings import NEAR_CHARS, text_after, text_before, why_another
-from induction.wrapper.values.sameness import contradicts, keys_of
-from induction.wrapper.witnesses import why_expected
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
 _PAGES_IN_FULL = 4
 _KNOWN_ITEMS = 5
 
-# Fewer pages, or values, agree by chance.
-_FEWEST = 4
-_MAX_DECLARED = 3
 # How many standard deviations under the usual length, on a log scale, a text is no longer one of them.
 _DEVIATIONS = 3.5
 _DEVIATIONS_PER_MEDIAN_ERROR = 1.4826
@@ -175,77 +164,10 @@ def marked_captions(pages: PageSet) -> list[str]:
     return sorted(caption for caption, _ in found.most_common(MAX_STOCK) if caption)
 
 
-def witnesses_of(field: Field, column: Column) -> Witnesses | None:
-    """Those that never spoke wrongly on the sampled pages. `column` is what the field reads there."""
-    if not column.cells:
-        return None
-    units = column.pages.units
-    empty = [unit.scope for index, unit in enumerate(units) if index not in column.cells]
-
-    def is_truthful(witnesses: Witnesses) -> bool:
-        return not any(why_expected(field, witnesses, scope) for scope in empty)
-
-    def never_doubts(witnesses: Witnesses) -> bool:
-        return not any(why_another(field, witnesses, unit.scope) for unit in units)
-
-    caption = _caption(column)
-    caption = caption if is_truthful(Witnesses(caption=caption)) else ""
-    lead = _lead(field, column, caption)
-    declared = Witnesses(declared=_declared_twins(field, column), together=True)
-    found = replace(
-        declared,
-        caption=caption,
-        together=bool(declared.declared) and is_truthful(declared),
-        lead=lead,
-        apart=bool(lead) and lead != _steady_words(field, column, text_before),
-        unit=_steady_words(field, column, text_after) if all(map(is_figure, column.texts)) else "",
-        plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
-    )
-    if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
-        found = replace(found, bare=True)
-    return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
-
-
-def _lead(field: Field, column: Column, caption: str) -> str:
-    """The words right before each value, where the rule would read on behind others."""
-    lead = _steady_words(field, column, partial(text_before, is_apart=bool(caption)))
-    is_asked_for = lead.rstrip("".join(COLONS)).strip() in field.rules[0].xpath
-    return "" if is_asked_for or (caption and lead != caption) else lead
-
-
-def _steady_words(field: Field, column: Column, beside: Callable[[Element], str]) -> str:
-    """The short text that is `beside` the value on every page that has one."""
-    if field.many or len(column.cells) < _FEWEST:
-        return ""
-    texts = set()
-    for index in column.cells:
-        elements = column.pages.units[index].scope.elements(field.rules[0].xpath)
-        texts.add(beside(elements[0]) if elements else "")
-    text = texts.pop()
-    return text if not texts and len(text) <= NEAR_CHARS and any(map(str.isalpha, text)) else ""
-
-
-def _is_short_text(field: Field, column: Column) -> bool:
-    """A headline or a description may strike out a word for fun, and a list what is sold out."""
-    if field.many or field.rules[0].unstruck or not column.is_shown or "title" in concepts(field.name):
-        return False
-    return max(map(len, column.texts)) <= SHOWN_CHARS
-
-
-def _has_look_alikes(field: Field, column: Column) -> bool:
-    """Whether it is a price, a date or an author. Pages have others of each, in the same markup."""
-    if field.many or field.may_be_empty or not column.is_shown or len(column.cells) < _FEWEST:
-        return False
-    return "author" in concepts(field.name) or {kind_of(text) for text in column.texts} in (
-        {"price"},
-        {"date"},
-    )
-
-
 def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None:
     pages = [pair for pair in zip(sample.documents, sample.contents, strict=True) if pair[1].text]
     sizes = [text_size(content.text) for _, content in pages]
-    if len(pages) < _FEWEST or (usual := median(sizes)) < _NOTICE_SIZE:
+    if len(pages) < FEWEST_PAGES or (usual := median(sizes)) < _NOTICE_SIZE:
         return None
     signs: Counter[str] = Counter()
     for (document, content), size in zip(pages, sizes, strict=True):
@@ -270,63 +192,7 @@ def _usual_ended_count(template: Template, sample: TemplateSample) -> int | None
     """None unless the pages are job adverts, and nearly all agree. Some sampled ones may have ended."""
     has_salary = any("salary" in concepts(field.name) for field in template.fields)
     sources = [document.page.body for document in sample.documents]
-    if template.records or len(sources) < _FEWEST or not (has_salary or b"JobPosting" in sources[0]):
+    if template.records or len(sources) < FEWEST_PAGES or not (has_salary or b"JobPosting" in sources[0]):
         return None
     counts = Counter(map(ended_count, sources, (content.text for content in sample.contents)))
     return min(counts) if counts[min(counts)] >= NEARLY_ALL * len(sources) else None
-
-
-def _caption(column: Column) -> str:
-    """The text node that names the value on nearly all of its pages, and that stands nowhere else there."""
-    found = []
-    for index, _ in column.sample:
-        spans, leaves = column.spans.get(index), column.pages.units[index].leaves
-        caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
-        if caption and caption.is_marked and sum(leaf.text == caption.text for leaf in leaves) == 1:
-            found.append(caption.text)
-    for text, count in Counter(found).most_common(1):
-        if count > NEARLY_ALL * len(column.sample):
-            return text
-    return ""
-
-
-def _declared_twins(field: Field, column: Column) -> tuple[Rule, ...]:
-    """The properties that have the shown value. Some may only by chance, as a last change equals a date."""
-    if not column.is_shown or column.distinct < _FEWEST:
-        return ()
-    declared = column.pages.remembered(_declared_rules)
-    twins = []
-    for rule in dict.fromkeys(rule for index, _ in column.sample[:2] for rule in declared[index]):
-        if _agrees(column, rule):
-            twins.append(rule)
-    meant = concepts(field.name)
-    twins.sort(key=lambda rule: (meant.isdisjoint(concepts(rule.json or rule.xpath)), not rule.json))
-    return tuple(twins[:_MAX_DECLARED])
-
-
-def _agrees(column: Column, rule: Rule) -> bool:
-    same = 0
-    for index, cell in column.cells.items():
-        texts = rule_texts(rule, column.pages.units[index].scope)
-        if texts and (len(set(texts)) > len(cell.values) or _all_contradict(cell.values[0], texts)):
-            return False
-        same += any(set(keys_of(text)) & set(keys_of(cell.values[0])) for text in texts)
-    return same >= max(_FEWEST, NEARLY_ALL * len(column.cells))
-
-
-def _all_contradict(shown: str, declared: Sequence[str]) -> bool:
-    return all(contradicts(shown, text) for text in declared)
-
-
-def _declared_rules(pages: PageSet) -> list[list[Rule]]:
-    return [_declared_on(unit) for unit in pages.units]
-
-
-def _declared_on(unit: Unit) -> list[Rule]:
-    """A rule for each value in the page's JSON-LD, its microdata and its OpenGraph properties."""
-    rules = [Rule(SCRIPTS, json=path) for path in unit.scope.json(SCRIPTS).listed()[0]]
-    for meta in unit.root.iter("meta"):
-        for attribute in ("itemprop", "property"):
-            if (name := meta.get(attribute)) and meta.get("content"):
-                rules.append(Rule(f"//meta[@{attribute}={literal(name)}]/@content"))
-    return rules

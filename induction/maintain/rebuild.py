@@ -306,9 +306,8 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     if old.baseline is None or limits is None:
         return False
     length = median_low(len(content.text) for content in layout.sample.contents)
-    return length < max(limits.short, NEARLY_ALL * limits.usual) and Layout.of(
-        old, layout.sample.documents
-    ).are_stubs(old.baseline)
+    is_short = length < max(limits.short, NEARLY_ALL * limits.usual)
+    return is_short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:

@@ -249,12 +249,14 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         return CheckResult(replace(held, reasons=[*troubles, advice]))
     wrapper, verdict = _described(held, current, attempt)
     proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
-    troubles = [*losses.sentences(current.site), *troubles]
+    lost = list(losses.sentences(current.site))
     if not trial.passed or _is_takeover(attempt, alarms):
+        troubles = [*(f"With the candidate: {sentence}" for sentence in lost), *troubles]
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
         diff = diff_wrappers(current, proposal or wrapper)
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
         return CheckResult(verdict, proposal or wrapper, attempt.notes)
+    troubles = [*lost, *troubles]
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
     is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * verdict.pages
     if is_suffering and not losses.missed:

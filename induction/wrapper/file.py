@@ -1,5 +1,6 @@
 """The wrapper's file: writing it, reading it in any format that was released, and comparing two."""
 
+import re
 from collections.abc import Sequence
 from difflib import unified_diff
 from pathlib import Path
@@ -23,6 +24,8 @@ STATISTICS = tuple(
     "profile format look setting symptoms known witnesses text_limits settings check sample "
     "columns added_columns".split()
 )
+
+_CELL_IN_HEAD = re.compile(r"\b(thead(?:\[[^\[\]]*\])*)/(?=t[hd]\b)")
 
 # These have no effect on rows.
 _BOOKKEEPING = ("version", "provenance", "baseline", "edits", "regions", "columns", "added_columns")
@@ -51,11 +54,12 @@ def load_wrapper(path: Path, *, migrated: bool = True) -> Wrapper:
 
 
 def from_format_1(wrapper: Wrapper) -> Wrapper:
-    """Format 1 differs in four ways.
+    """Format 1 differs in five ways.
 
     Its rules took what they selected, hidden or not, and do not say which they meant. Its prices name no
     currency. Its samples and baselines hold the pages' addresses with any passwords. And it read any JSON as
-    JSON-LD, so that a path into plain JSON began with `Thing.`.
+    JSON-LD, so that a path into plain JSON began with `Thing.`. Its trees had no row around the headings
+    that stand straight in a `thead`.
     """
     return replace(wrapper, templates=tuple(map(_template, wrapper.templates)))
 
@@ -64,7 +68,7 @@ def _template(template: Template) -> Template:
     records = (replace(layout, fields=_fields(layout.fields), hidden=True) for layout in template.records)
     return replace(
         template,
-        title=with_hidden(template.title),
+        title=tuple(map(_with_implied_row, with_hidden(template.title))),
         fields=_fields(template.fields),
         records=tuple(records),
         baseline=template.baseline and _baseline(template.baseline),
@@ -84,11 +88,15 @@ def _fields(fields: Sequence[Field]) -> tuple[Field, ...]:
 def _rules(rules: Sequence[Rule]) -> tuple[Rule, ...]:
     """A rule does not say which kind of JSON it selects, so it gets a twin for the plain kind."""
     migrated = []
-    for rule in with_hidden(tuple(rules)):
+    for rule in map(_with_implied_row, with_hidden(tuple(rules))):
         migrated.append(rule)
         if rule.json.startswith("Thing.") and "ld+json" not in rule.xpath:
             migrated.append(replace(rule, json=rule.json.removeprefix("Thing.")))
     return tuple(migrated)
+
+
+def _with_implied_row(rule: Rule) -> Rule:
+    return replace(rule, xpath=_CELL_IN_HEAD.sub(r"\1/tr/", rule.xpath))
 
 
 def _format(form: Format | None, samples: Sequence[str]) -> Format | None:

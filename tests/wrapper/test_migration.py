@@ -42,6 +42,11 @@ def test_its_paths_into_plain_json_still_give_their_values(tmp_path):
         assert values(wrapper, script) == {"price": "$6.00"}
 
 
+def test_its_rules_still_find_headings_that_have_no_row(tmp_path):
+    wrapper = first_format(tmp_path, fields=[field("unit", "//table/thead/th[2]")])
+    assert values(wrapper, "<table><thead><th>Size<th>Metres</thead></table>") == {"unit": "Metres"}
+
+
 def test_its_prices_take_the_currency_of_their_samples(tmp_path):
     wrapper = first_format(tmp_path, fields=[field("price", "//b") | {"format": {"type": "price"}}])
     assert [values(wrapper, f"<b>{shown}</b>")["price"] for shown in ("$6.25", "€6.25")] == ["6.25", None]

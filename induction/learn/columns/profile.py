@@ -29,6 +29,8 @@ SHOWN_CHARS = 80
 _ALWAYS_UNITS = 8
 # By the rule of three, a kind of value that 20 pages did not show is on under 15% of all pages.
 _STRICT_VALUES = 20
+# Fewer pages with one value may be the colours of one product.
+_MANY_ALIKE = 8
 _MAX_WORDS = 20
 _NEAR_LEVELS, _FAR_LEVELS = 3, 7
 # Names and titles are often half, or twice, the usual length.
@@ -127,7 +129,7 @@ def symptoms(column: Column, trace: Trace) -> list[set[Symptom]]:
     holds_other_label = label is not None and inner_caption(column) not in ("", label)
     found: list[set[Symptom]] = [{"missing"} for _ in column.pages.units]
     # Among many old captures, the changed pages are far fewer than half.
-    most_alike = max(2, min((len(found) - 1) / 2, max(_ALWAYS_UNITS, len(found) / 4)))
+    most_alike = max(2, min((len(found) - 1) / 2, max(_MANY_ALIKE, len(found) / 4)))
     for index, cell in column.cells.items():
         values = cell.values
         stretch = median_low(map(len, values[:SAMPLED_CELLS])) / max(1, look.length)

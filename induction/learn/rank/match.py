@@ -33,15 +33,14 @@ from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.proof import (
     Proof,
-    has_old_shape,
     holds_its_position,
     is_former_price,
     is_struck,
     proof_of,
-    template_phrases,
 )
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
+from induction.learn.rank.wording import template_phrases
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import learn_field, likeness
 from induction.learn.teach.goals import Goal
@@ -130,7 +129,7 @@ def _is_known(row: Features) -> bool:
 
 
 def _is_comparable(wanted: Wanted, column: Column) -> bool:
-    return len(wanted.seen) > 1 and has_old_shape(wanted, column)
+    return len(wanted.seen) > 1 and wanted.has_its_shape(column)
 
 
 def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list[dict[str, float]]]:

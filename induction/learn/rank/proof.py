@@ -8,7 +8,7 @@ The model of matches says which column is likeliest. This says whether it may be
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import IntEnum
 from math import log
 
@@ -16,45 +16,47 @@ from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
-from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.nodes import Node
 from induction.learn.columns.profile import (
     SHOWN_CHARS,
-    caption_of,
-    caption_words,
     has_new_name,
     inner_caption,
     inner_names,
     setting_of,
-    shape,
     value_words,
 )
 from induction.learn.columns.types import kind_of
-from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import copies, is_in_card
+from induction.learn.rank.features import is_in_card
 from induction.learn.rank.wanted import Wanted
+from induction.learn.rank.wording import (
+    are_all_reworded,
+    are_renamed,
+    are_synonyms,
+    captions_before,
+    has_another_role,
+    has_new_wording,
+    have_meaning,
+    is_another_charge,
+    is_called_another,
+    is_its_caption,
+    is_its_unit,
+    names_of,
+    opens_with_another_caption,
+    with_candidates,
+)
 from induction.learn.schema.clues import clues_of, markup_of
-from induction.learn.schema.meanings import Terms, answer, terms_of
+from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.page.model import Element
 from induction.page.struck import struck_on_page
 from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
-from induction.wrapper.surroundings import (
-    NEAR_CHARS,
-    is_other_unit,
-    text_after,
-    text_before,
-    words_for_another_value,
-)
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
 _COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
 _LAST_POSITION = re.compile(r"(.+)\[(\d+)\]")
-_OTHER_ROLE = re.compile(r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|sponsor)\w* by$")
 _SLUG = re.compile(r"\S*[^\W\d][_-][^\W\d]\S*")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 # One page alone agrees, or differs, by chance.
@@ -93,14 +95,14 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.NONE
     if _is_declared_so(wanted, column):
         return Proof.KNOWN if is_known else Proof.STATED
-    if _opens_with_another_caption(wanted, column, new):
+    if opens_with_another_caption(wanted, column, new):
         return Proof.AGAINST
     if is_known:
         return Proof.KNOWN
     if (
-        _is_another_charge(wanted, column)
+        is_another_charge(wanted, column)
         or _is_contradicted(wanted, column)
-        or _is_called_another(wanted, column, new)
+        or is_called_another(wanted, column, new)
     ):
         return Proof.AGAINST
     if _follows_former_price(wanted, column, new):
@@ -114,7 +116,7 @@ def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
     Either alone is common: classes are renamed, and a sale changes every price. A sale only adds a class.
     """
     old = wanted.trace.setting
-    differs = _differs(wanted, column)
+    differs = wanted.differs_from(column)
     has_left_the_title = old.echo == 1 and new.echo == 0
     if old.region != new.region or not (differs or has_left_the_title):
         return False
@@ -123,13 +125,7 @@ def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
     before, after = (set((names or "").split()) for names in (old.inner, inner_names(column)))
     is_only_added = bool(before) and before <= after
     gained = list(map(terms_of, after - before))
-    return not is_only_added and not _are_synonyms(_names_of(wanted), gained, loosely=True)
-
-
-def _differs(wanted: Wanted, column: Column) -> bool:
-    """Whether it has none of the known values, and not just for writing its figures anew."""
-    is_comparable = has_old_shape(wanted, column) or not wanted.trace.look.digits
-    return bool(wanted.seen) and is_comparable and not wanted.agreeing(column)
+    return not is_only_added and not are_synonyms(names_of(wanted), gained, loosely=True)
 
 
 def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
@@ -137,21 +133,21 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     # Shops give the price to pay the former price's caption, for screen readers.
     if old.struck and not is_struck(column):
         return Proof.NONE
-    differs = _differs(wanted, column)
+    differs = wanted.differs_from(column)
     # A caption may head several lists, and a page's cast or tags do not all change.
     if differs and (column.crowd > 1 or (column.many and not wanted.trace.look.digits)):
         return Proof.NONE
     # Prices may change, but not on every page while all else stays.
     has_changed = differs and len(wanted.seen) >= _FEW_KNOWN
-    captions = [own for own in _captions_of(column) if not _is_its_unit(wanted, own)]
-    is_redesign = _are_renamed(old, new)
-    if _has_another_role(wanted, column, new):
+    captions = [own for own in captions_before(column) if not is_its_unit(wanted, own)]
+    is_redesign = are_renamed(old, new)
+    if has_another_role(wanted, column, new):
         return Proof.AGAINST
     # A caption with a word more is a rewording only if the known pages keep their values.
-    is_reworded = is_redesign or (_has_new_wording(wanted, column) and not differs)
-    if _is_its_caption(wanted, captions, new, is_reworded and not has_changed):
+    is_reworded = is_redesign or (has_new_wording(wanted, column) and not differs)
+    if is_its_caption(wanted, captions, new, is_reworded and not has_changed):
         return Proof.STATED
-    is_doubted = has_changed or _have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
+    is_doubted = has_changed or have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)
     if _keeps_its_rule(wanted, column) and not (captions and is_doubted):
         return Proof.STATED
     if old.struck:
@@ -162,7 +158,7 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
         return Proof.STATED
-    if new.caption in wanted.other_captions or (captions and not _are_all_reworded(wanted, column, captions)):
+    if new.caption in wanted.other_captions or (captions and not are_all_reworded(wanted, column, captions)):
         return Proof.AGAINST
     if not is_redesign and _has_foreign_name(wanted, column):
         return Proof.NONE
@@ -204,7 +200,7 @@ def holds_its_position(wanted: Wanted, column: Column, proven: Iterable[Field]) 
     own = _position_of(wanted.field)
     if own is None or not column.cells or proof_of(wanted, column) == Proof.AGAINST:
         return False
-    if not has_old_shape(wanted, column) or len(wanted.agreeing(column)) < len(wanted.seen):
+    if not wanted.has_its_shape(column) or len(wanted.agreeing(column)) < len(wanted.seen):
         return False
     others = filter(None, map(_position_of, proven))
     return any(items == own[0] and position > own[1] for items, position in others)
@@ -321,41 +317,6 @@ def _is_contradicted(wanted: Wanted, column: Column) -> bool:
     return count > MOST * len(column.sample)
 
 
-def _is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
-    """Whether it has words beside it for which `apply` refuses a value, and that are no rewording."""
-    witnesses, count = wanted.trace.witnesses, 0
-    if witnesses is None or not column.is_shown:
-        return False
-    # In a new layout, or in new words, others stand beside a value by chance.
-    is_as_before = not (_are_renamed(wanted.trace.setting, new) or _has_new_wording(wanted, column))
-    for index, cell in column.sample:
-        element, text = cell.nodes[0].holder, column.pages.units[index].text(cell.nodes[0])
-        _, value, rest = text.partition(cell.values[0])
-        if witnesses.bare and words_for_another_value(wanted.field, element, value + rest, witnesses.unit):
-            count += 1
-        elif is_as_before:
-            after = rest.strip() or text_after(element)
-            count += _is_other_unit(witnesses.unit, after) or _is_narrowed(witnesses.lead, element)
-    return count > MOST * len(column.sample)
-
-
-def _is_its_unit(wanted: Wanted, words: str) -> bool:
-    unit = wanted.trace.witnesses.unit if wanted.trace.witnesses else ""
-    return bool(unit) and len(words) <= NEAR_CHARS and not is_other_unit(words, unit)
-
-
-def _is_other_unit(unit: str, after: str) -> bool:
-    if not (unit and is_other_unit(after, unit)):
-        return False
-    return has_digit(unit) or not _are_synonyms([terms_of(unit)], [terms_of(after)], loosely=False)
-
-
-def _is_narrowed(lead: str, element: Element) -> bool:
-    """Whether the words before it have gained one with a meaning of its own, as in "Seller rated"."""
-    found = answer(terms_of(lead), terms_of(text_before(element)))
-    return found.covered == 1 and found.contrary > 0
-
-
 def _follows_former_price(wanted: Wanted, column: Column, new: Setting) -> bool:
     """Whether a sale has begun: in the price's place is a struck-out one, and this is right behind it."""
     old = wanted.trace.setting
@@ -369,161 +330,40 @@ def _follows_former_price(wanted: Wanted, column: Column, new: Setting) -> bool:
     return bool(before) and all(leaf.is_struck for leaf in before)
 
 
-def _has_another_role(wanted: Wanted, column: Column, new: Setting) -> bool:
-    """Whether the words before it say what is by someone, and that is no longer the page: "Photo by"."""
-    if new.caption == wanted.trace.setting.caption or not (column.cut.after or column.is_labelled):
-        return False
-    return _OTHER_ROLE.search(new.caption) is not None and not _OTHER_ROLE.search(
-        wanted.trace.setting.caption
-    )
-
-
-def _with_candidates(column: Column) -> list[Column]:
-    """A column that a rule reads has no caption or inner markup, but the candidate on the same leaves has."""
-    return (
-        [column, *(other for other in copies(column) if other.overlaps(column))]
-        if column.reader
-        else [column]
-    )
-
-
-def _captions_of(column: Column) -> list[str]:
-    captions = [inner_caption(column)]
-    for own in _with_candidates(column) if column.is_shown else ():
-        # The caption of a line is not that of each of its parts.
-        if any(map(str.isalpha, own.cut.after)):
-            captions.append(_cut_caption(own))
-        elif own.is_labelled or own.is_marked:
-            captions.append(own.caption)
-    return [caption for caption in captions if terms_of(caption)]
-
-
-def _cut_caption(column: Column) -> str:
-    """A cut needs only a caption's last word, which in "Publié le" says nothing."""
-    if any(term.is_telling for term in terms_of(column.cut.after)):
-        return column.cut.after
-    index, _ = column.sample[0]
-    return " ".join(caption_of(column, index).split()[-2:])
-
-
-def _is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:
-    old, spelt = wanted.trace.setting, set(map(caption_words, captions))
-    if spelt & {old.caption, old.label} - {""}:
-        return True
-    if new.caption in wanted.other_captions:
-        return False
-    return _are_synonyms(_names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
-
-
-def _are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:
-    """Where a site has changed its language, an unknown caption says nothing for a column or against it."""
-    kept = wanted.captions & column.pages.remembered(template_phrases)
-    return len(kept) < SOME * len(wanted.captions) and not _have_meaning(map(terms_of, captions))
-
-
-def _has_new_wording(wanted: Wanted, column: Column) -> bool:
-    """Whether most of the template's captions are gone, and not just the field's."""
-    kept = wanted.other_captions & column.pages.remembered(template_phrases)
-    return len(wanted.other_captions) > _FEW_KNOWN and len(kept) < SOME * len(wanted.other_captions)
-
-
-def template_phrases(pages: PageSet) -> set[str]:
-    return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
-
-
-def _opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) -> bool:
-    """A caption inside the value's own text outweighs the one before it, and a headline's place."""
-    after = column.cut.after.strip()
-    lead = inner_caption(column) or (after if after.endswith(COLONS) else "") or _opening_heading(column)
-    if not terms_of(lead):
-        return False
-    is_reworded = _has_new_wording(wanted, column) and not _differs(wanted, column)
-    return not _is_its_caption(wanted, [lead], new, is_reworded or _are_renamed(wanted.trace.setting, new))
-
-
-def _opening_heading(column: Column) -> str:
-    """Under a caption whose value is gone, the next row may be taken whole, heading and all."""
-    index, _ = column.sample[0]
-    start, end = column.spans[index][0] if index in column.spans and column.cut.is_whole else (0, 0)
-    caption = captions_of(column.pages).of(index).get(start) if end - start == 2 else None
-    return caption.text if caption and caption.is_heading else ""
-
-
-def _is_another_charge(wanted: Wanted, column: Column) -> bool:
-    """Whether it is an amount that is cut from a new word which says what for, as in "£12 deposit"."""
-    tail = column.cut.before.strip()
-    if not tail[:1].isalpha() or kind_of(column.texts[0]) != "price":
-        return False
-    terms = terms_of(tail)
-    is_old = any(rule.before.strip() == tail for rule in wanted.field.rules)
-    return (
-        not is_old and _have_meaning([terms]) and not _are_synonyms(_names_of(wanted), [terms], loosely=True)
-    )
-
-
 def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed: bool) -> bool:
     """Whether its markup, or that of a copy of its values, has a telling name of the field's."""
     # Figures may all change with a relaunch. Names and categories do not.
     if column.position or (has_changed and not (is_redesign and wanted.trace.look.digits)):
         return False
     clues, own = clues_of(column), terms_of(wanted.field.name)
-    telling = [name for name in _names_of(wanted) if name == own or _have_meaning([name])]
+    telling = [name for name in names_of(wanted) if name == own or have_meaning([name])]
     if has_changed:
-        return _are_synonyms(telling, clues.markup, loosely=False)
-    return _are_synonyms(telling, (*clues.markup, *clues.twin), loosely=is_redesign)
+        return are_synonyms(telling, clues.markup, loosely=False)
+    return are_synonyms(telling, (*clues.markup, *clues.twin), loosely=is_redesign)
 
 
 def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
     old, markup = wanted.trace.setting, clues_of(column).markup
-    is_renamed = _are_renamed(old, new) or not (old.markup or markup)
-    if is_renamed and _is_in_its_place(old, new) and not _have_meaning(markup):
+    is_renamed = are_renamed(old, new) or not (old.markup or markup)
+    if is_renamed and _is_in_its_place(old, new) and not have_meaning(markup):
         return True
     if min(old.echo, new.echo) > NEARLY_ALL or _has_familiar_words(wanted, column):
         return True
     is_told_apart = not column.position or _is_in_its_place(old, new)
-    return is_told_apart and _are_synonyms(_names_of(wanted), markup, loosely=False)
+    return is_told_apart and are_synonyms(names_of(wanted), markup, loosely=False)
 
 
 def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
     """Whether its markup has a new name that says something else, as `deposit` in the place of `price`."""
-    names = {name for own in _with_candidates(column) for name in markup_of(own)}
+    names = {name for own in with_candidates(column) for name in markup_of(own)}
     gained = names.difference((wanted.trace.setting.markup or "").split(SEPARATOR))
     texts = list(filter(None, map(terms_of, gained)))
-    return bool(texts) and not _are_synonyms(_names_of(wanted), texts, loosely=True)
+    return bool(texts) and not are_synonyms(names_of(wanted), texts, loosely=True)
 
 
 def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:
     names = (wanted.trace.setting.markup or "").split(SEPARATOR)
     return any(names) and set(names).isdisjoint(markup_of(column))
-
-
-def _names_of(wanted: Wanted) -> list[Terms]:
-    """All that the field was called."""
-    setting = wanted.trace.setting
-    texts = [wanted.field.name, setting.label, *(setting.markup or "").split(SEPARATOR)]
-    if setting.caption in wanted.captions:
-        texts.append(setting.caption)
-    for rule in wanted.trace.witnesses.declared if wanted.trace.witnesses else ():
-        texts.append(rule.json.removesuffix(".name").rpartition(".")[2])
-    return list(filter(None, map(terms_of, texts)))
-
-
-def _are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: bool) -> bool:
-    """A word more may make another thing, as in "package weight". In a redesign it is likelier rewording."""
-    for name in names:
-        for text in texts:
-            found = answer(name, text)
-            if found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra):
-                return True
-            # "Published", or "Publié le", is what a page usually means by a date.
-            telling = tuple(term for term in text if term.is_telling)
-            if len(telling) == 1 == len(name) and answer(telling, name).covered >= NEARLY_ALL and loosely:
-                return True
-    return False
-
-
-def _have_meaning(texts: Iterable[Terms]) -> bool:
-    return any(term.meanings for terms in texts for term in terms)
 
 
 def _keeps_its_rule(wanted: Wanted, column: Column) -> bool:
@@ -535,25 +375,11 @@ def _keeps_its_rule(wanted: Wanted, column: Column) -> bool:
     return column.repeats(current) and (not column.is_shown or column.overlaps(current))
 
 
-def _are_renamed(old: Setting, new: Setting) -> bool:
-    """Whether the markup around the value has mostly lost its names, as it does in a redesign."""
-    before, after = (concepts(f"{own.names} {own.region}") for own in (old, new))
-    return len(before & after) < max(1, MOST * len(before)) and (old.names, old.region) != (
-        new.names,
-        new.region,
-    )
-
-
 def _is_in_its_place(old: Setting, new: Setting) -> bool:
     """Whether it has the same words on both sides, and is as far from the headline."""
     is_as_far = old.offset is not None and new.offset is not None and abs(old.offset - new.offset) <= 1
     is_between_same = (old.caption, old.suffix) == (new.caption, new.suffix)
     return is_between_same and (is_as_far or bool(old.caption and old.suffix))
-
-
-def has_old_shape(wanted: Wanted, column: Column) -> bool:
-    """Values that are written anew, as "2 h" is for "120 min", cannot be compared."""
-    return shape(column.texts[0]) in wanted.trace.look.shapes
 
 
 def _has_familiar_words(wanted: Wanted, column: Column) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from zlib import crc32
 
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
-from induction.learn.columns.profile import SHOWN_CHARS
+from induction.learn.columns.profile import SHOWN_CHARS, shape
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import NEARLY_ALL
@@ -60,6 +60,15 @@ class Wanted:
             if any(self.seen[unit] in _digests(text) for text in values):
                 same.append(unit)
         return same
+
+    def differs_from(self, column: Column) -> bool:
+        """Whether the column has none of the known values, and not just for writing its figures anew."""
+        is_comparable = self.has_its_shape(column) or not self.trace.look.digits
+        return bool(self.seen) and is_comparable and not self.agreeing(column)
+
+    def has_its_shape(self, column: Column) -> bool:
+        """Values that are written anew, as "2 h" is for "120 min", cannot be compared."""
+        return shape(column.texts[0]) in self.trace.look.shapes
 
     def known_in(self, pages: PageSet) -> dict[int, list[str]]:
         """`known`, and the single values that a text of their page gives back by its digest."""

@@ -48,9 +48,8 @@ def name_candidates(
     for own in offered_columns(pages):
         if own.column not in barred and own.column.many <= request.spec.many:
             row = _name_features(request, clues_of(own.column)) | _look_features(request, own)
-            if (_has_evidence(row, own) or is_like_samples(request, own.column)) and not is_ruled_out(
-                request, row, own
-            ):
+            is_spoken_for = _has_evidence(row, own) or is_like_samples(request, own.column)
+            if is_spoken_for and not is_ruled_out(request, row, own):
                 offered.append(own)
                 rows.append(row | _column_features(request, own))
     _add_comparisons(rows)

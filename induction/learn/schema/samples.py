@@ -1,7 +1,9 @@
-"""What another site's values say of a column. Sites of one kind sell the same things, and use the same units.
+"""What another site's values say of a column.
 
-samples: [27 City / 36 Hwy, 24 City / 32 Hwy]       <li>28 mpg city / 34 mpg hwy</li>      the same units
-samples: [Diner, Brazilian, Indian]                 <a>Indian</a> … <a>Diner</a>           the same values
+    samples: [27 City / 36 Hwy, 24 City / 32 Hwy]     <li>28 mpg city / 34 mpg hwy</li>     the same units
+    samples: [Diner, Brazilian, Indian]               <a>Indian</a> … <a>Diner</a>          the same values
+
+Sites of one kind sell the same things, and measure them alike.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,0 +1,204 @@
+"""Whether the words around a column are an old field's reworded, or say that it is something else.
+
+    before: Maker: Ann       after: Brand: Bo             a synonym
+    before: £900 pcm         after: £950 per month        the same unit
+    before: By Ann           after: Photo by Bo           another role
+
+The proof of a column rests on these where no page that was seen before gives its known value.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import Column
+from induction.learn.columns.lexicon import concepts
+from induction.learn.columns.profile import (
+    caption_of,
+    caption_words,
+    inner_caption,
+)
+from induction.learn.columns.types import kind_of
+from induction.learn.columns.units import PageSet
+from induction.learn.rank.features import copies
+from induction.learn.rank.wanted import Wanted
+from induction.learn.schema.meanings import Terms, answer, terms_of
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.model import Element
+from induction.page.tokens import COLONS
+from induction.wrapper.baseline import SEPARATOR, Setting
+from induction.wrapper.profile import has_digit
+from induction.wrapper.surroundings import (
+    NEAR_CHARS,
+    is_other_unit,
+    text_after,
+    text_before,
+    words_for_another_value,
+)
+
+_OTHER_ROLE = re.compile(r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|sponsor)\w* by$")
+# So few may all be gone with their fields.
+_FEW_CAPTIONS = 2
+
+
+def is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether it has words beside it for which `apply` refuses a value, and that are no rewording."""
+    witnesses, count = wanted.trace.witnesses, 0
+    if witnesses is None or not column.is_shown:
+        return False
+    # In a new layout, or in new words, others stand beside a value by chance.
+    is_as_before = not (are_renamed(wanted.trace.setting, new) or has_new_wording(wanted, column))
+    for index, cell in column.sample:
+        element, text = cell.nodes[0].holder, column.pages.units[index].text(cell.nodes[0])
+        _, value, rest = text.partition(cell.values[0])
+        if witnesses.bare and words_for_another_value(wanted.field, element, value + rest, witnesses.unit):
+            count += 1
+        elif is_as_before:
+            after = rest.strip() or text_after(element)
+            count += _is_other_unit(witnesses.unit, after) or _is_narrowed(witnesses.lead, element)
+    return count > MOST * len(column.sample)
+
+
+def is_its_unit(wanted: Wanted, words: str) -> bool:
+    unit = wanted.trace.witnesses.unit if wanted.trace.witnesses else ""
+    return bool(unit) and len(words) <= NEAR_CHARS and not is_other_unit(words, unit)
+
+
+def _is_other_unit(unit: str, after: str) -> bool:
+    if not (unit and is_other_unit(after, unit)):
+        return False
+    return has_digit(unit) or not are_synonyms([terms_of(unit)], [terms_of(after)], loosely=False)
+
+
+def _is_narrowed(lead: str, element: Element) -> bool:
+    """Whether the words before it have gained one with a meaning of its own, as in "Seller rated"."""
+    found = answer(terms_of(lead), terms_of(text_before(element)))
+    return found.covered == 1 and found.contrary > 0
+
+
+def has_another_role(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """Whether the words before it say what is by someone, and that is no longer the page: "Photo by"."""
+    if new.caption == wanted.trace.setting.caption or not (column.cut.after or column.is_labelled):
+        return False
+    return _OTHER_ROLE.search(new.caption) is not None and not _OTHER_ROLE.search(
+        wanted.trace.setting.caption
+    )
+
+
+def with_candidates(column: Column) -> list[Column]:
+    """A column that a rule reads has no caption or inner markup, but the candidate on the same leaves has."""
+    return (
+        [column, *(other for other in copies(column) if other.overlaps(column))]
+        if column.reader
+        else [column]
+    )
+
+
+def captions_before(column: Column) -> list[str]:
+    captions = [inner_caption(column)]
+    for own in with_candidates(column) if column.is_shown else ():
+        # The caption of a line is not that of each of its parts.
+        if any(map(str.isalpha, own.cut.after)):
+            captions.append(_cut_caption(own))
+        elif own.is_labelled or own.is_marked:
+            captions.append(own.caption)
+    return [caption for caption in captions if terms_of(caption)]
+
+
+def _cut_caption(column: Column) -> str:
+    """A cut needs only a caption's last word, which in "Publié le" says nothing."""
+    if any(term.is_telling for term in terms_of(column.cut.after)):
+        return column.cut.after
+    index, _ = column.sample[0]
+    return " ".join(caption_of(column, index).split()[-2:])
+
+
+def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:
+    old, spelt = wanted.trace.setting, set(map(caption_words, captions))
+    if spelt & {old.caption, old.label} - {""}:
+        return True
+    if new.caption in wanted.other_captions:
+        return False
+    return are_synonyms(names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
+
+
+def are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:
+    """Where a site has changed its language, an unknown caption says nothing for a column or against it."""
+    kept = wanted.captions & column.pages.remembered(template_phrases)
+    return len(kept) < SOME * len(wanted.captions) and not have_meaning(map(terms_of, captions))
+
+
+def has_new_wording(wanted: Wanted, column: Column) -> bool:
+    """Whether most of the template's captions are gone, and not just the field's."""
+    kept = wanted.other_captions & column.pages.remembered(template_phrases)
+    return len(wanted.other_captions) > _FEW_CAPTIONS and len(kept) < SOME * len(wanted.other_captions)
+
+
+def template_phrases(pages: PageSet) -> set[str]:
+    return {caption_words(text) for text in pages.census if pages.is_template_text(text)}
+
+
+def opens_with_another_caption(wanted: Wanted, column: Column, new: Setting) -> bool:
+    """A caption inside the value's own text outweighs the one before it, and a headline's place."""
+    after = column.cut.after.strip()
+    lead = inner_caption(column) or (after if after.endswith(COLONS) else "") or _opening_heading(column)
+    if not terms_of(lead):
+        return False
+    is_reworded = has_new_wording(wanted, column) and not wanted.differs_from(column)
+    return not is_its_caption(wanted, [lead], new, is_reworded or are_renamed(wanted.trace.setting, new))
+
+
+def _opening_heading(column: Column) -> str:
+    """Under a caption whose value is gone, the next row may be taken whole, heading and all."""
+    index, _ = column.sample[0]
+    start, end = column.spans[index][0] if index in column.spans and column.cut.is_whole else (0, 0)
+    caption = captions_of(column.pages).of(index).get(start) if end - start == 2 else None
+    return caption.text if caption and caption.is_heading else ""
+
+
+def is_another_charge(wanted: Wanted, column: Column) -> bool:
+    """Whether it is an amount that is cut from a new word which says what for, as in "£12 deposit"."""
+    tail = column.cut.before.strip()
+    if not tail[:1].isalpha() or kind_of(column.texts[0]) != "price":
+        return False
+    terms = terms_of(tail)
+    is_old = any(rule.before.strip() == tail for rule in wanted.field.rules)
+    return not is_old and have_meaning([terms]) and not are_synonyms(names_of(wanted), [terms], loosely=True)
+
+
+def names_of(wanted: Wanted) -> list[Terms]:
+    """All that the field was called."""
+    setting = wanted.trace.setting
+    texts = [wanted.field.name, setting.label, *(setting.markup or "").split(SEPARATOR)]
+    if setting.caption in wanted.captions:
+        texts.append(setting.caption)
+    for rule in wanted.trace.witnesses.declared if wanted.trace.witnesses else ():
+        texts.append(rule.json.removesuffix(".name").rpartition(".")[2])
+    return list(filter(None, map(terms_of, texts)))
+
+
+def are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: bool) -> bool:
+    """A word more may make another thing, as in "package weight". In a redesign it is likelier rewording."""
+    for name in names:
+        for text in texts:
+            found = answer(name, text)
+            if found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra):
+                return True
+            # "Published", or "Publié le", is what a page usually means by a date.
+            telling = tuple(term for term in text if term.is_telling)
+            if len(telling) == 1 == len(name) and answer(telling, name).covered >= NEARLY_ALL and loosely:
+                return True
+    return False
+
+
+def have_meaning(texts: Iterable[Terms]) -> bool:
+    return any(term.meanings for terms in texts for term in terms)
+
+
+def are_renamed(old: Setting, new: Setting) -> bool:
+    """Whether the markup around the value has mostly lost its names, as it does in a redesign."""
+    before, after = (concepts(f"{own.names} {own.region}") for own in (old, new))
+    return len(before & after) < max(1, MOST * len(before)) and (old.names, old.region) != (
+        new.names,
+        new.region,
+    )

@@ -1,0 +1,160 @@
+"""Finding what else on a template's pages speaks of a field's value, for `apply` to hold it against.
+
+    <dt>Price</dt><dd><b>£12</b> a night</dd> <meta itemprop="price" content="12">
+
+gives the caption "Price", the unit "a night" and the declared property, if no sampled page belies them.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from induction.learn.columns.captions import captions_of
+from induction.learn.columns.column import Column
+from induction.learn.columns.lexicon import concepts
+from induction.learn.columns.profile import SHOWN_CHARS
+from induction.learn.columns.types import kind_of
+from induction.learn.columns.units import PageSet, Unit
+from induction.learn.shares import NEARLY_ALL
+from induction.page.linked_data import SCRIPTS
+from induction.page.model import Element
+from induction.page.paths import literal
+from induction.page.tokens import COLONS
+from induction.wrapper.baseline import (
+    Witnesses,
+    checksum,
+)
+from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.profile import is_figure
+from induction.wrapper.surroundings import NEAR_CHARS, text_after, text_before, why_another
+from induction.wrapper.values.sameness import contradicts, keys_of
+from induction.wrapper.witnesses import why_expected
+
+# Fewer pages, or values, agree by chance.
+FEWEST_PAGES = 4
+_MAX_DECLARED = 3
+
+
+def witnesses_of(field: Field, column: Column) -> Witnesses | None:
+    """Those that never spoke wrongly on the sampled pages. `column` is what the field reads there."""
+    if not column.cells:
+        return None
+    units = column.pages.units
+    empty = [unit.scope for index, unit in enumerate(units) if index not in column.cells]
+
+    def is_truthful(witnesses: Witnesses) -> bool:
+        return not any(why_expected(field, witnesses, scope) for scope in empty)
+
+    def never_doubts(witnesses: Witnesses) -> bool:
+        return not any(why_another(field, witnesses, unit.scope) for unit in units)
+
+    caption = _caption(column)
+    caption = caption if is_truthful(Witnesses(caption=caption)) else ""
+    lead = _lead(field, column, caption)
+    declared = Witnesses(declared=_declared_twins(field, column), together=True)
+    found = replace(
+        declared,
+        caption=caption,
+        together=bool(declared.declared) and is_truthful(declared),
+        lead=lead,
+        apart=bool(lead) and lead != _steady_words(field, column, text_before),
+        unit=_steady_words(field, column, text_after) if all(map(is_figure, column.texts)) else "",
+        plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
+    )
+    if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
+        found = replace(found, bare=True)
+    return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
+
+
+def _lead(field: Field, column: Column, caption: str) -> str:
+    """The words right before each value, where the rule would read on behind others."""
+    lead = _steady_words(field, column, partial(text_before, is_apart=bool(caption)))
+    is_asked_for = lead.rstrip("".join(COLONS)).strip() in field.rules[0].xpath
+    return "" if is_asked_for or (caption and lead != caption) else lead
+
+
+def _steady_words(field: Field, column: Column, beside: Callable[[Element], str]) -> str:
+    """The short text that is `beside` the value on every page that has one."""
+    if field.many or len(column.cells) < FEWEST_PAGES:
+        return ""
+    texts = set()
+    for index in column.cells:
+        elements = column.pages.units[index].scope.elements(field.rules[0].xpath)
+        texts.add(beside(elements[0]) if elements else "")
+    text = texts.pop()
+    return text if not texts and len(text) <= NEAR_CHARS and any(map(str.isalpha, text)) else ""
+
+
+def _is_short_text(field: Field, column: Column) -> bool:
+    """A headline or a description may strike out a word for fun, and a list what is sold out."""
+    if field.many or field.rules[0].unstruck or not column.is_shown or "title" in concepts(field.name):
+        return False
+    return max(map(len, column.texts)) <= SHOWN_CHARS
+
+
+def _has_look_alikes(field: Field, column: Column) -> bool:
+    """Whether it is a price, a date or an author. Pages have others of each, in the same markup."""
+    if field.many or field.may_be_empty or not column.is_shown or len(column.cells) < FEWEST_PAGES:
+        return False
+    return "author" in concepts(field.name) or {kind_of(text) for text in column.texts} in (
+        {"price"},
+        {"date"},
+    )
+
+
+def _caption(column: Column) -> str:
+    """The text node that names the value on nearly all of its pages, and that stands nowhere else there."""
+    found = []
+    for index, _ in column.sample:
+        spans, leaves = column.spans.get(index), column.pages.units[index].leaves
+        caption = captions_of(column.pages).before(index, spans[0][0]) if spans else None
+        if caption and caption.is_marked and sum(leaf.text == caption.text for leaf in leaves) == 1:
+            found.append(caption.text)
+    for text, count in Counter(found).most_common(1):
+        if count > NEARLY_ALL * len(column.sample):
+            return text
+    return ""
+
+
+def _declared_twins(field: Field, column: Column) -> tuple[Rule, ...]:
+    """The properties that have the shown value. Some may only by chance, as a last change equals a date."""
+    if not column.is_shown or column.distinct < FEWEST_PAGES:
+        return ()
+    declared = column.pages.remembered(_declared_rules)
+    twins = []
+    for rule in dict.fromkeys(rule for index, _ in column.sample[:2] for rule in declared[index]):
+        if _agrees(column, rule):
+            twins.append(rule)
+    meant = concepts(field.name)
+    twins.sort(key=lambda rule: (meant.isdisjoint(concepts(rule.json or rule.xpath)), not rule.json))
+    return tuple(twins[:_MAX_DECLARED])
+
+
+def _agrees(column: Column, rule: Rule) -> bool:
+    same = 0
+    for index, cell in column.cells.items():
+        texts = rule_texts(rule, column.pages.units[index].scope)
+        if texts and (len(set(texts)) > len(cell.values) or _all_contradict(cell.values[0], texts)):
+            return False
+        same += any(set(keys_of(text)) & set(keys_of(cell.values[0])) for text in texts)
+    return same >= max(FEWEST_PAGES, NEARLY_ALL * len(column.cells))
+
+
+def _all_contradict(shown: str, declared: Sequence[str]) -> bool:
+    return all(contradicts(shown, text) for text in declared)
+
+
+def _declared_rules(pages: PageSet) -> list[list[Rule]]:
+    return [_declared_on(unit) for unit in pages.units]
+
+
+def _declared_on(unit: Unit) -> list[Rule]:
+    """A rule for each value in the page's JSON-LD, its microdata and its OpenGraph properties."""
+    rules = [Rule(SCRIPTS, json=path) for path in unit.scope.json(SCRIPTS).listed()[0]]
+    for meta in unit.root.iter("meta"):
+        for attribute in ("itemprop", "property"):
+            if (name := meta.get(attribute)) and meta.get("content"):
+                rules.append(Rule(f"//meta[@{attribute}={literal(name)}]/@content"))
+    return rules
