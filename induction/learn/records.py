@@ -32,7 +32,7 @@ from induction.learn.shares import A_LITTLE, HARDLY_ANY, MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.model import Element
 from induction.wrapper.fields import Field, field_texts
-from induction.wrapper.grid import as_grid
+from induction.wrapper.grid import as_grid, is_across
 from induction.wrapper.profile import is_figure
 from induction.wrapper.records import TEXT_KEY, Records, read_passage
 from induction.wrapper.scope import Scope
@@ -195,10 +195,14 @@ def _table_rows(region: Region) -> dict[int, list[Element]]:
         if headings := captions.heading_rows(rows[0]):
             groups = dict.fromkeys(next(row.iterancestors()) for row in rows)
             rows = [row for group in groups for row in group.iterfind("tr[td]")]
-            rows = [row for row in rows if row in spans and row not in headings]
+            rows = [row for row in rows if row in spans and row not in headings and not _is_pager(row)]
         if rows:
             found[page] = rows
     return found
+
+
+def _is_pager(row: Element) -> bool:
+    return is_across(row) and row.find(".//table") is not None
 
 
 def _with_expectations(layout: Records, pages: PageSet) -> Records:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
-from itertools import islice
+from itertools import dropwhile, islice
 from statistics import mode
 
 from lxml import etree
@@ -60,13 +60,30 @@ def filled_document(document: Document, each: str) -> Document:
 
 
 def heading_rows(table: Element) -> list[Element]:
-    """The rows at the top that hold only headings."""
+    """The rows at the top that hold only headings. A pager or a note across the table may be above them."""
     found = []
-    for row in islice(table.iter("tr"), _MAX_HEADING_ROWS):
+    for row in islice(
+        dropwhile(is_across, islice(_own_rows(table), 2 * _MAX_HEADING_ROWS)), _MAX_HEADING_ROWS
+    ):
         if not exists(row, _IS_HEADING_ROW):
             break
         found.append(row)
     return found
+
+
+def is_across(row: Element) -> bool:
+    """Whether it is one plain cell that spans the columns."""
+    return (
+        len(row) == 1
+        and row[0].tag == "td"
+        and _span(row[0], "colspan") > 1
+        and not exists(row, _IS_HEADING_ROW)
+    )
+
+
+def _own_rows(table: Element) -> Iterator[Element]:
+    """Not those of a table in one of its cells."""
+    return (row for row in table.iter("tr") if next(row.iterancestors("table")) is table)
 
 
 def _rows(table: Element) -> list[Element]:

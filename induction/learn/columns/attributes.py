@@ -67,7 +67,9 @@ def value_attributes(element: Element, unit: Unit) -> Iterator[str]:
             span = unit.spans.get(element, (0, 0))
             is_value = span[0] == span[1] and _RATING_CLASS.search(value) is not None
         elif name.startswith("data-"):
-            is_value = len(value) <= SHORT_CHARS and names_a_value(name, in_markup=True)
+            # A picture's sizes are not its product's.
+            is_layout = element.tag in ("img", "source") and name.endswith(("sizes", "width", "height"))
+            is_value = len(value) <= SHORT_CHARS and names_a_value(name, in_markup=True) and not is_layout
         else:
             is_value = name in _VALUE_ATTRIBUTES and (
                 name != "title" or unit.is_record or is_figure(value[:3])

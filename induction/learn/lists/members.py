@@ -65,8 +65,9 @@ def _text_columns(records: PageSet, headed: Selection) -> dict[Column, Field]:
     chosen, found = Selection(list(headed.taken), columns=dict(headed.columns)), dict[Column, Field]()
     for own in _best_first(clean_columns(records)):
         column, number = own.column, f"#{len(found)}"
-        # Under headings, a cell that has none is a note across the table.
-        if headed.taken and column.is_shown and column.fill < MOST and not headed.overlaps(column):
+        # Under headings, a cell that has none is a note across the table, and a rare part is there by chance.
+        is_sparse = bool(headed.taken) and column.is_shown and column.fill < MOST
+        if is_sparse and (column.whole or not headed.overlaps(column)):
             continue
         if len(found) < MAX_COLUMNS - _MAX_LINKS and _is_wanted(own, chosen) and chosen.add(number, column):
             found[column] = chosen.fields[number]

@@ -39,6 +39,7 @@ from induction.learn.rules.steps import (
 from induction.page.model import Element
 from induction.page.paths import common_ancestor
 from induction.page.tags import BLOCK_TAGS
+from induction.wrapper.grid import is_across
 
 # A named ancestor further up than these adds length, not certainty.
 _MAX_ANCHORS = 4
@@ -419,9 +420,12 @@ def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> list[P
     """
     row = next(cell.iterancestors())
     place, tests = row.index(cell) + 1, ""
+    # A pager above the headings is not on every page.
+    top = next(next(row.iterancestors("table")).iter("tr"))
+    rows = "ancestor::table[1]/descendant::tr" + "[th]" * is_across(top)
     for number, heading in headings:
-        tests += f"[ancestor::table[1]/descendant::tr[{number}]/*[{place}][{says(Node(heading))}]]"
-    widths = (len(row), "count(ancestor::table[1]/descendant::tr[1]/*)")
+        tests += f"[{rows}[{number}]/*[{place}][{says(Node(heading))}]]"
+    widths = (len(row), f"count({rows}[1]/*)")
     return [
         Path(f"*[last()={width}][{place}]{tests}", length=length) for length, width in enumerate(widths, 1)
     ]

@@ -120,3 +120,12 @@ def test_headings_that_fit_no_row_change_none(headings):
     records, _ = read(learn([plain(seed, headings) for seed in (1, 2)]), plain(9, headings))
     keys = ("title", "maker", "year", "price")
     assert [list(record.values()) for record in records] == [[t[key] for key in keys] for t in items(9, 12)]
+
+
+def test_headings_under_a_pager_name_the_columns_with_the_pager_or_without():
+    pager = '<tr><td colspan=4><table><tr><td>1<td><a href="?p=2">2</a></tr></table></tr>'
+    layouts = learn([plain(seed, pager + HEADINGS) for seed in (1, 2)])
+    for headings in (pager + HEADINGS, HEADINGS):
+        records, problems = read(layouts, plain(9, headings))
+        assert [record["maker"] for record in records] == [thing["maker"] for thing in items(9, 12)]
+        assert problems == []
