@@ -82,8 +82,9 @@ def test_a_mark_that_agrees_with_written_rules_keeps_them(shop):
         ("//h1[", 400),
         ("//h1[nothing()]", 400),
         ("//h1[$x]", 400),
+        ("//h1[contains(.)]", 400),
         # Refused when tried on the pages.
-        ("//h1[contains(.)]", 422),
+        ("//h1[1 | 2]", 422),
         ("//h1/namespace::*", 422),
     ],
 )
