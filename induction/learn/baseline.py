@@ -36,10 +36,12 @@ from induction.wrapper.baseline import (
 )
 from induction.wrapper.content import is_followed_by_prose
 from induction.wrapper.ended import ended_count
+from induction.wrapper.executor import read_page, why_not_ok
 from induction.wrapper.fields import Field, containers
 from induction.wrapper.model import Template
 from induction.wrapper.notices import TRAILING, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
+from induction.wrapper.routing import fit
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -92,7 +94,16 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         known={key: (sample.titles[place] or "")[:SHOWN_CHARS] for place, key in keys.items()},
         fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),
     )
-    return with_regions(replace(template, baseline=baseline), sample)
+    troubled = _count_troubled(replace(template, baseline=baseline), pages)
+    return with_regions(replace(template, baseline=replace(baseline, troubled=troubled)), sample)
+
+
+def _count_troubled(template: Template, pages: PageSet) -> int:
+    troubled = 0
+    for unit in pages.units:
+        found = fit(template, unit.scope)
+        troubled += bool(found and why_not_ok(*read_page(unit.document, unit.scope, found)))
+    return troubled
 
 
 def known_text(values: Sequence[str]) -> str:

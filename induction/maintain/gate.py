@@ -8,7 +8,17 @@ against its wrapper, and so does a null that it takes for a fault, where the oth
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift, Signal, find_drifts, usual_rate
+from induction.maintain.health import (
+    NEW_LAYOUT,
+    TEXT,
+    TITLE,
+    CheckedPage,
+    Drift,
+    Signal,
+    find_drifts,
+    matched_share,
+    usual_rate,
+)
 from induction.maintain.losses import lost_fields, retired_fields
 from induction.wrapper.model import Wrapper
 from induction.wrapper.places import named_fields
@@ -29,8 +39,12 @@ class Trial:
     worse: int
     """Among those, and among the pages that had not changed."""
     passed: bool
+    restored: int = 0
+    """Where too few held-out pages had lost anything: how many of all the changed pages are read better."""
 
     def __str__(self) -> str:
+        if self.restored:
+            return f"better on {self.restored} of the pages, and the same on all the others"
         return (
             f"better on {self.better} of {self.held_out} pages that it was not built from, "
             f"and worse on {self.worse}"
@@ -42,13 +56,9 @@ def try_candidate(
     drifts: Sequence[Drift],
     held_out: Sequence[tuple[CheckedPage, CheckedPage]],
     unchanged: Sequence[tuple[CheckedPage, CheckedPage]],
-    coverage: float = 1.0,
+    built_from: Sequence[tuple[CheckedPage, CheckedPage]] = (),
 ) -> Trial:
-    """Each pair is one page, as the current version and as the candidate read it.
-
-    `coverage` is the share that the candidate has a template for, of the pages that it was built from. The
-    rest are of kinds that it makes no claim to, and as many of the held-out pages will be too.
-    """
+    """Each pair is one page, as the current version and as the candidate read it."""
     drifted = {drift.signal for drift in drifts}
     gains = [gain(before, after, drifted) for before, after in held_out]
     better = sum(points > 0 for points in gains)
@@ -58,8 +68,21 @@ def try_candidate(
     is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))
     # No candidate can do better on a page that has lost the value.
     hopeless = sum(not points and _has_lost(*pair) for pair, points in zip(held_out, gains, strict=True))
+    # As many held-out pages as of its own are of kinds that the candidate makes no claim to.
+    coverage = matched_share([after for _, after in built_from]) or 1.0
     is_better = better > 0 and 2 * better >= coverage * (len(gains) - hopeless)
-    return Trial(len(held_out), better, worse, is_better and is_safe and is_steady)
+    restored = 0 if is_better else _count_restored([*held_out, *built_from], drifted)
+    passed = (is_better or restored > 0) and is_safe and is_steady
+    return Trial(len(held_out), better, worse, passed, restored)
+
+
+def _count_restored(pairs: Sequence[tuple[CheckedPage, CheckedPage]], drifted: Collection[Signal]) -> int:
+    """New markup may break only a rare field's rule. It is enough to mend that and to change nothing else."""
+    if NEW_LAYOUT not in drifted or any(_is_harmed(*pair, drifted) for pair in pairs):
+        return 0
+    if any(before.template and before.text != after.text for before, after in pairs):
+        return 0
+    return sum(gain(*pair, drifted) > 0 for pair in pairs)
 
 
 def gain(before: CheckedPage, after: CheckedPage, drifted: Collection[Signal]) -> int:

@@ -17,7 +17,7 @@ from induction.maintain.losses import lost_fields, retired_fields
 from induction.page.model import Document
 from induction.wrapper.baseline import MAX_STOCK, Baseline, Trace, line_checksums
 from induction.wrapper.content import is_followed_by_prose
-from induction.wrapper.executor import UNMATCHED, read_page
+from induction.wrapper.executor import UNMATCHED, read_page, why_not_ok
 from induction.wrapper.fields import Field, containers
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.places import traced_fields
@@ -35,8 +35,8 @@ _MIN_REPEATS = 3
 
 # Below this a repair is tried, which the gate must still pass: four pages of four against none of four.
 SUSPECT_P_VALUE = 0.015
-# The same for pages that fit no template, once rules are known to be broken: two of 16 against none of 40.
-_FOLLOWING_P_VALUE = 0.1
+# The same for pages that fit no template, once the markup is known to be new: two of six against none of six.
+_FOLLOWING_P_VALUE = 0.25
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.
@@ -51,6 +51,8 @@ _FEW_STRAYS = 0.5
 
 _WORDING = {
     "unmatched": "fits no template",
+    "marks": "lacks some of its marks",
+    "problem": "is not `ok`",
     "missing": "is missing or refused",
     "shape": "has a new shape",
     "length": "has an unusual length",
@@ -74,6 +76,13 @@ class Signal(NamedTuple):
     symptom: str
 
 
+NO_TEMPLATE = Signal(PAGE, "unmatched")
+NEW_LAYOUT = Signal("(layout)", "marks")
+"""Harmless in itself, but a rule for a rare field may have broken with the marks."""
+NOT_OK = Signal("(row)", "problem")
+"""For whatever reason, so that no harm goes unseen for want of a symptom of its own."""
+
+
 @dataclass(slots=True, eq=False)
 class CheckedPage:
     """What a wrapper made of one page."""
@@ -88,6 +97,8 @@ class CheckedPage:
     values: dict[str, list[str]] = field(default_factory=dict)
     """By traced name. A member's values are those of one container, and a group has its size."""
     signals: set[Signal] = field(default_factory=set)
+    cause: str = ""
+    """The first reason why the row is not `ok`, be it a fault of the page's bytes."""
 
 
 def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[CheckedPage]:
@@ -107,12 +118,18 @@ def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Checked
 
 def _read_page(wrapper: Wrapper, unit: Unit) -> CheckedPage:
     if not (fit := route(wrapper.templates, unit.scope)):
-        return CheckedPage(unit.document, problems=[UNMATCHED], signals={Signal(PAGE, "unmatched")})
+        return CheckedPage(unit.document, problems=[UNMATCHED], signals={NO_TEMPLATE})
     row, content = read_page(unit.document, unit.scope, fit)
     problems = [own for own in row.problems if row.status != "ok" and own not in unit.document.problems]
     nulls = {name for name, value in row.fields.items() if value is None}
     signals = {Signal(TEXT, "followed")} if is_followed_by_prose(content) else set()
-    return CheckedPage(unit.document, fit.template, row.title, content.text, problems, nulls, signals=signals)
+    if fit.share < 1:
+        signals.add(NEW_LAYOUT)
+    if cause := why_not_ok(row, content):
+        signals.add(NOT_OK)
+    return CheckedPage(
+        unit.document, fit.template, row.title, content.text, problems, nulls, signals=signals, cause=cause
+    )
 
 
 def _read_fields(
@@ -210,7 +227,9 @@ class Drift:
     @property
     def is_alarming(self) -> bool:
         """Whether it calls for a person if nothing can be repaired."""
-        if self.signal.subject == PAGE:
+        if self.signal in (NEW_LAYOUT, NOT_OK):
+            return False
+        if self.signal == NO_TEMPLATE:
             return self.now.share >= _UNMATCHED_ALARM_SHARE
         return self.now.share >= _ALARM_SHARE and self.p_value * self._subjects <= _FAMILY_P_VALUE
 
@@ -222,8 +241,10 @@ class Drift:
     @property
     def spoils_rows(self) -> bool:
         """Whether its rows are not `ok`. That is not one symptom among dozens, and needs no correction."""
+        if self.signal in (NO_TEMPLATE, NOT_OK, NEW_LAYOUT):
+            return self.signal != NEW_LAYOUT
         is_troubled = 2 * sum(bool(reading.problems) for reading in self.readings) > len(self.readings)
-        return is_troubled and (self.is_sure or (self.template is not None and self._is_their_problem()))
+        return is_troubled and (self.is_sure or self._is_their_problem())
 
     def _is_their_problem(self) -> bool:
         start = f"{self.signal.subject.strip('()')}: "
@@ -251,22 +272,36 @@ class Drift:
 def find_drifts(wrapper: Wrapper, readings: Sequence[CheckedPage]) -> list[Drift]:
     """`readings` are newest first."""
     drifts: list[Drift] = []
+    has_new_layout = False
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
-        suspects: list[Drift] = []
-        expected = {Signal(name, "missing") for name in retired_fields(template)}
-        for signal in sorted({signal for reading in own for signal in reading.signals} - expected):
-            if template.baseline and (before := usual_rate(template.baseline, signal)):
-                suspects += _tested(template, signal, before, [r for r in own if _could_show(r, signal)])
-        # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
-        if any(drift.is_believed for drift in suspects):
-            drifts += suspects
+        found = _symptom_drifts(template, own)
+        layout = [drift for drift in _drifts_of(template, NEW_LAYOUT, own) if drift.is_believed]
+        has_new_layout = has_new_layout or bool(layout)
+        drifts += found or layout
+        # A lost field spoils every row, and is reported by its name.
+        if not any(drift.spoils_rows for drift in found) and not lost_fields(template):
+            drifts += _drifts_of(template, NOT_OK, own)
     matched, sampled = wrapper.match_rate
-    # A change that breaks rules also costs some pages their marks, and those may be too few to prove it.
-    is_changed = any(drift.is_sure and drift.is_alarming and not drift.is_lost for drift in drifts)
+    # A change of the markup costs some pages their template, and those may be too few to prove it.
+    is_changed = has_new_layout or any(d.is_sure and d.is_alarming and not d.is_lost for d in drifts)
     level = _FOLLOWING_P_VALUE if is_changed else SUSPECT_P_VALUE
-    unmatched = _tested(None, Signal(PAGE, "unmatched"), Rate(sampled - matched, sampled), readings, level)
-    return [*unmatched, *drifts]
+    return [*_tested(None, NO_TEMPLATE, Rate(sampled - matched, sampled), readings, level), *drifts]
+
+
+def _symptom_drifts(template: Template, readings: Sequence[CheckedPage]) -> list[Drift]:
+    signals = {signal for reading in readings for signal in reading.signals} - {NEW_LAYOUT, NOT_OK}
+    expected = {Signal(name, "missing") for name in retired_fields(template)}
+    suspects: list[Drift] = []
+    for signal in sorted(signals - expected):
+        suspects += _drifts_of(template, signal, readings)
+    # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
+    return suspects if any(drift.is_believed for drift in suspects) else []
+
+
+def _drifts_of(template: Template, signal: Signal, readings: Sequence[CheckedPage]) -> Iterator[Drift]:
+    if template.baseline and (before := usual_rate(template.baseline, signal)):
+        yield from _tested(template, signal, before, [own for own in readings if _could_show(own, signal)])
 
 
 def matched_share(readings: Sequence[CheckedPage]) -> float | None:
@@ -295,6 +330,9 @@ def usual_rate(baseline: Baseline, signal: Signal) -> Rate | None:
         return rate
     if signal.subject == TITLE and 2 * baseline.titles <= baseline.pages + 1:
         return None
+    if signal == NOT_OK:
+        assumed = round(_RARE_SHARE * baseline.pages)
+        return Rate(assumed if baseline.troubled is None else baseline.troubled, baseline.pages)
     if signal.symptom == "followed":
         return None if baseline.followed is None else Rate(baseline.followed, baseline.pages)
     if signal.symptom == "short" and baseline.text_limits:

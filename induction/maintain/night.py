@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from induction.maintain.health import CheckedPage, Drift, fill_share, find_drifts, matched_share, read_sample
+from induction.maintain.health import (
+    NEW_LAYOUT,
+    CheckedPage,
+    Drift,
+    fill_share,
+    find_drifts,
+    matched_share,
+    read_sample,
+)
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
@@ -155,7 +163,9 @@ def _with_reminder(night: CheckResult, current: Wrapper, in_use: Sequence[Templa
 
 def _changed(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
     shown = {reading for drift in drifts for reading in drift.readings}
-    return [reading for reading in readings if reading in shown]
+    # A template for the new layout must be told from the pages that are of none.
+    takes_strays = any(drift.signal == NEW_LAYOUT for drift in drifts)
+    return [own for own in readings if own in shown or (takes_strays and own.template is None)]
 
 
 def _changed_too(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:

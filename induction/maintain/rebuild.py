@@ -5,8 +5,9 @@ and each template that comes out takes the name and columns of the one it succee
 behind the new ones, so that older captures are still read.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from statistics import fmean, median_low
 
 from msgspec.structs import replace
@@ -69,7 +70,9 @@ def rebuild(
     current: Wrapper, drifts: Sequence[Drift], changed: Sequence[CheckedPage], vanished: Collection[str]
 ) -> Candidate:
     """`vanished` names the templates whose pages no longer come."""
-    draft = _Draft(current, set(vanished))
+    doubted = [drift.template for drift in drifts if drift.signal.subject == TEXT]
+    readers = {own.document: own.template for own in changed if own.text and own.template not in doubted}
+    draft = _Draft(current, set(vanished), readers)
     strangers = [reading.document for reading in changed if reading.template is None]
     for template in current.templates:
         documents = [reading.document for reading in changed if reading.template is template]
@@ -104,6 +107,8 @@ class _Draft:
     current: Wrapper
     heirless: set[str]
     """The names of the vanished templates that have no successor yet."""
+    text_readers: Mapping[Document, Template | None]
+    """For each page whose text is in no doubt, the current template that reads it."""
     successions: list[Succession] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     noise: tuple[str, ...] = ()
@@ -259,6 +264,7 @@ class _Draft:
         return self._succession(descent.old, layout, descent.repair)
 
     def _succession(self, old: Template, layout: Layout, repair: Repair) -> Succession:
+        layout = self._with_old_text(old, layout)
         new = replace(
             layout.template,
             name=old.name,
@@ -271,7 +277,16 @@ class _Draft:
         signs = old_signs(old, new, layout.sample.documents)
         new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
         new = with_baseline(new, layout.sample, self.current.match_rate)
-        return Succession(old, new, layout.sample, repair)
+        return Succession(old, _as_strict_as(old, new), layout.sample, repair)
+
+    def _with_old_text(self, old: Template, layout: Layout) -> Layout:
+        """A rule for the text that still holds is kept. One from a few pages may take another part."""
+        documents = layout.sample.documents
+        read = sum(self.text_readers.get(document) is old for document in documents)
+        if read <= MOST * len(documents) or old.content == layout.template.content:
+            return layout
+        kept = Layout.of(replace(layout.template, content=old.content), documents)
+        return kept if all(content.text for content in kept.sample.contents) else layout
 
     @property
     def _settings(self) -> Settings:
@@ -286,6 +301,19 @@ def _succeeded(templates: Sequence[Template], successions: Sequence[Succession])
         amended = [s.new for s in successions if s.old is old and s.new.marks == old.marks]
         ranked += amended if any(new.unless == old.unless for new in amended) else [*amended, old]
     return tuple(ranked)
+
+
+def _as_strict_as(old: Template, new: Template) -> Template:
+    """Tonight's rows that are not `ok`, such as ended adverts, must not become what later nights expect."""
+    before, after = old.baseline, new.baseline
+    if before is None or after is None:
+        return new
+    if old.marks == new.marks and before.ended is not None:
+        after = replace(after, ended=before.ended)
+    if after.troubled and before.troubled is not None:
+        usual = ceil(after.pages * before.troubled / before.pages)
+        after = replace(after, troubled=min(after.troubled, usual))
+    return replace(new, baseline=after)
 
 
 def _doubts(drifts: Sequence[Drift]) -> Doubts:

@@ -1,6 +1,7 @@
 """What a night does once it has seen drift: build a candidate, try it, and give the verdict."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -176,8 +177,8 @@ def _attempt(
     before = held + used + unchanged
     after = read_sample(candidate.wrapper, [reading.document for reading in before])
     pairs = list(zip(before, after, strict=True))
-    coverage = matched_share(after[len(held) : len(changed)]) or 1.0
-    trial = try_candidate(candidate.wrapper, drifts, pairs[: len(held)], pairs[len(changed) :], coverage)
+    tried, built_from, others = pairs[: len(held)], pairs[len(held) : len(changed)], pairs[len(changed) :]
+    trial = try_candidate(candidate.wrapper, drifts, tried, others, built_from)
     drifted = {drift.signal for drift in drifts}
     pairs = pairs[: len(changed)]
     gains = [gain(*pair, drifted) for pair in pairs]
@@ -244,9 +245,9 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         return CheckResult(verdict)
     troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
     held = replace(verdict, verdict="held", needs_person=True)
-    if not candidate.successions:
+    if not candidate.successions or not (trial.passed or losses.guessed or _changes_rows(attempt)):
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
-        return CheckResult(replace(held, reasons=[*troubles, advice]))
+        return CheckResult(replace(held, reasons=[*troubles, *_commonest_problem(alarms), advice]))
     wrapper, verdict = _described(held, current, attempt)
     proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
     lost = list(losses.sentences(current.site))
@@ -277,6 +278,19 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         lost=[*losses.missed, *losses.retired],
     )
     return CheckResult(verdict, wrapper, attempt.notes, proposal)
+
+
+def _changes_rows(attempt: _Attempt) -> bool:
+    return any(
+        (old.title, old.text, old.values, old.problems) != (new.title, new.text, new.values, new.problems)
+        for old, new in attempt.pairs
+    )
+
+
+def _commonest_problem(alarms: Sequence[Drift]) -> Iterator[str]:
+    readings = dict.fromkeys(own for drift in alarms for own in drift.readings if own.template)
+    for problem, count in Counter(own.cause for own in readings if own.cause).most_common(1):
+        yield f"The commonest problem, on {count} of the pages: {problem}."
 
 
 def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:

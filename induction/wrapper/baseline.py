@@ -139,6 +139,8 @@ class Baseline(Stored, frozen=True):
     text_limits: TextLimits | None = None
     followed: int | None = None
     """On how many pages more prose follows the main text. Older baselines do not say."""
+    troubled: int | None = None
+    """How many of the pages' rows were not `ok`. Older baselines do not say."""
     ended: int | None = None
     """For job adverts: how often a live one's page has the words that mark an ended one."""
     stock: str = ""

@@ -177,6 +177,12 @@ def read_page(
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
 
 
+def why_not_ok(row: Extraction, content: Content) -> str:
+    """The first problem of what `read_page` gave; empty if the row will be `ok`, users' checks aside."""
+    problems = garble_problems(content.text, row.title) if row.status == "ok" else row.problems
+    return problems[0] if problems else ""
+
+
 def _fields(
     template: Template, scope: Scope, origin: Origin, problems: list[str], remarks: list[str]
 ) -> dict[str, Value]:

@@ -16,6 +16,7 @@ from induction.wrapper.baseline import Baseline
 from induction.wrapper.fields import Field, Rule, with_hidden
 from induction.wrapper.formats import Format
 from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.records import Records
 from induction.wrapper.values.numbers import Habits, take_apart
 
 FORMAT = 2
@@ -61,18 +62,34 @@ def from_format_1(wrapper: Wrapper) -> Wrapper:
     JSON-LD, so that a path into plain JSON began with `Thing.`. Its trees had no row around the headings
     that stand straight in a `thead`.
     """
-    return replace(wrapper, templates=tuple(map(_template, wrapper.templates)))
+    templates = tuple(map(_template, wrapper.templates))
+    return replace(wrapper, templates=templates, noise=_with_implied_rows(wrapper.noise))
 
 
 def _template(template: Template) -> Template:
-    records = (replace(layout, fields=_fields(layout.fields), hidden=True) for layout in template.records)
+    content = template.content
+    if content:
+        content = replace(
+            content, keep=_with_implied_rows(content.keep), drop=_with_implied_rows(content.drop)
+        )
     return replace(
         template,
-        title=tuple(map(_with_implied_row, with_hidden(template.title))),
+        marks=_with_implied_rows(template.marks),
+        unless=_with_implied_rows(template.unless),
+        title=tuple(map(_rule, with_hidden(template.title))),
+        content=content,
         fields=_fields(template.fields),
-        records=tuple(records),
+        records=tuple(map(_records, template.records)),
         baseline=template.baseline and _baseline(template.baseline),
     )
+
+
+def _records(layout: Records) -> Records:
+    text = layout.text
+    if text:
+        text = replace(text, keep=_with_implied_row(text.keep), drop=_with_implied_rows(text.drop))
+    each = _with_implied_row(layout.each)
+    return replace(layout, each=each, fields=_fields(layout.fields), text=text, hidden=True)
 
 
 def _fields(fields: Sequence[Field]) -> tuple[Field, ...]:
@@ -88,15 +105,23 @@ def _fields(fields: Sequence[Field]) -> tuple[Field, ...]:
 def _rules(rules: Sequence[Rule]) -> tuple[Rule, ...]:
     """A rule does not say which kind of JSON it selects, so it gets a twin for the plain kind."""
     migrated = []
-    for rule in map(_with_implied_row, with_hidden(tuple(rules))):
+    for rule in map(_rule, with_hidden(tuple(rules))):
         migrated.append(rule)
         if rule.json.startswith("Thing.") and "ld+json" not in rule.xpath:
             migrated.append(replace(rule, json=rule.json.removeprefix("Thing.")))
     return tuple(migrated)
 
 
-def _with_implied_row(rule: Rule) -> Rule:
-    return replace(rule, xpath=_CELL_IN_HEAD.sub(r"\1/tr/", rule.xpath))
+def _rule(rule: Rule) -> Rule:
+    return replace(rule, xpath=_with_implied_row(rule.xpath))
+
+
+def _with_implied_rows(xpaths: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(_with_implied_row, xpaths))
+
+
+def _with_implied_row(xpath: str) -> str:
+    return _CELL_IN_HEAD.sub(r"\1/tr/", xpath)
 
 
 def _format(form: Format | None, samples: Sequence[str]) -> Format | None:

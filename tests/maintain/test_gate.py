@@ -8,7 +8,7 @@ from tests.maintain.shop import book_wrapper, books, night
 from tests.sites import forum
 
 
-def trial(candidate, held_out, unchanged=(), coverage=1.0):
+def trial(candidate, held_out, unchanged=(), built_from=()):
     def pairs(samples):
         documents = [parse(sample.page) for sample in samples]
         return list(
@@ -16,7 +16,7 @@ def trial(candidate, held_out, unchanged=(), coverage=1.0):
         )
 
     drifts = find_drifts(book_wrapper(), [before for before, _ in pairs(held_out)])
-    return try_candidate(candidate, drifts, pairs(held_out), pairs(unchanged), coverage)
+    return try_candidate(candidate, drifts, pairs(held_out), pairs(unchanged), pairs(built_from))
 
 
 def with_isbn_rule(wrapper, place, xpath):
@@ -40,4 +40,6 @@ def test_pages_of_a_kind_that_the_candidate_makes_no_claim_to_do_not_count_again
     good = night(book_wrapper(), books(range(17, 27), redesign=True)).candidate
     held_out = [*books([27], redesign=True), *forum.pages()[:2]]
     assert not trial(good, held_out).passed
-    assert trial(good, held_out, coverage=0.6).passed
+    assert trial(
+        good, held_out, built_from=[*books(range(17, 20), redesign=True), *forum.pages()[2:4]]
+    ).passed

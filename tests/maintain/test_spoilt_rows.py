@@ -18,7 +18,17 @@ from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.maintain.shop import night
-from tests.maintain.stall import NEW, OLD, declaring, goods, renamed, stall_page, stall_wrapper, story
+from tests.maintain.stall import (
+    NEW,
+    OLD,
+    declaring,
+    goods,
+    renamed,
+    rows_of,
+    stall_page,
+    stall_wrapper,
+    story,
+)
 
 
 def is_held(wrapper, pages):
@@ -290,3 +300,78 @@ def test_a_headline_that_recurs_does_not_make_a_new_page_a_known_one():
 def test_one_name_on_all_of_the_newest_pages_calls_for_a_person():
     pages = [let(number, name="Big sale") for number in NEW[:16]] + [let(number) for number in OLD]
     assert night(stall_wrapper(taught=True, draw=let), pages).verdict.needs_person
+
+
+def edited(page, *swaps):
+    body = page.body
+    for old, new in swaps:
+        body = body.replace(old.encode(), new.encode())
+    return Page(body, page.source)
+
+
+def advert(number):
+    return stall_page(number, rows=rows_of(number) | {"Salary": f"£{number + 20},000"})
+
+
+@pytest.mark.parametrize(
+    ("swap", "problem"),
+    [
+        (("<h1>", "<div>This job has expired.</div><h1>"), "the advert has ended"),
+        (("panes", "cafÃ© thÃ© crÃ¨me"), "garbled"),
+    ],
+)
+def test_rows_that_are_not_ok_are_not_healthy_whatever_the_reason(swap, problem):
+    wrapper = stall_wrapper(taught=False, draw=advert)
+    pages = [edited(advert(number), swap) if number % 2 else advert(number) for number in NEW]
+    result = night(wrapper, pages)
+    assert (result.verdict.verdict, result.verdict.needs_person) == ("held", True)
+    assert problem in " ".join(result.verdict.reasons)
+    assert result.candidate is None
+
+
+def often_garbled(number):
+    return edited(advert(number), ("panes", "cafÃ© thÃ© crÃ¨me")) if number % 3 == 0 else advert(number)
+
+
+def test_as_many_such_rows_as_the_sample_had_are_no_drift():
+    wrapper = stall_wrapper(taught=False, draw=often_garbled)
+    assert night(wrapper, [often_garbled(number) for number in NEW]).verdict.verdict == "healthy"
+
+
+def seldom_on_sale(number):
+    former = f' <span class="before"><del>£{100 + number}.00</del></span>' if number % 8 == 0 else ""
+    return stall_page(number, offer=f'<b class="price">{goods(number)["price"]}</b>{former}')
+
+
+def sale_wrapper():
+    pages = [seldom_on_sale(number) for number in OLD]
+    examples = [Example(f"{n}.html", goods(n) | {"former": f"£{100 + n}.00"}) for n in (0, 8)]
+    teaching = Teaching(examples=(*examples, Example("1.html", goods(1))))
+    return induce("stall", pages, teaching=teaching, examples=[pages[0], pages[8], pages[1]]).wrapper
+
+
+def test_new_markup_that_changes_no_row_makes_no_version():
+    pages = [edited(stall_page(number), ('"offer"', '"deal"')) for number in NEW]
+    result = night(stall_wrapper(taught=True), pages)
+    assert (result.verdict.verdict, result.candidate) == ("healthy", None)
+    assert "lacks some of its marks" in result.verdict.drifts[0]
+
+
+def test_new_markup_that_breaks_only_a_rare_field_is_repaired():
+    pages = [edited(seldom_on_sale(n), ('"offer"', '"deal"'), ('"before"', '"was"')) for n in range(20)]
+    result = night(sale_wrapper(), pages)
+    assert result.verdict.verdict == "repaired"
+    rows = list(map(Extractor(result.candidate), pages))
+    assert [row.fields["former"] for row in rows if row.fields["former"]] == ["£100.00", "£108.00", "£116.00"]
+
+
+def test_two_pages_of_six_that_lose_their_template_with_new_markup_are_not_healthy():
+    def page(number):
+        swaps = [('"offer"', '"deal"'), *([('"goods"', '"wares"')] if number % 3 == 0 else [])]
+        return edited(stall_page(number), *swaps)
+
+    wrapper, pages = induce("stall", list(map(stall_page, range(6)))).wrapper, list(map(page, NEW[:6]))
+    assert [row.status for row in map(Extractor(wrapper), pages)].count("unmatched") == 2
+    result = night(wrapper, pages)
+    assert result.verdict.verdict == "repaired"
+    assert {row.status for row in map(Extractor(result.candidate), pages)} == {"ok"}

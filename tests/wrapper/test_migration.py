@@ -96,3 +96,14 @@ def test_a_folder_of_shards_knows_it_by_the_digest_that_the_first_release_gave_i
     run("apply", "bookshop", "-o", "rows/")
     manifest = json.loads(Path("rows/_manifest.json").read_text())
     assert manifest["wrappers"] == {"bookshop": {"version": 1, "digest": "c6344bd1927d9629"}}
+
+
+def test_every_kind_of_its_xpaths_still_finds_headings_that_have_no_row(tmp_path):
+    head = "//table/thead/th"
+    content = {"keep": ["//table"], "drop": ["thead/th[1]"]}
+    records = [{"each": head, "fields": [field("heading", ".")]}]
+    wrapper = first_format(tmp_path, marks=[head], content=content, records=records)
+    page = Page(article(1, after="<table><thead><th>Size<th>Metres</thead></table>").encode(), "page")
+    row = Extractor(wrapper)(page)
+    assert (row.text, row.records) == ("Metres", [{"heading": "Size"}, {"heading": "Metres"}])
+    assert Extractor(first_format(tmp_path, unless=[head]))(page).status == "unmatched"
