@@ -17,6 +17,7 @@ from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS
 from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet, Unit
+from induction.learn.rank.proof import is_struck
 from induction.learn.shares import NEARLY_ALL
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
@@ -28,7 +29,7 @@ from induction.wrapper.baseline import (
 )
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.profile import is_figure
-from induction.wrapper.surroundings import NEAR_CHARS, text_after, text_before, why_another
+from induction.wrapper.surroundings import NEAR_CHARS, is_superseded, text_after, text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import why_expected
 
@@ -62,6 +63,7 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         apart=bool(lead) and lead != _steady_words(field, column, text_before),
         unit=_steady_words(field, column, text_after) if all(map(is_figure, column.texts)) else "",
         plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
+        lowest=_is_price_to_pay(field, column),
     )
     if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
         found = replace(found, bare=True)
@@ -92,6 +94,15 @@ def _is_short_text(field: Field, column: Column) -> bool:
     if field.many or field.rules[0].unstruck or not column.is_shown or "title" in concepts(field.name):
         return False
     return max(map(len, column.texts)) <= SHOWN_CHARS
+
+
+def _is_price_to_pay(field: Field, column: Column) -> bool:
+    if field.many or not column.is_shown or "price" not in concepts(field.name) or is_struck(column):
+        return False
+    are_prices = all(kind_of(text) == "price" for text in column.texts)
+    return are_prices and not any(
+        is_superseded(cell.nodes[0].holder, cell.values[0]) for cell in column.cells.values()
+    )
 
 
 def _has_look_alikes(field: Field, column: Column) -> bool:

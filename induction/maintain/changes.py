@@ -9,7 +9,7 @@ from induction.maintain.rebuild import Succession
 from induction.maintain.verdict import Change, Sighting
 from induction.wrapper.baseline import Look, page_key
 from induction.wrapper.fields import quoted
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import is_figure
 
 _SHOWN_PAGES = 3
 _SHOWN_CHARS = 160
@@ -57,7 +57,7 @@ def format_notes(changes: Sequence[Change]) -> Iterator[str]:
 
 def _is_reformatted(look: Look, values: Sequence[str]) -> bool:
     """Only figures have a format; words come in any shape."""
-    new = [value for value in values if has_digit(value) and shape(value) not in look.shapes]
+    new = [value for value in values if is_figure(value) and shape(value) not in look.shapes]
     return len(new) > NEARLY_ALL * len(values) and bool(look.shapes)
 
 

@@ -28,6 +28,7 @@ from induction.maintain.losses import is_asked_for, read_names, with_retired
 from induction.maintain.repair import Doubts, Repair
 from induction.page.metadata import Origin
 from induction.page.model import Document
+from induction.wrapper.baseline import Trace
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit
@@ -310,10 +311,20 @@ def _as_strict_as(old: Template, new: Template) -> Template:
         return new
     if old.marks == new.marks and before.ended is not None:
         after = replace(after, ended=before.ended)
+    traces = {name: _as_wary_as(before.fields.get(name), trace) for name, trace in after.fields.items()}
+    after = replace(after, fields=traces)
     if after.troubled and before.troubled is not None:
         usual = ceil(after.pages * before.troubled / before.pages)
         after = replace(after, troubled=min(after.troubled, usual))
     return replace(new, baseline=after)
+
+
+def _as_wary_as(old: Trace | None, new: Trace) -> Trace:
+    """A rule that stands must not come to accept "Was £9", because a few of tonight's pages have it."""
+    if not (old and old.witnesses and new.witnesses) or old.witnesses.rule != new.witnesses.rule:
+        return new
+    bare, lowest = old.witnesses.bare or new.witnesses.bare, old.witnesses.lowest or new.witnesses.lowest
+    return replace(new, witnesses=replace(new.witnesses, bare=bare, lowest=lowest))
 
 
 def _doubts(drifts: Sequence[Drift]) -> Doubts:

@@ -91,8 +91,17 @@ class Witnesses(Stored, frozen=True):
     """For a figure: the words that stood right after each."""
     plain: bool = False
     """For a short text: that no sampled one was struck out, in whole or in part."""
+    lowest: bool = False
+    """For a price: that no sampled one was a former price, or had a sale price beside it."""
     rule: str = ""
     """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
+
+    @property
+    def reach(self) -> int:
+        """How many levels above the value's element these look for what stands beside it."""
+        if self.apart or self.lowest:
+            return 2
+        return int(bool(self.bare or self.lead or self.unit))
 
 
 class TextLimits(Stored, frozen=True):

@@ -192,8 +192,8 @@ def _read_paths(template: Template) -> Iterator[tuple[str, int]]:
         rules = list(field.rules)
         if field.name in traces and (witnesses := traces[field.name].witnesses):
             rules += witnesses.declared
-            if (witnesses.bare or witnesses.lead or witnesses.unit) and field.rules:
-                yield field.rules[0].xpath, 1 + witnesses.apart  # For the words beside it.
+            if witnesses.reach and field.rules:
+                yield field.rules[0].xpath, witnesses.reach
             if witnesses.caption and not (field.profile and field.profile.always):
                 yield caption_xpath(witnesses.caption), 0
         yield from ((rule.xpath, _members_climb(field.members)) for rule in rules)

@@ -8,23 +8,26 @@ nightly check has proven that they mean the same.
 """
 
 import re
+from itertools import islice
 
+from induction.page.hints import name_words
 from induction.page.model import Element
-from induction.page.struck import STRUCK_TAGS
+from induction.page.struck import STRUCK_TAGS, is_struck
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
 from induction.wrapper.fields import Field, quoted, rule_texts
 from induction.wrapper.profile import CURRENCY_SIGN
-from induction.wrapper.scope import Scope
+from induction.wrapper.scope import Scope, node_text
 from induction.wrapper.values.periods import periods_in
 
 NEAR_CHARS = 30
 """A longer text beside a value is no caption or unit."""
+_FORMER_PRICE = re.compile(r"\b(?:was|rrp|msrp|statt|uvp|antes)[ :\xa0]*$", re.IGNORECASE)
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
-    r"(?<!free )\b(?:was|rrp|msrp|save|delivery|shipping|postage|deposit|statt|uvp|versand|kaution|livraison"
-    r"|antes|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
+    rf"{_FORMER_PRICE.pattern}|(?<!free )\b(?:save|delivery|shipping|postage|deposit|versand|kaution"
+    r"|livraison|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
     r"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)"
     r"|(?:translated|narrated|illustrated|edited|checked|reviewed|sponsored|photos?|pictures?) by)[ :\xa0]*$",
     re.IGNORECASE,
@@ -38,6 +41,14 @@ _OTHER_AMOUNT = re.compile(
 )
 _AMOUNT = re.compile(rf"{CURRENCY_SIGN.pattern} ?\d[\d.,]*|\d[\d., ]*{CURRENCY_SIGN.pattern}")
 _CO_AUTHOR = re.compile(r"(?:and|&|und|et|y) [A-ZÀ-Þ]")
+_SALE = re.compile(
+    r"\b(?:sale|special|reduced|discounted|now|deal|promo|offer|final|new|angebot|aktion|jetzt|oferta|ahora"
+    r"|soldes?|maintenant|offerta)\b"
+)
+_SAVING = re.compile(r"\b(?:sav(?:e|ings?)|off|discount|badge|shipping|delivery)\b")
+_CENTS = re.compile(r"[.,]\d\d(?!\d)")
+# A caption, a sign, a figure and its cents.
+_PRICE_PARTS = 4
 # A caption may gain these and still name the price to pay, the page's own date or its author.
 _HARMLESS_WORDS = frozenset(
     "now only just our your sale special current price date published posted on written by author".split()
@@ -46,7 +57,7 @@ _HARMLESS_WORDS = frozenset(
 
 def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """What about the field's element says that it holds something else; empty if nothing does."""
-    if not (witnesses.plain or witnesses.bare or witnesses.lead or witnesses.unit):
+    if not (witnesses.plain or witnesses.reach):
         return ""
     nodes = scope.nodes(field.rules[0].xpath)
     if not nodes or isinstance(element := nodes[0], str):
@@ -59,11 +70,15 @@ def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
             return f"its caption is {quoted(before)}, where the sample had {quoted(witnesses.lead)}"
     if witnesses.unit and is_other_unit(after := text_after(element), witnesses.unit):
         return f"it is followed by {quoted(after)}, where the sample had {quoted(witnesses.unit)}"
+    if not (witnesses.bare or witnesses.lowest):
+        return ""
+    text = next(iter(rule_texts(field.rules[0], scope)), "")
     if witnesses.bare:
-        text = next(iter(rule_texts(field.rules[0], scope)), "")
         words = words_for_another_value(field, element, text, witnesses.unit)
         if words := words or _new_caption(element, f"{field.name} {witnesses.caption} {witnesses.lead}"):
             return f"it stands with {quoted(words)}, which no sampled value did"
+    if witnesses.lowest and (offer := _sale_price_beside(element, text)):
+        return f"the sale price {quoted(offer)} stands beside it, which no sampled value had"
     return ""
 
 
@@ -116,7 +131,47 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
         return ""
     if amount is None:
         return after if _CO_AUTHOR.match(after) else ""
-    return after if _OTHER_AMOUNT.match(after) or (not unit and periods_in(f"1 {after}")) else ""
+    has_period = not unit and not _AMOUNT.search(after) and periods_in(f"1 {after}")
+    return after if has_period or _OTHER_AMOUNT.match(after) else ""
+
+
+def is_superseded(element: Element, price: str) -> bool:
+    """Whether the page calls the price a former one, or has a sale price beside it."""
+    amount = _AMOUNT.search(price)
+    before = node_text(element).partition(amount[0] if amount else price)[0].strip() or text_before(element)
+    return bool(_FORMER_PRICE.search(before[-NEAR_CHARS:]) or _sale_price_beside(element, price))
+
+
+def _sale_price_beside(element: Element, price: str) -> str:
+    """A lower amount next to the price, which its words or its markup call a sale's."""
+    parent = element.getparent()
+    box = parent if parent is not None and len(parent) == 1 else element
+    # The price may be cut from a text that holds both.
+    neighbours = [box.getprevious(), box.getnext(), *element[:_PRICE_PARTS]]
+    offers = [(squeeze(element.tail or ""), "")]
+    for other in neighbours:
+        if other is not None and len(other) <= _PRICE_PARTS and not is_struck(other):
+            classes = " ".join(part.get("class", "") for part in islice(other.iter(), _PRICE_PARTS))
+            offers.append((node_text(other, unstruck=True), classes))
+    return next((offer for offer, classes in offers if _undercuts(offer, classes, price)), "")
+
+
+def _undercuts(offer: str, classes: str, price: str) -> bool:
+    theirs, ours = _AMOUNT.search(offer[:NEAR_CHARS]), _AMOUNT.search(price)
+    if not theirs or not ours or len(offer) > NEAR_CHARS or _hundredths(theirs[0]) >= _hundredths(ours[0]):
+        return False
+    before, after = offer[: theirs.start()].strip(), offer[theirs.end() :].strip()
+    # "-£3", "Save £3" and "£3 a month" are not what the thing costs.
+    if after or before.endswith(("-", "−")) or _has_other_word(_SALE.sub("", before.lower()), ""):
+        return False
+    words = " ".join(name_words(f"{before} {classes}"))
+    return _SALE.search(words) is not None and not _SAVING.search(words)
+
+
+def _hundredths(amount: str) -> int:
+    """Only to tell which of two amounts is lower."""
+    digits = int(re.sub(r"\D", "", amount))
+    return digits if _CENTS.search(amount) else 100 * digits
 
 
 def _new_caption(element: Element, names: str) -> str:

@@ -375,3 +375,53 @@ def test_two_pages_of_six_that_lose_their_template_with_new_markup_are_not_healt
     result = night(wrapper, pages)
     assert result.verdict.verdict == "repaired"
     assert {row.status for row in map(Extractor(result.candidate), pages)} == {"ok"}
+
+
+SALES = [
+    '<p class="offer">{}<span class="sale-price">£5.00</span></p>',
+    '<p class="offer"><i class="priceSpecial">£5</i> {}</p>',
+    '<p class="offer">{} now £5.00</p>',
+    '<p class="offer">{}</p><p>Jetzt: <b>£5.00</b></p>',
+]
+
+
+def with_offer(number, markup):
+    price = f'<b class="price">{goods(number)["price"]}</b>'
+    return edited(stall_page(number), (f'<p class="offer">{price}</p>', markup.format(price)))
+
+
+@pytest.mark.parametrize("taught", [False, True])
+@pytest.mark.parametrize("markup", SALES)
+def test_a_price_with_a_new_sale_price_beside_it_is_not_the_one_to_pay(markup, taught):
+    row = Extractor(stall_wrapper(taught=taught))(with_offer(500, markup))
+    assert (row.status, row.fields["price"]) == ("partial", None)
+    assert "the sale price" in row.problems[0]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<i class="sale">Save £5.00</i>',
+        '<i class="sale">-£5.00</i>',
+        '<i class="sale-saving">£5.00</i>',
+        '<i class="sale">£5.00 a month</i>',
+        '<i class="new">£500.00</i>',
+        '<i class="postage">£5.00</i>',
+    ],
+)
+def test_other_amounts_beside_a_price_are_harmless(other):
+    row = Extractor(stall_wrapper(taught=True))(with_offer(500, f'<p class="offer">{{}} {other}</p>'))
+    assert (row.status, row.fields["price"]) == ("ok", goods(500)["price"])
+
+
+@pytest.mark.parametrize("numbers", [OLD, NEW])
+@pytest.mark.parametrize("every", [1, 2, 6])
+@pytest.mark.parametrize("markup", [SALES[0], '<p class="offer">Was {}</p>'])
+def test_a_night_does_not_bless_a_price_that_is_no_longer_the_one_to_pay(markup, every, numbers):
+    wrapper = stall_wrapper(taught=True)
+    result = night(wrapper, [stall_page(n) if n % every else with_offer(n, markup) for n in numbers])
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    price = Extractor(current)(with_offer(500, markup)).fields["price"]
+    assert price in (None, "£5.00")
+    # Four pages of two dozen may be chance.
+    assert price or result.verdict.needs_person or every == 6

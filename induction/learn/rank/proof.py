@@ -52,6 +52,7 @@ from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
+from induction.wrapper.surroundings import is_superseded
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
@@ -84,6 +85,8 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
+    if _is_superseded(wanted, column):
+        return Proof.AGAINST
     if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
         return Proof.NONE
     if _is_any_option(column):
@@ -108,6 +111,16 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
     if _follows_former_price(wanted, column, new):
         return Proof.STATED
     return Proof.AGAINST if _is_replaced(wanted, column, new) else _proof_by_names(wanted, column, new)
+
+
+def _is_superseded(wanted: Wanted, column: Column) -> bool:
+    """Whether it was the price to pay, and on some pages no longer is."""
+    witnesses, count = wanted.trace.witnesses, 0
+    if not (witnesses and witnesses.lowest and column.is_shown):
+        return False
+    for _, cell in column.sample:
+        count += is_superseded(cell.nodes[0].holder, cell.values[0])
+    return count > SOME * len(column.sample)
 
 
 def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
