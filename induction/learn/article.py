@@ -93,12 +93,12 @@ def article_columns(pages: PageSet, texts: Sequence[str], offered: Sequence[Rank
     near = (own for own in usual if zones[own] != _Zone.ELSEWHERE or own.worth > MOST)
     details = list(filter(_is_plain_detail, near))
     is_long = median_low(map(text_size, texts)) > _STORY_SIZE
-    is_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
+    is_plain_story = len(details) < _FEW_DETAILS and len(byline) + is_long > 1
     # A short item of news has a date, and what looks like details is the weather or the exchange rates.
     are_far = all(zones[own] == _Zone.ELSEWHERE and own.worth < NEARLY_ALL for own in details)
     has_price = any(own.features["kind_price"] > NEARLY_ALL and not own.features["linked"] for own in usual)
-    is_story = (is_story or ("date" in byline and are_far and not has_price)) and not is_other_thing(pages)
-    is_story = is_story or _says_article(pages.units[0])
+    is_news = "date" in byline and are_far and not has_price
+    is_story = ((is_plain_story or is_news) and not is_other_thing(pages)) or _says_article(pages.units[0])
     if not is_story:
         return ArticleColumns(byline, [own for own in usual if _may_be_detail(own, zones[own])], is_story)
     others = [own for own in usual if _is_about_the_story(own, zones[own])]

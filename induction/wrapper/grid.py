@@ -61,11 +61,10 @@ def filled_document(document: Document, each: str) -> Document:
 
 def heading_rows(table: Element) -> list[Element]:
     """The rows at the top that hold only headings. A pager or a note across the table may be above them."""
-    found = []
-    for row in islice(
-        dropwhile(is_across, islice(_own_rows(table), 2 * _MAX_HEADING_ROWS)), _MAX_HEADING_ROWS
-    ):
-        if not exists(row, _IS_HEADING_ROW):
+    top = islice(_own_rows(table), 2 * _MAX_HEADING_ROWS)
+    found: list[Element] = []
+    for row in dropwhile(is_across, top):
+        if len(found) == _MAX_HEADING_ROWS or not exists(row, _IS_HEADING_ROW):
             break
         found.append(row)
     return found
