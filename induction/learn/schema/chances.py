@@ -20,6 +20,7 @@ from induction.learn.rank.features import is_breadcrumb, is_declared
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked, is_stated_in_attribute
 from induction.learn.schema.clues import clues_of, offered_columns, twins_of
+from induction.learn.schema.compounds import may_be_headline
 from induction.learn.schema.exclusions import is_set_apart
 from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of
@@ -89,11 +90,7 @@ def _weigh_captions(
 ) -> None:
     """A caption that says just the name is believed. One that says a part is, where nothing says more."""
     is_said = any(row["all_covered"] == 1 for _, row in pairs)
-    is_said_in_full = any(row["all_covered"] == 1 and row["marked"] and row["clean"] for _, row in pairs)
     for own, row in pairs:
-        # "Case" is no `trial_case` on a page that has a "Court case" under "Trial".
-        if is_said_in_full and row["said_in_short"] and row["all_covered"] < 1:
-            chances[own.column] = min(chances[own.column], SOME)
         is_captioned = row["captioned"] == 1 or (row["captioned"] and row["said_in_short"] and not is_said)
         if is_captioned and row["clean"] and row["wrong_look"] <= MOST and own.column.has_own_caption:
             chances[own.column] = max(chances[own.column], MOST)
@@ -202,7 +199,7 @@ def _usual_column(
     request: Request, pairs: Sequence[tuple[Ranked, Features]], pages: PageSet, titles: Sequence[str | None]
 ) -> Column | None:
     meaning = request.meaning
-    if meaning.place == "headline":
+    if meaning.place == "headline" and may_be_headline(request, pages):
         found = (_row_title(pages, titles), _heading(pairs), _only_heading(pairs))
         return next((column for column in found if column and not _is_something_else(column)), None)
     if meaning.place == "subject":

@@ -8,7 +8,8 @@ page's JSON-LD has `"brand": "Ann"` too, that is said of a twin.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from induction.learn.columns.candidates import candidates, constant_columns
@@ -20,10 +21,12 @@ from induction.learn.columns.lexicon import HASH, is_fragile
 from induction.learn.columns.profile import caption_of, markup_names
 from induction.learn.columns.types import SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
+from induction.learn.lists.members import title_column
 from induction.learn.rank.features import column_features, is_declared, own_elements
 from induction.learn.rank.model import model
-from induction.learn.rank.ranking import Ranked, ranked
+from induction.learn.rank.ranking import Ranked, is_clean, ranked
 from induction.learn.schema.meanings import Terms, spoken_terms, terms_of
+from induction.learn.shares import MOST
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
 from induction.page.tokens import COLONS
@@ -74,9 +77,7 @@ def clues_of(column: Column) -> Clues:
                 *(_captions(twin) if twin.is_labelled or twin.is_marked else ()),
                 *markup_of(twin),
             )
-        captions = _terms(_captions(column))
-        if column.is_marked and not terms_of(column.caption):
-            captions.append(spoken_terms(column.caption))
+        captions = _terms(_captions(column), spoken_terms if column.is_marked else terms_of)
         known[column] = Clues(captions, *map(_terms, (markup_of(column), _near(column), said_of_twins)))
     return known[column]
 
@@ -85,8 +86,8 @@ def _known_clues(_: PageSet) -> dict[Column, Clues]:
     return {}
 
 
-def _terms(texts: Iterable[str]) -> list[Terms]:
-    found = (terms_of(text) for text in dict.fromkeys(texts) if len(text) <= SHORT_CHARS)
+def _terms(texts: Iterable[str], read: Callable[[str], Terms] = terms_of) -> list[Terms]:
+    found = (read(text) for text in dict.fromkeys(texts) if len(text) <= SHORT_CHARS)
     return [terms for terms in found if 0 < len(terms) <= _MAX_WORDS]
 
 
@@ -191,6 +192,29 @@ def _heading_above(column: Column, index: int, start: int) -> str:
             text = unit.leaves[first].text
             return text if column.pages.is_template_text(text) else ""
     return ""
+
+
+def is_headline(column: Column) -> bool:
+    """Whether it is all of the page's headline, or a record's title."""
+    if column.pages.outer:
+        title = column.pages.remembered(record_title)
+        return title is not None and column.is_shown and column.keys == title.keys
+    if column.many or column.whole or not column.spans:
+        return False
+    units, headlines = column.pages.units, column.pages.headlines
+    found = []
+    for index, _ in column.sample:
+        start, end = column.spans[index][0] if index in column.spans else (0, 0)
+        heading = next(column.cells[index].nodes[0].holder.iterancestors("h1"), None)
+        is_whole_h1 = column.cells[index].nodes[0].holder.tag == "h1" or (
+            heading is not None and units[index].spans.get(heading) == (start, end)
+        )
+        found.append(is_whole_h1 or (start, end) == (headlines[index], headlines[index] + 1))
+    return fmean(found) > MOST and column.distinct > 1
+
+
+def record_title(records: PageSet) -> Column | None:
+    return title_column(own.column for own in offered_columns(records) if is_clean(own))
 
 
 def twins_of(column: Column) -> list[Column]:

@@ -14,16 +14,20 @@ from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_on
 from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
-from induction.learn.schema.looks import is_for_machines, is_in_another_unit
-from induction.learn.schema.meanings import SUBJECTS, meaning_of, terms_of, vocabulary
+from induction.learn.schema.clues import is_headline, twins_of
+from induction.learn.schema.compounds import is_borne_out, may_be_headline
+from induction.learn.schema.looks import has_unit, is_for_machines, is_in_another_unit
+from induction.learn.schema.meanings import SUBJECTS, meaning_of, plain_name, terms_of, vocabulary
 from induction.learn.schema.request import Request
+from induction.learn.schema.samples import is_like_samples
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tokens import COLONS, fold
-from induction.wrapper.profile import has_digit
+from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.periods import periods_in
 
 _WORD = re.compile(r"[^\W\d]{4,}")
-_LONG_CAPTION = re.compile(r"[^\W\d]{6,}.*:")
+# "Now:" and "Only:" name nothing.
+_SHORT_CAPTION = 5
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
 _MEASURES = frozenset({"size", "count", "sku", "id"})
 _FEW_SUBJECTS = 3
@@ -43,7 +47,8 @@ _FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "
 
 def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
     return (
-        _is_called_otherwise(request, row, own)
+        not (is_borne_out(request, row, own.column) or is_like_samples(request, own.column))
+        or _is_called_otherwise(request, row, own)
         or _is_of_something_else(request, row, own)
         or _has_another_look(request, row, own.column)
         or _has_another_extent(request, row, own)
@@ -56,6 +61,8 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     if is_set_apart(request, column) or _opens_with_another_name(request, column):
         return True
+    if _is_measure_of_it(request, column) or _only_mentions_the_subject(request, row, own):
+        return True
     captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
     if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
         return True
@@ -66,23 +73,10 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     is_own_line = _is_in_headline(column) or not column.caption.endswith(COLONS)
     if row["wants_headline"] and row["in_place"] and is_own_line and not column.whole:
         return False
-    # Any date looks like a `dissolution_date`, but "Incorporated on" says that it is another.
-    is_qualified = len(request.names[0]) > 1 and not request.names[0][0].meanings
-    if (
-        is_qualified
-        and column.is_marked
-        and row["all_covered"] <= MOST
-        and _has_own_word(request, column.caption)
-    ):
-        return True
     # "Destination: $680" is an amount, but says for what.
     is_named = row["all_covered"] or row["twin_covered"] or column.pages.outer
-    if (
-        request.means("price")
-        and not is_named
-        and column.is_marked
-        and _LONG_CAPTION.fullmatch(column.caption)
-    ):
+    is_telling = column.caption.endswith(":") and sum(map(str.isalpha, column.caption)) > _SHORT_CAPTION
+    if request.means("price") and not is_named and column.is_marked and is_telling:
         return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
     is_loose = not column.is_marked and 0 < row["caption_covered"] == row["all_covered"]
@@ -101,10 +95,6 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
 
 
-def _has_own_word(request: Request, caption: str) -> bool:
-    return any(not request.best_answer([(term,)]).covered for term in terms_of(caption))
-
-
 def _is_qualified_away(request: Request, caption: str) -> bool:
     """Whether one word more makes the name another thing: "Previous team", "Company size", "Campus type"."""
     terms = terms_of(caption)
@@ -115,7 +105,31 @@ def _is_qualified_away(request: Request, caption: str) -> bool:
     is_its_measure = not _MEASURES.isdisjoint(terms[-1].meanings) and request.meaning.look in ("name", "line")
     is_pair = "/" in caption and found.contrary > 0
     is_another_type = request.means("type") and SUBJECTS.isdisjoint(term.words[0] for term in terms)
-    return is_other_time or is_its_measure or is_pair or is_another_type
+    # Words on both sides leave it neither the value nor what the value is of: "Battery size support".
+    plain = terms_of(plain_name(caption))
+    is_inside = not request.best_answer([plain[:1], plain[-1:]]).covered
+    return is_other_time or is_its_measure or is_pair or is_another_type or is_inside
+
+
+def _is_measure_of_it(request: Request, column: Column) -> bool:
+    """Whether the caption names a measure too, and the values have its unit: "Speed of winner: 40 km/h"."""
+    if request.meaning.unit:
+        return False
+    for term in terms_of(column.caption):
+        if term.meanings and not request.best_answer([(term,)]).covered:
+            other = vocabulary()[term.meanings[0]]
+            if other.unit and all(has_unit(other, text) for text in (column.whole or column).texts):
+                return True
+    return False
+
+
+def _only_mentions_the_subject(request: Request, row: Features, own: Ranked) -> bool:
+    """A bare `book` or `product` is the headline, or has a row or a link of its own. "9 books" is none."""
+    if not (request.meaning.unlike and len(request.names[0]) == 1) or row["like_headline"] >= MOST:
+        return False
+    if own.column.is_marked and not own.column.whole:
+        return not row["caption_exact"] or bool(own.features["breadcrumb"])
+    return not (row["in_place"] or row["markup_exact"]) or all(map(is_figure, own.column.texts))
 
 
 def _is_in_headline(column: Column) -> bool:
@@ -150,7 +164,7 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
     is_bare_link = features["linked"] == 1 and not (column.is_labelled or features["in_title"])
     if request.meaning.place == "subject" and look != "address" and is_bare_link and not row["is_headline"]:
         return True
-    if look == "prose" and is_aside(features) and not column.is_marked:
+    if look == "prose" and (is_aside(features) or features["breadcrumb"]) and not column.is_marked:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
@@ -176,6 +190,8 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_first = features["opens_list"] and column.is_shown and not column.many
     if request.spec.many and is_first and not row["in_place"]:
         return True
+    if _is_another_name_for_the_page(request, row, own):
+        return True
     # A few pages share words by chance, as the "Opel" of "2010 Opel Corsa".
     if (
         meaning.place == "subject"
@@ -183,7 +199,7 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         and column.cut.before.strip().isalpha()
     ):
         return True
-    # A job's position is its whole headline, and a player's is no part of that.
+    # A job's position is its whole headline.
     if request.says("position") and not row["is_headline"] and _is_in_headline(column):
         return True
     # The last of a trail of links may be the make, which is one word of the model.
@@ -199,6 +215,16 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
     return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
+
+
+def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) -> bool:
+    """Whether it only repeats the headline, and the field is none that a headline gives."""
+    column = own.column
+    if column.pages.outer or column.is_marked or not any(map(is_headline, (column, *twins_of(column)))):
+        return False
+    if request.meaning.place in ("headline", "subject"):
+        return not may_be_headline(request, column.pages)
+    return not (row["markup_exact"] and column.is_shown) or request.spec.many
 
 
 def _is_one_line(column: Column) -> bool:

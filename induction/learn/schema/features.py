@@ -7,12 +7,11 @@ has `caption_covered` 1, as both words mean `brand`, and `look` 1, as "Bosch" lo
 
 from collections.abc import Collection
 from math import log1p
-from statistics import fmean
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.types import KINDS
 from induction.learn.columns.units import PageSet
-from induction.learn.lists.members import link_of, title_column
+from induction.learn.lists.members import link_of
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import (
     HIGH_WORTH,
@@ -22,7 +21,7 @@ from induction.learn.rank.ranking import (
     is_clean,
     is_stated_in_attribute,
 )
-from induction.learn.schema.clues import Clues, clues_of, offered_columns
+from induction.learn.schema.clues import Clues, clues_of, is_headline, offered_columns, record_title
 from induction.learn.schema.exclusions import is_ruled_out
 from induction.learn.schema.looks import exact_share, has_typical_values, is_telling, look_share
 from induction.learn.schema.meanings import answer, is_short_for, vocabulary
@@ -66,7 +65,8 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
         is_near_subject = own.features["declared"] or own.features["json_from_title"] <= _NEAR_KEYS
         return bool(row["markup_merit"] >= NEARLY_ALL and row["wrong_look"] <= MOST and is_near_subject)
     is_twin_named = row["twin_covered"] >= (NEARLY_ALL if row["telling_look"] else 1)
-    is_said = row["all_covered"] >= NEARLY_ALL or is_twin_named
+    # A word near it that only resembles the name says nothing, as "colored" does not of `color`.
+    is_said = row["all_covered"] >= (NEARLY_ALL if row["said_of_itself"] else 1) or is_twin_named
     is_said = is_said or bool(row["said_in_short"])
     is_placed = row["in_place"] or (
         row["like_headline"] >= SOME and row["wants_headline"] + own.features["in_title"] > MOST
@@ -190,30 +190,7 @@ def _headline_signs(own: Ranked) -> float:
     return signs * features["variety"] * features["fill"] / 4
 
 
-def is_headline(column: Column) -> bool:
-    """Whether it is all of the page's headline, or a record's title."""
-    if column.pages.outer:
-        title = column.pages.remembered(_record_title)
-        return title is not None and column.is_shown and column.keys == title.keys
-    if column.many or column.whole or not column.spans:
-        return False
-    units, headlines = column.pages.units, column.pages.headlines
-    found = []
-    for index, _ in column.sample:
-        start, end = column.spans[index][0] if index in column.spans else (0, 0)
-        heading = next(column.cells[index].nodes[0].holder.iterancestors("h1"), None)
-        is_whole_h1 = column.cells[index].nodes[0].holder.tag == "h1" or (
-            heading is not None and units[index].spans.get(heading) == (start, end)
-        )
-        found.append(is_whole_h1 or (start, end) == (headlines[index], headlines[index] + 1))
-    return fmean(found) > MOST and column.distinct > 1
-
-
-def _record_title(records: PageSet) -> Column | None:
-    return title_column(own.column for own in offered_columns(records) if is_clean(own))
-
-
 def _is_own_link(column: Column) -> bool:
     """Whether it is where a record's title leads."""
-    title = column.pages.remembered(_record_title) if column.pages.outer and column.is_link else None
+    title = column.pages.remembered(record_title) if column.pages.outer and column.is_link else None
     return title is not None and link_of(title) is column.node.holder

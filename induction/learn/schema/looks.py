@@ -29,7 +29,8 @@ _EMPLOYMENT = re.compile(
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _POSTCODE = re.compile(r"\d{3,6}(?:[- ]\d{2,4})?|[A-Z\d]{2,4} ?[A-Z\d]{2,3}")
 _FOR_MACHINES = re.compile(r"</?[a-z][a-z\d]*(?:>| \w+=| ?/>)|^(?=.*[a-f])[\da-f-]{24,}$")
-_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|image|img", re.IGNORECASE)
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b", re.IGNORECASE)
+_PICTURE = re.compile(rf"{_PICTURE_FILE.pattern}|image|img", re.IGNORECASE)
 
 
 def _is_date(text: str) -> bool:
@@ -37,7 +38,8 @@ def _is_date(text: str) -> bool:
 
 
 def _is_count(text: str) -> bool:
-    return has_digit(text[:2]) and 2 * len(text) <= SHORT_CHARS and kind_of(text) not in ("price", "date")
+    is_short_figure = has_digit(text[:2]) and 2 * len(text) <= SHORT_CHARS
+    return is_short_figure and kind_of(text) not in ("price", "date") and not text.endswith("%")
 
 
 def _is_rating(text: str) -> bool:
@@ -77,7 +79,7 @@ LOOKS: dict[str, Callable[[str], object]] = {
     "image": lambda text: " " not in text and _PICTURE.search(text),
     "isbn": lambda text: _ISBN.fullmatch(text.replace("-", "")),
     "line": lambda text: len(text) <= LINE_CHARS and kind_of(text) in ("", "year"),
-    "link": lambda text: text.startswith(("http", "/")),
+    "link": lambda text: text.startswith(("http", "/")) and not _PICTURE_FILE.search(text),
     "name": _is_name,
     "phone": lambda text: kind_of(text) == "phone",
     "postcode": lambda text: has_digit(text) and _POSTCODE.fullmatch(text),
@@ -150,6 +152,11 @@ def has_typical_values(meaning: Meaning, column: Column) -> bool:
 def exact_share(meaning: Meaning, column: Column) -> float:
     """The share of its values that are just such a price or date, with no other words."""
     return fmean(kind_of(text) == meaning.look for text in column.texts) if meaning.look in KINDS else -1.0
+
+
+def is_firm(meaning: Meaning) -> bool:
+    """Whether its look says what sort of value it is, as that of a date or a count does."""
+    return bool(meaning.unit) or meaning.look not in ("", "line", "name", "prose", "words")
 
 
 def is_telling(meaning: Meaning) -> bool:

@@ -22,7 +22,7 @@ from induction.learn.rank.features import column_features, is_breadcrumb, is_dec
 from induction.learn.rank.proof import counts_position
 from induction.learn.rules.search import profiled, write_field
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
-from induction.learn.schema.features import is_headline
+from induction.learn.schema.clues import is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field

@@ -50,6 +50,16 @@ _IDLE_IN_NAMES = _CURRENCIES | frozenset(
     "actual all avg average complete current exact full general long official overall raw required short "
     "array str string km mi gram pound meter metre feet ft".split()
 )
+# In a name or a caption most words of layout tell: "Product line" is no product, nor "Top speed" any speed.
+_IDLE_WHEN_SPOKEN = (_IDLE_WORDS - LAYOUT_WORDS) | frozenset(
+    "and base content data default detail entry field first for full header info item label list main meta "
+    "normal page primary regular single text the this txt val value with".split()
+)
+# The vocabulary has these from other languages, as "door" is the Dutch "by". A field's name is English.
+_FALSE_FRIENDS = frozenset(
+    "alter art data door fine formation land local mission note par part piano piece surface "
+    "terrain via".split()
+)
 SUBJECTS = frozenset("anime app auto camera car college contact university video work".split())
 _OF_ANYTHING = frozenset("count type id date time url rating status image".split())
 # A case number counts nothing, and a delivery time is no time of day.
@@ -110,26 +120,40 @@ def vocabulary() -> dict[str, Meaning]:
     return msgspec.convert(yaml.load(text, yaml.CBaseLoader), dict[str, Meaning], strict=False)
 
 
-@lru_cache(maxsize=REMEMBERED_NAMES)
 def terms_of(text: str) -> Terms:
-    words, terms = tuple(part for word in _words(text) for part in _unglued(word)), []
+    """For a name in the markup."""
+    return _telling_terms(text, _IDLE_WORDS)
+
+
+def spoken_terms(text: str) -> Terms:
+    """For a name or a caption. "Label" and "Content" say nothing in a class, but something by themselves."""
+    return _telling_terms(text, _IDLE_WHEN_SPOKEN) or tuple(Term((word,)) for word in words_in(text))
+
+
+def name_terms(name: str) -> Terms:
+    """For a field's name."""
+    return tuple(Term(own.words) if _is_false_friend(own) else own for own in spoken_terms(name))
+
+
+def _is_false_friend(term: Term) -> bool:
+    return len(term.words) == 1 and term.words[0] in _FALSE_FRIENDS
+
+
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def _telling_terms(text: str, idle: frozenset[str]) -> Terms:
+    words, terms = tuple(part for word in words_in(text) for part in _unglued(word)), []
     while words:
         term = _first_term(words)
         terms.append(term)
         words = words[len(term.words) :]
-    telling = [term for term in terms if len(term.words) > 1 or term.words[0] not in _IDLE_WORDS]
+    telling = [term for term in terms if len(term.words) > 1 or term.words[0] not in idle]
     # "product name" is a name, and a bare "product" stands for its name too.
     return tuple(telling or [term for term in terms if term.meanings][-1:])
 
 
-def spoken_terms(text: str) -> Terms:
-    """For a name or a caption. "Style" and "Medium" say nothing in a class, but something by themselves."""
-    return terms_of(text) or tuple(Term((word,)) for word in _words(text))
-
-
 def meaning_of(name: str) -> Meaning:
     """That of the term which says what sort of value it is: "date" in `date_filed` and in `filing_date`."""
-    terms = terms_of(name)
+    terms = name_terms(name)
     known = [vocabulary()[term.meanings[0]] for term in terms if term.meanings]
     if len(terms) > 1 and (look := _LOOK_OF_LAST_WORD.get(" ".join(terms[-1].words))) is not None:
         return msgspec.structs.replace(known[-1], look=look, place="", kind_of="")
@@ -151,12 +175,12 @@ def meaning_of(name: str) -> Meaning:
 
 def plain_name(name: str) -> str:
     """A field's name less what a page would not say: `height` for `player_height`, `bed` for `num_beds`."""
-    words = tuple("number" if word in _NUMBER_SIGNS else word for word in _words(name))
+    words = tuple("number" if word in _NUMBER_SIGNS else word for word in words_in(name))
     if len(words) > 1 and words[-1] in _TIME_UNITS:
         for unitless in (words[:-1], (*words[:-1], "time")):
             if meaning_of(" ".join(unitless)).look == "duration":
                 return plain_name(" ".join(unitless))
-    terms = list(terms_of(" ".join(words)))
+    terms = list(_telling_terms(" ".join(words), _IDLE_WHEN_SPOKEN))
     for term in reversed(terms.copy()):
         others = [other for other in terms if other is not term]
         if others and _adds_nothing(term, others, is_first=term is terms[0]):
@@ -173,8 +197,9 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
         return False
     own, other = next(iter(term.meanings), ""), vocabulary()[others[0].meanings[0]]
     if term.words[0] in SUBJECTS or (own and vocabulary()[own].unlike):
-        # A player's height is the page's height, but a member's count or a video's address is another thing.
-        return is_first and others[0].meanings[0] not in _OF_ANYTHING and not other.unlike
+        # A player's height is the page's height, but a member's price or a video's address is another thing.
+        is_another = others[0].meanings[0] in _OF_ANYTHING or (own == "person" and other.look == "price")
+        return is_first and not is_another and not other.unlike
     if own == "count":
         return other.look in ("count", "code", "gtin", "isbn", "phone")
     if own == "time":
@@ -188,18 +213,18 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
 
 def unit_in(name: str) -> str:
     """The unit that a name such as `weight_kg` ends with. `price_min` and `check_in` end with none."""
-    *others, last = _words(name) or ("",)
+    *others, last = words_in(name) or ("",)
     return unit_named(last) if others and last not in ("min", "in") and "per" not in others else ""
 
 
 def currency_in(name: str) -> str:
     """The currency that a name such as `price_usd` asks for."""
-    return next((word.upper() for word in _words(name) if word in _CURRENCIES), "")
+    return next((word.upper() for word in words_in(name) if word in _CURRENCIES), "")
 
 
 def end_in(name: str) -> End | None:
     """The end of a range that a name such as `salary_max` asks for."""
-    return next((_ENDS[word] for word in _words(name) if word in _ENDS), None)
+    return next((_ENDS[word] for word in words_in(name) if word in _ENDS), None)
 
 
 @lru_cache(maxsize=4 * REMEMBERED_NAMES)
@@ -239,7 +264,7 @@ def _likeness(ours: Term, theirs: Term) -> float:
     if ours.meanings and theirs.meanings:
         return 0.0
     is_like = any(_is_same_word(a, b) for a in ours.words for b in theirs.words)
-    return NEARLY_ALL * is_like / len(ours.words)
+    return NEARLY_ALL * is_like / max(len(ours.words), len(theirs.words))
 
 
 def _is_same_word(a: str, b: str) -> bool:
@@ -249,11 +274,13 @@ def _is_same_word(a: str, b: str) -> bool:
         return a == b
     is_inflected = len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1])
     is_inflected = is_inflected or len({_ENDING.sub("", word) for word in (a, b)}) == 1
+    # "address" has no "dress" in it.
+    is_part = long.startswith(short) or long.find(short) >= _SHORTEST_PART
     # "metre" and "meter"
-    return short in long or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
+    return is_part or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
 
 
-def _words(text: str) -> tuple[str, ...]:
+def words_in(text: str) -> tuple[str, ...]:
     spaced = _LAST_NUMBER_SIGN.sub(" number", _CAMEL_HUMP.sub(" ", text).casefold())
     # Accents go, but not the marks that make another Japanese letter.
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
@@ -276,7 +303,9 @@ def _unglued(word: str) -> tuple[str, ...]:
 def _singular(word: str) -> str:
     if len(word) > _SHORTEST_STEM and word.endswith("ies"):
         return f"{word[:-3]}y"
-    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
+    # The French for a country is no plural of "pay".
+    is_plural = len(word) > 3 and word[-1] == "s" and word[-2] not in "su" and word != "pays"
+    return word[:-1] if is_plural else word
 
 
 def _first_term(words: tuple[str, ...]) -> Term:
@@ -295,6 +324,6 @@ def _first_term(words: tuple[str, ...]) -> Term:
 def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     phrases: dict[tuple[str, ...], tuple[str, ...]] = defaultdict(tuple)
     for name, meaning in vocabulary().items():
-        for key in dict.fromkeys(tuple(sorted(_words(phrase))) for phrase in meaning.words.split(",")):
+        for key in dict.fromkeys(tuple(sorted(words_in(phrase))) for phrase in meaning.words.split(",")):
             phrases[key] += (name,)
     return dict(phrases)

@@ -14,8 +14,8 @@ from induction.learn.schema.meanings import (
     Terms,
     answer,
     meaning_of,
+    name_terms,
     plain_name,
-    spoken_terms,
 )
 from induction.wrapper.teaching import Spec
 
@@ -39,7 +39,7 @@ class Request:
     @cached_property
     def names(self) -> list[Terms]:
         """The plainest form of its own name comes first."""
-        names = dict.fromkeys(map(spoken_terms, (plain_name(self.name), self.name, *self.spec.aliases)))
+        names = dict.fromkeys(map(name_terms, (plain_name(self.name), self.name, *self.spec.aliases)))
         return list(names)
 
     @cached_property

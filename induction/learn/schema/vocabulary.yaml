@@ -23,7 +23,8 @@ description:
   words: description, desc, summary, synopsis, abstract, overview, blurb, excerpt, snippet, about, intro, introduction,
     teaser, lead, dek, standfirst, plot, storyline, bio, biography, beschreibung, zusammenfassung, resume,
     descripcion, sinopsis, descrizione, descricao, beschrijving, omschrijving, opis, описание, 描述, 简介, 説明, 概要, 설명
-body: {usual: true, look: prose, kind_of: description, words: "body, content, article body, full text, message, comment, review body"}
+body: {usual: true, look: prose, kind_of: description, words: "body, content, article body, full text, message, comment"}
+review: {look: prose, kind_of: description, words: "review body, review text, review content"}
 url: {look: link, place: link, words: "url, link, permalink, href, canonical, canonical url"}
 website: {look: website, words: "website, web site, web address, homepage, web, webseite, site web, sitio web, sito, сайт, 网站"}
 image:
@@ -177,7 +178,7 @@ latitude: {look: count, words: "latitude, lat"}
 longitude: {look: count, words: "longitude, lng, lon"}
 phone: {look: phone, words: "phone, phone number, telephone, tel, call, telefon, telefono, telefone, telefoon, телефон, 电话, 電話, 전화"}
 fax: {apart: true, kind_of: phone, look: phone, words: "fax, fax number"}
-email: {look: email, words: "email, e mail, mail, mailto, courriel, correo, почта"}
+email: {look: email, words: "email, e mail, email address, mail, mailto, courriel, correo, почта"}
 
 # Offers and products
 price:
