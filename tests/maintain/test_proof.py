@@ -1,5 +1,6 @@
 """A repair takes a column only if it is proven to mean what the field did."""
 
+import json
 import re
 
 import pytest
@@ -704,3 +705,51 @@ def test_a_value_that_has_only_moved_is_not_healthy_when_its_repair_fails_the_tr
     wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[1:3]).wrapper
     monkeypatch.setattr("induction.maintain.recovery.try_candidate", lambda *_: Trial(4, 1, 2, passed=False))
     assert night(wrapper, [after(number) for number in NEW]).verdict.verdict == "held"
+
+
+def without_names(page):
+    return Page(re.sub(rb'(class|id)="(\w+)"', rb'\1="x\2x"', page.body), page.source)
+
+
+def month_rows(number):
+    return rows_of(number) | {"Listed": goods(number)["listed"].partition(" ")[2]}
+
+
+def month_wrapper():
+    pages = [stall_page(number, rows=month_rows(number)) for number in OLD]
+    examples = (Example(f"{n}.html", goods(n) | {"listed": month_rows(n)["Listed"]}) for n in range(3))
+    return induce("stall", pages, teaching=Teaching(examples=tuple(examples)), examples=pages[:3]).wrapper
+
+
+def test_a_known_month_in_figures_is_proof_and_loses_its_captions_colon():
+    def redesigned(number):
+        month = month_rows(number)["Listed"].replace("March ", "03/")
+        rows = {key: value for key, value in rows_of(number).items() if key != "Listed"}
+        return without_names(stall_page(number, rows=rows, body=f"<p><b>Out</b>: {month}</p>{story(number)}"))
+
+    _, rows = morning(month_wrapper(), list(map(redesigned, OLD)))
+    assert column(rows, "listed") == [month_rows(n)["Listed"].replace("March ", "03/") for n in OLD]
+
+
+def test_a_caption_on_a_few_pages_with_other_values_is_no_proof():
+    def redesigned(number):
+        review = f"<div>Listed: 2031-05-{1 + number:02}</div>" * (number % 4 == 0)
+        rows = {key: value for key, value in rows_of(number).items() if key != "Listed"}
+        return without_names(stall_page(number, rows=rows, body=story(number) + review))
+
+    _, rows = morning(stall_wrapper(taught=True), list(map(redesigned, OLD)))
+    assert set(column(rows, "listed")) == {None}
+
+
+def test_a_path_in_the_pages_data_is_proof_though_fewer_pages_have_it():
+    def stating(number, name="state", every=1):
+        places = [f"{goods(number + n)['maker']} Town" for n in range(2)] * (number % every == 0)
+        data = json.dumps({"item": {"places": places}})
+        script = f'<script id="{name}" type="application/json">{data}</script>'
+        return stall_page(number, body=story(number) + script), places
+
+    pages = [stating(number)[0] for number in OLD]
+    examples = tuple(Example(f"{n}.html", goods(n) | {"places": stating(n)[1]}) for n in range(3))
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
+    _, rows = morning(wrapper, [without_names(stating(number, "data", 5)[0]) for number in NEW])
+    assert column(rows, "places") == [stating(number, every=5)[1] or None for number in NEW]

@@ -33,6 +33,7 @@ from induction.learn.rank.features import column_features, copies, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.proof import (
     Proof,
+    counts_position,
     holds_its_position,
     is_former_price,
     is_struck,
@@ -170,8 +171,8 @@ def _chances(rows: Sequence[Features]) -> list[float]:
     """The model's, but a headline stays the headline however its values look: titles may be anything.
 
     And a column that gives every known value, or has the caption or the name, is likely even in a form
-    that the model has not met. So is a figure that its old rule now reads with a rider, and a date
-    that is written anew.
+    that the model has not met. So is a figure that its old rule now reads with a rider, a date
+    that is written anew, and whatever its old path still reads in the page's JSON.
     """
     chances = model("match").chances(rows)
     for at, row in enumerate(rows):
@@ -188,7 +189,8 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         is_said = row["same_caption"] or (row["name_match"] and row["has_caption"])
         is_redated = row["is_stated"] and is_said and row["both_dates"] and not row["shapes"]
         has_rider = is_in_place and row["has_rider"]
-        if (is_captioned and is_alike) or is_redated or has_rider or row["both_struck"]:
+        is_same_path = row["same_path"] and row["is_stated"] and row["known"] != 0
+        if (is_captioned and is_alike) or is_redated or has_rider or is_same_path or row["both_struck"]:
             chances[at] = max(chances[at], STANDARD.chance)
     return _by_known_values(rows, chances)
 
@@ -208,8 +210,13 @@ def _by_known_values(rows: Sequence[Features], chances: list[float]) -> list[flo
 
 
 def _departures(row: Features) -> tuple[float, ...]:
-    """Gravest first: values on pages that had none, other items, and a move between the text and the data."""
-    return row["surplus"], not row["same_items"], row["other_source"]
+    """How the column differs from what the field was, the gravest first.
+
+    Values on pages that had none; other items; a move between the text and the data; a count where the old
+    rule needed none, as the first price of a page that has none is a teaser's; a stray sign at an end.
+    """
+    is_ragged = row["ragged"] > MOST
+    return row["surplus"], not row["same_items"], row["other_source"], row["newly_counted"], is_ragged
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
@@ -314,6 +321,8 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         "known_values": min(_PLENTY, len({column.keys[unit] for unit in same})),
         "surplus": wanted.surplus(column),
         "same_items": _has_all_known(wanted, column),
+        "same_path": any(rule.json and rule.json == column.cut.json for rule in wanted.field.rules),
+        "newly_counted": bool(column.position) and not counts_position(wanted.field),
         "proof": proof,
         "is_stated": proof >= Proof.STATED,
     }

@@ -280,10 +280,14 @@ def _is_only_seen_on_sale(wanted: Wanted, column: Column) -> bool:
 
 
 def _is_a_teasers(wanted: Wanted, column: Column) -> bool:
-    """Whether it is in a card, on far fewer pages. Where values are few, some card has the page's own."""
+    """Whether far fewer pages have it, and it is in a card or has none of the known values.
+
+    Where values are few, some card has the page's own. A review has a "Date:" too.
+    """
     look = wanted.trace.look
-    is_sparse = column.fill < MOST * look.filled / look.pages
-    return is_sparse and column.is_shown and not column.pages.outer and is_in_card(column)
+    if column.fill >= MOST * look.filled / look.pages or not column.is_shown or column.pages.outer:
+        return False
+    return is_in_card(column) or (len(wanted.seen) >= _FEW_KNOWN and not wanted.agreeing(column))
 
 
 def _is_slug(wanted: Wanted, column: Column) -> bool:

@@ -26,7 +26,7 @@ from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import likest_to_samples, sampled_part
-from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.formats import DATE_TYPES
@@ -36,11 +36,12 @@ _FEW_ROWS = 2
 
 
 class Landmarks(NamedTuple):
-    """What is known of pages by other means. Records have none."""
+    """What is known of the units by other means."""
 
     titles: Sequence[str | None]
-    byline: Mapping[str, Column]
-    """An article's `author` and `date`."""
+    """Each page's headline. Records have none."""
+    columns: Mapping[str, Column]
+    """An article's `author` and `date`, or a record's `title` and `url`."""
 
 
 def offers_for(
@@ -51,8 +52,9 @@ def offers_for(
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     _weigh_captions(request, pairs, chances)
-    usual = _usual_column(request, pairs, pages, landmarks.titles)
-    usual = usual or _from_byline(request, landmarks.byline, chances, barred)
+    _prefer_own_words(pairs, chances)
+    usual = _usual_column(request, pairs, pages, landmarks)
+    usual = usual or _from_byline(request, landmarks.columns, chances, barred)
     if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
         usual = _isbn_of_length(request, pairs)
     usual = sampled_part(request, usual, chances) if usual else likest_to_samples(request, pairs, chances)
@@ -97,6 +99,17 @@ def _weigh_captions(
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
         chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(request, own, row))
+
+
+def _prefer_own_words(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
+    """A column that only a twin speaks for gives way to another whose own caption or markup is the name."""
+    named = [own.column for own, row in pairs if row["said_of_itself"] == 1 and row["shown"] and row["clean"]]
+    for own, row in pairs:
+        is_borrowed = row["twin_covered"] and not (
+            row["all_covered"] or row["in_place"] or row["telling_look"]
+        )
+        if is_borrowed and named and not any(column.repeats(own.column) for column in named):
+            chances[own.column] = min(chances[own.column], A_LITTLE)
 
 
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
@@ -196,11 +209,12 @@ def _is_plain_price(column: Column) -> bool:
 
 
 def _usual_column(
-    request: Request, pairs: Sequence[tuple[Ranked, Features]], pages: PageSet, titles: Sequence[str | None]
+    request: Request, pairs: Sequence[tuple[Ranked, Features]], pages: PageSet, landmarks: Landmarks
 ) -> Column | None:
     meaning = request.meaning
     if meaning.place == "headline" and may_be_headline(request, pages):
-        found = (_row_title(pages, titles), _heading(pairs), _only_heading(pairs))
+        known = landmarks.columns.get("title") or _row_title(pages, landmarks.titles)
+        found = (known, _heading(pairs), _only_heading(pairs))
         return next((column for column in found if column and not _is_something_else(column)), None)
     if meaning.place == "subject":
         named = (
@@ -211,7 +225,8 @@ def _usual_column(
         former = [own.column for own, row in pairs if _is_former_price(row)]
         return next(filter(_stands_alone, former), former[0] if former else None)
     if meaning.place == "link" and pages.outer:
-        return next((own.column for own, row in pairs if _leads_to_its_record(own, row)), None)
+        links = (own.column for own, row in pairs if _leads_to_its_record(own, row))
+        return landmarks.columns.get("url") or next(links, None)
     if meaning.look == "price":
         for own, row in pairs:
             if _is_confirmed(request, own.column, row):

@@ -14,10 +14,17 @@ from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_on
 from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
-from induction.learn.schema.clues import is_headline, twins_of
+from induction.learn.schema.clues import is_headline, record_title, twins_of
 from induction.learn.schema.compounds import is_borne_out, may_be_headline
 from induction.learn.schema.looks import has_unit, is_for_machines, is_in_another_unit
-from induction.learn.schema.meanings import SUBJECTS, meaning_of, plain_name, terms_of, vocabulary
+from induction.learn.schema.meanings import (
+    SUBJECTS,
+    meaning_of,
+    plain_name,
+    spoken_terms,
+    terms_of,
+    vocabulary,
+)
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import is_like_samples
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
@@ -26,6 +33,7 @@ from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.periods import periods_in
 
 _WORD = re.compile(r"[^\W\d]{4,}")
+_COUNT_OF = re.compile(r"\(?\d+(?:[,. ]\d{3})* [^\W\d]{5,}\)?")
 # "Now:" and "Only:" name nothing.
 _SHORT_CAPTION = 5
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
@@ -106,7 +114,7 @@ def _is_qualified_away(request: Request, caption: str) -> bool:
     is_pair = "/" in caption and found.contrary > 0
     is_another_type = request.means("type") and SUBJECTS.isdisjoint(term.words[0] for term in terms)
     # Words on both sides leave it neither the value nor what the value is of: "Battery size support".
-    plain = terms_of(plain_name(caption))
+    plain = spoken_terms(plain_name(caption))
     is_inside = not request.best_answer([plain[:1], plain[-1:]]).covered
     return is_other_time or is_its_measure or is_pair or is_another_type or is_inside
 
@@ -220,7 +228,8 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
 def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) -> bool:
     """Whether it only repeats the headline, and the field is none that a headline gives."""
     column = own.column
-    if column.pages.outer or column.is_marked or not any(map(is_headline, (column, *twins_of(column)))):
+    whole = column.whole if column.whole and column.distinct == column.whole.distinct else column
+    if column.is_marked or not any(map(is_headline, (whole, *twins_of(whole)))):
         return False
     if request.meaning.place in ("headline", "subject"):
         return not may_be_headline(request, column.pages)
@@ -236,8 +245,11 @@ def _is_one_line(column: Column) -> bool:
 
 
 def _holds_the_headline(column: Column) -> bool:
-    if column.whole or column.is_marked or column.pages.outer or not column.is_shown:
+    if column.whole or column.is_marked or not column.is_shown:
         return False
+    if column.pages.outer:
+        title = column.pages.remembered(record_title)
+        return title is not None and column.overlaps(title) and len(column.texts[0]) > len(title.texts[0])
     return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
 
 
@@ -272,7 +284,8 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     if row["wants_headline"] and is_few and column.node.holder.tag != "h1":
         return True
     # "66 ratings" says `rating` too.
-    if look == "rating" and column.cut.before and row["look"] < NEARLY_ALL:
+    is_counted = column.cut.before or all(map(_COUNT_OF.fullmatch, column.texts))
+    if look == "rating" and is_counted and row["look"] < NEARLY_ALL:
         return True
     # A "Today" that never gives way to a date is a heading.
     if look == "date" and column.distinct == 1 and not has_digit(column.texts[0]):

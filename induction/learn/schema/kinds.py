@@ -29,6 +29,9 @@ from induction.wrapper.model import Template
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec, Teaching
 
+# A captioned value of the page's own counts as much as this many columns of its list.
+_CAPTION_WEIGHT = 3
+
 
 @dataclass(frozen=True)
 class Filling:
@@ -76,9 +79,7 @@ def fill_templates(
         # A list's filters have a date or a price too, but only its records have names.
         if teaching.needs and _has_headline(listed) and not _has_headline(matched):
             is_detail = False
-        is_fuller = listed.strength > matched.strength - (matched.strength < most)
-        # A car's page may be mostly a table of its versions, but a listing has no details of its own.
-        if records and (not is_detail or (is_fuller and is_list and not matched.captioned)):
+        if records and (not is_detail or (is_list and _is_rather_a_list(matched, listed, most))):
             fillings[name] = Filling(listed, False, records)
         else:
             fillings[name] = Filling(matched, is_detail)
@@ -87,6 +88,16 @@ def fill_templates(
         name = max(matches, key=lambda name: len(samples[name].documents))
         fillings[name] = Filling(matches[name], True)
     return fillings
+
+
+def _is_rather_a_list(own: Matched, listed: Matched, most: int) -> bool:
+    """Whether its records have more of the schema than the page itself. `most` is any template's strength."""
+    # A car's page may be mostly a table of its versions, but a listing has few captions of its own.
+    if _CAPTION_WEIGHT * len(own.captioned) >= len(listed.fields):
+        return False
+    if listed.strength == own.strength:
+        return own.strength < most or len(listed.fields) > len(own.fields)
+    return listed.strength > own.strength
 
 
 def _is_of_kind(matched: Matched, needs: Collection[str]) -> bool:
@@ -128,7 +139,9 @@ def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records
     if not layouts:
         return Matched(), ()
     plain = {name: spec for name, spec in schema.items() if not spec.fields}
-    matched = match_schema(plain, records_of(layouts[0], pages))
+    records = records_of(layouts[0], pages)
+    known = {own.name: Column.read(own, records) for own in layouts[0].fields if own.name in ("title", "url")}
+    matched = match_schema(plain, records, landmarks=Landmarks((), known))
     is_whole = all(name in matched.fields for name, spec in plain.items() if spec.required)
     if not (_is_of_kind(matched, teaching.needs) and len(matched.fields) >= min(2, len(plain)) and is_whole):
         return matched, ()

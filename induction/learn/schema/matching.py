@@ -203,7 +203,8 @@ class _Matcher:
 
 def _is_own_detail(column: Column) -> bool:
     is_varied = column.distinct > MOST * len(column.pages)
-    return column.is_marked and column.crowd == 1 and not column.many and is_varied
+    is_single = column.crowd == 1 and not column.many
+    return column.is_marked and is_single and is_varied and not is_headline(column)
 
 
 def _around_amount(reader: Field, pages: PageSet) -> Field:

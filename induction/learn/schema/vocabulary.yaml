@@ -283,7 +283,7 @@ employment_type:
   typical: (?:full|part).?time|contract(?:or)?|permanent|temporary|intern(?:ship)?|freelance|vollzeit|teilzeit|CD[DI]
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}
 seniority: {look: words, kind_of: experience, typical: '(?:intern|entry|junior|mid|senior|lead|staff|principal|director|executive)(?:.?(?:senior|level)){0,2}', words: "seniority, seniority level, level, career level, experience level"}
-skill: {usual: true, look: line, kind_of: tag, words: "skill, tech stack, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
+skill: {look: line, kind_of: tag, words: "skill, tech stack, kenntnisse, competences, habilidades, competenze, навыки, 技能"}
 requirement: {words: "requirement, qualification, anforderungen, profil, requisitos, requisiti, требования"}
 responsibility: {words: "responsibility, duties, aufgaben, missions, responsabilidades, обязанности"}
 benefit: {words: "benefit, perk, avantages, beneficios"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from induction.page.locales import locale_of
 from induction.wrapper.values.text import plain
 
-_MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 # CLDR writes these in dates, and dateparser lacks them.
 _FILLERS = {
@@ -66,7 +66,7 @@ def words_of(language: str) -> dict[str, frozenset[Word]]:
     if language not in known_languages():
         raise ValueError(f"'{language}' is not a language in which dates can be read")
     info = default_loader.get_locale(language).info
-    meanings = {name: Word("M", (number,)) for number, name in enumerate(_MONTHS, 1)}
+    meanings = {name: Word("M", (number,)) for number, name in enumerate(MONTHS, 1)}
     meanings |= {name: Word("W", (number,)) for number, name in enumerate(_WEEKDAYS)}
     meanings |= {"am": Word("P", tuple(range(12))), "pm": Word("P", tuple(range(12, 24)))}
     meanings |= dict.fromkeys(("skip", "pertain", "year", "day", "hour"), _FILLER)

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from induction.page.tokens import fold, tokens
+from induction.wrapper.values.date_words import MONTHS
 
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
 _IDLE_DECIMALS = re.compile(r"[.,]0{1,2}$|(?<=[.,]\d)0$|(?<=[.,]\d\d)0{2,}$|[.,]0{4,}$")
@@ -30,7 +31,11 @@ def keys_of(text: str) -> list[str]:
         return [f"{iso[1]} {int(iso[2])}"]
     year, days = _YEAR.search(text), _days_in(text)
     if year and days:
-        return [f"{year[0]} {day}" for day in days]
+        keys = [f"{year[0]} {day}" for day in days]
+        # "06/2010" is "June 2010".
+        if len(days) == 1 and days[0] <= len(MONTHS) and plain.isdecimal():
+            keys.append(f"{MONTHS[days[0] - 1]}{year[0]}")
+        return keys
     numbers = _NUMBER.findall(text)
     is_amount = len(numbers) == 1 and len(text) <= 3 * len(numbers[0]) + 3
     if is_amount and year and any(map(str.isalpha, text)):

@@ -96,3 +96,43 @@ def test_two_isbns_in_one_row(field, isbn):
 
 def test_an_amount_that_says_what_it_is_for_is_no_price():
     assert value_named("price", lambda number: rows(number, Destination=f"${700 + number}")) is None
+
+
+def card(number, place):
+    return (
+        f'<li class="card"><a class="chat" href="/chat/{number}-{place}"><img src="/chat.png"></a><div>'
+        f'<p class="company">{name((number, place))}</p>'
+        f'<h3><a href="/jobs/{number}-{place}">{word(place % 9)} Welder</a></h3>'
+        f'<p class="salary">£{20 + place},{number:03}</p>'
+        f'<p class="location">{word((place, number))}, TX</p></div></li>'
+    )
+
+
+def test_a_list_with_one_caption_of_its_own_gives_records():
+    def body(number):
+        cards = "".join(card(number, place) for place in range(20))
+        return f"<p><b>Posted:</b> {1 + number} May 2020</p><ul>{cards}</ul>"
+
+    schema = {key: Spec() for key in ("title", "company", "salary", "location", "posted", "url")}
+    first = taught(pages(body), schema=schema)(page(20, body(20))).records[0]
+    assert first == {
+        "title": f"{word(0)} Welder",
+        "company": name((20, 0)),
+        "salary": "£20,020",
+        "location": f"{word((0, 20))}, TX",
+        "posted": None,
+        "url": "https://shop.example/jobs/20-0",
+    }
+
+
+def test_a_records_count_of_ratings_is_no_rating():
+    def body(number):
+        counts = (
+            f'<span class="rating">{1200 + 7 * place + number} ratings</span></li>' for place in range(20)
+        )
+        cards = (card(number, place).replace("</li>", count) for place, count in enumerate(counts))
+        return f"<ul>{''.join(cards)}</ul>"
+
+    schema = {key: Spec() for key in ("title", "company", "rating")}
+    first = taught(pages(body), schema=schema)(page(20, body(20))).records[0]
+    assert (first["company"], first["rating"]) == (name((20, 0)), None)
