@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from induction.page.model import MAX_PAGE_BYTES, Page, UnreadablePageError
@@ -30,7 +30,9 @@ _WESTERN = ("cp1252", "iso8859-15")
 # The replacement character, and what UTF-8's accented letters, quotes and Cyrillic become in the
 # Western and Cyrillic code pages.
 _SYMPTOM = re.compile("\ufffd|Ã[\x80-\xbf]|â€|[ÐÑ][\x80-\xbf]|Р[°µѕё][РС]")
-_FIRST_LETTERS = AhoCorasick(["\ufffd", "Ã", "â€", "Ð", "Ñ", "Р°", "Рµ", "Рѕ", "РёР", "РёС"])
+_FIRST_LETTERS = AhoCorasick(
+    ["\ufffd", "Ã", "â€", "Ð", "Ñ", "Р°", "Рµ", "Рѕ", "РёР", "РёС"], matchkind=MatchKind.LeftmostFirst
+)
 # One or two are a damaged character or a text about the trouble.
 _MIN_SYMPTOMS = 3
 # In a name or a title, one lost letter is too many. A longer value is prose.

@@ -43,6 +43,9 @@ _TOKENS = [
 _TOKEN_SEARCH = BytesAhoCorasick(_TOKENS, matchkind=MatchKind.LeftmostLongest)
 _FIRST_END_TAG, _FIRST_OTHER = len(_BOXES), 2 * len(_BOXES)
 _VOID_TAGS = frozenset(b"meta link base img input br hr source area embed".split())
+_NO_PARENTS = _VOID_TAGS | {*_BOXES, b"body"}
+# Their start tags end no element.
+_INLINE_TAGS = frozenset(b"b bdi em font i ins span strong".split())
 # libxml2 ignores an end tag that would have to close an element of a higher rank.
 _RANKS = [
     {b"div": 1, b"td": 2, b"tr": 3, b"thead": 4, b"tbody": 4, b"table": 5}.get(tag, 0) for tag in _BOXES
@@ -254,6 +257,10 @@ class _Walk:
         boxes, (_, tag, _, reach) = self._open, anchor
         is_box = bool(boxes) and boxes[-1][1] == place
         depth = len(boxes) - is_box
+        # The first level around an inline element is often no box, but a paragraph.
+        if reach > 1 and tag in _INLINE_TAGS and self._follows_open_element(place):
+            is_after_comment = b"-->" in self._markup[self._markup.rfind(b"<", 0, place) : place]
+            reach -= not is_after_comment
         if self._whole <= depth - reach and self._whole < len(boxes):
             return
         if self._kept < len(boxes):
@@ -316,13 +323,16 @@ class _Walk:
 
     def _keep_surroundings(self, place: int, parent: int) -> None:
         """The box around it, if that is small, or if an element that is no box may stand between the two."""
-        opening = self._markup.rfind(b"<", 0, place)
         kind, start, _ = self._open[parent] if parent >= 0 else (-1, self.body_start, 0)
-        before = _TAG.match(self._markup, opening) if opening != start else None
-        if kind in _LIST_BOXES or (before and before[1] not in _VOID_TAGS):
+        if kind in _LIST_BOXES or self._follows_open_element(place):
             self._keep_whole(parent)
         elif parent >= 0 and place - start < _SMALL_BOX_BYTES:
             self._small[parent] = start + _SMALL_BOX_BYTES
+
+    def _follows_open_element(self, place: int) -> bool:
+        """Whether the last tag before it starts an element that is no box."""
+        before = _TAG.match(self._markup, self._markup.rfind(b"<", 0, place))
+        return before is not None and before[1] not in _NO_PARENTS and not before[0].endswith(b"/>")
 
     def _end_of_tag(self, start: int) -> int:
         found = _TAG.match(self._markup, start)

@@ -7,7 +7,7 @@ Scripts and menus have such words on every page, so the bytes must have more of 
 Only then is the tree searched for where they stand.
 """
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from induction.page.model import Document, Element
 from induction.page.regions import is_at_gap
@@ -20,7 +20,8 @@ _WORDS = (
     "|icht mehr aktuell|a expiré|plus disponible|pourvue|ha caducado|ha expirado|a no está disponible"
     "|è scadut|expirou|is verlopen|wygasł|в архиве|掲載を終了|掲載終了|已过期"
 )
-_SEARCH = BytesAhoCorasick([words.encode() for words in f"{_NAMES}|{_WORDS}".split("|")])
+# Only a leftmost search uses vector instructions.
+_SEARCH = BytesAhoCorasick(f"{_NAMES}|{_WORDS}".encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)
 # What stands in these is about other adverts, or asks the reader.
 _ELSEWHERE_TAGS = ("a", "aside", "nav", "footer", "li", "tr")
 # A banner may be the first line of the text.

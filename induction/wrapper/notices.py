@@ -114,9 +114,9 @@ def trails_off(text: str) -> bool:
 
 def _closing_wall(usual: Mapping[str, int], source: bytes, content: Content) -> str:
     """A paywall where the text ends, which full pages never have. One that is elsewhere is an advert."""
-    counts = sign_counts(source)
-    unseen = [name for name in (_PAYWALL, _WORDS) if counts[name] and not usual.get(name)]
-    if not unseen or not content.roots:
+    unusual = [name for name in (_PAYWALL, _WORDS) if not usual.get(name)]
+    counts = sign_counts(source) if unusual and content.roots else {}
+    if not (unseen := [name for name in unusual if counts.get(name)]):
         return ""
     root = content.roots[-1]
     # The whole parse must say what stands in a gap.
