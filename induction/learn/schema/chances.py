@@ -26,7 +26,7 @@ from induction.learn.schema.features import name_candidates
 from induction.learn.schema.meanings import meaning_of
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import likest_to_samples, sampled_part
-from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.formats import DATE_TYPES
@@ -52,7 +52,6 @@ def offers_for(
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     _weigh_captions(request, pairs, chances)
-    _prefer_own_words(pairs, chances)
     usual = _usual_column(request, pairs, pages, landmarks)
     usual = usual or _from_byline(request, landmarks.columns, chances, barred)
     if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
@@ -99,17 +98,6 @@ def _weigh_captions(
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
         chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(request, own, row))
-
-
-def _prefer_own_words(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
-    """A column that only a twin speaks for gives way to another whose own caption or markup is the name."""
-    named = [own.column for own, row in pairs if row["said_of_itself"] == 1 and row["shown"] and row["clean"]]
-    for own, row in pairs:
-        is_borrowed = row["twin_covered"] and not (
-            row["all_covered"] or row["in_place"] or row["telling_look"]
-        )
-        if is_borrowed and named and not any(column.repeats(own.column) for column in named):
-            chances[own.column] = min(chances[own.column], A_LITTLE)
 
 
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
