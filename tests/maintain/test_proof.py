@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from induction.jobs.induce import induce_pages
+from induction.learn.baseline import with_baseline
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.units import PageSet
@@ -16,6 +17,7 @@ from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.sample import TemplateSample
 from induction.maintain.gate import Trial
 from induction.maintain.health import read_sample
+from induction.maintain.lineage import Layout
 from induction.maintain.losses import read_names
 from induction.maintain.rebuild import Candidate, Succession, _belongs_with, _holds_fields
 from induction.maintain.recovery import _without_poachers
@@ -753,3 +755,24 @@ def test_a_path_in_the_pages_data_is_proof_though_fewer_pages_have_it():
     wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
     _, rows = morning(wrapper, [without_names(stating(number, "data", 5)[0]) for number in NEW])
     assert column(rows, "places") == [stating(number, every=5)[1] or None for number in NEW]
+
+
+def test_a_counted_rule_goes_on_counting_the_same_things_under_new_names():
+    def filed(number):
+        # Only pages that the night does not see have a kind that is not in bold.
+        shown = kind(number) if number in NEW else f"<b>{kind(number)}</b>"
+        links = f'<a href="/s">Stall {number}</a> <a href="/k">{shown}</a>'
+        return stall_page(number, body=f'{story(number)}<p id="filed">{links} <a href="/all">All</a></p>')
+
+    def kind(number):
+        return f"{goods(number + 300)['maker']} ware"
+
+    wrapper = stall_wrapper(taught=True, draw=filed)
+    [template] = wrapper.templates
+    field = Field("kind", (Rule('(//p[@id="filed"]//a)[2]'),))
+    template = replace(template, fields=(*template.fields, field))
+    sample = Layout.of(template, [parse(filed(number)) for number in OLD]).sample
+    wrapper = replace(wrapper, templates=(with_baseline(template, sample, (24, 24)),))
+    result, _ = morning(wrapper, [without_names(filed(number)) for number in OLD])
+    rows = [Extractor(result.candidate)(without_names(filed(number))) for number in NEW]
+    assert column(rows, "kind") == list(map(kind, NEW))

@@ -42,6 +42,7 @@ from induction.learn.rank.proof import (
 from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.rank.wording import template_phrases
+from induction.learn.rules.renamed import renamed_fields
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import learn_field, likeness
 from induction.learn.teach.goals import Goal
@@ -159,7 +160,11 @@ def match_candidates(wanted: Wanted, pages: PageSet) -> tuple[list[Column], list
     if not any(_has_all_known(wanted, own) for own in complete):
         columns += _from_known(wanted, pages)
     columns = [own for own in columns if own.cells]
+    renamed = _by_renamed_rule(wanted, (*columns, *nearest))
+    columns += renamed
     rows = [_pair_features(wanted, column) for column in (*columns, *nearest)]
+    for column, row in zip((*columns, *nearest), rows, strict=True):
+        row["is_old_rule"] = column.reader is wanted.field or column in renamed
     for name in ("trigrams", "shapes", "known", "caption_like", "names_like", "near", "closeness", "worth"):
         best = max((row[name] for row in rows), default=0)
         for row in rows:
@@ -213,10 +218,12 @@ def _departures(row: Features) -> tuple[float, ...]:
     """How the column differs from what the field was, the gravest first.
 
     Values on pages that had none; other items; a move between the text and the data; a count where the old
-    rule needed none, as the first price of a page that has none is a teaser's; a stray sign at an end.
+    rule needed none, as the first price of a page that has none is a teaser's; a stray sign at an end;
+    another rule than the old one.
     """
     is_ragged = row["ragged"] > MOST
-    return row["surplus"], not row["same_items"], row["other_source"], row["newly_counted"], is_ragged
+    grave = row["surplus"], not row["same_items"], row["other_source"], row["newly_counted"]
+    return *grave, is_ragged, not row["is_old_rule"]
 
 
 def _were_twins(a: Wanted, b: Wanted) -> bool:
@@ -249,6 +256,26 @@ def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
     is_enough = len(goals) > (not wanted.trace.setting.struck)
     field = learn_field(wanted.field.name, goals, pages, many=wanted.field.many) if is_enough else None
     return [Column.read(field, pages)] if field and not _is_cut_by_chance(wanted, field) else []
+
+
+def _by_renamed_rule(wanted: Wanted, columns: Sequence[Column]) -> list[Column]:
+    """What the old rule reads with the markup's new names, if that is every known value and no more."""
+    holders = [own for own in columns if wanted.seen and len(wanted.agreeing(own)) == len(wanted.seen)]
+    if not holders or holders[0].reader is wanted.field:
+        return []
+    for holder in holders[:_PLENTY]:
+        for field in renamed_fields(wanted.field, holder, min(wanted.seen)):
+            column = Column.read(field, holder.pages)
+            is_known = len(wanted.agreeing(column)) == len(wanted.seen) and not wanted.surplus(column)
+            if is_known and _is_as_full(wanted, column, holder):
+                return [column]
+    return []
+
+
+def _is_as_full(wanted: Wanted, column: Column, other: Column) -> bool:
+    """Whether it fills as many pages as `other` does, or about as many as the field did."""
+    look = wanted.trace.look
+    return column.fill >= min(other.fill, NEARLY_ALL * look.filled / look.pages)
 
 
 def _is_cut_by_chance(wanted: Wanted, field: Field) -> bool:
