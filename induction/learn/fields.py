@@ -17,7 +17,7 @@ from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
 from induction.learn.columns.naming import concept_named, free_name, names_for, slug, unique
 from induction.learn.columns.nodes import Node
-from induction.learn.columns.types import PRICE, SHORT_CHARS, is_url_escaped
+from induction.learn.columns.types import SHORT_CHARS, is_url_escaped
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.ranking import (
     FAIR_WORTH,
@@ -39,6 +39,7 @@ from induction.learn.sample import TemplateSample
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
+from induction.wrapper.values.prices import PRICE
 
 MAX_FIELDS = 40
 """About as many columns as a person will read; more can be taught."""

@@ -17,6 +17,7 @@ from induction.page.hiding import own_hiding
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.locales import decimal_mark, is_currency_code
 from induction.page.model import Element
+from induction.page.struck import PRICE_WORD
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 
@@ -43,7 +44,7 @@ _FIRST_WORD = re.compile(r"[^\W\d]+|\S|$")
 _CURRENCY_WORDS = frozenset("kr zł kč ft lei rs rp tl руб грн лв 元 円".split())
 _RAISED_WORDS = frozenset({"sup", "superscript"})
 _CENTS_WORDS = _RAISED_WORDS | set("cent cents fraction fractional decimal decimals penny pence".split())
-_PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|pre[cç]o|prijs|amount|cost", re.IGNORECASE)
+_PRICE_NAME = re.compile(f"{PRICE_WORD}|amount|cost", re.IGNORECASE)
 # A price is spread over a few elements: sign, whole amount, mark, cents.
 _PRICE_PARTS = 8
 _CURRENCY_REACH = 5

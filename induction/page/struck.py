@@ -21,20 +21,20 @@ _STYLE = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.IGNORE
 _MODULE_HASH = re.compile(r"__(?=[\w-]*[\dA-Z])[\w-]{5}$")
 
 # These patterns are matched against the words of one name, with a space between each two.
-_PRICE = r"(?:price|preis|prix|precio|prezzo|preco|prijs)"
+PRICE_WORD = r"(?:price|preis|prix|precio|prezzo|pre[cç]o|prijs)"
 _FORMER = r"(?:old|was|former|previous|prev|compare|strike|striked|struck|crossed|slashed|barre)"
 _STRUCK_NAME = re.compile(
     r"\b(?:line ?through|strike ?(?:through|thru|out)|(?:crossed|struck) ?out|compare ?at|streichpreis)\b"
     r"|^(?:(?:text|is|u) )?(?:strike|striked|struck)$"
-    rf"|\b{_FORMER} ?{_PRICE}\b|\b{_PRICE} ?{_FORMER}\b|\b{_PRICE}\b.* {_FORMER}$"
-    rf"|\b{_PRICE} before(?: discount| sale|$)"
+    rf"|\b{_FORMER} ?{PRICE_WORD}\b|\b{PRICE_WORD} ?{_FORMER}\b|\b{PRICE_WORD}\b.* {_FORMER}$"
+    rf"|\b{PRICE_WORD} before(?: discount| sale|$)"
 )
 # A name with one of these tells of what is inside or beside the element, or of a post's subject.
 _ABOUT_OTHERS = frozenset(
     "has have with without no not and new show hide hidden enabled tag category table button btn link".split()
 )
 _FORMER_CLASSES = frozenset({"old", "was", "former", "crossed"})
-_PRICE_NAME = re.compile(_PRICE, re.IGNORECASE)
+_PRICE_NAME = re.compile(PRICE_WORD, re.IGNORECASE)
 
 
 def is_struck(element: Element) -> bool:

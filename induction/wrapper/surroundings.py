@@ -12,24 +12,26 @@ from itertools import islice
 
 from induction.page.hints import name_words
 from induction.page.model import Element
-from induction.page.struck import STRUCK_TAGS, is_struck
+from induction.page.struck import STRUCK_TAGS, is_struck, struck_parts
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
 from induction.wrapper.fields import Field, quoted, rule_texts
-from induction.wrapper.profile import CURRENCY_SIGN
 from induction.wrapper.scope import Scope, node_text
 from induction.wrapper.values.periods import periods_in
+from induction.wrapper.values.prices import BARE_PRICE
 
 NEAR_CHARS = 30
 """A longer text beside a value is no caption or unit."""
 _FORMER_PRICE = re.compile(r"\b(?:was|rrp|msrp|statt|uvp|antes)[ :\xa0]*$", re.IGNORECASE)
+OTHER_ROLE = re.compile(
+    r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|narrat|check|sponsor)\w* by(?=[ :\xa0]*$)"
+)
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
     rf"{_FORMER_PRICE.pattern}|(?<!free )\b(?:save|delivery|shipping|postage|deposit|versand|kaution"
     r"|livraison|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
-    r"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)"
-    r"|(?:translated|narrated|illustrated|edited|checked|reviewed|sponsored|photos?|pictures?) by)[ :\xa0]*$",
+    rf"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)|{OTHER_ROLE.pattern})[ :\xa0]*$",
     re.IGNORECASE,
 )
 # What follows a discount, a charge, an instalment, a members' price, a unit's, or one before tax.
@@ -39,7 +41,6 @@ _OTHER_AMOUNT = re.compile(
     r"|(?:ex|ex[ck]l|zzgl|plus|\+)\.? ?(?:vat|tax|mwst))",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(rf"{CURRENCY_SIGN.pattern} ?\d[\d.,]*|\d[\d., ]*{CURRENCY_SIGN.pattern}")
 _CO_AUTHOR = re.compile(r"(?:and|&|und|et|y) [A-ZÀ-Þ]")
 _SALE = re.compile(
     r"\b(?:sale|special|reduced|discounted|now|deal|promo|offer|final|new|angebot|aktion|jetzt|oferta|ahora"
@@ -121,7 +122,7 @@ def is_other_unit(text: str, unit: str) -> bool:
 def words_for_another_value(field: Field, element: Element, text: str, unit: str) -> str:
     """Those that make the element's value, `text`, another: "Was", "Photo by", "a month", "ex. VAT"."""
     before, after = text_before(element), text_after(element)
-    amount = _AMOUNT.search(text)
+    amount = BARE_PRICE.search(text)
     # A text keeps its own words, but a type takes the amount out of them.
     if amount and field.format:
         before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
@@ -131,13 +132,13 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
         return ""
     if amount is None:
         return after if _CO_AUTHOR.match(after) else ""
-    has_period = not unit and not _AMOUNT.search(after) and periods_in(f"1 {after}")
+    has_period = not unit and not BARE_PRICE.search(after) and periods_in(f"1 {after}")
     return after if has_period or _OTHER_AMOUNT.match(after) else ""
 
 
 def is_superseded(element: Element, price: str) -> bool:
     """Whether the page calls the price a former one, or has a sale price beside it."""
-    amount = _AMOUNT.search(price)
+    amount = BARE_PRICE.search(price)
     before = node_text(element).partition(amount[0] if amount else price)[0].strip() or text_before(element)
     return bool(_FORMER_PRICE.search(before[-NEAR_CHARS:]) or _sale_price_beside(element, price))
 
@@ -157,7 +158,7 @@ def _sale_price_beside(element: Element, price: str) -> str:
 
 
 def _undercuts(offer: str, classes: str, price: str) -> bool:
-    theirs, ours = _AMOUNT.search(offer[:NEAR_CHARS]), _AMOUNT.search(price)
+    theirs, ours = BARE_PRICE.search(offer[:NEAR_CHARS]), BARE_PRICE.search(price)
     if not theirs or not ours or len(offer) > NEAR_CHARS or _hundredths(theirs[0]) >= _hundredths(ours[0]):
         return False
     before, after = offer[: theirs.start()].strip(), offer[theirs.end() :].strip()
@@ -192,4 +193,4 @@ def _is_struck_in_part(element: Element) -> bool:
     parent = element.getparent()
     if parent is not None and parent.tag in STRUCK_TAGS:
         return True
-    return len(element) > 0 and any((own.text or "").strip() for own in element.iterdescendants(*STRUCK_TAGS))
+    return len(element) > 0 and any((own.text or "").strip() for own in struck_parts(element))

@@ -398,6 +398,16 @@ def test_a_price_with_a_new_sale_price_beside_it_is_not_the_one_to_pay(markup, t
     assert "the sale price" in row.problems[0]
 
 
+@pytest.mark.parametrize("currency", ["zł", "kr", "CHF", "EUR"])
+def test_a_sale_price_is_seen_in_a_currency_that_has_no_symbol(currency):
+    def priced(number, sale=""):
+        return stall_page(number, offer=f'<b class="price">{goods(number)["price"][1:]} {currency}</b>{sale}')
+
+    page = priced(500, f'<span class="sale-price">5.00 {currency}</span>')
+    row = Extractor(stall_wrapper(taught=False, draw=priced))(page)
+    assert (row.status, row.fields["price"]) == ("partial", None)
+
+
 @pytest.mark.parametrize(
     "other",
     [

@@ -15,11 +15,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from induction.learn.columns.captions import has_content
-from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, date_span, kind_of, may_be_caption
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, date_span, kind_of, may_be_caption
 from induction.learn.shares import NEARLY_ALL
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Rule, cut_text
 from induction.wrapper.profile import has_digit
+from induction.wrapper.values.prices import PRICE
 
 SEPARATORS = ("·", "•", "▪", "|", "›", "»", ";", " - ", " – ", " — ", " / ", "、", "，", ", ")
 """What sites put between the values in one text, the least ambiguous first."""

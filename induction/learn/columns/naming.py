@@ -28,7 +28,7 @@ from induction.learn.columns.lexicon import (
     words_of,
 )
 from induction.learn.columns.profile import LINK_FOLDER
-from induction.learn.columns.types import LINE_CHARS, PRICE, SHORT_CHARS, is_date, kind_of
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_date, kind_of
 from induction.learn.rank.features import (
     copies,
     inner_elements,
@@ -45,6 +45,7 @@ from induction.page.struck import struck_on_page
 from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import COLONS, fold, tokens
 from induction.wrapper.profile import has_digit
+from induction.wrapper.values.prices import PRICE
 
 _CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 _MAX_WORDS = 5

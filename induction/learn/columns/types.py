@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from induction.page.hints import REMEMBERED_NAMES
 from induction.wrapper.profile import is_figure
+from induction.wrapper.values.prices import FIGURE, PRICE
 
 _WORD = r"[^\W\d_]"
 _DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er|º|\.)?"
@@ -78,22 +79,15 @@ LINE_CHARS = 200
 SHORT_CHARS = 60
 """A caption, a name, or a text that is there to give a date, is no longer than this."""
 
-_SIGN = r"(?:[A-Z]{0,3} ?[$€£¥₹₽₩₺₴₸₫₱฿￥]|RM|Rs\.?|Rp\.?|R\b|kr\.?)"
-_CODE = (
-    r"(?:USD|EUR|GBP|[ACN][UAZ]D|CHF|[SND][EOK]K|PLN|CZK|HUF|RON|RUB|BYN|UAH|KZT|INR|JPY|CNY|BRL|MXN|ZAR|AED|TRY"
-    r"|TL|zł|Kč|Ft|lei|руб\.?|грн\.?|[円元원])"
-)
-_FIGURE = r"\d(?:[\d.,' \u202f]*\d)?[KkMm]?"
-PRICE = re.compile(rf"(?:{_SIGN}|{_CODE}) ?{_FIGURE}(?: {_CODE})?|{_FIGURE} ?(?:{_SIGN}|{_CODE})(?!\w)")
 _TIME = re.compile(rf"(?:(?:{_WEEKDAY})\.?,? )?(?:(?:{_CLOCK})[ ,–-]*)+", re.IGNORECASE)
 _KINDS = {
     "website": re.compile(r"(?:https?://|www\.)\S+"),
     "email": re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+"),
-    "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{_FIGURE}))?(?: ?\*)?"),
+    "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{FIGURE}))?(?: ?\*)?"),
     "rating": re.compile(r"\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)\D*|[★☆]+"),
     "phone": re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}"),
     "year": re.compile(r"(?:19|20)\d\d"),
-    "number": re.compile(rf"[#(+-]?{_FIGURE}[%)]?"),
+    "number": re.compile(rf"[#(+-]?{FIGURE}[%)]?"),
 }
 KINDS = (*_KINDS, "date", "time")
 _PLACEHOLDER = re.compile(

@@ -15,7 +15,7 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS
 from induction.learn.columns.nodes import Node, Span
 from induction.learn.columns.profile import markup_names
-from induction.learn.columns.types import PRICE, SHORT_CHARS, is_dateline, kind_of, may_be_caption
+from induction.learn.columns.types import SHORT_CHARS, is_dateline, kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.lists.regions import MAX_JUDGED_RECORDS, Region, has_byline, regions
 from induction.learn.rank.model import model
@@ -29,6 +29,7 @@ from induction.page.paths import classes_of
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import text_size
 from induction.page.xpath import exists, select_elements
+from induction.wrapper.values.prices import PRICE
 
 _FORUM = re.compile(
     r"forum|\bforo\b|fórum|форум|论坛|論壇|掲示板|게시판|\bbbs\b|message ?board|viewtopic|showthread"

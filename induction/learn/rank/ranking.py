@@ -15,7 +15,7 @@ from induction.learn.columns.candidates import candidates, is_unlikely
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.icons import icon_meanings
 from induction.learn.columns.lexicon import concept_of, concepts, names_a_value, words_of
-from induction.learn.columns.types import KINDS, PRICE, SHORT_CHARS, kind_of
+from induction.learn.columns.types import KINDS, SHORT_CHARS, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import (
     column_features,
@@ -29,6 +29,7 @@ from induction.learn.rank.features import (
 from induction.learn.rank.model import Features, model
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.tokens import COLONS
+from induction.wrapper.values.prices import PRICE
 
 # The chances of being wanted at which a column is kept: at all, without a name, and in spite of a flaw.
 SOME_WORTH, FAIR_WORTH, HIGH_WORTH = 0.01, 0.07, 0.25

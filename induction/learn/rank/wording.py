@@ -7,7 +7,6 @@
 The proof of a column rests on these where no page that was seen before gives its known value.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from induction.learn.columns.captions import captions_of
@@ -30,13 +29,13 @@ from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.profile import has_digit
 from induction.wrapper.surroundings import (
     NEAR_CHARS,
+    OTHER_ROLE,
     is_other_unit,
     text_after,
     text_before,
     words_for_another_value,
 )
 
-_OTHER_ROLE = re.compile(r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|sponsor)\w* by$")
 # So few may all be gone with their fields.
 _FEW_CAPTIONS = 2
 
@@ -80,9 +79,7 @@ def has_another_role(wanted: Wanted, column: Column, new: Setting) -> bool:
     """Whether the words before it say what is by someone, and that is no longer the page: "Photo by"."""
     if new.caption == wanted.trace.setting.caption or not (column.cut.after or column.is_labelled):
         return False
-    return _OTHER_ROLE.search(new.caption) is not None and not _OTHER_ROLE.search(
-        wanted.trace.setting.caption
-    )
+    return bool(OTHER_ROLE.search(new.caption)) and not OTHER_ROLE.search(wanted.trace.setting.caption)
 
 
 def with_candidates(column: Column) -> list[Column]:
@@ -124,14 +121,16 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
 
 def are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:
     """Where a site has changed its language, an unknown caption says nothing for a column or against it."""
-    kept = wanted.captions & column.pages.remembered(template_phrases)
-    return len(kept) < SOME * len(wanted.captions) and not have_meaning(map(terms_of, captions))
+    return _are_gone(wanted.captions, column.pages) and not have_meaning(map(terms_of, captions))
 
 
 def has_new_wording(wanted: Wanted, column: Column) -> bool:
     """Whether most of the template's captions are gone, and not just the field's."""
-    kept = wanted.other_captions & column.pages.remembered(template_phrases)
-    return len(wanted.other_captions) > _FEW_CAPTIONS and len(kept) < SOME * len(wanted.other_captions)
+    return len(wanted.other_captions) > _FEW_CAPTIONS and _are_gone(wanted.other_captions, column.pages)
+
+
+def _are_gone(captions: frozenset[str], pages: PageSet) -> bool:
+    return len(captions & pages.remembered(template_phrases)) < SOME * len(captions)
 
 
 def template_phrases(pages: PageSet) -> set[str]:

@@ -18,14 +18,7 @@ from induction.learn.columns.column import Column, match_key, texts_of
 from induction.learn.columns.cuts import Cut, shared_tokens
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
-from induction.learn.columns.types import (
-    LINE_CHARS,
-    PRICE,
-    SHORT_CHARS,
-    calendar_words,
-    is_placeholder,
-    kind_of,
-)
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, calendar_words, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
@@ -35,6 +28,7 @@ from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
 from induction.wrapper.profile import is_figure
+from induction.wrapper.values.prices import PRICE
 
 MAX_RULES = 3
 MAX_TRIES = 60

@@ -18,7 +18,7 @@ from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.cuts import Cut
-from induction.learn.columns.types import KINDS, PRICE, date_span, kind_of
+from induction.learn.columns.types import KINDS, date_span, kind_of
 from induction.learn.lists.members import link_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
@@ -31,6 +31,7 @@ from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
 from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
+from induction.wrapper.values.prices import PRICE
 from induction.wrapper.values.ranges import end_of
 
 # With fewer distinct values, words that all have may be their own.
