@@ -776,3 +776,20 @@ def test_a_counted_rule_goes_on_counting_the_same_things_under_new_names():
     result, _ = morning(wrapper, [without_names(filed(number)) for number in OLD])
     rows = [Extractor(result.candidate)(without_names(filed(number))) for number in NEW]
     assert column(rows, "kind") == list(map(kind, NEW))
+
+
+def test_a_box_that_held_only_the_value_on_the_known_page_is_not_the_field():
+    def noted(number):
+        badge = '<div class="badge">Pick of the week</div>' if number % 2 else ""
+        box = f'<div class="box">{badge}<div class="note">{note(number)}</div></div>'
+        return stall_page(number, body=f"{story(number)}{box}")
+
+    def note(number):
+        more = ", and each is signed" * (number in OLD)
+        return f"Made for us by {goods(number + 300)['maker']} in a run of {number + 20}{more}"
+
+    pages = list(map(noted, OLD))
+    examples = tuple(Example(f"{n}.html", goods(n) | {"note": note(n)}) for n in range(3))
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
+    _, rows = morning(wrapper, [without_names(noted(number)) for number in (0, *NEW)])
+    assert column(rows, "note") == list(map(note, (0, *NEW)))

@@ -259,17 +259,21 @@ def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
 
 
 def _by_renamed_rule(wanted: Wanted, columns: Sequence[Column]) -> list[Column]:
-    """What the old rule reads with the markup's new names, if that is every known value and no more."""
+    """What the old rule reads with the markup's new names, if that is every known value and no more.
+
+    On a known page a box may hold nothing but the value, so there can be several readings to choose from.
+    """
     holders = [own for own in columns if wanted.seen and len(wanted.agreeing(own)) == len(wanted.seen)]
     if not holders or holders[0].reader is wanted.field:
         return []
+    readings: dict[tuple[tuple[str, ...], ...], Column] = {}
     for holder in holders[:_PLENTY]:
         for field in renamed_fields(wanted.field, holder, min(wanted.seen)):
             column = Column.read(field, holder.pages)
             is_known = len(wanted.agreeing(column)) == len(wanted.seen) and not wanted.surplus(column)
             if is_known and _is_as_full(wanted, column, holder):
-                return [column]
-    return []
+                readings.setdefault(tuple(cell.values for cell in column.cells.values()), column)
+    return list(readings.values())
 
 
 def _is_as_full(wanted: Wanted, column: Column, other: Column) -> bool:
