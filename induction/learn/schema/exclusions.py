@@ -8,9 +8,11 @@ Neither number is the `phone`: one is called otherwise, and the other is of some
 import re
 from statistics import fmean
 
+from lxml.etree import XPath
+
 from induction.learn.columns.column import Column
 from induction.learn.columns.profile import inner_caption
-from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time
+from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
 from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
@@ -28,9 +30,11 @@ from induction.learn.schema.meanings import (
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import is_like_samples
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.model import Element
 from induction.page.tokens import COLONS, fold
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.periods import periods_in
+from induction.wrapper.values.prices import PRICE
 
 _WORD = re.compile(r"[^\W\d]{4,}")
 _COUNT_OF = re.compile(r"\(?\d+(?:[,. ]\d{3})* [^\W\d]{5,}\)?")
@@ -39,6 +43,7 @@ _SHORT_CAPTION = 5
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
 _MEASURES = frozenset({"size", "count", "sku", "id"})
 _FEW_SUBJECTS = 3
+_FEW_WORDS_CHARS = 25
 _WORDS_FOR_OTHERS = (
     "relat",
     "similar",
@@ -50,7 +55,8 @@ _WORDS_FOR_OTHERS = (
     "competit",
     "more",
 )
-_FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration"})
+_OPTIONS_BESIDE = XPath('../option | ..//input[@type="radio"]')
+_FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration", "availability"})
 
 
 def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
@@ -59,6 +65,7 @@ def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _is_called_otherwise(request, row, own)
         or _is_of_something_else(request, row, own)
         or _has_another_look(request, row, own.column)
+        or _needs_the_very_name(request, row, own.column)
         or _has_another_extent(request, row, own)
         or is_in_another_unit(request.name, own.column)
     )
@@ -198,7 +205,7 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_first = features["opens_list"] and column.is_shown and not column.many
     if request.spec.many and is_first and not row["in_place"]:
         return True
-    if _is_another_name_for_the_page(request, row, own):
+    if _is_another_name_for_the_page(request, row, own) or _is_part_of_a_choice(request, column):
         return True
     # A few pages share words by chance, as the "Opel" of "2010 Opel Corsa".
     if (
@@ -216,13 +223,27 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if meaning.look == "prose" and _is_one_line(column):
         return True
-    if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _ends_in_the_headline(column)):
+    if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _is_whole_trail(column)):
         return True
     if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
         return True
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
     return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
+
+
+def _is_part_of_a_choice(request: Request, column: Column) -> bool:
+    """Whether it is one of the sizes or colours that a form offers, for a field that has a single value."""
+    if request.spec.many or not column.is_shown:
+        return False
+    holders = (cell.nodes[0].holder for _, cell in column.sample)
+    return fmean(map(_is_among_options, holders)) > MOST
+
+
+def _is_among_options(holder: Element) -> bool:
+    if holder.tag in ("label", "option"):
+        return len(_OPTIONS_BESIDE(holder)) > 1
+    return len(holder.findall(".//option")) > 1
 
 
 def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) -> bool:
@@ -253,7 +274,7 @@ def _holds_the_headline(column: Column) -> bool:
     return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
 
 
-def _ends_in_the_headline(column: Column) -> bool:
+def _is_whole_trail(column: Column) -> bool:
     """Whether it is a whole trail, as "Home / Lamps / Tin lamp" is, or the last step of one."""
     if column.pages.outer or column.is_marked:
         return False
@@ -262,14 +283,15 @@ def _ends_in_the_headline(column: Column) -> bool:
     for index, cell in column.sample:
         title = next(iter(units[index].headings), "") or units[index].leaves[headlines[index]].text
         is_part = column.whole is not None and cell.values[-1] in title
-        found.append(is_part or cell.values[-1].endswith(title))
+        is_trail = len(cell.nodes[0].holder.findall("li")) > 1 and not column.many
+        found.append(is_part or is_trail or cell.values[-1].endswith(title))
     return fmean(found) > MOST
 
 
 def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     """Whether its values are unlike the meaning's or the samples. For some, the very name outweighs that."""
     look = request.meaning.look
-    if look == "count" and min(map(len, column.texts)) > SHORT_CHARS:
+    if look == "count" and all(len(text) > SHORT_CHARS or PRICE.search(text) for text in column.texts):
         return True
     if look in KINDS and not row["look"] and min(map(len, column.texts)) > LINE_CHARS:
         return True
@@ -298,6 +320,21 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
         return True
     is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
     return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
+
+
+def _needs_the_very_name(request: Request, row: Features, column: Column) -> bool:
+    """A word that only resembles it makes no amount the `parking`, nor a few words the `description`."""
+    look = request.meaning.look
+    if row["caption_covered"] == 1 or request.spec.samples:
+        return False
+    if look == "prose":
+        return max(map(len, column.texts)) < _FEW_WORDS_CHARS
+    is_backed = look == "price" or row["markup_covered"] == 1 or row["twin_covered"] == 1
+    return not is_backed and all(map(_is_amount_or_share, column.texts))
+
+
+def _is_amount_or_share(text: str) -> bool:
+    return kind_of(text) == "price" or (is_figure(text) and text.endswith("%"))
 
 
 def _repeated_share(items: Column) -> float:

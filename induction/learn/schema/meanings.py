@@ -274,8 +274,8 @@ def _is_same_word(a: str, b: str) -> bool:
         return a == b
     is_inflected = len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1])
     is_inflected = is_inflected or len({_ENDING.sub("", word) for word in (a, b)}) == 1
-    # "address" has no "dress" in it.
-    is_part = long.startswith(short) or long.find(short) >= _SHORTEST_PART
+    # "address" has no "dress" in it, nor "proportional" a "port".
+    is_part = long.startswith(short) or long[_SHORTEST_PART:].endswith(short)
     # "metre" and "meter"
     return is_part or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
 

@@ -2,6 +2,12 @@
 
 import pytest
 
+from induction.learn.columns.column import Column
+from induction.learn.columns.units import PageSet
+from induction.learn.schema.exclusions import _is_part_of_a_choice, _is_whole_trail
+from induction.learn.schema.request import Request
+from induction.page.parse import parse
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import name, page, pages, taught, title, word
 
@@ -116,3 +122,44 @@ def test_a_subjects_bare_name_is_the_headline():
         return rows(number, {"Product line": words(number)}) + f"<p><span>{3 + number} books</span></p>"
 
     assert values(body, "book") == values(body, "product") == [title(20)]
+
+
+NEAR_MISSES = {
+    "ports": lambda number: f'<p><span class="text-proportional">{words(number)}</span></p>',
+    "institution": lambda number: f"<p><b>Institutional grant:</b> <i>{30 + number}%</i></p>",
+    "availability": lambda number: f"<p><b>Also available in:</b> <i>{word(number)}</i></p>",
+    "description": lambda number: f'<p><span class="description">{word(number)}</span></p>',
+    "num_reviews": lambda number: f'<p class="reviews">{price(number)} for any review</p>',
+}
+
+
+@pytest.mark.parametrize("field", NEAR_MISSES)
+def test_a_value_that_is_near_the_name_but_of_another_sort(field):
+    assert values(lambda number: rows(number, {}) + NEAR_MISSES[field](number), field) == [None]
+
+
+def read(markup, xpath):
+    documents = [parse(own) for own in pages(lambda number: markup + rows(number, {}))]
+    return Column.read(Field("", (Rule(xpath),)), PageSet.of(documents))
+
+
+@pytest.mark.parametrize(
+    ("markup", "xpath", "is_part"),
+    [
+        (
+            '<p><input type="radio"><label>S</label><input type="radio"><label>M</label></p>',
+            "//label[1]",
+            True,
+        ),
+        ('<p><input type="radio"><label>One size</label></p>', "//label", False),
+        ("<p>Size: <b>M</b></p>", "//p/b", False),
+    ],
+)
+def test_one_of_a_forms_options_is_not_the_size(markup, xpath, is_part):
+    assert _is_part_of_a_choice(Request("size", Spec()), read(markup, xpath)) is is_part
+
+
+def test_a_whole_trail_of_links_is_no_category():
+    trail = "<ol><li>Home</li> <li>Lighting</li></ol>"
+    assert _is_whole_trail(read(trail, "//ol"))
+    assert not _is_whole_trail(read(trail, "//ol/li[2]"))
