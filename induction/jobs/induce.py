@@ -20,6 +20,7 @@ from induction.learn.sampling import Sampler
 from induction.learn.schema.files import read_schema, schema_like
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching, teaching_of
 from induction.learn.teach.schema import part_about
+from induction.maintain.health import read_sample
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
@@ -30,6 +31,7 @@ from induction.maintain.inherit import (
     with_idle_retired,
     with_layouts_kept,
 )
+from induction.maintain.leaps import leapt_prices
 from induction.maintain.merge.matches import idle_schema_notes
 from induction.page.model import Page
 from induction.report.induction import write_report
@@ -129,7 +131,8 @@ def induce_pages(
     before = site.store.current_version()
     induction, follows, problems = learn_wrapper(site, pages, teaching, settings)
     pinned = site.store.current_version() if site.store.is_pinned() else None
-    saved = site.store.save(induction.wrapper, follows=follows)
+    renews = bool(follows and leapt_prices(read_sample(follows, sampled_pages(induction))))
+    saved = site.store.save(induction.wrapper, follows=follows, renews=renews)
     return Induced(
         saved,
         is_new=saved.version != before,

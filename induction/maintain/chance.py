@@ -37,18 +37,19 @@ def excess_p_value(before: Rate, now: Rate) -> float:
     return ways / comb(before.pages + now.pages, seen)
 
 
-def onset(before: Rate, flags: Sequence[bool]) -> Onset:
+def onset(before: Rate, flags: Sequence[bool], *, may_be_sparse: bool = False) -> Onset:
     """The run of newest pages in which the symptom stands out most; `flags` are newest first.
 
     Old captures behind a recent change would dilute it, so every run is tested, against the baseline
     and the older pages together. Runs overlap, and count as about log2(n) separate looks.
+    Most of a run's pages must have the symptom, unless it `may_be_sparse`.
     """
     whole = Rate(sum(flags), len(flags))
     best = Onset(excess_p_value(before, whole), whole)
     seen = 0
     for pages, flag in enumerate(flags[:-1], 1):
         seen += flag
-        if flag and seen >= _MIN_RUN and 2 * seen > pages and not flags[pages]:
+        if flag and seen >= _MIN_RUN and (may_be_sparse or 2 * seen > pages) and not flags[pages]:
             rest = Rate(before.seen + whole.seen - seen, before.pages + whole.pages - pages)
             run = Rate(seen, pages)
             p_value = max(excess_p_value(before, run) ** 2, excess_p_value(rest, run)) * log2(len(flags))

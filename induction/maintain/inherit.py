@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from induction.learn.baseline import with_baseline
 from induction.learn.carry import fill_rate
+from induction.learn.columns.units import PageSet
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST
@@ -65,7 +66,7 @@ def missed_notes(induction: Induction) -> list[str]:
     """A sentence for the fields that a person asked for, and that the sampled pages no longer give."""
     wrapper = induction.wrapper
     names: dict[str, None] = {}
-    for template, idle in _idle_fields(induction):
+    for template, idle, _ in _idle_fields(induction):
         asked = (name for name in idle if is_asked_for(name, template, wrapper.teaching))
         names |= dict.fromkeys((*missed_fields(template, wrapper.teaching), *asked))
     return [missed_note(wrapper.site, list(names))] if names else []
@@ -74,9 +75,9 @@ def missed_notes(induction: Induction) -> list[str]:
 def with_idle_retired(induction: Induction) -> Induction:
     """Found fields that the sampled pages no longer give are null from now on, with no problem."""
     templates = list(induction.wrapper.templates)
-    for template, idle in _idle_fields(induction):
+    for template, idle, pages in _idle_fields(induction):
         unasked = [name for name in idle if not is_asked_for(name, template, induction.wrapper.teaching)]
-        templates[templates.index(template)] = with_retired(template, unasked, {})
+        templates[templates.index(template)] = with_retired(template, unasked, {}, pages)
     wrapper = replace(induction.wrapper, templates=tuple(templates))
     return dataclasses.replace(induction, wrapper=wrapper)
 
@@ -88,18 +89,23 @@ def retired_notes(before: Wrapper | None, after: Wrapper) -> list[str]:
     return [retired_note(names)] if before and names else []
 
 
-def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str]]]:
-    """For each sampled template, the names of the usual fields that give nothing now."""
-    newest = {template.name: template for template in reversed(induction.wrapper.templates)}
+def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str], PageSet]]:
+    """Each sampled template's newest layout, its usual fields that give nothing now, and its pages."""
+    templates = induction.wrapper.templates
+    newest = {template.name: template for template in reversed(templates)}
     for template in (newest[name] for name in induction.samples if name in newest):
-        pages, idle = induction.samples[template.name].pages, []
-        for field in template.fields:
+        earlier = [own for own in templates if own.name == template.name and own is not template]
+        units = induction.samples[template.name].pages.units
+        fits = (route(templates, unit.scope) for unit in units)
+        own = (unit for unit, fit in zip(units, fits, strict=True) if not (fit and fit.template in earlier))
+        pages, idle = PageSet(list(own)), []
+        for field in template.fields if pages.units else ():
             was_usual = field.profile is not None and field.profile.fill > MOST and not field.absent
             # A person's own rule that finds nothing is reported as such.
             is_edited = any(edit.is_within("fields", field.name) for edit in template.edits)
             if was_usual and not (is_edited or field.may_be_empty or fill_rate(field, pages)):
                 idle.append(field.name)
-        yield template, idle
+        yield template, idle, pages
 
 
 def sampled_pages(induction: Induction) -> list[Document]:

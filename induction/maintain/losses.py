@@ -8,10 +8,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from induction.learn.columns.units import PageSet
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
 from induction.wrapper.places import column_name, named_fields, with_fields_changed
 from induction.wrapper.teaching import RECORDS, Teaching
+from induction.wrapper.witnesses import why_expected
 
 NO_LIST = "/*[false()]"
 """The rule of a main list that was lost. It keeps the columns, and selects nothing."""
@@ -65,11 +67,22 @@ def is_asked_for(name: str, template: Template, teaching: Teaching | None) -> bo
     return any(f"{other}.".startswith(f"{name}.") for other in edited)
 
 
-def with_retired(template: Template, names: Collection[str], idle: Mapping[str, Field]) -> Template:
-    """`idle` are fields whose old rules find nothing. They stay, and so read the value if it comes back."""
+def with_retired(
+    template: Template, names: Collection[str], idle: Mapping[str, Field], pages: PageSet
+) -> Template:
+    """`idle` are fields whose old rules find nothing. They stay, and so read the value if it comes back.
+
+    A field of which the `pages` still speak becomes minor: rows say why it is null, and stay `ok`.
+    """
+    traces = template.baseline.fields if template.baseline else {}
 
     def retired(name: str, field: Field) -> Field:
-        return replace(idle.get(name, field), absent=True) if name in names else field
+        if name not in names:
+            return field
+        field = idle.get(name, field)
+        witnesses = traces[name].witnesses if name in traces else None
+        is_spoken_of = witnesses and any(why_expected(field, witnesses, unit.scope) for unit in pages.units)
+        return replace(field, absent=True, minor=field.minor or bool(is_spoken_of))
 
     template = with_fields_changed(template, retired)
     if RECORDS in names:

@@ -14,6 +14,7 @@ from induction.maintain.health import (
     matched_share,
     read_sample,
 )
+from induction.maintain.leaps import leapt_prices
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
 from induction.maintain.merge.matches import idle_edit_notes
 from induction.maintain.merge.unread import unwanted_pages
@@ -78,6 +79,12 @@ def _check(
         reason = f"A check needs {MIN_PAGES} readable pages, and found {len(readings)}. Add fresh pages."
         is_bad = verdict.matched != 1
         return CheckResult(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
+    if names := ", ".join(leapt_prices(readings)):
+        reason = (
+            f"On every known page, a price is over three times or under a third of what it was: {names}. "
+            f"If it is still the price, run `induction induce {current.site}`."
+        )
+        return CheckResult(replace(verdict, verdict="held", needs_person=True, reasons=[reason]))
     drifts = find_drifts(current, readings)
     if drifts and written:
         _excuse_edits(readings, written)

@@ -28,13 +28,15 @@ from induction.maintain.losses import is_asked_for, read_names, with_retired
 from induction.maintain.repair import Doubts, Repair
 from induction.page.metadata import Origin
 from induction.page.model import Document
-from induction.wrapper.baseline import Trace
+from induction.wrapper.baseline import TextLimits, Trace, checksum
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.routing import fit
 
 # Pages that have nearly all of a template's marks are still of its layout.
 _SAME_LAYOUT_SHARE = 0.9
+# While other new pages have them all, the few that some lack are optional parts, such as a price.
+_OPTIONAL_PARTS_SHARE = 0.65
 # A rule that fails on this share of the newest pages cannot be left in place.
 _BROKEN_SHARE = 0.8
 # A value that is missing from fewer has only become rarer.
@@ -77,7 +79,7 @@ def rebuild(
     strangers = [reading.document for reading in changed if reading.template is None]
     for template in current.templates:
         documents = [reading.document for reading in changed if reading.template is template]
-        if documents and _keeps_layout(template, documents):
+        if documents and _keeps_layout(template, documents, template.name not in vanished):
             draft.amend(template, documents, _doubts([d for d in drifts if d.template is template]))
         else:
             strangers += documents
@@ -274,7 +276,7 @@ class _Draft:
             baseline=old.baseline,
         )
         unasked = [name for name in repair.lost if not is_asked_for(name, old, self.current.teaching)]
-        new = with_retired(new, unasked, repair.idle)
+        new = with_retired(new, unasked, repair.idle, layout.sample.pages)
         signs = old_signs(old, new, layout.sample.documents)
         new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
         new = with_baseline(new, layout.sample, self.current.match_rate)
@@ -313,10 +315,22 @@ def _as_strict_as(old: Template, new: Template) -> Template:
         after = replace(after, ended=before.ended)
     traces = {name: _as_wary_as(before.fields.get(name), trace) for name, trace in after.fields.items()}
     after = replace(after, fields=traces)
+    # With none of the old fields, the pages are of another kind.
+    if read_names(new) or not read_names(old):
+        after = replace(after, text_limits=_no_lower_limits(before.text_limits, new))
     if after.troubled and before.troubled is not None:
         usual = ceil(after.pages * before.troubled / before.pages)
         after = replace(after, troubled=min(after.troubled, usual))
     return replace(new, baseline=after)
+
+
+def _no_lower_limits(old: TextLimits | None, new: Template) -> TextLimits | None:
+    """A text that was far too short is so in a new theme too, however many of tonight's pages have one."""
+    limits = new.baseline.text_limits if new.baseline else None
+    if old is None or new.content is None or new.content.optional:
+        return limits
+    limits = limits or TextLimits(0, 0, notices=old.notices, rule=checksum(new.content))
+    return replace(limits, least=max(limits.least, old.least), short=max(limits.short, old.least))
 
 
 def _as_wary_as(old: Trace | None, new: Trace) -> Trace:
@@ -349,9 +363,10 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     return is_short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
-def _keeps_layout(template: Template, documents: Sequence[Document]) -> bool:
+def _keeps_layout(template: Template, documents: Sequence[Document], is_in_use: bool) -> bool:
     fits = [fit(template, document.root) for document in documents]
-    return fmean(found.share if found else 0.0 for found in fits) >= _SAME_LAYOUT_SHARE
+    share = fmean(found.share if found else 0.0 for found in fits)
+    return share >= (_OPTIONAL_PARTS_SHARE if is_in_use else _SAME_LAYOUT_SHARE)
 
 
 def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:

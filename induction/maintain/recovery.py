@@ -1,8 +1,9 @@
 """What a night does once it has seen drift: build a candidate, try it, and give the verdict."""
 
 import dataclasses
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -40,6 +41,7 @@ _WHOLE_SITE_SHARE = 0.8
 # A repair that leaves this share of the rows not `ok` is not the whole answer.
 _TROUBLED_SHARE = 0.25
 _ODD_PAGES = 2
+_FIGURES = re.compile(r"\d+")
 _TAKEOVER = "The pages are of a new template, which does not seem to succeed any of the old ones."
 
 
@@ -247,21 +249,25 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions or not (trial.passed or losses.guessed or _changes_rows(attempt)):
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
-        return CheckResult(replace(held, reasons=[*troubles, *_commonest_problem(alarms), advice]))
+        harmed = dict.fromkeys(own for drift in alarms for own in drift.readings)
+        return CheckResult(replace(held, reasons=[*troubles, *_commonest_problem(harmed), advice]))
     wrapper, verdict = _described(held, current, attempt)
     proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
     lost = list(losses.sentences(current.site))
     if not trial.passed or _is_takeover(attempt, alarms):
-        troubles = [*(f"With the candidate: {sentence}" for sentence in lost), *troubles]
+        left = [*lost, *_commonest_problem([] if lost else [after for _, after in attempt.pairs])]
+        troubles = [*(f"With the candidate: {sentence}" for sentence in left), *troubles]
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
         diff = diff_wrappers(current, proposal or wrapper)
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
         return CheckResult(verdict, proposal or wrapper, attempt.notes)
     troubles = [*lost, *troubles]
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
-    is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * verdict.pages
+    is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * len(attempt.pairs)
     if is_suffering and not losses.missed:
-        troubles.append(f"Still not `ok` with the new version: {troubled} of the {verdict.pages} pages.")
+        troubles.append(
+            f"Still not `ok` with the new version: {troubled} of the {len(attempt.pairs)} changed pages."
+        )
     # In a new layout some found fields are always lost. In the old one, a look-alike is worth a look.
     is_replaced = any(step.repair.guesses and _is_amended(step) for step in candidate.successions)
     verdict = replace(
@@ -287,10 +293,13 @@ def _changes_rows(attempt: _Attempt) -> bool:
     )
 
 
-def _commonest_problem(alarms: Sequence[Drift]) -> Iterator[str]:
-    readings = dict.fromkeys(own for drift in alarms for own in drift.readings if own.template)
-    for problem, count in Counter(own.cause for own in readings if own.cause).most_common(1):
-        yield f"The commonest problem, on {count} of the pages: {problem}."
+def _commonest_problem(readings: Iterable[CheckedPage]) -> Iterator[str]:
+    causes = defaultdict(list)
+    for reading in readings:
+        if reading.cause:
+            causes[_FIGURES.sub("", reading.cause)].append(reading.cause)
+    if commonest := max(causes.values(), key=len, default=None):
+        yield f"The commonest problem, on {len(commonest)} of the pages: {commonest[0]}."
 
 
 def _needs_person(drift: Drift, losses: _Losses, is_refused: bool) -> bool:

@@ -88,10 +88,11 @@ class WrapperStore:
             return Current(wrapper, None)
         return Current(with_edits_recorded(written, wrapper), written)
 
-    def save(self, wrapper: Wrapper, *, follows: Wrapper | None = None) -> Wrapper:
+    def save(self, wrapper: Wrapper, *, follows: Wrapper | None = None, renews: bool = False) -> Wrapper:
         """Make `wrapper` the current version, unless the current one already has the same rules.
 
         `follows` is the version whose edits it has. It is refused if there are newer ones.
+        One that `renews` an outdated baseline is written even with the same rules.
         """
         with self._locked():
             if follows and self._is_edited_since(follows):
@@ -99,7 +100,7 @@ class WrapperStore:
                     f"{self.path(self.load().version)}: edited while the induction ran, so no version was "
                     "written over it. Run the command again."
                 )
-            return self._add(wrapper)
+            return self._add(wrapper, renews=renews)
 
     def succeed(self, checked: Wrapper, wrapper: Wrapper) -> Wrapper | None:
         """`save`, but only while `checked` is still the current version and is not pinned."""
@@ -173,9 +174,9 @@ class WrapperStore:
                 )
             return self._add(candidate, is_candidate=True)
 
-    def _add(self, wrapper: Wrapper, *, is_candidate: bool = False) -> Wrapper:
+    def _add(self, wrapper: Wrapper, *, is_candidate: bool = False, renews: bool = False) -> Wrapper:
         current = self.current()
-        if current and same_rules(current, wrapper):
+        if current and same_rules(current, wrapper) and not renews:
             return current
         provenance = replace(
             wrapper.provenance,

@@ -17,8 +17,9 @@ _NAMES = '-expired|_expired|--closed|-filled"'
 _WORDS = (
     "has expired|is expired|now expired|has closed|now closed|pplications closed|has been filled"
     "|o longer available|o longer accepting|o longer active|ist abgelaufen|icht mehr verfügbar"
-    "|icht mehr aktuell|a expiré|plus disponible|pourvue|ha caducado|ha expirado|a no está disponible"
-    "|è scadut|expirou|is verlopen|wygasł|в архиве|掲載を終了|掲載終了|已过期"
+    "|icht mehr aktuell|bereits besetzt|wurde besetzt|a expiré|plus disponible|pourvue|ha caducado"
+    "|ha expirado|a no está disponible|è scadut|expirou|is verlopen|wygasł|в архиве"
+    "|掲載を終了|掲載終了|已过期"
 )
 # Only a leftmost search uses vector instructions.
 _SEARCH = BytesAhoCorasick(f"{_NAMES}|{_WORDS}".encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)

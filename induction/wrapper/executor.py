@@ -193,7 +193,7 @@ def _fields(
         doubts: list[str] = []
         value = read_field(own, scope, origin, doubts)
         trace = traces.get(own.name)
-        if trace and trace.witnesses and not doubts and not (own.absent and value is None):
+        if trace and trace.witnesses and not doubts:
             value = witnessed(own, value, trace.witnesses, scope, doubts)
         (remarks if own.spares_its_row else problems).extend(doubts)
         values[own.name] = value

@@ -101,8 +101,8 @@ class Field(Stored, frozen=True):
 
     @property
     def spares_its_row(self) -> bool:
-        """A minor field that has lost its rule is still a problem."""
-        return self.minor and bool(self.rules)
+        """A minor field that has lost its rule is still a problem, until it is retired."""
+        return self.minor and (self.absent or bool(self.rules))
 
 
 def read_fields(

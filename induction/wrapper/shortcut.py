@@ -194,7 +194,7 @@ def _read_paths(template: Template) -> Iterator[tuple[str, int]]:
             rules += witnesses.declared
             if witnesses.reach and field.rules:
                 yield field.rules[0].xpath, witnesses.reach
-            if witnesses.caption and not (field.profile and field.profile.always):
+            if witnesses.caption and (field.absent or not (field.profile and field.profile.always)):
                 yield caption_xpath(witnesses.caption), 0
         yield from ((rule.xpath, _members_climb(field.members)) for rule in rules)
     for layout in template.records:

@@ -19,7 +19,7 @@ from induction.wrapper.baseline import Witnesses
 from induction.wrapper.fields import Field, quoted, rule_texts
 from induction.wrapper.scope import Scope, node_text
 from induction.wrapper.values.periods import periods_in
-from induction.wrapper.values.prices import BARE_PRICE
+from induction.wrapper.values.prices import BARE_PRICE, hundredths
 
 NEAR_CHARS = 30
 """A longer text beside a value is no caption or unit."""
@@ -47,7 +47,6 @@ _SALE = re.compile(
     r"|soldes?|maintenant|offerta)\b"
 )
 _SAVING = re.compile(r"\b(?:sav(?:e|ings?)|off|discount|badge|shipping|delivery)\b")
-_CENTS = re.compile(r"[.,]\d\d(?!\d)")
 # A caption, a sign, a figure and its cents.
 _PRICE_PARTS = 4
 # A caption may gain these and still name the price to pay, the page's own date or its author.
@@ -159,7 +158,7 @@ def _sale_price_beside(element: Element, price: str) -> str:
 
 def _undercuts(offer: str, classes: str, price: str) -> bool:
     theirs, ours = BARE_PRICE.search(offer[:NEAR_CHARS]), BARE_PRICE.search(price)
-    if not theirs or not ours or len(offer) > NEAR_CHARS or _hundredths(theirs[0]) >= _hundredths(ours[0]):
+    if not theirs or not ours or len(offer) > NEAR_CHARS or hundredths(theirs[0]) >= hundredths(ours[0]):
         return False
     before, after = offer[: theirs.start()].strip(), offer[theirs.end() :].strip()
     # "-£3", "Save £3" and "£3 a month" are not what the thing costs.
@@ -167,12 +166,6 @@ def _undercuts(offer: str, classes: str, price: str) -> bool:
         return False
     words = " ".join(name_words(f"{before} {classes}"))
     return _SALE.search(words) is not None and not _SAVING.search(words)
-
-
-def _hundredths(amount: str) -> int:
-    """Only to tell which of two amounts is lower."""
-    digits = int(re.sub(r"\D", "", amount))
-    return digits if _CENTS.search(amount) else 100 * digits
 
 
 def _new_caption(element: Element, names: str) -> str:

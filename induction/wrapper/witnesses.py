@@ -8,6 +8,7 @@ both values as the reason. If its rule found nothing, the caption would say that
 
 from induction.page.paths import literal
 from induction.page.row import Value
+from induction.page.tokens import COLONS
 from induction.wrapper.baseline import Witnesses, checksum
 from induction.wrapper.fields import Field, field_texts, quoted, rule_texts, says_blank
 from induction.wrapper.scope import Scope
@@ -21,7 +22,7 @@ def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, pr
         doubt = why_expected(field, witnesses, scope)
     else:
         doubt = why_another(field, witnesses, scope) or _contradiction(field, witnesses, scope)
-    if not doubt or witnesses.rule != checksum(field.rules[:1]):
+    if not doubt or (field.rules and witnesses.rule != checksum(field.rules[:1])):
         return value
     problems.append(f"{field.name}: {doubt}")
     return None
@@ -29,11 +30,10 @@ def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, pr
 
 def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """For a field with no value: what on the page says that it has one, if anything does."""
-    if not field.rules or says_blank(field, scope):
+    if says_blank(field, scope):
         return ""
-    first = field.rules[0]
     # An empty cell is the site's own way to say that there is no value.
-    has_cell = not (first.after or first.json) and scope.has(first.xpath)
+    has_cell = any(not (rule.after or rule.json) and scope.has(rule.xpath) for rule in field.rules[:1])
     if witnesses.caption and not has_cell and _shows(witnesses.caption, scope):
         return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
     if witnesses.together and (declared := declared_texts(witnesses, scope)):
@@ -43,14 +43,23 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
 
 def _shows(caption: str, scope: Scope) -> bool:
     """Most pages that lack a value lack its caption's words too, which is far quicker to see."""
-    if not all(word in scope.raw_text for word in caption.split()):
+    words = _without_colon(caption)
+    if not all(word in scope.raw_text for word in words.split()):
         return False
     # The same words in a link are a tag or a menu's item, unless the link heads a row.
-    return any(scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"))
+    for text in scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"):
+        if text == caption or (text.startswith(words) and text[len(words) :].lstrip().startswith(COLONS)):
+            return True
+    return False
 
 
 def caption_xpath(caption: str) -> str:
-    return f"//text()[normalize-space()={literal(caption)}]"
+    """Of the texts that may be the caption, or open with it, as "Colour: red" does."""
+    return f"//text()[contains(normalize-space(), {literal(_without_colon(caption))})]"
+
+
+def _without_colon(caption: str) -> str:
+    return caption.rstrip("".join(COLONS)).strip()
 
 
 def declared_texts(witnesses: Witnesses, scope: Scope) -> list[str]:

@@ -43,6 +43,7 @@ from induction.learn.rank.ranking import ranked
 from induction.learn.rank.wanted import Wanted
 from induction.learn.rank.wording import template_phrases
 from induction.learn.rules.renamed import renamed_fields
+from induction.learn.schema.clues import twins_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import learn_field, likeness
 from induction.learn.teach.goals import Goal
@@ -102,7 +103,8 @@ def find_columns(
             is_far = is_usurped and column.is_shown and not column.is_labelled and row["near"] < -log(2)
             is_proven = row["proof"] >= (Proof.KNOWN if is_far else needed) and not is_anothers
             # A close call goes to the column that is as far from the headline as the field was.
-            match = Match(column, chance, bool(row["same_offset"]))
+            twins = twins_of(column) if chance >= STANDARD.chance else ()
+            match = Match(column, chance, bool(row["same_offset"]), twins)
             (proven if is_proven else likely)[own].append(match)
         # A rule that still reads the field is not exchanged for another reading of the same values.
         for match in proven[own]:

@@ -7,6 +7,7 @@
 The proof of a column rests on these where no page that was seen before gives its known value.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 
 from induction.learn.columns.captions import captions_of
@@ -103,11 +104,20 @@ def captions_before(column: Column) -> list[str]:
 
 
 def _cut_caption(column: Column) -> str:
-    """A cut needs only a caption's last word, which in "Publié le" says nothing."""
+    """A cut needs only a caption's last word, which is not all of "Publié le" or of "Shipping weight"."""
     if any(term.is_telling for term in terms_of(column.cut.after)):
-        return column.cut.after
+        return _word_before_cut(column) + column.cut.after
     index, _ = column.sample[0]
     return " ".join(caption_of(column, index).split()[-2:])
+
+
+def _word_before_cut(column: Column) -> str:
+    """With its space, if every page has the same one in the same piece of text."""
+    pattern, words = re.compile(rf"([^\W\d]+ ){re.escape(column.cut.after.strip())}"), set()
+    for _, cell in column.sample:
+        found = filter(None, map(pattern.search, cell.nodes[0].holder.itertext()))
+        words.add(next((own[1] for own in found), ""))
+    return words.pop() if len(words) == 1 else ""
 
 
 def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 FIGURE = r"\d(?:[\d.,' \u202f]*\d)?[KkMm]?"
+_CENTS = re.compile(r"[.,]\d\d(?!\d)")
 _SYMBOL = "[$€£¥₹₽₩₺₴₸₫₱฿￥]"
 _ABBREVIATION = r"(?<![^\W\d])(?:RM|Rs\.?|Rp\.?|R\b|kr\.?)"
 _CODE = (
@@ -19,3 +20,9 @@ def _figure_beside(symbol: str) -> re.Pattern[str]:
 PRICE = _figure_beside(f"[A-Z]{{0,3}} ?{_SYMBOL}")
 BARE_PRICE = _figure_beside(_SYMBOL)
 """Without the letters before a symbol, which are a country's in "US $5" but a caption in "WAS $5"."""
+
+
+def hundredths(amount: str) -> int:
+    """Roughly, and only to compare two amounts of one site."""
+    digits = int(re.sub(r"\D", "", amount))
+    return digits if _CENTS.search(amount) else 100 * digits
