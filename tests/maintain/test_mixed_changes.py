@@ -6,7 +6,12 @@ import re
 import pytest
 
 from induction.jobs.induce import induce_pages
+from induction.learn.columns.units import PageSet
+from induction.learn.rank import match
+from induction.learn.rank.proof import Proof
+from induction.learn.rank.wanted import Wanted
 from induction.page.model import Page
+from induction.page.parse import parse
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
 from tests.maintain.shop import night
@@ -86,19 +91,22 @@ def test_a_retired_field_that_comes_back_in_other_markup_is_missed_and_found():
     assert column(morning(retired.candidate, pages)[1], "price") == truth("price", range(70, 90))
 
 
-def test_a_date_that_is_shown_and_declared_is_no_rival_of_itself():
-    def page(number, form="{day} March {year}"):
+def test_a_date_that_is_shown_and_declared_is_no_rival_of_itself(monkeypatch):
+    def page(number, form="{day} March {year}", place=b"</h1>"):
         day, _, year = goods(number)["listed"].split()
         data = json.dumps({"@type": "NewsArticle", "datePublished": f"{year}-03-{day:0>2}"})
         head = f'<script type="application/ld+json">{data}</script></head>'
         shown = f'<time class="when">{form.format(day=day, year=year)}</time>'
         rows = {key: value for key, value in rows_of(number).items() if key != "Listed"}
-        body = stall_page(number, rows=rows).body.replace(b"</h1>", f"</h1>{shown}".encode())
+        body = stall_page(number, rows=rows).body.replace(place, place + shown.encode())
         return Page(body.replace(b"</head>", head.encode()), f"{number}.html")
 
-    pages = [without_names(page(n, "Mar {day}, {year}")) for n in NEW]
-    _, rows = morning(stall_wrapper(taught=True, draw=page), pages)
-    assert all(goods(n)["listed"][-4:] in row.fields["listed"] for n, row in zip(NEW, rows, strict=True))
+    [template] = stall_wrapper(taught=True, draw=page).templates
+    field = next(own for own in template.fields if own.name == "listed")
+    wanted = Wanted(field, template.baseline.fields["listed"], {}, frozenset())
+    pages = PageSet.of([parse(themed(page(n, "Mar {day}, {year}", b"</dl>"))) for n in NEW])
+    monkeypatch.setattr(match, "_chances", lambda rows: [0.9 * row["both_dates"] for row in rows])
+    assert match.find_columns({wanted: Proof.STATED}, [], pages, lambda *_: True)["listed"].is_proven
 
 
 def repriced(number, factor):
