@@ -369,7 +369,9 @@ def _tested(
     readings: Sequence[CheckedPage],
     level: float = SUSPECT_P_VALUE,
 ) -> Iterator[Drift]:
-    is_harm = all(reading.problems for reading in readings if signal in reading.signals)
+    is_harm = signal.symptom == "followed" or all(
+        reading.problems for reading in readings if signal in reading.signals
+    )
     p_value, now = onset(before, [signal in reading.signals for reading in readings], may_be_sparse=is_harm)
     is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)
     # A baseline of a few pages can never give significance, even when nothing is found any more.

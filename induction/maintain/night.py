@@ -27,6 +27,7 @@ from induction.wrapper.model import Template, Wrapper
 
 # Three pages to build a candidate from, and one to try it on.
 MIN_PAGES = 4
+_NEWEST_PAGES = 16
 
 
 def run_night(
@@ -169,7 +170,9 @@ def _with_reminder(night: CheckResult, current: Wrapper, in_use: Sequence[Templa
 
 
 def _changed(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
-    shown = {reading for drift in drifts for reading in drift.readings}
+    shown = {reading for drift in drifts if not drift.is_lost for reading in drift.readings}
+    # Every page lacks a field that has no rule, and only the newest can show that it is back.
+    shown = shown or {reading for drift in drifts for reading in drift.readings[:_NEWEST_PAGES]}
     # A template for the new layout must be told from the pages that are of none.
     takes_strays = any(drift.signal == NEW_LAYOUT for drift in drifts)
     return [own for own in readings if own in shown or (takes_strays and own.template is None)]

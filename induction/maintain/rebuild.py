@@ -24,13 +24,14 @@ from induction.learn.tables import Tables
 from induction.learn.templates.grouping import group_by_headline, group_by_template
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
 from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
-from induction.maintain.losses import is_asked_for, read_names, with_retired
+from induction.maintain.losses import is_asked_for, read_names, retired_fields, with_retired
 from induction.maintain.repair import Doubts, Repair
 from induction.page.metadata import Origin
 from induction.page.model import Document
 from induction.wrapper.baseline import TextLimits, Trace, checksum
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
+from induction.wrapper.places import named_fields
 from induction.wrapper.routing import fit
 
 # Pages that have nearly all of a template's marks are still of its layout.
@@ -277,7 +278,7 @@ class _Draft:
         )
         unasked = [name for name in repair.lost if not is_asked_for(name, old, self.current.teaching)]
         new = with_retired(new, unasked, repair.idle, layout.sample.pages)
-        signs = old_signs(old, new, layout.sample.documents)
+        signs = () if _reads_alike(old, new) else old_signs(old, new, layout.sample.documents)
         new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
         new = with_baseline(new, layout.sample, self.current.match_rate)
         return Succession(old, _as_strict_as(old, new), layout.sample, repair)
@@ -294,6 +295,19 @@ class _Draft:
     @property
     def _settings(self) -> Settings:
         return replace(self.current.provenance.settings or Settings(), encoding=self.current.encoding)
+
+
+def _reads_alike(old: Template, new: Template) -> bool:
+    """Then pages need not be told apart: some only lack a part that had always been there."""
+    before, after = ([(name, field.rules) for name, field in named_fields(own)] for own in (old, new))
+    lists = [[layout.each for layout in own.records] for own in (old, new)]
+    is_same_frame = (old.marks, old.title, old.content) == (new.marks, new.title, new.content)
+    return (
+        is_same_frame
+        and before == after
+        and lists[0] == lists[1]
+        and retired_fields(old) == retired_fields(new)
+    )
 
 
 def _succeeded(templates: Sequence[Template], successions: Sequence[Succession]) -> tuple[Template, ...]:

@@ -355,4 +355,7 @@ def _is_takeover(attempt: _Attempt, alarms: Sequence[Drift]) -> bool:
 def _news(candidate: Candidate) -> Iterator[str]:
     for succession in candidate.successions:
         name = succession.new.name
-        yield f"The template {name} has a new layout." if succession.old else f"The template {name} is new."
+        if succession.old is None:
+            yield f"The template {name} is new."
+        else:
+            yield f"The template {name} {'is amended' if _is_amended(succession) else 'has a new layout'}."

@@ -379,7 +379,10 @@ def _reading(old: Field, learned: Field, pages: PageSet) -> Field | None:
     field = replace(old, rules=learned.rules, blanks=blanks, profile=learned.profile, absent=False)
     texts = [texts_of(field, unit.scope) for unit in pages.units]
     if old.profile and learned.profile:
-        field = replace(field, profile=_inherited_profile(old.profile, learned.profile, texts))
+        profile = _inherited_profile(old.profile, learned.profile, texts)
+        # The pages from while it was not shown are still read.
+        was_shown = bool(old.rules) and not old.absent
+        field = replace(field, profile=replace(profile, always=profile.always and was_shown))
     if old.format is None or old.format.type not in (*NUMBER_TYPES, *DATE_TYPES):
         return field
     # The site may write dates and numbers in a new way; consumers get them as before.

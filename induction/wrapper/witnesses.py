@@ -30,7 +30,7 @@ def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, pr
 
 def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """For a field with no value: what on the page says that it has one, if anything does."""
-    if says_blank(field, scope):
+    if field.may_be_empty or says_blank(field, scope):
         return ""
     # An empty cell is the site's own way to say that there is no value.
     has_cell = any(not (rule.after or rule.json) and scope.has(rule.xpath) for rule in field.rules[:1])

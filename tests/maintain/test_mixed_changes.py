@@ -4,16 +4,22 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from induction.jobs.induce import induce_pages
+from induction.learn.columns.candidates import candidates
+from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
+from induction.learn.induce import induce
 from induction.learn.rank import match
-from induction.learn.rank.proof import Proof
+from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted
 from induction.page.model import Page
 from induction.page.parse import parse
 from induction.store.workspace import Site
 from induction.wrapper.executor import Extractor
+from induction.wrapper.fields import Field, Rule
+from induction.wrapper.teaching import Example, Spec, Teaching
 from tests.maintain.shop import night
 from tests.maintain.stall import NEW, OLD, declaring, goods, rows_of, stall_page, stall_wrapper, story
 from tests.maintain.test_proof import column, morning, truth, without_names
@@ -131,3 +137,92 @@ def test_induce_on_old_pages_misses_no_field_of_a_newer_layout(tmp_path):
     induced = induce_pages(site, new + [stall_page(n) for n in OLD])
     assert induced.problems == ()
     assert column(map(Extractor(induced.wrapper), new), "price") == truth("price", NEW[:12])
+
+
+def priced_in_a_row(number, caption="Price"):
+    cells = {caption: goods(number)["price"]} | rows_of(number)
+    return stall_page(number, offer="In stock", rows=cells)
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_price"), [("Ticket price", True), ("Cost", True), ("Booking fee", False)]
+)
+def test_another_word_for_a_price_and_a_word_more_make_another_charge(caption, is_price):
+    wrapper = stall_wrapper(taught=True, draw=priced_in_a_row)
+    _, rows = morning(wrapper, [themed(priced_in_a_row(n, caption)) for n in NEW])
+    assert column(rows, "price") == (truth("price", NEW) if is_price else [None] * len(NEW))
+
+
+def test_a_new_period_is_not_cut_from_an_amount():
+    pages = [stall_page(n, offer=f'<b class="price">{goods(n)["price"]} per maand</b>') for n in NEW]
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "price")
+    trace = replace(template.baseline.fields["price"], witnesses=None)  # As a record's column has none.
+    cut = replace(field, rules=(replace(field.rules[0], before=" per "),))
+    monthly = Column.read(cut, PageSet.of(list(map(parse, pages))))
+    monthly = next(own for own in candidates(monthly.pages) if own.keys == monthly.keys and own.cut.before)
+    assert proof_of(Wanted(field, trace, {}, frozenset()), monthly) == Proof.AGAINST
+
+
+def dated(number, name="event-date", lead=""):
+    rows = {key: value for key, value in rows_of(number).items() if key != "Listed"}
+    line = f'</h1><p class="{name}">{lead}<time>{goods(number)["listed"]}</time></p>'
+    return Page(stall_page(number, rows=rows).body.replace(b"</h1>", line.encode()), f"{number}.html")
+
+
+def test_a_date_that_its_markup_calls_another_kind_calls_for_a_person():
+    examples = tuple(Example(f"{n}.html", {"date": goods(n)["listed"]}) for n in range(3))
+    pages = list(map(dated, OLD))
+    wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
+    assert night(wrapper, [dated(n, "posted") for n in NEW]).verdict.needs_person
+
+
+def test_a_line_that_holds_the_date_is_not_the_date():
+    [template] = stall_wrapper(taught=True, draw=dated).templates
+    field = next(own for own in template.fields if own.name == "listed")
+    wanted = Wanted(field, template.baseline.fields["listed"], {n: f"{n}.html" for n in OLD}, frozenset())
+    pages = PageSet.of([parse(dated(n, lead=f"By {goods(n)['maker']} ")) for n in OLD])
+    line, day = (Column.read(Field("", (Rule(own),)), pages) for own in ("//p[time]", "//time"))
+    assert (proof_of(wanted, line), proof_of(wanted, day)) == (Proof.NONE, Proof.KNOWN)
+
+
+def test_a_lost_field_is_found_on_the_first_night_that_it_is_back():
+    def lacking(number):
+        return themed(stall_page(number, rows=rows_of(number) | {"Maker": ""}))
+
+    earlier = list(map(lacking, NEW))
+    lost = night(stall_wrapper(taught=True), earlier)
+    assert lost.verdict.lost == ["maker"]
+    pages = [themed(stall_page(n)) for n in range(70, 90)] + earlier
+    found, rows = morning(lost.candidate, pages)
+    assert column(rows, "maker")[:20] == truth("maker", range(70, 90))
+    assert night(found.candidate, pages).verdict.verdict == "healthy"
+
+
+def test_a_price_that_has_become_rarer_is_healthy_from_then_on():
+    def page(number):
+        return stall_page(number, offer=None if number % 3 else "")
+
+    repaired = night(stall_wrapper(taught=True), list(map(page, NEW))).candidate
+    assert len(repaired.templates) == 1
+    assert night(repaired, list(map(page, range(70, 110)))).verdict.verdict == "healthy"
+
+
+def test_a_declared_price_outlives_a_new_theme_with_new_prices():
+    def page(number, rise=0):
+        amount = f"{float(goods(number)['price'][1:]) + rise:.2f}"
+        return stall_page(number, offer="Ask at the stall", declared=amount)
+
+    _, rows = morning(stall_wrapper(taught=False, draw=page), [themed(page(n, 5)) for n in OLD])
+    assert all(f"{float(goods(n)['price'][1:]) + 5:.2f}" in rows[n].fields.values() for n in OLD)
+
+
+def test_a_price_that_names_no_period_is_no_problem_though_it_is_declared():
+    def page(number):
+        period = " a month" * (number % 4 == 0)
+        return declaring(number, offer=f'<b class="price">{goods(number)["price"]}{period}</b>')
+
+    schema = {"price": Spec("price"), "period": Spec("period")}
+    wrapper = induce("stall", list(map(page, OLD)), teaching=Teaching(schema=schema)).wrapper
+    rows = [Extractor(wrapper)(page(n)) for n in (40, 41)]
+    assert [(row.fields["period"], row.problems) for row in rows] == [("month", []), (None, [])]

@@ -35,6 +35,7 @@ from induction.learn.rank.proof import (
     Proof,
     counts_position,
     holds_its_position,
+    is_declared_so,
     is_former_price,
     is_struck,
     proof_of,
@@ -190,13 +191,15 @@ def _chances(rows: Sequence[Features]) -> list[float]:
         is_stated = row["is_stated"] and row["known"] != 0 and row["like_kind"] > NEARLY_ALL
         is_captioned = is_stated and row["had_caption"] and row["marked"]
         is_alike = row["like_length"] > NEARLY_ALL and not row["is_cut"]
-        if is_known or is_captioned or (is_stated and is_alike):
+        if is_known or is_captioned or (is_stated and (is_alike or row["is_declared_so"])):
             chances[at] = _PROVEN_ODDS * chances[at] / (1 + (_PROVEN_ODDS - 1) * chances[at])
         is_in_place = row["incumbent"] and row["is_stated"] and row["same_tag"] == 2
         is_said = row["same_caption"] or (row["name_match"] and row["has_caption"])
         is_redated = row["is_stated"] and is_said and row["both_dates"] and not row["shapes"]
         has_rider = is_in_place and row["has_rider"]
-        is_same_path = row["same_path"] and row["is_stated"] and row["known"] != 0
+        is_same_path = (
+            row["same_path"] and row["is_stated"] and (row["known"] != 0 or row["old_digits"] > MOST)
+        )
         if (is_captioned and is_alike) or is_redated or has_rider or is_same_path or row["both_struck"]:
             chances[at] = max(chances[at], STANDARD.chance)
     return _by_known_values(rows, chances)
@@ -358,6 +361,7 @@ def _pair_features(wanted: Wanted, column: Column) -> dict[str, float]:
         "newly_counted": bool(column.position) and not counts_position(wanted.field),
         "proof": proof,
         "is_stated": proof >= Proof.STATED,
+        "is_declared_so": proof >= Proof.STATED and is_declared_so(wanted, column),
     }
 
 

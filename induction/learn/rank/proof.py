@@ -25,7 +25,7 @@ from induction.learn.columns.profile import (
     setting_of,
     value_words,
 )
-from induction.learn.columns.types import kind_of
+from induction.learn.columns.types import date_span, kind_of
 from induction.learn.rank.features import is_in_card
 from induction.learn.rank.wanted import Wanted
 from induction.learn.rank.wording import (
@@ -45,8 +45,9 @@ from induction.learn.rank.wording import (
     with_candidates,
 )
 from induction.learn.schema.clues import clues_of, markup_of
-from induction.learn.schema.meanings import terms_of
+from induction.learn.schema.meanings import answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.page.linked_data import SCRIPTS
 from induction.page.struck import struck_on_page
 from induction.page.tokens import COLONS
 from induction.wrapper.baseline import SEPARATOR, Setting
@@ -89,14 +90,14 @@ def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> 
         return Proof.AGAINST
     if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
         return Proof.NONE
-    if _is_any_option(column):
+    if _is_any_option(column) or _is_more_than_its_date(wanted, column):
         return Proof.NONE
     # A few values agree by chance, so only all of them outweigh the next two.
     if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
         return Proof.KNOWN
     if _is_far_steadier(wanted, column) or _is_one_paragraph(wanted, column):
         return Proof.NONE
-    if _is_declared_so(wanted, column):
+    if is_declared_so(wanted, column):
         return Proof.KNOWN if is_known else Proof.STATED
     if opens_with_another_caption(wanted, column, new):
         return Proof.AGAINST
@@ -263,6 +264,14 @@ def _is_any_option(column: Column) -> bool:
     return holder.tag == "option" and "selected" not in holder.attrib and not column.many
 
 
+def _is_more_than_its_date(wanted: Wanted, column: Column) -> bool:
+    """Whether a line such as "By Ann Lee 3 May 2020" stands for what was a date and nothing else."""
+    if wanted.trace.look.dates <= NEARLY_ALL:
+        return False
+    lines = [text for text in column.texts if not kind_of(text) and date_span(text)]
+    return len(lines) > SOME * len(column.texts)
+
+
 def _is_far_steadier(wanted: Wanted, column: Column) -> bool:
     """Whether it is the template's text, such as "Loading…", where the old values all differed."""
     look, counts = wanted.trace.look, Counter(column.keys.values())
@@ -312,7 +321,7 @@ def _is_one_paragraph(wanted: Wanted, column: Column) -> bool:
     return abs(log(whole / longest)) < abs(log(part / longest))
 
 
-def _is_declared_so(wanted: Wanted, column: Column) -> bool:
+def is_declared_so(wanted: Wanted, column: Column) -> bool:
     """Whether the properties that had the field's values now have the column's."""
     witnesses, same = wanted.trace.witnesses, 0
     if witnesses is None or column.distinct < 2:
@@ -371,11 +380,17 @@ def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
 
 
 def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
-    """Whether its markup has a new name that says something else, as `deposit` in the place of `price`."""
+    """Whether its markup has a new name that says something else, as `posted` in the place of `date`."""
     names = {name for own in with_candidates(column) for name in markup_of(own)}
     gained = names.difference((wanted.trace.setting.markup or "").split(SEPARATOR))
     texts = list(filter(None, map(terms_of, gained)))
-    return bool(texts) and not are_synonyms(names_of(wanted), texts, loosely=True)
+    answers = [[answer(name, text) for name in names_of(wanted)] for text in texts]
+    are_its = [any(own.covered >= NEARLY_ALL and not own.contrary for own in row) for row in answers]
+    # Every `<time>` says "date", so a name for some kind of date outweighs that.
+    are_kinds = (
+        any(own.covered for own in row) for row, is_its in zip(answers, are_its, strict=True) if not is_its
+    )
+    return bool(texts) and (not any(are_its) or (wanted.trace.look.dates > MOST and any(are_kinds)))
 
 
 def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:
@@ -386,7 +401,9 @@ def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:
 def _keeps_its_rule(wanted: Wanted, column: Column) -> bool:
     """Whether the old rule, which goes by names and not by position, still reads it."""
     rules = wanted.field.rules
-    if not rules or counts_position(wanted.field) or not _TESTS_NAME.search(rules[0].xpath):
+    if not rules or counts_position(wanted.field):
+        return False
+    if rules[0].xpath != SCRIPTS and not _TESTS_NAME.search(rules[0].xpath):
         return False
     current = wanted.read_from(column.pages)
     return column.repeats(current) and (not column.is_shown or column.overlaps(current))

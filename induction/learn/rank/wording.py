@@ -25,7 +25,7 @@ from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.meanings import Terms, answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
-from induction.page.tokens import COLONS
+from induction.page.tokens import COLONS, tokens
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.profile import has_digit
 from induction.wrapper.surroundings import (
@@ -36,6 +36,7 @@ from induction.wrapper.surroundings import (
     text_before,
     words_for_another_value,
 )
+from induction.wrapper.values.periods import periods_in
 
 # So few may all be gone with their fields.
 _FEW_CAPTIONS = 2
@@ -126,7 +127,11 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
         return True
     if new.caption in wanted.other_captions:
         return False
-    return are_synonyms(names_of(wanted), list(map(terms_of, captions)), loosely=is_redesign)
+    names, texts = names_of(wanted), list(map(terms_of, captions))
+    # "Ticket price" is the price, but another word for it and a word more make another charge: "Booking fee".
+    if kind_of(wanted.samples[0]) == "price":
+        is_redesign = is_redesign and any(term in text for name in names for term in name for text in texts)
+    return are_synonyms(names, texts, loosely=is_redesign)
 
 
 def are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:
@@ -168,11 +173,24 @@ def _opening_heading(column: Column) -> str:
 def is_another_charge(wanted: Wanted, column: Column) -> bool:
     """Whether it is an amount that is cut from a new word which says what for, as in "£12 deposit"."""
     tail = column.cut.before.strip()
-    if not tail[:1].isalpha() or kind_of(column.texts[0]) != "price":
+    if not tail or kind_of(column.texts[0]) != "price":
         return False
-    terms = terms_of(tail)
-    is_old = any(rule.before.strip() == tail for rule in wanted.field.rules)
-    return not is_old and have_meaning([terms]) and not are_synonyms(names_of(wanted), [terms], loosely=True)
+    if any(rule.before.strip() == tail for rule in wanted.field.rules):
+        return False
+    terms = terms_of(tail) if tail[0].isalpha() else ()
+    is_named = have_meaning([terms]) and not are_synonyms(names_of(wanted), [terms], loosely=True)
+    return is_named or _has_gained_a_period(wanted, column)
+
+
+def _has_gained_a_period(wanted: Wanted, column: Column) -> bool:
+    """Whether "£900" is cut from "£900 a month", where the old amounts had no period in or behind them."""
+    old, witnesses = wanted.trace.setting, wanted.trace.witnesses
+    index, cell = column.sample[0]
+    rest = column.pages.units[index].text(cell.nodes[0]).partition(cell.values[0])[2][:NEAR_CHARS]
+    was_cut = any(rule.before or rule.split for rule in wanted.field.rules)
+    if was_cut or old.suffix in tokens(rest) or (witnesses and witnesses.unit):
+        return False
+    return bool(periods_in(f"1{rest}")) and not periods_in(f"{wanted.samples[0]} {old.suffix}")
 
 
 def names_of(wanted: Wanted) -> list[Terms]:
