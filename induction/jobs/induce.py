@@ -86,7 +86,7 @@ class _Inputs(NamedTuple):
     stored: Wrapper | None
     """The current version as it was read."""
     notes: Sequence[str]
-    """The edits that the repair could not keep."""
+    """The edits that the repair could not keep, or the fields that it doubts."""
 
 
 class Learned(NamedTuple):
@@ -189,7 +189,7 @@ def _gather(
     if not settings.encoding or (is_edited and settings.encoding == site.config().settings.encoding):
         settings = replace(settings, encoding=stored.encoding)
     sample, examples = _sample(site, pages, settings, teaching or stored.teaching)
-    previous, notes = caught_up(current, sample)
+    previous, notes = caught_up(current, sample, is_taught=teaching is not None)
     return _Inputs(sample, examples, settings, previous, stored, notes)
 
 

@@ -369,10 +369,10 @@ def _tested(
     readings: Sequence[CheckedPage],
     level: float = SUSPECT_P_VALUE,
 ) -> Iterator[Drift]:
-    is_harm = signal.symptom == "followed" or all(
-        reading.problems for reading in readings if signal in reading.signals
-    )
-    p_value, now = onset(before, [signal in reading.signals for reading in readings], may_be_sparse=is_harm)
+    # Other symptoms come and go with the sort of page, so it takes most of a run to show a change.
+    are_troubled = all(reading.problems for reading in readings if signal in reading.signals)
+    is_grave = are_troubled or signal.symptom in ("followed", "marks")
+    p_value, now = onset(before, [signal in reading.signals for reading in readings], may_be_sparse=is_grave)
     is_total = now.seen == len(readings) > 3 and before.share <= (_RARE_SHARE if template else _FEW_STRAYS)
     # A baseline of a few pages can never give significance, even when nothing is found any more.
     is_void = is_total and (template is None or (signal.symptom == "missing" and not before.seen))

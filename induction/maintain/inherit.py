@@ -29,14 +29,19 @@ from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.routing import route
 
 
-def caught_up(current: Current, pages: Sequence[Page]) -> tuple[Wrapper, Sequence[str]]:
+def caught_up(current: Current, pages: Sequence[Page], *, is_taught: bool) -> tuple[Wrapper, Sequence[str]]:
     """The wrapper, repaired if the pages have changed, so that induction finds its names and columns.
 
-    With it come the notes on the edits that the repair could not keep.
+    With it come the notes on the edits that the repair could not keep, or on the fields that are in doubt.
+    `is_taught` says that a person gives examples or a schema on this run, which settle those.
     """
     night = run_night(current.wrapper, pages, written=current.written)
     if night.candidate is None or night.verdict.verdict != "repaired":
-        return current.wrapper, ()
+        doubt = (
+            f"The pages have changed, and nothing proves that these fields still mean the same: "
+            f"{', '.join(night.doubted)}. Look at `induction columns {current.wrapper.site}`."
+        )
+        return current.wrapper, [doubt] if night.doubted and not is_taught else []
     return replace(night.candidate, version=current.wrapper.version), night.notes
 
 

@@ -25,7 +25,7 @@ from induction.learn.templates.grouping import group_by_headline, group_by_templ
 from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
 from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
 from induction.maintain.losses import is_asked_for, read_names, retired_fields, with_retired
-from induction.maintain.repair import Doubts, Repair
+from induction.maintain.repair import Doubts, Repair, with_main_text
 from induction.page.metadata import Origin
 from induction.page.model import Document
 from induction.wrapper.baseline import TextLimits, Trace, checksum
@@ -36,7 +36,7 @@ from induction.wrapper.routing import fit
 
 # Pages that have nearly all of a template's marks are still of its layout.
 _SAME_LAYOUT_SHARE = 0.9
-# While other new pages have them all, the few that some lack are optional parts, such as a price.
+# Pages that lack a field, which other new pages have, may lack the marks of its part too.
 _OPTIONAL_PARTS_SHARE = 0.65
 # A rule that fails on this share of the newest pages cannot be left in place.
 _BROKEN_SHARE = 0.8
@@ -80,8 +80,10 @@ def rebuild(
     strangers = [reading.document for reading in changed if reading.template is None]
     for template in current.templates:
         documents = [reading.document for reading in changed if reading.template is template]
-        if documents and _keeps_layout(template, documents, template.name not in vanished):
-            draft.amend(template, documents, _doubts([d for d in drifts if d.template is template]))
+        doubts = _doubts([drift for drift in drifts if drift.template is template])
+        lack_parts = bool(doubts.rarer) and template.name not in vanished
+        if documents and _keeps_layout(template, documents, lack_parts):
+            draft.amend(template, documents, doubts)
         else:
             strangers += documents
     ranks = {reading.document: rank for rank, reading in enumerate(changed)}
@@ -269,6 +271,7 @@ class _Draft:
 
     def _succession(self, old: Template, layout: Layout, repair: Repair) -> Succession:
         layout = self._with_old_text(old, layout)
+        repair = with_main_text(repair, old, layout.template, layout.sample)
         new = replace(
             layout.template,
             name=old.name,
@@ -377,10 +380,10 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     return is_short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
-def _keeps_layout(template: Template, documents: Sequence[Document], is_in_use: bool) -> bool:
+def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool) -> bool:
     fits = [fit(template, document.root) for document in documents]
     share = fmean(found.share if found else 0.0 for found in fits)
-    return share >= (_OPTIONAL_PARTS_SHARE if is_in_use else _SAME_LAYOUT_SHARE)
+    return share >= (_OPTIONAL_PARTS_SHARE if lack_parts else _SAME_LAYOUT_SHARE)
 
 
 def _kinds(layout: Layout, fields: Sequence[Field]) -> list[list[Document]]:

@@ -260,7 +260,8 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         doubt = _TAKEOVER if trial.passed else f"The candidate is not proven: it is {trial}."
         diff = diff_wrappers(current, proposal or wrapper)
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
-        return CheckResult(verdict, proposal or wrapper, attempt.notes)
+        doubted = [name for name in losses.guessed if any(old.values.get(name) for old, _ in attempt.pairs)]
+        return CheckResult(verdict, proposal or wrapper, attempt.notes, doubted=doubted)
     troubles = [*lost, *troubles]
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
     is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * len(attempt.pairs)

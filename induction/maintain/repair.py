@@ -1,5 +1,6 @@
 """Finding a template's fields, groups and main list again on pages that have changed."""
 
+import dataclasses
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,7 +23,7 @@ from induction.learn.rank.proof import Proof, counts_position, proof_of
 from induction.learn.rank.wanted import Wanted, known_pages
 from induction.learn.records import discover_records
 from induction.learn.rules.containers import container_rule
-from induction.learn.rules.search import MAX_RULES, write_field
+from induction.learn.rules.search import MAX_RULES, profiled, write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.choosing import learn_field, taught_by_cells
@@ -273,6 +274,22 @@ class _Search:
         return self.doubts is not None and not any(
             name in subjects or name.startswith(f"{group}.") for name in self.doubts.suspect
         )
+
+
+def with_main_text(repair: Repair, old: Template, new: Template, sample: TemplateSample) -> Repair:
+    """A lost field that was the page's main text, as a description often is, is the new main text."""
+    if old.content is None or new.content is None or new.content.drop or new.marks == old.marks:
+        return repair
+    was_text, is_text = (tuple(map(Rule, own.keep)) for own in (old.content, new.content))
+    fields, lost = list(repair.fields), list(repair.lost)
+    for place, own in enumerate(old.fields):
+        if own.name in lost and own.rules == was_text and not own.format:
+            found = profiled(replace(own, rules=is_text), sample.pages)
+            if found.profile and found.profile.fill > NEARLY_ALL:
+                fields[place] = found
+                lost.remove(own.name)
+    guesses = {name: own for name, own in repair.guesses.items() if name in lost or name not in repair.lost}
+    return dataclasses.replace(repair, fields=tuple(fields), lost=lost, guesses=guesses)
 
 
 def without_rules(field: Field) -> Field:

@@ -73,5 +73,7 @@ class CheckResult:
     """Those of the verdict's reasons that are about a person's edits."""
     proposal: Wrapper | None = None
     """A repaired candidate with unproven rules too. It is held for a person."""
+    doubted: Sequence[str] = ()
+    """On a held night: the fields whose rules still read something, which is not proven to be theirs."""
     keeps_candidate: bool = False
     """Whether a candidate of an earlier night may still be of use, though this one is healthy."""

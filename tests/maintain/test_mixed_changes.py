@@ -14,6 +14,8 @@ from induction.learn.induce import induce
 from induction.learn.rank import match
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted
+from induction.maintain.lineage import Layout
+from induction.maintain.repair import Repair, with_main_text
 from induction.page.model import Page
 from induction.page.parse import parse
 from induction.store.workspace import Site
@@ -170,11 +172,18 @@ def dated(number, name="event-date", lead=""):
     return Page(stall_page(number, rows=rows).body.replace(b"</h1>", line.encode()), f"{number}.html")
 
 
-def test_a_date_that_its_markup_calls_another_kind_calls_for_a_person():
-    examples = tuple(Example(f"{n}.html", {"date": goods(n)["listed"]}) for n in range(3))
+def test_a_date_that_its_markup_calls_another_kind_calls_for_a_person(tmp_path):
+    def taught(number):
+        return {"date" if name == "listed" else name: value for name, value in goods(number).items()}
+
+    examples = tuple(Example(f"{n}.html", taught(n)) for n in range(3))
     pages = list(map(dated, OLD))
     wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
-    assert night(wrapper, [dated(n, "posted") for n in NEW]).verdict.needs_person
+    site, posted = Site("stall", tmp_path), [dated(n, "posted") for n in NEW]
+    assert night(wrapper, posted).verdict.needs_person
+    assert night(wrapper, [dated(n) if n % 2 else dated(n, "posted") for n in NEW]).verdict.needs_person
+    site.store.save(wrapper)
+    assert any("still mean the same: date" in problem for problem in induce_pages(site, posted).problems)
 
 
 def test_a_line_that_holds_the_date_is_not_the_date():
@@ -226,3 +235,15 @@ def test_a_price_that_names_no_period_is_no_problem_though_it_is_declared():
     wrapper = induce("stall", list(map(page, OLD)), teaching=Teaching(schema=schema)).wrapper
     rows = [Extractor(wrapper)(page(n)) for n in (40, 41)]
     assert [(row.fields["period"], row.problems) for row in rows] == [("month", []), (None, [])]
+
+
+def test_a_field_that_was_the_main_text_is_the_new_main_text():
+    [old] = stall_wrapper(taught=True).templates
+    field = Field("description", (Rule(*old.content.keep),))
+    new = replace(old, marks=("//main",), content=replace(old.content, keep=('//div[@class="xstoryx"]',)))
+    sample = Layout.of(new, [parse(themed(stall_page(n))) for n in NEW]).sample
+    lost = Repair((replace(field, rules=()),), lost=["description"])
+    found = with_main_text(lost, replace(old, fields=(field,)), new, sample)
+    assert (found.lost, found.fields[0].rules) == ([], (Rule('//div[@class="xstoryx"]'),))
+    other = replace(old, fields=(replace(field, rules=(Rule("//q"),)),))
+    assert with_main_text(lost, other, new, sample).lost == ["description"]
