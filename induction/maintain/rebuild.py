@@ -7,7 +7,6 @@ behind the new ones, so that older captures are still read.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import ceil
 from statistics import fmean, median_low
 
 from msgspec.structs import replace
@@ -26,9 +25,9 @@ from induction.maintain.health import TEXT, TITLE, CheckedPage, Drift
 from induction.maintain.lineage import Descent, Layout, descent_of, old_signs
 from induction.maintain.losses import is_asked_for, read_names, retired_fields, with_retired
 from induction.maintain.repair import Doubts, Repair, with_main_text
+from induction.maintain.strictness import as_strict_as
 from induction.page.metadata import Origin
 from induction.page.model import Document
-from induction.wrapper.baseline import TextLimits, Trace, checksum
 from induction.wrapper.fields import Field, read_fields
 from induction.wrapper.model import Provenance, Settings, Template, Wrapper
 from induction.wrapper.places import named_fields
@@ -284,7 +283,7 @@ class _Draft:
         signs = () if _reads_alike(old, new) else old_signs(old, new, layout.sample.documents)
         new = replace(new, unless=tuple(dict.fromkeys((*signs, *new.unless))))
         new = with_baseline(new, layout.sample, self.current.match_rate)
-        return Succession(old, _as_strict_as(old, new), layout.sample, repair)
+        return Succession(old, as_strict_as(old, new), layout.sample, repair)
 
     def _with_old_text(self, old: Template, layout: Layout) -> Layout:
         """A rule for the text that still holds is kept. One from a few pages may take another part."""
@@ -321,41 +320,6 @@ def _succeeded(templates: Sequence[Template], successions: Sequence[Succession])
         amended = [s.new for s in successions if s.old is old and s.new.marks == old.marks]
         ranked += amended if any(new.unless == old.unless for new in amended) else [*amended, old]
     return tuple(ranked)
-
-
-def _as_strict_as(old: Template, new: Template) -> Template:
-    """Tonight's rows that are not `ok`, such as ended adverts, must not become what later nights expect."""
-    before, after = old.baseline, new.baseline
-    if before is None or after is None:
-        return new
-    if old.marks == new.marks and before.ended is not None:
-        after = replace(after, ended=before.ended)
-    traces = {name: _as_wary_as(before.fields.get(name), trace) for name, trace in after.fields.items()}
-    after = replace(after, fields=traces)
-    # With none of the old fields, the pages are of another kind.
-    if read_names(new) or not read_names(old):
-        after = replace(after, text_limits=_no_lower_limits(before.text_limits, new))
-    if after.troubled and before.troubled is not None:
-        usual = ceil(after.pages * before.troubled / before.pages)
-        after = replace(after, troubled=min(after.troubled, usual))
-    return replace(new, baseline=after)
-
-
-def _no_lower_limits(old: TextLimits | None, new: Template) -> TextLimits | None:
-    """A text that was far too short is so in a new theme too, however many of tonight's pages have one."""
-    limits = new.baseline.text_limits if new.baseline else None
-    if old is None or new.content is None or new.content.optional:
-        return limits
-    limits = limits or TextLimits(0, 0, notices=old.notices, rule=checksum(new.content))
-    return replace(limits, least=max(limits.least, old.least), short=max(limits.short, old.least))
-
-
-def _as_wary_as(old: Trace | None, new: Trace) -> Trace:
-    """A rule that stands must not come to accept "Was £9", because a few of tonight's pages have it."""
-    if not (old and old.witnesses and new.witnesses) or old.witnesses.rule != new.witnesses.rule:
-        return new
-    bare, lowest = old.witnesses.bare or new.witnesses.bare, old.witnesses.lowest or new.witnesses.lowest
-    return replace(new, witnesses=replace(new.witnesses, bare=bare, lowest=lowest))
 
 
 def _doubts(drifts: Sequence[Drift]) -> Doubts:
