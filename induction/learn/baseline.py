@@ -20,7 +20,7 @@ from induction.learn.rank.wanted import digests_of
 from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.witnesses import FEWEST_PAGES, witnesses_of
+from induction.learn.witnesses import FEWEST_PAGES, headline_witnesses, witnesses_of
 from induction.page.model import Document
 from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import (
@@ -86,6 +86,7 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         titles=len(set(sample.titles)),
         text_length=(lengths[0], median_low(lengths), lengths[-1]),
         text_limits=text_limits(template, sample),
+        headline=headline_witnesses(template.title, pages),
         followed=sum(map(is_followed_by_prose, sample.contents)),
         ended=_usual_ended_count(template, sample),
         stock=" ".join(sorted(line for line, count in lines.most_common(MAX_STOCK) if count > 1)),

@@ -70,6 +70,15 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
 
 
+def headline_witnesses(rules: tuple[Rule, ...], pages: PageSet) -> Witnesses | None:
+    """One property that has every sampled title. A `<meta>` is quicker to read than JSON-LD."""
+    field = Field("headline", rules)
+    column = Column.read(field, pages)
+    twins = _declared_twins(field, column) if column.fill == 1 else ()
+    declared = sorted(twins, key=lambda rule: bool(rule.json))[:1]
+    return Witnesses(declared=tuple(declared), rule=checksum(rules)) if declared else None
+
+
 def _lead(field: Field, column: Column, caption: str) -> str:
     """The words right before each value, where the rule would read on behind others."""
     lead = _steady_words(field, column, partial(text_before, is_apart=bool(caption)))

@@ -146,6 +146,8 @@ class Baseline(Stored, frozen=True):
     text_length: tuple[int, int, int] = (0, 0, 0)
     """The shortest, the median and the longest main text, in characters."""
     text_limits: TextLimits | None = None
+    headline: Witnesses | None = None
+    """Where every sampled page declared its title too."""
     followed: int | None = None
     """On how many pages more prose follows the main text. Older baselines do not say."""
     troubled: int | None = None

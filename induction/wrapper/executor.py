@@ -20,6 +20,7 @@ from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse_cut, parse_markup
 from induction.page.regions import GAP, is_at_gap
 from induction.page.row import Extraction, Value, blank_row
+from induction.wrapper.baseline import checksum
 from induction.wrapper.checks import Check, checked_row
 from induction.wrapper.columns import TEXT, TITLE, only_columns
 from induction.wrapper.content import read_content, rescue_content
@@ -32,7 +33,7 @@ from induction.wrapper.routing import fit as fit_of
 from induction.wrapper.scope import Scope
 from induction.wrapper.shortcut import Shortcut
 from induction.wrapper.teaching import Teaching
-from induction.wrapper.witnesses import witnessed
+from induction.wrapper.witnesses import why_contradicted, witnessed
 
 _GAP_IN_JSON = GAP.encode()
 UNMATCHED = "no template fits; the text comes from single-page extraction"
@@ -173,8 +174,17 @@ def read_page(
     records = read_records(template.records, scope, origin, problems, remarks)
     if notice := notice_problem(template, document, title, content, fields):
         problems.append(notice)
+    if title and (doubt := _title_doubt(template, title, scope)):
+        problems.append(f"{TITLE}: {doubt}")
+        title = None
     row = blank_row(document.page, "partial" if problems else "ok", *problems, *remarks)
     return replace(row, template=template.name, title=title, fields=fields, records=records), content
+
+
+def _title_doubt(template: Template, title: str, scope: Scope) -> str:
+    witnesses = template.baseline.headline if template.baseline else None
+    doubt = why_contradicted(title, witnesses, scope) if witnesses else ""
+    return doubt if doubt and witnesses and witnesses.rule == checksum(template.title) else ""
 
 
 def why_not_ok(row: Extraction, content: Content) -> str:

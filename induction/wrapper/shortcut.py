@@ -185,6 +185,8 @@ def _read_paths(template: Template) -> Iterator[tuple[str, int]]:
     if not template.title:
         yield from ((xpath, 0) for xpath in _HEADLINE_PATHS)
     yield from ((rule.xpath, 0) for rule in template.title)
+    if template.baseline and template.baseline.headline:
+        yield from ((rule.xpath, 0) for rule in template.baseline.headline.declared)
     if content := template.content:
         yield from ((xpath, _climb(content.drop)) for xpath in content.keep)
     traces = template.baseline.fields if template.baseline else {}

@@ -69,7 +69,11 @@ def declared_texts(witnesses: Witnesses, scope: Scope) -> list[str]:
 def _contradiction(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     if not witnesses.declared or field.many:
         return ""
-    shown, declared = field_texts(field, scope)[0], declared_texts(witnesses, scope)
+    return why_contradicted(field_texts(field, scope)[0], witnesses, scope)
+
+
+def why_contradicted(shown: str, witnesses: Witnesses, scope: Scope) -> str:
+    declared = declared_texts(witnesses, scope)
     if declared and all(contradicts(shown, text) for text in declared):
         return f"the page shows {quoted(shown)}, but its structured data has {quoted(declared[0])}"
     return ""

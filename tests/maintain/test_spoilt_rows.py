@@ -435,3 +435,16 @@ def test_a_night_does_not_bless_a_price_that_is_no_longer_the_one_to_pay(markup,
     assert price in (None, "£5.00")
     # Four pages of two dozen may be chance.
     assert price or result.verdict.needs_person or every == 6
+
+
+def test_a_title_that_the_page_declares_otherwise_is_null():
+    def page(number, declared=None):
+        head = f'<meta property="og:title" content="{declared or goods(number)["name"]}"></head>'
+        return Page(stall_page(number).body.replace(b"</head>", head.encode()), f"{number}.html")
+
+    extractor = Extractor(stall_wrapper(taught=False, draw=page))
+    name = goods(40)["name"]
+    rows = [
+        extractor(own) for own in (page(40), page(40, f"New: {name}"), stall_page(40), page(40, "Big sale"))
+    ]
+    assert [(row.title, row.status) for row in rows] == [(name, "ok")] * 3 + [(None, "partial")]
