@@ -20,18 +20,17 @@ from induction.learn.sampling import Sampler
 from induction.learn.schema.files import read_schema, schema_like
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching, teaching_of
 from induction.learn.teach.schema import part_about
-from induction.maintain.health import read_sample
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
     missed_notes,
+    outdates_baseline,
     retired_notes,
     sampled_pages,
     with_edits_kept,
     with_idle_retired,
     with_layouts_kept,
 )
-from induction.maintain.leaps import leapt_prices
 from induction.maintain.merge.matches import idle_schema_notes
 from induction.page.model import Page
 from induction.report.induction import write_report
@@ -131,7 +130,7 @@ def induce_pages(
     before = site.store.current_version()
     induction, follows, problems = learn_wrapper(site, pages, teaching, settings)
     pinned = site.store.current_version() if site.store.is_pinned() else None
-    renews = bool(follows and leapt_prices(read_sample(follows, sampled_pages(induction))))
+    renews = follows is not None and outdates_baseline(induction, follows)
     saved = site.store.save(induction.wrapper, follows=follows, renews=renews)
     return Induced(
         saved,

@@ -64,7 +64,11 @@ def try_candidate(
     better = sum(points > 0 for points in gains)
     worse = sum(points < 0 for points in gains) + sum(_is_harmed(*pair, drifted) for pair in unchanged)
     read = [after for _, after in held_out if after.template]
-    is_steady = not any(d.is_alarming and not d.is_lost for d in find_drifts(candidate, read))
+    alarms = {
+        drift.signal for drift in find_drifts(candidate, read) if drift.is_alarming and not drift.is_lost
+    }
+    # The fields that a person asked for are worth having, in rows that say that their text is short.
+    is_steady = not alarms - ({Signal(TEXT, "short")} if candidate.teaching else set())
     is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))
     # No candidate can do better on a page that has lost the value.
     hopeless = sum(not points and _has_lost(*pair) for pair, points in zip(held_out, gains, strict=True))

@@ -12,6 +12,8 @@ from induction.learn.columns.units import PageSet
 from induction.learn.induce import Induction
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import MOST
+from induction.maintain.health import read_sample
+from induction.maintain.leaps import leapt_prices
 from induction.maintain.losses import (
     is_asked_for,
     missed_fields,
@@ -111,6 +113,15 @@ def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str], Pa
             if was_usual and not (is_edited or field.may_be_empty or fill_rate(field, pages)):
                 idle.append(field.name)
         yield template, idle, pages
+
+
+def outdates_baseline(induction: Induction, previous: Wrapper) -> bool:
+    """Whether it accepts what no night does, with the same rules: other prices, or other declared titles."""
+    declaring = [
+        {own.name for own in wrapper.templates if own.baseline and own.baseline.headline}
+        for wrapper in (previous, induction.wrapper)
+    ]
+    return bool(declaring[0] - declaring[1] or leapt_prices(read_sample(previous, sampled_pages(induction))))
 
 
 def sampled_pages(induction: Induction) -> list[Document]:

@@ -16,6 +16,8 @@ def as_strict_as(old: Template, new: Template) -> Template:
         return new
     if old.marks == new.marks and before.ended is not None:
         after = replace(after, ended=before.ended)
+    if old.marks == new.marks and old.title == new.title:
+        after = replace(after, headline=before.headline)
     traces = {name: _as_wary_as(before.fields.get(name), trace) for name, trace in after.fields.items()}
     after = replace(after, fields=traces)
     # With none of the old fields, the pages are of another kind.

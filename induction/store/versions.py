@@ -103,11 +103,14 @@ class WrapperStore:
             return self._add(wrapper, renews=renews)
 
     def succeed(self, checked: Wrapper, wrapper: Wrapper) -> Wrapper | None:
-        """`save`, but only while `checked` is still the current version and is not pinned."""
+        """`save`, but only while `checked` is still the current version and is not pinned.
+
+        A repair may change nothing but the baseline.
+        """
         with self._locked():
             if self._read_pointer() != (checked.version, False) or self._is_edited_since(checked):
                 return None
-            return self._add(wrapper)
+            return self._add(wrapper, renews=True)
 
     def rollback(self, version: int | None = None) -> Wrapper:
         """Make `version`, or the one before the current one, current. Any but the newest is pinned."""

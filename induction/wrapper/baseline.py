@@ -99,9 +99,9 @@ class Witnesses(Stored, frozen=True):
     @property
     def reach(self) -> int:
         """How many levels above the value's element these look for what stands beside it."""
-        if self.apart or self.lowest:
+        if self.apart or self.lowest or self.bare:
             return 2
-        return int(bool(self.bare or self.lead or self.unit))
+        return int(bool(self.lead or self.unit))
 
 
 class TextLimits(Stored, frozen=True):

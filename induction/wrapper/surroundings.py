@@ -169,7 +169,7 @@ def _undercuts(offer: str, classes: str, price: str) -> bool:
 
 
 def _new_caption(element: Element, names: str) -> str:
-    before = text_before(element)
+    before = text_before(element, is_apart=True)
     return before if before.endswith(COLONS) and _has_other_word(before, names) else ""
 
 

@@ -247,3 +247,16 @@ def test_a_field_that_was_the_main_text_is_the_new_main_text():
     assert (found.lost, found.fields[0].rules) == ([], (Rule('//div[@class="xstoryx"]'),))
     other = replace(old, fields=(replace(field, rules=(Rule("//q"),)),))
     assert with_main_text(lost, other, new, sample).lost == ["description"]
+
+
+def test_a_new_caption_in_the_block_before_a_date_makes_it_another():
+    extractor = Extractor(stall_wrapper(taught=True, draw=dated))
+    body = dated(40).body.replace(b"</h1>", b"</h1><h4>Offer ends:</h4>")
+    rows = [extractor(page) for page in (dated(40), Page(body, "40.html"))]
+    assert column(rows, "listed") == [goods(40)["listed"], None]
+
+
+def test_taught_fields_are_repaired_though_the_new_theme_has_lost_the_text():
+    result, rows = morning(stall_wrapper(taught=True), [themed(stub(n)) for n in NEW])
+    assert (result.verdict.verdict, result.verdict.needs_person) == ("repaired", True)
+    assert (column(rows, "maker"), {row.status for row in rows}) == (truth("maker", NEW), {"partial"})

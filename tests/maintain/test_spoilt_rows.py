@@ -437,14 +437,19 @@ def test_a_night_does_not_bless_a_price_that_is_no_longer_the_one_to_pay(markup,
     assert price or result.verdict.needs_person or every == 6
 
 
-def test_a_title_that_the_page_declares_otherwise_is_null():
+def test_a_title_that_the_page_declares_otherwise_is_null_until_a_person_induces(tmp_path):
     def page(number, declared=None):
         head = f'<meta property="og:title" content="{declared or goods(number)["name"]}"></head>'
         return Page(stall_page(number).body.replace(b"</head>", head.encode()), f"{number}.html")
 
-    extractor = Extractor(stall_wrapper(taught=False, draw=page))
+    site = Site("stall", tmp_path)
+    wrapper = induce_pages(site, list(map(page, OLD))).wrapper
+    extractor = Extractor(wrapper)
     name = goods(40)["name"]
     rows = [
         extractor(own) for own in (page(40), page(40, f"New: {name}"), stall_page(40), page(40, "Big sale"))
     ]
     assert [(row.title, row.status) for row in rows] == [(name, "ok")] * 3 + [(None, "partial")]
+    pages = [page(number, "Big sale") for number in NEW]
+    assert is_held(wrapper, pages)
+    assert Extractor(induce_pages(site, pages).wrapper)(pages[0]).title == name
