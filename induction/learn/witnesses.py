@@ -36,6 +36,8 @@ from induction.wrapper.witnesses import why_expected
 # Fewer pages, or values, agree by chance.
 FEWEST_PAGES = 4
 _MAX_DECLARED = 3
+# Many sites declare another title now and then, for search engines.
+_HEADLINE_PAGES = 20
 
 
 def witnesses_of(field: Field, column: Column) -> Witnesses | None:
@@ -74,7 +76,7 @@ def headline_witnesses(rules: tuple[Rule, ...], pages: PageSet) -> Witnesses | N
     """One property that has every sampled title. A `<meta>` is quicker to read than JSON-LD."""
     field = Field("headline", rules)
     column = Column.read(field, pages)
-    twins = _declared_twins(field, column) if column.fill == 1 else ()
+    twins = _declared_twins(field, column) if len(column.cells) == len(pages) >= _HEADLINE_PAGES else ()
     declared = sorted(twins, key=lambda rule: bool(rule.json))[:1]
     return Witnesses(declared=tuple(declared), rule=checksum(rules)) if declared else None
 
