@@ -260,3 +260,13 @@ def test_taught_fields_are_repaired_though_the_new_theme_has_lost_the_text():
     result, rows = morning(stall_wrapper(taught=True), [themed(stub(n)) for n in NEW])
     assert (result.verdict.verdict, result.verdict.needs_person) == ("repaired", True)
     assert (column(rows, "maker"), {row.status for row in rows}) == (truth("maker", NEW), {"partial"})
+
+
+def test_a_repair_that_changes_only_the_baseline_is_stored(tmp_path):
+    store = Site("stall", tmp_path).store
+    first = store.save(stall_wrapper(taught=True))
+    [template] = first.templates
+    amended = replace(first, templates=(replace(template, baseline=replace(template.baseline, troubled=3)),))
+    assert store.save(amended).version == first.version
+    assert store.succeed(first, amended).version == first.version + 1
+    assert store.load().templates[0].baseline.troubled == 3
