@@ -29,6 +29,7 @@ from induction.page.model import Document, Page
 from induction.store.versions import Current
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.routing import route
+from induction.wrapper.scope import Scope
 
 
 def caught_up(current: Current, pages: Sequence[Page], *, is_taught: bool) -> tuple[Wrapper, Sequence[str]]:
@@ -103,9 +104,9 @@ def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str], Pa
     for template in (newest[name] for name in induction.samples if name in newest):
         earlier = [own for own in templates if own.name == template.name and own is not template]
         units = induction.samples[template.name].pages.units
-        fits = (route(templates, unit.scope) for unit in units)
-        own = (unit for unit, fit in zip(units, fits, strict=True) if not (fit and fit.template in earlier))
-        pages, idle = PageSet(list(own)), []
+        if earlier:
+            units = [unit for unit in units if not _is_routed_to(earlier, templates, unit.scope)]
+        pages, idle = PageSet(list(units)), []
         for field in template.fields if pages.units else ():
             was_usual = field.profile is not None and field.profile.fill > MOST and not field.absent
             # A person's own rule that finds nothing is reported as such.
@@ -113,6 +114,11 @@ def _idle_fields(induction: Induction) -> Iterator[tuple[Template, list[str], Pa
             if was_usual and not (is_edited or field.may_be_empty or fill_rate(field, pages)):
                 idle.append(field.name)
         yield template, idle, pages
+
+
+def _is_routed_to(layouts: Sequence[Template], templates: Sequence[Template], page: Scope) -> bool:
+    fit = route(templates, page)
+    return fit is not None and fit.template in layouts
 
 
 def outdates_baseline(induction: Induction, previous: Wrapper) -> bool:

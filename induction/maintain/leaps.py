@@ -19,7 +19,7 @@ _FEWEST_KNOWN = 3
 
 
 def leapt_prices(readings: Sequence[CheckedPage]) -> list[str]:
-    """The names of the fields whose prices have."""
+    """The names of the fields whose price has leapt on every known page."""
     leaps: dict[str, list[bool]] = {}
     for reading in readings:
         baseline = reading.template.baseline if reading.template else None

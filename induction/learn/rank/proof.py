@@ -42,6 +42,7 @@ from induction.learn.rank.wording import (
     is_its_unit,
     names_of,
     opens_with_another_caption,
+    says_name,
     with_candidates,
 )
 from induction.learn.schema.clues import clues_of, markup_of
@@ -383,14 +384,13 @@ def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
     """Whether its markup has a new name that says something else, as `posted` in the place of `date`."""
     names = {name for own in with_candidates(column) for name in markup_of(own)}
     gained = names.difference((wanted.trace.setting.markup or "").split(SEPARATOR))
-    texts = list(filter(None, map(terms_of, gained)))
-    answers = [[answer(name, text) for name in names_of(wanted)] for text in texts]
-    are_its = [any(own.covered >= NEARLY_ALL and not own.contrary for own in row) for row in answers]
+    texts, own_names = list(filter(None, map(terms_of, gained))), names_of(wanted)
+    foreign = [text for text in texts if not any(says_name(name, text) for name in own_names)]
+    if len(foreign) == len(texts):
+        return bool(foreign)
     # Every `<time>` says "date", so a name for some kind of date outweighs that.
-    are_kinds = (
-        any(own.covered for own in row) for row, is_its in zip(answers, are_its, strict=True) if not is_its
-    )
-    return bool(texts) and (not any(are_its) or (wanted.trace.look.dates > MOST and any(are_kinds)))
+    is_date = wanted.trace.look.dates > MOST
+    return is_date and any(answer(name, text).covered for text in foreign for name in own_names)
 
 
 def _has_lost_its_names(wanted: Wanted, column: Column) -> bool:

@@ -208,14 +208,19 @@ def are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: boo
     """A word more may make another thing, as in "package weight". In a redesign it is likelier rewording."""
     for name in names:
         for text in texts:
-            found = answer(name, text)
-            if found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra):
+            if says_name(name, text, loosely=loosely):
                 return True
             # "Published", or "Publié le", is what a page usually means by a date.
             telling = tuple(term for term in text if term.is_telling)
             if len(telling) == 1 == len(name) and answer(telling, name).covered >= NEARLY_ALL and loosely:
                 return True
     return False
+
+
+def says_name(name: Terms, text: Terms, *, loosely: bool = True) -> bool:
+    """Whether the text has all of the name and no other word or, `loosely`, none that goes against it."""
+    found = answer(name, text)
+    return found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra)
 
 
 def have_meaning(texts: Iterable[Terms]) -> bool:
