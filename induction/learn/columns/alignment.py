@@ -121,6 +121,8 @@ class _Aligner:
             trail = trails[place] = hash((trails.get(parent), step.tag, place.position))
             if not self._pages.is_constant(place):
                 keys: list[Hashable] = [place, (trail, step), (parent and parent.step, step)]
+                if step.classes and step.tag in ("a", "span"):
+                    keys.append((parent, step.classes))  # A list's items, with a link and without.
                 for key in keys + [(step.tag, name) for name in (step.id, *step.classes) if name]:
                     kinds[key].append(place)
         return dict.fromkeys(map(tuple, kinds.values()))

@@ -95,7 +95,9 @@ def _cut_columns(column: Column) -> Iterator[Column]:
     else:
         distinct = list(dict.fromkeys(cell.values[0] for cell in column.cells.values()))
         cuts = likely_cuts(thinned(distinct, SAMPLED_CELLS + 2))
-    if not column.many and max(map(len, column.texts)) <= LINE_CHARS and not any(map(kind_of, column.texts)):
+    # A link leads to one thing, though that be "Pots, planters".
+    is_one_item = column.many or column.is_link_text or any(map(kind_of, column.texts))
+    if not is_one_item and max(map(len, column.texts)) <= LINE_CHARS:
         for separator in SEPARATORS:
             counts = [text.count(separator) for text in column.texts]
             # "Austin, TX" and "Lee, Ann; Day, Bo" are no lists of their halves.

@@ -159,6 +159,9 @@ class Captions:
                 continue
             if index in detached or (own and not has_colon and _ends_row_of_headings(own[-1])):
                 end = index + 1
+            following = leaves[index + 1]
+            if _has_empty_cell(own) and _is_twin(following, leaf) and census[following.text] > 1:
+                end = index + 1
             is_control = leaf.in_link or any(element.tag == "button" for element in own)
             is_marked = has_colon or any(_is_caption_element(element, is_control) for element in own)
             # The title of a teaser that recurs on a few pages is no heading of the template.
@@ -251,6 +254,16 @@ def _ends_row_of_headings(cell: Element) -> bool:
     """Such a heading names the column beneath it, and not the cell that comes next."""
     before = cell.getprevious()
     return cell.tag == "th" and cell.getnext() is None and before is not None and before.tag == "th"
+
+
+def _has_empty_cell(own: list[Element]) -> bool:
+    """Whether the caption is all the text of a row that has a place for a value."""
+    return any(inner.getnext() is not None for inner in own[:-1])
+
+
+def _is_twin(leaf: Leaf, caption: Leaf) -> bool:
+    ours, theirs = leaf.node.holder, caption.node.holder
+    return ours.tag == theirs.tag and ours.get("class") == theirs.get("class")
 
 
 def _is_badge(element: Element) -> bool:

@@ -98,6 +98,10 @@ class Column:
         return is_link_place(self.node.place) and self.cut.is_whole and not self.cut.json
 
     @property
+    def is_link_text(self) -> bool:
+        return self.is_shown and all(cell.nodes[0].holder.tag == "a" for _, cell in self.sample)
+
+    @property
     def is_shown(self) -> bool:
         return not self.cut.json and not self.node.is_attribute
 

@@ -91,8 +91,9 @@ _KINDS = {
 }
 KINDS = (*_KINDS, "date", "time")
 _PLACEHOLDER = re.compile(
-    r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|not (?:available|disclosed|specified|stated|provided)"
-    r"|k\. ?a\.|n\. ?v\.|n/d|н/д|\? .*",
+    r"[-–—?.…\s]+|n/?a|n\.a\.|null|tb[adc]|unknown|unspecified"
+    r"|not (?:available|disclosed|specified|stated|provided|given|known|applicable)"
+    r"|keine angaben?|unbekannt|non renseignée?|не указан[ао]?|k\. ?a\.|n\. ?v\.|n/d|н/д|\? .*",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,7 @@ The column of `£12` has `kind_price` 1, `marked` 1, `declared` 1 and `offset` n
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from math import copysign, log1p
 from statistics import fmean, median_low
 
@@ -58,6 +58,9 @@ _OTHER_THINGS = re.compile(
     r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
     r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
     re.IGNORECASE,
+)
+_OTHER_THINGS_KEY = re.compile(
+    r"related(?!_?(?:tag|topic|categor))|similar|recommend|nearby|upsell", re.IGNORECASE
 )
 _REVIEWS = re.compile(r"(?:\w+ )?reviews\W*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。…]$")
@@ -293,8 +296,10 @@ def _boxes_beside_headline(column: Column) -> Iterator[Element]:
 
 
 def _is_among_other_things(column: Column) -> bool:
-    """Whether a box around it opens with a heading such as "You may also like"."""
-    return any(map(_OTHER_THINGS.fullmatch, _box_headings(column)))
+    """Whether a box around it opens with a heading such as "You may also like", or has such a key."""
+    if column.cut.json:
+        return _OTHER_THINGS_KEY.search(column.cut.json.rpartition(".")[0]) is not None
+    return any(map(_OTHER_THINGS.fullmatch, chain([column.caption], _box_headings(column))))
 
 
 def is_under_reviews(column: Column) -> bool:

@@ -16,20 +16,24 @@ from induction.learn.columns.types import has_year, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
-from induction.learn.rank.features import is_breadcrumb, is_declared
+from induction.learn.rank.features import is_breadcrumb, is_declared, own_names
 from induction.learn.rank.model import Features, model
-from induction.learn.rank.ranking import Ranked, is_stated_in_attribute
-from induction.learn.schema.clues import clues_of, offered_columns, twins_of
+from induction.learn.rank.ranking import Ranked, is_detail, is_stated_in_attribute
+from induction.learn.schema.clues import clues_of, is_headline, offered_columns, twins_of
 from induction.learn.schema.compounds import may_be_headline
 from induction.learn.schema.exclusions import is_set_apart
 from induction.learn.schema.features import name_candidates
-from induction.learn.schema.meanings import meaning_of
+from induction.learn.schema.forms import run_on_share
+from induction.learn.schema.looks import look_share
+from induction.learn.schema.meanings import meaning_of, owner_in, words_in
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import likest_to_samples, sampled_part
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.learn.teach.choosing import added_values
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.formats import DATE_TYPES
+from induction.wrapper.profile import is_figure
 
 NEEDED_CHANCE = 0.33
 _FEW_ROWS = 2
@@ -48,13 +52,14 @@ def offers_for(
     request: Request, pages: PageSet, barred: Collection[Column], landmarks: Landmarks
 ) -> list[Match]:
     """The likeliest first."""
+    request = _for_its_owner(request, pages)
     offered, rows = name_candidates(request, pages, barred)
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     _weigh_captions(request, pairs, chances)
     usual = _usual_column(request, pairs, pages, landmarks)
     usual = usual or _from_byline(request, landmarks.columns, chances, barred)
-    if request.meaning.look == "isbn" and not any(row["caption_exact"] for _, row in pairs):
+    if request.meaning.look == "isbn":
         usual = _isbn_of_length(request, pairs)
     usual = sampled_part(request, usual, chances) if usual else likest_to_samples(request, pairs, chances)
     if usual and meaning_of(request.name).place == "subject":
@@ -84,6 +89,19 @@ def offers_for(
         is_preferred = column is usual if usual else is_whole and (column.is_shown or not is_any_shown)
         matches.append(Match(column, chance, is_preferred, twins_of(column)))
     return sorted(matches, key=lambda match: -match.chance)
+
+
+def _for_its_owner(request: Request, pages: PageSet) -> Request:
+    """`event_name` is the headline of an event's page, but on a talk's it is what follows "Event:"."""
+    owner = owner_in(request.name)
+    for own in offered_columns(pages) if owner and request.meaning.place == "headline" else ():
+        column = own.column
+        if words_in(column.caption) != words_in(owner) or not is_detail(column, own.features):
+            continue
+        is_name = look_share(request.meaning, column) == 1 and not all(map(is_figure, column.texts))
+        if is_name and not any(map(is_headline, (column, *twins_of(column)))):
+            return Request(owner, request.spec)
+    return request
 
 
 def _weigh_captions(
@@ -117,9 +135,11 @@ def _prefer_whole_dates(chances: dict[Column, float]) -> None:
 
 
 def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
-    """By the words at a figure's edge ("3 bedrooms", "Serves 4"), by an icon, or by stars or a button."""
+    """By the words at a figure's edge ("Serves 4"), by a narrower caption, an icon, stars or a button."""
     if row["aside"]:
         return False
+    if row["usual_kind"] and is_detail(own.column, own.features):
+        return bool(row["clean"] and row["wrong_look"] <= MOST)
     if request.means("author") and row["markup_exact"] and own.features["holds_date"] == 1:
         return _stands_alone(own.column) and not row["is_cut"]  # A byline, which its forms cut to the name.
     if not row["clean"]:
@@ -130,11 +150,13 @@ def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
         is_sole = row["telling_look"] == 1 and row["fill"] > MOST and not (row["many"] or row["constant"])
         if is_sole and not own.column.position:
             return True
+    if request.meaning.unit and row["telling_look"] == row["caption_covered"] == 1 and not row["is_cut"]:
+        return _stands_alone(own.column) and not own.column.caption  # "28 mpg city"
     if row["is_cut"]:
-        is_figure = own.features["kind_number"] == 1 or (
+        is_amount = own.features["kind_number"] == 1 or (
             row["telling_look"] == 1 and own.features["digits"] > 0
         )
-        return bool(row["caption_exact"] and is_figure and own.features["runs"] <= 1 and row["fill"] > MOST)
+        return bool(row["caption_exact"] and is_amount and own.features["runs"] <= 1 and row["fill"] > MOST)
     return bool(row["markup_exact"] and row["telling_look"] and icon_meanings(own.column))
 
 
@@ -149,6 +171,8 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
         is_aside = is_aside or (request.means("price") and _is_side_price(column))
         if is_aside and any(_is_plain_price(other) and not other.repeats(column) for other in likely):
             return True
+    if any(_is_some_of(column, other) for other in likely):
+        return True
     # One row of a table of seasons or of models is not about the page's subject.
     if _is_one_of_rows(column) and column is not usual:
         return True
@@ -159,10 +183,19 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     return column.distinct <= NEARLY_ALL * usual.distinct
 
 
+def _is_some_of(items: Column, longer: Column) -> bool:
+    """Whether the other list has its items and more, in the same markup and under the same caption."""
+    if not (items.many and longer.many and items.is_shown and longer.is_shown and items.caption):
+        return False
+    is_same_markup = set(own_names(items).split()) == set(own_names(longer).split())
+    if not is_same_markup or (items.caption, items.cut) != (longer.caption, longer.cut):
+        return False
+    return bool(added_values(longer, items)) and run_on_share(longer) <= run_on_share(items)
+
+
 def _is_side_price(column: Column) -> bool:
     """Whether it is the maker's price, as in "RRP £15", or one in brackets, such as that of a litre."""
-    clues = clues_of(column)
-    meanings = {name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings}
+    meanings = clues_of(column).own_meanings
     is_bracketed = all(text.startswith("(") for text in (column.whole or column).texts)
     return "regular_price" in meanings or is_bracketed
 
@@ -246,11 +279,13 @@ def _price_of_cards(request: Request, pairs: Sequence[tuple[Ranked, Features]]) 
 
 
 def _isbn_of_length(request: Request, pairs: Sequence[tuple[Ranked, Features]]) -> Column | None:
-    """`isbn_13` is the ISBN that has 13 digits, whether the page calls it "ISBN" or "EAN"."""
+    """`isbn_13` is the ISBN that has 13 digits, whether the page calls it "ISBN" or "EAN". So is `isbn`."""
     length = "".join(filter(str.isdecimal, request.name))
+    if length and any(row["caption_exact"] for _, row in pairs):
+        return None
     for own, row in pairs:
         lengths = {str(len(text.replace("-", ""))) for text in own.column.texts}
-        if lengths == {length} and row["look"] == 1 and own.column.is_marked and not row["aside"]:
+        if lengths == {length or "13"} and row["look"] == 1 and own.column.is_marked and not row["aside"]:
             return own.column
     return None
 
@@ -267,12 +302,18 @@ def _from_byline(
     column = byline.get(part)
     if column is None or column in barred or column.many != request.spec.many:
         return None
-    if is_set_apart(request, column):
+    if is_set_apart(request, column) or _is_another_event(request, column):
         return None
     rivals = [rival for rival, chance in chances.items() if chance > MOST and rival is not column]
     if part == "author":
         return None if any(name_share(rival) > MOST for rival in rivals) else column
     return None if any(rival.distinct >= column.distinct for rival in rivals) else column
+
+
+def _is_another_event(request: Request, column: Column) -> bool:
+    """Whether `published` is asked for, and the page calls the column a start or an end."""
+    meanings = clues_of(column).own_meanings
+    return request.means("published") and "published" not in meanings and bool(meanings & {"start", "end"})
 
 
 def _is_one_of_several_kinds(
@@ -291,6 +332,7 @@ def _is_one_of_several_kinds(
     is_exact = row["said_of_itself"] == 1
     for own, other in pairs[1:]:
         is_close = chances[own.column] > (NEARLY_ALL if is_exact else MOST) * best.chance
+        is_close = is_close or bool(not is_exact and other["caption_covered"] == 1 and other["clean"])
         is_as_apt = other["marked"] and other["caption_merit"] >= row["caption_merit"]
         # Two layouts of one row are never on the same page.
         is_beside = not (is_exact and first.column.cells.keys().isdisjoint(own.column.cells))

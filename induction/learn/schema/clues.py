@@ -29,6 +29,7 @@ from induction.learn.schema.meanings import Terms, spoken_terms, terms_of
 from induction.learn.shares import MOST
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
+from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS
 from induction.wrapper.profile import has_digit
 
@@ -39,6 +40,7 @@ YEAR, _ISO_DAY = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{4}-\d\d-(\d\d)")
 _LINK_KEY = re.compile(r"(?<!/)[/?&]([a-z_-]{3,20})(?=[/?=].)")
 # `type-post` and `field--type-string` say what sort of box it is, and not that it holds a type.
 _KIND_OF_BOX = re.compile(r"(?:^|--|__)type-\w.*")
+_MODEL_NAME = re.compile(r"\b[A-Z][a-z]+ [a-zA-Z]\d\w*")
 _GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
 
 
@@ -51,6 +53,11 @@ class Clues(NamedTuple):
     """Those of the boxes around it, its section's heading, and the words before it."""
     twin: list[Terms]
     """The captions and markup of other columns that have the same values."""
+
+    @property
+    def own_meanings(self) -> set[str]:
+        """The vocabulary's entries that its caption and its markup have."""
+        return {name for terms in (*self.caption, *self.markup) for term in terms for name in term.meanings}
 
 
 def offered_columns(pages: PageSet) -> list[Ranked]:
@@ -107,7 +114,9 @@ def _captions(column: Column) -> Iterator[str]:
             yield column.cut.before
         if column.is_shown and not kind_of(column.texts[0]):
             shared = shared_tokens(column.texts)
-            yield " ".join(word for word in column.texts[0].split() if word.rstrip("s") in shared)
+            # "8 cores" counts them, and "Core i5" does not.
+            words = _MODEL_NAME.sub("", column.texts[0]).split()
+            yield " ".join(word for word in words if word.rstrip("s") in shared)
 
 
 def markup_of(column: Column) -> Iterator[str]:
@@ -152,6 +161,9 @@ def _names(element: Element, column: Column) -> Iterator[str]:
         yield from _LINK_KEY.findall(element.get("href", ""))[-1:]
     for name in markup_names(element).split():
         name = _KIND_OF_BOX.sub("", HASH.sub("", name))
+        # A paper's section is a category, but a box of boxes that is called so is a part of the page.
+        if terms_of(name) == terms_of("section") and any(child.tag in BLOCK_TAGS for child in element):
+            continue
         if (element.tag == "meta" or not is_fragile(name) or len(name) < 4) and not VOLATILE.search(name):
             yield name
             yield name.rpartition("__")[2]

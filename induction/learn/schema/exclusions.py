@@ -78,6 +78,8 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if _is_measure_of_it(request, column) or _only_mentions_the_subject(request, row, own):
         return True
+    if _only_resembles_the_name(request, row, column):
+        return True
     captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
     if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
         return True
@@ -108,6 +110,17 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _only_resembles_the_name(request: Request, row: Features, column: Column) -> bool:
+    """Whether its caption has other words too: "Want to visit" for `visitors`. "Filing date" is `filed`."""
+    if not column.is_marked or len(request.names[0]) > 1 or request.meaning.kind_of or row["in_place"]:
+        return False
+    if row["caption_covered"] != NEARLY_ALL or max(row["all_covered"], row["twin_covered"]) == 1:
+        return False
+    others = [term for term in spoken_terms(column.caption) if not request.best_answer([(term,)]).covered]
+    texts = (" ".join(term.words) for term in others)
+    return any(_WORD.match(text) and meaning_of(text).look not in ("date", "count") for text in texts)
 
 
 def _is_qualified_away(request: Request, caption: str) -> bool:

@@ -24,7 +24,7 @@ from induction.learn.rank.ranking import (
 from induction.learn.schema.clues import Clues, clues_of, is_headline, offered_columns, record_title
 from induction.learn.schema.exclusions import is_ruled_out
 from induction.learn.schema.looks import exact_share, has_typical_values, is_telling, look_share
-from induction.learn.schema.meanings import answer, is_short_for, vocabulary
+from induction.learn.schema.meanings import answer, is_short_for, is_usual_kind, vocabulary
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import is_like_samples
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
@@ -67,7 +67,7 @@ def _has_evidence(row: Features, own: Ranked) -> bool:
     is_twin_named = row["twin_covered"] >= (NEARLY_ALL if row["telling_look"] else 1)
     # A word near it that only resembles the name says nothing, as "colored" does not of `color`.
     is_said = row["all_covered"] >= (NEARLY_ALL if row["said_of_itself"] else 1) or is_twin_named
-    is_said = is_said or bool(row["said_in_short"])
+    is_said = is_said or bool(row["said_in_short"] or (row["usual_kind"] and column.is_marked))
     is_placed = row["in_place"] or (
         row["like_headline"] >= SOME and row["wants_headline"] + own.features["in_title"] > MOST
     )
@@ -92,11 +92,13 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
     features["all_covered"] = request.best_answer([together]).covered
     features["said"], features["said_in_all"] = max(merits), sum(merits)
     # A price that the page calls a price is no salary.
-    meanings = (name for terms in (*clues.caption, *clues.markup) for term in terms for name in term.meanings)
-    features["rival_meaning"] = any(vocabulary()[name].look == request.meaning.look for name in meanings)
+    features["rival_meaning"] = any(
+        vocabulary()[name].look == request.meaning.look for name in clues.own_meanings
+    )
     features["rival_meaning"] *= bool(request.meaning.words) and not max(merits[:2])
     own_texts = (*clues.caption, *clues.markup)
     features["said_in_short"] = any(is_short_for(name, text) for name in request.names for text in own_texts)
+    features["usual_kind"] = any(is_usual_kind(request.names[0], text) for text in clues.caption[:1])
     features["said_of_itself"] = max(merits[:2])
     # "price old" has `price` among its names, and yet is no price to pay.
     narrower = (answer(name, terms) for name in request.names for terms in (*clues.caption, *clues.markup))

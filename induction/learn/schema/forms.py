@@ -146,7 +146,7 @@ def _forms(
 ) -> Iterator[Column]:
     column = _right_extent(request, match, offers)
     # Writers and actors are no directors, whatever stands before the first of them.
-    if column.many and request.meaning.look == "name" and _run_on_share(column) > NEARLY_ALL:
+    if column.many and request.meaning.look == "name" and run_on_share(column) > NEARLY_ALL:
         return
     if request.meaning.look == "price" and column.is_shown and not column.many:
         yield from islice((own.column for own in offers if _is_amount_in(own.column, column)), 1)
@@ -187,7 +187,7 @@ def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Co
         column = next(
             (own for own in lists if _size(own) > _size(column) and _is_cut_up(own, column)), column
         )
-    if column.many and _run_on_share(column) > MOST:
+    if column.many and run_on_share(column) > MOST:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         starts = (own for own in rivals if _is_start_of(own, column))
         column = max(starts, key=_size, default=column)
@@ -229,7 +229,7 @@ def _is_plainer_row(request: Request, row: Column, summary: Column) -> bool:
 
 def _is_start_of(items: Column, longer: Column) -> bool:
     """Whether it is the other list up to the template's next heading."""
-    if not items.many or items.cells.keys() != longer.cells.keys() or _run_on_share(items) > MOST:
+    if not items.many or items.cells.keys() != longer.cells.keys() or run_on_share(items) > MOST:
         return False
     starts = sum(longer.keys[unit].startswith(key) for unit, key in items.keys.items())
     return starts > NEARLY_ALL * len(items.cells)
@@ -304,7 +304,7 @@ def _extends(longer: Column, column: Column) -> bool:
         return False
     is_longer = all(longer.keys.get(unit, "").startswith(key) for unit, key in column.keys.items())
     has_copies = any(len(set(cell.values)) == 1 < len(cell.values) for cell in longer.cells.values())
-    return is_longer and not has_copies and _run_on_share(longer) <= _run_on_share(column)
+    return is_longer and not has_copies and run_on_share(longer) <= run_on_share(column)
 
 
 def _is_unnumbered(items: Column, numbered: Column) -> bool:
@@ -315,7 +315,7 @@ def _is_unnumbered(items: Column, numbered: Column) -> bool:
     return is_same and bare[0] != cell.values[0] and items.cells.keys() == numbered.cells.keys()
 
 
-def _run_on_share(items: Column) -> float:
+def run_on_share(items: Column) -> float:
     """On how many units the list runs on into the template's next part, as from "Director" into "Stars"."""
     captions, count = captions_of(items.pages), 0
     for unit, spans in items.spans.items():

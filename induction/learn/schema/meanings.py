@@ -65,6 +65,8 @@ _OF_ANYTHING = frozenset("count type id date time url rating status image".split
 # A case number counts nothing, and a delivery time is no time of day.
 _LOOK_OF_LAST_WORD = {"number": "code", "time": ""}
 _ENDING = re.compile(r"(?<=...)(?:at(?:ion|ed)|ution|ved|ion|ing|ed|al|e)$")
+# "Разрешение экрана" has the "экран" of the vocabulary. The "й" of an ending has lost its mark by now.
+_CASE_ENDING = re.compile(r"(?<=[а-я]{3})(?:ов|[ео]и|[аяиы][яе]|[аяеиоуыь])$")
 _LAST_NUMBER_SIGN = re.compile(r"(?<=[a-z])(?: no\.| ?#):?$")
 _NUMBER_SIGNS = frozenset({"n", "nb", "no", "nr"})
 _TIME_UNITS = frozenset("minute min hour second sec".split())
@@ -180,6 +182,8 @@ def plain_name(name: str) -> str:
         for unitless in (words[:-1], (*words[:-1], "time")):
             if meaning_of(" ".join(unitless)).look == "duration":
                 return plain_name(" ".join(unitless))
+    if unit_in(name) and meaning_of(" ".join(words[:-1])).unit:
+        words = words[:-1]
     terms = list(_telling_terms(" ".join(words), _IDLE_WHEN_SPOKEN))
     for term in reversed(terms.copy()):
         others = [other for other in terms if other is not term]
@@ -202,6 +206,10 @@ def _adds_nothing(term: Term, others: list[Term], *, is_first: bool) -> bool:
         return is_first and not is_another and not other.unlike
     if own == "count":
         return other.look in ("count", "code", "gtin", "isbn", "phone")
+    if term.words in (("code",), ("id",)):
+        return other.look in ("code", "gtin", "isbn", "postcode")
+    if own == "size" and other.unit:
+        return True
     if own == "time":
         return other.look == "date"
     if own == "type":
@@ -237,6 +245,20 @@ def answer(name: Terms, text: Terms) -> Answer:
     extra = [theirs for theirs in text if not any(_likeness(ours, theirs) for ours in name)]
     extra = [term for term in extra if term.is_telling]
     return Answer(covered, len(extra), sum(bool(term.meanings) for term in extra))
+
+
+def is_usual_kind(name: Terms, text: Terms) -> bool:
+    """Whether the text is just what a page may well mean by the name, as "Genre" is for `category`."""
+    if len(name) != 1 or len(text) != 1:
+        return False
+    entries = (vocabulary()[meaning] for meaning in text[0].meanings)
+    return any(entry.usual and entry.kind_of in name[0].meanings for entry in entries)
+
+
+def owner_in(name: str) -> str:
+    """The thing whose name is asked for: "hotel" for `hotel_name`."""
+    *others, last = words_in(name) or ("",)
+    return " ".join(others) if last in ("name", "title") else ""
 
 
 def is_short_for(name: Terms, text: Terms) -> bool:
@@ -301,6 +323,8 @@ def _unglued(word: str) -> tuple[str, ...]:
 
 
 def _singular(word: str) -> str:
+    if not word.isascii():
+        word = _CASE_ENDING.sub("", word)
     if len(word) > _SHORTEST_STEM and word.endswith("ies"):
         return f"{word[:-3]}y"
     # The French for a country is no plural of "pay".

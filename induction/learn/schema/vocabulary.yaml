@@ -101,7 +101,7 @@ deadline:
   words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, apply before, bewerbungsfrist, frist,
     date limite, fecha limite, scadenza, 截止
 born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
-year: {look: year, words: "year, release year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
+year: {look: year, words: "year, release year, production year, publication year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
 time: {usual: true, look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
 duration:
   look: duration
@@ -166,7 +166,7 @@ address:
   words: address, addr, adr, postal address, adresse, anschrift, direccion, indirizzo, endereco, morada, adres, адрес, 地址, 住所, 所在地, 주소
   typical: '\d+\w? \s [\w\s.-]+ \s (?:st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|ln|lane|way) \b.*'
 street: {look: address, kind_of: address, words: "street, street address, address line, address line 1, strasse, rue, calle, via, rua, straat, ulica, улица"}
-city: {usual: true, look: words, kind_of: location, words: "city, town, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
+city: {usual: true, look: words, kind_of: location, words: "city, town, municipality, locality, address locality, stadt, ville, ciudad, citta, cidade, stad, miasto, город, 城市"}
 region: {look: words, kind_of: location, words: "region, address region, state, province, county, bundesland, provincia, область, регион"}
 district: {look: words, kind_of: location, words: "district, neighborhood, neighbourhood, borough, stadtteil, quartier, barrio, район"}
 country:
@@ -194,7 +194,7 @@ regular_price:
     retail price, compare price, compare at price, compare at, strike price, strikethrough price, before price, rrp, msrp, uvp,
     statt, alter preis, streichpreis, ancien prix, prix barre, precio anterior, precio original, antes, prezzo listino,
     adviesprijs, старая цена, 原价, 定价, 通常価格, 定価
-price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, preisklasse"}
+price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, price category, price tier, preisklasse"}
 discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
 shipping: {apart: true, words: "shipping, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
@@ -229,19 +229,19 @@ color:
 material: {look: words, words: "material, fabric, materiau, matiere, materiale, materiaal, материал, 材质, 素材"}
 size: {words: "size, grosse, groesse, taille, talla, tamano, taglia, tamanho, maat, rozmiar, размер, 尺码, 尺寸, サイズ"}
 dimensions: {kind_of: size, words: "dimension, measurement, abmessungen, masse, dimensiones, dimensioni, габариты"}
-weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}
+weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, mass, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}
 height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', typical: '[4-7] \s? (?:-|[''′’]|ft\.?) \s? (?:1[01]|\d) \s? (?:["″”]|in\.?)?', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
 width: {kind_of: size, unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
 depth: {kind_of: size, unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
 length: {kind_of: size, unit: *length, words: "length, lange, longueur, largo, lunghezza, comprimento, lengte, dlugosc, длина, 长度"}
-diameter: {kind_of: size, unit: *length, words: "diameter, dia, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
+diameter: {kind_of: size, unit: *length, words: "diameter, dia, diam, durchmesser, diametre, diametro, srednica, диаметр, 直径"}
 volume: {unit: 'm?l|lit(?:er|re)s?|gal|м?л', words: "volume, capacity, volumen, inhalt, contenance, capacidad, pojemnosc, объем, емкость, 容量"}
 power: {unit: 'k?w|hp|ps|к?вт', words: "power, wattage, horsepower, leistung, puissance, potencia, potenza, мощность, 功率"}
 warranty: {words: "warranty, guarantee, garantie, garantia, garanzia, гарантия, 保修"}
-processor: {words: "processor, cpu, prozessor, processeur, procesador, процессор, 处理器"}
+processor: {words: "processor, cpu, processor model, cpu model, prozessor, processeur, procesador, процессор, 处理器"}
 memory: {unit: '[gm]b|[гм]б', words: "memory, ram, arbeitsspeicher, memoire, memoria, оперативная память, память, 内存"}
 storage: {kind_of: memory, unit: '[gt]b|[гт]б', words: "storage, disk, ssd, hdd, speicher, stockage, накопитель"}
-screen: {words: "screen, display, screen size, bildschirm, ecran, pantalla, экран, диагональ, 屏幕"}
+screen: {words: "screen, display, screen size, display size, diagonal, bildschirm, ecran, pantalla, экран, диагональ, 屏幕"}
 resolution: {unit: 'mp|megapixels?|dpi', words: "resolution, megapixels, effective pixels, auflosung, resolucion, разрешение, 分辨率"}
 operating_system: {words: "operating system, os, platform, betriebssystem, операционная система, 操作系统"}
 version: {look: code, words: "version, versione, версия, 版本"}

@@ -34,8 +34,8 @@ from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
 from induction.learn.teach.lists import list_rules
-from induction.page.tags import BLOCK_TAGS
-from induction.page.tokens import COLONS
+from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
+from induction.page.tokens import COLONS, fold
 from induction.wrapper.fields import Field, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
 
@@ -103,7 +103,15 @@ def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
 
 
 def _is_heading(column: Column) -> bool:
-    return column.is_shown and column.cut.is_whole and column.node.holder.tag == "h1"
+    """Where the `<h1>` is the site's logo, the headline is the heading that the window's title repeats."""
+    if not (column.is_shown and column.cut.is_whole):
+        return False
+    count = 0
+    for index, spans in column.spans.items():
+        unit = column.pages.units[index]
+        is_in_heading = unit.leaves[spans[0][0]].node.holder.tag in HEADING_TAGS
+        count += is_in_heading and fold(column.cells[index].values[0]) in unit.title
+    return column.node.holder.tag == "h1" or count > MOST * len(column.cells)
 
 
 def _counts_far(fit: FittingColumn) -> bool:

@@ -28,6 +28,7 @@ from induction.learn.teach.gaps import with_other_captions, with_spare_rules, wi
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS
+from induction.page.tokens import COLONS
 from induction.page.xpath import exists
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
@@ -35,6 +36,7 @@ from induction.wrapper.values.periods import periods_in
 
 # So few lists may share an item by chance.
 _FEW_LISTS = 3
+_CAPTION_WORDS = 4
 _LIST_SEPARATORS = (" / ", "|", "•", "·", ";", "、", ", ", "/")
 _ASIDE_NAME = re.compile(
     r"badge|flag|label|pill|sticker|ribbon|status|hint|help|note|rank|closed|sold|new|sale|more",
@@ -49,6 +51,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
     column = Column.read(field, pages)
     for step in (
         _without_steady_items,
+        _without_invitation,
         _without_additions,
         _as_lists,
         without_other_meanings,
@@ -74,7 +77,7 @@ def refined_without_examples(field: Field, pages: PageSet) -> Field:
     for unit, spans in column.spans.items():
         if all(end - start == 1 for start, end in spans):
             plain.append(Goal(unit, column.cells[unit].values))
-    proposal = _as_lists(field, column, plain)
+    proposal = _without_invitation(field, column, ()) or _as_lists(field, column, plain)
     if proposal is None and MOST * len(column.cells) <= len(plain) < len(column.cells):
         proposal = _without_additions(field, column, plain)
     return profiled(proposal, pages, positional=counts_position(proposal)) if proposal else field
@@ -91,6 +94,25 @@ def _without_steady_items(field: Field, column: Column, examples: Sequence[Goal]
         if len(others) != len(goal.keys):
             return None
     return replace(field, blanks=(*field.blanks, *steady)) if steady else None
+
+
+def _without_invitation(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
+    """Pages with no value may have a sentence with a link in its place: "No cast yet. Add it <a>here</a>"."""
+    invited = [unit for unit in column.spans if _is_link_in_sentence(column, unit)]
+    texts = {value for unit in invited for value in column.cells[unit].values}
+    others = {value for unit in column.cells.keys() - invited for value in column.cells[unit].values}
+    if len(invited) < 2 or len(texts) > 1 or not others or texts <= others:
+        return None
+    return replace(field, blanks=(*field.blanks, *texts))
+
+
+def _is_link_in_sentence(column: Column, unit: int) -> bool:
+    start, leaves = column.spans[unit][0][0], column.pages.units[unit].leaves
+    if not start or not leaves[start].in_link or leaves[start].gap == "\n":
+        return False
+    before = leaves[start - 1].text
+    is_sentence = len(before.split()) > _CAPTION_WORDS and not before.endswith(COLONS)
+    return is_sentence and column.pages.census[before] > 1
 
 
 def _without_additions(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
@@ -156,7 +178,7 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         elements = (node.element for cell in column.cells.values() for node in cell.nodes)
         if any(element.find(".//br") is not None for element in elements):
             options.append(replace(rule, xpath=f"{rule.xpath}//text()"))
-    for separator in _LIST_SEPARATORS:
+    for separator in () if column.is_link_text else _LIST_SEPARATORS:
         if _separates_items(separator, column.values):
             options.append(replace(rule, split=separator))
     for option in options:

@@ -5,6 +5,7 @@ import pytest
 
 from induction.errors import InductionError
 from induction.learn.induce import induce
+from induction.page.model import Page
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Rule
 from induction.wrapper.teaching import Example, Spec, Teaching
@@ -275,3 +276,49 @@ def test_a_name_is_read_from_the_heading_and_not_from_a_copy_under_a_caption():
         return f"<dl><dt>In short:</dt><dd>{title(number)}{', boxed' * (number > 4)}</dd></dl>"
 
     assert fields_of(body, {"name": title(0)}, {"name": title(1)}) == {"name": title(20)}
+
+
+def test_an_example_may_give_null_for_a_value_that_the_page_calls_unknown():
+    def body(number):
+        return f'<p>By <a class="speaker">{"Unknown" if number % 4 == 1 else name(number)}</a></p>'
+
+    extractor = taught(pages(body), {"speaker": name(0)}, {"speaker": None})
+    assert [extractor(page(n, body(n))).fields["speaker"] for n in (20, 21)] == [name(20), None]
+
+
+def test_a_film_may_be_called_unknown():
+    def film(number):
+        heading = "Unknown" if number == 3 else title(number)
+        html = page(number, f"<p>By {name(number)}</p>").body.decode().replace(title(number), heading)
+        return Page(html.encode(), f"{number}.html")
+
+    extractor = taught([film(number) for number in range(12)], {"film": title(0)}, {"film": title(1)})
+    assert extractor(film(3)).fields["film"] == "Unknown"
+
+
+def test_a_name_comes_from_the_heading_though_the_logo_is_the_h1():
+    def product(number):
+        about = title(number) if number < 6 else f"{name(number)} made this one"
+        html = (
+            f'<title>{title(number)} - Lamps</title><h1><a href="/">Shop</a></h1><div id="main">'
+            f'<div class="product-name"><h2>{title(number)}</h2></div><p class="cost">£{number + 10}</p>'
+            f"<div><h3>Description</h3><div>{about}</div></div></div>"
+        )
+        return Page(html.encode(), f"{number}.html")
+
+    extractor = taught([product(number) for number in range(8)], {"name": title(0)}, {"name": title(1)})
+    assert extractor(product(20)).fields["name"] == title(20)
+
+
+def test_the_next_caption_is_not_the_value_of_an_empty_row():
+    def row(caption, value):
+        cells = f'<div class="span2"><label>{caption}</label></div><div class="span4">{value}</div>'
+        return f'<div class="row">{cells}</div>'
+
+    def body(number):
+        county, judge = ("&nbsp;", "&nbsp;") if number % 4 == 3 else (word(number), name(number))
+        rows = row("County", county) + row("Judge", judge) + row("Case", number + 900)
+        return f'<div class="panel">{rows}</div>'
+
+    extractor = taught(pages(body), {"county": word(0)}, {"county": word(1)})
+    assert [extractor(page(n, body(n))).fields["county"] for n in (22, 23)] == [word(22), None]

@@ -1,0 +1,101 @@
+"""Fields that people name in other words than the page's."""
+
+import json
+
+import pytest
+
+from tests.learn.catalogue import name, title, word
+from tests.learn.schema.test_compounds import rows, values, words
+
+
+def count(number):
+    return str(100 + 7 * number)
+
+
+def isbn(number):
+    digits = f"978000000{number:03}"
+    return digits + str(-sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(digits)) % 10)
+
+
+@pytest.mark.parametrize(
+    ("field", "caption", "value"),
+    [
+        ("volume_l", "Объём", lambda number: f"{number + 2} л"),
+        ("ram_gb", "Память", lambda number: f"{number + 2} ГБ"),
+        ("ram_size", "Memory", lambda number: f"{number + 2} GB"),
+        ("asin_code", "ASIN", lambda number: f"B00{number:02}XK4M2"),
+        ("screen_resolution", "Разрешение экрана", lambda number: f"{1900 + number}x1080"),
+        ("category", "Genre", lambda number: word(number % 5)),
+        ("event_name", "Event", words),
+    ],
+)
+def test_a_name_finds_the_row_that_says_it_otherwise(field, caption, value):
+    assert values(lambda number: rows(number, {caption: value(number)}), field) == [value(20)]
+
+
+@pytest.mark.parametrize(
+    ("field", "cells"),
+    [
+        ("visitors", lambda number: {"Want to visit": count(number)}),
+        ("mileage", lambda number: {"Basic warranty": f"{number + 30} months/{number + 30},000 miles"}),
+        ("cores", lambda number: {"Processor": f"Core i{number} 12{number}H"}),
+        ("category", lambda number: {"Genre": word(number % 5), "Type": word(-number % 4)}),
+        ("power", lambda number: {"Heater power": f"{number + 90} W", "Fan power": f"{number % 2 + 5} W"}),
+    ],
+)
+def test_a_row_that_may_mean_something_else_is_not_taken(field, cells):
+    assert values(lambda number: rows(number, cells(number)), field) == [None]
+
+
+def test_the_name_of_the_pages_own_subject_is_its_headline():
+    (found,) = values(lambda number: rows(number, {"Event type": words(number)}), "event_name")
+    assert found in title(20)
+
+
+def test_a_bare_isbn_is_the_one_of_13_digits():
+    def body(number):
+        return rows(number, {"ISBN": f"00000{number:04}X", "ISBN-13": isbn(number)})
+
+    assert values(body, "isbn") == [isbn(20)]
+
+
+def test_a_box_that_is_called_a_section_holds_no_category():
+    def body(number):
+        links = (
+            f'<a href="/who/{number}">{name(-number)}</a> <a href="/who/x{number}">{name(number + 50)}</a>'
+        )
+        return f'{rows(number, {})}<div class="section"><div><p>{links}</p></div></div>'
+
+    assert values(body, "categories", many=True) == [None]
+
+
+@pytest.mark.parametrize("key", ["nearbyPlaces", "related_items", "recommendations"])
+def test_what_a_script_says_of_other_things_is_not_the_pages(key):
+    def head(number):
+        others = [{"location": f"{word((number, other))}, Kent"} for other in range(3)]
+        state = {"place": {"title": title(number), key: others}}
+        return f'<script type="application/json" id="state">{json.dumps(state)}</script>'
+
+    assert values(lambda number: rows(number, {}), "location", head=head, many=True) == [None]
+
+
+def test_a_links_text_is_one_item():
+    def category(number):
+        return f"{word(number % 5)}, {word(-number % 3).lower()}" if number % 2 == 0 else word(number % 5)
+
+    def body(number):
+        return rows(number, {"Category": f'<a href="/c/{number}">{category(number)}</a>'})
+
+    assert values(body, "category", many=True) == [[category(20)]]
+
+
+@pytest.mark.parametrize(
+    "link", ['<a class="skill" href="/s/1">{}</a> ', '<a href="/s/1"><span class="skill">{}</span></a> ']
+)
+def test_a_list_has_its_unlinked_items_too(link):
+    def body(number):
+        linked = "".join(link.format(word((number, at))) for at in range(3))
+        plain = f'<span class="skill">{word((number, 3))}</span>'
+        return f"{rows(number, {})}<div><h2>Skills and tools</h2><div>{linked}{plain}</div></div>"
+
+    assert values(body, "tools", many=True) == [[word((20, at)) for at in range(4)]]
