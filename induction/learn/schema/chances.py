@@ -28,6 +28,7 @@ from induction.learn.schema.looks import look_share
 from induction.learn.schema.meanings import meaning_of, owner_in, words_in
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import likest_to_samples, sampled_part
+from induction.learn.schema.unsaid import is_another_kind
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.choosing import added_values
 from induction.page.blocks import shown_text
@@ -150,8 +151,6 @@ def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
         is_sole = row["telling_look"] == 1 and row["fill"] > MOST and not (row["many"] or row["constant"])
         if is_sole and not own.column.position:
             return True
-    if request.meaning.unit and row["telling_look"] == row["caption_covered"] == 1 and not row["is_cut"]:
-        return _stands_alone(own.column) and not own.column.caption  # "28 mpg city"
     if row["is_cut"]:
         is_amount = own.features["kind_number"] == 1 or (
             row["telling_look"] == 1 and own.features["digits"] > 0
@@ -195,7 +194,7 @@ def _is_some_of(items: Column, longer: Column) -> bool:
 
 def _is_side_price(column: Column) -> bool:
     """Whether it is the maker's price, as in "RRP £15", or one in brackets, such as that of a litre."""
-    meanings = clues_of(column).own_meanings
+    meanings = clues_of(column).meanings()
     is_bracketed = all(text.startswith("(") for text in (column.whole or column).texts)
     return "regular_price" in meanings or is_bracketed
 
@@ -302,18 +301,12 @@ def _from_byline(
     column = byline.get(part)
     if column is None or column in barred or column.many != request.spec.many:
         return None
-    if is_set_apart(request, column) or _is_another_event(request, column):
+    if is_set_apart(request, column) or is_another_kind(request, column):
         return None
     rivals = [rival for rival, chance in chances.items() if chance > MOST and rival is not column]
     if part == "author":
         return None if any(name_share(rival) > MOST for rival in rivals) else column
     return None if any(rival.distinct >= column.distinct for rival in rivals) else column
-
-
-def _is_another_event(request: Request, column: Column) -> bool:
-    """Whether `published` is asked for, and the page calls the column a start or an end."""
-    meanings = clues_of(column).own_meanings
-    return request.means("published") and "published" not in meanings and bool(meanings & {"start", "end"})
 
 
 def _is_one_of_several_kinds(

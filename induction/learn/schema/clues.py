@@ -41,6 +41,8 @@ _LINK_KEY = re.compile(r"(?<!/)[/?&]([a-z_-]{3,20})(?=[/?=].)")
 # `type-post` and `field--type-string` say what sort of box it is, and not that it holds a type.
 _KIND_OF_BOX = re.compile(r"(?:^|--|__)type-\w.*")
 _MODEL_NAME = re.compile(r"\b[A-Z][a-z]+ [a-zA-Z]\d\w*")
+# A program's state is no province.
+_STORE = re.compile(r"_*(?:apollo|initial|preloaded|redux|app|page|dehydrated)_?state_*", re.IGNORECASE)
 _GENERIC_KEYS = frozenset({"name", "value", "text", "amount", "url", "item", "node", "content", "label"})
 
 
@@ -55,9 +57,13 @@ class Clues(NamedTuple):
     """The captions and markup of other columns that have the same values."""
 
     @property
-    def own_meanings(self) -> set[str]:
-        """The vocabulary's entries that its caption and its markup have."""
-        return {name for terms in (*self.caption, *self.markup) for term in terms for name in term.meanings}
+    def words(self) -> set[str]:
+        return {word for texts in self for terms in texts for term in terms for word in term.words}
+
+    def meanings(self, *, of_twins: bool = False) -> set[str]:
+        """The vocabulary's entries that its caption and its markup have, and perhaps those of its twins."""
+        texts = (*self.caption, *self.markup, *(self.twin if of_twins else ()))
+        return {name for terms in texts for term in terms for name in term.meanings}
 
 
 def offered_columns(pages: PageSet) -> list[Ranked]:
@@ -140,7 +146,7 @@ def markup_of(column: Column) -> Iterator[str]:
 
 def _json_keys(column: Column) -> list[str]:
     """`author.name` is the author, and `Product.name` is the name."""
-    keys = [key for key in column.cut.json.split(".") if "*" not in key] or [""]
+    keys = [key for key in column.cut.json.split(".") if "*" not in key and not _STORE.fullmatch(key)] or [""]
     if is_declared(column) and len(keys) > 1:
         keys = keys[1:]
     while len(keys) > 1 and keys[-1] in _GENERIC_KEYS:
@@ -171,7 +177,7 @@ def _names(element: Element, column: Column) -> Iterator[str]:
 
 def _near(column: Column) -> Iterator[str]:
     if column.cut.json:
-        yield from column.cut.json.split(".")[-4:-1]
+        yield from (key for key in column.cut.json.split(".")[-4:-1] if not _STORE.fullmatch(key))
         return
     index, _ = column.sample[0]
     spans, headline = column.pages.units[index].spans, column.pages.headlines[index]

@@ -18,7 +18,7 @@ from induction.learn.schema.clues import clues_of, markup_of, offered_columns
 from induction.learn.schema.looks import is_firm
 from induction.learn.schema.meanings import Term, answer, name_terms, plain_name, vocabulary, words_in
 from induction.learn.schema.request import Request
-from induction.learn.shares import MOST
+from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.metadata import window_title
 
 # A page leaves these out: "Members" for `member_count`, "Stock" for `stock_level`.
@@ -47,13 +47,18 @@ def may_be_headline(request: Request, pages: PageSet) -> bool:
     """A job's `position` is its headline, and a player's is not. Nor has a page several `titles`."""
     if request.spec.many and request.name.lower().endswith("s"):
         return False
-    is_about_jobs = not _JOB_WORDS.isdisjoint(pages.remembered(_subject_words))
-    return is_about_jobs or words_in(request.name) not in (("position",), ("role",))
+    return is_about_jobs(pages) or words_in(request.name) not in (("position",), ("role",))
+
+
+def is_about_jobs(pages: PageSet) -> bool:
+    return not _JOB_WORDS.isdisjoint(pages.remembered(_subject_words))
 
 
 def _is_said(term: Term, column: Column) -> bool:
+    # "Date" does not say `updated`.
+    needed = NEARLY_ALL if any(vocabulary()[name].kind_of == "date" for name in term.meanings) else MOST
     for texts in clues_of(column):
-        if any(answer((term,), text).covered >= MOST for text in texts):
+        if any(answer((term,), text).covered >= needed for text in texts):
             return True
     # The clues leave words of layout out of markup, such as the "line" of `product-line`.
     return term.words[0] in LAYOUT_WORDS and term.words[0] in words_in(" ".join(markup_of(column)))

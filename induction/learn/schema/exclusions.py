@@ -6,6 +6,7 @@ Neither number is the `phone`: one is called otherwise, and the other is of some
 """
 
 import re
+from itertools import pairwise
 from statistics import fmean
 
 from lxml.etree import XPath
@@ -16,9 +17,9 @@ from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_on
 from induction.learn.rank.features import is_under_reviews
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
-from induction.learn.schema.clues import is_headline, record_title, twins_of
+from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
 from induction.learn.schema.compounds import is_borne_out, may_be_headline
-from induction.learn.schema.looks import has_unit, is_for_machines, is_in_another_unit
+from induction.learn.schema.looks import has_unit, is_for_machines, is_in_another_unit, typical_share
 from induction.learn.schema.meanings import (
     SUBJECTS,
     meaning_of,
@@ -29,6 +30,7 @@ from induction.learn.schema.meanings import (
 )
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import is_like_samples
+from induction.learn.schema.unsaid import is_a_guess
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
 from induction.page.tokens import COLONS, fold
@@ -56,7 +58,7 @@ _WORDS_FOR_OTHERS = (
     "more",
 )
 _OPTIONS_BESIDE = XPath('../option | ..//input[@type="radio"]')
-_FIRM_LOOKS = frozenset({"count", "words", "name", "code", "year", "postcode", "duration", "availability"})
+_FIRM_LOOKS = frozenset("count words name code year postcode duration availability rating time".split())
 
 
 def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
@@ -68,6 +70,7 @@ def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _needs_the_very_name(request, row, own.column)
         or _has_another_extent(request, row, own)
         or is_in_another_unit(request.name, own.column)
+        or is_a_guess(request, row, own)
     )
 
 
@@ -132,7 +135,8 @@ def _is_qualified_away(request: Request, caption: str) -> bool:
     is_other_time = any(term.words[0] in _OTHER_TIMES and not request.says(term.words[0]) for term in terms)
     is_its_measure = not _MEASURES.isdisjoint(terms[-1].meanings) and request.meaning.look in ("name", "line")
     is_pair = "/" in caption and found.contrary > 0
-    is_another_type = request.means("type") and SUBJECTS.isdisjoint(term.words[0] for term in terms)
+    is_vague = any(map(request.means, ("type", "quantity", "version")))
+    is_another_type = is_vague and SUBJECTS.isdisjoint(term.words[0] for term in terms)
     # Words on both sides leave it neither the value nor what the value is of: "Battery size support".
     plain = spoken_terms(plain_name(caption))
     is_inside = not request.best_answer([plain[:1], plain[-1:]]).covered
@@ -175,6 +179,9 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
     """Whether it is a teaser's, a comment's or a form's, and not the page's own."""
     column, features, look = own.column, own.features, request.meaning.look
     if _is_another_pages(row, own):
+        return True
+    # `og:image:width`
+    if request.meaning.unit and not column.is_shown and "image" in clues_of(column).meanings():
         return True
     if column.pages.outer:
         return False
@@ -234,7 +241,7 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
     if meaning.place == "subject" and features["breadcrumb"] and is_one_word and not row["said"]:
         return True
-    if meaning.look == "prose" and _is_one_line(column):
+    if (meaning.look == "prose" and _is_one_line(column)) or _runs_links_together(column):
         return True
     if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _is_whole_trail(column)):
         return True
@@ -268,6 +275,18 @@ def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) 
     if request.meaning.place in ("headline", "subject"):
         return not may_be_headline(request, column.pages)
     return not (row["markup_exact"] and column.is_shown) or request.spec.many
+
+
+def _runs_links_together(column: Column) -> bool:
+    """Whether it is a list of links that only a style sheet parts, as one text: "DramaComedy"."""
+    if column.many or column.whole or not column.spans:
+        return False
+    found = []
+    for index, spans in column.spans.items():
+        leaves = column.pages.units[index].leaves[slice(*spans[0])]
+        glued = [(a, b) for a, b in pairwise(leaves) if a.in_link and b.in_link and not b.gap]
+        found.append(any(a.text[-1].islower() and b.text[0].isupper() for a, b in glued))
+    return fmean(found) > MOST
 
 
 def _is_one_line(column: Column) -> bool:
@@ -327,12 +346,21 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
         return True
     if look == "date" and all(map(has_only_time, column.texts)) and not request.says("time"):
         return not row["caption_exact"]
-    if look in ("image", "link") and not row["look"]:
+    is_never_else = look in ("image", "link") or (look == "year" and not any(map(YEAR.search, column.texts)))
+    if (is_never_else and not row["look"]) or (request.means("color") and _is_no_color(request, column)):
         return True
     if not column.is_shown and any(map(is_for_machines, column.texts)):
         return True
     is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
     return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
+
+
+def _is_no_color(request: Request, column: Column) -> bool:
+    """A class says `color` to paint any text, and "Color:" may stand above the sizes too."""
+    if not column.is_shown or typical_share(request.meaning, column) > 0:
+        return False
+    is_title = any(map(is_headline, (column, *twins_of(column))))
+    return is_title or "size" in clues_of(column).meanings(of_twins=True)
 
 
 def _needs_the_very_name(request: Request, row: Features, column: Column) -> bool:

@@ -93,7 +93,7 @@ def _name_features(request: Request, clues: Clues) -> dict[str, float]:
     features["said"], features["said_in_all"] = max(merits), sum(merits)
     # A price that the page calls a price is no salary.
     features["rival_meaning"] = any(
-        vocabulary()[name].look == request.meaning.look for name in clues.own_meanings
+        vocabulary()[name].look == request.meaning.look for name in clues.meanings()
     )
     features["rival_meaning"] *= bool(request.meaning.words) and not max(merits[:2])
     own_texts = (*clues.caption, *clues.markup)

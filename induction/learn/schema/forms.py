@@ -42,7 +42,9 @@ _HOME = frozenset(
 )
 # What parts a headline from its maker, as in "Echo Park by Ann Lee" and "Clerk job at Acme".
 _BEFORE_MAKER = frozenset({"by", "at", "job", "job at"})
-_KINDS_OF_PAGE = frozenset({"overview", "review", "reviews", "specs", "specifications", "details"})
+_KINDS_OF_PAGE = frozenset(
+    "overview review reviews specs specifications details profile recipe stats info buy about".split()
+)
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
@@ -384,7 +386,17 @@ def _is_better_part(request: Request, part: Column, whole: Column) -> bool:
         return is_headline and is_first and part.cut.before.strip() in _BEFORE_MAKER
     if request.meaning.place == "subject" and rests < _KINDS_OF_PAGE:
         return True
-    return is_headline or _ends_in_link(whole, rests.pop())
+    return (is_headline and _sheds_the_sites_words(part, whole)) or _ends_in_link(whole, rests.pop())
+
+
+def _sheds_the_sites_words(part: Column, headline: Column) -> bool:
+    """Every sampled name may open with one brand, or end in "Rug". The site's own words stand apart."""
+    index, cell = part.sample[0]
+    before, _, after = headline.cells[index].values[0].partition(cell.values[0])
+    start, end = headline.spans[index][0] if index in headline.spans else (0, 0)
+    has_own_leaf = any(leaf.text == cell.values[0] for leaf in headline.pages.units[index].leaves[start:end])
+    is_run_on = before.rstrip()[-1:].isalnum() or after.lstrip()[:1].isalnum()
+    return has_own_leaf or not is_run_on or not _KINDS_OF_PAGE.isdisjoint(tokens(f"{before} {after}"))
 
 
 def _is_just_the_date(part: Column, whole: Column) -> bool:

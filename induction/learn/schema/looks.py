@@ -18,7 +18,8 @@ from induction.wrapper.values.currencies import may_be_same
 from induction.wrapper.values.measures import rival_units, unit_words
 
 _DURATION = re.compile(
-    r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?|.{0,8}\d ?(?:h|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
+    r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?"
+    r"|.{0,8}\d ?(?:h(?:(?:ou)?rs?|eures?|oras?)?(?![a-z])|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
     re.IGNORECASE,
 )
 _EMPLOYMENT = re.compile(
@@ -142,11 +143,14 @@ def has_typical_values(meaning: Meaning, column: Column) -> bool:
     """Whether most of its values are such as only that meaning has: "PG-13", "Thriller", "Reno, NV"."""
     if not meaning.typical or column.distinct < 2 or not column.is_shown:
         return False
-    typical = re.compile(meaning.typical, re.IGNORECASE | re.VERBOSE)
-    texts = [value for cell in column.cells.values() for value in cell.values]
-    share = fmean(len(text) <= SHORT_CHARS and bool(typical.fullmatch(text)) for text in texts)
+    share = typical_share(meaning, column)
     # Where a value is counted to, one of another sort is a neighbour that has moved into its place.
     return share == 1 if column.position else share > MOST
+
+
+def typical_share(meaning: Meaning, column: Column) -> float:
+    typical = re.compile(meaning.typical, re.IGNORECASE | re.VERBOSE)
+    return fmean(len(text) <= SHORT_CHARS and bool(typical.fullmatch(text)) for text in column.values)
 
 
 def exact_share(meaning: Meaning, column: Column) -> float:

@@ -67,7 +67,8 @@ review_count:
   words: review, review count, number reviews, num reviews, bewertungen, rezensionen, avis, opiniones, resenas, recensioni,
     avaliacoes, opinie, отзывы, отзывов, 评论, レビュー
 rating_count: {look: count, words: "rating count, vote, vote count, number ratings, num ratings, total ratings, stimmen, votos"}
-count: {look: count, words: "count, number, num, total, quantity, qty, anzahl, количество"}
+count: {look: count, words: "count, number, num, total, anzahl, количество"}
+quantity: {look: count, kind_of: count, words: "quantity, qty, anzahl, menge, quantite, cantidad, количество"}
 view_count: {look: count, words: "views, view count, hits, aufrufe, vues, просмотры, 浏览"}
 rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement, место, 排名"}
 
@@ -157,6 +158,7 @@ location:
   words: location, loc, job location, place, where, based, ort, standort, arbeitsort, einsatzort, dove, lage, lieu, localisation, ubicacion,
     lugar, luogo, sede, local, localizacao, locatie, plaats, lokalizacja, местоположение, место работы, 地点, 場所, 勤務地, 위치
   typical: '(?:[^\W\d]+ [\s.-]{0,2}){1,3}+ , \s (?-i:[A-Z]{2}) (?:,? \s (?:\d{5}|USA?))? | remote'
+birthplace: {apart: true, look: line, kind_of: location, words: "birthplace, place birth, birth place, geburtsort, lieu naissance"}
 venue: {usual: true, look: line, kind_of: location, words: "venue, stage, hall, veranstaltungsort, spielstatte, salle, площадка, 会場"}
 address:
   usual: true

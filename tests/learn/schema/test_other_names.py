@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from tests.learn.catalogue import name, title, word
+from induction.page.model import Page
+from induction.wrapper.teaching import Spec
+from tests.learn.catalogue import name, page, taught, title, word
 from tests.learn.schema.test_compounds import rows, values, words
+from tests.learn.small_site import paragraphs
 
 
 def count(number):
@@ -48,8 +51,22 @@ def test_a_row_that_may_mean_something_else_is_not_taken(field, cells):
 
 
 def test_the_name_of_the_pages_own_subject_is_its_headline():
-    (found,) = values(lambda number: rows(number, {"Event type": words(number)}), "event_name")
-    assert found in title(20)
+    assert values(lambda number: rows(number, {"Event type": words(number)}), "event_name") == [title(20)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [("Canon {}", "Canon {}"), ("{} Rug", "{} Rug"), ("{} Review", "{}"), ("{} | Buy now", "{}")],
+)
+def test_a_word_that_all_sampled_names_share_stays_unless_it_is_the_sites(heading, expected):
+    def product(number):
+        html = (
+            page(number, rows(number, {})).body.decode().replace(title(number), heading.format(words(number)))
+        )
+        return Page(html.encode(), f"{number}.html")
+
+    extractor = taught([product(number) for number in range(6)], schema={"name": Spec(), "maker": Spec()})
+    assert extractor(product(20)).fields["name"] == expected.format(words(20))
 
 
 def test_a_bare_isbn_is_the_one_of_13_digits():
@@ -99,3 +116,56 @@ def test_a_list_has_its_unlinked_items_too(link):
         return f"{rows(number, {})}<div><h2>Skills and tools</h2><div>{linked}{plain}</div></div>"
 
     assert values(body, "tools", many=True) == [[word((20, at)) for at in range(4)]]
+
+
+def published(number):
+    return f'<time itemprop="datePublished">{number + 1} May 2020</time>'
+
+
+@pytest.mark.parametrize(
+    ("field", "markup"),
+    [
+        ("salary", lambda number: f"<p><b>£{number + 10}.50</b></p>"),
+        ("founded", lambda number: f"<p>{number + 1} May 2020</p>"),
+        ("start_date", published),
+        ("date_updated", lambda number: f"<p>Date: <b>{number + 1} May 2020</b></p>"),
+        ("date_published", lambda number: f'<p class="start-date">{number + 1} May 2020</p>'),
+        ("comments", lambda number: f'<div class="description">{paragraphs(number, 1)}</div>'),
+        ("genre", lambda number: f"<p>Category: <b>{word(number % 4)}</b></p>"),
+        ("quantity", lambda number: f"<p>Number of batteries: <b>{number % 4 + 1}</b></p>"),
+        ("year", lambda number: f"<p>Warranty: <b>{number % 3 + 1} Year</b></p>"),
+        ("city", lambda number: f"<p>Place of birth: <b>{word(number)}</b></p>"),
+        ("color", lambda number: f'<p>Color: <b class="size">{"SML"[number % 3]}</b></p>'),
+        ("model", lambda number: ""),
+        ("length", lambda number: f"<p>{2000 + number} Honda {word(number)}</p>"),
+    ],
+)
+def test_a_field_that_the_site_lacks_takes_nothing_that_only_looks_like_it(field, markup):
+    assert values(lambda number: rows(number, {}) + markup(number), field) == [None]
+
+
+def test_a_pictures_width_is_not_the_products():
+    def head(number):
+        return f'<meta property="og:image:width" content="{600 + number}">'
+
+    assert values(lambda number: rows(number, {}), "width", head=head) == [None]
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_address"), [("{} Mill Lane, Leeds", True), ("20{:02} Opel Corsa", False)]
+)
+def test_a_headline_is_the_address_only_if_it_has_a_street(heading, is_address):
+    def listing(number):
+        html = page(number, rows(number, {})).body.decode().replace(title(number), heading.format(number + 1))
+        return Page(html.encode(), f"{number}.html")
+
+    extractor = taught([listing(number) for number in range(12)], schema={"address": Spec(), "maker": Spec()})
+    assert extractor(listing(20)).fields["address"] == (heading.format(21) if is_address else None)
+
+
+def test_links_that_run_together_are_not_one_value():
+    def body(number):
+        links = "".join(f'<a href="/g/{at}">{word((number, at))}</a>' for at in range(2 + number % 2))
+        return f'{rows(number, {})}<div class="genre"><h2>Genre</h2><div>{links}</div></div>'
+
+    assert values(body, "genre") in ([None], [word((20, 0))])
