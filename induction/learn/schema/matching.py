@@ -131,7 +131,8 @@ class _Matcher:
         if column and column.cells:
             self._taken.append((request, column))
             is_in_head = column.node.holder.tag in ("link", "title", "html")
-            is_common = is_in_head or is_headline(column) or is_breadcrumb(column)
+            is_title = request.meaning.place == "headline" or is_headline(column)
+            is_common = is_in_head or is_title or is_breadcrumb(column)
             is_blurb = request.meaning.look in ("prose", "image", "link") and not column.is_shown
             if column.distinct > 1 and not (is_common or is_blurb or request.spec.of):
                 self.matched.telling.add(request.name)

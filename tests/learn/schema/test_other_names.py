@@ -169,3 +169,14 @@ def test_links_that_run_together_are_not_one_value():
         return f'{rows(number, {})}<div class="genre"><h2>Genre</h2><div>{links}</div></div>'
 
     assert values(body, "genre") in ([None], [word((20, 0))])
+
+
+def test_a_page_with_only_a_heading_is_not_of_the_schemas_kind():
+    def about(number):
+        html = f'<title>Shop</title><div id="info"><h2 class="title">{words(number)}</h2>{paragraphs(number)}'
+        return Page(html.encode(), f"about-{number}.html")
+
+    products = [page(number, rows(number, {"Price": f"£{number + 9}"})) for number in range(6)]
+    schema = {"title": Spec(), "maker": Spec(), "price": Spec()}
+    extractor = taught(products + [about(number) for number in range(4)], schema=schema)
+    assert not any(extractor(about(20)).fields.values())
