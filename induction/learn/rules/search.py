@@ -225,8 +225,8 @@ def profiled(field: Field, pages: PageSet, *, positional: bool = False, kept: Co
     """The field with its profile, and with the placeholders that it meets, other than `kept`, as blanks."""
     texts = [texts_of(field, unit.scope) for unit in pages.units]
     # A film may be called "Unknown".
-    titles = {text for unit in pages.units for text in unit.headings if text.isalpha()}
-    blanks = [text for own in texts for text in own if is_placeholder(text) and text not in {*kept, *titles}]
+    spared = {*kept, *(text for unit in pages.units for text in unit.headings if text.isalpha())}
+    blanks = [text for own in texts for text in own if is_placeholder(text) and text not in spared]
     if blanks:
         field = replace(field, blanks=tuple(dict.fromkeys([*field.blanks, *blanks])))
         texts = [texts_of(field, unit.scope) for unit in pages.units]

@@ -20,7 +20,7 @@ from induction.learn.rank.features import is_breadcrumb, is_declared, own_names
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked, is_detail, is_stated_in_attribute
 from induction.learn.schema.clues import clues_of, is_headline, offered_columns, twins_of
-from induction.learn.schema.compounds import may_be_headline
+from induction.learn.schema.compounds import is_about, may_be_headline
 from induction.learn.schema.exclusions import is_set_apart
 from induction.learn.schema.features import name_candidates
 from induction.learn.schema.forms import run_on_share
@@ -95,12 +95,16 @@ def offers_for(
 def _for_its_owner(request: Request, pages: PageSet) -> Request:
     """`event_name` is the headline of an event's page, but on a talk's it is what follows "Event:"."""
     owner = owner_in(request.name)
-    for own in offered_columns(pages) if owner and request.meaning.place == "headline" else ():
+    if not owner or request.meaning.place != "headline" or is_about(owner, pages):
+        return request
+    for own in offered_columns(pages):
         column = own.column
         if words_in(column.caption) != words_in(owner) or not is_detail(column, own.features):
             continue
         is_name = look_share(request.meaning, column) == 1 and not all(map(is_figure, column.texts))
-        if is_name and not any(map(is_headline, (column, *twins_of(column)))):
+        # "Product: Lamps" is a category.
+        is_varied = column.distinct > MOST * len(column.cells)
+        if is_name and is_varied and not any(map(is_headline, (column, *twins_of(column)))):
             return Request(owner, request.spec)
     return request
 

@@ -18,7 +18,7 @@ from induction.learn.schema.clues import clues_of, markup_of, offered_columns
 from induction.learn.schema.looks import is_firm
 from induction.learn.schema.meanings import Term, answer, name_terms, plain_name, vocabulary, words_in
 from induction.learn.schema.request import Request
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST
 from induction.page.metadata import window_title
 
 # A page leaves these out: "Members" for `member_count`, "Stock" for `stock_level`.
@@ -50,15 +50,17 @@ def may_be_headline(request: Request, pages: PageSet) -> bool:
     return is_about_jobs(pages) or words_in(request.name) not in (("position",), ("role",))
 
 
+def is_about(word: str, pages: PageSet) -> bool:
+    return word in pages.remembered(_subject_words)
+
+
 def is_about_jobs(pages: PageSet) -> bool:
     return not _JOB_WORDS.isdisjoint(pages.remembered(_subject_words))
 
 
 def _is_said(term: Term, column: Column) -> bool:
-    # "Date" does not say `updated`.
-    needed = NEARLY_ALL if any(vocabulary()[name].kind_of == "date" for name in term.meanings) else MOST
     for texts in clues_of(column):
-        if any(answer((term,), text).covered >= needed for text in texts):
+        if any(answer((term,), text).covered >= MOST for text in texts):
             return True
     # The clues leave words of layout out of markup, such as the "line" of `product-line`.
     return term.words[0] in LAYOUT_WORDS and term.words[0] in words_in(" ".join(markup_of(column)))
@@ -82,7 +84,7 @@ def _goes_without_saying(term: Term, request: Request, row: Features, column: Co
             row["in_place"] or row["telling_look"] or (row["look"] >= MOST and is_firm(request.meaning))
         )
     is_apart = any(vocabulary()[name].apart for name in term.meanings)
-    return word in column.pages.remembered(_subject_words) and not is_apart
+    return is_about(word, column.pages) and not is_apart
 
 
 def _subject_words(pages: PageSet) -> set[str]:

@@ -258,7 +258,7 @@ def is_usual_kind(name: Terms, text: Terms) -> bool:
 def owner_in(name: str) -> str:
     """The thing whose name is asked for: "hotel" for `hotel_name`."""
     *others, last = words_in(name) or ("",)
-    return " ".join(others) if last in ("name", "title") else ""
+    return " ".join(others) if last == "name" else ""
 
 
 def is_short_for(name: Terms, text: Terms) -> bool:

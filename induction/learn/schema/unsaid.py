@@ -10,6 +10,7 @@ import re
 from statistics import fmean
 
 from induction.learn.columns.column import Column
+from induction.learn.columns.types import LINE_CHARS
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of
@@ -53,8 +54,9 @@ def is_a_guess(request: Request, row: Features, own: Ranked) -> bool:
 
 def is_another_kind(request: Request, column: Column) -> bool:
     """Whether the page calls it a sibling of what is asked for, as `start` is one of `published`."""
-    said = (vocabulary()[name] for name in clues_of(column).meanings(of_twins=True))
-    kinds = {own.words for own in said if _is_kind_of_date(own)}
+    # Blogs call their only date `updated`.
+    names = clues_of(column).meanings(of_twins=True) - ({"modified"} if request.means("published") else set())
+    kinds = {vocabulary()[name].words for name in names if _is_kind_of_date(vocabulary()[name])}
     return _is_kind_of_date(request.meaning) and bool(kinds) and request.meaning.words not in kinds
 
 
@@ -80,9 +82,9 @@ def _needs_words(request: Request, column: Column) -> bool:
 
 
 def _may_be_subject(request: Request, column: Column) -> bool:
-    """An address must have a street, and a model a figure. Nor is the author in a window's title either."""
+    """An address must have a street. Any other subject is in the headline, and a model has a figure too."""
     if request.meaning.look == "address":
-        return fmean(bool(_STREET.search(text)) for text in column.texts) > MOST
+        return fmean(bool(_STREET.search(text[:LINE_CHARS])) for text in column.texts) > MOST
     if request.means("model") and fmean(map(has_digit, column.texts)) < SOME:
         return False
     if column.pages.outer:

@@ -50,8 +50,16 @@ def test_a_row_that_may_mean_something_else_is_not_taken(field, cells):
     assert values(lambda number: rows(number, cells(number)), field) == [None]
 
 
-def test_the_name_of_the_pages_own_subject_is_its_headline():
-    assert values(lambda number: rows(number, {"Event type": words(number)}), "event_name") == [title(20)]
+@pytest.mark.parametrize(("field", "caption"), [("product_name", "Product"), ("job_title", "Job")])
+def test_the_name_of_the_pages_own_subject_is_its_headline(field, caption):
+    assert values(lambda number: rows(number, {caption: word(number % 3)}), field) == [title(20)]
+
+
+def test_a_blogs_only_date_is_the_published_one_though_its_class_says_updated():
+    def body(number):
+        return f'<time class="updated">{number + 1} May 2020</time>{rows(number, {})}{paragraphs(number)}'
+
+    assert values(body, "published") == ["21 May 2020"]
 
 
 @pytest.mark.parametrize(
@@ -173,10 +181,11 @@ def test_links_that_run_together_are_not_one_value():
 
 def test_a_page_with_only_a_heading_is_not_of_the_schemas_kind():
     def about(number):
-        html = f'<title>Shop</title><div id="info"><h2 class="title">{words(number)}</h2>{paragraphs(number)}'
+        html = f'<title>Shop</title><h1>Shop</h1><div id="info"><h2 class="title">{words(number)}</h2>'
+        html += paragraphs(number)
         return Page(html.encode(), f"about-{number}.html")
 
     products = [page(number, rows(number, {"Price": f"£{number + 9}"})) for number in range(6)]
-    schema = {"title": Spec(), "maker": Spec(), "price": Spec()}
+    schema = {"name": Spec(), "maker": Spec(), "price": Spec()}
     extractor = taught(products + [about(number) for number in range(4)], schema=schema)
     assert not any(extractor(about(20)).fields.values())
