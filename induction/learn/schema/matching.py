@@ -243,7 +243,9 @@ def _is_counted_link(reader: Field, column: Column) -> bool:
 
 
 def _may_share(a: Request, b: Request) -> bool:
-    """The two ends of a range are in one column."""
+    """The two ends of a range are in one column, and a page that was never changed has one date."""
+    if any(one.means("published") and other.means("modified") for one, other in ((a, b), (b, a))):
+        return True
     return bool(a.spec.end and b.spec.end and a.spec.end != b.spec.end)
 
 

@@ -189,3 +189,16 @@ def test_a_page_with_only_a_heading_is_not_of_the_schemas_kind():
     schema = {"name": Spec(), "maker": Spec(), "price": Spec()}
     extractor = taught(products + [about(number) for number in range(4)], schema=schema)
     assert not any(extractor(about(20)).fields.values())
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("", "21 May 2020"), ("Updated: ", None)])
+def test_a_date_that_is_declared_as_the_last_update_may_be_the_published_one_too(lead, expected):
+    def head(number):
+        return f'<meta property="og:updated_time" content="2020-05-{number + 1:02}T10:00:00Z">'
+
+    def body(number):
+        return f"<p>{lead}<b>{number + 1} May 2020</b></p>{rows(number, {})}{paragraphs(number)}"
+
+    first, last = values(body, "published", "modified", head=head)
+    assert first == expected
+    assert last in ("21 May 2020", "2020-05-21T10:00:00Z")
