@@ -67,6 +67,7 @@ def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _is_called_otherwise(request, row, own)
         or _is_of_something_else(request, row, own)
         or _has_another_look(request, row, own.column)
+        or (request.means("color") and _is_no_color(request, own.column))
         or _needs_the_very_name(request, row, own.column)
         or _has_another_extent(request, row, own)
         or is_in_another_unit(request.name, own.column)
@@ -347,7 +348,7 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     if look == "date" and all(map(has_only_time, column.texts)) and not request.says("time"):
         return not row["caption_exact"]
     is_never_else = look in ("image", "link") or (look == "year" and not any(map(YEAR.search, column.texts)))
-    if (is_never_else and not row["look"]) or (request.means("color") and _is_no_color(request, column)):
+    if is_never_else and not row["look"]:
         return True
     if not column.is_shown and any(map(is_for_machines, column.texts)):
         return True

@@ -54,6 +54,8 @@ def is_a_guess(request: Request, row: Features, own: Ranked) -> bool:
 
 def is_another_kind(request: Request, column: Column) -> bool:
     """Whether the page calls it a sibling of what is asked for, as `start` is one of `published`."""
+    if not _is_kind_of_date(request.meaning):
+        return False
     clues = clues_of(column)
     names = clues.meanings(of_twins=True)
     # A blog's markup may call its only date `updated`. Words that the reader sees are believed.
@@ -61,7 +63,7 @@ def is_another_kind(request: Request, column: Column) -> bool:
     if request.means("published") and not is_captioned:
         names.discard("modified")
     kinds = {vocabulary()[name].words for name in names if _is_kind_of_date(vocabulary()[name])}
-    return _is_kind_of_date(request.meaning) and bool(kinds) and request.meaning.words not in kinds
+    return bool(kinds) and request.meaning.words not in kinds
 
 
 def _is_kind_of_date(meaning: Meaning) -> bool:

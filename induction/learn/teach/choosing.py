@@ -106,12 +106,14 @@ def _is_heading(column: Column) -> bool:
     """Where the `<h1>` is the site's logo, the headline is the heading that the window's title repeats."""
     if not (column.is_shown and column.cut.is_whole):
         return False
+    if column.node.holder.tag == "h1":
+        return True
     count = 0
     for index, spans in column.spans.items():
         unit = column.pages.units[index]
         is_in_heading = unit.leaves[spans[0][0]].node.holder.tag in HEADING_TAGS
         count += is_in_heading and fold(column.cells[index].values[0]) in unit.title
-    return column.node.holder.tag == "h1" or count > MOST * len(column.cells)
+    return count > MOST * len(column.cells)
 
 
 def _counts_far(fit: FittingColumn) -> bool:

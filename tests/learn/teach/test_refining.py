@@ -201,7 +201,7 @@ def test_a_comma_inside_one_item(ending):
 def test_an_invitation_to_add_a_value_is_no_value():
     def body(number):
         links = f'<a href="/p/{number}">{name(number)}</a> <a href="/p/x{number}">{name(number + 50)}</a>'
-        invitation = f'No cast has been added to this title. Add it <a href="/edit/{number}">here</a>.'
+        invitation = f'We do not know yet who played in it. Tell us <a href="/edit/{number}">here</a>.'
         return f'<div class="cast"><h2>Cast</h2>{invitation if is_odd_one(number) else links}</div>'
 
     assert value_on(23, body, lambda number: [name(number), name(number + 50)]) is None
