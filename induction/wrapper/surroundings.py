@@ -14,7 +14,7 @@ from induction.page.hints import name_words
 from induction.page.model import Element
 from induction.page.struck import STRUCK_TAGS, is_struck, struck_parts
 from induction.page.tags import BLOCK_TAGS
-from induction.page.tokens import COLONS, squeeze, tokens
+from induction.page.tokens import COLONS, CONJUNCTIONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
 from induction.wrapper.fields import Field, quoted, rule_texts
 from induction.wrapper.scope import Scope, node_text
@@ -41,7 +41,7 @@ _OTHER_AMOUNT = re.compile(
     r"|(?:ex|ex[ck]l|zzgl|plus|\+)\.? ?(?:vat|tax|mwst))",
     re.IGNORECASE,
 )
-_CO_AUTHOR = re.compile(r"(?:and|&|und|et|y) [A-ZÀ-Þ]")
+_CO_AUTHOR = re.compile(f"(?:{'|'.join(CONJUNCTIONS)}) [A-ZÀ-Þ]")
 _SALE = re.compile(
     r"\b(?:sale|special|reduced|discounted|now|deal|promo|offer|final|new|angebot|aktion|jetzt|oferta|ahora"
     r"|soldes?|maintenant|offerta)\b"

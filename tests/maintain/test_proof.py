@@ -506,6 +506,36 @@ def test_a_list_with_none_of_its_known_items_is_another_under_the_same_heading()
     assert proof_of(wanted, Column.read(field, pages)) == Proof.NONE
 
 
+def test_a_heading_over_two_things_proves_neither():
+    def draw(number, kinds):
+        items = ""
+        for n in range(3):
+            names = {kind[0]: goods(f"{kind} {number} {n}")["maker"] for kind in kinds}
+            items += "<li>" + " ".join(f'<i class="{key}">{own}</i>' for key, own in names.items()) + "</li>"
+        return stall_page(number, body=f"{story(number)}<h3>Owners and carvers</h3><ul>{items}</ul>")
+
+    old = [draw(number, ("owner", "carver")) for number in OLD]
+    carvers = [[goods(f"carver {number} {n}")["maker"] for n in range(3)] for number in range(2)]
+    examples = tuple(Example(f"{n}.html", {"carvers": own}) for n, own in enumerate(carvers))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:2]).wrapper
+    pages = [draw(number, ("owner",)) for number in NEW]
+    redesign = Redesign.of(pages, set(), 1)
+    _, rows = morning(wrapper, [redesign.apply(page, ("classes",)) for page in pages])
+    assert not any(column(rows, "carvers"))
+
+
+def test_a_caption_for_screen_readers_counts_against_the_box_that_holds_it():
+    def draw(number, caption, name):
+        inside = f'<span class="sr-only">{caption}</span> <b class="{name}">{goods(number)["price"]}</b>'
+        return stall_page(number, offer=f'<span class="price">{inside}</span>')
+
+    old = [draw(number, "Price", "price-item") for number in OLD]
+    examples = tuple(Example(f"{n}.html", {"price": goods(n)["price"]}) for n in range(3))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:3]).wrapper
+    _, rows = morning(wrapper, [draw(number, "Postage:", "extra") for number in NEW])
+    assert set(column(rows, "price")) == {None}
+
+
 def test_a_date_that_agrees_on_some_known_pages_only_is_not_proven():
     [template] = stall_wrapper(taught=True).templates
     field = next(own for own in template.fields if own.name == "listed")

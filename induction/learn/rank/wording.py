@@ -25,7 +25,7 @@ from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.meanings import Terms, answer, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
-from induction.page.tokens import COLONS, tokens
+from induction.page.tokens import COLONS, CONJUNCTIONS, tokens
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.profile import has_digit
 from induction.wrapper.surroundings import (
@@ -85,12 +85,11 @@ def has_another_role(wanted: Wanted, column: Column, new: Setting) -> bool:
 
 
 def with_candidates(column: Column) -> list[Column]:
-    """A column that a rule reads has no caption or inner markup, but the candidate on the same leaves has."""
-    return (
-        [column, *(other for other in copies(column) if other.overlaps(column))]
-        if column.reader
-        else [column]
-    )
+    """The column, and the candidates that have its values on the same leaves.
+
+    They may have a caption that it lacks: a rule's column has none, nor a box that holds a hidden one.
+    """
+    return [column, *(other for other in copies(column) if other.overlaps(column))]
 
 
 def captions_before(column: Column) -> list[str]:
@@ -127,11 +126,16 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
         return True
     if new.caption in wanted.other_captions:
         return False
-    names, texts = names_of(wanted), list(map(terms_of, captions))
+    names, texts = names_of(wanted), [terms_of(own) for own in captions if not _names_two_things(own)]
     # "Ticket price" is the price, but another word for it and a word more make another charge: "Booking fee".
     if kind_of(wanted.samples[0]) == "price":
         is_redesign = is_redesign and any(term in text for name in names for term in name for text in texts)
     return are_synonyms(names, texts, loosely=is_redesign)
+
+
+def _names_two_things(caption: str) -> bool:
+    """ "Cast & crew" does not say which of them a column is."""
+    return any(word in CONJUNCTIONS for word in caption.lower().split()[1:-1])
 
 
 def are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) -> bool:

@@ -21,10 +21,11 @@ from induction.learn.rules.steps import AnchorKind, Path, bare_step, named_steps
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.page.model import Element
 from induction.page.paths import literal
+from induction.page.tokens import CONJUNCTIONS
 from induction.page.xpath import exists
 
 _SEPARATORS = (",", ";", "|", "/", "·", "•", "、")
-_JOINTS = (" and ", " & ", " und ", " et ", " y ", " e ")
+_JOINTS = tuple(f" {word} " for word in CONJUNCTIONS)
 _MAX_BOX_PATHS = 12
 _SHORTEST_CAPTION = 4
 # Roles, notes and captions may make a list's box this many times as long as its items.
