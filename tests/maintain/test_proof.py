@@ -684,6 +684,29 @@ def test_a_rule_is_withdrawn_though_it_misreads_only_a_few_pages_and_finds_nothi
     assert set(column(rows, "price")) == {None}
 
 
+def test_another_caption_counts_against_a_column_that_few_pages_have():
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "price")
+    keys = {number: f"{number}.html" for number in range(8)}
+    wanted = Wanted(field, template.baseline.fields["price"], keys, template.baseline.caption_set)
+    offers = (f"Postage: <b class='price'>£{number}.00</b>" * (number % 3 == 1) for number in range(16))
+    pages = PageSet.of([parse(stall_page(number, offer=offer)) for number, offer in enumerate(offers)])
+    assert proof_of(wanted, Column.read(field, pages)) == Proof.AGAINST
+
+
+def test_values_that_are_only_signs_are_known_by_their_signs():
+    def draw(number, caption, shift):
+        return stall_page(number, rows=rows_of(number) | {caption: "★" * (1 + (number + shift) % 5)})
+
+    old = [draw(number, "Grade", 0) for number in OLD]
+    examples = tuple(Example(f"{n}.html", {"grade": "★" * (1 + n)}) for n in range(3))
+    wrapper = induce("stall", old, teaching=Teaching(examples=examples), examples=old[:3]).wrapper
+    _, rows = morning(wrapper, [draw(number, "Seller", 1) for number in OLD])
+    assert set(column(rows, "grade")) == {None}
+    _, rows = morning(wrapper, [draw(number, "Mark", 0) for number in OLD])
+    assert column(rows, "grade") == ["★" * (1 + number % 5) for number in OLD]
+
+
 def test_an_option_of_a_form_is_not_proven_by_the_known_values():
     def menu(number, state=""):
         return f"<select><option {state} value='{goods(number)['maker']}'>One</option></select>"

@@ -82,22 +82,30 @@ class Proof(IntEnum):
 
 def proof_of(wanted: Wanted, column: Column, setting: Setting | None = None) -> Proof:
     """`setting` is the column's, if it is at hand."""
-    old, new = wanted.trace.setting, setting or setting_of(column)
-    is_known = _gives_known_values(wanted, column)
+    proof = _evidence(wanted, column, setting or setting_of(column))
+    return Proof.NONE if proof > Proof.NONE and _is_in_doubt(wanted, column, proof) else proof
+
+
+def _is_in_doubt(wanted: Wanted, column: Column, proof: Proof) -> bool:
+    """Whether it may have the field's names or values and yet be something else."""
+    if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
+        return True
+    if _is_any_option(column) or _is_more_than_its_date(wanted, column):
+        return True
+    if proof == Proof.KNOWN and _gives_all_known_values(wanted, column):
+        return False
+    return _is_far_steadier(wanted, column) or _is_one_paragraph(wanted, column)
+
+
+def _evidence(wanted: Wanted, column: Column, new: Setting) -> Proof:
+    old, is_known = wanted.trace.setting, _gives_known_values(wanted, column)
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
     if _is_superseded(wanted, column):
         return Proof.AGAINST
-    if _is_slug(wanted, column) or _is_only_seen_on_sale(wanted, column) or _is_a_teasers(wanted, column):
-        return Proof.NONE
-    if _is_any_option(column) or _is_more_than_its_date(wanted, column):
-        return Proof.NONE
-    # A few values agree by chance, so only all of them outweigh the next two.
-    if is_known and len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN:
+    if is_known and _gives_all_known_values(wanted, column):
         return Proof.KNOWN
-    if _is_far_steadier(wanted, column) or _is_one_paragraph(wanted, column):
-        return Proof.NONE
     if is_declared_so(wanted, column):
         return Proof.KNOWN if is_known else Proof.STATED
     if opens_with_another_caption(wanted, column, new):
@@ -253,6 +261,11 @@ def _gives_known_values(wanted: Wanted, column: Column) -> bool:
     return is_telling and len(same) > max(1, MOST * len(wanted.seen))
 
 
+def _gives_all_known_values(wanted: Wanted, column: Column) -> bool:
+    """A few values agree by chance, so only all of them outweigh a sign against the column."""
+    return len(wanted.agreeing(column)) == len(wanted.seen) >= _FEW_KNOWN
+
+
 def _is_stray_figure(wanted: Wanted, column: Column) -> bool:
     """Whether a short value that was shown is now in an attribute or a script. Any page has a 3 in one."""
     was_shown = not wanted.trace.setting.tags.startswith(("@", "json"))
@@ -382,7 +395,8 @@ def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
 
 def _has_foreign_name(wanted: Wanted, column: Column) -> bool:
     """Whether its markup has a new name that says something else, as `posted` in the place of `date`."""
-    names = {name for own in with_candidates(column) for name in markup_of(own)}
+    columns = with_candidates(column) if column.reader else [column]
+    names = {name for own in columns for name in markup_of(own)}
     gained = names.difference((wanted.trace.setting.markup or "").split(SEPARATOR))
     texts, own_names = list(filter(None, map(terms_of, gained))), names_of(wanted)
     foreign = [text for text in texts if not any(says_name(name, text) for name in own_names)]

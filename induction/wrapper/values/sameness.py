@@ -24,7 +24,8 @@ _LONGEST_MONTH = 31
 def keys_of(text: str) -> list[str]:
     """The forms by which another spelling may be recognised, the likeliest first."""
     text = fold(text)
-    plain = "".join(tokens(text[: 2 * _KEY_CHARS]))[:_KEY_CHARS]
+    # "€€" and "★★★" have no words, and are not one value for that.
+    plain = "".join(tokens(text[: 2 * _KEY_CHARS]) or text.split())[:_KEY_CHARS]
     if len(text) > _FIGURE_CHARS:
         return [plain]
     if iso := _ISO_DAY.match(text):
