@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column
-from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS, caption_words, look_of, symptoms
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.proof import described
 from induction.learn.rank.wanted import digests_of
 from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
+from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.witnesses import FEWEST_PAGES, headline_witnesses, witnesses_of
+from induction.learn.witnesses import FEWEST_PAGES, headline_witnesses, member_witnesses, witnesses_of
 from induction.page.model import Document
 from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import (
@@ -42,6 +42,7 @@ from induction.wrapper.model import Template
 from induction.wrapper.notices import TRAILING, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
 from induction.wrapper.routing import fit
+from induction.wrapper.teaching import RECORDS
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -53,6 +54,8 @@ _DEVIATIONS = 3.5
 _DEVIATIONS_PER_MEDIAN_ERROR = 1.4826
 # A notice is a few sentences. Where the usual text is too, its length says nothing.
 _NOTICE_SIZE = 300
+# Of a job, a home or a used car. A shop's goods are sold out, and may come back.
+_ADVERT_FIELDS = frozenset("salary bedrooms rooms area year_built mileage".split())
 
 
 def with_baselines(
@@ -149,7 +152,8 @@ def _traces(
             yield from _traces(field.members, inner, first_items(inner, keys), earlier, f"{name}.")
         else:
             column = Column.read(field, pages, checked=True)
-            trace = replace(trace_of(column, keys), witnesses=None if prefix else witnesses_of(field, column))
+            witnesses = {"": witnesses_of, f"{RECORDS}.": member_witnesses}.get(prefix)
+            trace = replace(trace_of(column, keys), witnesses=witnesses(field, column) if witnesses else None)
             yield name, trace if trace.look.filled else earlier.get(name, trace)
 
 
@@ -201,10 +205,11 @@ def text_limits(template: Template, sample: TemplateSample) -> TextLimits | None
 
 
 def _usual_ended_count(template: Template, sample: TemplateSample) -> int | None:
-    """None unless the pages are job adverts, and nearly all agree. Some sampled ones may have ended."""
-    has_salary = any("salary" in concepts(field.name) for field in template.fields)
+    """None unless the pages are adverts, and nearly all agree. Some sampled ones may have ended."""
+    terms = (term for field in template.fields for term in terms_of(field.name))
+    is_advert = any(not _ADVERT_FIELDS.isdisjoint(term.meanings) for term in terms)
     sources = [document.page.body for document in sample.documents]
-    if template.records or len(sources) < FEWEST_PAGES or not (has_salary or b"JobPosting" in sources[0]):
+    if template.records or len(sources) < FEWEST_PAGES or not (is_advert or b"JobPosting" in sources[0]):
         return None
     counts = Counter(map(ended_count, sources, (content.text for content in sample.contents)))
     return min(counts) if counts[min(counts)] >= NEARLY_ALL * len(sources) else None

@@ -72,6 +72,15 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
 
 
+def member_witnesses(field: Field, column: Column) -> Witnesses | None:
+    """Of a record's values only a price is checked, as a page has many records and each check costs time."""
+    if not column.cells or not _is_price_to_pay(field, column):
+        return None
+    found = Witnesses(bare=True, lowest=True, rule=checksum(field.rules[:1]))
+    is_doubted = any(why_another(field, found, unit.scope) for unit in column.pages.units)
+    return replace(found, bare=not is_doubted)
+
+
 def headline_witnesses(rules: tuple[Rule, ...], pages: PageSet) -> Witnesses | None:
     """One property that has every sampled title. A `<meta>` is quicker to read than JSON-LD."""
     field = Field("headline", rules)

@@ -54,4 +54,6 @@ def onset(before: Rate, flags: Sequence[bool], *, may_be_sparse: bool = False) -
             run = Rate(seen, pages)
             p_value = max(excess_p_value(before, run) ** 2, excess_p_value(rest, run)) * log2(len(flags))
             best = min(best, Onset(p_value, run))
-    return best
+    # Where just the newest pages have it, the few older ones do not make it a matter of degree.
+    is_step = whole.seen >= _MIN_RUN and all(flags[: whole.seen])
+    return best._replace(rate=Rate(whole.seen, whole.seen)) if is_step else best

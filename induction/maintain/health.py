@@ -44,6 +44,7 @@ _TESTS_PER_SUBJECT = 5
 _RARE_SHARE = 0.25
 # A symptom on fewer of the pages than this may only mean that tonight's pages are of another sort.
 _ALARM_SHARE = 0.8
+_GONE_SHARE = 0.95
 # Pages with no template give no fields at all, so fewer of them are enough.
 _UNMATCHED_ALARM_SHARE = 0.4
 # In a small sample, a page or two often share a template with no other.
@@ -249,6 +250,14 @@ class Drift:
     def _is_their_problem(self) -> bool:
         start = f"{self.signal.subject.strip('()')}: "
         return all(any(own.startswith(start) for own in reading.problems) for reading in self.readings)
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether a value is missing from so many pages that it has not just become rarer.
+
+        A broken rule may find something on a stray page. Where rows stay `ok`, that is taken for the value.
+        """
+        return self.signal.symptom == "missing" and self.now.share >= (_GONE_SHARE if self.spoils_rows else 1)
 
     @property
     def is_lost(self) -> bool:

@@ -1,20 +1,17 @@
 """Prices that have leapt on every known page: what a monthly rate in the price's own markup looks like.
 
-    before: <b class="price">£28.50</b>        after, on the same page: <b class="price">£2.38</b>
-
-A sale or a new price list changes every price too, but not threefold.
+before: <b class="price">£28.50</b>        after, on the same page: <b class="price">£2.38</b>
 """
 
 from collections.abc import Sequence
 
-from induction.learn.columns.profile import SHOWN_CHARS
+from induction.learn.columns.profile import SHOWN_CHARS, median_amount
 from induction.maintain.health import CheckedPage
 from induction.wrapper.baseline import Trace, page_key
 from induction.wrapper.scope import Scope
-from induction.wrapper.values.prices import BARE_PRICE, hundredths
+from induction.wrapper.values.prices import is_leap
 from induction.wrapper.witnesses import declared_texts
 
-_LEAP = 3
 _FEWEST_KNOWN = 3
 
 
@@ -29,14 +26,9 @@ def leapt_prices(readings: Sequence[CheckedPage]) -> list[str]:
             continue
         for name, trace in baseline.fields.items():
             if key in trace.known and trace.witnesses and trace.witnesses.lowest and reading.values.get(name):
-                has_leapt = _is_leap(trace.known[key], reading.values[name][0])
+                has_leapt = is_leap(median_amount([trace.known[key]]), median_amount(reading.values[name]))
                 leaps.setdefault(name, []).append(has_leapt and not _is_declared(trace, reading))
     return [name for name, own in leaps.items() if len(own) >= _FEWEST_KNOWN and all(own)]
-
-
-def _is_leap(before: str, after: str) -> bool:
-    amounts = [hundredths(found[0]) for found in map(BARE_PRICE.search, (before, after)) if found]
-    return len(amounts) == 2 and max(amounts) > _LEAP * min(amounts)
 
 
 def _is_declared(trace: Trace, reading: CheckedPage) -> bool:

@@ -96,6 +96,7 @@ def _check(
     changed = _changed(readings, drifts) + _changed_too(
         read_sample(current, list(parsed(known, current))), drifts
     )
+    changed = [reading for reading in changed if not _is_from_before(reading, drifts)] or changed
     # Most nights are healthy, and need not load the learners.
     from induction.maintain.recovery import recover
 
@@ -180,3 +181,9 @@ def _changed(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[C
 
 def _changed_too(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
     return [r for r in readings if any(d.template is r.template and d.signal in r.signals for d in drifts)]
+
+
+def _is_from_before(reading: CheckedPage, drifts: Sequence[Drift]) -> bool:
+    """Whether the page has a value that has since gone, and would make that seem to be only rare."""
+    gone = (drift for drift in drifts if drift.is_gone and drift.template is reading.template)
+    return any(reading.values.get(drift.signal.subject) for drift in gone)

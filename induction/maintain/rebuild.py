@@ -39,8 +39,6 @@ _SAME_LAYOUT_SHARE = 0.9
 _OPTIONAL_PARTS_SHARE = 0.65
 # A rule that fails on this share of the newest pages cannot be left in place.
 _BROKEN_SHARE = 0.8
-# A value that is missing from fewer has only become rarer.
-_GONE_SHARE = 0.95
 # So few pages are easily split by their optional parts, into groups too small to search.
 _FEW_PAGES = 16
 _SEARCHABLE_PAGES = 4
@@ -81,7 +79,7 @@ def rebuild(
         documents = [reading.document for reading in changed if reading.template is template]
         doubts = _doubts([drift for drift in drifts if drift.template is template])
         lack_parts = bool(doubts.rarer) and template.name not in vanished
-        if documents and _keeps_layout(template, documents, lack_parts):
+        if documents and _keeps_layout(template, documents, lack_parts, len(doubts.broken)):
             draft.amend(template, documents, doubts)
         else:
             strangers += documents
@@ -326,7 +324,7 @@ def _doubts(drifts: Sequence[Drift]) -> Doubts:
     broken, rarer = set(), {}
     for drift in drifts:
         subject, symptom = drift.signal
-        if symptom == "missing" and drift.now.share < _GONE_SHARE:
+        if symptom == "missing" and not drift.is_gone:
             rarer[subject] = 1 - drift.now.share
         # A caption that is merely reworded, or a class that is renamed, leaves the rule right.
         elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label", "markup"):
@@ -344,9 +342,12 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     return is_short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
-def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool) -> bool:
+def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool, broken: int) -> bool:
+    """`broken` counts the rules that have failed. Where few have, each may have taken a mark with it."""
     fits = [fit(template, document.root) for document in documents]
     share = fmean(found.share if found else 0.0 for found in fits)
+    lost_marks = round((1 - share) * len(template.marks))
+    lack_parts = lack_parts or lost_marks <= broken < len(read_names(template)) / 2
     return share >= (_OPTIONAL_PARTS_SHARE if lack_parts else _SAME_LAYOUT_SHARE)
 
 

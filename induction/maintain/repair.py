@@ -138,7 +138,9 @@ class _Search:
             else:
                 # Where the old rule works on other new pages, those that it misses likely lack the value.
                 is_gone = self.doubts is None or name in self.doubts.broken
-                sought[own] = Proof.UNCHANGED if is_gone else Proof.STATED
+                # Nor is what fills the place of a value that an earlier night saw go that value.
+                was_shown = bool(own.field.rules) and not own.field.absent
+                sought[own] = Proof.UNCHANGED if is_gone and was_shown else Proof.STATED
         matches = find_columns(sought, kept, pages, _is_readable) if sought else {}
         repair, in_doubt = Repair(), {own.field.name: own for own in sought}
         for old in fields:

@@ -44,6 +44,8 @@ class Look(Stored, frozen=True):
     """The share of values that are dates."""
     words: str = ""
     """Words that the values of several pages share."""
+    amount: int = 0
+    """For prices, the median one in hundredths."""
 
 
 class Setting(Stored, frozen=True):
@@ -153,7 +155,7 @@ class Baseline(Stored, frozen=True):
     troubled: int | None = None
     """How many of the pages' rows were not `ok`. Older baselines do not say."""
     ended: int | None = None
-    """For job adverts: how often a live one's page has the words that mark an ended one."""
+    """For adverts: how often a live one's page has the words that mark an ended one."""
     stock: str = ""
     """Checksums of the lines that the main texts of several pages shared."""
     captions: str = ""

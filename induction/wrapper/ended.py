@@ -1,4 +1,4 @@
-"""Telling that a job advert has ended, though all of it is still on the page.
+"""Telling that an advert has ended, though all of it is still on the page.
 
     <div class="notice">This job has expired.</div> <h1>Welder</h1> …               has ended
     <h1>Welder</h1> … <aside><li><a>Chef</a> This job has expired</li></aside>      has not

@@ -170,8 +170,9 @@ def read_page(
     content = _content(document, fit, title, problems) if reads_text else Content([])
     origin = Origin.of(document)
     remarks: list[str] = []
+    traces = template.baseline.fields if template.baseline else {}
     fields = _fields(template, scope, origin, problems, remarks)
-    records = read_records(template.records, scope, origin, problems, remarks)
+    records = read_records(template.records, scope, origin, problems, remarks, traces)
     if notice := notice_problem(template, document, title, content, fields):
         problems.append(notice)
     if title and (doubt := _title_doubt(template, title, scope)):

@@ -23,11 +23,11 @@ from induction.wrapper.baseline import Baseline, TextLimits, checksum
 from induction.wrapper.ended import has_ended
 from induction.wrapper.model import Template
 
-_PAYWALL, _WORDS = "a paywall", "words for subscribers"
+_PAYWALL, _WORDS, _PASSWORD = "a paywall", "words for subscribers", "a password field"
 TRAILING = "a last sentence that breaks off"
 """A sign in the text, unless it is how the site's authors end their whole texts too."""
 SIGNS = {
-    "a password field": (b'="password"', b"=password", b"='password'"),
+    _PASSWORD: (b'="password"', b"=password", b"='password'"),
     "a captcha": (b"aptcha", b"turnstile"),
     _PAYWALL: (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
     _WORDS: (
@@ -114,7 +114,7 @@ def trails_off(text: str) -> bool:
 
 def _closing_wall(usual: Mapping[str, int], source: bytes, content: Content) -> str:
     """A paywall where the text ends, which full pages never have. One that is elsewhere is an advert."""
-    unusual = [name for name in (_PAYWALL, _WORDS) if not usual.get(name)]
+    unusual = [name for name in (_PAYWALL, _WORDS, _PASSWORD) if not usual.get(name)]
     counts = sign_counts(source) if unusual and content.roots else {}
     if not (unseen := [name for name in unusual if counts.get(name)]):
         return ""
@@ -125,6 +125,8 @@ def _closing_wall(usual: Mapping[str, int], source: bytes, content: Content) -> 
     boxes = [*root[-_NEAR_BOXES:], *islice(root.itersiblings(), _NEAR_BOXES)]
     if _PAYWALL in unseen and any(_WALL_NAME.search(f"{own.get('class')} {own.get('id')}") for own in boxes):
         return _PAYWALL
+    if _PASSWORD in unseen and any(own.find('.//input[@type="password"]') is not None for own in boxes):
+        return _PASSWORD
     closing = (text for own in boxes if len(text := shown_text(own)) <= _WALL_CHARS)
     return _WORDS if _WORDS in unseen and any(sign_counts(text.encode())[_WORDS] for text in closing) else ""
 

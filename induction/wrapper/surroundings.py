@@ -30,6 +30,7 @@ OTHER_ROLE = re.compile(
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
     rf"{_FORMER_PRICE.pattern}|(?<!free )\b(?:save|delivery|shipping|postage|deposit|versand|kaution"
+    r"|\d+ ?[x×](?: de)?|(?:payments?|instal+ments?|raten|cuotas|parcelas|mensualités|fois) \w{1,3}"
     r"|livraison|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
     rf"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)|{OTHER_ROLE.pattern})[ :\xa0]*$",
     re.IGNORECASE,

@@ -22,6 +22,7 @@ from induction.page.model import Element
 from induction.page.tokens import COLONS, fold, tokens
 from induction.wrapper.baseline import Look, Setting, Symptom, Trace
 from induction.wrapper.profile import Profile, Trait, has_digit, is_figure, shape_of
+from induction.wrapper.values.prices import BARE_PRICE, hundredths
 
 SHOWN_CHARS = 80
 """Enough of a value for a person to recognise it."""
@@ -87,7 +88,14 @@ def look_of(column: Column) -> Look:
         digits=round(median_low(map(digit_share, texts)), 2),
         dates=round(fmean(has_digit(text) and is_date(text) for text in texts), 2),
         words=" ".join(word for word, pages in words.most_common(_MAX_WORDS) if pages > 1),
+        amount=median_amount(texts),
     )
+
+
+def median_amount(texts: Sequence[str]) -> int:
+    """In hundredths; 0 unless most of the texts are prices."""
+    amounts = [hundredths(price[0]) for text in texts if (price := BARE_PRICE.search(text[:SHOWN_CHARS]))]
+    return median_low(amounts) if 2 * len(amounts) > len(texts) else 0
 
 
 def setting_of(column: Column) -> Setting:

@@ -22,6 +22,7 @@ from induction.learn.columns.profile import (
     has_new_name,
     inner_caption,
     inner_names,
+    median_amount,
     setting_of,
     value_words,
 )
@@ -37,6 +38,7 @@ from induction.learn.rank.wording import (
     has_new_wording,
     have_meaning,
     is_another_charge,
+    is_another_date,
     is_called_another,
     is_its_caption,
     is_its_unit,
@@ -55,6 +57,7 @@ from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.surroundings import is_superseded
+from induction.wrapper.values.prices import is_leap
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
@@ -183,15 +186,13 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.STATED
     if new.caption in wanted.other_captions or (captions and not are_all_reworded(wanted, column, captions)):
         return Proof.AGAINST
-    if not is_redesign and _has_foreign_name(wanted, column):
+    if is_another_date(wanted, column) or (not is_redesign and _has_foreign_name(wanted, column)):
         return Proof.NONE
     # A name or a category does not change at all, so one known page speaks against a mere likeness.
     has_changed = has_changed or (differs and not wanted.trace.look.digits)
     if _is_named_so(wanted, column, is_redesign, has_changed):
         return Proof.STATED
-    if has_changed or _is_stray_figure(wanted, column):
-        return Proof.NONE
-    return Proof.UNCHANGED if _is_unchanged(wanted, column, new) else Proof.NONE
+    return Proof.UNCHANGED if not has_changed and _is_unchanged(wanted, column, new) else Proof.NONE
 
 
 def described(column: Column) -> Setting:
@@ -383,6 +384,9 @@ def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed:
 
 
 def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
+    # A fee in the price's place has its shape, but not its size.
+    if _is_stray_figure(wanted, column) or is_leap(wanted.trace.look.amount, median_amount(column.values)):
+        return False
     old, markup = wanted.trace.setting, clues_of(column).markup
     is_renamed = are_renamed(old, new) or not (old.markup or markup)
     if is_renamed and _is_in_its_place(old, new) and not have_meaning(markup):

@@ -22,7 +22,8 @@ from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
-from induction.learn.schema.meanings import Terms, answer, terms_of
+from induction.learn.schema.clues import clues_of
+from induction.learn.schema.meanings import Terms, answer, kinds_of_date, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
 from induction.page.tokens import COLONS, CONJUNCTIONS, tokens
@@ -195,6 +196,15 @@ def _has_gained_a_period(wanted: Wanted, column: Column) -> bool:
     if was_cut or old.suffix in tokens(rest) or (witnesses and witnesses.unit):
         return False
     return bool(periods_in(f"1{rest}")) and not periods_in(f"{wanted.samples[0]} {old.suffix}")
+
+
+def is_another_date(wanted: Wanted, column: Column) -> bool:
+    """Whether its markup names a kind of date that the field was not, as `updated` or `today` does."""
+    if not wanted.trace.look.dates:
+        return False
+    before = kinds_of_date(names_of(wanted)) or {"published", "start"}
+    after = kinds_of_date(terms for own in with_candidates(column) for terms in clues_of(own).markup)
+    return bool(after) and before.isdisjoint(after)
 
 
 def names_of(wanted: Wanted) -> list[Terms]:

@@ -9,6 +9,7 @@ page's JSON-LD has `"brand": "Ann"` too, that is said of a twin.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -25,10 +26,11 @@ from induction.learn.lists.members import title_column
 from induction.learn.rank.features import column_features, is_declared, own_elements
 from induction.learn.rank.model import model
 from induction.learn.rank.ranking import Ranked, is_clean, ranked
-from induction.learn.schema.meanings import Terms, spoken_terms, terms_of
+from induction.learn.schema.meanings import Terms, meaning_of, spoken_terms, terms_of
 from induction.learn.shares import MOST
 from induction.learn.tree.vocabulary import VOLATILE
 from induction.page.model import Element
+from induction.page.paths import classes_of
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS
 from induction.wrapper.profile import has_digit
@@ -172,7 +174,16 @@ def _names(element: Element, column: Column) -> Iterator[str]:
             continue
         if (element.tag == "meta" or not is_fragile(name) or len(name) < 4) and not VOLATILE.search(name):
             yield name
-            yield name.rpartition("__")[2]
+            yield _without_block(name, element)
+
+
+def _without_block(name: str, element: Element) -> str:
+    """`card__price` is a price, and so is `tile-price` inside a `tile`."""
+    block, _, rest = name.partition("-")
+    boxes = islice(element.iterancestors(), SAMPLED_CELLS) if rest and "__" not in name else ()
+    if any(block in classes_of(box) for box in boxes) and not meaning_of(block).words:
+        return rest
+    return name.rpartition("__")[2]
 
 
 def _near(column: Column) -> Iterator[str]:

@@ -80,6 +80,9 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     column, features = own.column, own.features
     if is_set_apart(request, column) or _opens_with_another_name(request, column):
         return True
+    # `<b class="shipping">`
+    if not row["said"] and any(vocabulary()[name].apart for name in clues_of(column).meanings()):
+        return True
     if _is_measure_of_it(request, column) or _only_mentions_the_subject(request, row, own):
         return True
     if _only_resembles_the_name(request, row, column):

@@ -10,7 +10,7 @@ A caption answers a name if it has all of the name's terms, and no others.
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -84,6 +84,10 @@ class Meaning(msgspec.Struct, frozen=True):
     usual: bool = False
     unlike: bool = False
     apart: bool = False
+
+    @property
+    def is_kind_of_date(self) -> bool:
+        return self.kind_of == self.look == "date"
 
 
 class Term(NamedTuple):
@@ -253,6 +257,12 @@ def is_usual_kind(name: Terms, text: Terms) -> bool:
         return False
     entries = (vocabulary()[meaning] for meaning in text[0].meanings)
     return any(entry.usual and entry.kind_of in name[0].meanings for entry in entries)
+
+
+def kinds_of_date(texts: Iterable[Terms]) -> set[str]:
+    """Those of the vocabulary's entries in the texts that say which date it is."""
+    names = {name for terms in texts for term in terms for name in term.meanings}
+    return {name for name in names if vocabulary()[name].is_kind_of_date}
 
 
 def owner_in(name: str) -> str:

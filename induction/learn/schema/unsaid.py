@@ -16,7 +16,7 @@ from induction.learn.rank.ranking import Ranked
 from induction.learn.schema.clues import clues_of
 from induction.learn.schema.compounds import is_about_jobs, may_be_headline
 from induction.learn.schema.looks import typical_share
-from induction.learn.schema.meanings import Meaning, vocabulary
+from induction.learn.schema.meanings import kinds_of_date, vocabulary
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, SOME
 from induction.page.tokens import fold
@@ -44,7 +44,7 @@ def is_a_guess(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if row["all_covered"] == 1:
         return False
-    if is_another_kind(request, column) or (_is_kind_of_date(meaning) and not meaning.usual):
+    if is_another_kind(request, column) or (meaning.is_kind_of_date and not meaning.usual):
         return True
     if meaning.typical and meaning.usual and row["said"] and not row["said_in_short"]:
         # "Category: Spares" is no genre.
@@ -54,20 +54,16 @@ def is_a_guess(request: Request, row: Features, own: Ranked) -> bool:
 
 def is_another_kind(request: Request, column: Column) -> bool:
     """Whether the page calls it a sibling of what is asked for, as `start` is one of `published`."""
-    if not _is_kind_of_date(request.meaning):
+    if not request.meaning.is_kind_of_date:
         return False
     clues = clues_of(column)
-    names = clues.meanings(of_twins=True)
+    names = kinds_of_date((*clues.caption, *clues.markup, *clues.twin))
     # A blog's markup may call its only date `updated`. Words that the reader sees are believed.
     is_captioned = any("modified" in term.meanings for terms in clues.caption for term in terms)
     if request.means("published") and not is_captioned:
         names.discard("modified")
-    kinds = {vocabulary()[name].words for name in names if _is_kind_of_date(vocabulary()[name])}
+    kinds = {vocabulary()[name].words for name in names}
     return bool(kinds) and request.meaning.words not in kinds
-
-
-def _is_kind_of_date(meaning: Meaning) -> bool:
-    return meaning.kind_of == meaning.look == "date"
 
 
 def _has_no_synonyms_here(request: Request, column: Column) -> bool:

@@ -101,6 +101,7 @@ deadline:
   kind_of: date
   words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, apply before, bewerbungsfrist, frist,
     date limite, fecha limite, scadenza, 截止
+today: {apart: true, kind_of: date, look: date, words: "today, current date, heute, aujourd hui, hoy, oggi, сегодня"}
 born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
 year: {look: year, words: "year, release year, production year, publication year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
 time: {usual: true, look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
@@ -199,7 +200,7 @@ regular_price:
 price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, price category, price tier, preisklasse"}
 discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
-shipping: {apart: true, words: "shipping, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
+shipping: {apart: true, words: "shipping, ship, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}
 availability:

@@ -4,6 +4,7 @@ import re
 
 FIGURE = r"\d(?:[\d.,' \u202f]*\d)?[KkMm]?"
 _CENTS = re.compile(r"[.,]\d\d(?!\d)")
+_LEAP = 3
 _SYMBOL = "[$€£¥₹₽₩₺₴₸₫₱฿￥]"
 _ABBREVIATION = r"(?<![^\W\d])(?:RM|Rs\.?|Rp\.?|R\b|kr\.?)"
 _CODE = (
@@ -26,3 +27,8 @@ def hundredths(amount: str) -> int:
     """Roughly, and only to compare two amounts of one site."""
     digits = int(re.sub(r"\D", "", amount))
     return digits if _CENTS.search(amount) else 100 * digits
+
+
+def is_leap(before: int, after: int) -> bool:
+    """A sale or a new price list changes every price, but not threefold."""
+    return max(before, after) > _LEAP * min(before, after) > 0
