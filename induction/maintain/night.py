@@ -24,6 +24,7 @@ from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
 from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.routing import route
 
 # Three pages to build a candidate from, and one to try it on.
 MIN_PAGES = 4
@@ -91,7 +92,7 @@ def _check(
         _excuse_edits(readings, written)
         drifts = find_drifts(current, readings)
     if not drifts:
-        return _with_reminder(CheckResult(verdict), current, in_use)
+        return _with_reminder(CheckResult(verdict), current, readings)
     verdict = replace(verdict, drifts=[str(drift) for drift in drifts if not drift.is_lost])
     changed = _changed(readings, drifts) + _changed_too(
         read_sample(current, list(parsed(known, current))), drifts
@@ -100,7 +101,7 @@ def _check(
     # Most nights are healthy, and need not load the learners.
     from induction.maintain.recovery import recover
 
-    return _with_reminder(recover(verdict, current, drifts, readings, changed), current, in_use)
+    return _with_reminder(recover(verdict, current, drifts, readings, changed), current, readings)
 
 
 def _misread_by_regions(wrapper: Wrapper, documents: Sequence[Document]) -> set[str]:
@@ -159,15 +160,22 @@ def _in_use(readings: Sequence[CheckedPage]) -> list[Template]:
     return list({id(reading.template): reading.template for reading in readings if reading.template}.values())
 
 
-def _with_reminder(night: CheckResult, current: Wrapper, in_use: Sequence[Template]) -> CheckResult:
-    """A lost field that a person asked for calls for one on every night."""
-    if night.verdict.verdict != "healthy":
+def _with_reminder(night: CheckResult, current: Wrapper, readings: Sequence[CheckedPage]) -> CheckResult:
+    """A lost field that a person asked for calls for one on every night, even one that mends another."""
+    verdict = night.verdict
+    if verdict.needs_person:
         return night
+    in_use = _in_use(readings)
+    if night.candidate:
+        fits = (route(night.candidate.templates, own.document.root) for own in readings[:_NEWEST_PAGES])
+        in_use = [fit.template for fit in fits if fit]
     missed = dict.fromkeys(name for template in in_use for name in missed_fields(template, current.teaching))
     if not missed:
-        return CheckResult(night.verdict, keeps_candidate=any(map(retired_fields, in_use)))
-    reasons = [missed_note(current.site, list(missed))]
-    return CheckResult(replace(night.verdict, verdict="held", needs_person=True, reasons=reasons))
+        keeps_candidate = night.candidate is None and any(map(retired_fields, in_use))
+        return dataclasses.replace(night, keeps_candidate=keeps_candidate)
+    reasons = [*verdict.reasons, missed_note(current.site, list(missed))]
+    verdict = replace(verdict, verdict="repaired" if night.candidate else "held", reasons=reasons)
+    return dataclasses.replace(night, verdict=replace(verdict, needs_person=True))
 
 
 def _changed(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> list[CheckedPage]:
