@@ -208,7 +208,8 @@ def _split(xpath: str) -> tuple[str, str]:
     if not found:
         return "", xpath
     start, end = found[-1]
-    if end < len(xpath):
+    # Only an element can be the start of the rest.
+    if end < len(xpath) and not xpath.startswith("//text()", start):
         return xpath[:end], f".{xpath[end:]}"
     return (xpath[:start], f".{xpath[start:]}") if start > 1 else ("", xpath)
 

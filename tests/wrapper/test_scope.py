@@ -28,6 +28,7 @@ def test_shared_searches_select_what_plain_xpath_selects():
             for _ in range(20):
                 steps = (rng.choice(TAGS) + rng.choice(PREDICATES) for _ in range(rng.randint(0, 2)))
                 xpath = f"//{rng.choice(TAGS)}{rng.choice(PREDICATES)}"
+                xpath = rng.choice([xpath, xpath, f"{xpath}//text()", '//text()[contains(., "1")]'])
                 xpath += "".join(rng.choice(["/", "//", "/following-sibling::"]) + step for step in steps)
                 xpath += rng.choice(["", "", "/text()", "/@class", "/.."])
                 assert scope.nodes(xpath) == select(element, xpath), xpath

@@ -153,7 +153,7 @@ def _endings(words: str) -> list[str]:
 def is_ragged(text: str) -> bool:
     """Whether a cut has left a sign at its edge, or half a pair of brackets."""
     is_unpaired = text.count("(") != text.count(")") or text.count("[") != text.count("]")
-    return text[0] in ":,)|/·•>" or text[-1] in ":,(|-/·•▪" or is_unpaired
+    return text[0] in ":,)|/·•>" or text[-1] in ":,(|-/·•▪" or text[:2] in ("- ", "– ") or is_unpaired
 
 
 def shared_tokens(texts: Sequence[str]) -> set[str]:

@@ -85,7 +85,11 @@ _KINDS = {
     "email": re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+"),
     "price": re.compile(rf"(?:{PRICE.pattern})(?: ?[-–] ?(?:{PRICE.pattern}|{FIGURE}))?(?: ?\*)?"),
     "rating": re.compile(r"\d[.,]?\d* ?(?:out of |/ ?)(?:5|10)\b(?!/)\D*|[★☆]+"),
-    "phone": re.compile(r"\+[\d ()./-]{9,}|\(\d{2,4}\) ?\d[\d -]{6,}|\d{3}[/.-]\d{3}[.-]\d{4}"),
+    "phone": re.compile(
+        r"\+[\d ()./-]{9,}|\(\d{2,5}\) ?\d[\d -]{5,}|(?:1-)?\d{3}[/.-]\d{3}[.-]\d{4}"
+        # Most countries dial a 0 before the area code.
+        r"|(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?/ ?|[ .-])\d{2,8}){1,4}"
+    ),
     "year": re.compile(r"(?:19|20)\d\d"),
     "number": re.compile(rf"[#(+-]?{FIGURE}[%)]?"),
 }

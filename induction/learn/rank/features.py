@@ -49,6 +49,7 @@ _PLACE_FEATURES = (
 _VOTERS = 3
 _PLACE_CLASSES = frozenset("first last odd even alt".split())
 _HEADING_LIKE = HEADING_TAGS | {"b", "strong"}
+_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 _ARROWS = frozenset(">»›→")
 _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
@@ -280,14 +281,21 @@ def _names(column: Column) -> dict[str, float]:
     return features
 
 
-def _boxes_beside_headline(column: Column) -> Iterator[Element]:
-    """The first cell's element and its ancestors. One that holds the headline too says nothing of it."""
-    index, _ = column.sample[0]
-    spans, headline, holder = (
-        column.pages.units[index].spans,
-        column.pages.headlines[index],
-        column.node.holder,
-    )
+def is_side_box(element: Element) -> bool:
+    return element.tag != "body" and not _ASIDE_ROLES.isdisjoint(roles(element))
+
+
+def slips_aside(column: Column) -> bool:
+    """Whether it is in a side box on some pages only, as the first price is where a page has none."""
+    units = [] if column.pages.outer else column.spans
+    return len({any(map(is_side_box, _boxes_beside_headline(column, index))) for index in units}) > 1
+
+
+def _boxes_beside_headline(column: Column, index: int | None = None) -> Iterator[Element]:
+    """A cell's element and its ancestors. One that holds the headline too says nothing of it."""
+    index = column.sample[0][0] if index is None else index
+    spans, headline = column.pages.units[index].spans, column.pages.headlines[index]
+    holder = column.cells[index].nodes[0].holder
     for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)):
         start, end = spans.get(element, (0, 0))
         if start <= headline < end:

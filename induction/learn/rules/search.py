@@ -214,6 +214,7 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
         marks += sorted((token for token in shared if all(token in text for text in texts)), key=_plainness)
     elif len(set(texts)) > 2:
         marks += sorted(set.intersection(*(set(_UNIT_AFTER_NUMBER.findall(text)) for text in texts)))
+    marks += (sign for sign in ("www.", "@") if all(sign in text and kind_of(text) for text in texts))
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}
     if len(patterns) == 1 and kind_of(texts[0]) in ("phone", "year"):

@@ -16,21 +16,22 @@ from induction.learn.columns.types import has_year, kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import is_picture
 from induction.learn.rank.assign import Match
-from induction.learn.rank.features import is_breadcrumb, is_declared, own_names
+from induction.learn.rank.features import is_breadcrumb, is_declared, own_names, slips_aside
 from induction.learn.rank.model import Features, model
 from induction.learn.rank.ranking import Ranked, is_detail, is_stated_in_attribute
+from induction.learn.rank.wording import have_meaning
 from induction.learn.schema.clues import clues_of, is_headline, offered_columns, twins_of
 from induction.learn.schema.compounds import is_about, may_be_headline
 from induction.learn.schema.exclusions import is_set_apart
 from induction.learn.schema.features import name_candidates
 from induction.learn.schema.forms import run_on_share
 from induction.learn.schema.looks import look_share
-from induction.learn.schema.meanings import meaning_of, owner_in, words_in
+from induction.learn.schema.meanings import meaning_of, owner_in, terms_of, words_in
 from induction.learn.schema.request import Request
 from induction.learn.schema.samples import likest_to_samples, sampled_part
 from induction.learn.schema.unsaid import is_another_kind
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.teach.choosing import added_values
+from induction.learn.teach.choosing import added_values, are_alike
 from induction.page.blocks import shown_text
 from induction.page.tags import HEADING_TAGS
 from induction.wrapper.formats import DATE_TYPES
@@ -58,6 +59,7 @@ def offers_for(
     chances = dict(zip((own.column for own in offered), model("name").chances(rows), strict=True))
     pairs = sorted(zip(offered, rows, strict=True), key=lambda pair: -chances[pair[0].column])
     _weigh_captions(request, pairs, chances)
+    _prefer_fuller(request, pairs, chances)
     usual = _usual_column(request, pairs, pages, landmarks)
     usual = usual or _from_byline(request, landmarks.columns, chances, barred)
     if request.meaning.look == "isbn":
@@ -71,7 +73,7 @@ def offers_for(
         usual = None if max(chances.values(), default=0) > MOST else usual
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
-    elif _is_one_of_several_kinds(pairs, chances, request.spec.many):
+    elif _is_one_of_several_kinds(pairs, chances, request.spec.many) or _is_a_lesser_one(pairs, chances):
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
     if request.meaning.look == "prose":
         _prefer_shown_text(pairs, chances)
@@ -121,6 +123,35 @@ def _weigh_captions(
     # These are weaker signs, and displace no column that the model or a caption has chosen.
     if all(chances[own.column] < NEEDED_CHANCE for own, row in pairs if row["clean"]):
         chances.update((own.column, MOST) for own, row in pairs if _is_plainly_said(request, own, row))
+
+
+def _prefer_fuller(
+    request: Request, pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]
+) -> None:
+    """A caption may be on some pages only, as "Special price" is. A column with the rest too wins."""
+    best = max(chances, key=chances.__getitem__, default=None)
+    if best is None or best.fill > NEARLY_ALL or chances[best] < NEEDED_CHANCE or best.pages.outer:
+        return
+    for own, row in pairs:
+        fuller = own.column
+        if row["said_of_itself"] == 1 and not row["aside"] and _goes_on_where_it_stops(request, fuller, best):
+            chance = chances[best]
+            chances.update((part, 0) for part in chances if part.keys.items() < fuller.keys.items())
+            chances[fuller] = chance
+            return
+
+
+def _goes_on_where_it_stops(request: Request, fuller: Column, column: Column) -> bool:
+    """Whether it has the column's values, and like ones elsewhere that are not called something else."""
+    added = [unit for unit in fuller.spans if unit not in column.cells]
+    if not (added and column.keys.items() < fuller.keys.items() and column.overlaps(fuller)):
+        return False
+    for unit in added:
+        caption = captions_of(column.pages).before(unit, fuller.spans[unit][0][0])
+        terms = terms_of(caption.text) if caption and caption.is_marked else ()
+        if have_meaning([terms]) and request.best_answer([terms]).merit < 1:
+            return False
+    return not slips_aside(fuller) and are_alike([fuller.cells[unit].values[0] for unit in added], column)
 
 
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
@@ -177,7 +208,7 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     if any(_is_some_of(column, other) for other in likely):
         return True
     # One row of a table of seasons or of models is not about the page's subject.
-    if _is_one_of_rows(column) and column is not usual:
+    if (_is_one_of_rows(column) or _has_a_rival_in_its_row(column)) and column is not usual:
         return True
     # A heading that many pages share names their section, and such a date is the day they were fetched.
     is_each_pages_own = request.meaning.place == "headline" or request.meaning.look == "date"
@@ -340,6 +371,24 @@ def _is_one_of_several_kinds(
     return False
 
 
+def _is_a_lesser_one(pairs: Sequence[tuple[Ranked, Features]], chances: Mapping[Column, float]) -> bool:
+    """Whether the likeliest is on some pages only, and all have another that fits.
+
+    "Phone:" may then be that of one office, and "Location:" a line of an advert's own text.
+    """
+    best = max(chances, key=chances.__getitem__, default=None)
+    if best is None or best.fill > NEARLY_ALL:
+        return False
+    for own, row in pairs:
+        other = own.column
+        is_fit = (
+            chances[other] >= NEEDED_CHANCE and other.fill == 1 and row["telling_look"] and not row["aside"]
+        )
+        if is_fit and other.is_shown and not Match(best, 0).agrees(Match(other, 0)):
+            return True
+    return False
+
+
 def _is_something_else(column: Column) -> bool:
     """A window's title may open with the value after "Company:", which is no headline for that."""
     meaning = meaning_of(column.caption)
@@ -349,6 +398,18 @@ def _is_something_else(column: Column) -> bool:
 def _is_one_of_rows(column: Column) -> bool:
     is_in_table = column.node.holder.tag == "td" and not column.pages.outer
     return is_in_table and column.is_marked and not column.many and column.crowd > _FEW_ROWS
+
+
+def _has_a_rival_in_its_row(column: Column) -> bool:
+    """Whether its caption heads a row of several prices, such as a dealer's and a buyer's."""
+    if not column.caption or column.is_headed or column.pages.outer:
+        return False
+    for _, cell in column.sample:
+        own = cell.nodes[0].holder
+        beside = next(own.itersiblings("td"), None) if own.tag == "td" else None
+        if beside is None or {kind_of(shown_text(own)), kind_of(shown_text(beside))} != {"price"}:
+            return False
+    return True
 
 
 def _stands_alone(column: Column) -> bool:

@@ -11,10 +11,12 @@ from statistics import fmean
 
 from lxml.etree import XPath
 
+from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import Column
+from induction.learn.columns.nodes import Leaf
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
-from induction.learn.rank.features import is_under_reviews
+from induction.learn.rank.features import is_under_reviews, slips_aside
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
 from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
@@ -113,7 +115,8 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     is_in_place = row["in_place"] and not (row["wants_headline"] and column.is_marked)
     # "$$" and "In stock" say what they are, and so does the date in "Publisher: Faber (May 2020)".
     is_in_brackets = column.cut.after.endswith("(") and request.meaning.look == "date"
-    is_plain = is_in_brackets or request.meaning.look == "availability" or request.means("price_range")
+    is_plain = is_in_brackets or request.meaning.look in ("availability", "employment")
+    is_plain = is_plain or request.means("price_range")
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
@@ -182,7 +185,7 @@ def _opens_with_another_name(request: Request, column: Column) -> bool:
 def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
     """Whether it is a teaser's, a comment's or a form's, and not the page's own."""
     column, features, look = own.column, own.features, request.meaning.look
-    if _is_another_pages(row, own):
+    if _is_another_pages(row, own) or (column.position and _slides(request, column)):
         return True
     # `og:image:width`
     if request.meaning.unit and not column.is_shown and "image" in clues_of(column).meanings():
@@ -207,6 +210,16 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
+
+
+def _slides(request: Request, column: Column) -> bool:
+    """Whether counting leads to another row, or to a side box, on the pages that lack the value."""
+    captions = captions_of(column.pages)
+    found = (captions.before(unit, spans[0][0]) for unit, spans in column.spans.items())
+    texts = {caption.text for caption in found if caption and caption.is_marked}
+    others = [text for text in texts if request.best_answer([terms_of(text)]).covered < 1]
+    are_rows = any(captions.are_seen_together(stem(a), stem(b)) for a in others for b in texts - {a})
+    return are_rows or slips_aside(column)
 
 
 def _asks_for_other_things(request: Request) -> bool:
@@ -282,15 +295,21 @@ def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) 
 
 
 def _runs_links_together(column: Column) -> bool:
-    """Whether it is a list of links that only a style sheet parts, as one text: "DramaComedy"."""
+    """Whether it is a list of links or chips that only a style sheet parts, as one text: "DramaComedy"."""
     if column.many or column.whole or not column.spans:
         return False
     found = []
     for index, spans in column.spans.items():
         leaves = column.pages.units[index].leaves[slice(*spans[0])]
-        glued = [(a, b) for a, b in pairwise(leaves) if a.in_link and b.in_link and not b.gap]
-        found.append(any(a.text[-1].islower() and b.text[0].isupper() for a, b in glued))
+        glued = [(a, b) for a, b in pairwise(leaves) if not b.gap and _are_items(a, b)]
+        found.append(any(a.text[-1].isalpha() and b.text[0].isupper() for a, b in glued))
     return fmean(found) > MOST
+
+
+def _are_items(a: Leaf, b: Leaf) -> bool:
+    ours, theirs = a.node.holder, b.node.holder
+    are_alike = ours is not theirs and bool(ours.get("class")) and ours.get("class") == theirs.get("class")
+    return are_alike or (a.in_link and b.in_link)
 
 
 def _is_one_line(column: Column) -> bool:

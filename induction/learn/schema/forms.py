@@ -23,7 +23,7 @@ from induction.learn.lists.members import link_of
 from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
-from induction.learn.schema.clues import YEAR, twins_of
+from induction.learn.schema.clues import YEAR, clues_of, twins_of
 from induction.learn.schema.looks import exact_share, has_unit, look_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.schema.request import Request
@@ -159,9 +159,9 @@ def _forms(
         ):
             yield column.whole
         yield column
+    if request.means("address") and (not column.is_shown or "street" in clues_of(column).meanings()):
+        yield from (own.column for own in offers if _adds_the_town(own.column, column))
     if not column.is_shown:
-        if request.meaning.look == "address":
-            yield from (own.column for own in offers if _adds_the_town(own.column, column))
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
     elif column.many:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
@@ -208,7 +208,9 @@ def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Co
 def _adds_the_town(address: Column, street: Column) -> bool:
     if address.many or not address.is_shown or address.cells.keys() != street.cells.keys():
         return False
-    return all(address.cells[at].values[0].startswith(f"{cell.values[0]},") for at, cell in street.sample)
+    starts = (f"{cell.values[0]}{'' if address.is_marked else ','}" for _, cell in street.sample)
+    texts = (address.cells[at].values[0] for at, _ in street.sample)
+    return address.keys != street.keys and all(map(str.startswith, texts, starts))
 
 
 def _is_amount_in(amount: Column, box: Column) -> bool:

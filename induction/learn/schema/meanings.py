@@ -305,11 +305,16 @@ def _is_same_word(a: str, b: str) -> bool:
     if len(short) < _SHORTEST_STEM:
         return a == b
     is_inflected = len(short) > _SHORTEST_STEM + 1 and long.startswith(short[:-1])
-    is_inflected = is_inflected or len({_ENDING.sub("", word) for word in (a, b)}) == 1
+    is_inflected = is_inflected or _stem(a) == _stem(b)
     # "address" has no "dress" in it, nor "proportional" a "port".
     is_part = long.startswith(short) or long[_SHORTEST_PART:].endswith(short)
     # "metre" and "meter"
     return is_part or is_inflected or (short[:3] == long[:3] and sorted(short) == sorted(long))
+
+
+def _stem(word: str) -> str:
+    """ "registered" and "registration" have one."""
+    return re.sub("er$", "r", _ENDING.sub("", word))
 
 
 def words_in(text: str) -> tuple[str, ...]:

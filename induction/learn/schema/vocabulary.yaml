@@ -70,6 +70,7 @@ rating_count: {look: count, words: "rating count, vote, vote count, number ratin
 count: {look: count, words: "count, number, num, total, anzahl, количество"}
 quantity: {look: count, kind_of: count, words: "quantity, qty, anzahl, menge, quantite, cantidad, количество"}
 view_count: {look: count, words: "views, view count, hits, aufrufe, vues, просмотры, 浏览"}
+enrollment: {look: count, words: "enrollment, enrolment, students, number students, student population, student body, studierende, etudiants"}
 rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement, место, 排名"}
 
 # Dates
@@ -80,7 +81,7 @@ published:
   kind_of: date
   words: published, publish, date published, publish date, publication date, pub date, pubdate, published time,
     published at, published on, posted, date posted, post date, posted at, posting date, created, date created,
-    created at, added, date added, listed, issued, upload date, uploaded, released, release date, release, aired,
+    created at, added, date added, listed, issued, upload date, uploaded, released, release date, release, in theaters, in cinemas, premiere, aired,
     veroffentlicht, erscheinungsdatum, erschienen, publie, date publication, parution, publicado, fecha publicacion,
     pubblicato, gepubliceerd, opublikowano, опубликовано, дата публикации, 发布时间, 发布日期, 出版年, 投稿日, 公開日, 発売日
 modified:
@@ -103,13 +104,14 @@ deadline:
     date limite, fecha limite, scadenza, 截止
 today: {apart: true, kind_of: date, look: date, words: "today, current date, heute, aujourd hui, hoy, oggi, сегодня"}
 born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
+founded: {words: "founded, founding date, foundation, established, est, year founded, gegrundet, grundung, fonde, fondation, fundado, fundacion, основан"}
 year: {look: year, words: "year, release year, production year, publication year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
 time: {usual: true, look: time, kind_of: date, words: "time, uhrzeit, heure, hora, время, 时间"}
 duration:
   look: duration
   words: duration, runtime, run time, running time, length, dauer, laufzeit, duree, duracion, durata, duracao,
     продолжительность, 时长, 片长
-opening_hours: {look: line, words: "hours, opening hours, offnungszeiten, horaires, horario, часы работы, 営業時間"}
+opening_hours: {words: "hours, opening hours, offnungszeiten, horaires, horario, часы работы, 営業時間"}
 
 # People and organisations
 author:
@@ -201,6 +203,7 @@ price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level
 discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
 shipping: {apart: true, words: "shipping, ship, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
+delivery_time: {words: "delivery time, delivery lead time, lead time, shipping time, ships in, lieferzeit, delai livraison, plazo entrega, levertijd, срок доставки"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}
 availability:
@@ -216,7 +219,7 @@ sku:
   look: code
   kind_of: id
   words: sku, product code, item code, item number, item no, article number, product number, product id, stock code, code,
-    artikelnummer, art nr, artikel nr, artikelnr, bestellnummer, reference, ref, referencia, codigo, codice, kod, артикул, код товара,
+    artikelnummer, produktnummer, art nr, artikel nr, artikelnr, bestellnummer, reference, ref, referencia, codigo, codice, kod, артикул, код товара,
     货号, 品番, 商品コード, 商品番号
 mpn: {look: code, kind_of: sku, words: "mpn, part number, part no, mfr part, mfg part, manufacturer part, model number, herstellernummer, 型番"}
 gtin: {look: gtin, words: "gtin, gtin 13, gtin 12, gtin 14, gtin 8, ean, ean 13, upc, barcode, jan, code barres, штрихкод, 条形码"}

@@ -22,7 +22,7 @@ from induction.learn.columns.lexicon import concepts, share_in
 from induction.learn.columns.profile import shape
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
 from induction.learn.columns.units import PageSet
-from induction.learn.rank.features import column_features, is_declared, own_names
+from induction.learn.rank.features import column_features, is_declared, own_names, slips_aside
 from induction.learn.rank.model import model
 from induction.learn.rules.search import (
     MAX_RULES,
@@ -31,7 +31,7 @@ from induction.learn.rules.search import (
 )
 from induction.learn.rules.steps import AnchorKind, captions_in
 from induction.learn.schema.meanings import answer, meaning_of, terms_of
-from induction.learn.shares import MOST, NEARLY_ALL
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
 from induction.learn.teach.lists import list_rules
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
@@ -72,6 +72,7 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
     ranking = [fits[at] for at in order]
     ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
+    ranking.sort(key=lambda fit: _leaves_signs(fit.column, goals))
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
         ranking.sort(key=lambda fit: fit.column.cut.trim)
@@ -127,9 +128,18 @@ def _strays(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
     column = fit.column
     if not _BLIND_COUNT.search(fit.field.rules[0].xpath) or column.pages.outer:
         return False
+    if slips_aside(column):
+        return True
     offsets = {unit: spans[0][0] - column.pages.headlines[unit] for unit, spans in column.spans.items()}
     known = [offsets[goal.unit] for goal in goals if goal.unit in offsets]
     return bool(known) and max(offsets.values()) > max(known) + abs(max(known)) + 2 * SAMPLED_CELLS
+
+
+def _leaves_signs(column: Column, goals: Sequence[Goal]) -> bool:
+    """Whether its cut gives "- Leeds" on many pages, where the value itself is in a link before that."""
+    if column.cut.is_whole or any(is_ragged(value) for goal in goals for value in goal.values or () if value):
+        return False
+    return sum(map(is_ragged, column.values)) > SOME * len(column.values)
 
 
 def _runs_into_next_row(fit: FittingColumn) -> bool:
@@ -279,7 +289,7 @@ def _item_count(column: Column) -> int:
 
 def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
     """A value that stands alone is surer than one that is cut from a phrase."""
-    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
+    is_cut = not _is_all_of_value(Cut.of(choice.rule))
     return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
@@ -308,10 +318,11 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
             return not any(kind_of(text) in kinds or (is_vouched and is_figure(text)) for text in added)
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
+    is_outcounted = fit.anchor == AnchorKind.CAPTION and rival.anchor == AnchorKind.COUNTED
     if (
         theirs < ours
         and not _takes_other_words(fit, rival)
-        and (has_data(other.cut) or _seeks_own_word(rival, values))
+        and (has_data(other.cut) or _seeks_own_word(rival, values) or is_outcounted)
     ):
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL

@@ -20,10 +20,11 @@ from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder
 from induction.learn.columns.units import Unit
+from induction.learn.rank.features import is_side_box
 from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of
 from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in, named_steps
 from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
-from induction.learn.teach.goals import Goal, is_side_box
+from induction.learn.teach.goals import Goal
 from induction.page.model import Element
 from induction.page.paths import literal
 from induction.page.tokens import COLONS
@@ -31,7 +32,7 @@ from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
 
 _PICKING_TEST = re.compile(r"has-class|contains|@|last\(|\b(?:s|del|strike)\b")
-_ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]+?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
+_ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]{3,}?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
 
 
 class _Place(NamedTuple):

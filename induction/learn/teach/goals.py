@@ -21,6 +21,7 @@ from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.spots import Spot, finder, list_spots
 from induction.learn.columns.types import is_placeholder
 from induction.learn.columns.units import PageSet, thinned
+from induction.learn.rank.features import is_side_box
 from induction.learn.rules.search import (
     MAX_RULES,
     MAX_TRIES,
@@ -34,8 +35,6 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
-from induction.page.hints import Role, roles
-from induction.page.model import Element
 from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
@@ -43,7 +42,6 @@ from induction.wrapper.formats import Format
 
 # A value seldom has more than a few likely places, and each column costs a search on every page.
 _MAX_NODES, _MAX_COLUMNS = 8, 24
-_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 
 
 @dataclass(frozen=True)
@@ -126,12 +124,13 @@ class GoalSearch:
         return list(fitting.values())
 
     def _varied_rules(self, goal: Goal, spot: Spot) -> Iterator[Choice]:
-        kinds: Counter[tuple[AnchorKind, int]] = Counter()
+        kinds: Counter[tuple[int, ...]] = Counter()
+        scopes = [self._pages.units[own.unit].scope for own in thinned(self._seeds, MAX_RULES) if self._many]
         for choice in self._choices(goal, spot):
             # Rules for a list may differ only in how much more than the typed items they select.
-            size = len(self._pages.units[goal.unit].scope.nodes(choice.rule.xpath)) if self._many else 1
-            if kinds[choice.anchor, size] < 2 and self._meets(choice.rule):
-                kinds[choice.anchor, size] += 1
+            kind = (choice.anchor, *(len(scope.nodes(choice.rule.xpath)) for scope in scopes))
+            if kinds[kind] < 2 and self._meets(choice.rule):
+                kinds[kind] += 1
                 yield choice
 
     def twice_cut(self) -> list[Choice]:
@@ -243,10 +242,6 @@ class GoalSearch:
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
         return [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
-
-
-def is_side_box(element: Element) -> bool:
-    return element.tag != "body" and not _ASIDE_ROLES.isdisjoint(roles(element))
 
 
 def _serves(cut: Cut, others: Collection[Cut]) -> bool:
