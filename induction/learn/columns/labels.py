@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -69,12 +70,13 @@ class _Finder:
         first, end = self._spans[row]
         if [self._spans.get(cell) for cell in row] != [(at, at + 1) for at in range(first, end)]:
             return []
-        are_stressed = all(self.is_label(at) and self._is_stressed(at) for at in range(first, end))
+        is_stressed = partial(self._is_stressed, style=row[0].get("class") if len(row) > 1 else None)
+        are_stressed = all(self.is_label(at) and is_stressed(at) for at in range(first, end))
         # A row of headings over many rows is a table's.
         after = below.getnext()
-        is_pair = after is None or all(map(self._is_stressed, range(*self._spans.get(after, (0, 0)))))
+        is_pair = after is None or all(map(is_stressed, range(*self._spans.get(after, (0, 0)))))
         values = range(*self._spans[below])
-        if not (are_stressed and is_pair and values) or any(map(self._is_stressed, values)):
+        if not (are_stressed and is_pair and values) or any(map(is_stressed, values)):
             return []
         return [
             Label(at, Node(cell), Node(own))
@@ -129,6 +131,8 @@ class _Finder:
     def _is_constant(self, at: int) -> bool:
         return self._pages.census[self._leaves[at].text] == len(self._pages)
 
-    def _is_stressed(self, at: int) -> bool:
+    def _is_stressed(self, at: int, style: str | None) -> bool:
+        """By its tag, or by the class that the labels' cells have."""
         holder = self._leaves[at].node.holder
-        return any(own.tag in _STRESSING_TAGS for own in (holder, *islice(holder.iterancestors(), 2)))
+        around = (holder, *islice(holder.iterancestors(), 2))
+        return any(own.tag in _STRESSING_TAGS or (style and own.get("class") == style) for own in around)

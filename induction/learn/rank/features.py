@@ -55,7 +55,7 @@ _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
     r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
     r"|(?:related|similar|recommended|nearby|comparable) (?!tags|topics|categor|keywords)(?:\w+ )?\w+s\W*"
-    r"|more (?:from|like) this\b.{0,20}|(?:compare )?(?:competitors|alternatives)\W*"
+    r"|sponsored(?: \w+)?\W*|more (?:from|like) this\b.{0,20}|(?:compare )?(?:competitors|alternatives)\W*"
     r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
     r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
     re.IGNORECASE,

@@ -178,7 +178,8 @@ def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
         return bool(row["clean"] and row["wrong_look"] <= MOST)
     if request.means("author") and row["markup_exact"] and own.features["holds_date"] == 1:
         return _stands_alone(own.column) and not row["is_cut"]  # A byline, which its forms cut to the name.
-    if not row["clean"]:
+    # A web address is a whole value even inside a paragraph.
+    if not (row["clean"] or (request.meaning.look in ("website", "email") and row["inexact"] == 0)):
         return False
     if is_stated_in_attribute(own):
         return row["telling_look"] == 1

@@ -16,7 +16,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.nodes import Leaf
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
-from induction.learn.rank.features import is_under_reviews, slips_aside
+from induction.learn.rank.features import is_under_reviews, own_elements, slips_aside
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
 from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
@@ -101,7 +101,8 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return False
     # "Destination: $680" is an amount, but says for what.
     is_named = row["all_covered"] or row["twin_covered"] or column.pages.outer
-    is_telling = column.caption.endswith(":") and sum(map(str.isalpha, column.caption)) > _SHORT_CAPTION
+    is_caption = column.caption.endswith(":") or _is_in_cell(column)
+    is_telling = is_caption and sum(map(str.isalpha, column.caption)) > _SHORT_CAPTION
     if request.means("price") and not is_named and column.is_marked and is_telling:
         return True
     # Loose words that only resemble the name are a neighbour's value, as "Senior" is for `seniority`.
@@ -120,6 +121,10 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _is_in_cell(column: Column) -> bool:
+    return any(own.tag == "td" for own in own_elements(column))
 
 
 def _only_resembles_the_name(request: Request, row: Features, column: Column) -> bool:

@@ -53,7 +53,7 @@ _IDLE_IN_NAMES = _CURRENCIES | frozenset(
 # In a name or a caption most words of layout tell: "Product line" is no product, nor "Top speed" any speed.
 _IDLE_WHEN_SPOKEN = (_IDLE_WORDS - LAYOUT_WORDS) | frozenset(
     "and base content data default detail entry field first for full header info item label list main meta "
-    "normal page primary regular single text the this txt val value with".split()
+    "normal page primary regular single standard text the this txt val value with".split()
 )
 # The vocabulary has these from other languages, as "door" is the Dutch "by". A field's name is English.
 _FALSE_FRIENDS = frozenset(

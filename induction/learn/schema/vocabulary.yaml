@@ -188,19 +188,20 @@ email: {look: email, words: "email, e mail, email address, mail, mailto, courrie
 # Offers and products
 price:
   look: price
-  words: price, cost, amount, sale price, special price, offer price, current price, final price, selling price,
+  words: price, cost, amount, sale price, special price, our price, your price, you pay, offer price, current price, final price, selling price,
     now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, admission, fee, rent, preis, kaufpreis, miete, eintritt,
     prix, tarif, loyer, precio, prezzo, preco, prijs, pris, cena, fiyat, цена, стоимость, ціна, 价格, 售价, 価格, 料金, 가격
 regular_price:
   look: price
   place: struck
   kind_of: price
-  words: regular price, list price, original price, old price, former price, previous price, was price, was, full price,
+  words: regular price, reg price, list price, original price, old price, former price, previous price, was price, was, full price,
     retail price, compare price, compare at price, compare at, strike price, strikethrough price, before price, rrp, msrp, uvp,
     statt, alter preis, streichpreis, ancien prix, prix barre, precio anterior, precio original, antes, prezzo listino,
     adviesprijs, старая цена, 原价, 定价, 通常価格, 定価
 price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, price category, price tier, preisklasse"}
-discount: {apart: true, words: "discount, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
+discount: {apart: true, words: "discount, price cut, price drop, price reduction, rebate, cash back, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
+trade_price: {apart: true, words: "invoice price, dealer invoice, dealer price, wholesale price, trade in, einkaufspreis"}
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
 shipping: {apart: true, words: "shipping, ship, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
 delivery_time: {words: "delivery time, delivery lead time, lead time, shipping time, ships in, lieferzeit, delai livraison, plazo entrega, levertijd, срок доставки"}
@@ -212,7 +213,7 @@ availability:
     disponibilite, disponibilidad, disponibilita, disponibilidade, beschikbaarheid, voorraad, dostepnosc, наличие, 库存, 在庫
 brand:
   look: name
-  words: brand, manufacturer, make, maker, vendor, mfr, mfg, marke, hersteller, marque, fabricant, marca, fabricante,
+  words: brand, manufacturer, make, maker, made by, manufactured by, vendor, mfr, mfg, marke, hersteller, marque, fabricant, marca, fabricante,
     produttore, merk, marka, producent, бренд, производитель, марка, 品牌, ブランド, メーカー, 브랜드
 model: {look: line, place: subject, words: "model, modell, modele, modelo, modello, модель, 型号"}
 sku:
@@ -316,7 +317,7 @@ floor: {look: count, words: "floor, storey, etage, planta, piano, этаж, 楼�
 # Recipes
 ingredient:
   look: line
-  words: ingredient, recipe ingredient, zutaten, ingredientes, ingredienti, ingredienten, skladniki, ингредиенты, 食材, 材料, 재료
+  words: ingredient, recipe ingredient, you will need, zutaten, ingredientes, ingredienti, ingredienten, skladniki, ингредиенты, 食材, 材料, 재료
 instruction:
   words: instruction, recipe instructions, step, direction, method, preparation, zubereitung, anleitung, etapes,
     preparacion, elaboracion, pasos, preparazione, procedimento, modo preparo, bereiding, przygotowanie, приготовление, 做法, 作り方

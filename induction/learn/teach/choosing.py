@@ -72,7 +72,7 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
     ranking = [fits[at] for at in order]
     ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
-    ranking.sort(key=lambda fit: _leaves_signs(fit.column, goals))
+    ranking.sort(key=lambda fit: _leaves_signs(fit.column, goals) or _runs_words_together(fit.column, goals))
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
         ranking.sort(key=lambda fit: fit.column.cut.trim)
@@ -140,6 +140,15 @@ def _leaves_signs(column: Column, goals: Sequence[Goal]) -> bool:
     if column.cut.is_whole or any(is_ragged(value) for goal in goals for value in goal.values or () if value):
         return False
     return sum(map(is_ragged, column.values)) > SOME * len(column.values)
+
+
+def _runs_words_together(column: Column, goals: Sequence[Goal]) -> bool:
+    """Whether it is the "acmeltd" of an address, where "Acme Ltd" was typed. Spacing is otherwise ignored."""
+    typed = [
+        goal for goal in goals if goal.values and " " in goal.values[0] and not has_digit(goal.values[0])
+    ]
+    found = (column.cells[goal.unit].values[0] for goal in typed)
+    return bool(typed) and all(text.islower() and " " not in text for text in found)
 
 
 def _runs_into_next_row(fit: FittingColumn) -> bool:
@@ -319,10 +328,12 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
     is_outcounted = fit.anchor == AnchorKind.CAPTION and rival.anchor == AnchorKind.COUNTED
+    # " for violence" where " for " will do
+    is_overfitted = bool(column.cut.before.strip()) and other.cut.before.startswith(column.cut.before)
     if (
         theirs < ours
         and not _takes_other_words(fit, rival)
-        and (has_data(other.cut) or _seeks_own_word(rival, values) or is_outcounted)
+        and (has_data(other.cut) or _seeks_own_word(rival, values) or is_outcounted or is_overfitted)
     ):
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
