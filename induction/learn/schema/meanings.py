@@ -265,6 +265,13 @@ def kinds_of_date(texts: Iterable[Terms]) -> set[str]:
     return {name for name in names if vocabulary()[name].is_kind_of_date}
 
 
+def names_a_list(name: str) -> bool:
+    """`tags` and `authors` do. `pages` is a count, and `series` no plural."""
+    meaning, last = meaning_of(name), (words_in(name) or ("",))[-1]
+    is_plural = not name.lower().endswith(last) and last in re.split(r"\W+", meaning.words)
+    return is_plural and meaning.look in ("words", "name", "line")
+
+
 def owner_in(name: str) -> str:
     """The thing whose name is asked for: "hotel" for `hotel_name`."""
     *others, last = words_in(name) or ("",)

@@ -297,8 +297,9 @@ def _item_count(column: Column) -> int:
 
 
 def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
-    """A value that stands alone is surer than one that is cut from a phrase."""
-    is_cut = not _is_all_of_value(Cut.of(choice.rule))
+    """A value that stands alone is surer than one that is cut from a phrase, or that ends at a figure."""
+    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
+    is_cut = is_cut or has_digit(choice.rule.before)
     return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
 
 
@@ -329,11 +330,18 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
     is_outcounted = fit.anchor == AnchorKind.CAPTION and rival.anchor == AnchorKind.COUNTED
     # " for violence" where " for " will do
-    is_overfitted = bool(column.cut.before.strip()) and other.cut.before.startswith(column.cut.before)
+    end = column.cut.before
+    if (
+        theirs < ours
+        and end.strip().isalpha()
+        and other.cut.before.startswith(end)
+        and other.cut.before != end
+    ):
+        return True
     if (
         theirs < ours
         and not _takes_other_words(fit, rival)
-        and (has_data(other.cut) or _seeks_own_word(rival, values) or is_outcounted or is_overfitted)
+        and (has_data(other.cut) or _seeks_own_word(rival, values) or is_outcounted)
     ):
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL

@@ -6,6 +6,7 @@ from urllib.parse import unquote, urldefrag
 
 from induction import yamlfile
 from induction.errors import InductionError
+from induction.learn.schema.meanings import names_a_list
 from induction.learn.teach.schema import full_schema
 from induction.page.locales import is_currency_code
 from induction.page.model import Page
@@ -37,7 +38,9 @@ def teaching_of(data: Any, path: Path | str, *, is_schema: bool = False) -> Teac
         )
     data = {key: value for key, value in data.items() if value is not None}
     if isinstance(data.get("schema"), list) and all(isinstance(name, str) for name in data["schema"]):
-        data["schema"] = dict.fromkeys(data["schema"])
+        # Examples show which fields are lists. Without any, only the names do.
+        lists = [] if data.get("examples") else list(filter(names_a_list, data["schema"]))
+        data["schema"] = {name: {"many": "true"} if name in lists else None for name in data["schema"]}
     if isinstance(data.get("needs"), str):
         data["needs"] = [data["needs"]]
     if isinstance(data.get("schema"), dict):
