@@ -53,10 +53,11 @@ def test_the_cut_keeps_a_date_whole_though_its_signs_recur():
     [
         ("date", ["Monday, 3 May 2010, 9:15 pm EST", "03/05/10", "May 2010", "06/2010"]),
         ("price", ["£12.50", "1 299,00 €", "RM 298,000", "6.98 BYN", "AUD $290.00", "$161K - $279K"]),
-        ("phone", ["(914) 366-6900", "+39 081 620 0550"]),
+        ("phone", ["(914) 366-6900", "+39 081 620 0550", "1-800-555-0142"]),
+        ("phone", ["0113 496 0123", "01 99 00 12 34", "030 / 23125 000", "03-1234-5678", "(01632) 960123"]),
         ("rating", ["4.7 out of 5 stars", "★★★☆☆"]),
         ("number", ["1,204", "#3", "12%"]),
-        ("", ["Fahrenheit 451", "28 cm", "Sold out"]),
+        ("", ["Fahrenheit 451", "28 cm", "Sold out", "0-306-40615-2"]),
     ],
 )
 def test_the_kind_of_a_whole_text(kind, texts):

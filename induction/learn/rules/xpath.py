@@ -307,7 +307,9 @@ class Paths:
         is_far = is_in_other_box or level + climb.count("/..") > _MAX_CAPTION_STEPS
         start = Path(climb or step, AnchorKind.COUNTED if is_far else anchor)
         if whole_line:
-            yield from self._anchored(start.then(_rest_of_line(own, step)), level)
+            # Loose words such as "Posted by" are a text of their own only where a link follows them.
+            if caption.is_marked or not own.is_text:
+                yield from self._anchored(start.then(_rest_of_line(own, step)), level)
             return
         for across in self._across(own, step, branch, is_next):
             for down in self._descent(level - 1)[: 2 * _MAX_ANCHORS] if level else [HERE]:

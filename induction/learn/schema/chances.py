@@ -402,13 +402,15 @@ def _is_one_of_rows(column: Column) -> bool:
 
 
 def _has_a_rival_in_its_row(column: Column) -> bool:
-    """Whether its caption heads a row of several prices, such as a dealer's and a buyer's."""
-    if not column.caption or column.is_headed or column.pages.outer:
+    """Whether it is one of a row's several prices, such as a dealer's and a buyer's, and has no heading."""
+    if column.is_marked or column.pages.outer or column.node.holder.tag != "td":
         return False
     for _, cell in column.sample:
         own = cell.nodes[0].holder
-        beside = next(own.itersiblings("td"), None) if own.tag == "td" else None
-        if beside is None or {kind_of(shown_text(own)), kind_of(shown_text(beside))} != {"price"}:
+        beside = (other for other in (own.getprevious(), own.getnext()) if other is not None)
+        if kind_of(shown_text(own)) != "price" or all(
+            kind_of(shown_text(other)) != "price" for other in beside
+        ):
             return False
     return True
 

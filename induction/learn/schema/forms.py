@@ -343,7 +343,9 @@ def _is_better_whole(request: Request, whole: Column, part: Column) -> bool:
     if whole is not part.whole or whole.many or not is_one_value or part.cut.after.strip().endswith(":"):
         return False
     is_typed = exact_share(request.meaning, part) > exact_share(request.meaning, whole)
-    return not (is_typed or _is_better_part(request, part, whole) or twins_of(part))
+    is_typed = is_typed or (request.meaning.look == "isbn" and look_share(request.meaning, part) == 1)
+    is_stated_elsewhere = not all(map(part.overlaps, twins_of(part)))
+    return not (is_typed or is_stated_elsewhere or _is_better_part(request, part, whole))
 
 
 def _loses_meaning(request: Request, part: Column, whole: Column) -> bool:
