@@ -192,6 +192,6 @@ def _changed_too(readings: Sequence[CheckedPage], drifts: Sequence[Drift]) -> li
 
 
 def _is_from_before(reading: CheckedPage, drifts: Sequence[Drift]) -> bool:
-    """Whether the page has a value that has since gone, and would make that seem to be only rare."""
-    gone = (drift for drift in drifts if drift.is_gone and drift.template is reading.template)
-    return any(reading.values.get(drift.signal.subject) for drift in gone)
+    """Whether the page has all the values that have since gone, and would make them seem to be only rare."""
+    gone = [drift for drift in drifts if drift.is_gone and drift.template is reading.template]
+    return bool(gone) and all(reading.values.get(drift.signal.subject) for drift in gone)

@@ -329,7 +329,8 @@ def _doubts(drifts: Sequence[Drift]) -> Doubts:
         # A caption that is merely reworded, or a class that is renamed, leaves the rule right.
         elif drift.now.share >= _BROKEN_SHARE and symptom not in ("caption", "label", "markup"):
             broken.add(subject)
-    return Doubts({drift.signal.subject for drift in drifts}, broken, rarer)
+    gone = {drift.signal.subject for drift in drifts if drift.is_gone}
+    return Doubts({drift.signal.subject for drift in drifts}, broken, rarer, gone)
 
 
 def _stay_stubs(old: Template, layout: Layout) -> bool:

@@ -14,7 +14,7 @@ from induction.learn.baseline import with_baseline
 from induction.learn.induce import without_collection
 from induction.maintain.changes import describe_changes, format_notes
 from induction.maintain.gate import Trial, gain, try_candidate
-from induction.maintain.health import CheckedPage, Drift, fill_share, matched_share, read_sample
+from induction.maintain.health import NO_TEMPLATE, CheckedPage, Drift, fill_share, matched_share, read_sample
 from induction.maintain.losses import (
     is_asked_for,
     lost_fields,
@@ -262,7 +262,8 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
         doubted = [name for name in losses.guessed if any(old.values.get(name) for old, _ in attempt.pairs)]
         return CheckResult(verdict, proposal or wrapper, attempt.notes, doubted=doubted)
-    troubles = [*lost, *troubles]
+    untaught = list(_untaught_notes(current, candidate, drifts))
+    troubles = [*lost, *untaught, *troubles]
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)
     is_suffering = troubled > _ODD_PAGES and troubled >= _TROUBLED_SHARE * len(attempt.pairs)
     if is_suffering and not losses.missed:
@@ -274,7 +275,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     verdict = replace(
         verdict,
         verdict="repaired",
-        needs_person=bool(losses.missed or attempt.notes) or is_suffering or is_replaced,
+        needs_person=bool(losses.missed or attempt.notes or untaught) or is_suffering or is_replaced,
         has_candidate=proposal is not None,
         reasons=[
             *_news(candidate),
@@ -285,6 +286,23 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         lost=[*losses.missed, *losses.retired],
     )
     return CheckResult(verdict, wrapper, attempt.notes, proposal)
+
+
+def _untaught_notes(current: Wrapper, candidate: Candidate, drifts: Sequence[Drift]) -> Iterator[str]:
+    """Many new pages with none of the wanted fields may be a redesign that has begun, and not a new kind."""
+    asked = {
+        name
+        for own in current.templates
+        for name in read_names(own)
+        if is_asked_for(name, own, current.teaching)
+    }
+    are_many = any(drift.signal == NO_TEMPLATE and drift.now.share >= _TROUBLED_SHARE for drift in drifts)
+    largest = max(candidate.successions, key=lambda step: len(step.sample.documents))
+    if asked and are_many and largest.old is None and asked.isdisjoint(read_names(largest.new) - {"title"}):
+        yield (
+            f"Many of the newest pages are of {largest.new.name}, which has none of the fields that you "
+            f"asked for. If it should, teach them with `induction mark {current.site}`."
+        )
 
 
 def _changes_rows(attempt: _Attempt) -> bool:

@@ -57,6 +57,8 @@ class Doubts:
     """Those of them whose rules cannot be left as they are."""
     rarer: Mapping[str, float] = field(default_factory=dict)
     """For those that are only missing more often, the share of the newest pages that have them."""
+    gone: Collection[str] = ()
+    """Those that the newest pages all lack."""
 
 
 @dataclass(slots=True)
@@ -196,12 +198,14 @@ class _Search:
         )
         if self.doubts and name in self.doubts.rarer and not is_fuller and _has_stand_in(wanted, pages):
             return old  # It goes on saying that it is missing.
-        if found and new and found.is_proven:
+        # That older pages still have it does not find it again.
+        is_only_on_older = self.doubts is not None and name in self.doubts.gone and not is_fuller
+        if found and new and found.is_proven and not is_only_on_older:
             repair.found[name] = found.match.chance
             return new
         if self._trusts(name):
             return old
-        if new and not old.absent:
+        if new and not old.absent and not (found and found.is_proven):
             repair.guesses[name] = new
         current = wanted.read_from(pages)
         is_misread = bool(current.cells) and proof_of(wanted, current) == Proof.AGAINST

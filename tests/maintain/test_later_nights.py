@@ -50,14 +50,17 @@ def test_a_part_named_after_its_card_is_proven_by_the_rest_of_its_name():
     assert prices(wrapper, draw(90)) == [goods(900 + place)["price"] for place in CARDS]
 
 
-def test_far_smaller_amounts_in_the_prices_place_are_not_the_price():
-    draw = partial(new_shelf, offer='<b class="kq">{fee}</b>')
+@pytest.mark.parametrize(
+    "offer", ["<b>{fee}</b>", '<b class="fee">{fee}</b>', '<b class="extras">{price}</b>']
+)
+def test_amounts_of_another_size_or_name_in_the_prices_place_are_not_the_price(offer):
+    draw = partial(new_shelf, offer=offer)
     assert set(prices(after(shelf_wrapper(), list(map(draw, NEW))), draw(90))) == {None}
 
 
 def test_what_fills_the_place_of_a_value_that_went_earlier_is_not_that_value():
     wrapper = after(shelf_wrapper(), [shelf(number, offer="") for number in NEW])
-    draw = partial(new_shelf, offer='<b class="kq">{price}</b>')
+    draw = partial(new_shelf, offer="<b>{price}</b>")
     assert set(prices(after(wrapper, list(map(draw, range(70, 90)))), draw(90))) == {None}
 
 
@@ -84,6 +87,15 @@ def test_older_pages_do_not_make_a_taught_field_that_has_gone_seem_rare():
         assert night(wrapper, [*newer, *older]).verdict.needs_person
         wrapper = after(wrapper, [*newer, *older])
     assert Extractor(wrapper)(without_maker(90)).status == "partial"
+
+
+def test_fields_that_go_on_two_nights_both_call_for_a_person():
+    def draw(number):
+        return stall_page(number, rows={"Listed": goods(number)["listed"]})
+
+    pages = [*map(draw, NEW[:16]), *map(without_maker, range(70, 74))]
+    wrapper = after(stall_wrapper(taught=True), pages)
+    assert len(Extractor(wrapper)(draw(90)).problems) == 2
 
 
 def test_an_optional_field_that_one_new_page_in_twenty_has_is_only_rarer():

@@ -19,7 +19,11 @@ _TOOLTIPS = ("title", "aria-label")
 # Tables that fold up on a small screen repeat each heading in one of these.
 _CELL_CAPTIONS = ("data-label", "data-th")
 CAPTION_ATTRIBUTES = (*_TOOLTIPS, *_CELL_CAPTIONS)
-_NAMING_ATTRIBUTES = ("itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-field")
+# Most of these are hooks for a site's own tests, which outlast its classes.
+_NAMING_ATTRIBUTES = frozenset(
+    "itemprop property name data-field data-testid data-test-id data-test data-qa data-cy data-hook "
+    "data-automation-id data-automation".split()
+)
 _VALUE_ATTRIBUTES = frozenset({"content", "datetime", "title", "alt", "aria-label", "value", "href"})
 _RATING_CLASS = re.compile(r"star|rating", re.IGNORECASE)
 CONTACT_LINKS = {"tel:": "phone", "mailto:": "email"}

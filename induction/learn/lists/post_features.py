@@ -39,6 +39,7 @@ _WORDS = {
     r"|revision|reactions?|likes?|thanks|actions|buttons|controls|toolbar|shar(?:e|ing)|ads?|advert\w*|attachments|attachbox)\b",
     "user_box": r"\b(?:profile|postprofile|user ?(?:info|details|extras)|poster ?info|author)\b",
 }
+_JOINED = re.compile(r"\b(?:join(?:ed| ?date)|regist(?:ered|ration)|member since)\b")
 # A post names others too.
 _OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
 _LATER_EVENT = re.compile(
@@ -133,10 +134,20 @@ def _may_be(role: str, own: Ranked) -> bool:
         return False
     if role == "author":
         return _may_be_author(column, features)
+    if _is_when_they_joined(column):
+        return False
     return (
         bool(features["holds_date"] or features["tag_time"] or features["digits"])
         and features["kind_number"] < 1
     )
+
+
+def _is_when_they_joined(column: Column) -> bool:
+    """By the class of each date in its first cell."""
+    index, _ = column.sample[0]
+    leaves = column.pages.units[index].leaves[slice(*column.spans.get(index, [(0, 0)])[0])]
+    classes = [leaf.node.holder.get("class", "") for leaf in leaves if date_span(leaf.text)]
+    return bool(classes) and all(_JOINED.search(" ".join(name_words(own))) for own in classes)
 
 
 def _may_be_author(column: Column, features: Features) -> bool:
@@ -145,7 +156,11 @@ def _may_be_author(column: Column, features: Features) -> bool:
     if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))) or _FILED_UNDER.search(link):
         return False
     # A name may have several words, so one that is counted out of a line is only a part of it.
-    if column.cut.split == " " or column.texts[0].endswith(COLONS):
+    if (
+        column.cut.split == " "
+        or "_" in (column.cut.before, column.cut.after)
+        or column.texts[0].endswith(COLONS)
+    ):
         return False
     if min(map(len, (column.whole or column).texts)) > 2 * SHORT_CHARS:
         return False

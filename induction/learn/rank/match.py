@@ -234,7 +234,7 @@ def _departures(row: Features) -> tuple[float, ...]:
 def _were_twins(a: Wanted, b: Wanted) -> bool:
     """Whether the two mostly had the same values, as a price and a regular price have."""
     ours, theirs = set(a.trace.digests.split()), set(b.trace.digests.split())
-    is_same = a.trace.look == b.trace.look and a.trace.known == b.trace.known
+    is_same = (a.trace.look, a.trace.known, ours) == (b.trace.look, b.trace.known, theirs)
     return is_same or len(ours & theirs) > MOST * max(1, min(len(ours), len(theirs)))
 
 

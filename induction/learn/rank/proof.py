@@ -39,6 +39,7 @@ from induction.learn.rank.wording import (
     have_meaning,
     is_another_charge,
     is_another_date,
+    is_anothers_caption,
     is_called_another,
     is_its_caption,
     is_its_unit,
@@ -48,7 +49,7 @@ from induction.learn.rank.wording import (
     with_candidates,
 )
 from induction.learn.schema.clues import clues_of, markup_of
-from induction.learn.schema.meanings import answer, terms_of
+from induction.learn.schema.meanings import answer, terms_of, words_in
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.linked_data import SCRIPTS
 from induction.page.struck import struck_on_page
@@ -184,7 +185,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     is_headline = old.offset == new.offset == 0 and not is_captioned
     if is_headline and not has_changed:
         return Proof.STATED
-    if new.caption in wanted.other_captions or (captions and not are_all_reworded(wanted, column, captions)):
+    is_other = bool(captions) and not are_all_reworded(wanted, column, captions)
+    if is_other or is_anothers_caption(wanted, captions, new):
         return Proof.AGAINST
     if is_another_date(wanted, column) or (not is_redesign and _has_foreign_name(wanted, column)):
         return Proof.NONE
@@ -377,6 +379,9 @@ def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed:
     if column.position or (has_changed and not (is_redesign and wanted.trace.look.digits)):
         return False
     clues, own = clues_of(column), terms_of(wanted.field.name)
+    # `fee` may be a word for the price, or a charge on top of it.
+    if _has_another_size(wanted, column) and clues.words.isdisjoint(words_in(wanted.field.name)):
+        return False
     telling = [name for name in names_of(wanted) if name == own or have_meaning([name])]
     if has_changed:
         return are_synonyms(telling, clues.markup, loosely=False)
@@ -384,17 +389,36 @@ def _is_named_so(wanted: Wanted, column: Column, is_redesign: bool, has_changed:
 
 
 def _is_unchanged(wanted: Wanted, column: Column, new: Setting) -> bool:
-    # A fee in the price's place has its shape, but not its size.
-    if _is_stray_figure(wanted, column) or is_leap(wanted.trace.look.amount, median_amount(column.values)):
+    if (
+        _is_stray_figure(wanted, column)
+        or _has_another_size(wanted, column)
+        or _has_other_kinds(wanted, column)
+    ):
         return False
     old, markup = wanted.trace.setting, clues_of(column).markup
     is_renamed = are_renamed(old, new) or not (old.markup or markup)
-    if is_renamed and _is_in_its_place(old, new) and not have_meaning(markup):
+    # Pages have many dates and amounts, so a name that is not understood may well be another's.
+    has_look_alikes = wanted.trace.look.amount or wanted.trace.look.dates > MOST
+    is_nameless = not markup if has_look_alikes and old.markup else not have_meaning(markup)
+    if is_renamed and _is_in_its_place(old, new) and is_nameless:
         return True
     if min(old.echo, new.echo) > NEARLY_ALL or _has_familiar_words(wanted, column):
         return True
     is_told_apart = not column.position or _is_in_its_place(old, new)
     return is_told_apart and are_synonyms(names_of(wanted), markup, loosely=False)
+
+
+def _has_another_size(wanted: Wanted, column: Column) -> bool:
+    """A fee in the price's place has its shape, but not its size."""
+    return is_leap(wanted.trace.look.amount, median_amount(column.values))
+
+
+def _has_other_kinds(wanted: Wanted, column: Column) -> bool:
+    """Whether the field had a few values that recurred, as venues do, and it has none of their words."""
+    look = wanted.trace.look
+    if not look.words or look.digits or look.distinct > SOME * look.filled:
+        return False
+    return set(look.words.split()).isdisjoint(word for text in column.values for word in value_words([text]))
 
 
 def _has_foreign_name(wanted: Wanted, column: Column) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from zlib import crc32
 
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
-from induction.learn.columns.profile import SHOWN_CHARS, shape
+from induction.learn.columns.profile import SHOWN_CHARS, caption_words, shape
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import NEARLY_ALL
@@ -29,7 +29,7 @@ class Wanted:
 
     @cached_property
     def other_captions(self) -> frozenset[str]:
-        return self.captions - {self.trace.setting.caption}
+        return self.captions - {self.trace.setting.caption, caption_words(self.trace.setting.label)}
 
     @cached_property
     def known(self) -> dict[int, list[str]]:

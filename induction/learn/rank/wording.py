@@ -41,6 +41,7 @@ from induction.wrapper.values.periods import periods_in
 
 # So few may all be gone with their fields.
 _FEW_CAPTIONS = 2
+_PREFIX_CHARS = 3
 
 
 def is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
@@ -123,15 +124,20 @@ def _word_before_cut(column: Column) -> str:
 
 def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_redesign: bool) -> bool:
     old, spelt = wanted.trace.setting, set(map(caption_words, captions))
-    if spelt & {old.caption, old.label} - {""}:
+    if spelt & {old.caption, caption_words(old.label)} - {""}:
         return True
-    if new.caption in wanted.other_captions:
+    if is_anothers_caption(wanted, captions, new):
         return False
     names, texts = names_of(wanted), [terms_of(own) for own in captions if not _names_two_things(own)]
     # "Ticket price" is the price, but another word for it and a word more make another charge: "Booking fee".
     if kind_of(wanted.samples[0]) == "price":
         is_redesign = is_redesign and any(term in text for name in names for term in name for text in texts)
     return are_synonyms(names, texts, loosely=is_redesign)
+
+
+def is_anothers_caption(wanted: Wanted, captions: Sequence[str], new: Setting) -> bool:
+    """Whether the old pages had it too, for something else. A table's heading is one of the `captions`."""
+    return not wanted.other_captions.isdisjoint((new.caption, *map(caption_words, captions)))
 
 
 def _names_two_things(caption: str) -> bool:
@@ -150,7 +156,7 @@ def has_new_wording(wanted: Wanted, column: Column) -> bool:
 
 
 def _are_gone(captions: frozenset[str], pages: PageSet) -> bool:
-    return len(captions & pages.remembered(template_phrases)) < SOME * len(captions)
+    return len(captions & (pages.outer or pages).remembered(template_phrases)) < SOME * len(captions)
 
 
 def template_phrases(pages: PageSet) -> set[str]:
@@ -234,7 +240,15 @@ def are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: boo
 def says_name(name: Terms, text: Terms, *, loosely: bool = True) -> bool:
     """Whether the text has all of the name and no other word or, `loosely`, none that goes against it."""
     found = answer(name, text)
-    return found.covered >= NEARLY_ALL and not (found.contrary if loosely else found.extra)
+    if loosely:
+        return found.covered >= NEARLY_ALL and not found.contrary
+    return found.covered >= NEARLY_ALL and not found.extra and not _is_compound_of(name, text)
+
+
+def _is_compound_of(name: Terms, text: Terms) -> bool:
+    """ "Paketgewicht" has a word more than "Gewicht", as "Package weight" has."""
+    ours, theirs = ([word for term in terms for word in term.words] for terms in (name, text))
+    return any(word.endswith(own) and len(word) > len(own) + _PREFIX_CHARS for word in theirs for own in ours)
 
 
 def have_meaning(texts: Iterable[Terms]) -> bool:

@@ -84,7 +84,9 @@ class Paths:
 
     def indirect(self) -> list[Path]:
         """Step by step, and by counting."""
-        return [*self._by_descent(), *self._nth(list(self._by_name())), *self._nth(self.by_caption)]
+        # The first value behind a caption is surer than the first with some class, though longer to write.
+        captioned = [path._replace(length=1) for path in self._nth(self.by_caption)]
+        return [*self._by_descent(), *self._nth(list(self._by_name())), *captioned]
 
     def whole_line(self) -> list[Path]:
         """To the run of nodes from here to the end of the line, after a caption."""

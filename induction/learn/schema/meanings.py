@@ -339,7 +339,9 @@ def _unglued(word: str) -> tuple[str, ...]:
         first, last = _singular(word[:cut]), word[cut:]
         is_owned = first in _IDLE_WORDS and len(last) >= _SHORTEST_STEM and (last,) in phrases
         is_listed = last in ("list", "name", "text") and (first,) in phrases
-        if tuple(sorted((first, last))) in phrases or is_owned or is_listed:
+        # "Versandgewicht"
+        is_compound = min(cut, len(last)) > _SHORTEST_STEM and (first,) in phrases and (last,) in phrases
+        if tuple(sorted((first, last))) in phrases or is_owned or is_listed or is_compound:
             return first, last
     return (word,)
 

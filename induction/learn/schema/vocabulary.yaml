@@ -103,6 +103,7 @@ deadline:
   words: deadline, valid through, expires, expiry, expiry date, closing date, closes, apply by, apply before, bewerbungsfrist, frist,
     date limite, fecha limite, scadenza, 截止
 today: {apart: true, kind_of: date, look: date, words: "today, current date, heute, aujourd hui, hoy, oggi, сегодня"}
+joined: {apart: true, kind_of: date, look: date, words: "joined, join date, member since, mitglied seit"}
 born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
 founded: {words: "founded, founding date, foundation, established, est, year founded, gegrundet, grundung, fonde, fondation, fundado, fundacion, основан"}
 year: {look: year, words: "year, release year, production year, publication year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
@@ -139,7 +140,7 @@ seller:
   kind_of: company
   words: seller, sold by, store, shop, merchant, dealer, agent, agency, broker, listed by, marketed by, verkaufer, anbieter, makler,
     vendeur, vendedor, продавец, 卖家, 店铺
-organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
+organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, promoter, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
 director: {look: name, words: "director, filmmaker, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
@@ -233,7 +234,7 @@ color:
   look: words
   words: color, colour, farbe, couleur, colore, cor, kleur, kolor, цвет, 颜色, カラー, 색상
   typical: (?:\w+\s)?(?:black|white|gr[ae]y|silver|red|blue|green|yellow|brown|beige|pink|purple|navy)
-material: {look: words, words: "material, fabric, materiau, matiere, materiale, materiaal, материал, 材质, 素材"}
+material: {look: words, words: "material, fabric, composition, materiau, matiere, materiale, materiaal, материал, 材质, 素材"}
 size: {words: "size, grosse, groesse, taille, talla, tamano, taglia, tamanho, maat, rozmiar, размер, 尺码, 尺寸, サイズ"}
 dimensions: {kind_of: size, words: "dimension, measurement, abmessungen, masse, dimensiones, dimensioni, габариты"}
 weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, mass, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}

@@ -69,6 +69,7 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     order = sorted(range(len(fits)), key=lambda at: -chances[at])
     # Small counts are often equal on the examples, and then only the name tells beds from baths.
     if all(value.isdecimal() and len(value) < 3 for goal in goals for value in goal.values or ()):
+        order.sort(key=lambda at: _is_called_otherwise(name, fits[at].column))
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
     ranking = [fits[at] for at in order]
     ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
@@ -101,6 +102,13 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
     captions = captions_in(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
     return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
+
+
+def _is_called_otherwise(name: str, column: Column) -> bool:
+    """Whether the words that it is cut from name something else, in any language that is known."""
+    words = terms_of(f"{column.cut.after} {column.cut.before}")
+    is_known = bool(meaning_of(name).words) and any(term.meanings for term in words)
+    return is_known and not answer(terms_of(name), words).covered
 
 
 def _is_heading(column: Column) -> bool:

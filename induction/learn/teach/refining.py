@@ -159,7 +159,7 @@ def _is_addition(part: Element, unit: Unit, column: Column) -> bool:
     text = unit.text(Node(part))
     if periods_in(text):
         return False
-    if _ASIDE_NAME.search(markup_names(part)) or (text.startswith("(") and text.endswith(")")):
+    if _ASIDE_NAME.search(markup_names(part)) or text[:1] + text[-1:] in ("()", "[]"):
         return True
     is_set_phrase = column.pages.census[text] > 1
     if part.tag == "a" or part.tag in BLOCK_TAGS:

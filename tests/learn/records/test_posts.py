@@ -403,3 +403,13 @@ def test_a_posters_own_update_stays_in_the_text():
     board = Board(post, edit="<p>Update {later}: mended</p>", paragraphs=True)
     records, _ = read(learn_board(board, (9, 8)), thread(board, 70, 5)[0])
     assert records[1]["text"].endswith(": mended")
+
+
+def test_a_date_whose_class_says_that_the_author_joined_is_not_the_posts():
+    post = (
+        '<div class="msg"><div class="top">{who} <span class="msg-joined">{date}</span></div>'
+        '<div class="msg-text">{text}</div></div>'
+    )
+    board = replace(BOARDS["drupal"], post=post, first="")
+    records, _ = read(learn_board(board), thread(board, 70, 4)[0])
+    assert [record["date"] for record in records] == [None] * 4

@@ -154,7 +154,31 @@ def reasons(number):
     return f"<div>{heading}Rated {grade} for {reason}.</div><div>{word(number)}</div>", {"grade": grade}
 
 
-@pytest.mark.parametrize("draw", [bare_caption, side_salaries, linked_or_not, name_in_an_address, reasons])
+def footnote(number):
+    note = '<sup class="reference"><a href="#note">[1]</a></sup>' * (number > 2 and number % 2)
+    return rows({"Budget": f"${10 + number} million{note}"}), {"budget": f"${10 + number} million"}
+
+
+def rooms_in_spanish(number):
+    beds, baths = 2 + number % 3, 2 + (number if number < 3 else 2 * number + 1) % 3
+    body = f"<p><span>{beds} habitaciones</span></p><ul><li>{word(number)}</li><li>{baths} baños</li></ul>"
+    return body, {"bedrooms": str(beds)}
+
+
+def teasers_with_its_captions(number):
+    def facts(seed, is_remote):
+        cells = {"remote type": "Hybrid" * is_remote, "locations": name(seed), "time type": word(seed)}
+        item = '<div><dl><dt class="css-y8qsrx">{}</dt><dd class="css-129m7dg">{}</dd></dl></div>'
+        return "".join(item.format(*pair) for pair in cells.items() if pair[1])
+
+    others = "".join(f'<div><a href="/{n}">{word(n)}</a>{facts((number, n), False)}</div>' for n in range(2))
+    return f"<div>{facts(number, number > 2 and number % 2)}</div><div>{others}</div>", {"town": name(number)}
+
+
+TAUGHT = [bare_caption, side_salaries, linked_or_not, name_in_an_address, reasons, footnote, rooms_in_spanish]
+
+
+@pytest.mark.parametrize("draw", [*TAUGHT, teasers_with_its_captions])
 def test_from_examples(draw):
     extract = taught(pages(lambda number: draw(number)[0]), *(draw(number)[1] for number in range(3)))
     for number in range(20, 26):
