@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 from lxml import etree
 
 from induction.page.code import LISTING_TAGS, is_blank_line, is_listing, is_unended_line
@@ -17,8 +18,7 @@ from induction.page.tokens import squeeze, text_size
 _PLAIN_TAGS = frozenset("a b strong i em span font small u img".split())
 
 
-@dataclass(slots=True, eq=False)
-class Block:
+class Block(msgspec.Struct, eq=False):
     """Text that a browser would set on lines of its own."""
 
     text: str
