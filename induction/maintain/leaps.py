@@ -1,6 +1,8 @@
 """Prices that have leapt on every known page: what a monthly rate in the price's own markup looks like.
 
-before: <b class="price">£28.50</b>        after, on the same page: <b class="price">£2.38</b>
+    before: <b class="price">£28.50</b>        after, on the same page: <b class="price">£2.38</b>
+
+`apply` cannot tell, as it knows no page's earlier value.
 """
 
 from collections.abc import Sequence

@@ -694,6 +694,14 @@ def test_another_caption_counts_against_a_column_that_few_pages_have():
     assert proof_of(wanted, Column.read(field, pages)) == Proof.AGAINST
 
 
+def test_names_with_a_few_figures_in_them_differ_from_the_known_ones_in_any_shape():
+    [template] = stall_wrapper(taught=True).templates
+    field = next(own for own in template.fields if own.name == "name")
+    wanted = Wanted(field, template.baseline.fields["name"], {0: "0.html", 1: "1.html"}, frozenset())
+    pages = PageSet.of([parse(with_headline(n, f"<h1>Pot ({n} l), red</h1>")) for n in range(4)])
+    assert wanted.differs_from(Column.read(field, pages))
+
+
 def test_values_that_are_only_signs_are_known_by_their_signs():
     def draw(number, caption, shift):
         return stall_page(number, rows=rows_of(number) | {caption: "★" * (1 + (number + shift) % 5)})

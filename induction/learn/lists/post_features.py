@@ -156,11 +156,8 @@ def _may_be_author(column: Column, features: Features) -> bool:
     if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))) or _FILED_UNDER.search(link):
         return False
     # A name may have several words, so one that is counted out of a line is only a part of it.
-    if (
-        column.cut.split == " "
-        or "_" in (column.cut.before, column.cut.after)
-        or column.texts[0].endswith(COLONS)
-    ):
+    is_part = column.cut.split == " " or "_" in (column.cut.before, column.cut.after)
+    if is_part or column.texts[0].endswith(COLONS):
         return False
     if min(map(len, (column.whole or column).texts)) > 2 * SHORT_CHARS:
         return False

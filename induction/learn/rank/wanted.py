@@ -10,7 +10,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.profile import SHOWN_CHARS, caption_words, shape
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import NEARLY_ALL
+from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.tokens import fold
 from induction.wrapper.baseline import SEPARATOR, Baseline, Trace, page_key
 from induction.wrapper.fields import Field
@@ -63,7 +63,7 @@ class Wanted:
 
     def differs_from(self, column: Column) -> bool:
         """Whether the column has none of the known values, and not just for writing its figures anew."""
-        is_comparable = self.has_its_shape(column) or not self.trace.look.digits
+        is_comparable = self.has_its_shape(column) or self.trace.look.digits < SOME
         return bool(self.seen) and is_comparable and not self.agreeing(column)
 
     def has_its_shape(self, column: Column) -> bool:

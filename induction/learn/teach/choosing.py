@@ -337,14 +337,7 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
         return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
     is_outcounted = fit.anchor == AnchorKind.CAPTION and rival.anchor == AnchorKind.COUNTED
-    # " for violence" where " for " will do
-    end = column.cut.before
-    if (
-        theirs < ours
-        and end.strip().isalpha()
-        and other.cut.before.startswith(end)
-        and other.cut.before != end
-    ):
+    if theirs < ours and _has_a_word_more(other.cut.before, column.cut.before):
         return True
     if (
         theirs < ours
@@ -354,6 +347,11 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
     return False
+
+
+def _has_a_word_more(end: str, shorter: str) -> bool:
+    """Whether a cut ends at " for violence" where " for " will do."""
+    return shorter.strip().isalpha() and end != shorter and end.startswith(shorter)
 
 
 def _takes_other_words(rival: FittingColumn, fit: FittingColumn) -> bool:
