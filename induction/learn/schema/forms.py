@@ -208,8 +208,7 @@ def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Co
 def _adds_the_town(address: Column, street: Column) -> bool:
     if address.many or not address.is_shown or address.cells.keys() != street.cells.keys():
         return False
-    is_named = address.is_marked or "address" in clues_of(address).meanings()
-    starts = (cell.values[0] + ("" if is_named else ",") for _, cell in street.sample)
+    starts = (cell.values[0] + ("" if address.is_marked else ",") for _, cell in street.sample)
     texts = (address.cells[at].values[0] for at, _ in street.sample)
     return address.keys != street.keys and all(map(str.startswith, texts, starts))
 

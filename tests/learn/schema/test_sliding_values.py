@@ -84,7 +84,7 @@ def captions_above(number):
 def street_and_town(number):
     street, town = f"{number + 1} {word(number)} Road", word(-number)
     parts = f'<span class="street-address">{street}</span><br><span class="locality">{town}</span>'
-    return f'<p class="adr">{parts}</p>', {"address": f"{street} {town}"}
+    return rows({"Address": f"<p>{parts}</p>"}), {"address": f"{street} {town}"}
 
 
 def opening_times(number):
