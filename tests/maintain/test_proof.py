@@ -702,6 +702,21 @@ def test_names_with_a_few_figures_in_them_differ_from_the_known_ones_in_any_shap
     assert wanted.differs_from(Column.read(field, pages))
 
 
+def test_the_kind_of_page_that_is_declared_is_not_a_shown_type():
+    def draw(number):
+        return stall_page(number, rows=rows_of(number) | {"Type": ("Lantern", "Lamp")[number % 2]})
+
+    [template] = stall_wrapper(taught=False, draw=draw).templates
+    field = next(own for own in template.fields if own.name == "type")
+    wanted = Wanted(field, template.baseline.fields["type"], {}, template.baseline.caption_set)
+    meta = '<meta property="og:type" content="{}"><h1>Pot</h1>'
+    pages = PageSet.of(
+        [parse(with_headline(n, meta.format(("article", "website")[n % 2]))) for n in range(6)]
+    )
+    declared = Field("", (Rule('//meta[@property="og:type"]/@content'),))
+    assert proof_of(wanted, Column.read(declared, pages)) == Proof.NONE
+
+
 def test_values_that_are_only_signs_are_known_by_their_signs():
     def draw(number, caption, shift):
         return stall_page(number, rows=rows_of(number) | {caption: "★" * (1 + (number + shift) % 5)})

@@ -98,6 +98,9 @@ def _is_in_doubt(wanted: Wanted, column: Column, proof: Proof) -> bool:
         return True
     if proof == Proof.KNOWN and _gives_all_known_values(wanted, column):
         return False
+    # `og:type` is the kind of page, which is not the type or the category that the page showed.
+    if column.node.holder.get("property") == "og:type" and not wanted.trace.setting.tags.startswith("@"):
+        return True
     return _is_far_steadier(wanted, column) or _is_one_paragraph(wanted, column)
 
 
