@@ -79,7 +79,9 @@ def rebuild(
         documents = [reading.document for reading in changed if reading.template is template]
         doubts = _doubts([drift for drift in drifts if drift.template is template])
         lack_parts = bool(doubts.rarer) and template.name not in vanished
-        if documents and _keeps_layout(template, documents, lack_parts, len(doubts.broken)):
+        # A field that goes costs no page its template, so then the markup has changed more widely.
+        gone = 0 if any(reading.template is None for reading in changed) else len(doubts.gone)
+        if documents and _keeps_layout(template, documents, lack_parts, gone):
             draft.amend(template, documents, doubts)
         else:
             strangers += documents
@@ -343,12 +345,12 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
     return is_short and Layout.of(old, layout.sample.documents).are_stubs(old.baseline)
 
 
-def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool, broken: int) -> bool:
-    """`broken` counts the rules that have failed. Where few have, each may have taken a mark with it."""
+def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool, gone: int) -> bool:
+    """`gone` counts the fields that the pages have lost. Where they are few, each may have taken a mark with it."""
     fits = [fit(template, document.root) for document in documents]
     share = fmean(found.share if found else 0.0 for found in fits)
     lost_marks = round((1 - share) * len(template.marks))
-    lack_parts = lack_parts or lost_marks <= broken < len(read_names(template)) / 2
+    lack_parts = lack_parts or lost_marks <= gone < len(read_names(template)) / 2
     return share >= (_OPTIONAL_PARTS_SHARE if lack_parts else _SAME_LAYOUT_SHARE)
 
 
