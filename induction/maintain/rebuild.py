@@ -346,7 +346,7 @@ def _stay_stubs(old: Template, layout: Layout) -> bool:
 
 
 def _keeps_layout(template: Template, documents: Sequence[Document], lack_parts: bool, gone: int) -> bool:
-    """`gone` counts the fields that the pages have lost. Where they are few, each may have taken a mark with it."""
+    """`gone` counts the fields that the pages have lost. If they are few, each may have taken a mark."""
     fits = [fit(template, document.root) for document in documents]
     share = fmean(found.share if found else 0.0 for found in fits)
     lost_marks = round((1 - share) * len(template.marks))
