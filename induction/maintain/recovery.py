@@ -298,7 +298,9 @@ def _untaught_notes(current: Wrapper, candidate: Candidate, drifts: Sequence[Dri
     }
     are_many = any(drift.signal == NO_TEMPLATE and drift.now.share >= _TROUBLED_SHARE for drift in drifts)
     largest = max(candidate.successions, key=lambda step: len(step.sample.documents))
-    if asked and are_many and largest.old is None and asked.isdisjoint(read_names(largest.new) - {"title"}):
+    # A list or a thread is plainly another kind of page.
+    is_like = largest.old is None and not largest.new.records
+    if asked and are_many and is_like and asked.isdisjoint(read_names(largest.new) - {"title"}):
         yield (
             f"Many of the newest pages are of {largest.new.name}, which has none of the fields that you "
             f"asked for. If it should, teach them with `induction mark {current.site}`."

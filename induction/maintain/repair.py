@@ -199,7 +199,8 @@ class _Search:
         if self.doubts and name in self.doubts.rarer and not is_fuller and _has_stand_in(wanted, pages):
             return old  # It goes on saying that it is missing.
         # That older pages still have it does not find it again.
-        is_only_on_older = self.doubts is not None and name in self.doubts.gone and not is_fuller
+        is_gone = self.doubts is not None and name in self.doubts.gone
+        is_only_on_older = is_gone and not is_fuller and wanted.read_from(pages).fill < MOST
         if found and new and found.is_proven and not is_only_on_older:
             repair.found[name] = found.match.chance
             return new

@@ -90,8 +90,10 @@ def with_candidates(column: Column) -> list[Column]:
     """The column, and the candidates that have its values on the same leaves.
 
     They may have a caption that it lacks: a rule's column has none, nor a box that holds a hidden one.
+    A column that has more pages than such a candidate may have slid into another row on those.
     """
-    return [column, *(other for other in copies(column) if other.overlaps(column))]
+    others = (other for other in copies(column) if column.reader or column.keys.items() <= other.keys.items())
+    return [column, *(other for other in others if other.overlaps(column))]
 
 
 def captions_before(column: Column) -> list[str]:
