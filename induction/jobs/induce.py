@@ -19,7 +19,7 @@ from induction.learn import induce as learning
 from induction.learn.sampling import Sampler
 from induction.learn.schema.files import read_schema, schema_like
 from induction.learn.teach.examples import example_pages, is_example_page, read_teaching, teaching_of
-from induction.learn.teach.schema import part_about
+from induction.learn.teach.schema import part_about, retaught
 from induction.maintain.inherit import (
     caught_up,
     for_learners,
@@ -27,6 +27,7 @@ from induction.maintain.inherit import (
     outdates_baseline,
     retired_notes,
     sampled_pages,
+    with_doubts_kept,
     with_edits_kept,
     with_idle_retired,
     with_layouts_kept,
@@ -85,7 +86,9 @@ class _Inputs(NamedTuple):
     stored: Wrapper | None
     """The current version as it was read."""
     notes: Sequence[str]
-    """The edits that the repair could not keep, or the fields that it doubts."""
+    """On the edits that the repair could not keep."""
+    doubted: Sequence[str]
+    """The fields for which a night would call a person."""
 
 
 class Learned(NamedTuple):
@@ -149,7 +152,7 @@ def learn_wrapper(
     site: Site, pages: Iterable[Page], teaching: Teaching | None = None, settings: Settings | None = None
 ) -> Learned:
     """What `induce_pages` would store. Nothing is written."""
-    sample, examples, settings, previous, stored, notes = _gather(site, pages, teaching, settings)
+    sample, examples, settings, previous, stored, notes, doubted = _gather(site, pages, teaching, settings)
     known = for_learners(previous, sample)
     induction = learning.induce(
         site.name, sample, settings, teaching=teaching, examples=examples, previous=known
@@ -159,7 +162,11 @@ def learn_wrapper(
         induction = with_layouts_kept(induction, known, is_taught=teaching is not None)
         induction, edit_notes = with_edits_kept(induction, previous, documents)
         induction = with_idle_retired(induction)
-        problems += edit_notes
+        # Examples that a field already had do not say what the changed pages mean.
+        settled = retaught(previous.teaching, teaching) if teaching else set()
+        unsettled = [name for name in doubted if name.partition(".")[0] not in settled]
+        induction, doubt_notes = with_doubts_kept(induction, previous, unsettled)
+        problems += [*doubt_notes, *edit_notes]
     problems += idle_schema_notes(induction.wrapper, documents)
     problems += missed_notes(induction)
     return Learned(induction, stored, tuple(dict.fromkeys(problems)))
@@ -170,7 +177,7 @@ def sampled_layout(
 ) -> learning.Induction:
     """The site's templates, from the sample that `induce` would take, with the pages in `names` added."""
     wanted = Teaching(examples=tuple(map(Example, names)))
-    sample, named, settings, previous, _, _ = _gather(site, site_pages(site, sources, tally), wanted)
+    sample, named, settings, previous, *_ = _gather(site, site_pages(site, sources, tally), wanted)
     known = for_learners(previous, sample)
     return learning.induce_layout(site.name, sample, settings, examples=named, previous=known)
 
@@ -180,7 +187,7 @@ def _gather(
 ) -> _Inputs:
     settings = settings or site.config().settings
     if site.store.current_version() is None:
-        return _Inputs(*_sample(site, pages, settings, teaching), settings, None, None, ())
+        return _Inputs(*_sample(site, pages, settings, teaching), settings, None, None, (), ())
     current = site.store.load_with_edits()
     stored = current.wrapper
     # An encoding that a person put in the wrapper outranks that of site.yaml, but not --encoding.
@@ -188,8 +195,8 @@ def _gather(
     if not settings.encoding or (is_edited and settings.encoding == site.config().settings.encoding):
         settings = replace(settings, encoding=stored.encoding)
     sample, examples = _sample(site, pages, settings, teaching or stored.teaching)
-    previous, notes = caught_up(current, sample, is_taught=teaching is not None)
-    return _Inputs(sample, examples, settings, previous, stored, notes)
+    previous, night = caught_up(current, sample)
+    return _Inputs(sample, examples, settings, previous, stored, night.notes, night.doubted)
 
 
 def _sample(

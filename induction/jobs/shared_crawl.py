@@ -25,7 +25,7 @@ from induction.maintain.verdict import Verdict
 from induction.page.model import Page
 from induction.sources.hosts import host_of
 from induction.sources.locate import listed, locate
-from induction.sources.read import Unpacker, moment_of, read_pages
+from induction.sources.read import Unpacker, read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import NewHosts, Site, remember_crawl, sites_with_wrappers
 from induction.wrapper.baseline import page_key
@@ -221,9 +221,9 @@ def _recent_pages(sources: Sequence[str], tally: Tally) -> Iterator[tuple[Page, 
     unpacker, count = Unpacker(tally), 0
     for file in files:
         if not file.modified or file.modified >= files[-1].modified - _RECENT_SECONDS:
-            for page in unpacker.file_pages(file):
+            for page in unpacker.dated_pages(file):
                 count += 1
-                yield page, -moment_of(page, file) - count * _TICK_SECONDS
+                yield page, -page.moment - count * _TICK_SECONDS
 
 
 def new_sites(

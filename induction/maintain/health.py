@@ -42,6 +42,8 @@ _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.
 _TESTS_PER_SUBJECT = 5
 _RARE_SHARE = 0.25
+# New harm to this share of the rows matters, even where the samples are too small to prove it.
+_HARMED_SHARE = 0.15
 # A symptom on fewer of the pages than this may only mean that tonight's pages are of another sort.
 _ALARM_SHARE = 0.8
 _GONE_SHARE = 0.95
@@ -387,7 +389,6 @@ def _tested(
     is_void = is_total and (template is None or (signal.symptom == "missing" and not before.seen))
     shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
     drift = Drift(template, signal, before, now, p_value, shown, is_total)
-    # Harm to so many rows matters, even where the samples are too small to prove it.
-    is_common = not before.seen and now.seen > _MIN_REPEATS and now.share >= _RARE_SHARE
+    is_common = not before.seen and now.seen > _MIN_REPEATS and now.share >= _HARMED_SHARE
     if p_value <= level or is_void or (is_common and drift.spoils_rows):
         yield drift

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -25,27 +25,52 @@ from induction.maintain.losses import (
 from induction.maintain.merge.unread import with_pages_let_in
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.night import parsed, run_night
+from induction.maintain.verdict import CheckResult
 from induction.page.model import Document, Page
 from induction.store.versions import Current
 from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.places import named_fields
 from induction.wrapper.routing import route
 from induction.wrapper.scope import Scope
 
 
-def caught_up(current: Current, pages: Sequence[Page], *, is_taught: bool) -> tuple[Wrapper, Sequence[str]]:
-    """The wrapper, repaired if the pages have changed, so that induction finds its names and columns.
-
-    With it come the notes on the edits that the repair could not keep, or on the fields that are in doubt.
-    `is_taught` says that a person gives examples or a schema on this run, which settle those.
-    """
-    night = run_night(current.wrapper, pages, written=current.written)
+def caught_up(current: Current, pages: Sequence[Page]) -> tuple[Wrapper, CheckResult]:
+    """The wrapper, repaired if the pages have changed, so that induction finds its names and columns."""
+    newest_first = sorted(pages, key=lambda page: -page.moment)
+    night = run_night(current.wrapper, newest_first, written=current.written)
     if night.candidate is None or night.verdict.verdict != "repaired":
-        doubt = (
-            f"The pages have changed, and nothing proves that these fields still mean the same: "
-            f"{', '.join(night.doubted)}. Look at `induction columns {current.wrapper.site}`."
-        )
-        return current.wrapper, [doubt] if night.doubted and not is_taught else []
-    return replace(night.candidate, version=current.wrapper.version), night.notes
+        return current.wrapper, dataclasses.replace(night, notes=())
+    return replace(night.candidate, version=current.wrapper.version), night
+
+
+def with_doubts_kept(
+    induction: Induction, previous: Wrapper, doubted: Collection[str]
+) -> tuple[Induction, list[str]]:
+    """A field that a night would hold for a person keeps its old trace, unless it has been learned anew.
+
+    A trace from the changed pages would accept what they show, such as a delivery fee in the price's markup.
+    """
+    templates, names = list(induction.wrapper.templates), []
+    for place, new in enumerate(templates):
+        old = next((own for own in previous.templates if own.name == new.name), None)
+        if not (old and old.baseline and new.baseline) or new in previous.templates:
+            continue
+        rules = {name: field.rules for name, field in named_fields(old)}
+        traces = dict(new.baseline.fields)
+        for name, field in named_fields(new):
+            if name in doubted and name in old.baseline.fields and field.rules == rules.get(name):
+                traces[name] = old.baseline.fields[name]
+                names.append(name)
+        templates[place] = replace(new, baseline=replace(new.baseline, fields=traces))
+    if not names:
+        return induction, []
+    note = (
+        f"The pages have changed, and the newest lack these fields, or nothing proves that they still mean "
+        f"the same: {', '.join(dict.fromkeys(names))}. Look at `induction columns {previous.site}`, and "
+        "give an example from a new page for one that is right."
+    )
+    wrapper = replace(induction.wrapper, templates=tuple(templates))
+    return dataclasses.replace(induction, wrapper=wrapper), [note]
 
 
 def for_learners(previous: Wrapper | None, pages: Sequence[Page]) -> Wrapper | None:

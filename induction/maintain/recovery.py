@@ -250,7 +250,8 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     if not candidate.successions or not (trial.passed or losses.guessed or _changes_rows(attempt)):
         advice = f"Version {current.version} stays. Look at the pages, and at what fetches them."
         harmed = dict.fromkeys(own for drift in alarms for own in drift.readings)
-        return CheckResult(replace(held, reasons=[*troubles, *_commonest_problem(harmed), advice]))
+        reasons = [*troubles, *_commonest_problem(harmed), advice]
+        return CheckResult(replace(held, reasons=reasons), doubted=losses.missed)
     wrapper, verdict = _described(held, current, attempt)
     proposal = _with_guesses(wrapper, candidate.successions) if losses.guessed else None
     lost = list(losses.sentences(current.site))
@@ -261,7 +262,7 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
         diff = diff_wrappers(current, proposal or wrapper)
         verdict = replace(verdict, has_candidate=True, reasons=[doubt, *troubles], diff=diff)
         doubted = [name for name in losses.guessed if any(old.values.get(name) for old, _ in attempt.pairs)]
-        return CheckResult(verdict, proposal or wrapper, attempt.notes, doubted=doubted)
+        return CheckResult(verdict, proposal or wrapper, attempt.notes, doubted=[*doubted, *losses.missed])
     untaught = list(_untaught_notes(current, candidate, drifts))
     troubles = [*lost, *untaught, *troubles]
     troubled = sum(bool(after.problems) for _, after in attempt.pairs)

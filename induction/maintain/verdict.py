@@ -74,6 +74,6 @@ class CheckResult:
     proposal: Wrapper | None = None
     """A repaired candidate with unproven rules too. It is held for a person."""
     doubted: Sequence[str] = ()
-    """On a held night: the fields whose rules still read something, which is not proven to be theirs."""
+    """On a held night: the fields that a person asked for and that are gone, or whose values are unproven."""
     keeps_candidate: bool = False
     """Whether a candidate of an earlier night may still be of use, though this one is healthy."""

@@ -1,6 +1,7 @@
 """A page as it was read, and as it is once parsed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from types import NoneType
 from typing import TypeAlias
 
@@ -39,6 +40,8 @@ class Page:
     """The user's word on the encoding, which outranks the header and the page's own."""
     doubt: str | None = None
     """Why the bytes may not be those that were saved; such a page's row is never `ok`."""
+    modified: float = field(default=0.0, compare=False)
+    """When its file last changed, in seconds since 1970; 0 if that is not known."""
 
     def __post_init__(self) -> None:
         if type(self.body) is not bytes or not {type(self.url), type(self.content_type)} <= {str, NoneType}:
@@ -65,6 +68,15 @@ class Page:
                 object.__setattr__(self, name, value.decode(errors="replace"))
             elif not isinstance(value, str | None):
                 raise InductionError(f"A page's {name} is a text, not {type(value).__name__}.")
+
+    @property
+    def moment(self) -> float:
+        """When it was captured, else when its file last changed."""
+        try:
+            moment = datetime.fromisoformat(self.captured or "")
+        except ValueError:
+            return self.modified
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
     def read_as(self, encoding: str | None) -> "Page":
         """The page with the user's word on its encoding, if given, in place of its own."""

@@ -11,7 +11,6 @@ import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import TypeAlias
@@ -54,7 +53,7 @@ Filter: TypeAlias = Callable[[Iterator[Page]], Iterable[Page]]
 def read_pages(sources: Sequence[str], tally: Tally | None = None) -> Iterator[Page]:
     """In input order. What is not a page is counted in `tally`; an unreadable page has a `problem`."""
     unpacker = Unpacker(tally or Tally())
-    return (page for file in locate(sources) for page in unpacker.file_pages(file))
+    return (page for file in locate(sources) for page in unpacker.dated_pages(file))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +62,9 @@ class Unpacker:
 
     tally: Tally
     wanted: Wanted = is_page
+
+    def dated_pages(self, file: File) -> Iterator[Page]:
+        return (replace(page, modified=file.modified) for page in self.file_pages(file))
 
     def file_pages(self, file: File) -> Iterator[Page]:
         try:
@@ -196,8 +198,7 @@ def newest_pages(
 ) -> list[Page]:
     """The `count` newest readable pages that `keep` lets through, newest first, and one for each address.
 
-    A page's time is when it was captured, else when its file last changed. No page is newer than its
-    file, so files are opened newest first, until the next is too old to hold a page that would count.
+    No page is newer than its file, so files are opened newest first, until the next is too old to count.
     With `names`, a file that is a single page is opened only if its name, less its folder, is among them.
     """
     unpacker = Unpacker(tally)
@@ -207,21 +208,13 @@ def newest_pages(
             continue
         if len(newest) == count and 0 < file.modified <= min(moment for moment, _ in newest.values()):
             break
-        for page in keep(page for page in unpacker.file_pages(file) if not page.problem):
-            moment, address = moment_of(page, file), page.url or page.source
+        for page in keep(page for page in unpacker.dated_pages(file) if not page.problem):
+            moment, address = page.moment, page.url or page.source
             if address not in newest or moment >= newest[address][0]:
                 newest[address] = moment, page
             if len(newest) > count:
                 del newest[min(newest, key=lambda key: newest[key][0])]
     return [page for _, page in sorted(newest.values(), key=lambda entry: -entry[0])]
-
-
-def moment_of(page: Page, file: File) -> float:
-    try:
-        moment = datetime.fromisoformat(page.captured or "")
-    except ValueError:
-        return file.modified
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def _has_other_name(file: File, names: Container[str]) -> bool:

@@ -453,3 +453,11 @@ def test_a_title_that_the_page_declares_otherwise_is_null_until_a_person_induces
     pages = [page(number, "Big sale") for number in NEW]
     assert is_held(wrapper, pages)
     assert Extractor(induce_pages(site, pages).wrapper)(pages[0]).title == name
+
+
+def test_four_pages_of_twenty_four_that_fit_no_template_are_not_healthy():
+    def error(number):
+        return Page(b"<h1>Bad gateway</h1><p>Ray %d</p>" % number, f"{number}.html")
+
+    pages = [error(number) if number % 6 == 0 else stall_page(number) for number in NEW]
+    assert is_held(stall_wrapper(taught=True), pages)

@@ -159,7 +159,8 @@ def _forms(
         ):
             yield column.whole
         yield column
-    if request.means("address") and (not column.is_shown or "street" in clues_of(column).meanings()):
+    is_whole_address = request.meaning.look == "address" and request.meaning.kind_of != "address"
+    if is_whole_address and (not column.is_shown or "street" in clues_of(column).meanings()):
         yield from (own.column for own in offers if _adds_the_town(own.column, column))
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
