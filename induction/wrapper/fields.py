@@ -54,6 +54,8 @@ class Rule(Stored, frozen=True):
     """The part to keep: 1 is the first, -1 the last."""
     through: int = 0
     """Keep the parts from `part` up to this one, as one value."""
+    only_date: bool = False
+    """Keep only the date, without whatever words stand around it."""
     trim: bool = False
     """The values are a list's items. Each loses its notes in brackets, and the separators at its ends."""
     joint: str = ""
@@ -70,6 +72,8 @@ class Rule(Stored, frozen=True):
             raise ValueError("a rule with `drop` cannot also have `json` or `join`")
         if (self.part and not self.split) or (self.through and not self.part):
             raise ValueError("`part` needs `split`, and `through` needs `part`")
+        if self.only_date and (self.split or self.trim):
+            raise ValueError("a rule with `only_date` cannot also have `split` or `trim`")
         if (self.trim and self.part) or (self.joint and not (self.trim and self.split)):
             raise ValueError("a rule with `trim` cannot have `part`, and `joint` needs `trim` and `split`")
 
@@ -177,7 +181,7 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     texts = uncut_texts(rule, scope)
-    if rule.after or rule.before or rule.split or rule.trim:
+    if rule.after or rule.before or rule.split or rule.trim or rule.only_date:
         texts = [piece.strip() for text in texts for piece in cut_text(rule, text)]
     return [text for text in texts if text]
 
@@ -239,6 +243,11 @@ def cut_text(rule: Rule, text: str) -> list[str]:
         text = text.partition(rule.after)[2]
     if rule.before:
         text = text.partition(rule.before)[0]
+    if rule.only_date:
+        # Its patterns are slow to compile, and few wrappers need them.
+        from induction.wrapper.values.date_spans import TIME, date_spans
+
+        return [text[start:end] for start, end in date_spans(text) if not TIME.fullmatch(text, start, end)]
     if rule.trim:
         text = _NOTE.sub("", text)
         text = text.replace(rule.joint, rule.split) if rule.joint else text

@@ -27,6 +27,8 @@ _FEW_STARTS = 40
 _PLAIN_PATH = re.compile(r"\.?/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
 _NAME_SEARCH = re.compile(r'\.?//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
+# Only a style sheet parts the two in `3 May 2020<b>4:29</b>`.
+_GLUED_TIME = re.compile(r"\b((?:19|20)\d\d)(?=\d\d?:\d\d\b)")
 _SOURCE_STEP = re.compile(r"/@src(?=\s*(?:\||$))")
 
 
@@ -222,9 +224,9 @@ def node_text(
         return ""
     if not isinstance(node, str):
         skip = struck_parts(node) if unstruck else ()
-        return shown_text(
-            node, {*skip, *select_elements(node, drop)} if drop else skip, with_hidden=with_hidden
-        )
+        skip = {*skip, *select_elements(node, drop)} if drop else skip
+        text = shown_text(node, skip, with_hidden=with_hidden)
+        return _GLUED_TIME.sub(r"\1 ", text) if ":" in text and len(node) else text
     text = squeeze(node)
     return text + _cents_after(node) if text[-1:].isdigit() or text.endswith((".", ",")) else text
 
@@ -297,5 +299,6 @@ def _spaced_text(node: Element | str, with_hidden: bool, unstruck: bool) -> str:
     text = node_text(node, with_hidden=with_hidden, unstruck=unstruck)
     if node.tag in BLOCK_TAGS:
         return f" {text} "
-    whole = "".join(node.itertext())
+    # The rule may not select the space between two elements.
+    whole = "".join(node.itertext()) + (node.tail if node.tail and node.tail.isspace() else "")
     return " " * whole[:1].isspace() + text + " " * whole[-1:].isspace()

@@ -48,6 +48,7 @@ class Cut(NamedTuple):
     drop: str = ""
     trim: bool = False
     joint: str = ""
+    only_date: bool = False
 
     @classmethod
     def of(cls, rule: Rule) -> "Cut":
@@ -55,7 +56,7 @@ class Cut(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return not (self.after or self.before or self.split or self.trim)
+        return not (self.after or self.before or self.split or self.trim or self.only_date)
 
     @property
     def lead(self) -> str:
@@ -70,12 +71,18 @@ class Cut(NamedTuple):
         return [piece for piece in pieces if piece]
 
 
+_ONLY_DATE = Cut(only_date=True)
+
+
 def cuts_for(text: str, start: int, end: int) -> list[Cut]:
-    """The cuts that give `text[start:end]`: by the words around it, then by counting parts."""
+    """The cuts that give `text[start:end]`: by the words around it, as a date, then by counting parts."""
     cuts = []
     for after in _afters(text, start):
         for before in _befores(text, start, end):
             cuts.append(Cut(after=after, before=before))
+    # A caption says which date it is, so a cut must look for that.
+    if date_span(text) == (start, end) and not text[:start].rstrip().endswith(COLONS):
+        cuts += [_ONLY_DATE] if _ONLY_DATE.apply(text) == [text[start:end]] else []
     for separator in (*SEPARATORS, ",", "/", " "):
         cuts += _parts(text, start, end, separator)
     return cuts + _word_cuts(text, start, end)
@@ -216,7 +223,7 @@ def _value_spans(text: str, shared: set[str]) -> list[tuple[int, int]]:
 
 def _is_steady(cut: Cut, shared: set[str]) -> bool:
     """Whether the cut leans on the template's words alone. What `before` looks for may be optional."""
-    if cut.split == " " and not (cut.after or cut.before):
+    if (cut.split == " " and not (cut.after or cut.before)) or cut.only_date:
         return False
     tokens = _TOKEN.findall(cut.after + cut.split)
     tokens += (token for token in _TOKEN.findall(cut.before) if token.isalnum())

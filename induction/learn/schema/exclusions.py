@@ -21,7 +21,7 @@ from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
 from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
 from induction.learn.schema.compounds import is_borne_out, may_be_headline
-from induction.learn.schema.looks import has_unit, is_for_machines, is_in_another_unit, typical_share
+from induction.learn.schema.looks import has_unit, is_firm, is_for_machines, is_in_another_unit, typical_share
 from induction.learn.schema.meanings import (
     SUBJECTS,
     meaning_of,
@@ -41,6 +41,7 @@ from induction.wrapper.values.periods import periods_in
 from induction.wrapper.values.prices import PRICE
 
 _WORD = re.compile(r"[^\W\d]{4,}")
+_TRAIL_SIGN = re.compile("[>›»→]")
 _COUNT_OF = re.compile(r"\(?\d+(?:[,. ]\d{3})* [^\W\d]{5,}\)?")
 # "Now:" and "Only:" name nothing.
 _SHORT_CAPTION = 5
@@ -74,6 +75,7 @@ def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _has_another_extent(request, row, own)
         or is_in_another_unit(request.name, own.column)
         or is_a_guess(request, row, own)
+        or _is_only_near_the_name(request, row, own)
     )
 
 
@@ -121,6 +123,19 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
     if is_plain and row["look"] == 1:
         return False
     return bool(row["caption_other"] and has_caption and not (is_in_place or row["markup_exact"]))
+
+
+def _is_only_near_the_name(request: Request, row: Features, own: Ranked) -> bool:
+    """Whether only a box or a heading around it has the name, and its values might be any words.
+
+    The very name above a part of the page is enough, unless the value has a caption of its own.
+    """
+    is_captioned = row["caption_covered"] and (own.column.is_marked or not own.column.cut.is_whole)
+    if is_captioned or row["markup_covered"] or row["twin_covered"] or row["in_place"]:
+        return False
+    if not row["near_covered"] or request.spec.samples or (is_firm(request.meaning) and row["look"]):
+        return False
+    return row["near_merit"] < 1 or is_aside(own.features)
 
 
 def _is_in_cell(column: Column) -> bool:
@@ -205,6 +220,11 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if features["among_others"] and not (request.spec.many and _asks_for_other_things(request)):
         return True
+    # A menu is the same on every page.
+    if column.distinct == 1 and features["in_chrome"] and features["linked"]:
+        return True
+    if look == "prose" and not request.spec.many and (features["in_comments"] or _is_a_bio(request, column)):
+        return True
     if look in ("name", "date") and (features["in_comments"] or _is_a_reviewers(request, column)):
         return True
     # A link to "Corsa news" leads away from the subject, which the window's title would name.
@@ -215,6 +235,11 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
+
+
+def _is_a_bio(request: Request, column: Column) -> bool:
+    is_asked_for = any(map(request.says, ("author", "bio", "biography")))
+    return "author" in clues_of(column).meanings() and not is_asked_for
 
 
 def _slides(request: Request, column: Column) -> bool:
@@ -344,7 +369,10 @@ def _is_whole_trail(column: Column) -> bool:
         title = next(iter(units[index].headings), "") or units[index].leaves[headlines[index]].text
         is_part = column.whole is not None and cell.values[-1] in title
         is_trail = len(cell.nodes[0].holder.findall("li")) > 1 and not column.many
-        found.append(is_part or is_trail or cell.values[-1].endswith(title))
+        last = cell.values[-1]
+        is_shortened = last.endswith(("…", "...")) and title.startswith(last.rstrip("…. "))
+        has_steps = len(_TRAIL_SIGN.findall(last)) > 1
+        found.append(is_part or is_trail or has_steps or is_shortened or last.endswith(title))
     return fmean(found) > MOST
 
 

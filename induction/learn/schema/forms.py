@@ -48,6 +48,8 @@ _KINDS_OF_PAGE = frozenset(
 _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
+_BY_IN_TEXT = re.compile(r"(?:Posted |Written )?(?:[Bb]y|BY|Von|Par|Por|Door):? ")
+_WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•\[]")
 
 
 def best_forms(
@@ -57,11 +59,11 @@ def best_forms(
     for column in _forms(request, match, offers, barred):
         if request.means("author") and column.is_shown and not column.many:
             yield from _bare_names(column)
-            if name_share(column) <= MOST:
-                continue
-        if not request.spec.end and (trimmed := _without_tail(request, column)):
-            yield trimmed
-        yield column
+        trimmed = None if request.spec.end else _without_tail(request, column)
+        for form in filter(None, (trimmed or _without_other_words(request, column), column)):
+            is_byline = request.means("author") and form.is_shown and not form.many
+            if not is_byline or name_share(form) > MOST:
+                yield form
 
 
 def _bare_names(byline: Column) -> Iterator[Column]:
@@ -90,7 +92,7 @@ def _without_tail(request: Request, column: Column) -> Column | None:
         return None
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.means("start") and (dash := _dash_between_dates(texts)):
-        return _cut_before(column, dash)
+        return _cut_further(column, Cut(before=dash))
     for sign in ("|", "·", "•", " /"):
         tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
         words = tails - {""}
@@ -104,18 +106,40 @@ def _without_tail(request: Request, column: Column) -> Column | None:
             or is_template
             or (is_other_value and sign != " /" and request.meaning.look in KINDS)
         ):
-            return _cut_before(column, sign)
-    if request.meaning.look == "date" and (words_after := _words_after_dates(texts)):
-        return _cut_before(column, words_after)
+            return _cut_further(column, Cut(before=sign))
     return None
 
 
-def _cut_before(column: Column, end: str) -> Column:
-    cut = column.cut._replace(before=end)
+def _without_other_words(request: Request, column: Column) -> Column | None:
+    """The column less words that only some values have: a place before a date, or "By" before a name."""
+    if column.many or column.cut.split or column.cut.trim:
+        return None
+    texts = [cell.values[0] for cell in column.cells.values()]
+    if request.meaning.look == "date" and _are_dates_among_words(texts):
+        return _cut_further(column, Cut(only_date=True))
+    leads = {lead[0] for text in texts if (lead := _BY_IN_TEXT.match(text))}
+    if request.means("author") and len(leads) == 1:
+        return _cut_further(column, Cut(split=leads.pop(), part=-1))
+    return None
+
+
+def _are_dates_among_words(texts: Sequence[str]) -> bool:
+    """Whether each has one date that holds all of its figures, and some have a word or a sign beside that."""
+    rests = []
+    for text in texts:
+        start, end = date_span(text) or (0, 0)
+        rests.append(f"{text[:start]} {text[end:]}")
+    has_date = all(map(date_span, texts))
+    return has_date and not any(map(has_digit, rests)) and any(map(_WORD_OR_SIGN.search, rests))
+
+
+def _cut_further(column: Column, step: Cut) -> Column:
+    """`step` follows those that the column has already."""
+    cut = column.cut._replace(**{name: value for name, value in step._asdict().items() if value})
     if column.whole or not cut.after:
         return cut_column(column.whole or column, cut)
     # Its values have lost their caption already.
-    return replace(cut_column(column, Cut(before=end)), cut=cut)
+    return replace(cut_column(column, step), cut=cut)
 
 
 def _dash_between_dates(texts: Sequence[str]) -> str:
@@ -125,13 +149,6 @@ def _dash_between_dates(texts: Sequence[str]) -> str:
         if ranges and all(kind_of(end) == "date" and YEAR.search(end) for ends in ranges for end in ends):
             return dash
     return ""
-
-
-def _words_after_dates(texts: Sequence[str]) -> str:
-    span = date_span(texts[0])
-    tail = texts[0][span[1] :] if span else ""
-    is_words = tail.startswith(" ") and tail.isascii() and tail.islower() and not has_digit(tail)
-    return tail if is_words and all(text.endswith(tail) and text.count(tail) == 1 for text in texts) else ""
 
 
 def _is_link_text(text: str, column: Column) -> bool:

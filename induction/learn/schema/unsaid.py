@@ -36,7 +36,7 @@ def is_a_guess(request: Request, row: Features, own: Ranked) -> bool:
     if request.spec.samples:
         return False
     if _has_no_synonyms_here(request, column):
-        return not any(request.says(word) for word in clues_of(column).words)
+        return not any(request.says(word) for word in clues_of(column)._replace(near=[]).words)
     if row["said"] == 1:
         return False
     # A trail of links leads through towns and makes, and says so in passing.
