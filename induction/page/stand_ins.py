@@ -9,6 +9,7 @@ from induction.page import code, formulas, raised
 from induction.page.hiding import HIDING_ATTRIBUTES, hiding_by_class
 from induction.page.hints import REMEMBERED_NAMES
 from induction.page.model import Element
+from induction.page.struck import STRUCK_TAGS
 from induction.page.tags import INVISIBLE_TAGS
 from induction.page.visibility import COPIED_TAGS, hiding, names_small_screen, repeats_previous
 
@@ -24,7 +25,7 @@ class StandIn(NamedTuple):
 
 NOTHING = StandIn("")
 
-_SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "dialog", "button", *formulas.MATH_TAGS}
+_SPECIAL_TAGS = INVISIBLE_TAGS | {"sup", "sub", "dialog", "button", *STRUCK_TAGS, *formulas.MATH_TAGS}
 _TELLING_TAGS = frozenset({"a", "td", *COPIED_TAGS, *raised.SMALL_PRINT_TAGS})
 _TELLING_ATTRIBUTES = HIDING_ATTRIBUTES | formulas.FORMULA_ATTRIBUTES | {"class"}
 # Every style that hides or raises an element, or marks a line's number, has one of these.
@@ -55,6 +56,7 @@ def may_be_hidden(element: Element) -> bool:
     return (
         _has_special_attribute(element, element.keys())
         or tag == "dialog"
+        or tag in STRUCK_TAGS
         or (tag in COPIED_TAGS and repeats_previous(element))
     )
 

@@ -12,11 +12,13 @@ from itertools import islice
 
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
+from induction.page.tokens import CURRENCY_SIGN
 
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _NAMING_ATTRIBUTES = ("class", "data-testid", "data-test-id", "data-test")
 # A price is wrapped in a few elements. Further up, a match is more likely a tag that was left open.
 _NEAR_ANCESTORS = 4
+_NEAR_TEXTS = 20
 _STYLE = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.IGNORECASE)
 _MODULE_HASH = re.compile(r"__(?=[\w-]*[\dA-Z])[\w-]{5}$")
 
@@ -69,3 +71,16 @@ def _names_struck(value: str) -> bool:
             return True
     # As in `class="price old"`.
     return not _FORMER_CLASSES.isdisjoint(names) and bool(_PRICE_NAME.search(value))
+
+
+def repeats_its_price(element: Element) -> bool:
+    """Whether it strikes out the very amount that stands beside it, and no other amount does.
+
+    Themes write the former price whether or not there is a sale, and a style sheet hides it.
+    """
+    amount = (element.text or "").strip() if element.tag in STRUCK_TAGS and not len(element) else ""
+    if not CURRENCY_SIGN.search(amount):
+        return False
+    box = [element, *islice(element.iterancestors(), 2)][-1]
+    texts = [text.strip() for text in islice(box.itertext(), _NEAR_TEXTS) if CURRENCY_SIGN.search(text)]
+    return set(texts) == {amount} and len(texts) > len(list(islice(box.iter(*STRUCK_TAGS), _NEAR_TEXTS)))

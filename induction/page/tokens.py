@@ -6,6 +6,7 @@ from itertools import pairwise
 
 COLONS = (":", "：")
 CONJUNCTIONS = ("and", "&", "und", "et", "y", "e")
+CURRENCY_SIGN = re.compile("[$€£¥₹₽₩]")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 # \w leaves out the vowel signs of Indic scripts and Thai, which would cut their words apart.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0e4e"

@@ -22,6 +22,7 @@ from induction.page.hiding import Hiding, own_hiding
 from induction.page.hints import REMEMBERED_NAMES, Role, name_words, roles
 from induction.page.model import Element
 from induction.page.paths import classes_of
+from induction.page.struck import repeats_its_price
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import text_size
 
@@ -55,6 +56,8 @@ _LARGE_SCREEN = re.compile(r"desktop|(?<![a-z])(?:pc|editor)(?![a-z])", re.IGNOR
 def hiding(element: Element) -> Hiding:
     """How the element is kept from a reader who sees its parent."""
     found = own_hiding(element)
+    if not found and repeats_its_price(element):
+        return Hiding.SWITCHED_OFF
     if not found:
         return Hiding.OTHER_READER if _is_mobile_twin(element) or repeats_previous(element) else found
     if element.tag in ("html", "body") or _is_left_open(element):

@@ -14,6 +14,7 @@ from induction.page.metadata import Origin
 from induction.page.model import Element
 from induction.page.row import Value
 from induction.page.struck import struck_on_page
+from induction.page.tokens import fold
 from induction.page.xpath import check_xpath
 from induction.wrapper.base import Stored
 from induction.wrapper.formats import Format
@@ -158,12 +159,23 @@ def field_texts(field: Field, scope: Scope) -> list[str]:
         if other := next((texts for texts in answers if set(texts) != set(found)), None):
             raise ValueError(f"its rules disagree: {quoted(*found)} or {quoted(*other)}")
     if not field.many and len(found) > 1:
-        found = list(dict.fromkeys(found))
+        found = _only_headline(field, found, scope) or list(dict.fromkeys(found))
         if len(found) > 1:
             raise ValueError(f"{len(found)} different values where one is expected: {quoted(*found)}")
     if field.blanks or not _DASHES.isdisjoint(found):
         return [text for text in found if not _is_blank(field, text)]
     return found
+
+
+def _only_headline(field: Field, texts: Sequence[str], scope: Scope) -> list[str]:
+    """An author may put an `<h1>` in the text. The page's own is the first, and the window's title has it."""
+    # A page is read whole for a problem of any other field, and its regions may lack the `<title>`.
+    is_minor_or_member = field.minor or scope.element.getparent() is not None
+    if is_minor_or_member or {node.tag for node in scope.elements(field.rules[0].xpath)} != {"h1"}:
+        return []
+    title = fold(" ".join(scope.texts("/html/head/title", hidden=True)))
+    named = {text for text in texts if fold(text) in title}
+    return [texts[0]] if named == {texts[0]} else []
 
 
 def _is_blank(field: Field, text: str) -> bool:

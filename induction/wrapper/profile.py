@@ -3,7 +3,7 @@
 import re
 from typing import Literal, TypeAlias
 
-from induction.page.tokens import COLONS
+from induction.page.tokens import COLONS, CURRENCY_SIGN
 from induction.wrapper.base import Stored
 
 Trait: TypeAlias = Literal["length", "digits", "words", "shape"]
@@ -17,7 +17,6 @@ _SHAPE_CHARS = 80
 
 FREE_WORDS = frozenset("free gratis kostenlos gratuit gratuito grátis бесплатно 免费 無料 무료".split())
 """A price, though it has no digit."""
-CURRENCY_SIGN = re.compile("[$€£¥₹₽₩]")
 _DIGIT = re.compile(r"\d")
 _CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")

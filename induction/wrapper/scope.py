@@ -15,7 +15,7 @@ from induction.page.images import source_address
 from induction.page.model import Element
 from induction.page.paths import classes_of, in_document_order, outermost
 from induction.page.stand_ins import may_be_hidden, stand_in
-from induction.page.struck import struck_on_page, struck_parts
+from induction.page.struck import STRUCK_TAGS, struck_on_page, struck_parts
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
 from induction.page.tokens import squeeze
 from induction.page.visibility import hiding
@@ -50,7 +50,7 @@ class Scope:
     def __init__(self, element: Element) -> None:
         self.element = element
         self.veiled: list[Element] = []
-        """Around the nodes that were read, the elements whose attributes would hide them."""
+        """Around the nodes that were read, the elements that may hide them, as their surroundings decide."""
         self._selected: dict[str, list[Element | str]] = {}
         self._texts: dict[tuple[str, bool, bool], list[str]] = {}
         self._json: dict[str, EmbeddedJson] = {}
@@ -154,7 +154,7 @@ class Scope:
             element = unknown.pop()
             if may_be_hidden(element):
                 level = max(level, hiding(element))
-                self.veiled += [element] if own_hiding(element) else []
+                self.veiled += [element] if element.tag in STRUCK_TAGS or own_hiding(element) else []
             known[element] = level
         return level
 

@@ -145,12 +145,15 @@ class Captions:
     def _find(self, unit: Unit) -> Iterator[Caption]:
         census, leaves = self._pages.census, unit.leaves
         detached = {label.leaf for label in self.labels(unit).values()}
+        # Beside rows that other pages have, one that only this page has is a detail too.
+        detailed = {_table_of_details(leaf) for leaf in leaves if census[leaf.text] > 1} - {None}
         for index, leaf in enumerate(leaves[:-1]):
             text = leaf.text
             has_colon = text.endswith(COLONS) or (
                 leaves[index + 1].text.startswith(COLONS) and not leaf.in_link
             )
-            if not (has_colon or census[text] > 1) or not may_be_caption(text):
+            is_known = has_colon or census[text] > 1 or _table_of_details(leaf) in detailed
+            if not is_known or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)
             if own and _numbers_a_step(text, own[-1]):
@@ -209,6 +212,16 @@ def has_content(text: str) -> bool:
 def stem(caption: str) -> str:
     """The caption without its colon and plural endings."""
     return " ".join(_PLURAL.sub("", word).removesuffix("e") for word in caption.rstrip(":： ").split(" "))
+
+
+def _table_of_details(leaf: Leaf) -> Element | None:
+    """The table in which the leaf heads a row of two, or the list in which it is a term."""
+    holder = leaf.node.holder
+    if holder.tag not in ("th", "dt") or (row := holder.getparent()) is None:
+        return None
+    if holder.tag == "dt":
+        return next(holder.iterancestors("dl"), None)
+    return row.getparent() if [cell.tag for cell in row] == ["th", "td"] else None
 
 
 def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:

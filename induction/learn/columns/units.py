@@ -103,11 +103,12 @@ class Unit:
 
     def span(self, node: Node) -> Span | None:
         """None for a node that is hidden, or in the page's head."""
-        if not node.is_text:
-            return self.spans.get(node.element)
         around = self.spans.get(node.element)
-        if around is None:
+        # An element with no leaves may stand after the last one.
+        if around is None or around[0] >= len(self.leaves):
             return None
+        if not node.is_text:
+            return around
         index = around[0] if node.place == "text" else around[1]
         is_leaf = index < len(self.leaves) and self.leaves[index].node == node
         return (index, index + 1) if is_leaf else None

@@ -77,6 +77,8 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
         ranking.sort(key=lambda fit: fit.column.cut.trim)
+    if ranking[0].column.cut.json:
+        ranking.sort(key=lambda fit: not fit.column.cut.json.endswith(f".{name}"))
     # Two rows may have the same values on every example, as a dish's two times often do.
     if ranking[0].anchor == AnchorKind.CAPTION:
         ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
@@ -271,7 +273,8 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     distinct: dict[object, FittingColumn] = {}
     is_unsplit = many and all(len(goal.keys) < 2 for goal in goals)
     for fit in found:
-        key = (tuple(fit.column.keys.items()), fit.column.is_shown)
+        is_headline = meaning_of(name).place == "headline" and _is_heading(fit.column)
+        key = (tuple(fit.column.keys.items()), fit.column.is_shown, is_headline)
         # Where the examples had one item each, "a, b" on another page is two.
         if key not in distinct or (
             is_unsplit and _item_count(fit.column) > _item_count(distinct[key].column)

@@ -21,6 +21,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from induction.learn.columns.lexicon import is_fragile
 from induction.learn.columns.profile import markup_names
 from induction.learn.rules.locate import locate, named_tests
 from induction.learn.shares import MOST
@@ -214,9 +215,15 @@ def _mark(tree: SiteTree, node: SiteNode) -> str:
     tests = named_tests(node)
     if not tests:
         return locate(tree, node)
-    if node.parent and (context := named_tests(node.parent)):
-        return f"//{context[0]}/{tests[0]}"
-    return f"//{tests[0]}"
+    context = named_tests(node.parent) if node.parent else []
+    # A name that the next build changes would only make a lasting one fail.
+    if not context or (_is_hashed(context[0]) and not _is_hashed(tests[0])):
+        return f"//{tests[0]}"
+    return f"//{context[0]}/{tests[0]}"
+
+
+def _is_hashed(test: str) -> bool:
+    return bool(_GENERATED_NAME.search(test)) and is_fragile(test.split('"')[1])
 
 
 def template_names(
