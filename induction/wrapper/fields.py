@@ -168,14 +168,14 @@ def field_texts(field: Field, scope: Scope) -> list[str]:
 
 
 def _only_headline(field: Field, texts: Sequence[str], scope: Scope) -> list[str]:
-    """An author may put an `<h1>` in the text. The page's own is the first, and the window's title has it."""
+    """An author may put an `<h1>` in the text. The page's own is the one in the window's title."""
     # A page is read whole for a problem of any other field, and its regions may lack the `<title>`.
     is_minor_or_member = field.minor or scope.element.getparent() is not None
     if is_minor_or_member or {node.tag for node in scope.elements(field.rules[0].xpath)} != {"h1"}:
         return []
     title = fold(" ".join(scope.texts("/html/head/title", hidden=True)))
-    named = {text for text in texts if fold(text) in title}
-    return [texts[0]] if named == {texts[0]} else []
+    named = [text for text in dict.fromkeys(texts) if fold(text) in title]
+    return named if len(named) == 1 else []
 
 
 def _is_blank(field: Field, text: str) -> bool:

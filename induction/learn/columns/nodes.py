@@ -11,6 +11,7 @@ from induction.page.hiding import Hiding
 from induction.page.images import is_lazy_attribute
 from induction.page.model import Element
 from induction.page.parse import is_more_than_notice
+from induction.page.paths import tag_test
 from induction.page.stand_ins import NOTHING, StandIn, stand_in, stand_in_of_root
 from induction.page.struck import is_struck
 from induction.page.tags import BLOCK_TAGS
@@ -35,6 +36,11 @@ class Node(NamedTuple):
     @property
     def is_attribute(self) -> bool:
         return self.place.startswith("@")
+
+    @property
+    def attribute_step(self) -> str:
+        """The XPath step, also for a name such as `addthis:title`. Empty if it is no attribute."""
+        return f"@{tag_test(self.place[1:])}" if self.is_attribute else ""
 
     @property
     def holder(self) -> Element:
@@ -129,7 +135,7 @@ def pin_of(node: Node) -> str:
         parent = element.getparent()
         path = f"/*[{1 if parent is None else parent.index(element) + 1}]{path}"
     if not node.is_text:
-        return f"{path}/{node.place}" if node.place else path
+        return f"{path}/{node.attribute_step}" if node.place else path
     earlier = []
     if node.place == "tail":
         earlier = [node.holder.text, *(other.tail for other in node.element.itersiblings(preceding=True))]

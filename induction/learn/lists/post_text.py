@@ -25,7 +25,7 @@ from induction.learn.shares import NEARLY_ALL, SOME
 from induction.page.blocks import text_blocks
 from induction.page.hints import name_words
 from induction.page.model import Element
-from induction.page.paths import literal, tag_of
+from induction.page.paths import literal, tag_of, tag_test
 from induction.page.tags import HEADING_TAGS
 from induction.page.xpath import exists, select_elements
 from induction.wrapper.records import Passage
@@ -145,7 +145,7 @@ def _notices(body: Column, drop: Sequence[str]) -> list[str]:
         for key, length in phrases.items():
             lengths[key].append(length)
     tests = [
-        f"{tag}[starts-with(normalize-space(), {literal(words)})]"
+        f"{tag_test(tag)}[starts-with(normalize-space(), {literal(words)})]"
         for (tag, words), n in edits.items()
         if n > 1
     ]
@@ -154,7 +154,7 @@ def _notices(body: Column, drop: Sequence[str]) -> list[str]:
         if len(own) > max(3, NEARLY_ALL * len(body.cells)) and any(map(str.isalpha, phrase)):
             # A figure in it may grow by a few digits.
             is_short = f"string-length(normalize-space()) < {max(own) + 4}"
-            found.append(f".//{tag}[contains(normalize-space(), {literal(phrase)})][{is_short}]")
+            found.append(f".//{tag_test(tag)}[contains(normalize-space(), {literal(phrase)})][{is_short}]")
     return found
 
 

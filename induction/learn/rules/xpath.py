@@ -111,7 +111,7 @@ class Paths:
         """From the node's element to the node."""
         node = self._node
         if not node.is_text:
-            return [Path(node.place, length=0)]
+            return [Path(node.attribute_step, length=0)]
         steps = [Path("text()"), *(Path("text()").where(test.xpath, test.anchor) for test in self._looks)]
         steps += [_FIRST_LINK_OR_TEXT] if self._many and _opens_item(node) else []
         return steps + (line_steps(node) if self._many else text_steps(node))
