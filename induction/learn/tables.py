@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.learn.carry import fill_rate, for_sibling, merge_fields, only_proven, renewed, tightened, works
-from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import discover_fields, spare_fields
 from induction.learn.records import discover_records
@@ -26,6 +25,7 @@ from induction.learn.teach.schema import (
     taught_fields,
     without_named,
 )
+from induction.learn.teach.siblings import have_their_fields, with_own_rules
 from induction.page.model import Document
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
@@ -262,29 +262,19 @@ class Tables:
         learned = {name for example in teaching.examples for name in example.fields}
         if template in homes:
             return [f for f in fields if f.name in learned or f.required or works(f, pages)]
-        is_sibling = self._is_sibling([field for field in fields if field.name in learned], template, homes)
-        return [
-            for_sibling(f, pages) for f in fields if (is_sibling if f.name in learned else works(f, pages))
-        ]
+        fitted = self._for_sibling([field for field in fields if field.name in learned], template, homes)
+        fitted |= {field.name: field for field in fields if field.name not in learned and works(field, pages)}
+        return [for_sibling(fitted[field.name], pages) for field in fields if field.name in fitted]
 
-    def _is_sibling(self, fields: Sequence[Field], template: str, homes: set[str]) -> bool:
-        """Any page has a headline and `<meta>` elements, so it is the other fields that must work on it."""
-        pages, working, telling = self.pages(template), 0, []
-        for field in fields:
-            works_here = bool(field.rules) and works(field, pages)
-            working += works_here
-            column = Column.read(field, pages) if works_here and not field.members else None
-            is_common = column and (column.node.holder.tag in ("meta", "link", "title", "h1"))
-            if not is_common:
-                telling.append(works_here)
-        if 2 * working <= len(fields) or 2 * sum(telling) < len(telling):
-            return False
+    def _for_sibling(self, fields: Sequence[Field], template: str, homes: set[str]) -> dict[str, Field]:
+        """The fields by name, with rules for the template's pages; none if those are of another kind."""
+        pages, sampled = self.pages(template), [name for name in self._samples if name in homes]
         # A list of products has a product's price too, where it lists just one.
         is_list = bool(self.found_list(template))
-        return (
-            any(bool(self.found_list(home)) == is_list for home in homes & self._samples.keys())
-            or not homes & self._samples.keys()
-        )
+        if sampled and all(bool(self.found_list(home)) != is_list for home in sampled):
+            return {}
+        fitted = with_own_rules(fields, self.learner.pages(*sampled), pages) if sampled else fields
+        return {field.name: field for field in fitted} if have_their_fields(fitted, pages) else {}
 
     def _with_every_field(
         self, shares: Mapping[str, list[Field]], fields: Sequence[Field]

@@ -141,3 +141,36 @@ def test_members_are_read_in_their_container_and_doubts_say_where():
         [{"who": "Ann", "at": None}, {"who": None, "at": "https://shop.example/a/b"}],
         ["notes[2].who: missing, but required"],
     )
+
+
+def test_joined_elements_keep_the_space_that_the_rule_does_not_select():
+    root = parse_html("<p><span>7 May</span>\n<span>noon</span><b>!</b></p>").root
+    assert rule_values(Rule("//p/*", join=True), root) == ["7 May noon!"]
+
+
+def test_a_year_and_a_time_that_only_a_style_parts_are_not_run_together():
+    root = parse_html("<time>7 May 2020<i></i>4:29 PM</time>").root
+    assert rule_values(Rule("//time"), root) == ["7 May 2020 4:29 PM"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dates"),
+    [
+        ("LEEDS 3 May 2020, 9:15 GMT (AP)", ["3 May 2020, 9:15 GMT"]),
+        ("Posted 3 May 2020 and changed on 5 May 2020", ["3 May 2020", "5 May 2020"]),
+        ("Doors open 19:30", []),
+    ],
+)
+def test_only_date_keeps_each_date(text, dates):
+    assert rule_values(Rule("//p", only_date=True), parse_html(f"<p>{text}</p>").root) == dates
+
+
+@pytest.mark.parametrize(("former", "values"), [("£25", []), ("£30", ["£30"])])
+def test_a_struck_copy_of_the_price_is_no_former_price(former, values):
+    root = parse_html(f"<div><span><s>{former}</s></span> <b>£25</b></div>").root
+    assert rule_values(Rule("//s"), root) == values
+
+
+def test_a_former_price_may_be_the_next_items_price():
+    root = parse_html("<ul><li><s>£30</s> £25</li><li>£30</li></ul>").root
+    assert rule_values(Rule("//s"), root) == ["£30"]

@@ -41,7 +41,7 @@ from induction.wrapper.values.periods import periods_in
 from induction.wrapper.values.prices import PRICE
 
 _WORD = re.compile(r"[^\W\d]{4,}")
-_TRAIL_SIGN = re.compile("[>›»→]")
+_TRAIL_SIGN = re.compile(r"\w ?[>›»→] ?\w")
 _COUNT_OF = re.compile(r"\(?\d+(?:[,. ]\d{3})* [^\W\d]{5,}\)?")
 # "Now:" and "Only:" name nothing.
 _SHORT_CAPTION = 5
@@ -294,6 +294,10 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
         return True
+    # A name is one line, unless the box is called just that.
+    is_one_line = meaning.look in ("name", "line", "words") and not (column.many or row["in_place"])
+    if is_one_line and features["box"] > MOST and features["template_leaves"] and row["said_of_itself"] < 1:
+        return True
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
     return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
@@ -371,7 +375,7 @@ def _is_whole_trail(column: Column) -> bool:
         is_trail = len(cell.nodes[0].holder.findall("li")) > 1 and not column.many
         last = cell.values[-1]
         is_shortened = last.endswith(("…", "...")) and title.startswith(last.rstrip("…. "))
-        has_steps = len(_TRAIL_SIGN.findall(last)) > 1
+        has_steps = bool(_TRAIL_SIGN.search(last))
         found.append(is_part or is_trail or has_steps or is_shortened or last.endswith(title))
     return fmean(found) > MOST
 

@@ -30,7 +30,6 @@ from induction.learn.rules.search import (
     profiled,
 )
 from induction.learn.rules.steps import AnchorKind, captions_in
-from induction.learn.schema.clues import markup_of
 from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
@@ -78,12 +77,11 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
         ranking.sort(key=lambda fit: fit.column.cut.trim)
+    if ranking[0].column.cut.json:
+        ranking.sort(key=lambda fit: not fit.column.cut.json.endswith(f".{name}"))
     # Two rows may have the same values on every example, as a dish's two times often do.
     if ranking[0].anchor == AnchorKind.CAPTION:
         ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
-    first = ranking[0].column
-    if not _is_called_so(name, ranking[0]):
-        ranking.sort(key=lambda fit: not (_is_called_so(name, fit) and _may_replace(fit.column, first)))
     if meaning_of(name).place == "headline":
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
@@ -106,21 +104,6 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
     captions = captions_in(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
     return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
-
-
-def _is_called_so(name: str, fit: FittingColumn) -> bool:
-    """Whether it is a whole value to which the page gives just that name, and so no copy by chance."""
-    column = fit.column
-    if fit.anchor >= AnchorKind.COUNTED or not _is_all_of_value(column.cut):
-        return False
-    texts = (*markup_of(column), *captions_in(fit.field.rules[0].xpath), column.cut.after)
-    return any(answer(terms_of(name), terms_of(text)).merit == 1 for text in texts)
-
-
-def _may_replace(column: Column, rival: Column) -> bool:
-    """A value that is shown by itself gives way to no script's."""
-    is_plain = rival.is_shown and _is_all_of_value(rival.cut)
-    return len(column.cells) >= len(rival.cells) and (column.is_shown or not is_plain)
 
 
 def _is_cut_from_another(name: str, column: Column) -> bool:
@@ -265,9 +248,9 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     if not any(goal.values for goal in goals):
         return []
     search = GoalSearch(goals, pages, many)
+    # Two keys of a script may agree on the whole sample, as a book's `isbn` and `asin` do.
     rules = search.fitting_rules() or search.twice_cut()
     rules += list_rules(search, goals, pages) if many else []
-    # Two keys of a script may agree on the whole sample, as a book's `isbn` and `asin` do.
     rules.sort(key=lambda own: not own.rule.json.endswith(f".{name}"))
     found = [search.fit([choice]) for choice in sorted(rules, key=_sureness)]
     found = [fit for fit in found if not counts_words(fit.column.cut)] or found
@@ -291,7 +274,7 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     is_unsplit = many and all(len(goal.keys) < 2 for goal in goals)
     for fit in found:
         is_headline = meaning_of(name).place == "headline" and _is_heading(fit.column)
-        key = (tuple(fit.column.keys.items()), fit.column.is_shown, is_headline, _is_called_so(name, fit))
+        key = (tuple(fit.column.keys.items()), fit.column.is_shown, is_headline)
         # Where the examples had one item each, "a, b" on another page is two.
         if key not in distinct or (
             is_unsplit and _item_count(fit.column) > _item_count(distinct[key].column)

@@ -227,3 +227,38 @@ def test_the_other_sites_units_tell_a_value_that_has_no_caption():
     spec = Spec(samples=("27 Town / 36 Road", "24 Town / 32 Road"))
     assert unseen_value("thirst", body) is None
     assert unseen_value("thirst", body, Teaching({"thirst": spec})) == "31 litres town / 51 litres road"
+
+
+@pytest.mark.parametrize("lead", ["{town} ", "Wire report, ", "- "])
+def test_words_that_only_some_dates_have_before_them_are_cut_off(lead):
+    def body(number):
+        return f'<p class="date">{lead * (number % 2)}{{day}} December 2016</p>'
+
+    assert unseen_value("date", body) == "21 December 2016"
+
+
+def test_a_by_before_only_some_authors_is_cut_off():
+    def body(number):
+        return f'<p class="author">{"By " * (number % 4 == 3)}{{who}}</p>'
+
+    assert unseen_value("author", body) == values(11)["who"]
+
+
+def test_a_count_is_without_the_word_for_what_it_counts():
+    assert unseen_value("pages", lambda number: f'<p class="pages">{200 + number} pages</p>') == "211"
+
+
+@pytest.mark.parametrize("name", ["location", "author", "brand"])
+def test_a_box_that_has_the_name_among_other_words_gives_no_value(name):
+    line = f'<div class="{name}-banner"><p>Book early</p><p>{{town}}</p><p>Go</p></div>'
+    assert unseen_value(name, lambda _: line) is None
+
+
+def test_an_authors_biography_is_no_summary():
+    line = '<p class="author-bio">{who} has written about the boats and the harbour of {town} for years.</p>'
+    assert "has written" not in (unseen_value("summary", lambda _: line) or "")
+
+
+def test_several_steps_of_a_trail_are_no_category():
+    line = '<div class="breadcrumb">Home &gt; {town} &gt; Story</div>'
+    assert ">" not in (unseen_value("category", lambda _: line) or "")

@@ -1,0 +1,73 @@
+"""What three examples and a small sample teach must hold on pages that neither had."""
+
+import pytest
+
+from induction.learn.columns.nodes import Node
+from induction.learn.columns.units import PageSet
+from induction.page.parse import parse
+from tests.learn.catalogue import name, page, pages, taught, title, word
+
+
+@pytest.mark.parametrize("attribute", ["share:by", "@by", ":by", "data-x:by"])
+def test_a_value_in_an_attribute_whose_name_xpath_cannot_spell(attribute):
+    def body(number):
+        return f'<p>{word(number)} glass.</p><a class="share" {attribute}="{name(number)}">Share</a>'
+
+    extract = taught(pages(body), *({"maker": name(number)} for number in range(3)))
+    assert extract(page(40, body(40))).fields == {"maker": name(40)}
+
+
+def test_an_element_with_no_text_after_the_last_one_has_no_leaves():
+    document = parse(page(0, "<p>Tin</p>"))
+    document.body.append(document.body.makeelement("p"))
+    assert PageSet.of([document]).units[0].span(Node(document.body[-1])) is None
+
+
+def test_a_row_that_only_one_sampled_page_has_is_found_by_its_heading():
+    def body(rows):
+        cells = "".join(f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in rows.items())
+        return f'<table id="facts">{cells}</table>'
+
+    sample = [
+        page(0, body({"Maker": name(0), "Wick": "flat", "Town": word(0)})),
+        page(1, body({"Maker": name(1), "Town": word(1)})),
+    ]
+    extract = taught(sample, {"wick": "flat"}, {"wick": None})
+    assert extract(page(9, body({"Wick": "round", "Maker": name(9)}))).fields == {"wick": "round"}
+    assert extract(page(9, body({"Maker": name(9), "Oil": "rape", "Town": "Ely"}))).fields == {"wick": None}
+
+
+def test_a_second_h1_in_the_text_is_not_the_title():
+    extract = taught(pages(lambda number: f"<p>{word(number)} glass.</p>"), {"name": title(0)})
+    assert extract(page(40, "<h1>How to trim it</h1><p>Slowly.</p>")).fields == {"name": title(40)}
+
+
+def test_a_date_is_cut_from_words_that_differ_on_every_page():
+    def body(number):
+        place = " ".join(word((number, part)).upper() for part in range(1 + number % 3))
+        source = f" ({word(number)} Wire)" * (number % 2)
+        return f'<p class="line">{place} May {number + 1}, 2020{source}</p>'
+
+    extract = taught(pages(body), *({"day": f"May {number + 1}, 2020"} for number in range(3)))
+    assert extract(page(40, '<p class="line">ELY 9 June 2021 11:20 local</p>')).fields == {
+        "day": "9 June 2021 11:20"
+    }
+
+
+def test_a_layout_with_no_example_gets_the_fields_that_are_proven_there():
+    def facts(number):
+        return {"maker": name(number), "price": f"£{number + 12}.50", "town": word(-number)}
+
+    def body(number):
+        own = facts(number)
+        if number < 8:
+            rows = "".join(f'<tr><th>{key.title()}</th><td class="v">{own[key]}</td></tr>' for key in own)
+            boxes = '<div class="a1"><div class="a2"><div class="a3">Ships today</div></div></div>'
+            return f'<div class="item"><table class="facts">{rows}</table>{boxes}</div>'
+        rows = "".join(f"<dt>{key.title()}</dt><dd><span>{own[key]}</span></dd>" for key in reversed(own))
+        boxes = '<aside class="b1"><ul class="b2"><li class="b3">Free returns</li></ul></aside>'
+        return f'<section class="new"><article class="card"><dl>{rows}</dl></article>{boxes}</section>'
+
+    extract = taught(pages(body, 16), *map(facts, range(3)))
+    assert len(extract.wrapper.templates) == 2
+    assert extract(page(40, body(40))).fields == facts(40)
