@@ -296,7 +296,7 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # A name is one line, unless the box is called just that.
     is_one_line = meaning.look in ("name", "line", "words") and not (column.many or row["in_place"])
-    if is_one_line and features["box"] > MOST and features["template_leaves"] and row["said_of_itself"] < 1:
+    if is_one_line and features["lines"] > MOST and features["template_leaves"] and row["said_of_itself"] < 1:
         return True
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card

@@ -195,7 +195,6 @@ def _forms(
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
         full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
         yield from (part for part in full if _is_better_part(request, part, column))
-        yield from (part for part in full if _is_bare_count(request, part, column))
     yield column
 
 
@@ -435,7 +434,7 @@ def _is_just_the_date(part: Column, whole: Column) -> bool:
 
 def _is_bare_count(request: Request, number: Column, phrase: Column) -> bool:
     """Whether it is the "3" of "3 bedrooms"."""
-    if request.meaning.look != "count" or number.whole is not (phrase.whole or phrase) or number is phrase:
+    if request.meaning.look != "count" or number.whole is not phrase.whole or number is phrase:
         return False
     is_start = all(phrase.keys.get(unit, "").startswith(key) for unit, key in number.keys.items())
     is_named = request.best_answer([terms_of(number.cut.before)]).merit == 1

@@ -244,10 +244,6 @@ def test_a_by_before_only_some_authors_is_cut_off():
     assert unseen_value("author", body) == values(11)["who"]
 
 
-def test_a_count_is_without_the_word_for_what_it_counts():
-    assert unseen_value("pages", lambda number: f'<p class="pages">{200 + number} pages</p>') == "211"
-
-
 @pytest.mark.parametrize("name", ["location", "author", "brand"])
 def test_a_box_that_has_the_name_among_other_words_gives_no_value(name):
     line = f'<div class="{name}-banner"><p>Book early</p><p>{{town}}</p><p>Go</p></div>'
