@@ -150,7 +150,9 @@ def title_column(columns: Iterable[Column]) -> Column | None:
         # A search for one job gives the same few headlines again and again.
         is_varied = variety > SOME or (is_headline and column.distinct > SAMPLED_CELLS)
         if is_title and is_varied and (in_heading or is_linked):
-            merits[column] = (is_headline, in_heading, size)
+            # A box around the heading may hold a price too, on some records.
+            is_own = any(element.tag in HEADING_TAGS for element in (holder, *holder.iterancestors()))
+            merits[column] = (is_headline, in_heading, is_own, size)
     return max(merits, key=merits.__getitem__, default=None)
 
 

@@ -55,7 +55,7 @@ def learn_field(name: str, goals: Sequence[Goal], pages: PageSet, *, many: bool 
     ranking = _ranking(name, fits, goals)
     best = next((fit for fit in ranking if _is_safer(fit, ranking[0])), ranking[0])
     fuller = (fit for fit in ranking if _has_unlinked_too(fit, best) or _goes_further(fit, best, goals))
-    best = next(fuller, best)
+    best = _surest_count(next(fuller, best), ranking)
     kept = {value for goal in goals for value in goal.values or ()}
     return profiled(
         replace(best.field, name=name), pages, positional=best.anchor >= AnchorKind.COUNTED, kept=kept
@@ -86,6 +86,38 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
     return ranking
+
+
+def _surest_count(best: FittingColumn, ranking: Sequence[FittingColumn]) -> FittingColumn:
+    """The second tag and the last but one are the same on the examples, and differ where a tag is missing.
+
+    The right one gives values there like those on which the two agree. If neither does, those units get none.
+    """
+    counts = list(filter(_counts_blindly, ranking))
+    for rival in counts if best in counts else ():
+        ours, theirs = best.column, rival.column
+        shared = ours.keys.keys() & theirs.keys.keys()
+        disputed = [unit for unit in shared if ours.keys[unit] != theirs.keys[unit]]
+        agreed = [ours.cells[unit].values[0] for unit in shared.difference(disputed)]
+        if not disputed or not ours.overlaps(theirs):
+            continue
+        lead = _familiarity(ours, disputed, agreed) - _familiarity(theirs, disputed, agreed)
+        if lead < -SOME:
+            best = rival
+        elif lead <= 0:
+            return next((fit for fit in ranking if fit.anchor == AnchorKind.COUNTED), best)
+    return best
+
+
+def _counts_blindly(fit: FittingColumn) -> bool:
+    cut = fit.column.cut
+    return not fit.column.many and (fit.anchor == AnchorKind.POSITION or bool(cut.part and not cut.through))
+
+
+def _familiarity(column: Column, units: Sequence[int], known: Sequence[str]) -> float:
+    """The share of its values in these units that are among the known ones, plus that of their shapes."""
+    texts, values = [column.cells[unit].values[0] for unit in units], set(known)
+    return fmean(text in values for text in texts) + likeness(texts, known)["like_shape"]
 
 
 def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | None:

@@ -33,6 +33,7 @@ from induction.page.model import Document
 from induction.page.paths import class_test, classes_of, tag_of, tag_test
 from induction.page.tokens import tokens
 from induction.wrapper.model import Template
+from induction.wrapper.profile import has_digit
 from induction.wrapper.routing import MIN_MARK_SHARE, fit, route
 from induction.wrapper.scope import Scope
 
@@ -42,8 +43,6 @@ _MARKS = 6
 _CANDIDATES = 40
 _OPTIONAL_ROLES = frozenset({Role.COMMENTS, Role.PROMO, Role.CAPTION})
 _REVIEWS = re.compile(r"(?<!p)reviews", re.IGNORECASE)
-# A name with digits in it is often made by a build tool, and differs from one build to the next.
-_GENERATED_NAME = re.compile(r'"[^"]*\d')
 # Every page of many sites declares this type, so it tells no two templates apart.
 _VAGUE_TYPE = "website"
 
@@ -137,7 +136,7 @@ def _candidates(
     for node in tree.nodes[1:]:
         tests = named_tests(node)
         if len(node.elements) > MOST * len(tree.pages) and (tests or not node.is_prose):
-            is_generated = bool(tests and _GENERATED_NAME.search(tests[0])) and node not in centres
+            is_generated = bool(tests) and _is_generated(tests[0]) and node not in centres
             is_vague = not tests or not (node in centres or _has_name(node) or _has_name(node.parent))
             doubts[node] = (node in frame, settings[node].is_optional, is_vague, is_generated)
     # Marks in one box go missing together, and a new wrapper breaks all that name the same parent.
@@ -217,13 +216,15 @@ def _mark(tree: SiteTree, node: SiteNode) -> str:
         return locate(tree, node)
     context = named_tests(node.parent) if node.parent else []
     # A name that the next build changes would only make a lasting one fail.
-    if not context or (_is_hashed(context[0]) and not _is_hashed(tests[0])):
+    if not context or (_is_generated(context[0]) and not _is_generated(tests[0])):
         return f"//{tests[0]}"
     return f"//{context[0]}/{tests[0]}"
 
 
-def _is_hashed(test: str) -> bool:
-    return bool(_GENERATED_NAME.search(test)) and is_fragile(test.split('"')[1])
+def _is_generated(test: str) -> bool:
+    """Whether its name may differ from one build to the next, as one with digits in it often does."""
+    name = test.partition('"')[2].partition('"')[0]
+    return has_digit(name) or (bool(name) and is_fragile(name))
 
 
 def template_names(

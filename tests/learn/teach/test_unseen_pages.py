@@ -71,3 +71,15 @@ def test_a_layout_with_no_example_gets_the_fields_that_are_proven_there():
     extract = taught(pages(body, 16), *map(facts, range(3)))
     assert len(extract.wrapper.templates) == 2
     assert extract(page(40, body(40))).fields == facts(40)
+
+
+def test_of_two_counts_that_fit_the_examples_the_one_with_familiar_values_is_taken():
+    def town(number):
+        return word(number % 4)
+
+    def body(number):
+        badge = f'<i class="tag">{word(number + 99)}</i>' * (number < 3 or number % 3 > 0)
+        return f'<p>{badge} <i class="tag">{town(number)}</i> <i class="tag">{word(-number)}</i></p>'
+
+    extract = taught(pages(body, 16), *({"town": town(number)} for number in range(3)))
+    assert [extract(page(n, body(n))).fields["town"] for n in (41, 42)] == [town(41), town(42)]
