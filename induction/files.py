@@ -1,13 +1,17 @@
-"""Reading a user's file within a limit, and writing so that even a crash leaves a whole file."""
+"""Reading a user's file within a limit, and writing so that a crash or a full disk leaves a whole file."""
 
+import errno
 import os
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from stat import S_IMODE
 from typing import BinaryIO
 
 from induction.errors import InductionError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_at_most(path: Path, limit: int, advice: str = "Check the path.") -> bytes:
@@ -52,3 +56,17 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise InductionError(
             f"{path}: cannot write: {error.strerror}. Check the free space and the folder's permissions."
         ) from error
+
+
+@contextmanager
+def writing(place: Path | str, advice: str = "Make room, or write elsewhere.") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise InductionError(f"{place}: cannot write: {error.strerror}. {advice}") from error
+
+
+def writing_scratch() -> AbstractContextManager[None]:
+    return writing(tempfile.gettempdir(), "Set TMPDIR to a folder with more room.")

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from induction.errors import InductionError
-from induction.jobs.routes import Routes
+from induction.jobs.routes import Routes, host_of
 from induction.jobs.run import SkippedPageError
 from induction.page.markup import ContentFormat
 from induction.page.model import Page
 from induction.page.row import Extraction, blank_row
-from induction.sources.hosts import host_of
 from induction.store.workspace import Site, sites_with_wrappers
 from induction.wrapper.columns import column_names
 from induction.wrapper.executor import Extractor

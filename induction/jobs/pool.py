@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from induction.errors import InductionError
-from induction.sources.disk import writing_scratch
+from induction.files import writing_scratch
 
 T = TypeVar("T")
 R = TypeVar("R")

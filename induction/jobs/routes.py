@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from induction.page.model import Page
-from induction.sources.hosts import host_named, host_of
+from induction.page.links import host_in
+from induction.page.model import Page, UnreadablePageError
+from induction.page.parse import parse
 from induction.sources.read import read_pages
 from induction.sources.tally import Tally
 from induction.store.workspace import Site
@@ -57,3 +58,16 @@ def _routed_to(site: Site, tally: Tally, pages: Iterable[Page]) -> Iterator[Page
             yield page
         else:
             tally.skip("from another host")
+
+
+def host_of(page: Page) -> str | None:
+    """By the address that the archive recorded, else by the one that the page declares."""
+    try:
+        return host_in(page.url or parse(page, only_links=True).url or "")
+    except UnreadablePageError:
+        return None
+
+
+def host_named(name: str) -> str | None:
+    """The host that a user typed, alone or as a URL."""
+    return host_in(name if "//" in name else f"//{name}")

@@ -19,11 +19,10 @@ from isal import isal_zlib
 from induction.errors import InductionError
 from induction.jobs.induce import Induced, induce_pages, teaching_for
 from induction.jobs.pool import ordered_map
-from induction.jobs.routes import Routes
+from induction.jobs.routes import Routes, host_of
 from induction.learn.sampling import digest
 from induction.maintain.verdict import Verdict
 from induction.page.model import Page
-from induction.sources.hosts import host_of
 from induction.sources.locate import listed, locate
 from induction.sources.read import Unpacker, read_pages
 from induction.sources.tally import Tally

@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from induction.errors import InductionError
-from induction.files import replacing
+from induction.files import replacing, writing
 from induction.jobs.apply import NO_WRAPPER
 from induction.jobs.backlog import from_format_1, parts_again, unfinished_file, unread_parts, with_part
 from induction.jobs.run import Execution, Extract, PartResult, Runner
@@ -22,7 +22,6 @@ from induction.output.formats import Writer, gone_path
 from induction.output.shards import Manifest, Receipt, ShardFolder, pins, with_counts
 from induction.output.summary import Summary
 from induction.page.row import Extraction
-from induction.sources.disk import writing
 from induction.sources.kinds import File
 from induction.sources.locate import locate
 from induction.sources.parts import Part, plan

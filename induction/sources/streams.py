@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple, TypeAlias
 
-from induction.sources.disk import writing_scratch
+from induction.files import writing_scratch
 
 Stream: TypeAlias = IO[bytes] | io.BufferedIOBase
 
