@@ -418,7 +418,10 @@ def _sheds_the_sites_words(part: Column, headline: Column) -> bool:
     start, end = headline.spans[index][0] if index in headline.spans else (0, 0)
     has_own_leaf = any(leaf.text == cell.values[0] for leaf in headline.pages.units[index].leaves[start:end])
     is_run_on = before.rstrip()[-1:].isalnum() or after.lstrip()[:1].isalnum()
-    return has_own_leaf or not is_run_on or not _KINDS_OF_PAGE.isdisjoint(tokens(f"{before} {after}"))
+    # "Book your tickets for"
+    is_phrase = sum(word.islower() for word in before.split()) > 1
+    names_the_page = not _KINDS_OF_PAGE.isdisjoint(tokens(f"{before} {after}"))
+    return has_own_leaf or not is_run_on or is_phrase or names_the_page
 
 
 def _is_just_the_date(part: Column, whole: Column) -> bool:

@@ -13,6 +13,7 @@ from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
 from induction.learn.schema.files import schema_like
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.request import Request
+from induction.page.model import Page
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
@@ -258,3 +259,13 @@ def test_an_authors_biography_is_no_summary():
 def test_several_steps_of_a_trail_are_no_category():
     line = '<div class="breadcrumb">Home &gt; {town} &gt; Story</div>'
     assert ">" not in (unseen_value("category", lambda _: line) or "")
+
+
+def test_a_phrase_before_every_headline_is_the_sites():
+    def show(number):
+        own = values(number)["who"]
+        html = f"<title>Fringe</title><h1>Book your tickets for {own}</h1><p>{own} opens on day {number}.</p>"
+        return Page(html.encode(), f"{number}.html")
+
+    wrapper = induce("site", list(map(show, range(10))), teaching=Teaching({"title": Spec()})).wrapper
+    assert Extractor(wrapper)(show(11)).fields == {"title": values(11)["who"]}
