@@ -28,7 +28,7 @@ from induction.learn.schema.forms import run_on_share
 from induction.learn.schema.looks import look_share
 from induction.learn.schema.meanings import meaning_of, owner_in, terms_of, words_in
 from induction.learn.schema.request import Request
-from induction.learn.schema.samples import likest_to_samples, sampled_part
+from induction.learn.schema.samples import likest_to_samples, sampled_part, shared_values
 from induction.learn.schema.unsaid import is_another_kind
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.choosing import added_values, are_alike
@@ -70,7 +70,8 @@ def offers_for(
         for column in chances:
             if not Match(column, 0).agrees(Match(usual, 0)):
                 chances[column] = min(chances[column], SOME)
-        usual = None if max(chances.values(), default=0) > MOST else usual
+        if max(chances.values(), default=0) > MOST and not shared_values(request, usual):
+            usual = None
     if usual:
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
     elif _is_one_of_several_kinds(pairs, chances, request.spec.many) or _is_a_lesser_one(pairs, chances):

@@ -36,15 +36,15 @@ def likest_to_samples(
 
 def sampled_part(request: Request, whole: Column, offered: Iterable[Column]) -> Column:
     """A headline may say more than the other site's did, and have that site's value in a part."""
-    if request.meaning.place != "headline" or _shared_values(request, whole):
+    if request.meaning.place not in ("headline", "subject") or shared_values(request, whole):
         return whole
     parts = (own for own in offered if own.overlaps(whole) and own.fill >= whole.fill and not own.whole)
-    return next((own for own in parts if own.distinct > 1 and _shared_values(request, own)), whole)
+    return next((own for own in parts if own.distinct > 1 and shared_values(request, own)), whole)
 
 
 def is_like_samples(request: Request, column: Column) -> bool:
     """Whether it has some of the very values, or figures with the same words between them."""
-    if _shared_values(request, column) >= _FEWEST_SHARED:
+    if shared_values(request, column) >= _FEWEST_SHARED:
         return True
     theirs = _units(request.spec.samples)
     if len(theirs) < _FEWEST_SHARED or not column.is_shown or column.distinct < 2:
@@ -53,7 +53,7 @@ def is_like_samples(request: Request, column: Column) -> bool:
     return len(ours & theirs) >= max(_FEWEST_SHARED, MOST * len(ours | theirs))
 
 
-def _shared_values(request: Request, column: Column) -> int:
+def shared_values(request: Request, column: Column) -> int:
     samples = {match_key(text) for text in request.spec.samples if len(text) >= _TELLING_CHARS}
     return len(samples.intersection(map(match_key, column.values))) if samples and column.is_shown else 0
 

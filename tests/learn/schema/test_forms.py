@@ -269,3 +269,16 @@ def test_a_phrase_before_every_headline_is_the_sites():
 
     wrapper = induce("site", list(map(show, range(10))), teaching=Teaching({"title": Spec()})).wrapper
     assert Extractor(wrapper)(show(11)).fields == {"title": values(11)["who"]}
+
+
+def test_a_model_is_the_part_of_the_headline_that_has_the_other_sites_values():
+    def car(number):
+        own = f"20{number + 10} Opel Corsa"
+        heading = f'<h1 itemprop="model"><span>{own}</span> <span>S{number} Trim</span></h1>'
+        return Page(
+            f"<title>{own} S{number} Trim</title>{heading}<p>Day {number}.</p>".encode(), f"{number}.html"
+        )
+
+    teaching = Teaching({"model": Spec(samples=("2012 Opel Corsa", "2019 Seat Ibiza"))})
+    wrapper = induce("site", list(map(car, range(10))), teaching=teaching).wrapper
+    assert Extractor(wrapper)(car(11)).fields == {"model": "2021 Opel Corsa"}
