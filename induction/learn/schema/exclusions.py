@@ -128,7 +128,7 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
 def _is_only_near_the_name(request: Request, row: Features, own: Ranked) -> bool:
     """Whether only a box or a heading around it has the name, and its values might be any words.
 
-    The very name above a part of the page is enough, unless the value has a caption of its own.
+    The very name above a part of the page is enough, unless that part is a teaser or a side box.
     """
     is_captioned = row["caption_covered"] and (own.column.is_marked or not own.column.cut.is_whole)
     if is_captioned or row["markup_covered"] or row["twin_covered"] or row["in_place"]:
