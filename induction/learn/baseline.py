@@ -4,7 +4,7 @@ With it goes what `apply` may expect of any page: each field's witnesses, and a 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import exp, log
 from statistics import median, median_low
 
@@ -20,7 +20,13 @@ from induction.learn.regions import with_regions
 from induction.learn.sample import TemplateSample
 from induction.learn.schema.meanings import terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.witnesses import FEWEST_PAGES, headline_witnesses, member_witnesses, witnesses_of
+from induction.learn.witnesses import (
+    FEWEST_PAGES,
+    headline_witnesses,
+    member_witnesses,
+    with_borrowed_witnesses,
+    witnesses_of,
+)
 from induction.page.model import Document
 from induction.page.tokens import text_size, tokens
 from induction.wrapper.baseline import (
@@ -59,30 +65,40 @@ _ADVERT_FIELDS = frozenset("salary bedrooms rooms area year_built mileage".split
 
 
 def with_baselines(
-    templates: Sequence[Template], samples: Mapping[str, TemplateSample], strays: int = 0
+    templates: Sequence[Template], samples: Mapping[str, TemplateSample], strays: int, asked: Collection[str]
 ) -> tuple[Template, ...]:
     """Each template with the baseline of its sample. `strays` sampled pages had no template.
 
-    Of templates that share a name, the first is the newest layout, and the sample is its own.
+    Of templates that share a name, the first is the newest layout, and the sample is its own. `asked` names
+    the taught and the schema's fields.
     """
     pages = sum(len(sample.documents) for sample in samples.values())
-    waiting = dict(samples)
-    return tuple(
-        with_baseline(template, waiting.pop(template.name), (pages, pages + strays))
-        if template.name in waiting
-        else template
-        for template in templates
-    )
+    newest: dict[str, Template] = {}
+    for template in templates:
+        if template.name in samples and template.name not in newest:
+            baseline = _baseline(template, samples[template.name], (pages, pages + strays))
+            newest[template.name] = replace(template, baseline=baseline)
+    siblings = list(newest.values())
+    finished = []
+    for template in templates:
+        if own := newest.pop(template.name, None):
+            template = _tried(with_borrowed_witnesses(own, siblings, asked), samples[template.name])
+        finished.append(template)
+    return tuple(finished)
 
 
 def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int, int]) -> Template:
+    return _tried(replace(template, baseline=_baseline(template, sample, matched)), sample)
+
+
+def _baseline(template: Template, sample: TemplateSample, matched: tuple[int, int]) -> Baseline:
     """A field that has no rule keeps the trace that it had, by which it may yet be found."""
     pages = sample.pages
     keys = {place: page_key(document.page) for place, document in enumerate(sample.documents[:_KNOWN_PAGES])}
     lengths = sorted(len(content.text) for content in sample.contents)
     lines = Counter(line for content in sample.contents for line in line_checksums(content.text))
     earlier = template.baseline.fields if template.baseline else {}
-    baseline = Baseline(
+    return Baseline(
         pages=len(pages),
         matched=matched,
         own_text=own_text(sample.short_pages),
@@ -98,16 +114,16 @@ def with_baseline(template: Template, sample: TemplateSample, matched: tuple[int
         known={key: (sample.titles[place] or "")[:SHOWN_CHARS] for place, key in keys.items()},
         fields=dict(_traces(traced_fields(template), pages, keys, earlier, "")),
     )
-    troubled = _count_troubled(replace(template, baseline=baseline), pages)
-    return with_regions(replace(template, baseline=replace(baseline, troubled=troubled)), sample)
 
 
-def _count_troubled(template: Template, pages: PageSet) -> int:
+def _tried(template: Template, sample: TemplateSample) -> Template:
+    """With what applying it to its own sample shows: how many rows are not `ok`, and whether regions hold."""
     troubled = 0
-    for unit in pages.units:
+    for unit in sample.pages.units:
         found = fit(template, unit.scope)
         troubled += bool(found and why_not_ok(*read_page(unit.document, unit.scope, found)))
-    return troubled
+    baseline = template.baseline and replace(template.baseline, troubled=troubled)
+    return with_regions(replace(template, baseline=baseline), sample)
 
 
 def known_text(values: Sequence[str]) -> str:

@@ -22,6 +22,7 @@ from induction.learn.rules.locate import locate
 from induction.learn.sample import TemplateSample, shortened
 from induction.learn.sampling import SampledPage, digest, distinct, parse_sample
 from induction.learn.tables import Tables
+from induction.learn.teach.schema import full_schema
 from induction.learn.templates.grouping import group_by_template
 from induction.learn.templates.marks import template_names
 from induction.page.links import host_in
@@ -75,9 +76,10 @@ def induce(
     templates = tables.filled(layout.wrapper.templates, teaching, previous)
     errors = tuple(map(str, tables.learn(teaching).errors.values())) if teaching else ()
     errors += tuple(tables.unfound)
-    templates = with_baselines(templates, layout.samples, len(layout.strays))
-    templates += tuple(_unsampled(previous, layout))
     teaching = teaching or (previous.teaching if previous else None)
+    asked = full_schema(teaching) if teaching else {}
+    templates = with_baselines(templates, layout.samples, len(layout.strays), asked)
+    templates += tuple(_unsampled(previous, layout))
     provenance = replace(layout.wrapper.provenance, origin="taught" if teaching else "induced")
     wrapper = replace(layout.wrapper, templates=templates, teaching=teaching, provenance=provenance)
     return Induction(wrapper, layout.analyses, layout.samples, layout.strays, errors)

@@ -6,7 +6,7 @@ gives the caption "Price", the unit "a night" and the declared property, if no s
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -28,6 +28,7 @@ from induction.wrapper.baseline import (
     checksum,
 )
 from induction.wrapper.fields import Field, Rule, rule_texts
+from induction.wrapper.model import Template
 from induction.wrapper.profile import is_figure
 from induction.wrapper.surroundings import NEAR_CHARS, is_superseded, text_after, text_before, why_another
 from induction.wrapper.values.sameness import contradicts, keys_of
@@ -70,6 +71,38 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
         found = replace(found, bare=True)
     return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
+
+
+def with_borrowed_witnesses(
+    template: Template, siblings: Sequence[Template], asked: Collection[str]
+) -> Template:
+    """Where a field is missing on a layout, the signs of a value that held on its sibling hold there too.
+
+    Its own sample cannot tell a rule that fails from a caption that stands with no value. Only the fields
+    that were `asked` for are sure to mean the same on both.
+    """
+    if template.baseline is None:
+        return template
+    traces = dict(template.baseline.fields)
+    for field in template.fields:
+        trace = traces[field.name]
+        if field.name not in asked or trace.look.filled == trace.look.pages:
+            continue
+        own = trace.witnesses or Witnesses(rule=checksum(field.rules[:1]))
+        for lent in _witnesses_by_name(field.name, siblings):
+            own = replace(own, caption=own.caption or lent.caption)
+            if lent.together and (own.declared or not trace.look.filled):
+                own = replace(own, declared=own.declared or lent.declared, together=True)
+        if own.caption or own.together:
+            traces[field.name] = replace(trace, witnesses=own)
+    return replace(template, baseline=replace(template.baseline, fields=traces))
+
+
+def _witnesses_by_name(name: str, templates: Sequence[Template]) -> Iterator[Witnesses]:
+    for template in templates:
+        trace = template.baseline.fields.get(name) if template.baseline else None
+        if trace and trace.witnesses:
+            yield trace.witnesses
 
 
 def member_witnesses(field: Field, column: Column) -> Witnesses | None:

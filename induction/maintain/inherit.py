@@ -25,6 +25,7 @@ from induction.maintain.losses import (
 from induction.maintain.merge.unread import with_pages_let_in
 from induction.maintain.merge.wrappers import merge_edits
 from induction.maintain.night import parsed, run_night
+from induction.maintain.strictness import as_strict_as
 from induction.maintain.verdict import CheckResult
 from induction.page.model import Document, Page
 from induction.store.versions import Current
@@ -198,7 +199,7 @@ def _is_newest(template: Template, wrapper: Wrapper) -> bool:
 def _in_place_of(old: Template, new: Template, sample: TemplateSample) -> Template:
     """The marks and signs are what tells this layout from the others, and the traces find lost fields."""
     kept = replace(new, marks=old.marks, unless=old.unless, baseline=old.baseline)
-    return with_baseline(kept, sample, new.baseline.matched) if new.baseline else kept
+    return as_strict_as(new, with_baseline(kept, sample, new.baseline.matched)) if new.baseline else kept
 
 
 def _newest_first(templates: list[Template], previous: Wrapper) -> tuple[Template, ...]:

@@ -5,8 +5,10 @@ from math import ceil
 from msgspec.structs import replace
 
 from induction.maintain.losses import read_names
-from induction.wrapper.baseline import TextLimits, Trace, checksum
+from induction.wrapper.baseline import TextLimits, Trace, Witnesses, checksum
+from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
+from induction.wrapper.places import named_fields
 
 
 def as_strict_as(old: Template, new: Template) -> Template:
@@ -18,7 +20,10 @@ def as_strict_as(old: Template, new: Template) -> Template:
         after = replace(after, ended=before.ended)
     if old.marks == new.marks and old.title == new.title:
         after = replace(after, headline=before.headline)
-    traces = {name: _as_wary_as(before.fields.get(name), trace) for name, trace in after.fields.items()}
+    traces = dict(after.fields)
+    for name, field in named_fields(new):
+        if name in traces:
+            traces[name] = _as_wary_as(before.fields.get(name), traces[name], field)
     after = replace(after, fields=traces)
     # With none of the old fields, the pages are of another kind.
     if read_names(new) or not read_names(old):
@@ -38,9 +43,16 @@ def _no_lower_limits(old: TextLimits | None, new: Template) -> TextLimits | None
     return replace(limits, least=max(limits.least, old.least), short=max(limits.short, old.least))
 
 
-def _as_wary_as(old: Trace | None, new: Trace) -> Trace:
-    """A rule that stands must not come to accept "Was £9", because a few of tonight's pages have it."""
-    if not (old and old.witnesses and new.witnesses) or old.witnesses.rule != new.witnesses.rule:
+def _as_wary_as(old: Trace | None, new: Trace, field: Field) -> Trace:
+    """A rule that stands must not come to accept "Was £9" or a lone caption, as tonight's pages have it."""
+    before = old.witnesses if old else None
+    if before is None or before.rule != checksum(field.rules[:1]):
         return new
-    bare, lowest = old.witnesses.bare or new.witnesses.bare, old.witnesses.lowest or new.witnesses.lowest
-    return replace(new, witnesses=replace(new.witnesses, bare=bare, lowest=lowest))
+    after = new.witnesses or Witnesses(rule=before.rule)
+    wary = replace(
+        after,
+        bare=before.bare or after.bare,
+        lowest=before.lowest or after.lowest,
+        caption=after.caption or before.caption,
+    )
+    return replace(new, witnesses=wary)

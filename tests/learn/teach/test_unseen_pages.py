@@ -83,3 +83,56 @@ def test_of_two_counts_that_fit_the_examples_the_one_with_familiar_values_is_tak
 
     extract = taught(pages(body, 16), *({"town": town(number)} for number in range(3)))
     assert [extract(page(n, body(n))).fields["town"] for n in (41, 42)] == [town(41), town(42)]
+
+
+def _lamp(number):
+    facts = {"maker": name(number), "town": word(-number), "wick": word(f"wick {number}")}
+    return facts | {"price": f"£{number + 12}.50"}
+
+
+def _two_layouts(number, second_price):
+    """The first eight pages have one layout. The others show their price as `second_price` does."""
+    facts = _lamp(number)
+    rows = [f'<tr><th>{key.title()}</th><td class="{key}">{facts[key]}</td></tr>' for key in facts]
+    if number < 8:
+        boxes = '<div class="a1"><div class="a2"><div class="a3">Ships today</div></div></div>'
+        return f'<div class="item"><table>{"".join(rows)}</table>{boxes}</div>'
+    boxes = '<aside class="b1"><ul class="b2"><li class="b3">Free returns</li></ul></aside>'
+    card = f"<table>{''.join(rows[:-1])}</table>{second_price(number)}"
+    return f'<section class="new"><article class="card">{card}</article>{boxes}</section>'
+
+
+_PRICE_AS_PICTURE = '<p><b>Price</b> <img src="/price.png"></p>'
+
+
+def _price_as_row(number):
+    return f'<table><tr><th>Price</th><td class="price">{_lamp(number)["price"]}</td></tr></table>'
+
+
+@pytest.mark.parametrize(
+    "second_price",
+    [
+        lambda number: _PRICE_AS_PICTURE,
+        lambda number: _PRICE_AS_PICTURE if number % 4 == 0 else _price_as_row(number),
+    ],
+    ids=["never read", "read on most"],
+)
+def test_a_field_that_a_second_layout_captions_is_no_quiet_null_there(second_price):
+    extract = taught(pages(lambda number: _two_layouts(number, second_price), 16), *map(_lamp, range(3)))
+    assert len(extract.wrapper.templates) == 2
+    row = extract(page(40, _two_layouts(40, second_price)))
+    assert (row.status, row.fields) == ("partial", _lamp(40) | {"price": None})
+    assert row.problems == ['price: missing, though its caption "Price" is on the page']
+    assert extract(page(40, _two_layouts(40, lambda number: ""))).status == "ok"
+
+
+def test_a_field_that_a_second_layout_declares_is_no_quiet_null_there():
+    def head(number):
+        return f'<meta property="product:price:amount" content="{number + 12}.50">'
+
+    def body(number):
+        return _two_layouts(number, lambda number: "")
+
+    extract = taught(pages(body, 16, head), *map(_lamp, range(3)))
+    row = extract(page(40, body(40), head(40)))
+    assert row.problems == ['price: missing, though the page\'s structured data has "52.50"']
