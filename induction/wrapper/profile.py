@@ -11,6 +11,8 @@ Trait: TypeAlias = Literal["length", "digits", "words", "shape"]
 # A longest value from a few dozen pages is often doubled later; five times is another kind of text.
 _LENGTH_FACTOR = 5
 _LENGTH_SLACK = 60
+# The longest of fewer values than this says little, so the limit is doubled.
+_FEW_VALUES = 8
 # "September 2010" is 31% digits, "Fahrenheit 451" 23%.
 _FIGURE_SHARE = 0.3
 _SHAPE_CHARS = 80
@@ -50,10 +52,15 @@ class Profile(Stored, frozen=True):
         is_caption = _CAPTION.fullmatch(f"{text} ") is not None
         return is_caption and not any(shape.endswith(COLONS) for shape in self.shapes)
 
+    def _longest_allowed(self) -> int:
+        limit = _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK
+        is_rough = round(self.pages * self.fill) < _FEW_VALUES and "digits" not in self.firm
+        return 2 * limit if is_rough else limit
+
     def check(self, text: str) -> None:
         """Raise ValueError, with the reason, if `text` breaks a firm trait."""
         firm = self.firm
-        if "length" in firm and len(text) > _LENGTH_FACTOR * self.length[1] + _LENGTH_SLACK:
+        if "length" in firm and len(text) > _LENGTH_SLACK and len(text) > self._longest_allowed():
             raise ValueError(f"{len(text)} characters, where the sample's longest had {self.length[1]}")
         if "digits" in firm and not has_digit(text):
             if text.casefold() in FREE_WORDS and CURRENCY_SIGN.search("".join(self.shapes)):

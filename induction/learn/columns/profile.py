@@ -15,7 +15,7 @@ from statistics import fmean, median_low
 
 from induction.learn.columns.attributes import stated_names
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
-from induction.learn.columns.types import LINE_CHARS, is_date, is_in_words
+from induction.learn.columns.types import LINE_CHARS, is_date, is_in_words, kind_of
 from induction.learn.columns.units import PageSet, Unit
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
@@ -55,6 +55,9 @@ def take_profile(units: Sequence[Sequence[str]], *, positional: bool = False, fr
     is_uniform = len(shapes) == 1 and min(filled, 2 * len(set(texts))) >= needed
     are_figures = all(map(is_figure, texts))
     is_enough = 2 * filled >= _ALWAYS_UNITS
+    # "PyCon 2019" and "EuroSciPy 2018" are names, and the next one may have no year.
+    are_names = len({text.split()[0] for text in texts if text[:3].isalpha() and not kind_of(text)}) > 1
+    are_figures = are_figures and (positional or filled >= needed or not are_names)
     traits: dict[Trait, bool] = {
         "length": is_enough,
         "digits": is_enough and (are_figures or (is_uniform and all(map(has_digit, texts)))),

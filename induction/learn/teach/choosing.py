@@ -32,7 +32,7 @@ from induction.learn.rules.search import (
 from induction.learn.rules.steps import AnchorKind, captions_in
 from induction.learn.schema.meanings import answer, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, has_data
+from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, covers_name, has_data
 from induction.learn.teach.lists import list_rules
 from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import COLONS, fold
@@ -80,8 +80,9 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     if ranking[0].column.cut.json:
         ranking.sort(key=lambda fit: not fit.column.cut.json.endswith(f".{name}"))
     # Two rows may have the same values on every example, as a dish's two times often do.
-    if ranking[0].anchor == AnchorKind.CAPTION:
-        ranking.sort(key=lambda fit: not _is_captioned_as(name, fit))
+    if captions_in(ranking[0].field.rules[0].xpath):
+        weakest = ranking[0].anchor
+        ranking.sort(key=lambda fit: fit.anchor > weakest or not _is_captioned_as(name, fit))
     if meaning_of(name).place == "headline":
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
@@ -134,8 +135,7 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 
 
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
-    captions = captions_in(fit.field.rules[0].xpath) if fit.anchor == AnchorKind.CAPTION else ()
-    return any(answer(terms_of(name), terms_of(caption)).covered == 1 for caption in captions)
+    return any(covers_name(name, caption) for caption in captions_in(fit.field.rules[0].xpath))
 
 
 def _is_cut_from_another(name: str, column: Column) -> bool:
@@ -279,7 +279,7 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     """One for each distinct column, with its surest rule."""
     if not any(goal.values for goal in goals):
         return []
-    search = GoalSearch(goals, pages, many)
+    search = GoalSearch(goals, pages, many, name)
     # Two keys of a script may agree on the whole sample, as a book's `isbn` and `asin` do.
     rules = search.fitting_rules() or search.twice_cut()
     rules += list_rules(search, goals, pages) if many else []

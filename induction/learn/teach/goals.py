@@ -15,6 +15,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from induction.learn.columns.candidates import candidates
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import is_link_place, nodes_of
@@ -35,6 +36,7 @@ from induction.learn.rules.search import (
     write_field,
 )
 from induction.learn.rules.steps import AnchorKind
+from induction.learn.schema.meanings import answer, terms_of
 from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
@@ -86,7 +88,8 @@ class FittingColumn:
 
 
 class GoalSearch:
-    def __init__(self, goals: Sequence[Goal], pages: PageSet, many: bool) -> None:
+    def __init__(self, goals: Sequence[Goal], pages: PageSet, many: bool, name: str = "") -> None:
+        self._name = name
         self._goals, self._pages, self._many = {goal.unit: goal for goal in goals}, pages, many
         # Once an occurrence has been picked, a rule for another one that happens to agree will not do.
         self._seeds = [goal for goal in goals if goal.spots] or [goal for goal in goals if goal.values]
@@ -238,10 +241,22 @@ class GoalSearch:
         for spot in sorted(shared if shared and not each_alone else self._all_spots(goal), key=doubts):
             key, kind = (spot.node, spot.cut.json), (_place(spot), spot.node.holder.get("class"))
             # A row of teasers must not crowd out the rest.
-            if key in by_node or (len(by_node) < _MAX_NODES and kinds[kind] < 2):
+            has_room = len(by_node) < _MAX_NODES and kinds[kind] < 2
+            if key in by_node or has_room or self._stands_behind_name(goal, spot):
                 kinds[kind] += key not in by_node
                 by_node[key].append(spot)
-        return [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
+        groups = [sorted(spots, key=_cut_doubts)[: 2 * MAX_RULES] for spots in by_node.values()]
+        return sorted(groups, key=lambda spots: not self._stands_behind_name(goal, spots[0]))
+
+    def _stands_behind_name(self, goal: Goal, spot: Spot) -> bool:
+        """Six rows of opening hours may have the typed value, and only one of them is `saturday`."""
+        span = None if spot.node.is_attribute else self._pages.units[goal.unit].span(spot.node)
+        caption = captions_of(self._pages).before(goal.unit, span[0]) if span else None
+        return caption is not None and covers_name(self._name, caption.text)
+
+
+def covers_name(name: str, caption: str) -> bool:
+    return answer(terms_of(name), terms_of(caption)).covered == 1
 
 
 def _serves(cut: Cut, others: Collection[Cut]) -> bool:

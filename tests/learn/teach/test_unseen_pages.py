@@ -136,3 +136,30 @@ def test_a_field_that_a_second_layout_declares_is_no_quiet_null_there():
     extract = taught(pages(body, 16, head), *map(_lamp, range(3)))
     row = extract(page(40, body(40), head(40)))
     assert row.problems == ['price: missing, though the page\'s structured data has "52.50"']
+
+
+@pytest.mark.parametrize("day", ["Tuesday", "Friday", "Saturday"])
+def test_of_many_rows_that_agree_on_the_examples_the_one_with_the_name_is_taken(day):
+    days = "Monday Tuesday Wednesday Thursday Friday Saturday".split()
+
+    def hours(number, day):
+        return f"{7 + number % 5}:00-{17 + (days.index(day) if number > 2 else 0)}:30"
+
+    def body(number):
+        rows = (f'<div><p><b>{own}</b></p><p class="hours">{hours(number, own)}</p></div>' for own in days)
+        return "".join(rows)
+
+    extract = taught(pages(body), *({day.lower(): hours(number, day)} for number in range(3)))
+    assert extract(page(40, body(40))).fields == {day.lower(): hours(40, day)}
+
+
+@pytest.mark.parametrize(
+    "unseen", ["Lamp Night", "The " + "very " * 30 + "long evening"], ids=["no year", "long"]
+)
+def test_five_pages_do_not_settle_the_form_of_a_captioned_name(unseen):
+    def body(event):
+        return f"<dl><dt>Event:</dt><dd>{event}</dd></dl>"
+
+    events = [f"{word(number)[:5]} {2015 + number}" for number in range(5)]
+    extract = taught(pages(lambda number: body(events[number]), 5), *({"event": own} for own in events[:3]))
+    assert extract(page(40, body(unseen))).fields == {"event": unseen}
