@@ -18,9 +18,10 @@ _WORTHWHILE_SHARE = 0.65
 def with_regions(template: Template, sample: TemplateSample) -> Template:
     """With the checksum of all its rules if regions hold and pay for them, else of those for the text."""
     template = replace(template, regions="")
-    for rules in (template, only_columns(template, {TEXT}))[
-        : 2 if template.fields or template.records else 1
-    ]:
+    options = [template]
+    if template.fields or template.records:
+        options.append(only_columns(template, {TEXT}))
+    for rules in options:
         if _is_proven(replace(rules, regions=rules_checksum(rules)), sample):
             return replace(template, regions=rules_checksum(rules))
     return template

@@ -22,7 +22,7 @@ from induction.page.model import Element
 
 GAP = "\ufdd0"
 """A noncharacter, which stands where markup was left out."""
-TAG_ALONE, ELEMENT = -1, 0
+SCRIPT, TAG_ALONE, ELEMENT = -2, -1, 0
 BOX_TAGS = tuple(
     "div section article main aside header footer nav form ul ol dl table thead tbody tr td figure dialog "
     "noscript template".split()
@@ -82,7 +82,10 @@ class Anchor(NamedTuple):
     is_name: bool = False
     """Whether the needle is a whole name in an attribute."""
     reach: int = ELEMENT
-    """How much is needed: its TAG_ALONE, its ELEMENT, or all of the box this many levels around it."""
+    """How much is needed: its TAG_ALONE, its ELEMENT, or all of the box this many levels around it.
+
+    A needle in the text of a SCRIPT needs that script.
+    """
 
 
 Hit: TypeAlias = tuple[int, Anchor]
@@ -122,7 +125,9 @@ class AnchorFinder:
                 raise SurpriseError
             tag = found[1].lower() if found and start <= tag_end < len(markup) else b""
             for anchor in self._anchors[needle]:
-                if anchor.tag == tag and (is_name or not anchor.is_name):
+                if anchor.reach == SCRIPT:
+                    hits.append((start, anchor))
+                elif anchor.tag == tag and (is_name or not anchor.is_name):
                     hits.append((opening if tag else start, anchor))
         return hits
 
@@ -213,8 +218,10 @@ class _Walk:
             # libxml2 takes `<script/>` for an empty element.
             return start
         while waiting and waiting[-1][0] < end:
+            place, anchor = waiting.pop()
             # What is in a script or a comment is no element.
-            if waiting.pop()[0] == start and self._whole >= len(self._open):
+            is_needed = place == start or (anchor.reach == SCRIPT and token == b"<script")
+            if is_needed and self._whole >= len(self._open):
                 self._keep_open_boxes()
                 self.stretches.append((start, end))
         return end
@@ -255,6 +262,8 @@ class _Walk:
 
     def _take(self, place: int, anchor: Anchor) -> None:
         boxes, (_, tag, _, reach) = self._open, anchor
+        if reach == SCRIPT:
+            return
         is_box = bool(boxes) and boxes[-1][1] == place
         depth = len(boxes) - is_box
         # The first level around an inline element is often no box, but a paragraph.

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-import msgspec
 from msgspec.structs import replace
 
 from induction.errors import InductionError
 from induction.files import write_atomically
 from induction.store.edits import with_edits_recorded
+from induction.wrapper.base import canonical_json
 from induction.wrapper.columns import with_columns_in_place
 from induction.wrapper.fields import Field
 from induction.wrapper.file import dump_wrapper, load_wrapper
@@ -287,7 +287,7 @@ def _readable(paths: list[Path]) -> Iterator[Wrapper]:
 
 
 def _edits_checksum(wrapper: Wrapper) -> str:
-    return f"{crc32(msgspec.json.encode(wrapper)):08x}" if wrapper.is_edited else ""
+    return f"{crc32(canonical_json(wrapper)):08x}" if wrapper.is_edited else ""
 
 
 def same_rules(a: Wrapper, b: Wrapper) -> bool:

@@ -8,10 +8,8 @@ from pathlib import PurePath
 from typing import Literal, TypeAlias
 from zlib import crc32
 
-import msgspec
-
 from induction.page.model import Page
-from induction.wrapper.base import Stored
+from induction.wrapper.base import Stored, canonical_json
 from induction.wrapper.fields import Rule
 
 Symptom: TypeAlias = Literal[
@@ -173,7 +171,7 @@ class Baseline(Stored, frozen=True):
 
 
 def checksum(rules: object) -> str:
-    return f"{crc32(msgspec.json.encode(rules)) >> 8:06x}"
+    return f"{crc32(canonical_json(rules)) >> 8:06x}"
 
 
 def page_key(page: Page) -> str:

@@ -20,7 +20,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.page.regions import BOX_TAGS, TAG_ALONE, Anchor, AnchorFinder, Hit, SurpriseError, cut_markup
+from induction.page.regions import (
+    BOX_TAGS,
+    ELEMENT,
+    SCRIPT,
+    TAG_ALONE,
+    Anchor,
+    AnchorFinder,
+    Hit,
+    SurpriseError,
+    cut_markup,
+)
 from induction.page.xpath import PREDICATE, counts_position, outline
 from induction.wrapper.baseline import checksum
 from induction.wrapper.fields import Field, Rule
@@ -44,6 +54,8 @@ _FAR_AXIS = re.compile(
 # A page has too many of these for one to be an anchor by its tag alone.
 _COMMON_TAGS = frozenset("div span a p li td tr b i".split())
 _SHORT_NEEDLE = 4
+# A search costs about a third of what regions save on a page.
+_LEAST_SERVED_SHARE = 0.25
 # From a cell, its row, a group of rows, and the table.
 _TABLE_REACH = 3
 # A page may write any of these as a character reference, and white space in any way.
@@ -88,7 +100,7 @@ class Shortcut:
             for own in (*plan.marks, plan.routing, plan.reading)
             for anchor in own
         }
-        self._finder = AnchorFinder(sorted(anchors)) if any(plan.reading for plan in self._plans) else None
+        self._finder = AnchorFinder(sorted(anchors)) if _is_worth_searching(self._plans) else None
 
     def cut(self, markup: bytes) -> CutPage | None:
         """None if the page must be parsed whole."""
@@ -114,6 +126,13 @@ class Shortcut:
         return CutPage(
             kept, len(hits), [plan.template for plan in possible], [plan.template for plan in likeliest]
         )
+
+
+def _is_worth_searching(plans: Sequence[_Plan]) -> bool:
+    """The search is wasted on each page whose template must be parsed whole."""
+    sampled = [(plan, plan.template.baseline.pages if plan.template.baseline else 1) for plan in plans]
+    served = sum(pages for plan, pages in sampled if plan.reading)
+    return served > _LEAST_SERVED_SHARE * sum(pages for _, pages in sampled)
 
 
 def rules_checksum(template: Template) -> str:
@@ -242,7 +261,7 @@ def _path_anchors(steps: list[_Step], climb: int, is_read: bool) -> list[Anchor]
 
 def _step_anchors(step: _Step, reach: int, *, has_other: bool) -> list[Anchor]:
     tag, first = step.test.encode(), next(iter(step.predicates), "")
-    is_named_tag = step.test.isalnum() and step.test not in ("html", "head", "body")
+    is_named_tag = step.test.replace("-", "").isalnum() and step.test not in ("html", "head", "body")
     name = _WHOLE_NAME.fullmatch(first) or _PART_OF_NAME.fullmatch(first)
     if name and is_named_tag and (needle := _needle(name)):
         is_whole = name.re is _WHOLE_NAME and needle.decode() in name.groups()
@@ -254,6 +273,8 @@ def _step_anchors(step: _Step, reach: int, *, has_other: bool) -> list[Anchor]:
     is_vague = (step.test in BOX_TAGS and first.startswith(("contains(", ".//"))) or (
         has_other and min(map(len, needles)) < _SHORT_NEEDLE
     )
+    if all(needles) and step.test == "script" and reach == ELEMENT:
+        return [Anchor(needle, reach=SCRIPT) for needle in needles]
     if all(needles) and not is_vague and step.test != "script":
         # The box around a text may be the element itself, or one inside it.
         levels = max(1, reach + (step.test in BOX_TAGS)) if step.test != "text()" else max(1, reach)

@@ -1,5 +1,6 @@
 """A row from a page's regions is the row from the whole page, or there is none."""
 
+import pickle
 import re
 from functools import cache
 from random import Random
@@ -15,6 +16,7 @@ from induction.page.parse import parse
 from induction.page.regions import GAP, AnchorFinder, SurpriseError, cut_markup
 from induction.wrapper.executor import Extractor
 from induction.wrapper.fields import Field, Rule
+from induction.wrapper.formats import Format
 from induction.wrapper.shortcut import UnboundedError, anchors_of, has_regions, rules_checksum
 from tests.maintain.stall import goods, stall_page
 from tests.sites import bookshop, forum, news
@@ -109,6 +111,21 @@ def test_a_cut_keeps_the_anchors_and_the_boxes_around_them():
     assert kept == f'<html><body><div id="page">{GAP}<h1>Ferry</h1>{GAP}'
 
 
+def test_a_cut_keeps_only_the_scripts_that_hold_the_words():
+    wanted = b'<script>if (a <b) window.shop = {"price": "<i>3</i>"}</script>'
+    others = b"<script>track()</script><p>window.shop</p><!-- <script>window.shop = 1</script> -->"
+    markup = b"<html><body>%s%s%s</body></html>" % (others, wanted, others)
+    kept = cut_markup(markup, AnchorFinder(anchors_of('//script[contains(., "window.shop")]')).hits(markup))
+    assert kept.decode() == f"<html><body>{GAP}{wanted.decode()}{GAP}"
+
+
+def test_a_custom_element_is_an_anchor():
+    wanted = b'<price-box class="now"><b>3</b></price-box>'
+    markup = b"<html><body><nav>Menu</nav>%s<nav>Menu</nav></body></html>" % wanted
+    kept = cut_markup(markup, AnchorFinder(anchors_of('//price-box[has-class("now")]/b')).hits(markup))
+    assert kept.decode() == f"<html><body>{GAP}{wanted.decode()}{GAP}"
+
+
 @pytest.mark.parametrize("xpath", ["//span", "//h1/following::p", "//h1/ancestor::div", "/html/body/div[2]"])
 def test_a_rule_that_may_read_anything_has_no_anchor(xpath):
     with pytest.raises(UnboundedError):
@@ -126,6 +143,21 @@ def test_induce_stores_regions_where_they_pay_and_an_edit_ends_them():
     assert both_ways(Extractor(framed_wrapper()), framed(50).body)[0].fields["price"] == goods(50)["price"]
     assert not has_regions(replace(template, fields=(Field("more", (Rule("//nav"),)),)))
     assert not induce("forum", SITES["forum"]()).wrapper.templates[0].regions
+
+
+def test_regions_reach_a_worker():
+    link = Field("link", (Rule('//a[has-class("more")]/@href'),), format=Format("url"))
+    [template] = framed_wrapper().templates
+    wrapper = with_regions(replace(framed_wrapper(), templates=(replace(template, fields=(link,)),)))
+    assert has_regions(pickle.loads(pickle.dumps(Extractor(wrapper))).wrapper.templates[0])
+
+
+def test_no_search_is_made_where_most_pages_must_be_parsed_whole():
+    [rare] = framed_wrapper().templates
+    for pages, is_searched in ((rare.baseline.pages, True), (5 * rare.baseline.pages, False)):
+        common = replace(rare, marks=('//div[@id="else"]',), baseline=replace(rare.baseline, pages=pages))
+        extract = Extractor(replace(framed_wrapper(), templates=(rare, common)))
+        assert (both_ways(extract, framed(50).body)[0] is not None) == is_searched
 
 
 def test_a_night_turns_off_regions_that_give_another_row():

@@ -37,7 +37,7 @@ _NEAR_LEVELS, _FAR_LEVELS = 3, 7
 # Names and titles are often half, or twice, the usual length.
 _LENGTH_FACTOR = 2.5
 _LOOSE_NUMBER = re.compile(r"(?<![\w-])\d[\d.,:/-]*")
-LINK_FOLDER = re.compile(r"(?:https?://[^/]+)?[./]*([A-Za-z_-]{3,20})[/?]|(tel|mailto):")
+LINK_FOLDER = re.compile(r"(?:(?:https?:)?//[^/]++)?+[./]*([A-Za-z_-]{3,20})[/?]|(tel|mailto):")
 
 shape = lru_cache(maxsize=REMEMBERED_NAMES)(shape_of)
 
