@@ -372,7 +372,7 @@ def _replay_wrapper(
 
 
 def _namesake(template: Template, previous: Wrapper | None) -> Template | None:
-    return next((old for old in previous.templates if old.name == template.name), None) if previous else None
+    return previous.newest_layout(template.name) if previous else None
 
 
 def _untaught_part(template: Template, previous: Wrapper | None) -> Template | None:

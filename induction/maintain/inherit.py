@@ -53,7 +53,7 @@ def with_doubts_kept(
     """
     templates, names = list(induction.wrapper.templates), []
     for place, new in enumerate(templates):
-        old = next((own for own in previous.templates if own.name == new.name), None)
+        old = previous.newest_layout(new.name)
         if not (old and old.baseline and new.baseline) or new in previous.templates:
             continue
         rules = {name: field.rules for name, field in named_fields(old)}
@@ -173,9 +173,10 @@ def with_layouts_kept(induction: Induction, previous: Wrapper, *, is_taught: boo
     for new in induction.wrapper.templates:
         is_induced = not any(new is old for old in previous.templates)
         olds = _routed(previous, samples[new.name]) if is_induced else []
+        is_newest = bool(olds) and olds[0] is previous.newest_layout(new.name)
         if not olds or any(layouts[old.name] == 1 for old in olds):
             templates.append(new)
-        elif len(olds) == 1 and olds[0].name == new.name and (is_taught or _is_newest(olds[0], previous)):
+        elif len(olds) == 1 and olds[0].name == new.name and (is_taught or is_newest):
             templates.append(_in_place_of(olds[0], new, samples[new.name]))
         elif is_taught:
             templates.append(new)
@@ -190,10 +191,6 @@ def with_layouts_kept(induction: Induction, previous: Wrapper, *, is_taught: boo
 def _routed(previous: Wrapper, sample: TemplateSample) -> list[Template]:
     fits = [route(previous.templates, document.root) for document in sample.documents]
     return [old for old in previous.templates if any(found and found.template is old for found in fits)]
-
-
-def _is_newest(template: Template, wrapper: Wrapper) -> bool:
-    return template is next(other for other in wrapper.templates if other.name == template.name)
 
 
 def _in_place_of(old: Template, new: Template, sample: TemplateSample) -> Template:

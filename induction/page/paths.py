@@ -50,7 +50,9 @@ def tag_of(element: Element) -> str:
 
 def classes_of(element: Element) -> list[str]:
     """The class names, split as XPath's normalize-space splits them."""
-    return _XML_SPACE.findall(element.get("class") or "")
+    classes = element.get("class") or ""
+    # The parser has left no control character at which only `split` would cut.
+    return classes.split() if classes.isascii() else _XML_SPACE.findall(classes)
 
 
 def literal(text: str) -> str:

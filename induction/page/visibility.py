@@ -87,7 +87,8 @@ def repeats_previous(element: Element) -> bool:
     before = element.getprevious() if size and tag in COPIED_TAGS else None
     if before is None or len(before) != size or before.tag != tag:
         return False
-    if before.items() == element.items():
+    # An id with a number is that of a post or an item, which may well say the same as the last.
+    if before.items() == element.items() or element.get("id", "")[-1:].isdigit():
         return False
     size = 0
     for ours, theirs in zip_longest(_lines(element), _lines(before)):

@@ -139,6 +139,10 @@ class Wrapper(Stored, frozen=True, kw_only=True):
     """What a person did outside the templates, and which templates they removed."""
     provenance: Provenance
 
+    def newest_layout(self, name: str) -> Template | None:
+        """Of the templates that share this name, the first."""
+        return next((template for template in self.templates if template.name == name), None)
+
     @property
     def known_keys(self) -> set[str]:
         """The keys of the pages whose values the baselines hold."""
