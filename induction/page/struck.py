@@ -27,7 +27,7 @@ PRICE_WORD = r"(?:price|preis|prix|precio|prezzo|pre[cç]o|prijs)"
 _FORMER = r"(?:old|was|former|previous|prev|compare|strike|striked|struck|crossed|slashed|barre)"
 _STRUCK_NAME = re.compile(
     r"\b(?:line ?through|strike ?(?:through|thru|out)|(?:crossed|struck) ?out|compare ?at|streichpreis)\b"
-    r"|^(?:(?:text|is|u) )?(?:strike|striked|struck)$"
+    r"|^(?:(?:\w{1,3} )?text |is |u )?(?:strike|striked|struck)$"
     rf"|\b{_FORMER} ?{PRICE_WORD}\b|\b{PRICE_WORD} ?{_FORMER}\b|\b{PRICE_WORD}\b.* {_FORMER}$"
     rf"|\b{PRICE_WORD} before(?: discount| sale|$)"
 )

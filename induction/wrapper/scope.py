@@ -27,8 +27,8 @@ _FEW_STARTS = 40
 _PLAIN_PATH = re.compile(r"\.?/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
 _NAME_SEARCH = re.compile(r'\.?//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
-# Only a style sheet parts the two in `3 May 2020<b>4:29</b>`.
-_GLUED_TIME = re.compile(r"\b((?:19|20)\d\d)(?=\d\d?:\d\d\b)")
+# Only a style sheet parts the two in `3 May 2020<b>4:29</b>`, and in `<b>Step 1</b>Heat`.
+_GLUED = re.compile(r"(\b(?:19|20)\d\d(?=\d\d?:\d\d\b)|^[^\W\d]+ \d\d?(?=[A-Z][a-z]))")
 _SOURCE_STEP = re.compile(r"/@src(?=\s*(?:\||$))")
 
 
@@ -226,7 +226,7 @@ def node_text(
         skip = struck_parts(node) if unstruck else ()
         skip = {*skip, *select_elements(node, drop)} if drop else skip
         text = shown_text(node, skip, with_hidden=with_hidden)
-        return _GLUED_TIME.sub(r"\1 ", text) if ":" in text and len(node) else text
+        return _GLUED.sub(r"\1 ", text) if len(node) and (":" in text or _GLUED.match(text)) else text
     text = squeeze(node)
     return text + _cents_after(node) if text[-1:].isdigit() or text.endswith((".", ",")) else text
 

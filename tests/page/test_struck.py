@@ -14,6 +14,7 @@ def first(html):
     "name",
     "price--old old-price was-price oldPrice oldprice price__was price-item--old compare-at compare-price "
     "Price--compareAt line-through text-decoration-line-through strikethrough a-text-strike-through strike "
+    "a-text-strike "
     "Price_old__3kd9x price-before-discount old-price__value".split(),
 )
 def test_names_of_a_former_price(name):

@@ -54,7 +54,8 @@ _ARROWS = frozenset(">»›→")
 _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
     r"(?:[\w']+ ){0,6}(?:also (?:viewed|bought|like|liked)|recently viewed|bought together)\b.{0,20}"
-    r"|(?:related|similar|recommended|nearby|comparable) (?!tags|topics|categor|keywords)(?:\w+ )?\w+s\W*"
+    r"|(?:related|similar|recommended|nearby|comparable) (?!tags|topics|categor|keywords)(?:\w+ )?\w+s"
+    r"(?:\W*| (?:in|near|for|from|by|at)\b.{0,30})"
     r"|sponsored(?: \w+)?\W*|more (?:from|like) this\b.{0,20}|(?:compare )?(?:competitors|alternatives)\W*"
     r"|ähnliche \w+|kunden kauften auch\W*|zuletzt angesehen\w*|\w+ similaires|vous aimerez aussi\W*"
     r"|productos (?:relacionados|similares)|prodotti correlati|похожие \w+|вы смотрели|関連商品|猜你喜欢",
@@ -253,7 +254,7 @@ def _names(column: Column) -> dict[str, float]:
     tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
     features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
     features |= {f"in_{role}": float(role in region) + (role in close) for role in Role}
-    features["among_others"] = _is_among_other_things(column)
+    features["among_others"] = is_among_other_things(column)
     features["in_promo"] = max(features["in_promo"], features["among_others"])
     features["in_reviews"] = _is_in_reviews(column)
     near_names = own_names(column, 3)
@@ -291,19 +292,21 @@ def slips_aside(column: Column) -> bool:
     return len({any(map(is_side_box, _boxes_beside_headline(column, index))) for index in units}) > 1
 
 
-def _boxes_beside_headline(column: Column, index: int | None = None) -> Iterator[Element]:
+def _boxes_beside_headline(
+    column: Column, index: int | None = None, levels: int | None = _REGION_LEVELS
+) -> Iterator[Element]:
     """A cell's element and its ancestors. One that holds the headline too says nothing of it."""
     index = column.sample[0][0] if index is None else index
     spans, headline = column.pages.units[index].spans, column.pages.headlines[index]
     holder = column.cells[index].nodes[0].holder
-    for element in (holder, *islice(holder.iterancestors(), _REGION_LEVELS)):
+    for element in (holder, *islice(holder.iterancestors(), levels)):
         start, end = spans.get(element, (0, 0))
         if start <= headline < end:
             return
         yield element
 
 
-def _is_among_other_things(column: Column) -> bool:
+def is_among_other_things(column: Column) -> bool:
     """Whether a box around it opens with a heading such as "You may also like", or has such a key."""
     if column.cut.json:
         return _OTHER_THINGS_KEY.search(column.cut.json.rpartition(".")[0]) is not None
@@ -320,7 +323,8 @@ def _box_headings(column: Column) -> Iterator[str]:
     unit, place = column.pages.units[index], column.spans.get(index, [(0, 0)])[0][0]
     captions = captions_of(column.pages).of(index).values()
     nearest = max((own.leaf for own in captions if own.is_heading and own.leaf < place), default=0)
-    for box in _boxes_beside_headline(column) if not column.pages.outer else ():
+    # A page builder wraps a teaser's value in twenty boxes.
+    for box in _boxes_beside_headline(column, levels=None) if not column.pages.outer else ():
         start, end = unit.spans.get(box, (0, 0))
         # A side bar that opens with teasers goes on under other headings.
         if start < nearest and column.pages.is_template_text(unit.leaves[nearest].text):

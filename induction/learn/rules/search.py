@@ -146,11 +146,10 @@ def _innermost(unit: Unit, node: Node) -> Node:
     """The smallest element that holds all of the node's text."""
     if node.place or node.element not in unit.spans:
         return node
-    span = unit.spans[node.element]
-    for child in islice(node.element, MAX_TRIES):
-        if unit.spans.get(child) == span:
-            return _innermost(unit, Node(child))
-    return node
+    element, span = node.element, unit.spans[node.element]
+    while holders := [child for child in islice(element, MAX_TRIES) if unit.spans.get(child) == span]:
+        element = holders[0]
+    return Node(element)
 
 
 def leaf_count(unit: Unit, nodes: Sequence[Node]) -> int:

@@ -76,18 +76,16 @@ def offers_for(
         chances[usual] = max(chances.get(usual, 0), NEARLY_ALL)
     elif _is_one_of_several_kinds(pairs, chances, request.spec.many) or _is_a_lesser_one(pairs, chances):
         chances = {column: min(chance, SOME) for column, chance in chances.items()}
-    if request.meaning.look == "prose":
-        _prefer_shown_text(pairs, chances)
-    if request.spec.type in DATE_TYPES:
-        _prefer_whole_dates(chances)
+    _prefer_by_type(request, pairs, chances)
     likely = [column for column, chance in chances.items() if chance > MOST]
     is_any_shown = any(column.is_shown for column in likely)
     # Of a trail of links, one category is the last that is not the page itself.
     levels = [column for column in likely if column.position < 0 and is_breadcrumb(column)]
     narrowest = None if request.spec.many else max(levels, key=lambda level: level.position, default=None)
+    possible = [column for column, chance in chances.items() if chance >= NEEDED_CHANCE]
     matches = []
     for column, chance in chances.items():
-        if _is_doubtful(request, column, likely, usual):
+        if _is_doubtful(request, column, likely, usual) or _is_a_rare_cut(column, possible):
             chance = min(chance, SOME)
         is_whole = column.many or (_stands_alone(column) and not request.spec.many) or column is narrowest
         is_preferred = column is usual if usual else is_whole and (column.is_shown or not is_any_shown)
@@ -155,6 +153,17 @@ def _goes_on_where_it_stops(request: Request, fuller: Column, column: Column) ->
     return not slips_aside(fuller) and are_alike([fuller.cells[unit].values[0] for unit in added], column)
 
 
+def _prefer_by_type(
+    request: Request, pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]
+) -> None:
+    if request.meaning.look == "prose":
+        _prefer_shown_text(pairs, chances)
+    if request.meaning.look == "availability":
+        _prefer_shown_stock(pairs, chances)
+    if request.spec.type in DATE_TYPES:
+        _prefer_whole_dates(chances)
+
+
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
     """A `<meta>` description is written for search engines. It gives way to the one that the page shows."""
     shown = (chances[own.column] for own, row in pairs if row["shown"] and row["said_of_itself"] == 1)
@@ -162,6 +171,16 @@ def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[C
         for column in chances:
             if column.node.holder.tag == "meta":
                 chances[column] = min(chances[column], SOME)
+
+
+def _prefer_shown_stock(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
+    """A shop may declare "BackOrder" where it says "In stock", though that is the same on every page."""
+    best = max(chances.values(), default=0)
+    for own, row in pairs if best >= NEEDED_CHANCE else ():
+        is_plain = row["shown"] and row["clean"] and not row["aside"] and _stands_alone(own.column)
+        if is_plain and row["markup_exact"] and row["look"] == 1 and row["fill"] == 1:
+            chances[own.column] = max(best, NEARLY_ALL)
+            return
 
 
 def _prefer_whole_dates(chances: dict[Column, float]) -> None:
@@ -193,6 +212,9 @@ def _is_plainly_said(request: Request, own: Ranked, row: Features) -> bool:
             row["telling_look"] == 1 and own.features["digits"] > 0
         )
         return bool(row["caption_exact"] and is_amount and own.features["runs"] <= 1 and row["fill"] > MOST)
+    is_named = row["markup_covered"] == 1 and not row["markup_contrary"] and not row["other_subject"]
+    if is_named and row["telling_look"] == 1 and (row["shown"] or row["declared"]):
+        return _stands_alone(own.column) and not row["stray_struck"]
     return bool(row["markup_exact"] and row["telling_look"] and icon_meanings(own.column))
 
 
@@ -217,6 +239,12 @@ def _is_doubtful(request: Request, column: Column, likely: Sequence[Column], usu
     if not (usual and is_each_pages_own) or column in twins_of(usual):
         return False
     return column.distinct <= NEARLY_ALL * usual.distinct
+
+
+def _is_a_rare_cut(column: Column, possible: Sequence[Column]) -> bool:
+    """What follows the dash in the few salaries that are a range in euros is no rival to all of them."""
+    wholes = (own for own in possible if column.whole and not own.whole and column.overlaps(own))
+    return any(column.fill < SOME * own.fill for own in wholes)
 
 
 def _is_some_of(items: Column, longer: Column) -> bool:

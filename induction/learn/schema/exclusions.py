@@ -7,6 +7,7 @@ Neither number is the `phone`: one is called otherwise, and the other is of some
 
 import re
 from itertools import pairwise
+from math import log1p
 from statistics import fmean
 
 from lxml.etree import XPath
@@ -16,7 +17,7 @@ from induction.learn.columns.column import Column
 from induction.learn.columns.nodes import Leaf
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
-from induction.learn.rank.features import is_under_reviews, own_elements, slips_aside
+from induction.learn.rank.features import is_breadcrumb, is_under_reviews, own_elements, slips_aside
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
 from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
@@ -89,7 +90,7 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if _is_measure_of_it(request, column) or _only_mentions_the_subject(request, row, own):
         return True
-    if _only_resembles_the_name(request, row, column):
+    if _only_resembles_the_name(request, row, column) or _is_the_templates_sentence(row, column):
         return True
     captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
     if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
@@ -136,6 +137,12 @@ def _is_only_near_the_name(request: Request, row: Features, own: Ranked) -> bool
     if not row["near_covered"] or request.spec.samples or (is_firm(request.meaning) and row["look"]):
         return False
     return row["near_merit"] < 1 or is_aside(own.features)
+
+
+def _is_the_templates_sentence(row: Features, column: Column) -> bool:
+    """Whether it never varies, and follows the name by chance: "Prices of the <br>maker<br> for all"."""
+    is_mid_sentence = column.caption[:1].islower() and not column.caption.endswith(COLONS)
+    return column.distinct == 1 and is_mid_sentence and not row["markup_covered"] and not _is_in_cell(column)
 
 
 def _is_in_cell(column: Column) -> bool:
@@ -288,7 +295,9 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
     if meaning.place == "subject" and features["breadcrumb"] and is_one_word and not row["said"]:
         return True
-    if (meaning.look == "prose" and _is_one_line(column)) or _runs_links_together(column):
+    if meaning.look == "prose" and (_is_one_line(column) or _is_box_of_details(row, own)):
+        return True
+    if _runs_links_together(column):
         return True
     if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _is_whole_trail(column)):
         return True
@@ -301,6 +310,16 @@ def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
     is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
     is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
     return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
+
+
+def _is_box_of_details(row: Features, own: Ranked) -> bool:
+    """Whether a long text is a card's title, captions and figures together, as a pop-up's is."""
+    column, features = own.column, own.features
+    if column.many or row["said"] or features["leaves"] < log1p(_FEW_SUBJECTS):
+        return False
+    title = column.pages.remembered(record_title) if column.pages.outer else None
+    starts = [column.keys[unit].startswith(title.keys.get(unit, " ")) for unit, _ in column.sample if title]
+    return features["template_leaves"] > SOME or fmean(starts or [0]) > MOST
 
 
 def _is_part_of_a_choice(request: Request, column: Column) -> bool:
@@ -397,8 +416,8 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     is_few = len(column.cells) > 2 * _FEW_SUBJECTS and column.distinct <= SOME * len(column.cells)
     if row["wants_headline"] and is_few and column.node.holder.tag != "h1":
         return True
-    # "66 ratings" says `rating` too.
-    is_counted = column.cut.before or all(map(_COUNT_OF.fullmatch, column.texts))
+    # "66 ratings" says `rating` too, and so does what follows "5 stars".
+    is_counted = column.cut.before or column.cut.after or all(map(_COUNT_OF.fullmatch, column.texts))
     if look == "rating" and is_counted and row["look"] < NEARLY_ALL:
         return True
     # A "Today" that never gives way to a date is a heading.
@@ -406,7 +425,9 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
         return True
     if look == "date" and all(map(has_only_time, column.texts)) and not request.says("time"):
         return not row["caption_exact"]
-    is_never_else = look in ("image", "link") or (look == "year" and not any(map(YEAR.search, column.texts)))
+    # On many boards the "Job type" is a field of work.
+    is_never_else = look in ("image", "link", "employment")
+    is_never_else = is_never_else or (look == "year" and not any(map(YEAR.search, column.texts)))
     if is_never_else and not row["look"]:
         return True
     if not column.is_shown and any(map(is_for_machines, column.texts)):
@@ -467,6 +488,11 @@ def _lists_the_headline(column: Column) -> bool:
     """The page itself, at the end of its trail of links, is no category."""
     if not column.many or column.pages.outer:
         return False
+    # A shop may put the product's code there, and not its name.
+    lasts = [cell.values[-1] for cell in column.cells.values() if len(cell.values) > 1]
+    are_codes = all(has_digit(last) and " " not in last for last in lasts) and is_breadcrumb(column)
+    if are_codes and len(set(lasts)) == len(column.cells) > _FEW_SUBJECTS:
+        return True
     found = []
     for index, cell in column.sample:
         unit = column.pages.units[index]

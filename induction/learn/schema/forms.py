@@ -29,6 +29,7 @@ from induction.learn.schema.meanings import terms_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
 from induction.page.tokens import tokens
+from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.profile import has_digit
 from induction.wrapper.values.periods import periods_in
 from induction.wrapper.values.prices import PRICE
@@ -49,6 +50,8 @@ _ITEM_NUMBER = re.compile(r"^(?:[^\W\d]+ \d+[.:]?|\d+[.)]) ?")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?(?:[-–—]|to|bis|à) ?\D{{0,4}}\d")
 _BY = re.compile(r"^(?:posted|written)?by:?")
 _BY_IN_TEXT = re.compile(r"(?:Posted |Written )?(?:[Bb]y|BY|Von|Par|Por|Door):? ")
+# What ends the figure of "4.5 out of 5" or "9/10".
+_SCALE = re.compile(r"\d[\d.,]*( ?/| [^\W\d]+)\D{0,12}\d")
 _WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•\[]")
 
 
@@ -93,6 +96,14 @@ def _without_tail(request: Request, column: Column) -> Column | None:
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.means("start") and (dash := _dash_between_dates(texts)):
         return _cut_further(column, Cut(before=dash))
+    scales = {scale[1] if (scale := _SCALE.match(text)) else "" for text in texts}
+    if (
+        request.spec.type in NUMBER_TYPES
+        and request.meaning.look == "rating"
+        and len(scales) == 1
+        and all(scales)
+    ):
+        return _cut_further(column, Cut(before=scales.pop()))
     for sign in ("|", "·", "•", " /"):
         tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
         words = tails - {""}
@@ -277,14 +288,16 @@ def _adds_its_unit(request: Request, measure: Column, number: Column) -> bool:
 
 def _has_items_of(items: Column, boxes: Column) -> bool:
     """Whether it lists the steps, where the other lists the groups of them."""
-    if not items.many or items.cells.keys() != boxes.cells.keys() or _size(items) < 2 * _size(boxes):
+    is_as_full = len(items.cells.keys() & boxes.cells.keys()) > NEARLY_ALL * len(boxes.cells)
+    if not items.many or not is_as_full or _size(items) < 2 * _size(boxes):
         return False
-    for index, cell in boxes.sample:
+    for index, cell in (pair for pair in boxes.sample if pair[0] in items.cells):
         text, own = "".join(tokens(" ".join(cell.values))), items.cells[index].values
         held = [key for key in ("".join(tokens(item)) for item in own) if key in text]
         if sum(map(len, held)) < NEARLY_ALL * len(text):
             return False
-    return column_features(boxes)["box"] > MOST
+    inner, outer = items.node.holder, boxes.node.holder
+    return (inner.tag == outer.tag and outer in inner.iterancestors()) or column_features(boxes)["box"] > MOST
 
 
 def _is_cut_up(items: Column, whole: Column) -> bool:

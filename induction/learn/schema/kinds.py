@@ -15,6 +15,7 @@ from induction.learn.carry import for_sibling, works
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
 from induction.learn.fields import byline_of, is_listed
+from induction.learn.rank.features import is_among_other_things
 from induction.learn.rank.ranking import Ranked
 from induction.learn.records import discover_records, records_of
 from induction.learn.sample import TemplateSample
@@ -24,7 +25,7 @@ from induction.learn.schema.matching import Matched, match_schema, unfound
 from induction.learn.schema.meanings import meaning_of
 from induction.learn.shares import MOST
 from induction.learn.teach.schema import full_schema
-from induction.wrapper.fields import Field
+from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template
 from induction.wrapper.records import Records
 from induction.wrapper.teaching import RECORDS, Spec, Teaching
@@ -136,7 +137,7 @@ def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records
     """The main list with the schema's columns, if its records are things of the schema's kind."""
     schema = {name: _in_record(spec) for name, spec in teaching.schema.items()}
     layouts = discover_records(pages)[:1] if RECORDS not in schema and RECORDS not in teaching.drop else ()
-    if not layouts:
+    if not layouts or _lists_other_things(layouts[0], pages):
         return Matched(), ()
     plain = {name: spec for name, spec in schema.items() if not spec.fields}
     records = records_of(layouts[0], pages)
@@ -147,6 +148,12 @@ def _as_list(teaching: Teaching, pages: PageSet) -> tuple[Matched, tuple[Records
         return matched, ()
     members = (matched.fields.get(name) or unfound(name, spec, absent=True) for name, spec in schema.items())
     return matched, (replace(layouts[0], fields=tuple(members), text=None, only=False),)
+
+
+def _lists_other_things(layout: Records, pages: PageSet) -> bool:
+    """The "Similar jobs" under an advert that has ended do not make its page a list of jobs."""
+    items = Column.read(Field("", (Rule(layout.each),), many=True), pages)
+    return bool(items.spans) and is_among_other_things(items)
 
 
 def _in_record(spec: Spec) -> Spec:

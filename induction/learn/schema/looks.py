@@ -24,7 +24,9 @@ _DURATION = re.compile(
 )
 _EMPLOYMENT = re.compile(
     r"(?:full|part).?time|contract|permanent|temporary|intern|freelance|[vt]..[il]l?zeit|festanstellung|\bCD[DI]\b"
-    r"|temps (?:plein|partiel)|completa|parcial|indefinido|полная|частичная|正社員|全职",
+    r"|temps (?:plein|partiel)|completa|parcial|indefinido|полная|частичная|正社員|全职"
+    r"|casual|seasonal|fixed.term|apprentice|employee|(?:vol|deel)tijd|tempo (?:pieno|integral)|determinato"
+    r"|etat\b|[hd]eltid|契約社員|アルバイト|兼职",
     re.IGNORECASE,
 )
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")

@@ -7,36 +7,39 @@ The `name` model rates each column for each field, and the fields are then settl
 also be readable by a rule, and its values must be of the field's type. The currency reads the price's text.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from induction.learn.columns.column import Column
-from induction.learn.columns.types import SHORT_CHARS
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import with_type
 from induction.learn.rank.assign import Match, Standard, assign
 from induction.learn.rank.features import column_features, is_breadcrumb, is_declared
 from induction.learn.rank.proof import counts_position
-from induction.learn.rules.search import profiled, write_field
+from induction.learn.rules.search import write_field
 from induction.learn.schema.chances import NEEDED_CHANCE, Landmarks, offers_for
 from induction.learn.schema.clues import is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
 from induction.learn.schema.meanings import end_in, meaning_of
+from induction.learn.schema.readers import (
+    around_amount,
+    gap_filler,
+    with_set_phrases,
+    with_spare,
+    without_zero,
+)
 from induction.learn.schema.request import Request
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import taught_by_cells
 from induction.learn.teach.refining import refined_without_examples
 from induction.page.linked_data import SCRIPTS
-from induction.wrapper.fields import Field, Rule
+from induction.wrapper.fields import Field
 from induction.wrapper.formats import NUMBER_TYPES
-from induction.wrapper.profile import FREE_WORDS, has_digit
 from induction.wrapper.teaching import Spec
-from induction.wrapper.values.periods import periods_in
 
 STANDARD = Standard(chance=NEEDED_CHANCE, lead=1.3)
 _SHOWN_CANDIDATES = 3
@@ -152,7 +155,7 @@ class _Matcher:
             reader = replace(source, name=name, format=None, required=spec.required)
             # Its source reports a page that lacks the text.
             reader = replace(reader, profile=reader.profile and replace(reader.profile, always=False))
-            reader = _around_amount(reader, self._pages) if spec.type == "period" else reader
+            reader = around_amount(reader, self._pages) if spec.type == "period" else reader
             if typed := self._typed(reader, spec):
                 self.take(Request(name, spec), typed)
 
@@ -161,6 +164,8 @@ class _Matcher:
         better = self._unreadable.get(request)
         # That no rule reads the likeliest column makes another value no likelier.
         if better and not match.agrees(Match(better, match.chance)):
+            return False
+        if self._holds_another_field(request, match.column):
             return False
         reader = None
         for column in best_forms(request, match, self._offers[request], self._barred):
@@ -171,6 +176,7 @@ class _Matcher:
                 return False
             if reader and self._has_surer_copy(request, match, reader):
                 return False
+            reader = reader and with_spare(reader, gap_filler(request, column, match.column))
             reader = reader and refined_without_examples(replace(reader, many=request.spec.many), self._pages)
             if reader and (typed := self._typed(reader, request.spec)):
                 self.take(request, replace(typed, required=request.spec.required))
@@ -183,6 +189,16 @@ class _Matcher:
             self._unreadable.setdefault(request, match.column)
         return False
 
+    def _holds_another_field(self, request: Request, column: Column) -> bool:
+        """A card's strip of town, size and rooms is no address. A text may mention anything."""
+        if request.meaning.look in ("prose", "") or column.many or column.whole or not column.spans:
+            return False
+        for other, taken in self._taken:
+            is_its_part = other.meaning.kind_of in ("location", "address") or other.meaning.look == "postcode"
+            if not is_its_part and column.overlaps(taken) and column_features(column)["lines"] > MOST:
+                return True
+        return False
+
     def _has_surer_copy(self, request: Request, match: Match, reader: Field) -> bool:
         """Whether its rules miss many pages, and a less likely column has its values behind a caption."""
         if reader.profile is None or reader.profile.fill > NEARLY_ALL * match.column.fill:
@@ -191,8 +207,10 @@ class _Matcher:
         return any(own.column.is_marked and own.column.fill == 1 and own.agrees(match) for own in others)
 
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
+        if meaning_of(reader.name).look == "rating":
+            reader = without_zero(reader, self._pages)
         if spec.type in NUMBER_TYPES or meaning_of(reader.name).look == "price":
-            reader = _with_set_phrases(reader, self._pages, is_text=spec.type == "text")
+            reader = with_set_phrases(reader, self._pages, is_text=spec.type == "text")
         try:
             typed = with_type(reader, spec, self._pages)
         except ValueError as doubt:
@@ -206,32 +224,6 @@ def _is_own_detail(column: Column) -> bool:
     is_varied = column.distinct > MOST * len(column.pages)
     is_single = column.crowd == 1 and not column.many
     return column.is_marked and is_single and is_varied and not is_headline(column)
-
-
-def _around_amount(reader: Field, pages: PageSet) -> Field:
-    """A period may stand beside its amount, as in `<b>£350</b> <small>pw</small>`."""
-
-    def count_periods(own: Field) -> int:
-        texts = (cell.values[0] for cell in Column.read(own, pages).cells.values())
-        return sum(len(text) <= SHORT_CHARS and len(periods_in(text)) == 1 for text in texts)
-
-    rules = tuple(Rule(f"{rule.xpath}/..", unstruck=rule.unstruck) for rule in reader.rules if not rule.json)
-    return max(reader, replace(reader, rules=rules), key=count_periods) if rules else reader
-
-
-def _with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
-    """Where some pages have "Ask us" or a bare "/kg" in place of a number, that says that they have none."""
-    texts = Column.read(reader, pages).values
-    phrases = Counter(text for text in texts if not has_digit(text))
-    # A type refuses an odd phrase by itself, and says so.
-    blanks = [
-        text
-        for text, count in phrases.items()
-        if text.casefold() not in FREE_WORDS and (is_text or count > 1)
-    ]
-    if not blanks or phrases.total() > MOST * len(texts):
-        return reader
-    return profiled(replace(reader, blanks=(*reader.blanks, *blanks)), pages)
 
 
 def _is_counted_link(reader: Field, column: Column) -> bool:

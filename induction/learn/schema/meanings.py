@@ -39,8 +39,8 @@ _DONE_AT = re.compile(r"^[a-z]{3,}ed$|[a-z]_(?:at|on)$")
 _JOINING_WORDS = frozenset("of the s de del di du der des d".split())
 # Beside another word these add nothing: "product price", "author name".
 _IDLE_WORDS = LAYOUT_WORDS | frozenset(
-    "a an at on in is js our your my og dc twitter schema product article post page listing job book movie "
-    "recipe event property school institution restaurant hotel vehicle film "
+    "a an at on in is js our your my og dc twitter schema product article post page listing job vacancy "
+    "book movie recipe event property school institution restaurant hotel vehicle film "
     "hero pdp name attribute attr spec inch inche cm mm kg lb oz".split()
 )
 # Not every ISO code: "all", "top" and "try" are three of them.

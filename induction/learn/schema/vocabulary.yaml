@@ -286,7 +286,7 @@ salary:
 employment_type:
   look: employment
   kind_of: type
-  words: employment type, job type, contract type, contract, work type, employment, commitment, anstellungsart, vertragsart,
+  words: employment type, employee type, job type, contract type, contract, work type, employment, commitment, anstellungsart, vertragsart,
     arbeitszeit, contrat, type contrat, contrato, jornada, contratto, dienstverband, занятость, тип занятости, 雇用形態
   typical: (?:full|part).?time|contract(?:or)?|permanent|temporary|intern(?:ship)?|freelance|vollzeit|teilzeit|CD[DI]
 experience: {words: "experience, experience requirements, berufserfahrung, erfahrung, experiencia, esperienza, опыт, опыт работы, 经验"}

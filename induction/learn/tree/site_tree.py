@@ -120,8 +120,10 @@ class SiteTree:
                 for child in element:
                     if child in self._with_text:
                         groups[self.vocabulary.step(child)][index].append(child)
-        nodes = _merge_variants([SiteNode(step, parent, dict(found)) for step, found in groups.items()])
-        return [part for node in nodes for part in _split_by_position(node)]
+        nodes = [SiteNode(step, parent, dict(found)) for step, found in groups.items()]
+        positions: dict[Element, int] = {}
+        merged = _merge_variants(nodes, len(parent.elements))
+        return [part for node in merged for part in _split_by_position(node, positions)]
 
 
 def _text_holders(pages: Sequence[SampledPage]) -> set[Element]:
@@ -137,11 +139,12 @@ def _text_holders(pages: Sequence[SampledPage]) -> set[Element]:
     return found
 
 
-def _merge_variants(nodes: list[SiteNode]) -> list[SiteNode]:
+def _merge_variants(nodes: list[SiteNode], pages: int) -> list[SiteNode]:
     """Join siblings that share a name and never share a page: one element with an optional class."""
     merged: list[SiteNode] = []
     for node in nodes:
-        twin = next((other for other in merged if _are_variants(node, other)), None)
+        others = merged if len(node.elements) < pages else ()
+        twin = next((other for other in others if _are_variants(node, other)), None)
         if twin is None:
             merged.append(node)
             continue
@@ -177,7 +180,8 @@ def _place_among_siblings(element: Element) -> int:
     return len(list(element.itersiblings(tag_of(element), preceding=True)))
 
 
-def _split_by_position(node: SiteNode) -> list[SiteNode]:
+def _split_by_position(node: SiteNode, positions: dict[Element, int]) -> list[SiteNode]:
+    """`positions` keeps each element's place among its tag's, for the node's siblings to use too."""
     if node.step.id or node.step.tag not in _LAYOUT_TAGS or len(node.elements) < 2:
         return [node]
     if any(len(node.parent.elements[index]) > 1 for index in node.elements if node.parent):
@@ -190,10 +194,11 @@ def _split_by_position(node: SiteNode) -> list[SiteNode]:
         return [node]
     places: dict[int, dict[int, list[Element]]] = defaultdict(dict)
     for index, elements in node.elements.items():
-        siblings = next(elements[0].iterancestors()).iterchildren(node.step.tag)
-        position = {sibling: number for number, sibling in enumerate(siblings, 1)}
+        if elements[0] not in positions:
+            siblings = next(elements[0].iterancestors()).iterchildren(node.step.tag)
+            positions.update((sibling, number) for number, sibling in enumerate(siblings, 1))
         for element in elements:
-            places[position[element]][index] = [element]
+            places[positions[element]][index] = [element]
     if sum(len(found) >= _STEADY_SHARE * len(counts) for found in places.values()) < usual:
         return [node]
     return [SiteNode(node.step, node.parent, found, place) for place, found in sorted(places.items())]

@@ -1,0 +1,144 @@
+"""Ways in which shops and boards write a value, that a built-in schema must read right or leave null."""
+
+import json
+
+import pytest
+
+from induction.learn.induce import induce
+from induction.learn.schema.files import read_schema
+from induction.wrapper.executor import Extractor
+from tests.learn.catalogue import found, name, page, pages, title, word
+
+
+def unseen_rows(schema, body, head=lambda number: ""):
+    extract = Extractor(induce("shop", pages(body, 12, head), teaching=read_schema(schema)).wrapper)
+    return {number: extract(page(number, body(number), head(number))) for number in range(40, 44)}
+
+
+def price(number):
+    return f'<p class="price">£{number + 12}.50</p>'
+
+
+def test_a_product_that_is_not_on_sale_has_its_price():
+    def body(number):
+        sale = f'<div class="list_price">List Price: £{number + 30}.00</div>'
+        sale += f'<div class="sale_price">Your Price: £{number + 12}.50</div>'
+        sale += f'<div class="list_price">(save: £17.50 {number}%)</div>'
+        usual = f'<div class="as_ever"><b>£{number + 12}.50</b></div>'
+        return (
+            f'<div class="list_price">{sale if number % 3 else usual}<br></div><p>{word(number)} glass.</p>'
+        )
+
+    for number, row in unseen_rows("product", body).items():
+        assert row.fields["price"] == f"{number + 12}.50"
+
+
+def test_a_rating_of_zero_is_none():
+    def body(number):
+        return (
+            f'{price(number)}<p>Rating: <b class="rating">{"0.00" if number == 41 else f"4.{number}"}</b></p>'
+        )
+
+    rows = unseen_rows("product", body)
+    assert [rows[number].fields["rating"] for number in (40, 41)] == ["4.40", None]
+
+
+@pytest.mark.parametrize("scale", [" out of 5 stars", "/5", " von 5 Sternen"])
+def test_a_rating_loses_its_scale(scale):
+    def body(number):
+        return f'{price(number)}<p><i class="rating">{3 + number % 2}.{number % 9}{scale}</i></p>'
+
+    assert unseen_rows("product", body)[41].fields["rating"] == "4.5"
+
+
+def test_the_stock_that_is_shown_outranks_the_declared_one():
+    def head(number):
+        stock = "InStock" if number % 3 == 0 else "BackOrder"
+        offer = {"price": f"{number + 12}.50", "availability": f"https://schema.org/{stock}"}
+        product = {"@type": "Product", "name": title(number), "offers": offer}
+        return f'<script type="application/ld+json">{json.dumps(product)}</script>'
+
+    rows = unseen_rows("product", lambda n: f'{price(n)}<div class="stock">In stock</div>', head)
+    assert {row.fields["availability"] for row in rows.values()} == {"in_stock"}
+
+
+def test_a_slogan_is_no_brand():
+    def body(number):
+        lines = ("Prices of the <br> maker", "Delivery <br> to all") if number % 6 else ()
+        slogans = "".join(f'<div class="service"><span class="icon"></span> {line} </div>' for line in lines)
+        return f"{price(number)}<p>{word(number)} glass.</p>{slogans}"
+
+    assert {row.fields["brand"] for row in unseen_rows("product", body).values()} == {None}
+
+
+def test_a_code_at_the_end_of_a_trail_is_no_category():
+    def body(number):
+        steps = ("Home", "Lamps", word(number % 3), f"LX{number}B1")
+        trail = " &raquo; ".join(f'<a href="/{step}">{step}</a>' for step in steps)
+        return f'<div class="breadcrumb">{trail}</div><p>{word(number)} glass.</p>{price(number)}'
+
+    for number, row in unseen_rows("product", body).items():
+        assert f"LX{number}B1" not in (row.fields["category"] or ())
+
+
+def test_a_teaser_in_many_boxes_gives_the_page_no_rooms():
+    def body(number):
+        rooms = "<div>" * 12 + f'<span class="rooms">{2 + number % 5} rooms</span>' + "</div>" * 12
+        card = f'<div><a href="/{number + 1}">{name(number)}</a>{rooms}</div>'
+        own = f"<p>Bedrooms: <b>{1 + number % 3}</b></p>{price(number)}"
+        return f"{own}<div><div><h2>Related Properties in</h2> <b>{word(number)}</b></div>{card}</div>"
+
+    for number, row in unseen_rows("property", body).items():
+        assert (row.fields["bedrooms"], row.fields["rooms"]) == (str(1 + number % 3), None)
+
+
+def test_a_field_of_work_is_no_employment_type():
+    def body(number):
+        rows = {"Company": name(number), "Job Type": word(number % 4), "Employee Type": "Full-Time"}
+        return (
+            "<table>" + "".join(f"<tr><td>{k}:</td><td>{v}</td></tr>" for k, v in rows.items()) + "</table>"
+        )
+
+    assert {row.fields["employment_type"] for row in unseen_rows("job", body).values()} == {"Full-Time"}
+
+
+def test_the_jobs_under_an_advert_are_not_its_records():
+    def card(key):
+        return (
+            f'<li class="job"><a class="title" href="/{word(key)}">{name(key)} Keeper</a>'
+            f'<div class="company">{word((key, 1))} Ltd</div>'
+            f'<div class="location">{word((key, 2))}</div></li>'
+        )
+
+    def body(number):
+        cards = "".join(card((number, place)) for place in range(5))
+        return f"<p>This post is filled.</p><div><h2>Similar Opportunities</h2><ul>{cards}</ul></div>"
+
+    assert not any(row.records for row in unseen_rows("job", body).values())
+
+
+def test_steps_in_groups_come_one_by_one_and_apart_from_their_numbers():
+    def steps(number):
+        return [f"Step {n} Stir the {word((number, n)).lower()} until it is thick." for n in range(1, 5)]
+
+    def body(number):
+        items = "".join(f"<li><i>Step </i><i>{step[5]}</i>{step[7:]}</li>" for step in steps(number))
+        foods = "".join(f"<li>{n + 1} cups {word((n, number))}</li>" for n in range(3))
+        group = f"<ol>{items}</ol>" if number != 5 else "Stir and serve at once, while it is warm."
+        method = f'<h2>Directions</h2><ul class="directions"><li>{group}</li></ul>'
+        return f'<h2>Ingredients</h2><ul class="ingredients">{foods}</ul>{method}'
+
+    for number, row in unseen_rows("recipe", body).items():
+        assert row.fields["instructions"] in (steps(number), [step[7:] for step in steps(number)])
+
+
+def test_a_value_in_a_thousand_boxes_is_found():
+    def body(number):
+        return (
+            f"<p>{word(number)} glass, blown by {name(number)}.</p>"
+            + "<div>" * 1200
+            + price(number)
+            + "</div>" * 1200
+        )
+
+    assert "£52.50" in found(pages(body, 4))(page(40, body(40))).fields.values()
