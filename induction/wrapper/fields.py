@@ -57,6 +57,8 @@ class Rule(Stored, frozen=True):
     """Keep the parts from `part` up to this one, as one value."""
     only_date: bool = False
     """Keep only the date, without whatever words stand around it."""
+    match: str = ""
+    """Keep only what this regular expression finds. Each find is a value."""
     trim: bool = False
     """The values are a list's items. Each loses its notes in brackets, and the separators at its ends."""
     joint: str = ""
@@ -73,8 +75,12 @@ class Rule(Stored, frozen=True):
             raise ValueError("a rule with `drop` cannot also have `json` or `join`")
         if (self.part and not self.split) or (self.through and not self.part):
             raise ValueError("`part` needs `split`, and `through` needs `part`")
-        if self.only_date and (self.split or self.trim):
-            raise ValueError("a rule with `only_date` cannot also have `split` or `trim`")
+        if sum(map(bool, (self.only_date, self.match, self.split or self.trim))) > 1:
+            raise ValueError("a rule can have only one of `only_date`, `match`, and `split` or `trim`")
+        try:
+            re.compile(self.match)
+        except re.error as error:
+            raise ValueError(f"`match` is no regular expression: {error}") from error
         if (self.trim and self.part) or (self.joint and not (self.trim and self.split)):
             raise ValueError("a rule with `trim` cannot have `part`, and `joint` needs `trim` and `split`")
 
@@ -193,7 +199,7 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     texts = uncut_texts(rule, scope)
-    if rule.after or rule.before or rule.split or rule.trim or rule.only_date:
+    if rule.after or rule.before or rule.split or rule.trim or rule.only_date or rule.match:
         texts = [piece.strip() for text in texts for piece in cut_text(rule, text)]
     return [text for text in texts if text]
 
@@ -260,6 +266,8 @@ def cut_text(rule: Rule, text: str) -> list[str]:
         from induction.wrapper.values.date_spans import TIME, date_spans
 
         return [text[start:end] for start, end in date_spans(text) if not TIME.fullmatch(text, start, end)]
+    if rule.match:
+        return [found[0] for found in re.finditer(rule.match, text)]
     if rule.trim:
         text = _NOTE.sub("", text)
         text = text.replace(rule.joint, rule.split) if rule.joint else text

@@ -126,7 +126,7 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
     # A text keeps its own words, but a type takes the amount out of them.
     if amount and field.format:
         before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
-    elif field.rules[0].only_date and text:
+    elif (field.rules[0].only_date or field.rules[0].match) and text:
         before = node_text(element).partition(text)[0].strip() or before
     if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]):
         return found[0].strip()

@@ -49,6 +49,7 @@ class Cut(NamedTuple):
     trim: bool = False
     joint: str = ""
     only_date: bool = False
+    match: str = ""
 
     @classmethod
     def of(cls, rule: Rule) -> "Cut":
@@ -56,7 +57,7 @@ class Cut(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return not (self.after or self.before or self.split or self.trim or self.only_date)
+        return not (self.after or self.before or self.split or self.trim or self.only_date or self.match)
 
     @property
     def lead(self) -> str:
@@ -83,7 +84,7 @@ def cuts_for(text: str, start: int, end: int) -> list[Cut]:
     # A caption says which date it is, so a cut must look for that.
     if date_span(text) == (start, end) and not text[:start].rstrip().endswith(COLONS):
         cuts += [_ONLY_DATE] if _ONLY_DATE.apply(text) == [text[start:end]] else []
-    for separator in (*SEPARATORS, ",", "/", " "):
+    for separator in (*SEPARATORS, ",", "/", " ", "-"):
         cuts += _parts(text, start, end, separator)
     return cuts + _word_cuts(text, start, end)
 

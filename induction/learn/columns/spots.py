@@ -28,6 +28,7 @@ from induction.page.visibility import hiding_on_page
 # "1" can be on a page thousands of times; whole leaves are looked at first.
 _MAX_OCCURRENCES = 300
 _LIST_ENDS = "|•·▪)"
+_BYLINE_ENDS = (" on ", " at ", "|", ",")
 
 
 class Spot(NamedTuple):
@@ -175,11 +176,12 @@ def list_spots(spots: Sequence[Spot], first: str) -> list[Spot]:
     """The spots of a list's first item, and those in which one text holds the whole list."""
     found = []
     for spot in spots:
-        after = spot.cut.after if spot.cut.after.endswith((*COLONS, "(")) else ""
+        is_byline = spot.cut.after.lower().endswith("by ")
+        after = spot.cut.after if is_byline or spot.cut.after.endswith((*COLONS, "(")) else ""
         text = spot.node.text.partition(after)[2] if after else spot.node.text
         # The list may end where the line's next value starts, or with its brackets.
-        ends = [mark for mark in _LIST_ENDS if after and mark in text]
-        for separator in () if spot.cut.json else (*SEPARATORS, ",", "/", " and "):
+        ends = [mark for mark in (_BYLINE_ENDS if is_byline else _LIST_ENDS) if after and mark in text]
+        for separator in () if spot.cut.json else (*SEPARATORS, ",", "/", " and ", " & "):
             for before in ("", *(mark for mark in ends[:1] if mark != separator)):
                 cut = Cut(after=after, before=before, split=separator, hidden=spot.cut.hidden)
                 parts = cut.apply(spot.node.text)

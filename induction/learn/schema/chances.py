@@ -96,6 +96,9 @@ def offers_for(
 def _for_its_owner(request: Request, pages: PageSet) -> Request:
     """`event_name` is the headline of an event's page, but on a talk's it is what follows "Event:"."""
     owner = owner_in(request.name)
+    # On a site of races the `race_name` is the headline. A `company_name` is a value like any other.
+    if owner and (owner == "place" or not request.meaning.words) and is_about(owner, pages):
+        return Request("name", request.spec)
     if not owner or request.meaning.place != "headline" or is_about(owner, pages):
         return request
     for own in offered_columns(pages):
@@ -166,11 +169,13 @@ def _prefer_by_type(
 
 def _prefer_shown_text(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:
     """A `<meta>` description is written for search engines. It gives way to the one that the page shows."""
-    shown = (chances[own.column] for own, row in pairs if row["shown"] and row["said_of_itself"] == 1)
-    if max(shown, default=0) >= NEEDED_CHANCE:
-        for column in chances:
-            if column.node.holder.tag == "meta":
-                chances[column] = min(chances[column], SOME)
+    named = [(own.column, row) for own, row in pairs if row["shown"] and row["said_of_itself"] == 1]
+    metas = [column for column in chances if column.node.holder.tag == "meta"]
+    for column, row in named[:1]:
+        if row["caption_exact"] and row["look"] > MOST and column.fill > NEARLY_ALL and not row["aside"]:
+            chances[column] = max(chances[own] for own in (column, *metas))
+        if chances[column] >= NEEDED_CHANCE:
+            chances.update((meta, min(chances[meta], SOME)) for meta in metas)
 
 
 def _prefer_shown_stock(pairs: Sequence[tuple[Ranked, Features]], chances: dict[Column, float]) -> None:

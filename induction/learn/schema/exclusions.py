@@ -6,22 +6,18 @@ Neither number is the `phone`: one is called otherwise, and the other is of some
 """
 
 import re
-from itertools import pairwise
-from math import log1p
 from statistics import fmean
-
-from lxml.etree import XPath
 
 from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import Column
-from induction.learn.columns.nodes import Leaf
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
-from induction.learn.rank.features import is_breadcrumb, is_under_reviews, own_elements, slips_aside
+from induction.learn.rank.features import is_under_reviews, own_elements, slips_aside
 from induction.learn.rank.model import Features
 from induction.learn.rank.ranking import Ranked, is_across_teasers, is_aside
-from induction.learn.schema.clues import YEAR, clues_of, is_headline, record_title, twins_of
-from induction.learn.schema.compounds import is_borne_out, may_be_headline
+from induction.learn.schema.clues import YEAR, clues_of, is_headline, twins_of
+from induction.learn.schema.compounds import is_borne_out
+from induction.learn.schema.extents import has_another_extent, is_in_headline
 from induction.learn.schema.looks import has_unit, is_firm, is_for_machines, is_in_another_unit, typical_share
 from induction.learn.schema.meanings import (
     SUBJECTS,
@@ -35,19 +31,18 @@ from induction.learn.schema.request import Request
 from induction.learn.schema.samples import is_like_samples
 from induction.learn.schema.unsaid import is_a_guess
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
-from induction.page.model import Element
-from induction.page.tokens import COLONS, fold
+from induction.page.tokens import COLONS
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.values.periods import periods_in
 from induction.wrapper.values.prices import PRICE
 
 _WORD = re.compile(r"[^\W\d]{4,}")
-_TRAIL_SIGN = re.compile(r"\w ?[>›»→] ?\w")
 _COUNT_OF = re.compile(r"\(?\d+(?:[,. ]\d{3})* [^\W\d]{5,}\)?")
 # "Now:" and "Only:" name nothing.
 _SHORT_CAPTION = 5
 _OTHER_TIMES = frozenset({"previous", "former", "prior", "next"})
 _MEASURES = frozenset({"size", "count", "sku", "id"})
+_CART_WORDS = frozenset({"cart", "minicart", "basket", "warenkorb", "panier", "carrito"})
 _FEW_SUBJECTS = 3
 _FEW_WORDS_CHARS = 25
 _WORDS_FOR_OTHERS = (
@@ -61,7 +56,6 @@ _WORDS_FOR_OTHERS = (
     "competit",
     "more",
 )
-_OPTIONS_BESIDE = XPath('../option | ..//input[@type="radio"]')
 _FIRM_LOOKS = frozenset("count words name code year postcode duration availability rating time".split())
 
 
@@ -73,7 +67,7 @@ def is_ruled_out(request: Request, row: Features, own: Ranked) -> bool:
         or _has_another_look(request, row, own.column)
         or (request.means("color") and _is_no_color(request, own.column))
         or _needs_the_very_name(request, row, own.column)
-        or _has_another_extent(request, row, own)
+        or has_another_extent(request, row, own)
         or is_in_another_unit(request.name, own.column)
         or is_a_guess(request, row, own)
         or _is_only_near_the_name(request, row, own)
@@ -92,14 +86,16 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if _only_resembles_the_name(request, row, column) or _is_the_templates_sentence(row, column):
         return True
+    if not row["markup_covered"] and _is_past_its_captions_row(column):
+        return True
     captions = (column.caption * column.is_marked, column.cut.lead, inner_caption(column))
     if not row["markup_exact"] and any(_is_qualified_away(request, caption) for caption in captions):
         return True
     # "Profile: Ann Lee"
-    if row["wants_headline"] and column.cut.after and _is_in_headline(column) and not column.cut.before:
+    if row["wants_headline"] and column.cut.after and is_in_headline(column) and not column.cut.before:
         return False
     # What stands before a headline is seldom about it: a picture's note, the last row of a side box.
-    is_own_line = _is_in_headline(column) or not column.caption.endswith(COLONS)
+    is_own_line = is_in_headline(column) or not column.caption.endswith(COLONS)
     if row["wants_headline"] and row["in_place"] and is_own_line and not column.whole:
         return False
     # "Destination: $680" is an amount, but says for what.
@@ -143,6 +139,17 @@ def _is_the_templates_sentence(row: Features, column: Column) -> bool:
     """Whether it never varies, and follows the name by chance: "Prices of the <br>maker<br> for all"."""
     is_mid_sentence = column.caption[:1].islower() and not column.caption.endswith(COLONS)
     return column.distinct == 1 and is_mid_sentence and not row["markup_covered"] and not _is_in_cell(column)
+
+
+def _is_past_its_captions_row(column: Column) -> bool:
+    """Where the last item of a list has a caption and no value, the next words are not its value."""
+    index, cell = column.sample[0]
+    if not column.caption.endswith(COLONS) or index not in column.spans or column.many:
+        return False
+    caption = captions_of(column.pages).before(index, column.spans[index][0][0])
+    holder = column.pages.units[index].leaves[caption.leaf].node.holder if caption else cell.nodes[0].holder
+    item = next((own for own in (holder, *holder.iterancestors()) if own.tag == "li"), None)
+    return item is not None and item.getparent() not in set(cell.nodes[0].holder.iterancestors())
 
 
 def _is_in_cell(column: Column) -> bool:
@@ -198,11 +205,6 @@ def _only_mentions_the_subject(request: Request, row: Features, own: Ranked) -> 
     return not (row["in_place"] or row["markup_exact"]) or all(map(is_figure, own.column.texts))
 
 
-def _is_in_headline(column: Column) -> bool:
-    holder = column.node.holder
-    return column.is_shown and "h1" in (own.tag for own in (holder, *holder.iterancestors()))
-
-
 def _opens_with_another_name(request: Request, column: Column) -> bool:
     """A caption inside the text outweighs the one before it, as in "Free shipping", "Price: £12"."""
     terms = terms_of(inner_caption(column))
@@ -223,7 +225,8 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
     is_on_all = column.distinct == 1 and len(column.cells) == len(column.pages) > _FEW_SUBJECTS
     if is_on_all and look in ("phone", "address") and features["depth_in_unit"] > NEARLY_ALL:
         return True
-    if look == "price" and not (row["said"] or request.means("price")) and _says_what_for(column):
+    is_other_amount = not (row["said"] or request.means("price")) and _says_what_for(column)
+    if look == "price" and (is_other_amount or _is_in_the_cart(own)):
         return True
     if features["among_others"] and not (request.spec.many and _asks_for_other_things(request)):
         return True
@@ -242,6 +245,11 @@ def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
         return True
     # Each of "'Rain' by Ann", "'Snow' by Bo" speaks of another work.
     return column.many and column.cut.after.strip() == "by"
+
+
+def _is_in_the_cart(own: Ranked) -> bool:
+    """A product's own price may stand in the box of its "Add to cart", but that comes after its name."""
+    return own.features["offset"] < 0 and not clues_of(own.column).words.isdisjoint(_CART_WORDS)
 
 
 def _is_a_bio(request: Request, column: Column) -> bool:
@@ -271,132 +279,6 @@ def _says_what_for(column: Column) -> bool:
 
 def _is_a_reviewers(request: Request, column: Column) -> bool:
     return is_under_reviews(column) and not (request.says("review") or request.says("reviewer"))
-
-
-def _has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
-    """Whether it is only the first of the wanted list, or a box of which the value is a part at most."""
-    column, features, meaning = own.column, own.features, request.meaning
-    is_first = features["opens_list"] and column.is_shown and not column.many
-    if request.spec.many and is_first and not row["in_place"]:
-        return True
-    if _is_another_name_for_the_page(request, row, own) or _is_part_of_a_choice(request, column):
-        return True
-    # A few pages share words by chance, as the "Opel" of "2010 Opel Corsa".
-    if (
-        meaning.place == "subject"
-        and column.distinct <= _FEW_SUBJECTS
-        and column.cut.before.strip().isalpha()
-    ):
-        return True
-    # A job's position is its whole headline.
-    if request.says("position") and not row["is_headline"] and _is_in_headline(column):
-        return True
-    # The last of a trail of links may be the make, which is one word of the model.
-    is_one_word = all(" " not in text for text in column.texts) and features["in_title"] == 1
-    if meaning.place == "subject" and features["breadcrumb"] and is_one_word and not row["said"]:
-        return True
-    if meaning.look == "prose" and (_is_one_line(column) or _is_box_of_details(row, own)):
-        return True
-    if _runs_links_together(column):
-        return True
-    if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _is_whole_trail(column)):
-        return True
-    if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
-        return True
-    # A name is one line, unless the box is called just that.
-    is_one_line = meaning.look in ("name", "line", "words") and not (column.many or row["in_place"])
-    if is_one_line and features["lines"] > MOST and features["template_leaves"] and row["said_of_itself"] < 1:
-        return True
-    is_whole_card = column.pages.outer and features["own_text_held"] > NEARLY_ALL
-    is_never_box = meaning.look == "price" or meaning.place == "breadcrumb" or is_whole_card
-    return bool(features["box"] > MOST and is_never_box and not row["said_of_itself"])
-
-
-def _is_box_of_details(row: Features, own: Ranked) -> bool:
-    """Whether a long text is a card's title, captions and figures together, as a pop-up's is."""
-    column, features = own.column, own.features
-    if column.many or row["said"] or features["leaves"] < log1p(_FEW_SUBJECTS):
-        return False
-    title = column.pages.remembered(record_title) if column.pages.outer else None
-    starts = [column.keys[unit].startswith(title.keys.get(unit, " ")) for unit, _ in column.sample if title]
-    return features["template_leaves"] > SOME or fmean(starts or [0]) > MOST
-
-
-def _is_part_of_a_choice(request: Request, column: Column) -> bool:
-    """Whether it is one of the sizes or colours that a form offers, for a field that has a single value."""
-    if request.spec.many or not column.is_shown:
-        return False
-    holders = (cell.nodes[0].holder for _, cell in column.sample)
-    return fmean(map(_is_among_options, holders)) > MOST
-
-
-def _is_among_options(holder: Element) -> bool:
-    if holder.tag in ("label", "option"):
-        return len(_OPTIONS_BESIDE(holder)) > 1
-    return len(holder.findall(".//option")) > 1
-
-
-def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) -> bool:
-    """Whether it only repeats the headline, and the field is none that a headline gives."""
-    column = own.column
-    whole = column.whole if column.whole and column.distinct == column.whole.distinct else column
-    if column.is_marked or not any(map(is_headline, (whole, *twins_of(whole)))):
-        return False
-    if request.meaning.place in ("headline", "subject"):
-        return not may_be_headline(request, column.pages)
-    return not (row["markup_exact"] and column.is_shown) or request.spec.many
-
-
-def _runs_links_together(column: Column) -> bool:
-    """Whether it is a list of links or chips that only a style sheet parts, as one text: "DramaComedy"."""
-    if column.many or column.whole or not column.spans:
-        return False
-    found = []
-    for index, spans in column.spans.items():
-        leaves = column.pages.units[index].leaves[slice(*spans[0])]
-        glued = [(a, b) for a, b in pairwise(leaves) if not b.gap and _are_items(a, b)]
-        found.append(any(a.text[-1].isalpha() and b.text[0].isupper() for a, b in glued))
-    return fmean(found) > MOST
-
-
-def _are_items(a: Leaf, b: Leaf) -> bool:
-    ours, theirs = a.node.holder, b.node.holder
-    are_alike = ours is not theirs and bool(ours.get("class")) and ours.get("class") == theirs.get("class")
-    return are_alike or (a.in_link and b.in_link)
-
-
-def _is_one_line(column: Column) -> bool:
-    """Whether it is one of an element's lines, which together are one text."""
-    node = column.node
-    if not node.is_text or column.many or column.cut.join:
-        return False
-    return bool(column.position) or (node.place == "text" and node.element.find("br") is not None)
-
-
-def _holds_the_headline(column: Column) -> bool:
-    if column.whole or column.is_marked or not column.is_shown:
-        return False
-    if column.pages.outer:
-        title = column.pages.remembered(record_title)
-        return title is not None and column.overlaps(title) and len(column.texts[0]) > len(title.texts[0])
-    return all(cell.nodes[0].holder.find(".//h1") is not None for _, cell in column.sample)
-
-
-def _is_whole_trail(column: Column) -> bool:
-    """Whether it is a whole trail, as "Home / Lamps / Tin lamp" is, or the last step of one."""
-    if column.pages.outer or column.is_marked:
-        return False
-    units, headlines = column.pages.units, column.pages.headlines
-    found = []
-    for index, cell in column.sample:
-        title = next(iter(units[index].headings), "") or units[index].leaves[headlines[index]].text
-        is_part = column.whole is not None and cell.values[-1] in title
-        is_trail = len(cell.nodes[0].holder.findall("li")) > 1 and not column.many
-        last = cell.values[-1]
-        is_shortened = last.endswith(("…", "...")) and title.startswith(last.rstrip("…. "))
-        has_steps = bool(_TRAIL_SIGN.search(last))
-        found.append(is_part or is_trail or has_steps or is_shortened or last.endswith(title))
-    return fmean(found) > MOST
 
 
 def _has_another_look(request: Request, row: Features, column: Column) -> bool:
@@ -482,21 +364,3 @@ def is_set_apart(request: Request, column: Column) -> bool:
         if term.meanings and asked.isdisjoint(term.meanings) and vocabulary()[term.meanings[0]].apart:
             return bool(asked)
     return False
-
-
-def _lists_the_headline(column: Column) -> bool:
-    """The page itself, at the end of its trail of links, is no category."""
-    if not column.many or column.pages.outer:
-        return False
-    # A shop may put the product's code there, and not its name.
-    lasts = [cell.values[-1] for cell in column.cells.values() if len(cell.values) > 1]
-    are_codes = all(has_digit(last) and " " not in last for last in lasts) and is_breadcrumb(column)
-    if are_codes and len(set(lasts)) == len(column.cells) > _FEW_SUBJECTS:
-        return True
-    found = []
-    for index, cell in column.sample:
-        unit = column.pages.units[index]
-        titles = {unit.leaves[column.pages.headlines[index]].text, *unit.headings}
-        is_in_title = fold(cell.values[-1]) == unit.title
-        found.append(is_in_title or not titles.isdisjoint((cell.values[0], cell.values[-1])))
-    return fmean(found) > MOST

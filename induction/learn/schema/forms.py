@@ -24,7 +24,7 @@ from induction.learn.rank.assign import Match
 from induction.learn.rank.features import column_features
 from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import YEAR, clues_of, twins_of
-from induction.learn.schema.looks import exact_share, has_unit, look_share
+from induction.learn.schema.looks import exact_share, has_unit, look_share, typical_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
@@ -52,6 +52,8 @@ _BY = re.compile(r"^(?:posted|written)?by:?")
 _BY_IN_TEXT = re.compile(r"(?:Posted |Written )?(?:[Bb]y|BY|Von|Par|Por|Door):? ")
 # What ends the figure of "4.5 out of 5" or "9/10".
 _SCALE = re.compile(r"\d[\d.,]*( ?/| [^\W\d]+)\D{0,12}\d")
+# The colon of `<b>Maker</b>: Ann` stands with the value.
+_CAPTION_IN_TEXT = re.compile(r"[^\d:：]{0,30}[:：](?= )")
 _WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•\[]")
 
 
@@ -122,12 +124,15 @@ def _without_tail(request: Request, column: Column) -> Column | None:
 
 
 def _without_other_words(request: Request, column: Column) -> Column | None:
-    """The column less words that only some values have: a place before a date, or "By" before a name."""
+    """The column less words that are not the value's: a place before a date, a caption, or "By"."""
     if column.many or column.cut.split or column.cut.trim:
         return None
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.meaning.look == "date" and _are_dates_among_words(texts):
         return _cut_further(column, Cut(only_date=True))
+    captions = {caption[0] if (caption := _CAPTION_IN_TEXT.match(text)) else "" for text in texts}
+    if len(captions) == 1 and all(captions) and not column.cut.after and request.meaning.place != "headline":
+        return _cut_further(column, Cut(after=captions.pop()))
     leads = {lead[0] for text in texts if (lead := _BY_IN_TEXT.match(text))}
     if request.means("author") and len(leads) == 1:
         return _cut_further(column, Cut(split=leads.pop(), part=-1))
@@ -227,11 +232,24 @@ def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Co
     if request.meaning.look == "duration" or request.meaning.unit:
         measures = (own.column for own in offers if own.chance >= match.chance)
         column = next((own for own in measures if _adds_its_unit(request, own, column)), column)
+    if request.meaning.typical and not column.many and column_features(column)["lines"] > MOST:
+        lines = (own.column for own in offers if _is_its_typical_line(request, own.column, column))
+        column = next(lines, column)
     if column.position:
         # On a page with no price, the first price is another product's.
         steady = (own.column for own in offers if _is_uncounted_part(own.column, column))
         column = max(steady, key=lambda own: len(own.cells), default=column)
     return column
+
+
+def _is_its_typical_line(request: Request, line: Column, box: Column) -> bool:
+    """Under the heading "Engine" stand the engine, the gearbox and the fuel."""
+    if line.many or line.whole or request.meaning.look == "address" or line.keys.keys() != box.keys.keys():
+        return False
+    is_first = all(
+        box.keys[unit].startswith(key) and box.keys[unit] != key for unit, key in line.keys.items()
+    )
+    return is_first and typical_share(request.meaning, line) == 1
 
 
 def _adds_the_town(address: Column, street: Column) -> bool:

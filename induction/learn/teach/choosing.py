@@ -300,8 +300,8 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
         found = [fit for fit in whole if fit.anchor < AnchorKind.COUNTED] or found
     if likely := [fit for fit in found if fit in whole or _goes_on_from(fit.column, goals)]:
         found = likely
-    elif len(set(counts)) > 1:
-        found = [fit for fit in found if _typed_share(fit.column, goals) >= MOST]
+    elif many:
+        found = [fit for fit in found if _typed_share(fit.column, goals) > MOST]
     distinct: dict[object, FittingColumn] = {}
     is_unsplit = many and all(len(goal.keys) < 2 for goal in goals)
     for fit in found:
@@ -319,9 +319,15 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
 
 def _goes_on_from(column: Column, goals: Sequence[Goal]) -> bool:
     """Whether it may be a list whose start was typed. A menu has the same other items on every page."""
-    for goal in goals:
-        if goal.values and not goal.spots and match_key(column.cells[goal.unit].values[0]) not in goal.keys:
+    typed = [goal for goal in goals if goal.values and not goal.spots]
+    for goal in typed:
+        start = list(dict.fromkeys(map(match_key, column.cells[goal.unit].values)))[: len(goal.keys)]
+        if not goal.keys.keys() >= set(start):
             return False
+    # Whoever types only the start of each list types as many items each time, or all of a shorter list.
+    longest = max((len(goal.keys) for goal in typed), default=0)
+    if not _is_whole(column, [goal for goal in typed if len(goal.keys) < longest]):
+        return False
     pages = Counter(value for cell in column.cells.values() for value in set(cell.values))
     steady = sum(count for count in pages.values() if count == len(column.cells))
     return len(column.cells) <= MAX_RULES or steady <= MOST * pages.total()
@@ -339,11 +345,14 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, int, int]:
-    """A value that stands alone is surer than one that is cut from a phrase, or that ends at a figure."""
+def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, int]:
+    """A value that stands alone is surer than one that is cut from a phrase, or that ends at a figure.
+
+    A hidden copy is less sure than either: a script may fill it in later, and it is -1 until then.
+    """
     is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
     is_cut = is_cut or has_digit(choice.rule.before)
-    return choice.anchor >= AnchorKind.COUNTED, is_cut, choice.anchor, choice.length
+    return choice.anchor >= AnchorKind.COUNTED, choice.rule.hidden, is_cut, choice.anchor, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:

@@ -160,9 +160,7 @@ class GoalSearch:
                 for spot in spots
                 for choice in self._choices(goal, spot)
             ]
-            return sorted(
-                found, key=lambda choice: (choice.anchor, not Cut.of(choice.rule).is_whole, choice.length)
-            )
+            return sorted(found, key=_doubts_of_choice)
 
         wanted = [index for index, goal in self._goals.items() if goal.values]
         empty = [index for index in self._goals if index not in wanted]
@@ -263,6 +261,11 @@ def _serves(cut: Cut, others: Collection[Cut]) -> bool:
     """Whether another example needs that cut, or can bear it: "Ann Lee (poet)" is cut, and "Bo Day" not."""
     is_tail_cut = bool(cut.before.strip()) and not any(map(str.isalnum, cut.before))
     return cut in others or (is_tail_cut and cut._replace(before="") in others)
+
+
+def _doubts_of_choice(choice: Choice) -> tuple[bool, int, bool, int]:
+    cut = Cut.of(choice.rule)
+    return has_data(cut), choice.anchor, not cut.is_whole, choice.length
 
 
 def _cut_doubts(spot: Spot) -> tuple[bool, bool]:

@@ -26,6 +26,7 @@ from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import are_alike
 from induction.learn.teach.gaps import with_other_captions, with_spare_rules, without_other_meanings
 from induction.learn.teach.goals import Goal, GoalSearch
+from induction.learn.teach.patterns import cut_by_form
 from induction.page.model import Element
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS
@@ -50,6 +51,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
     search, better = GoalSearch(goals, pages, field.many), field
     column = Column.read(field, pages)
     for step in (
+        cut_by_form,
         _without_steady_items,
         _without_invitation,
         _without_additions,
@@ -78,6 +80,9 @@ def refined_without_examples(field: Field, pages: PageSet) -> Field:
         if all(end - start == 1 for start, end in spans):
             plain.append(Goal(unit, column.cells[unit].values))
     proposal = _without_invitation(field, column, ()) or _as_lists(field, column, plain)
+    if field.many:
+        listed = proposal or field
+        proposal = _with_last_two_apart(listed, Column.read(listed, pages)) or proposal
     if proposal is None and MOST * len(column.cells) <= len(plain) < len(column.cells):
         proposal = _without_additions(field, column, plain)
     return profiled(proposal, pages, positional=counts_position(proposal)) if proposal else field
@@ -187,6 +192,19 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         if len(items) > len(column.cells) and are_alike(items, column):
             return proposal
     return None
+
+
+def _with_last_two_apart(field: Field, column: Column) -> Field | None:
+    """In "Comedy, Drama and Crime" the "and" is the site's, if it is only ever in the last item."""
+    rule, *spares = field.rules
+    lists = [cell.values for cell in column.cells.values()]
+    joined = [items[-1] for items in lists if " and " in items[-1]]
+    if rule.split.strip() != "," or rule.joint or len(set(joined)) < 2:
+        return None
+    is_only_last = not any(" and " in item for items in lists for item in items[:-1])
+    if not is_only_last or len(joined) < sum(len(items) > 1 for items in lists):
+        return None
+    return replace(field, rules=(replace(rule, trim=True, joint=" and "), *spares))
 
 
 def _separates_items(separator: str, values: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.units import PageSet
-from induction.learn.schema.exclusions import _is_part_of_a_choice, _is_whole_trail
+from induction.learn.schema.extents import _is_part_of_a_choice, _is_whole_trail
 from induction.learn.schema.request import Request
 from induction.page.parse import parse
 from induction.wrapper.fields import Field, Rule

@@ -1,13 +1,15 @@
-"""Ways in which shops and boards write a value, that a built-in schema must read right or leave null."""
+"""Ways in which shops and boards write a value, that a schema must read right or leave null."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from induction.learn.induce import induce
 from induction.learn.schema.files import read_schema
 from induction.wrapper.executor import Extractor
-from tests.learn.catalogue import found, name, page, pages, title, word
+from induction.wrapper.teaching import Spec
+from tests.learn.catalogue import found, name, page, pages, taught, title, word
 
 
 def unseen_rows(schema, body, head=lambda number: ""):
@@ -142,3 +144,80 @@ def test_a_value_in_a_thousand_boxes_is_found():
         )
 
     assert "£52.50" in found(pages(body, 4))(page(40, body(40))).fields.values()
+
+
+def prose(number):
+    return " ".join(word((number, place)).lower() for place in range(20)).capitalize() + "."
+
+
+def named(field, body, head=lambda number: "", many=False):
+    """What a field that is only named gives on a later page."""
+    extract = taught(pages(body, 8, head), schema={field: Spec(many=many)})
+    return extract(page(41, body(41), head(41))).fields.get(field)
+
+
+@pytest.mark.parametrize(
+    "line", ["<li><b>Publisher</b>: {}</li>", '<li class="publisher">Published by: {}</li>']
+)
+def test_a_value_loses_its_captions_colon(line):
+    assert named("publisher", lambda number: f"<ul>{line.format(name(number))}</ul>") == name(41)
+
+
+def test_the_last_two_of_a_list_are_two():
+    def genres(number):
+        return [word((number + step) % 7) for step in range(2 + number % 3)]
+
+    def body(number):
+        *others, last = genres(number)
+        return f"<p><b>Genres:</b> <i>{', '.join(others)} and {last}</i></p>"
+
+    assert named("genres", body, many=True) == genres(41)
+
+
+def test_a_sentence_for_search_engines_is_no_description():
+    def head(number):
+        words = f"Buy the {title(number)} online, and find more lamps and lanterns at our shop."
+        return f'<meta name="description" content="{words}">'
+
+    assert named("description", price, head) is None
+
+
+def test_a_declared_summary_is_not_the_body():
+    def head(number):
+        return f'<meta name="description" content="{prose(number)[:90]}">'
+
+    assert named("body", lambda number: f"<p>{prose(number)}</p>", head) in (None, prose(41))
+
+
+def test_the_sum_in_the_cart_is_no_price():
+    def sample(number):
+        own = page(number, f"<p>{prose(number)}</p>")
+        cart = f'<div class="cart-toggle"><span class="price-amount">£{90 + number}.00</span></div><nav>'
+        return replace(own, body=own.body.replace(b"<nav>", cart.encode()))
+
+    extract = taught([sample(number) for number in range(8)], schema={"price": Spec()})
+    assert extract(sample(41)).fields == {"price": None}
+
+
+def test_a_caption_with_no_value_does_not_name_the_next_box():
+    def body(number):
+        rows = f"<li><b>Wick:</b> <i>{word(number)}</i></li><li><b>Finish:</b> <i></i></li>"
+        return f'<ul>{rows}</ul><div><a href="/more">{word((number, "more"))}</a></div>'
+
+    assert named("finish", body) is None
+
+
+def test_the_name_of_what_the_site_is_about_is_its_headline():
+    def body(number):
+        return f'<p><a href="/lamp/{number}">{word(number)}</a></p>'
+
+    assert named("lamp_name", body) == title(41)
+
+
+def test_the_engine_is_not_all_the_lines_under_its_heading():
+    def body(number):
+        lines = (f"1.{number % 9}L I4, {100 + number} hp", f"{4 + number % 3} speed manual", f"{number} mpg")
+        items = "".join(f"<li>{line}</li>" for line in lines)
+        return f'<div class="engine"><h2>Engine</h2><div><ul>{items}</ul></div></div>'
+
+    assert named("engine", body) == "1.5L I4, 141 hp"
