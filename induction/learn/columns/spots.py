@@ -27,6 +27,7 @@ from induction.page.visibility import hiding_on_page
 
 # "1" can be on a page thousands of times; whole leaves are looked at first.
 _MAX_OCCURRENCES = 300
+_LIST_STARTS = (*COLONS, *"(|•·▪")
 _LIST_ENDS = "|•·▪)"
 _BYLINE_ENDS = (" on ", " at ", "|", ",")
 
@@ -177,7 +178,7 @@ def list_spots(spots: Sequence[Spot], first: str) -> list[Spot]:
     found = []
     for spot in spots:
         is_byline = spot.cut.after.lower().endswith("by ")
-        after = spot.cut.after if is_byline or spot.cut.after.endswith((*COLONS, "(")) else ""
+        after = spot.cut.after if is_byline or spot.cut.after.endswith(_LIST_STARTS) else ""
         text = spot.node.text.partition(after)[2] if after else spot.node.text
         # The list may end where the line's next value starts, or with its brackets.
         ends = [mark for mark in (_BYLINE_ENDS if is_byline else _LIST_ENDS) if after and mark in text]

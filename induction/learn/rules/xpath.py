@@ -134,7 +134,7 @@ class Paths:
     def _steps(self, element: Element, rest: str) -> list[Path]:
         plain, is_last = plain_step(element), element is self._line[0]
         if not self._plain and (headings := self._captions.headings(element)):
-            return _under_heading(element, list(headings.values()))
+            return _under_heading(element, list(headings.values()), self._unit.is_record)
         if self._has_own_id(element):
             return [bare_step(element), *positions(element, bare_step(element))]
         telling = telling_steps(element, rest)
@@ -417,10 +417,10 @@ def _next_sibling(element: Element, distance: int = 1) -> str:
     return f"following-sibling::*[{distance}][self::{bare_step(element).xpath}]"
 
 
-def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> list[Path]:
+def _under_heading(cell: Element, headings: list[tuple[int, Element]], is_record: bool) -> list[Path]:
     """A table's cell by its place, with a test that fails under another heading.
 
-    The second step is for a table that has a column more on some pages.
+    Counting the headings serves a table that has a column more on some pages, but is slow on every record.
     """
     row = next(cell.iterancestors())
     place, tests = row.index(cell) + 1, ""
@@ -429,7 +429,8 @@ def _under_heading(cell: Element, headings: list[tuple[int, Element]]) -> list[P
     rows = "ancestor::table[1]/descendant::tr" + "[th]" * is_across(top)
     for number, heading in headings:
         tests += f"[{rows}[{number}]/*[{place}][{says(Node(heading))}]]"
-    widths = (len(row), f"count({rows}[1]/*)")
+    fixed, counted = len(row), f"count({rows}[1]/*)"
+    widths = (fixed, counted) if is_record else (counted, fixed)
     return [
         Path(f"*[last()={width}][{place}]{tests}", length=length) for length, width in enumerate(widths, 1)
     ]

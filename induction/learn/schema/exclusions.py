@@ -214,7 +214,8 @@ def _opens_with_another_name(request: Request, column: Column) -> bool:
 def _is_of_something_else(request: Request, row: Features, own: Ranked) -> bool:
     """Whether it is a teaser's, a comment's or a form's, and not the page's own."""
     column, features, look = own.column, own.features, request.meaning.look
-    if _is_another_pages(row, own) or (column.position and _slides(request, column)):
+    slides = column.position and (_slides(request, column) or _outruns_its_twin(request, row, column))
+    if slides or _is_another_pages(row, own):
         return True
     # `og:image:width`
     if request.meaning.unit and not column.is_shown and "image" in clues_of(column).meanings():
@@ -267,6 +268,14 @@ def _slides(request: Request, column: Column) -> bool:
     return are_rows or slips_aside(column)
 
 
+def _outruns_its_twin(request: Request, row: Features, column: Column) -> bool:
+    """The first `<h3>` is the series where the page has one, and the author where it has none."""
+    if row["said_of_itself"] or row["in_place"] or row["telling_look"]:
+        return False
+    named = [twin for twin in twins_of(column) if request.best_answer(clues_of(twin).markup).covered == 1]
+    return bool(named) and all(twin.fill < column.fill for twin in named)
+
+
 def _asks_for_other_things(request: Request) -> bool:
     return any(word in request.name.lower() for word in _WORDS_FOR_OTHERS)
 
@@ -312,10 +321,21 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
     is_never_else = is_never_else or (look == "year" and not any(map(YEAR.search, column.texts)))
     if is_never_else and not row["look"]:
         return True
-    if not column.is_shown and any(map(is_for_machines, column.texts)):
+    if _is_of_another_type(request, row, column):
         return True
     is_unlike = row["unlike_kind"] == 1 or (row["wrong_look"] == 1 and look in _FIRM_LOOKS)
     return is_unlike and row["said_of_itself"] < 1 and not row["is_headline"]
+
+
+def _is_of_another_type(request: Request, row: Features, column: Column) -> bool:
+    """A picture's address is not its caption, nor are the dates in a list of articles those articles."""
+    if column.is_link:
+        return request.meaning.look in ("line", "name", "prose", "words")
+    if not column.is_shown:
+        return any(map(is_for_machines, column.texts))
+    are_dates = all(kind_of(text) == "date" for text in column.texts)
+    is_named = row["markup_covered"] or (row["caption_covered"] and not column.many)
+    return are_dates and request.meaning.look not in ("date", "time", "year") and not is_named
 
 
 def _is_no_color(request: Request, column: Column) -> bool:

@@ -80,7 +80,7 @@ def _is_not_the_text(request: Request, row: Features, own: Ranked) -> bool:
 def _is_formula(column: Column) -> bool:
     """Whether it is the headline in the template's sentence: "Buy the Tin lamp online at Ann's"."""
     texts = list(dict.fromkeys(column.texts))
-    if len(texts) < _FEW or max(map(len, texts)) > 2 * LINE_CHARS:
+    if column.is_shown or len(texts) < _FEW or max(map(len, texts)) > 2 * LINE_CHARS:
         return False
     words = [tokens(text) for text in texts]
     shared = set.intersection(*map(set, words))
@@ -115,11 +115,21 @@ def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) 
     """Whether it only repeats the headline, and the field is none that a headline gives."""
     column = own.column
     whole = column.whole if column.whole and column.distinct == column.whole.distinct else column
-    if column.is_marked or not any(map(is_headline, (whole, *twins_of(whole)))):
+    if column.is_marked:
         return False
+    if not any(map(is_headline, (whole, *twins_of(whole)))):
+        return not request.meaning.place and _slips_into_headline(column)
     if request.meaning.place in ("headline", "subject"):
         return not may_be_headline(request, column.pages)
     return not (row["markup_exact"] and column.is_shown) or request.spec.many
+
+
+def _slips_into_headline(column: Column) -> bool:
+    """The first line of a title's box is the series, or the title itself where the book is in none."""
+    units = column.pages.units
+    if column.pages.outer or column.many or not column.is_shown:
+        return False
+    return any(cell.values[0] in units[index].headings[:1] for index, cell in column.cells.items())
 
 
 def _runs_links_together(column: Column) -> bool:

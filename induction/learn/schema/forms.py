@@ -54,7 +54,7 @@ _BY_IN_TEXT = re.compile(r"(?:Posted |Written )?(?:[Bb]y|BY|Von|Par|Por|Door):? 
 _SCALE = re.compile(r"\d[\d.,]*( ?/| [^\W\d]+)\D{0,12}\d")
 # The colon of `<b>Maker</b>: Ann` stands with the value.
 _CAPTION_IN_TEXT = re.compile(r"[^\d:：]{0,30}[:：](?= )")
-_WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•\[]")
+_WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•,\[]")
 
 
 def best_forms(

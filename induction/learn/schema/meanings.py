@@ -193,6 +193,9 @@ def plain_name(name: str) -> str:
         others = [other for other in terms if other is not term]
         if others and _adds_nothing(term, others, is_first=term is terms[0]):
             terms = others
+    # `related_articles` are no date, though a bare `related` would say when that was done.
+    if len(terms) == 1 and terms[0] == Term(words[:1]) and _DONE_AT.search(words[0]):
+        return name
     if not terms and "text" in words:
         return "body"
     return " ".join(_spelling(tuple(terms))) or name

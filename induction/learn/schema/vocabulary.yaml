@@ -31,6 +31,7 @@ image:
   look: image
   words: image, img, photo, picture, cover, thumbnail, thumb, poster, gallery, image url, bild, imagen, foto, immagine,
     imagem, изображение, фото, 图片, 画像
+caption: {look: line, words: "caption, figcaption, bildunterschrift, legende, pie foto, didascalia"}
 id: {look: code, words: "id, identifier, reference, ref, reference number, kennung, referenz, referencia, riferimento, номер, 编号"}
 category:
   look: words

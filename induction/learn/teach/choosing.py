@@ -72,6 +72,9 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         order.sort(key=lambda at: _is_cut_from_another(name, fits[at].column))
         order.sort(key=lambda at: not (rows[at]["name_match"] == 1 and rows[at]["fill_to_best"] == 0))
     ranking = [fits[at] for at in order]
+    # A value of two words on the examples has three on the next page.
+    if _counts_its_words(ranking[0]):
+        ranking.sort(key=lambda fit: fit.anchor >= AnchorKind.COUNTED or fit.column.cut.split == " ")
     ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
     ranking.sort(key=lambda fit: _leaves_signs(fit.column, goals) or _runs_words_together(fit.column, goals))
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
@@ -157,6 +160,11 @@ def _is_heading(column: Column) -> bool:
         is_in_heading = unit.leaves[spans[0][0]].node.holder.tag in HEADING_TAGS
         count += is_in_heading and fold(column.cells[index].values[0]) in unit.title
     return count > MOST * len(column.cells)
+
+
+def _counts_its_words(fit: FittingColumn) -> bool:
+    cut = fit.column.cut
+    return cut.split == " " and cut.part * cut.through > 0
 
 
 def _counts_far(fit: FittingColumn) -> bool:
@@ -324,9 +332,9 @@ def _goes_on_from(column: Column, goals: Sequence[Goal]) -> bool:
         start = list(dict.fromkeys(map(match_key, column.cells[goal.unit].values)))[: len(goal.keys)]
         if not goal.keys.keys() >= set(start):
             return False
-    # Whoever types only the start of each list types as many items each time, or all of a shorter list.
-    longest = max((len(goal.keys) for goal in typed), default=0)
-    if not _is_whole(column, [goal for goal in typed if len(goal.keys) < longest]):
+    # Whoever types only the start of a list types as many items each time, and two if others have more.
+    starts = {len(goal.keys) for goal in typed if not _is_whole(column, [goal])}
+    if len(starts) > 1 or (starts == {1} and any(len(goal.keys) > 1 for goal in typed)):
         return False
     pages = Counter(value for cell in column.cells.values() for value in set(cell.values))
     steady = sum(count for count in pages.values() if count == len(column.cells))

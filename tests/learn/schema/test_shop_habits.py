@@ -221,3 +221,41 @@ def test_the_engine_is_not_all_the_lines_under_its_heading():
         return f'<div class="engine"><h2>Engine</h2><div><ul>{items}</ul></div></div>'
 
     assert named("engine", body) == "1.5L I4, 141 hp"
+
+
+def test_a_pictures_address_is_not_its_caption():
+    def body(number):
+        picture = f'<img src="/img/{word(number)}.jpg">'
+        return f'<div class="caption">{picture}<span>{name(number)} at work</span></div>'
+
+    assert named("image_caption", body) in (None, f"{name(41)} at work")
+
+
+def test_the_dates_in_a_list_of_stories_are_not_the_stories():
+    def stories(number):
+        return [f"{name((number, place))} returns" for place in range(3)]
+
+    def body(number):
+        row = '<li><p class="date">{} May 2020</p><p><a href="/{}">{}</a></p></li>'
+        rows = (row.format(number % 9 + at + 1, word(own), own) for at, own in enumerate(stories(number)))
+        return f"<p>{prose(number)}</p><div><h3>Related</h3><ul>{''.join(rows)}</ul></div>"
+
+    assert named("related_articles", body, many=True) in (None, stories(41))
+
+
+def test_a_book_in_no_series_has_none():
+    def sample(number):
+        series = f'<h3 class="series">{word(number)} #2</h3>' if number % 3 < 2 else ""
+        own = page(number, f'</div><h3 class="by">{name(number)}</h3><p>{prose(number)}</p>')
+        return replace(own, body=own.body.replace(b"<h1>", f'<div class="top">{series}<h1>'.encode()))
+
+    extract = taught([sample(number) for number in range(9)], schema={"series": Spec()})
+    assert extract(sample(41)).fields == {"series": None}
+
+
+def test_a_date_loses_the_commas_around_it():
+    def body(number):
+        day = f"Fri {number % 9 + 1} March 2017"
+        return f'<p class="meta"><a href="/a">{name(number)}</a>, {day}, <a href="/t">Tin</a></p>'
+
+    assert named("date", body) == "Fri 6 March 2017"

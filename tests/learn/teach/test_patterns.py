@@ -5,9 +5,11 @@ from random import Random
 
 import pytest
 
+from induction.learn.induce import induce
 from induction.learn.teach.patterns import pattern_of
 from induction.page.parse import parse_html
 from induction.wrapper.fields import Rule, rule_values
+from induction.wrapper.teaching import Example, Teaching
 from tests.learn.catalogue import name, page, pages, taught, word
 
 # The line on sampled page n, the value there, and the line and the value of a later page.
@@ -121,3 +123,40 @@ def test_whole_lists_of_different_lengths_are_not_the_start_of_all_of_a_tables_l
 
     examples = ({"roles": roles(number), "first": word((number, 0, "other"))} for number in range(3))
     assert taught(pages(body, 6), *examples)(page(40, body(40))).fields.get("roles") in (None, roles(40))
+
+
+def test_two_items_teach_a_list_of_which_another_example_has_all():
+    def tags(number):
+        return [word((number, place)) for place in range(4)]
+
+    def body(number):
+        return '<p class="tags">' + " ".join(f'<a href="/{own}">{own}</a>' for own in tags(number)) + "</p>"
+
+    sample, typed = pages(body, 6), [{"tags": tags(0)[:2]}, {"tags": tags(1)[:2]}, {"tags": tags(2)}]
+    teaching = Teaching(examples=tuple(Example(f"{number}.html", own) for number, own in enumerate(typed)))
+    assert induce("shop", sample, teaching=teaching, examples=sample[:3]).errors == ()
+
+
+def test_a_list_may_follow_another_value_on_its_line():
+    def kinds(number):
+        return [word((number, place)) for place in range(1 + number % 3)]
+
+    def body(number):
+        return f'<p class="line">{"€" * (1 + number % 4)} · {", ".join(kinds(number))}</p>' * 2
+
+    extract = taught(pages(body, 6), *({"kinds": kinds(number)} for number in range(3)))
+    assert extract(page(41, body(41))).fields == {"kinds": kinds(41)}
+
+
+def test_a_cell_is_read_under_its_heading_though_the_table_has_a_column_more():
+    def body(number, more=False):
+        heads = "<th>Date</th><th>Event</th><th>Result</th>" + "<th>Remarks</th>" * more
+        cells = (
+            f"<td>May {number % 9 + 1}</td><td>{name(number)}</td><td>{word(number)}</td>"
+            + "<td>x</td>" * more
+        )
+        about = " ".join(word((number, place)) for place in range(30))
+        return f'<p class="about">{about}</p><table id="events"><tr>{heads}</tr><tr>{cells}</tr></table>'
+
+    extract = taught(pages(body, 6), *({"event": name(number)} for number in range(3)))
+    assert extract(page(40, body(40, more=True))).fields == {"event": name(40)}
