@@ -199,11 +199,12 @@ def rule_values(rule: Rule, context: Element) -> list[str]:
 def rule_texts(rule: Rule, scope: Scope) -> list[str]:
     """`rule_values` for a caller that runs many rules in one place."""
     texts = uncut_texts(rule, scope)
-    # A line that holds a whole list may be on the page twice, for two sizes of screen.
-    if rule.split and not rule.part and len(set(texts)) == 1:
-        texts = texts[:1]
     if rule.after or rule.before or rule.split or rule.trim or rule.only_date or rule.match:
-        texts = [piece.strip() for text in texts for piece in cut_text(rule, text)]
+        lines = [pieces for text in texts if any(pieces := cut_text(rule, text))]
+        # A line that holds a whole list may be on the page twice, for two sizes of screen.
+        if rule.split and not rule.part and all(pieces == lines[0] for pieces in lines):
+            lines = lines[:1]
+        texts = [piece.strip() for pieces in lines for piece in pieces]
     return [text for text in texts if text]
 
 

@@ -329,8 +329,8 @@ def _has_another_look(request: Request, row: Features, column: Column) -> bool:
 
 def _is_of_another_type(request: Request, row: Features, column: Column) -> bool:
     """A picture's address is not its caption, nor are the dates in a list of articles those articles."""
-    if column.is_link:
-        return request.meaning.look in ("line", "name", "prose", "words")
+    if column.is_link and request.meaning.look in ("line", "name", "prose", "words"):
+        return True
     if not column.is_shown:
         return any(map(is_for_machines, column.texts))
     are_dates = all(kind_of(text) == "date" for text in column.texts)

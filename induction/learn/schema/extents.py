@@ -126,10 +126,10 @@ def _is_another_name_for_the_page(request: Request, row: Features, own: Ranked) 
 
 def _slips_into_headline(column: Column) -> bool:
     """The first line of a title's box is the series, or the title itself where the book is in none."""
-    units = column.pages.units
-    if column.pages.outer or column.many or not column.is_shown:
+    if column.pages.outer or column.many or column.whole:
         return False
-    return any(cell.values[0] in units[index].headings[:1] for index, cell in column.cells.items())
+    headlines = column.pages.headlines
+    return any(spans[0] == (headlines[at], headlines[at] + 1) for at, spans in column.spans.items())
 
 
 def _runs_links_together(column: Column) -> bool:

@@ -98,14 +98,8 @@ def _without_tail(request: Request, column: Column) -> Column | None:
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.means("start") and (dash := _dash_between_dates(texts)):
         return _cut_further(column, Cut(before=dash))
-    scales = {scale[1] if (scale := _SCALE.match(text)) else "" for text in texts}
-    if (
-        request.spec.type in NUMBER_TYPES
-        and request.meaning.look == "rating"
-        and len(scales) == 1
-        and all(scales)
-    ):
-        return _cut_further(column, Cut(before=scales.pop()))
+    if request.spec.type in NUMBER_TYPES and request.meaning.look == "rating" and (scale := _scale_of(texts)):
+        return _cut_further(column, Cut(before=scale))
     for sign in ("|", "·", "•", " /"):
         tails = {text.partition(sign)[2].strip() for text in texts if sign in text}
         words = tails - {""}
@@ -123,6 +117,11 @@ def _without_tail(request: Request, column: Column) -> Column | None:
     return None
 
 
+def _scale_of(ratings: Sequence[str]) -> str:
+    ends = {found[1] if (found := _SCALE.match(text)) else "" for text in ratings}
+    return ends.pop() if len(ends) == 1 else ""
+
+
 def _without_other_words(request: Request, column: Column) -> Column | None:
     """The column less words that are not the value's: a place before a date, a caption, or "By"."""
     if column.many or column.cut.split or column.cut.trim:
@@ -130,13 +129,21 @@ def _without_other_words(request: Request, column: Column) -> Column | None:
     texts = [cell.values[0] for cell in column.cells.values()]
     if request.meaning.look == "date" and _are_dates_among_words(texts):
         return _cut_further(column, Cut(only_date=True))
-    captions = {caption[0] if (caption := _CAPTION_IN_TEXT.match(text)) else "" for text in texts}
-    if len(captions) == 1 and all(captions) and not column.cut.after and request.meaning.place != "headline":
-        return _cut_further(column, Cut(after=captions.pop()))
+    if not column.cut.after and request.meaning.place != "headline" and (caption := _shared_caption(texts)):
+        return _cut_further(column, Cut(after=caption))
     leads = {lead[0] for text in texts if (lead := _BY_IN_TEXT.match(text))}
     if request.means("author") and len(leads) == 1:
         return _cut_further(column, Cut(split=leads.pop(), part=-1))
     return None
+
+
+def _shared_caption(texts: Sequence[str]) -> str:
+    """Known words and a colon that open each text. A few titles may all open with "Star Wars:"."""
+    caption = _CAPTION_IN_TEXT.match(texts[0])
+    if caption is None or not all(text.startswith(caption[0]) for text in texts):
+        return ""
+    terms = terms_of(caption[0])
+    return caption[0] if not terms or any(term.meanings for term in terms) else ""
 
 
 def _are_dates_among_words(texts: Sequence[str]) -> bool:
