@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from induction.learn.baseline import first_items
 from induction.learn.carry import for_sibling
 from induction.learn.columns.column import Column, texts_of
-from induction.learn.columns.profile import shape, take_profile
+from induction.learn.columns.profile import has_new_name, shape, take_profile
 from induction.learn.columns.types import kind_of
 from induction.learn.columns.units import PageSet
 from induction.learn.formats import format_of
@@ -208,9 +208,7 @@ class _Search:
             return old
         if new and not old.absent and not (found and found.is_proven):
             repair.guesses[name] = new
-        current = wanted.read_from(pages)
-        is_misread = bool(current.cells) and proof_of(wanted, current) == Proof.AGAINST
-        if self.doubts and old.rules and name not in self.doubts.broken and not is_misread:
+        if self.doubts and old.rules and name not in self.doubts.broken and not _is_misread(wanted, pages):
             return old if new else _as_optional(old, self.doubts.rarer.get(name))
         if self.doubts and old.rules and not counts_position(old) and _finds_nothing(old, pages):
             repair.idle[name] = old
@@ -302,6 +300,16 @@ def with_main_text(repair: Repair, old: Template, new: Template, sample: Templat
 def without_rules(field: Field) -> Field:
     """The field as a column that is null on every row, and says why."""
     return replace(field, rules=())
+
+
+def _is_misread(wanted: Wanted, pages: PageSet) -> bool:
+    """Whether its old rule reads something else, or an element with a new name that nothing speaks for."""
+    current = wanted.read_from(pages)
+    if not current.cells:
+        return False
+    proof = proof_of(wanted, current)
+    renamed = sum(has_new_name(cell, wanted.trace.setting) for cell in current.cells.values())
+    return proof == Proof.AGAINST or (proof == Proof.NONE and renamed > NEARLY_ALL * len(current.cells))
 
 
 def _finds_nothing(field: Field, pages: PageSet) -> bool:

@@ -19,6 +19,7 @@ from induction.maintain.gate import Trial
 from induction.maintain.health import read_sample
 from induction.maintain.lineage import Layout
 from induction.maintain.losses import read_names
+from induction.maintain.night import run_night
 from induction.maintain.rebuild import Candidate, Succession, _belongs_with, _holds_fields
 from induction.maintain.recovery import _without_poachers
 from induction.maintain.repair import _inherited_profile
@@ -869,3 +870,21 @@ def test_a_box_that_held_only_the_value_on_the_known_page_is_not_the_field():
     wrapper = induce("stall", pages, teaching=Teaching(examples=examples), examples=pages[:3]).wrapper
     _, rows = morning(wrapper, [without_names(noted(number)) for number in (0, *NEW)])
     assert column(rows, "note") == list(map(note, (0, *NEW)))
+
+
+def _with_cards(number, has_price=True):
+    """The first card has a class of its own, and each has the caption of the page's own price."""
+    cards = ""
+    for place in range(3):
+        own, first = goods(500 + 3 * number + place), ' class="lead"' * (place == 0)
+        cards += f'<li{first}><a href="/{place}">{own["name"]}</a><p>Price:</p><p>{own["price"]}</p></li>'
+    page = stall_page(number, offer=f"Price: <b>{goods(number)['price']}</b>" if has_price else "")
+    return Page(page.body.replace(b"<footer>", f"<ul>{cards}</ul><footer>".encode()), page.source)
+
+
+def test_a_card_with_the_fields_caption_does_not_take_the_place_of_a_removed_price():
+    pages = [_with_cards(number, has_price=False) for number in (*OLD[:6], *NEW[:12])]
+    wrapper = stall_wrapper(taught=True, draw=_with_cards)
+    result = run_night(wrapper, pages)
+    after = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    assert {Extractor(after)(page).fields["price"] for page in pages} == {None}

@@ -432,6 +432,16 @@ def is_in_card(column: Column) -> bool:
     return fmean(votes) > MOST
 
 
+def is_in_linked_box(column: Column) -> bool:
+    """As `is_in_card`, whatever caption it has there, and though the first card has a class of its own."""
+    for box in _boxes_beside_headline(column) if column.is_shown else ():
+        items = [box, *islice(box.itersiblings("li"), 2)] if box.tag == "li" else []
+        are_linked = len(items) > 2 and all(item.find(".//a") is not None for item in items)
+        if are_linked or _has_twins(box):
+            return True
+    return False
+
+
 def is_part_of_link(column: Column) -> bool:
     """Whether it is one part of a link to another page. A related job often has this one's company."""
     index, cell = column.sample[0]

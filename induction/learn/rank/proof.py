@@ -27,7 +27,7 @@ from induction.learn.columns.profile import (
     value_words,
 )
 from induction.learn.columns.types import date_span, kind_of
-from induction.learn.rank.features import is_in_card
+from induction.learn.rank.features import is_in_card, is_in_linked_box
 from induction.learn.rank.wanted import Wanted
 from induction.learn.rank.wording import (
     are_all_reworded,
@@ -314,6 +314,9 @@ def _is_a_teasers(wanted: Wanted, column: Column) -> bool:
     Where values are few, some card has the page's own. A review has a "Date:" too.
     """
     look = wanted.trace.look
+    # The cards under "People also viewed" are on every page, and may have the field's very caption.
+    if not column.pages.outer and wanted.differs_from(column) and is_in_linked_box(column):
+        return True
     if column.fill >= MOST * look.filled / look.pages or not column.is_shown or column.pages.outer:
         return False
     return is_in_card(column) or (len(wanted.seen) >= _FEW_KNOWN and not wanted.agreeing(column))
