@@ -68,8 +68,9 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
         lowest=_is_price_to_pay(field, column),
     )
-    if _has_look_alikes(field, column) and never_doubts(replace(found, bare=True)):
-        found = replace(found, bare=True)
+    if _has_look_alikes(field, column):
+        is_bare = never_doubts(replace(found, bare=True))
+        found = replace(found, bare=is_bare, named=never_doubts(Witnesses(named=True)))
     return None if found == Witnesses() else replace(found, rule=checksum(field.rules[:1]))
 
 

@@ -32,7 +32,7 @@ _STRUCK_NAME = re.compile(
     rf"|\b{PRICE_WORD} before(?: discount| sale|$)"
 )
 # A name with one of these tells of what is inside or beside the element, or of a post's subject.
-_ABOUT_OTHERS = frozenset(
+ABOUT_OTHERS = frozenset(
     "has have with without no not and new show hide hidden enabled tag category table button btn link".split()
 )
 _FORMER_CLASSES = frozenset({"old", "was", "former", "crossed"})
@@ -67,7 +67,7 @@ def _names_struck(value: str) -> bool:
     for name in names:
         words = name_words(_MODULE_HASH.sub("", name))
         # `hover:line-through` holds only at times.
-        if ":" not in name and _ABOUT_OTHERS.isdisjoint(words) and _STRUCK_NAME.search(" ".join(words)):
+        if ":" not in name and ABOUT_OTHERS.isdisjoint(words) and _STRUCK_NAME.search(" ".join(words)):
             return True
     # As in `class="price old"`.
     return not _FORMER_CLASSES.isdisjoint(names) and bool(_PRICE_NAME.search(value))

@@ -83,6 +83,8 @@ class Witnesses(Stored, frozen=True):
     """Whether no sampled page declared the value without showing it."""
     bare: bool = False
     """For a price, a date or an author: that no sampled page had words beside it that make it another."""
+    named: bool = False
+    """The same for a class of its element, such as `shipping` or `updated`."""
     lead: str = ""
     """The words that stood right before each sampled value, if the rule does not ask for them."""
     apart: bool = False

@@ -19,7 +19,9 @@ _WORDS = (
     "|o longer available|o longer accepting|o longer active|ist abgelaufen|icht mehr verfügbar"
     "|icht mehr aktuell|bereits besetzt|wurde besetzt|a expiré|plus disponible|pourvue|ha caducado"
     "|ha expirado|a no está disponible|è scadut|expirou|is verlopen|wygasł|в архиве"
-    "|掲載を終了|掲載終了|已过期"
+    "|掲載を終了|掲載終了|已过期|has been sold|been withdrawn|a été vendu|nnonce expirée|ffre expirée"
+    "|nzeige abgelaufen|wurde verkauft|bereits verkauft|sido vendid|stato vendut|is verkocht|ieaktualn"
+    "|har gått ut|har löpt ut|er udløbet|er utløpt|on päättynyt|vypršel|lejárt|üresi dol|마감된"
 )
 # Only a leftmost search uses vector instructions.
 _SEARCH = BytesAhoCorasick(f"{_NAMES}|{_WORDS}".encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)

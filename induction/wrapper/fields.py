@@ -24,6 +24,8 @@ from induction.wrapper.scope import Scope, joined_text, node_text
 # Enough of a refused value to recognise it, without copying an article into `problems`.
 _QUOTED_CHARS = 120
 _PROGRAM_SLIPS = frozenset({"NaN", "undefined", "[object Object]", "Invalid Date"})
+# What a template engine should have filled in.
+_UNFILLED = re.compile(r"\{\{ ?[\w.$| ]+\}\}|\$\{[\w.]+\}|<%=? ?[\w.]+ ?%>|%[sd]")
 # How Go and .NET, MySQL, PHP and Unix write a date that was never set.
 _UNSET_DATES = ("0001-01-01", "0000-00-00", "-0001-11-30", "1970-01-01T00:00:00", "1970-01-01 00:00:00")
 _DASHES = frozenset("-–—")
@@ -289,7 +291,7 @@ def checked_value(field: Field, text: str, origin: Origin) -> str:
     """The text as the field's type has it. Raises ValueError with the reason for refusing it."""
     if is_garbled_value(text):
         raise ValueError(GARBLED)
-    if text in _PROGRAM_SLIPS or text.startswith(_UNSET_DATES):
+    if text in _PROGRAM_SLIPS or text.startswith(_UNSET_DATES) or _UNFILLED.fullmatch(text):
         raise ValueError("the site's program wrote this in place of a value")
     if field.profile:
         field.profile.check(text)

@@ -8,11 +8,12 @@ nightly check has proven that they mean the same.
 """
 
 import re
+from functools import lru_cache
 from itertools import islice
 
-from induction.page.hints import name_words
+from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
-from induction.page.struck import STRUCK_TAGS, is_struck, struck_parts
+from induction.page.struck import ABOUT_OTHERS, STRUCK_TAGS, is_struck, struck_parts
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS, CONJUNCTIONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
@@ -24,8 +25,13 @@ from induction.wrapper.values.prices import BARE_PRICE, hundredths
 NEAR_CHARS = 30
 """A longer text beside a value is no caption or unit."""
 _FORMER_PRICE = re.compile(r"\b(?:was|rrp|msrp|statt|uvp|antes)[ :\xa0]*$", re.IGNORECASE)
-OTHER_ROLE = re.compile(
-    r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|narrat|check|sponsor)\w* by(?=[ :\xa0]*$)"
+_ROLE_BY = r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|narrat|check|sponsor)\w* by"
+OTHER_ROLE = re.compile(rf"{_ROLE_BY}(?=[ :\xa0]*$)")
+_CREDIT = re.compile(rf"{_ROLE_BY}\b|(?:ph|f)oto?s?[:.]", re.IGNORECASE)
+# In a class, these name another amount than the price, a later date than the page's, or no author.
+_OTHER_NAMES = frozenset(
+    "rrp msrp uvp shipping delivery postage versand deposit fee instalment installment monthly saving "
+    "updated modified expires photographer credit editor translator illustrator reviewer".split()
 )
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
@@ -58,13 +64,15 @@ _HARMLESS_WORDS = frozenset(
 
 def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """What about the field's element says that it holds something else; empty if nothing does."""
-    if not (witnesses.plain or witnesses.reach):
+    if not (witnesses.plain or witnesses.named or witnesses.reach):
         return ""
     nodes = scope.nodes(field.rules[0].xpath)
     if not nodes or isinstance(element := nodes[0], str):
         return ""
     if witnesses.plain and _is_struck_in_part(element):
         return "it is struck out, in whole or in part, which no sampled value was"
+    if witnesses.named and (name := name_for_another_value(element.get("class", ""))):
+        return f"its class is {quoted(name)}, which no sampled value's was"
     if witnesses.lead:
         before = text_before(element, is_apart=witnesses.apart)
         if before != witnesses.lead and _has_other_word(before, f"{field.name} {witnesses.lead}"):
@@ -119,6 +127,19 @@ def is_other_unit(text: str, unit: str) -> bool:
     return _has_other_word(text, unit) or not set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", unit))
 
 
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def name_for_another_value(classes: str) -> str:
+    """The class that makes a price, a date or an author another: `price--rrp`, `photographer`."""
+    # A post that was never changed has one date, with the names of both.
+    if "published" in classes:
+        return ""
+    for name in classes.split():
+        words = name_words(name)
+        if not _OTHER_NAMES.isdisjoint(words) and ABOUT_OTHERS.isdisjoint(words) and "free" not in words:
+            return name
+    return ""
+
+
 def words_for_another_value(field: Field, element: Element, text: str, unit: str) -> str:
     """Those that make the element's value, `text`, another: "Was", "Photo by", "a month", "ex. VAT"."""
     before, after = text_before(element), text_after(element)
@@ -128,7 +149,7 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
         before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
     elif (field.rules[0].only_date or field.rules[0].match) and text:
         before = node_text(element).partition(text)[0].strip() or before
-    if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]):
+    if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]) or _CREDIT.match(text):
         return found[0].strip()
     if not (after := after[:NEAR_CHARS]) or (unit and after.startswith(unit)):
         return ""

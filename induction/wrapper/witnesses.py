@@ -15,6 +15,8 @@ from induction.wrapper.scope import Scope
 from induction.wrapper.surroundings import why_another
 from induction.wrapper.values.sameness import contradicts
 
+_IN_CAPTION_TAG = "parent::b or parent::strong or parent::dt or parent::th"
+
 
 def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, problems: list[str]) -> Value:
     """The value that the field was read as, unless the page contradicts it."""
@@ -50,7 +52,8 @@ def _shows(caption: str, scope: Scope) -> bool:
     for text in scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"):
         if text == caption or (text.startswith(words) and text[len(words) :].lstrip().startswith(COLONS)):
             return True
-    return False
+    # A caption may lose its colon, but other words than one in bold or in a heading's cell are no caption.
+    return words in scope.texts(f"{caption_xpath(caption)}[{_IN_CAPTION_TAG}]")
 
 
 def caption_xpath(caption: str) -> str:

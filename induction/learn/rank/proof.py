@@ -43,6 +43,7 @@ from induction.learn.rank.wording import (
     is_called_another,
     is_its_caption,
     is_its_unit,
+    keeps_its_wording,
     names_of,
     opens_with_another_caption,
     says_name,
@@ -174,7 +175,8 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     if has_another_role(wanted, column, new):
         return Proof.AGAINST
     # A caption with a word more is a rewording only if the known pages keep their values.
-    is_reworded = is_redesign or (has_new_wording(wanted, column) and not differs)
+    is_reworded = has_new_wording(wanted, column) and not differs
+    is_reworded = is_reworded or (is_redesign and not keeps_its_wording(wanted, column))
     if is_its_caption(wanted, captions, new, is_reworded and not has_changed):
         return Proof.STATED
     is_doubted = has_changed or have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)

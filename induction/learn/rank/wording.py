@@ -23,7 +23,7 @@ from induction.learn.columns.units import PageSet
 from induction.learn.rank.features import copies
 from induction.learn.rank.wanted import Wanted
 from induction.learn.schema.clues import clues_of
-from induction.learn.schema.meanings import Terms, answer, kinds_of_date, terms_of
+from induction.learn.schema.meanings import Terms, answer, kinds_of_date, terms_of, vocabulary
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Element
 from induction.page.tokens import COLONS, CONJUNCTIONS, tokens
@@ -33,6 +33,7 @@ from induction.wrapper.surroundings import (
     NEAR_CHARS,
     OTHER_ROLE,
     is_other_unit,
+    name_for_another_value,
     text_after,
     text_before,
     words_for_another_value,
@@ -42,6 +43,7 @@ from induction.wrapper.values.periods import periods_in
 # So few may all be gone with their fields.
 _FEW_CAPTIONS = 2
 _PREFIX_CHARS = 3
+_INITIALS = re.compile(r"\b[A-Z]{2}\b")
 
 
 def is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
@@ -54,7 +56,11 @@ def is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
     for index, cell in column.sample:
         element, text = cell.nodes[0].holder, column.pages.units[index].text(cell.nodes[0])
         _, value, rest = text.partition(cell.values[0])
-        if witnesses.bare and words_for_another_value(wanted.field, element, value + rest, witnesses.unit):
+        is_named = witnesses.named and name_for_another_value(element.get("class", ""))
+        words = witnesses.bare and words_for_another_value(
+            wanted.field, element, value + rest, witnesses.unit
+        )
+        if is_named or words:
             count += 1
         elif is_as_before:
             after = rest.strip() or text_after(element)
@@ -130,6 +136,7 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
         return True
     if is_anothers_caption(wanted, captions, new):
         return False
+    captions = [own for own in captions if is_redesign or not _has_new_initials(own, old)]
     names, texts = names_of(wanted), [terms_of(own) for own in captions if not _names_two_things(own)]
     # "Ticket price" is the price, but another word for it and a word more make another charge: "Booking fee".
     if kind_of(wanted.samples[0]) == "price":
@@ -140,6 +147,12 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
 def is_anothers_caption(wanted: Wanted, captions: Sequence[str], new: Setting) -> bool:
     """Whether the old pages had it too, for something else. A table's heading is one of the `captions`."""
     return not wanted.other_captions.isdisjoint((new.caption, *map(caption_words, captions)))
+
+
+def _has_new_initials(caption: str, old: Setting) -> bool:
+    """Two letters are mostly an article, but not the capitals in "HQ location" or "US size"."""
+    initials = (word for word in _INITIALS.findall(caption) if word.lower() not in old.caption.split())
+    return not caption.isupper() and any(not have_meaning([terms_of(word)]) for word in initials)
 
 
 def _names_two_things(caption: str) -> bool:
@@ -155,6 +168,12 @@ def are_all_reworded(wanted: Wanted, column: Column, captions: Sequence[str]) ->
 def has_new_wording(wanted: Wanted, column: Column) -> bool:
     """Whether most of the template's captions are gone, and not just the field's."""
     return len(wanted.other_captions) > _FEW_CAPTIONS and _are_gone(wanted.other_captions, column.pages)
+
+
+def keeps_its_wording(wanted: Wanted, column: Column) -> bool:
+    """Whether the template's other captions all stand, so that a new theme does not explain a change."""
+    phrases = (column.pages.outer or column.pages).remembered(template_phrases)
+    return len(wanted.other_captions) >= _FEW_CAPTIONS and wanted.other_captions <= phrases
 
 
 def _are_gone(captions: frozenset[str], pages: PageSet) -> bool:
@@ -242,9 +261,19 @@ def are_synonyms(names: Sequence[Terms], texts: Sequence[Terms], *, loosely: boo
 def says_name(name: Terms, text: Terms, *, loosely: bool = True) -> bool:
     """Whether the text has all of the name and no other word or, `loosely`, none that goes against it."""
     found = answer(name, text)
+    if _is_narrower(name, text):
+        return False
     if loosely:
         return found.covered >= NEARLY_ALL and not found.contrary
     return found.covered >= NEARLY_ALL and not found.extra and not _is_compound_of(name, text)
+
+
+def _is_narrower(name: Terms, text: Terms) -> bool:
+    """Whether it has a word more, for a special kind of the thing: "Lot area" is not the "Area"."""
+    meant = {meaning for term in name for meaning in term.meanings}
+    added = (term for term in text if meant.isdisjoint(term.meanings)) if len(text) > len(name) else ()
+    entries = (vocabulary()[meaning] for term in added for meaning in term.meanings)
+    return any(entry.kind_of in meant and not entry.usual for entry in entries)
 
 
 def _is_compound_of(name: Terms, text: Terms) -> bool:
