@@ -30,6 +30,7 @@ from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
 from induction.learn.tree.vocabulary import Step
+from induction.page.blocks import shown_text
 from induction.page.paths import tag_of
 from induction.page.tags import BLOCK_TAGS, CELL_TAGS
 from induction.page.tokens import COLONS
@@ -95,7 +96,23 @@ class _Aligner:
         for column in self._columns.values():
             if not column.caption:
                 self._give_caption(column)
-        return [column for column in self._columns.values() if not self._strays(column)]
+        columns = self._columns.values()
+        return [column for column in columns if not (self._strays(column) or self._crosses_headings(column))]
+
+    def _crosses_headings(self, column: Column) -> bool:
+        """Whether it slides into the next cell of a table on the pages whose table lacks its own."""
+        if self._pages.outer or column.many or column.node.holder.tag not in CELL_TAGS:
+            return False
+        tables = {}
+        for cell in column.cells.values():
+            element = cell.nodes[0].holder
+            for text, (_, heading) in list(self._captions.headings(element).items())[-1:]:
+                tables[text] = heading
+        for text, heading in tables.items() if len(tables) > 1 else ():
+            beside = (*heading.itersiblings(), *heading.itersiblings(preceding=True))
+            if any(shown_text(other) in tables.keys() - {text} for other in beside):
+                return True
+        return False
 
     def _strays(self, column: Column) -> bool:
         """Whether it leaves its caption for another on some unit, as a position does past a missing row."""
@@ -159,7 +176,12 @@ class _Aligner:
         is_own_row = cell.node.element.getparent() is unit.root
         if headings := self._captions.headings(cell.node.element):
             place = "cell" if is_own_row else "column"
-            self._groups[_Key(place, caption=" ".join(headings).strip(), is_marked=True)][index].append(cell)
+            caption = " ".join(headings).strip()
+            self._groups[_Key(place, caption=caption, is_marked=True)][index].append(cell)
+            beside = None if unit.is_record else self._captions.row_heading(cell.node.element)
+            if beside is not None:
+                caption = f"{caption} {unit.text(Node(beside))}"
+                self._groups[_Key(place, caption=caption, is_marked=True)][index].append(cell)
         elif is_own_row:
             self._groups[_Key((unit.root.index(cell.node.element), len(unit.root)))][index].append(cell)
 

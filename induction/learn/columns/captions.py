@@ -108,6 +108,17 @@ class Captions:
                 found[shown_text(heading)] = (number, heading)
         return found
 
+    def row_heading(self, cell: Element) -> Element | None:
+        """The first cell of the row, if it names the row, and `cell` is one of several under headings."""
+        row = cell.getparent()
+        if row is None or len(row) < 3 or cell is row[0] or not self.headings(cell):
+            return None
+        text, neighbours = shown_text(row[0]), (row.getprevious(), row.getnext())
+        is_alone = all(own is None or own in self.heading_rows(row) for own in neighbours)
+        return (
+            row[0] if not is_alone and may_be_caption(text) and self._pages.is_template_text(text) else None
+        )
+
     def spellings(self, caption: str) -> list[str]:
         """The caption with its singular or plural twins in the sample: "Author:" and "Authors:"."""
         twins = self._by_stem.get((stem(caption), caption.endswith(COLONS)), [])

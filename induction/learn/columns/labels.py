@@ -112,7 +112,10 @@ class _Finder:
         if self._leaves[end - 1].node == Node(value, "tail"):
             return Node(value), Node(value, "tail")
         words = value.getnext()
-        if words is None or words.tag == "a" or self._spans[words][1] != end:
+        if words is None or self._spans[words][1] != end:
+            return None
+        # "Add to cart" stands right behind a price, and does not name it.
+        if words.tag == "a" or next(words.iter("button"), None) is not None:
             return None
         return Node(value), Node(words)
 

@@ -6,13 +6,14 @@ post's own words and little else.
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import accumulate, islice, pairwise
 from math import log1p
 from statistics import fmean
 
 from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
-from induction.learn.columns.nodes import Node
+from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.profile import caption_of, markup_names
 from induction.learn.columns.types import EDITED, SHORT_CHARS, date_span, is_dateline
 from induction.learn.columns.units import PageSet
@@ -41,12 +42,15 @@ _WORDS = {
 }
 _JOINED = re.compile(r"\b(?:join(?:ed| ?date)|regist(?:ered|ration)|member since)\b")
 # A post names others too.
-_OTHER_PERSON = re.compile(r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient", re.IGNORECASE)
+_OTHER_PERSON = re.compile(
+    r"reply(?:ing)? to|quote\b|liked by|thanked|edited by|recipient|\btag(?:s|list)?\b", re.IGNORECASE
+)
 _LATER_EVENT = re.compile(
     r"\W*(?:(?:last |zuletzt )?(?:edited|modified|bearbeitet)|(?:last|latest) (?:reply|post))"
     r"(?: \w{2,3}){0,2}\W*",
     re.IGNORECASE,
 )
+_FEW_CAPTIONS = 3
 _FILED_UNDER = re.compile(r"/(?:tags?|categor(?:y|ies))/", re.IGNORECASE)
 CLUES = {name: re.compile(words, re.IGNORECASE) for name, words in _WORDS.items()}
 # What posters themselves write with. The template's parts are other tags, or have names.
@@ -92,16 +96,22 @@ def is_each_posts_date(features: Features) -> bool:
 
 
 def is_of_later_event(column: Column) -> bool:
-    """Whether on some post it follows "edited" or "Latest reply", as the editor's name and that date do."""
+    return next(later_events(column), None) is not None
+
+
+def later_events(column: Column) -> Iterator[tuple[int, Leaf]]:
+    """The posts on which it follows "edited" or "Latest reply", each with the leaf that says so."""
     for index, spans in column.spans.items():
         leaves, start = column.pages.units[index].leaves, spans[0][0]
-        leads = [leaf.text for leaf in leaves[max(0, start - 2) : start]]
-        if leads and not is_dateline(leads[-1]):
+        leads = [(leaf, leaf.text) for leaf in leaves[max(0, start - 2) : start]]
+        if leads and not is_dateline(leads[-1][1]):
             leads = leads[-1:]
-        leads += (leaf.text.partition(column.cells[index].values[0])[0] for leaf in leaves[start : start + 1])
-        if any(_LATER_EVENT.fullmatch(_without_date(lead)) for lead in leads):
-            return True
-    return False
+        value = column.cells[index].values[0]
+        leads += ((leaf, leaf.text.partition(value)[0]) for leaf in leaves[start : start + 1])
+        for leaf, words in leads:
+            if _LATER_EVENT.fullmatch(_without_date(words)):
+                yield index, leaf
+                break
 
 
 def _without_date(text: str) -> str:
@@ -156,8 +166,8 @@ def _may_be_author(column: Column, features: Features) -> bool:
     if column.fill <= MOST or _OTHER_PERSON.search(" ".join(name_words(words))) or _FILED_UNDER.search(link):
         return False
     # A name may have several words, so one that is counted out of a line is only a part of it.
-    is_part = column.cut.split == " " or "_" in (column.cut.before, column.cut.after)
-    if is_part or column.texts[0].endswith(COLONS):
+    is_part = column.cut.split == " " or not {"_", "@"}.isdisjoint((column.cut.before, column.cut.after))
+    if is_part or _is_a_caption(column):
         return False
     if min(map(len, (column.whole or column).texts)) > 2 * SHORT_CHARS:
         return False
@@ -168,6 +178,15 @@ def _may_be_author(column: Column, features: Features) -> bool:
     is_avatar = (column.node.holder.tag, column.node.place) in (("img", "@alt"), ("a", "@title"))
     is_figure = max(features["holds_date"], features["kind_number"]) >= NEARLY_ALL
     return (column.is_shown or (is_avatar and column.distinct > 1)) and not is_figure
+
+
+def _is_a_caption(column: Column) -> bool:
+    """A mail's "Cc" and "Subject" vary from one to the next, and their colon may stand outside them."""
+    index, _ = column.sample[0]
+    end = column.spans[index][0][1] if index in column.spans else 0
+    has_colon = any(leaf.text.startswith(COLONS) for leaf in column.pages.units[index].leaves[end : end + 1])
+    is_usual = any(map(column.pages.is_template_text, column.texts))
+    return column.texts[0].endswith(COLONS) or (has_colon and is_usual and column.distinct <= _FEW_CAPTIONS)
 
 
 def _link_in(element: Element) -> str:
@@ -181,7 +200,7 @@ def is_free(element: Element) -> bool:
 
 
 def _is_twin(other: Element, element: Element) -> bool:
-    """Some editors give every paragraph a class."""
+    """Some editors give every paragraph a class, and some boards the text on each side of a quotation."""
     return bool(element.get("class")) and (other.tag, other.get("class")) == (
         element.tag,
         element.get("class"),
@@ -249,7 +268,7 @@ def _body_features(column: Column) -> dict[str, float]:
                 "free": is_free(element),
                 "free_beside": element not in unit.rows
                 and (bool(free) or bool((element.tail or "").strip())),
-                "twin_beside": element.tag == "p" and any(_is_twin(own, element) for own in beside),
+                "twin_beside": element.tag in ("p", "span") and any(_is_twin(own, element) for own in beside),
                 "free_inside": bool((element.text or "").strip()) or any(map(is_free, element)),
                 "only_child": parent is not None and unit.spans.get(parent) == (start, end),
             }

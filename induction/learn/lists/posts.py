@@ -24,17 +24,19 @@ from induction.learn.lists.post_features import (
     is_each_posts_date,
     is_of_later_event,
     is_plain_author,
+    later_events,
     post_candidates,
 )
 from induction.learn.lists.post_text import innermost_named, passage_of
 from induction.learn.rank.features import copies
 from induction.learn.rank.model import model
 from induction.learn.rules.containers import container_rule
-from induction.learn.rules.search import MAX_RULES, write_field
+from induction.learn.rules.search import MAX_RULES, profiled, ranked_paths, write_field
 from induction.learn.rules.steps import plain_step
+from induction.learn.rules.xpath import Paths
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.page.model import Document, Element
-from induction.page.paths import class_test, classes_of
+from induction.page.paths import class_test, classes_of, common_ancestor, literal
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.records import Records
 
@@ -103,11 +105,32 @@ def find_byline(records: PageSet) -> tuple[dict[str, Column], tuple[Field, ...]]
         likely = _best(records, role)
         for column in map(_from_its_start, likely) if role == "author" else likely:
             # A quotation may hold a name and a date in the byline's own markup.
-            if field := write_field(role, column, exact=True):
+            if field := _past_later_events(role, column) or write_field(role, column, exact=True):
                 columns[role] = column
                 fields.append(_with_guests(field, column) if role == "author" else field)
                 break
     return columns, tuple(fields)
+
+
+def _past_later_events(role: str, column: Column) -> Field | None:
+    """Where an editor's name and date may stand first, in the author's own markup: the first that is not."""
+    events = dict(later_events(column))
+    plain = {index: key for index, key in column.keys.items() if index not in events}
+    if not events or not plain:
+        return None
+    index, lead = next(iter(events.items()))
+    node = column.cells[index].nodes[0]
+    if node.place:
+        return None
+    levels = [node.element, *node.element.iterancestors()]
+    box = "." + "/.." * levels.index(common_ancestor([lead.node.holder, node.element]))
+    test = f"not(starts-with(normalize-space({box}), {literal(lead.text.split()[0])}))"
+    for path in ranked_paths(Paths(column.pages, index, node, plain=True).direct()):
+        field = Field(role, (column.cut.rule(f"({path.xpath}[{test}])[1]"),))
+        read = Column.read(field, column.pages)
+        if plain.items() <= read.keys.items() and not is_of_later_event(read):
+            return profiled(field, column.pages)
+    return None
 
 
 def _from_its_start(author: Column) -> Column:

@@ -25,6 +25,7 @@ from induction.learn.shares import NEARLY_ALL
 from induction.learn.tree.site_tree import SiteNode
 from induction.page.model import Element
 from induction.page.tokens import fold
+from induction.wrapper.profile import has_digit
 
 # The main list holds much of its pages' own text, so only the heaviest kinds can be it.
 _MAX_KINDS = 30
@@ -173,6 +174,11 @@ def _row_before(element: Element, distance: int) -> Element | None:
 
 def _is_layout(region: Region) -> bool:
     """Whether the elements are the panels of every page, of which one holds its heading or its text."""
+    # A question and the box of all its answers are two panels, and that box has one id on every page.
+    if max(map(len, region.elements.values())) == 2:
+        ids = [own[1].get("id", "") for own in region.elements.values() if len(own) == 2]
+        if len(ids) > 1 and len(set(ids)) == 1 and ids[0] and not has_digit(ids[0]):
+            return True
     if len({len(own) for own in region.elements.values()}) > 1:
         return False
     # Two short threads may be as long as each other, and a question far longer than its answer.

@@ -213,6 +213,8 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
         marks += sorted((token for token in shared if all(token in text for text in texts)), key=_plainness)
     elif len(set(texts)) > 2:
         marks += sorted(set.intersection(*(set(_UNIT_AFTER_NUMBER.findall(text)) for text in texts)))
+    # Of an address's lines, the town's is the one with the comma that it is cut at.
+    marks += [", "] if cut.before == ", " and all(", " in text for text in texts) else []
     marks += (sign for sign in ("www.", "@") if all(sign in text and kind_of(text) for text in texts))
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}

@@ -256,6 +256,7 @@ class Paths:
         for caption in self._nearest_captions():
             yield from self._from_caption(caption)
         yield from self._from_label()
+        yield from self._from_row_heading()
         yield from self._from_icon()
 
     def _from_label(self) -> Iterator[Path]:
@@ -272,6 +273,14 @@ class Paths:
             place = row.index(element) + 1
             path = Path(f"tr[*[{place}][self::{step}]]/following-sibling::*[1]/*[{place}]")
             yield from self._anchored(path.then(self._descents[0][0]), 2)
+
+    def _from_row_heading(self) -> Iterator[Path]:
+        """To a cell of a table that has headings both above and beside its values."""
+        for level, cell in enumerate(self._line[:_MAX_ANCHORS]) if not self._unit.is_record else ():
+            if (heading := self._captions.row_heading(cell)) is not None:
+                row = Path(f"tr[*[1][{says(Node(heading))}]]")
+                for down in self._descent(level + 1)[:2]:
+                    yield from self._anchored(row.then(down), level + 2)
 
     def _from_icon(self) -> Iterator[Path]:
         span = self._unit.span(self._node) if not self._node.is_attribute else None

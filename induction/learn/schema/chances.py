@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from induction.learn.article import name_share
+from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.icons import icon_meanings
@@ -431,8 +432,12 @@ def _is_something_else(column: Column) -> bool:
 
 
 def _is_one_of_rows(column: Column) -> bool:
-    is_in_table = column.node.holder.tag == "td" and not column.pages.outer
-    return is_in_table and column.is_marked and not column.many and column.crowd > _FEW_ROWS
+    """Where some pages' table has just one row, that row is a column too."""
+    if column.node.holder.tag != "td" or column.pages.outer or not column.is_marked or column.many:
+        return False
+    namesakes = (own for own in candidates(column.pages) if own.caption == column.caption)
+    fuller = (own for own in namesakes if own.fill > column.fill and own.overlaps(column))
+    return any(own.crowd > _FEW_ROWS for own in (column, *fuller))
 
 
 def _has_a_rival_in_its_row(column: Column) -> bool:

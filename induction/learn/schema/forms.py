@@ -54,6 +54,7 @@ _BY_IN_TEXT = re.compile(r"(?:Posted |Written )?(?:[Bb]y|BY|Von|Par|Por|Door):? 
 _SCALE = re.compile(r"\d[\d.,]*( ?/| [^\W\d]+)\D{0,12}\d")
 # The colon of `<b>Maker</b>: Ann` stands with the value.
 _CAPTION_IN_TEXT = re.compile(r"[^\d:：]{0,30}[:：](?= )")
+_NOTE_IN_BRACKETS = re.compile(r"\((?:[^\W\d]+:? \d{1,3}|\d{1,3} [^\W\d][^\d()]*)\)")
 _WORD_OR_SIGN = re.compile(r"[^\W\d]{2}|[-–|·•,\[]")
 
 
@@ -147,11 +148,12 @@ def _shared_caption(texts: Sequence[str]) -> str:
 
 
 def _are_dates_among_words(texts: Sequence[str]) -> bool:
-    """Whether each has one date that holds all of its figures, and some have a word or a sign beside that."""
+    """Whether each has one date with all its figures but an age, and some have a word or a sign beside it."""
     rests = []
     for text in texts:
         start, end = date_span(text) or (0, 0)
-        rests.append(f"{text[:start]} {text[end:]}")
+        rest = f"{text[:start]} {text[end:]}"
+        rests.append(rest if date_span(rest) else _NOTE_IN_BRACKETS.sub("note", rest))
     has_date = all(map(date_span, texts))
     return has_date and not any(map(has_digit, rests)) and any(map(_WORD_OR_SIGN.search, rests))
 

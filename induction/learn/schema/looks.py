@@ -19,7 +19,9 @@ from induction.wrapper.values.measures import rival_units, unit_words
 
 _DURATION = re.compile(
     r"P[\dDT]*\d[HM][\dMS]*|\d+:\d\d(?::\d\d)?"
-    r"|.{0,8}\d ?(?:h(?:(?:ou)?rs?|eures?|oras?)?(?![a-z])|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
+    # One part of a line such as "PG - 95 min - Drama".
+    r"|(?!\D+ [-|·•] |.* [-|·•](?: \D|$))"
+    r".{0,8}\d ?(?:h(?:(?:ou)?rs?|eures?|oras?)?(?![a-z])|m\b|std|sec|min|мин|ч\b|分|時間|小时).{0,24}",
     re.IGNORECASE,
 )
 _EMPLOYMENT = re.compile(

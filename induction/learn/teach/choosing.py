@@ -42,7 +42,7 @@ from induction.wrapper.profile import has_digit, is_figure
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
 _SOUGHT_WORD = re.compile(r'contains\(\., "(\w+)"\)')
-_BLIND_COUNT = re.compile(r"\)\[(\d+)\]$")
+_BLIND_COUNT = re.compile(r"\)\[(?:(\d+)|last\(\)(?: - 1)?)\]$")
 _NAME_TAGS = ("a", "b", "strong")
 _TELLING_KINDS = ("price", "phone", "date", "year")
 
@@ -164,17 +164,18 @@ def _is_heading(column: Column) -> bool:
 
 def _counts_its_words(fit: FittingColumn) -> bool:
     cut = fit.column.cut
-    return cut.split == " " and cut.part * cut.through > 0
+    is_name = all(text.istitle() and text.isalpha() for text in fit.column.texts)
+    return cut.split == " " and (cut.part * cut.through > 0 or is_name)
 
 
 def _counts_far(fit: FittingColumn) -> bool:
     """The seventeenth link of a box is another as soon as any of the sixteen before it comes or goes."""
     count = _BLIND_COUNT.search(fit.field.rules[0].xpath)
-    return count is not None and int(count[1]) > SAMPLED_CELLS
+    return count is not None and int(count[1] or 0) > SAMPLED_CELLS
 
 
 def _strays(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
-    """Whether it takes a page's first price, say, and on some page that is far below the examples' place."""
+    """Whether it takes a page's first price, say, and on some page that is far from the examples' place."""
     column = fit.column
     if not _BLIND_COUNT.search(fit.field.rules[0].xpath) or column.pages.outer:
         return False
@@ -182,7 +183,10 @@ def _strays(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
         return True
     offsets = {unit: spans[0][0] - column.pages.headlines[unit] for unit, spans in column.spans.items()}
     known = [offsets[goal.unit] for goal in goals if goal.unit in offsets]
-    return bool(known) and max(offsets.values()) > max(known) + abs(max(known)) + 2 * SAMPLED_CELLS
+    if not known:
+        return False
+    is_above_headline = min(offsets.values()) < 0 < min(known)
+    return is_above_headline or max(offsets.values()) > max(known) + abs(max(known)) + 2 * SAMPLED_CELLS
 
 
 def _leaves_signs(column: Column, goals: Sequence[Goal]) -> bool:
@@ -228,7 +232,9 @@ def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
     )
     # A page's state has `short_title` beside `title`, and they agree until one is needed.
     is_state = bool(rival.cut.json) and not is_declared(rival) and fit.anchor <= AnchorKind.NAME
-    if is_copy or is_state:
+    # A row that is shown can be held against the structured data, and not the other way round.
+    is_shown_too = bool(rival.cut.json) and fit.anchor == AnchorKind.CAPTION and column.keys == rival.keys
+    if is_copy or is_state or is_shown_too:
         return column.is_shown and column.node.holder.tag != "title"
     is_in_sentence = all(any(map(str.isalpha, end)) for end in (rival.cut.after, rival.cut.before))
     return bool(rival.cut.part) or is_in_sentence or fit is best

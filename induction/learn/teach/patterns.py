@@ -31,6 +31,9 @@ def cut_by_form(field: Field, column: Column, examples: Sequence[Goal]) -> Field
     if field.many or not all(map(_has_set_form, values)):
         return None
     kept = {unit: key for unit, key in column.keys.items() if _is_like(column.cells[unit].values[0], values)}
+    # "PG" on every page is no code of two letters: the others are "R" and "PG-13".
+    if values[0].isalpha() and len(set(kept.values())) < 2:
+        return None
     for rules in _options(field.rules, values):
         proposal = replace(field, rules=tuple(dict.fromkeys(rules)))
         if proposal != field and kept.items() <= Column.read(proposal, column.pages).keys.items():
