@@ -15,7 +15,7 @@ from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS
-from induction.learn.columns.types import kind_of
+from induction.learn.columns.types import kind_of, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import is_struck
 from induction.learn.shares import NEARLY_ALL
@@ -57,6 +57,8 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
     caption = _caption(column)
     caption = caption if is_truthful(Witnesses(caption=caption)) else ""
     lead = _lead(field, column, caption)
+    if not caption and is_truthful(inner := Witnesses(caption=_inner_caption(field))):
+        caption = inner.caption
     declared = Witnesses(declared=_declared_twins(field, column), together=True)
     found = replace(
         declared,
@@ -181,6 +183,12 @@ def _caption(column: Column) -> str:
         if count > NEARLY_ALL * len(column.sample):
             return text
     return ""
+
+
+def _inner_caption(field: Field) -> str:
+    """The one that the value is cut from, as in "Salary: £900"."""
+    words = field.rules[0].after.strip()
+    return words if words.endswith(COLONS) and may_be_caption(words) else ""
 
 
 def _declared_twins(field: Field, column: Column) -> tuple[Rule, ...]:

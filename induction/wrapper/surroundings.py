@@ -27,7 +27,7 @@ NEAR_CHARS = 30
 _FORMER_PRICE = re.compile(r"\b(?:was|rrp|msrp|statt|uvp|antes)[ :\xa0]*$", re.IGNORECASE)
 _ROLE_BY = r"\b(?:photo|image|picture|illustrat|video|edit|review|translat|narrat|check|sponsor)\w* by"
 OTHER_ROLE = re.compile(rf"{_ROLE_BY}(?=[ :\xa0]*$)")
-_CREDIT = re.compile(rf"{_ROLE_BY}\b|(?:ph|f)oto?s?[:.]", re.IGNORECASE)
+CREDIT = re.compile(rf"{_ROLE_BY}\b|\b(?:ph|f)oto?s?[:.]", re.IGNORECASE)
 # In a class, these name another amount than the price, a later date than the page's, or no author.
 _OTHER_NAMES = frozenset(
     "rrp msrp uvp shipping delivery postage versand deposit fee instalment installment monthly saving "
@@ -149,7 +149,7 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
         before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
     elif (field.rules[0].only_date or field.rules[0].match) and text:
         before = node_text(element).partition(text)[0].strip() or before
-    if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]) or _CREDIT.match(text):
+    if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]) or CREDIT.match(text):
         return found[0].strip()
     if not (after := after[:NEAR_CHARS]) or (unit and after.startswith(unit)):
         return ""

@@ -10,7 +10,7 @@ from induction.page.paths import literal
 from induction.page.row import Value
 from induction.page.tokens import COLONS
 from induction.wrapper.baseline import Witnesses, checksum
-from induction.wrapper.fields import Field, field_texts, quoted, rule_texts, says_blank
+from induction.wrapper.fields import Field, Rule, field_texts, quoted, rule_texts, says_blank, uncut_texts
 from induction.wrapper.scope import Scope
 from induction.wrapper.surroundings import why_another
 from induction.wrapper.values.sameness import contradicts
@@ -34,13 +34,19 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """For a field with no value: what on the page says that it has one, if anything does."""
     if field.may_be_empty or says_blank(field, scope):
         return ""
-    # An empty cell is the site's own way to say that there is no value.
-    has_cell = any(not (rule.after or rule.json) and scope.has(rule.xpath) for rule in field.rules[:1])
+    has_cell = any(_has_cell(rule, scope) for rule in field.rules[:1])
     if witnesses.caption and not has_cell and _shows(witnesses.caption, scope):
         return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
     if witnesses.together and (declared := declared_texts(witnesses, scope)):
         return f"missing, though the page's structured data has {quoted(declared[0])}"
     return ""
+
+
+def _has_cell(rule: Rule, scope: Scope) -> bool:
+    """An empty cell, or a caption with nothing behind it, is the site's way to say that there is no value."""
+    if rule.json or not scope.has(rule.xpath):
+        return False
+    return not rule.after or any(rule.after in text for text in uncut_texts(rule, scope))
 
 
 def _shows(caption: str, scope: Scope) -> bool:
@@ -52,7 +58,7 @@ def _shows(caption: str, scope: Scope) -> bool:
     for text in scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"):
         if text == caption or (text.startswith(words) and text[len(words) :].lstrip().startswith(COLONS)):
             return True
-    # A caption may lose its colon, but other words than one in bold or in a heading's cell are no caption.
+    # A caption may lose its colon, but the bare word is one only in bold or as a row's heading.
     return words in scope.texts(f"{caption_xpath(caption)}[{_IN_CAPTION_TAG}]")
 
 

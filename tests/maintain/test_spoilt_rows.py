@@ -8,6 +8,8 @@ from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
 from induction.learn.rank.proof import Proof, proof_of
 from induction.learn.rank.wanted import Wanted
+from induction.learn.rank.wording import says_name
+from induction.learn.schema.meanings import terms_of
 from induction.maintain.fills import fill_problems
 from induction.maintain.lineage import Layout
 from induction.output.summary import Summary
@@ -461,3 +463,53 @@ def test_four_pages_of_twenty_four_that_fit_no_template_are_not_healthy():
 
     pages = [error(number) if number % 6 == 0 else stall_page(number) for number in NEW]
     assert is_held(stall_wrapper(taught=True), pages)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name"),
+    [
+        ('"author">', '"author">Photo by ', "author"),
+        ('"author">', '"author">Fot. ', "author"),
+        ('"author"', '"author photographer"', "author"),
+        ('"date"', '"date date--updated"', "date"),
+        ('"date"', '"date published updated"', None),
+        ('"author"', '"author has-credit"', None),
+    ],
+)
+def test_a_class_or_a_credit_that_makes_a_value_another(old, new, name):
+    def changed(number):
+        return Page(bylined(number).body.replace(old.encode(), new.encode()), f"{number}.html")
+
+    typed = [{"author": goods(n)["maker"], "date": goods(n)["listed"]} for n in range(2)]
+    teaching = Teaching(examples=tuple(Example(f"{n}.html", own) for n, own in enumerate(typed)))
+    pages = [bylined(number) for number in OLD]
+    wrapper = induce("stall", pages, teaching=teaching, examples=pages[:2]).wrapper
+    row = Extractor(wrapper)(changed(500))
+    assert [key for key, value in row.fields.items() if value is None] == [name] * bool(name)
+    assert night(wrapper, list(map(changed, NEW))).verdict.needs_person == bool(name)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "has_new_theme"),
+    [("Maker", "UK maker", False), ("Height", "Average height", True), ("Height", "Max. height", True)],
+)
+def test_the_only_caption_that_gains_a_word_names_another_field(old, new, has_new_theme):
+    def page(number):
+        body = stall_page(number, rows=renamed(number, old, new)).body
+        if has_new_theme:
+            body = body.replace(b'class="', b'class="x').replace(b"goods", b"item")
+        return Page(body, f"{number}.html")
+
+    wrapper, pages = stall_wrapper(taught=True), list(map(page, NEW))
+    result = night(wrapper, pages)
+    current = result.candidate if result.verdict.verdict == "repaired" else wrapper
+    assert result.verdict.needs_person
+    assert {Extractor(current)(own).fields.get(old.lower()) for own in pages} == {None}
+
+
+@pytest.mark.parametrize(
+    ("name", "caption", "is_same"),
+    [("Surface", "Surface du terrain", False), ("Area", "Lot area", False), ("Price", "Ticket price", True)],
+)
+def test_a_word_for_a_special_kind_makes_another_caption(name, caption, is_same):
+    assert says_name(terms_of(name), terms_of(caption)) == is_same

@@ -91,13 +91,27 @@ def test_an_optional_field_is_missed_only_if_its_caption_or_declared_value_is_th
     ]
 
 
+def test_a_caption_that_has_lost_its_colon_is_still_on_the_page():
+    def page(number, caption="<b>Height:</b> <i>{}</i>"):
+        line = caption.format(goods(number)["height"]) if number % 3 != 1 or number < 3 else ""
+        rows = {key: value for key, value in rows_of(number).items() if key != "Height"}
+        return stall_page(
+            number, offer=f'<b class="price">{goods(number)["price"]}</b></p><p>{line}', rows=rows
+        )
+
+    row = row_of(page(50, "<b>Height</b> {}"), page)
+    assert row.problems == ['height: missing, though its caption "Height:" is on the page']
+
+
 def test_a_link_with_a_captions_words_is_no_caption():
     tagged = f'{story(53)}<p><a href="/tags/height">Height</a></p>'
     page = stall_page(53, offer="", rows={"Maker": goods(53)["maker"]}, body=tagged)
     assert row_of(page, with_optional_parts).problems == []
 
 
-@pytest.mark.parametrize("slip", ["undefined", "0001-01-01 00:00:00 +0000 UTC"])
+@pytest.mark.parametrize(
+    "slip", ["undefined", "0001-01-01 00:00:00 +0000 UTC", "{{ item.maker }}", "${maker}", "%s"]
+)
 def test_what_a_broken_script_writes_is_no_value(slip):
     row = row_of(stall_page(50, rows=rows_of(50) | {"Maker": slip}))
     assert (row.status, row.fields["maker"]) == ("partial", None)
@@ -197,6 +211,7 @@ def long_read(number, paragraphs=4, ending=""):
         (2, '<div class="paywall"></div>', "partial"),
         (2, "<form></form>", "ok"),
         (2, "<div><h3>Keep reading with a free account</h3></div>", "partial"),
+        (2, "<div>Dalsza część tylko dla prenumeratorów.</div>", "partial"),
         (2, '<p>See <a href="/on-the-paywall/">our report</a> too.</p>', "ok"),
         (6, '<div class="paywall"></div>', "ok"),
         (1, "", "ok"),
@@ -219,6 +234,8 @@ def advert(number, banner="", more=""):
     [
         ({}, "ok"),
         ({"banner": "<div>This job has expired.</div>"}, "partial"),
+        ({"banner": "<div>Annonce expirée</div>"}, "partial"),
+        ({"banner": "<div>This property has been sold.</div>"}, "partial"),
         ({"banner": '<div class="job-expired">Haku on päättynyt.</div>'}, "partial"),
         ({"banner": '<aside><p class="job-expired">Cook: this job has expired</p></aside>'}, "ok"),
         ({"banner": '<p><a href="/tell">Job no longer available? Tell us</a></p>'}, "ok"),

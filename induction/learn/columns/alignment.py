@@ -181,7 +181,7 @@ class _Aligner:
             beside = None if unit.is_record else self._captions.row_heading(cell.node.element)
             if beside is not None:
                 caption = f"{caption} {unit.text(Node(beside))}"
-                self._groups[_Key(place, caption=caption, is_marked=True)][index].append(cell)
+                self._groups[_Key("cell", caption=caption, is_marked=True)][index].append(cell)
         elif is_own_row:
             self._groups[_Key((unit.root.index(cell.node.element), len(unit.root)))][index].append(cell)
 

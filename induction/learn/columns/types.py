@@ -131,6 +131,6 @@ def is_placeholder(text: str) -> bool:
 
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def may_be_caption(text: str) -> bool:
-    if len(text) > SHORT_CHARS or text[0].isdigit() or not any(map(str.isalpha, text)):
+    if len(text) > SHORT_CHARS or text[:1].isdigit() or not any(map(str.isalpha, text)):
         return False
     return not (is_placeholder(text) or kind_of(text) or PRICE.search(text))

@@ -30,6 +30,7 @@ from induction.page.tokens import COLONS, CONJUNCTIONS, tokens
 from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.profile import has_digit
 from induction.wrapper.surroundings import (
+    CREDIT,
     NEAR_CHARS,
     OTHER_ROLE,
     is_other_unit,
@@ -55,17 +56,25 @@ def is_called_another(wanted: Wanted, column: Column, new: Setting) -> bool:
     is_as_before = not (are_renamed(wanted.trace.setting, new) or has_new_wording(wanted, column))
     for index, cell in column.sample:
         element, text = cell.nodes[0].holder, column.pages.units[index].text(cell.nodes[0])
-        _, value, rest = text.partition(cell.values[0])
-        is_named = witnesses.named and name_for_another_value(element.get("class", ""))
+        lead, value, rest = text.partition(cell.values[0])
         words = witnesses.bare and words_for_another_value(
             wanted.field, element, value + rest, witnesses.unit
         )
-        if is_named or words:
+        is_credit = witnesses.bare and CREDIT.search(lead)
+        if words or is_credit or (witnesses.named and _has_another_class(column, index)):
             count += 1
         elif is_as_before:
             after = rest.strip() or text_after(element)
             count += _is_other_unit(witnesses.unit, after) or _is_narrowed(witnesses.lead, element)
     return count > MOST * len(column.sample)
+
+
+def _has_another_class(column: Column, index: int) -> bool:
+    """The column may be cut from a box around the element that has it."""
+    value, spans = column.cells[index].values[0], column.spans.get(index, [(0, 0)])
+    leaves = column.pages.units[index].leaves[slice(*spans[0])]
+    holders = [column.cells[index].nodes[0].holder, *(own.node.holder for own in leaves if value in own.text)]
+    return any(name_for_another_value(holder.get("class", "")) for holder in holders)
 
 
 def is_its_unit(wanted: Wanted, words: str) -> bool:

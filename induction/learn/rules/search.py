@@ -207,14 +207,16 @@ def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
     if max(map(len, texts)) > LINE_CHARS:
         return []
     marks = [text for text in (cut.after, cut.before) if any(map(str.isalpha, text))]
+    # Of an address's lines, the town's is the one with the comma that it is cut at.
+    is_at_comma = cut.before.strip() == "," or (cut.split.strip() == "," and cut.part)
+    if is_at_comma and all("," in text for text in texts):
+        marks.append(",")
     # The words of a single text are its own, but a figure's unit is not.
     if all(map(is_figure, texts)) or (len(set(texts)) > 2 and max(map(len, texts)) <= SHORT_CHARS // 3):
         shared = shared_tokens([*texts, *texts]).difference(calendar_words(texts[0]))
         marks += sorted((token for token in shared if all(token in text for text in texts)), key=_plainness)
     elif len(set(texts)) > 2:
         marks += sorted(set.intersection(*(set(_UNIT_AFTER_NUMBER.findall(text)) for text in texts)))
-    # Of an address's lines, the town's is the one with the comma that it is cut at.
-    marks += [", "] if cut.before == ", " and all(", " in text for text in texts) else []
     marks += (sign for sign in ("www.", "@") if all(sign in text and kind_of(text) for text in texts))
     tests = [f"contains(., {literal(mark)})" for mark in marks[:2]]
     patterns = {re.sub(r"[0-9]", "9", normalize_space(text)) for text in texts}

@@ -436,8 +436,8 @@ def _is_one_of_rows(column: Column) -> bool:
     if column.node.holder.tag != "td" or column.pages.outer or not column.is_marked or column.many:
         return False
     namesakes = (own for own in candidates(column.pages) if own.caption == column.caption)
-    fuller = (own for own in namesakes if own.fill > column.fill and own.overlaps(column))
-    return any(own.crowd > _FEW_ROWS for own in (column, *fuller))
+    lists = (own for own in namesakes if own.many and column.overlaps(own))
+    return column.crowd > _FEW_ROWS or any(len(own.values) > _FEW_ROWS * len(own.cells) for own in lists)
 
 
 def _has_a_rival_in_its_row(column: Column) -> bool:

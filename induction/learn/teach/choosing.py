@@ -82,6 +82,9 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         ranking.sort(key=lambda fit: fit.column.cut.trim)
     if ranking[0].column.cut.json:
         ranking.sort(key=lambda fit: not fit.column.cut.json.endswith(f".{name}"))
+        # A row that is shown can be held against the structured data, and not the other way round.
+        declared = ranking[0].column.keys
+        ranking.sort(key=lambda fit: fit.anchor != AnchorKind.CAPTION or fit.column.keys != declared)
     # Two rows may have the same values on every example, as a dish's two times often do.
     if captions_in(ranking[0].field.rules[0].xpath):
         weakest = ranking[0].anchor
@@ -103,7 +106,7 @@ def _surest_count(best: FittingColumn, ranking: Sequence[FittingColumn]) -> Fitt
         shared = ours.keys.keys() & theirs.keys.keys()
         disputed = [unit for unit in shared if ours.keys[unit] != theirs.keys[unit]]
         agreed = [ours.cells[unit].values[0] for unit in shared.difference(disputed)]
-        if not disputed or not ours.overlaps(theirs):
+        if not disputed or not ours.overlaps(theirs) or _counts_its_words(rival) > _counts_its_words(best):
             continue
         lead = _familiarity(ours, disputed, agreed) - _familiarity(theirs, disputed, agreed)
         if lead < -SOME:
@@ -232,9 +235,7 @@ def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
     )
     # A page's state has `short_title` beside `title`, and they agree until one is needed.
     is_state = bool(rival.cut.json) and not is_declared(rival) and fit.anchor <= AnchorKind.NAME
-    # A row that is shown can be held against the structured data, and not the other way round.
-    is_shown_too = bool(rival.cut.json) and fit.anchor == AnchorKind.CAPTION and column.keys == rival.keys
-    if is_copy or is_state or is_shown_too:
+    if is_copy or is_state:
         return column.is_shown and column.node.holder.tag != "title"
     is_in_sentence = all(any(map(str.isalpha, end)) for end in (rival.cut.after, rival.cut.before))
     return bool(rival.cut.part) or is_in_sentence or fit is best

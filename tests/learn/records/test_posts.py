@@ -413,3 +413,44 @@ def test_a_date_whose_class_says_that_the_author_joined_is_not_the_posts():
     board = replace(BOARDS["drupal"], post=post, first="")
     records, _ = read(learn_board(board), thread(board, 70, 4)[0])
     assert [record["date"] for record in records] == [None] * 4
+
+
+def test_an_editor_who_signs_before_the_author_is_not_the_author():
+    sign = (
+        '<td class="sign"><div class="info"><div class="when">{} <span class="time">{}</span></div>'
+        '<div class="user-details">{}</div></div></td>'
+    )
+    editor = sign.format("edited", "{later}", '<a href="/member.php?u=99">Tidy Ted</a>')
+    signs = f"<table><tr>{{edit}}{sign.format('answered', '{date}', '{who}')}</tr></table>"
+    assert_read_exactly(
+        Board(f'<div class="answer"><div class="words">{{text}}</div>{signs}</div>', edit=editor)
+    )
+
+
+def test_a_mails_author_is_neither_a_part_of_the_address_nor_a_caption():
+    post = (
+        '<ul><li><em>From</em>: {name} &lt;<a href="mailto:x">u{uid}@example.org</a>&gt;</li>{edit}'
+        "<li><em>Subject</em>: {subject}</li><li><em>Date</em>: {date}</li></ul><pre>{text}</pre><hr>"
+    )
+    board = Board(post, edit="<li><em>Cc</em>: list@example.org</li>")
+    page, posts = thread(board, 70, 5)
+    records, _ = read(learn_board(board, (9, 8, 7)), page)
+    assert [own["author"] for own in records] == [own["author"] for own in posts]
+
+
+def test_a_text_that_a_quotation_parts_in_two_is_whole():
+    def with_quotations(page):
+        for number, body in enumerate(page.body.xpath('//span[@class="postbody"]')):
+            if number % 3 == 1:
+                body.addprevious(etree.fromstring(f'<span class="postbody">As {word(number)} says</span>'))
+                body.addprevious(
+                    etree.fromstring(f'<table><tr><td class="quote">{word(body.text)}</td></tr></table>')
+                )
+        return page
+
+    board = BOARDS["phpbb2"]
+    layouts = learn([with_quotations(thread(board, seed, size)[0]) for seed, size in enumerate((9, 8))])
+    page, posts = thread(board, 70, 5)
+    text = read(layouts, with_quotations(page))[0][1]["text"]
+    assert text.startswith(f"As {word(1)} says\n")
+    assert text.endswith(posts[1]["text"])
