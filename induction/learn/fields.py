@@ -46,7 +46,6 @@ MAX_FIELDS = 40
 # Past this many, only captioned rows are added.
 _USUAL_FIELDS = 32
 _MAX_NAMESAKES = 3
-_MAX_CELLS = 4
 _FEW_LINKS = 3
 _ICON_PIXELS = 60
 
@@ -165,9 +164,6 @@ def _is_price_box(column: Column) -> bool:
 def _is_surplus(own: Ranked, chosen: Selection) -> bool:
     """Whether it is one more wording of the title, or one more date or price that no caption tells apart."""
     column = own.column
-    # A table with headings on two sides may have more cells than a row has room for.
-    if column.is_headed and sum(other.is_headed for other in chosen.columns.values()) >= _MAX_CELLS:
-        return True
     if is_detail(column, own.features) or column.whole in chosen.columns.values():
         return False
     title, text = chosen.taken[:2]

@@ -176,12 +176,7 @@ class _Aligner:
         is_own_row = cell.node.element.getparent() is unit.root
         if headings := self._captions.headings(cell.node.element):
             place = "cell" if is_own_row else "column"
-            caption = " ".join(headings).strip()
-            self._groups[_Key(place, caption=caption, is_marked=True)][index].append(cell)
-            beside = None if unit.is_record else self._captions.row_heading(cell.node.element)
-            if beside is not None:
-                caption = f"{caption} {unit.text(Node(beside))}"
-                self._groups[_Key("cell", caption=caption, is_marked=True)][index].append(cell)
+            self._groups[_Key(place, caption=" ".join(headings).strip(), is_marked=True)][index].append(cell)
         elif is_own_row:
             self._groups[_Key((unit.root.index(cell.node.element), len(unit.root)))][index].append(cell)
 

@@ -42,7 +42,7 @@ class Column:
     is_labelled: bool = False
     """Whether those words are at least a heading above it, or stand on its own line."""
     is_headed: bool = False
-    """Whether it is a table's column under its heading or, on a page, one cell between two headings."""
+    """Whether it is a table's column, whole, under its heading."""
     crowd: float = 1
     """How many nodes like its own a unit has. Many mean a list of teasers or comments."""
     position: int = 0

@@ -173,9 +173,6 @@ def meaning_of(name: str) -> Meaning:
     if not known:
         # `founded`, `sold_on` and `seen_at` say when something was done.
         return Meaning(look="date" if _DONE_AT.search(name) else "")
-    # A `state_tuition` or a `city_population` is no name, as a state and a city are.
-    if not terms[-1].meanings and terms[-1].is_telling and known[-1].look in ("words", "name"):
-        return msgspec.structs.replace(known[-1], look="", place="", typical="")
     # The title of something else, as in `court_title`, is not the page's headline.
     is_own = all(own.place in ("headline", "subject") for own in known) and len(known) == len(terms)
     is_qualified = known[-1].place in ("headline", "subject") and not is_own

@@ -29,11 +29,6 @@ def test_a_cell_is_taught_by_the_headings_above_it_and_beside_it():
     assert [extract(page(n, costs(n))).fields["away"] for n in (40, 41)] == ["$60,300", "$61,300"]
 
 
-def test_a_cell_is_found_by_both_of_its_headings():
-    extract = named(pages(costs), "in_state_tuition", "out_of_state_tuition")
-    assert list(extract(page(40, costs(40))).fields.values()) == ["$45,100", "$60,300"]
-
-
 def test_a_cell_that_a_table_lacks_is_not_its_neighbour():
     def body(number):
         cells = {"Type": word(number % 3), "Acceptance rate": f"{number + 10}%"}
