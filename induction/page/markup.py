@@ -49,6 +49,7 @@ _TEX = re.compile(
 _OPENS_MARKUP = re.compile(r"<(?=\S)|\](?=[(\[:])")
 # Markdown cannot end an emphasis and start one like it inside a word.
 _SEAM = re.compile(r"</(b|strong|i|em)><\1>")
+_MAY_END_ADDRESS = re.compile(r"[\s<>()]")
 _BALANCED = re.compile(r"(?:[^()]|\([^()]*\))*")
 
 
@@ -158,7 +159,11 @@ class _Writer:
         tag = tag_of(element)
         if tag == "pre":
             return f"<pre{_language_class(element)}>", "</pre>"
-        if is_unended_line(element) and next(element.iterancestors("pre"), None) is not None:
+        if (
+            tag == "span"
+            and is_unended_line(element)
+            and next(element.iterancestors("pre"), None) is not None
+        ):
             return "", "\n"
         if tag not in _KEPT_TAGS or (element is root and tag in _TABLE_PARTS):
             return ("<div>", "</div>") if tag in BLOCK_TAGS else ("", "")
@@ -221,6 +226,8 @@ def _holders(slots: set[Slot]) -> set[Element]:
 
 def destination(address: str) -> str:
     """Markdown ends an address at a space, or at a bracket that closes nothing."""
+    if not _MAY_END_ADDRESS.search(address):
+        return address
     ends = r"[\s<>]" if _BALANCED.fullmatch(address) else r"[\s<>()]"
     return re.sub(ends, lambda char: quote(char[0]), address)
 

@@ -180,7 +180,7 @@ def _close_drawings(body: Element, markup: bytes) -> None:
     """A browser ends an unclosed `svg` or `math` at the first HTML tag; libxml2 puts the rest inside it."""
     for tag in ("svg", "math"):
         drawings = list(body.iter(tag))
-        if not drawings or len(drawings) <= markup.count(f"</{tag}>".encode()):
+        if not drawings or len(drawings) <= markup.count(f"</{tag}".encode()):
             continue
         for drawing in reversed(drawings):
             for element in drawing.iter(_HTML_TAGS):
