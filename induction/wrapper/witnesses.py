@@ -46,7 +46,10 @@ def _has_cell(rule: Rule, scope: Scope) -> bool:
     """An empty cell, or a caption with nothing behind it, is the site's way to say that there is no value."""
     if rule.json or not scope.has(rule.xpath):
         return False
-    return not rule.after or any(rule.after in text for text in uncut_texts(rule, scope))
+    if not rule.after:
+        return True
+    rests = [text.partition(rule.after)[2].strip() for text in uncut_texts(rule, scope) if rule.after in text]
+    return any(not rest or (rule.before and rest.startswith(rule.before.strip())) for rest in rests)
 
 
 def _shows(caption: str, scope: Scope) -> bool:

@@ -205,20 +205,32 @@ def test_items_that_look_alike_and_are_missed_are_shown(visit):
     expect(user.tab.locator(".box.missed")).to_have_count(3)
 
 
-def test_a_schemas_columns_are_confirmed_or_swapped_with_one_click_each(visit, run):
+def test_a_schemas_column_is_confirmed_with_one_click(visit, run):
     user = visit("bookshop", schema=read_schema("product"))
     book = BOOKS["0001.html"]
     user.press(f"Confirm {book.fields['isbn']} as gtin")
     prices = user.tab.locator('.entry[data-field="price"] .options button')
     assert prices.all_inner_texts() == [book.fields["price"][1:]]  # None is a teaser's.
-    descriptions = user.tab.locator('.entry[data-field="description"] .options button')
-    taken, swapped = descriptions.first.inner_text(), descriptions.last.inner_text()
-    user.click(descriptions.last)
     user.save()
     fields = rows_by_name(run("apply", "bookshop"))["0001.html"]["fields"]
-    assert (fields["name"], fields["description"].split()) == (book.title, swapped.split())
-    assert (fields["currency"], fields["gtin"]) == ("GBP", book.fields["isbn"])
-    assert (swapped != taken, user.clicks) == (True, 4)
+    assert (fields["name"], fields["currency"], fields["gtin"]) == (book.title, "GBP", book.fields["isbn"])
+    assert user.clicks == 3
+
+
+def test_a_schemas_column_is_swapped_with_one_click(visit, run):
+    def with_two_makers(number):
+        rows = {"Brand": goods(number)["maker"], "Manufacturer": goods(number + 50)["maker"]}
+        return stall_page(number, rows=rows).body.decode()
+
+    write_site("stall", map(with_two_makers, range(8)))
+    user = visit("stall", schema=read_schema("product"))
+    options = user.tab.locator('.entry[data-field="brand"] .options button')
+    expect(options).to_have_count(2)
+    swapped = options.last.inner_text()
+    user.click(options.last)
+    user.save()
+    assert rows_by_name(run("apply", "stall"))["0.html"]["fields"]["brand"] == swapped
+    assert user.clicks == 3
 
 
 def test_a_value_in_embedded_json_is_picked_in_the_tree(visit, run):

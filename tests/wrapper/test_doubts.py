@@ -101,6 +101,7 @@ def test_a_caption_that_has_lost_its_colon_is_still_on_the_page():
 
     row = row_of(page(50, "<b>Height</b> {}"), page)
     assert row.problems == ['height: missing, though its caption "Height:" is on the page']
+    assert row_of(page(50, "<b>Height:</b> <i></i>"), page).problems == []
 
 
 def test_a_link_with_a_captions_words_is_no_caption():
