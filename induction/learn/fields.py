@@ -34,6 +34,7 @@ from induction.learn.rank.ranking import (
     ranked,
 )
 from induction.learn.rank.selection import Selection
+from induction.learn.rules.sales import ready_for_a_sale
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
@@ -70,7 +71,7 @@ def discover_fields(
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
     for name, column in chosen.columns.items():
-        field = _with_expectations(chosen.fields[name], column)
+        field = _with_expectations(ready_for_a_sale(chosen.fields[name], pages), column)
         # People come to a story for its text and its byline. A row that has a whole line can spare its parts.
         is_minor = (is_story or column.whole in chosen.columns.values()) and name not in BYLINE
         chosen.fields[name] = replace(field, minor=True) if is_minor else field

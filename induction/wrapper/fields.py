@@ -266,7 +266,9 @@ def cut_text(rule: Rule, text: str) -> list[str]:
     if rule.after:
         text = text.partition(rule.after)[2]
     if rule.before:
-        text = text.partition(rule.before)[0]
+        # Where the value is missing, so is the space after it.
+        is_missing = rule.before not in text and f" {text}".startswith(rule.before)
+        text = "" if is_missing else text.partition(rule.before)[0]
     if rule.only_date:
         # Its patterns are slow to compile, and few wrappers need them.
         from induction.wrapper.values.date_spans import TIME, date_spans

@@ -21,6 +21,7 @@ FREE_WORDS = frozenset("free gratis kostenlos gratuit gratuito grátis бесп�
 """A price, though it has no digit."""
 _DIGIT = re.compile(r"\d")
 _CAPTION = re.compile(r"[^\W\d][^\d:：]{1,30}[:：]\s")
+_DIVIDER = re.compile(r" [|·•]")
 _NUMBER = re.compile(r"\w*\d(?:[.,]\d|\w)*")
 _WORDS = re.compile(r"[^\W\d](?:[.'’&-]* ?[^\W\d])*\.?")
 
@@ -68,6 +69,8 @@ class Profile(Stored, frozen=True):
             raise ValueError("no digit, where every sampled value had one")
         if "digits" in firm and _CAPTION.match(text) and not any(":" in shape for shape in self.shapes):
             raise ValueError("it starts with a caption, which no sampled value did")
+        if "digits" in firm and _DIVIDER.search(text) and not _DIVIDER.search("".join(self.shapes)):
+            raise ValueError("it has a second part, which no sampled value had")
         if firm and text.endswith(COLONS) and self._is_stray_caption(text):
             raise ValueError("it is a caption, which no sampled value was")
         if "words" in firm and is_figure(text):

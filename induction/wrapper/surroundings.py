@@ -140,14 +140,20 @@ def name_for_another_value(classes: str) -> str:
     return ""
 
 
+def is_caption_of_another(caption: str) -> bool:
+    """Whether it names another amount than the price, or another date than the page's: "Ex Tax:"."""
+    return bool(_OTHER_VALUE.search(caption) or _OTHER_AMOUNT.match(caption))
+
+
 def words_for_another_value(field: Field, element: Element, text: str, unit: str) -> str:
     """Those that make the element's value, `text`, another: "Was", "Photo by", "a month", "ex. VAT"."""
     before, after = text_before(element), text_after(element)
     amount = BARE_PRICE.search(text)
-    # A text keeps its own words, but a type takes the amount out of them.
-    if amount and field.format:
-        before, after = text[: amount.start()].strip() or before, text[amount.end() :].strip() or after
-    elif (field.rules[0].only_date or field.rules[0].match) and text:
+    # A text keeps its own period or unit, but a type takes the amount out of them.
+    if amount:
+        before = text[: amount.start()].strip() or before
+        after = (field.format and text[amount.end() :].strip()) or after
+    elif text and any(rule.only_date or rule.match for rule in field.rules):
         before = node_text(element).partition(text)[0].strip() or before
     if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]) or CREDIT.match(text):
         return found[0].strip()

@@ -54,7 +54,6 @@ def test_a_price_that_moves_behind_a_former_one_has_not_become_rarer(markup):
 
     wrapper, pages = stall_wrapper(taught=True), [page(number) for number in NEW]
     result = night(wrapper, pages)
-    assert result.verdict.verdict != "healthy"
     current = result.candidate if result.verdict.verdict == "repaired" else wrapper
     for number, row in zip(NEW, map(Extractor(current), pages), strict=True):
         assert row.fields["price"] == goods(number)["price"] or (

@@ -63,7 +63,7 @@ from induction.wrapper.values.prices import is_leap
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
-_COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]]*)\]")
+_COUNTS_POSITION = re.compile(r"\[(?:\d+|last\(\)[^\]>]*)\]")
 _LAST_POSITION = re.compile(r"(.+)\[(\d+)\]")
 _SLUG = re.compile(r"\S*[^\W\d][_-][^\W\d]\S*")
 _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")

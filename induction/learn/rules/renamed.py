@@ -23,20 +23,20 @@ _NAMED_STEP = re.compile(r'(?P<tag>[\w*-]+)\[(?:(?P<id>@id="[^"]+")|has-class\("
 
 def renamed_fields(old: Field, column: Column, index: int) -> Iterator[Field]:
     """Copies of the field, with names from around the column's cell in unit `index`, that read that cell."""
-    if len(old.rules) != 1:
+    if not old.rules:
         return
-    rule, unit, cell = old.rules[0], column.pages.units[index], column.cells[index]
+    unit, cell = column.pages.units[index], column.cells[index]
     holder = cell.nodes[0].holder
     line = [holder, *holder.iterancestors()]
     gone = {}
-    for step in _NAMED_STEP.finditer(rule.xpath):
+    for step in _NAMED_STEP.finditer(old.rules[0].xpath):
         if not _count(unit, step[0]):
             gone[step[0]] = _successors(step, line, unit)
     for steps in islice(product(*gone.values()), MAX_TRIES) if gone else ():
-        xpath = rule.xpath
+        rules = old.rules
         for before, after in zip(gone, steps, strict=True):
-            xpath = xpath.replace(before, after)
-        field = replace(old, rules=(replace(rule, xpath=xpath),))
+            rules = tuple(replace(rule, xpath=rule.xpath.replace(before, after)) for rule in rules)
+        field = replace(old, rules=rules)
         if tuple(texts_of(field, unit.scope)) == cell.values:
             yield field
 

@@ -86,7 +86,7 @@ class Paths:
         """Step by step, and by counting."""
         # The first value behind a caption is surer than the first with some class, though longer to write.
         captioned = [path._replace(length=1) for path in self._nth(self.by_caption)]
-        return [*self._by_descent(), *self._nth(list(self._by_name())), *captioned]
+        return [*self._by_descent(), *self._nth(list(self._by_name())), *captioned, *self._first_link()]
 
     def whole_line(self) -> list[Path]:
         """To the run of nodes from here to the end of the line, after a caption."""
@@ -240,6 +240,14 @@ class Paths:
                 yield from numbered(
                     path._replace(xpath=f"({path.xpath})"), before, len(selected) - before - 1
                 )[1:]
+
+    def _first_link(self) -> Iterator[Path]:
+        """The first of a box's links that stand in the same tag, as its bold ones do."""
+        if self._line[0].tag != "a" or len(self._line) < 3 or self._line[1].tag in BLOCK_TAGS:
+            return
+        link = Path(f"{bare_step(self._line[1]).xpath}/a", AnchorKind.STRUCTURE, 2).then(self._descents[0][0])
+        paths = [self._search(anchor.then(link, "//")) for _, anchor in self._anchors(2)]
+        yield from (path for path in self._nth(paths) if path.xpath.endswith(")[1]"))
 
     def _row(self) -> Path:
         """From the record's element to the row that the node is in. It stops at the next record."""

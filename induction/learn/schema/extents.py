@@ -57,6 +57,8 @@ def has_another_extent(request: Request, row: Features, own: Ranked) -> bool:
         return True
     if (meaning.look == "prose" and _is_not_the_text(request, row, own)) or _runs_links_together(column):
         return True
+    if _splits_a_link(column) or _nests_its_items(column):
+        return True
     if _lists_the_headline(column) or (meaning.place == "breadcrumb" and _is_whole_trail(column)):
         return True
     if meaning.place not in ("headline", "subject") and _holds_the_headline(column):
@@ -142,6 +144,28 @@ def _runs_links_together(column: Column) -> bool:
         glued = [(a, b) for a, b in pairwise(leaves) if not b.gap and _are_items(a, b)]
         found.append(any(a.text[-1].isalpha() and b.text[0].isupper() for a, b in glued))
     return fmean(found) > MOST
+
+
+def _splits_a_link(column: Column) -> bool:
+    """Whether it takes the one link "Lee, Ann" for a list of two."""
+    if not (column.many and column.cut.split):
+        return False
+    for index, spans in column.spans.items():
+        leaves = column.pages.units[index].leaves[slice(*spans[0])]
+        if any(leaf.in_link and column.cut.split in leaf.text for leaf in leaves):
+            return True
+    return False
+
+
+def _nests_its_items(column: Column) -> bool:
+    """Whether it lists a group of steps, and then each of them again."""
+    if not (column.many and column.is_shown) or column.whole:
+        return False
+    count = 0
+    for _, cell in column.sample:
+        elements = {node.element for node in cell.nodes if not node.place}
+        count += any(not elements.isdisjoint(element.iterancestors()) for element in elements)
+    return count > MOST * len(column.sample)
 
 
 def _are_items(a: Leaf, b: Leaf) -> bool:

@@ -16,18 +16,19 @@ from itertools import islice
 from induction.learn.article import name_share
 from induction.learn.columns.candidates import candidates, cut_column
 from induction.learn.columns.captions import captions_of
-from induction.learn.columns.column import SAMPLED_CELLS, Column
+from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.types import KINDS, date_span, kind_of
 from induction.learn.lists.members import link_of
 from induction.learn.rank.assign import Match
-from induction.learn.rank.features import column_features
+from induction.learn.rank.features import column_features, is_declared
 from induction.learn.rank.ranking import is_aside
 from induction.learn.schema.clues import YEAR, clues_of, twins_of
 from induction.learn.schema.looks import exact_share, has_unit, look_share, typical_share
 from induction.learn.schema.meanings import terms_of
 from induction.learn.schema.request import Request
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+from induction.page.tags import HEADING_TAGS
 from induction.page.tokens import tokens
 from induction.wrapper.formats import NUMBER_TYPES
 from induction.wrapper.profile import has_digit
@@ -38,9 +39,6 @@ from induction.wrapper.values.ranges import end_of
 # With fewer distinct values, words that all have may be their own.
 _PROOF_OF_TEMPLATE = 4
 _PREPOSITIONS = frozenset("at by in from bei von chez par à en por".split())
-_HOME = frozenset(
-    "home homepage start startseite accueil inicio início главная 首页 首頁 ホーム トップ 홈".split()
-)
 # What parts a headline from its maker, as in "Echo Park by Ann Lee" and "Clerk job at Acme".
 _BEFORE_MAKER = frozenset({"by", "at", "job", "job at"})
 _KINDS_OF_PAGE = frozenset(
@@ -206,15 +204,22 @@ def _forms(
         yield from (own.column for own in offers if _adds_the_town(own.column, column))
     if not column.is_shown:
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
+        yield from (own.column for own in offers if _is_its_row(request, own.column, column))
     elif column.many:
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         yield from sorted((own for own in rivals if _extends(own, column)), key=_size, reverse=True)[:1]
         yield from (own for own in rivals if own.many and _is_unnumbered(own, column))
-        yield from (own for own in rivals if _has_items_of(own, column))
+        yield from (own for own in rivals if _has_whole_items(own, column))
+        inner = [own.column for own in offers if _has_items_of(own.column, column)]
+        yield from sorted(inner, key=lambda own: (not own.is_shown, _is_numbered(own)))
+        if _lists_groups(column):
+            return
     elif column.whole:
         yield from (own.column for own in offers if _is_better_whole(request, own.column, column))
         yield from (own.column for own in offers if _is_bare_count(request, own.column, column))
     else:
+        if request.meaning.place == "headline":
+            yield from (own.column for own in offers if _is_bare_headline(own.column, column))
         rivals = [own.column for own in offers if own.chance > MOST * match.chance]
         yield from (own for own in rivals if _is_plainer_row(request, own, column))
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
@@ -236,8 +241,6 @@ def _right_extent(request: Request, match: Match, offers: Sequence[Match]) -> Co
         rivals = [own.column for own in offers if own.chance > SOME * match.chance]
         starts = (own for own in rivals if _is_start_of(own, column))
         column = max(starts, key=_size, default=column)
-    if column.many and request.meaning.place == "breadcrumb" and _starts_at_home(column):
-        column = next((own.column for own in offers if _is_rest_of(own.column, column)), column)
     if request.meaning.look == "duration" or request.meaning.unit:
         measures = (own.column for own in offers if own.chance >= match.chance)
         column = next((own for own in measures if _adds_its_unit(request, own, column)), column)
@@ -295,17 +298,6 @@ def _is_start_of(items: Column, longer: Column) -> bool:
     return starts > NEARLY_ALL * len(items.cells)
 
 
-def _starts_at_home(trail: Column) -> bool:
-    return all(cell.values[0].casefold() in _HOME for _, cell in trail.sample)
-
-
-def _is_rest_of(rest: Column, trail: Column) -> bool:
-    return all(
-        (rest.cells[index].values if index in rest.cells else ()) == cell.values[1:]
-        for index, cell in trail.sample
-    )
-
-
 def _adds_its_unit(request: Request, measure: Column, number: Column) -> bool:
     """Whether it is the "20 mins" of which the other is the "20". Another page may have "1 hr 20 mins"."""
     is_bare = all(kind_of(text) == "number" for text in number.texts)
@@ -327,6 +319,48 @@ def _has_items_of(items: Column, boxes: Column) -> bool:
     return (inner.tag == outer.tag and outer in inner.iterancestors()) or column_features(boxes)["box"] > MOST
 
 
+def _lists_groups(column: Column) -> bool:
+    """Whether its items are lists themselves, whose steps would be run together."""
+    holders = [cell.nodes[0].holder for _, cell in column.sample]
+    groups = sum(len(holder.findall(".//li")) > 1 for holder in holders)
+    return not column.whole and _size(column) < 2 * len(column.cells) and groups >= MOST * len(holders)
+
+
+def _has_whole_items(items: Column, parts: Column) -> bool:
+    """Whether it has the "2 eggs" of which the other has the "eggs", and the page's data agrees."""
+    if not (items.many and items.is_shown and items.overlaps(parts)) or items.keys == parts.keys:
+        return False
+    for index, cell in parts.sample:
+        own = items.cells[index].values if index in items.cells else ()
+        if len(own) != len(cell.values) or not all(map(str.endswith, own, cell.values)):
+            return False
+    return not _is_numbered(items) and any(map(is_declared, twins_of(items)))
+
+
+def _is_numbered(items: Column) -> bool:
+    return all(_ITEM_NUMBER.match(cell.values[0]) for _, cell in items.sample)
+
+
+def _is_bare_headline(name: Column, heading: Column) -> bool:
+    """Whether it is a heading's "Hamlet", where the other has "Book tickets for Hamlet" or "Hamlet (DVD)"."""
+    is_heading = name.is_shown and name.node.holder.tag in HEADING_TAGS and name.cut.is_whole
+    if not is_heading or name.many or name.keys.keys() != heading.keys.keys() or name.keys == heading.keys:
+        return False
+    if name.distinct < _PROOF_OF_TEMPLATE or any(
+        key not in heading.keys[at] for at, key in name.keys.items()
+    ):
+        return False
+    if not name.overlaps(heading):
+        rests = {heading.keys[at].replace(key, "", 1) for at, key in name.keys.items()}
+        return len(rests) <= 2 and "" not in rests and len(rests) < SOME * name.distinct + 1
+    # The rest has an element of its own, and the window's title leaves it out.
+    titles = {at: match_key(name.pages.units[at].title).replace(",", "") for at in name.keys}
+    is_named = all(titles[at].startswith(key) for at, key in name.keys.items())
+    return is_named and not any(
+        titles[at].startswith(key) for at, key in heading.keys.items() if key != name.keys[at]
+    )
+
+
 def _is_cut_up(items: Column, whole: Column) -> bool:
     """Whether the list has the words of the single text, as [Ann, Bo] has those of "Ann, Bo"."""
     lists = {unit: tokens(" ".join(cell.values)) for unit, cell in items.cells.items()}
@@ -344,6 +378,15 @@ def _shows(column: Column, unshown: Column) -> bool:
         and column.many == unshown.many
         and column.cells.keys() >= unshown.cells.keys()
     )
+
+
+def _is_its_row(request: Request, row: Column, unshown: Column) -> bool:
+    """Whether most pages show it under the very name. On the others, the data often has a filler."""
+    is_plain = row.is_shown and row.is_marked and not (row.whole or row.many or unshown.many)
+    if not is_plain or len(row.cells) <= MOST * len(unshown.cells) or request.spec.type != "text":
+        return False
+    is_same = row in twins_of(unshown) or request.meaning.look == "date"
+    return is_same and request.best_answer([terms_of(row.caption)]).merit == 1
 
 
 def _is_uncounted_part(other: Column, counted: Column) -> bool:

@@ -24,12 +24,14 @@ from induction.learn.schema.clues import is_headline
 from induction.learn.schema.forms import best_forms
 from induction.learn.schema.groups import container_options
 from induction.learn.schema.language import language_field
-from induction.learn.schema.meanings import end_in, meaning_of
+from induction.learn.schema.meanings import end_in, is_name_for, meaning_of
 from induction.learn.schema.readers import (
     around_amount,
     gap_filler,
     with_set_phrases,
     with_spare,
+    without_item_numbers,
+    without_top_of_trail,
     without_zero,
 )
 from induction.learn.schema.request import Request
@@ -209,6 +211,10 @@ class _Matcher:
     def _typed(self, reader: Field, spec: Spec) -> Field | None:
         if meaning_of(reader.name).look == "rating":
             reader = without_zero(reader, self._pages)
+        if meaning_of(reader.name).place == "breadcrumb" and spec.many:
+            reader = without_top_of_trail(reader, self._pages)
+        if spec.many and is_name_for(reader.name, "instruction"):
+            reader = without_item_numbers(reader, self._pages)
         if spec.type in NUMBER_TYPES or meaning_of(reader.name).look == "price":
             reader = with_set_phrases(reader, self._pages, is_text=spec.type == "text")
         try:

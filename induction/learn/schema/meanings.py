@@ -179,6 +179,13 @@ def meaning_of(name: str) -> Meaning:
     return msgspec.structs.replace(known[-1], place="") if is_qualified else known[-1]
 
 
+@lru_cache(maxsize=REMEMBERED_NAMES)
+def is_name_for(name: str, meaning: str) -> bool:
+    """Whether the name is just that entry of the vocabulary, as `writer` is `author`."""
+    terms = name_terms(plain_name(name))
+    return len(terms) == 1 and meaning in terms[0].meanings
+
+
 def plain_name(name: str) -> str:
     """A field's name less what a page would not say: `height` for `player_height`, `bed` for `num_beds`."""
     words = tuple("number" if word in _NUMBER_SIGNS else word for word in words_in(name))

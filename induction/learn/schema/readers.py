@@ -6,6 +6,8 @@
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -19,6 +21,11 @@ from induction.learn.shares import MOST
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.profile import FREE_WORDS, has_digit
 from induction.wrapper.values.periods import periods_in
+
+_TOP_OF_TRAIL = frozenset(
+    "home homepage start startseite accueil inicio início главная 首页 首頁 ホーム トップ 홈 "
+    "catalog catalogue katalog catálogo каталог shop products produkte produits productos".split()
+)
 
 
 def around_amount(reader: Field, pages: PageSet) -> Field:
@@ -50,6 +57,35 @@ def with_set_phrases(reader: Field, pages: PageSet, *, is_text: bool) -> Field:
 def without_zero(reader: Field, pages: PageSet) -> Field:
     """What nobody has rated has no rating. A scale starts at one star, and sites write 0 for none."""
     return profiled(replace(reader, blanks=(*reader.blanks, "0", "0.0", "0.00")), pages)
+
+
+def without_top_of_trail(reader: Field, pages: PageSet) -> Field:
+    """ "Home" and "Shop" are no categories."""
+    tops = {text for text in Column.read(reader, pages).values if text.casefold() in _TOP_OF_TRAIL}
+    return profiled(replace(reader, blanks=(*reader.blanks, *sorted(tops))), pages) if tops else reader
+
+
+def without_item_numbers(reader: Field, pages: PageSet) -> Field:
+    """Of "Step 2 Stir well", the list's order says the first two words."""
+    rule, *spares = reader.rules
+    lists = [cell.values for cell in Column.read(replace(reader, rules=(rule,)), pages).cells.values()]
+    if not lists or rule.json or rule.split or rule.trim or max(map(len, lists)) < 2:
+        return reader
+    word = rule.after or lists[0][0].partition(" ")[0] + " "
+    for items in lists:
+        numbers = [item.removeprefix(word).partition(" ")[0].rstrip(".:)") for item in items]
+        has_word = rule.after or all(item.startswith(word) for item in items)
+        if not (has_word and _are_counted(numbers) and word.strip().isalpha()):
+            return reader
+    rule = replace(rule, after=word, split=" ", part=2, through=-1)
+    return profiled(replace(reader, rules=(rule, *spares)), pages)
+
+
+def _are_counted(numbers: Sequence[str]) -> bool:
+    """Each part of a recipe may start anew."""
+    if not all(map(str.isdecimal, numbers)):
+        return False
+    return all(after in (1, before + 1) for before, after in pairwise([0, *map(int, numbers)]))
 
 
 def with_spare(reader: Field, column: Column | None) -> Field:

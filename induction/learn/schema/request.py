@@ -13,6 +13,7 @@ from induction.learn.schema.meanings import (
     Meaning,
     Terms,
     answer,
+    is_name_for,
     meaning_of,
     name_terms,
     plain_name,
@@ -58,8 +59,7 @@ class Request:
         return meaning
 
     def means(self, meaning: str) -> bool:
-        """Whether its name is just that entry of the vocabulary, as `writer` is `author`."""
-        return len(self.names[0]) == 1 and meaning in self.names[0][0].meanings
+        return is_name_for(self.name, meaning)
 
     def says(self, word: str) -> bool:
         return any(word in term.words for name in self.names for term in name)

@@ -30,7 +30,7 @@ from induction.learn.rules.search import (
     profiled,
 )
 from induction.learn.rules.steps import AnchorKind, captions_in
-from induction.learn.schema.meanings import answer, meaning_of, terms_of
+from induction.learn.schema.meanings import answer, is_name_for, meaning_of, terms_of
 from induction.learn.shares import MOST, NEARLY_ALL, SOME
 from induction.learn.teach.goals import FittingColumn, Goal, GoalSearch, counts_words, covers_name, has_data
 from induction.learn.teach.lists import list_rules
@@ -38,6 +38,7 @@ from induction.page.tags import BLOCK_TAGS, HEADING_TAGS
 from induction.page.tokens import COLONS, fold
 from induction.wrapper.fields import Field, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
+from induction.wrapper.surroundings import is_caption_of_another, text_before
 
 # So many typed items are taken to be the whole list, if some rule gives just those.
 _WHOLE_LIST = 5
@@ -89,6 +90,7 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     if captions_in(ranking[0].field.rules[0].xpath):
         weakest = ranking[0].anchor
         ranking.sort(key=lambda fit: fit.anchor > weakest or not _is_captioned_as(name, fit))
+    ranking.sort(key=lambda fit: _is_captioned_as_another(name, fit))
     if meaning_of(name).place == "headline":
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
@@ -142,6 +144,15 @@ def taught_by_cells(name: str, column: Column, *, max_rules: int) -> Field | Non
 
 def _is_captioned_as(name: str, fit: FittingColumn) -> bool:
     return any(covers_name(name, caption) for caption in captions_in(fit.field.rules[0].xpath))
+
+
+def _is_captioned_as_another(name: str, fit: FittingColumn) -> bool:
+    """With no tax and no sale on the examples, "Ex Tax:" and "RRP:" have the price too."""
+    column = fit.column
+    if not (column.is_shown and any(is_name_for(name, own) for own in ("price", "date", "published"))):
+        return False
+    lead = column.node.text.partition(column.texts[0])[0].strip()
+    return is_caption_of_another(lead or text_before(column.node.holder))
 
 
 def _is_cut_from_another(name: str, column: Column) -> bool:
@@ -321,7 +332,8 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     is_unsplit = many and all(len(goal.keys) < 2 for goal in goals)
     for fit in found:
         is_headline = meaning_of(name).place == "headline" and _is_heading(fit.column)
-        key = (tuple(fit.column.keys.items()), fit.column.is_shown, is_headline)
+        is_another = _is_captioned_as_another(name, fit)
+        key = (tuple(fit.column.keys.items()), fit.column.is_shown, is_headline, is_another)
         # Where the examples had one item each, "a, b" on another page is two.
         if key not in distinct or (
             is_unsplit and _item_count(fit.column) > _item_count(distinct[key].column)
@@ -394,7 +406,9 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
             is_vouched = rival.anchor == AnchorKind.NAME and not other.cut.part
             return not any(kind_of(text) in kinds or (is_vouched and is_figure(text)) for text in added)
         has_digits = {has_digit(cell.values[0]) for cell in column.cells.values()}
-        return len(ours) > MAX_RULES and not any(has_digit(text) in has_digits for text in added)
+        # "229 Parks Tavern" is a name among names.
+        is_like = (has_digit(text) in has_digits or _is_name_with_number(text) for text in added)
+        return len(ours) > MAX_RULES and not any(is_like)
     is_outcounted = fit.anchor == AnchorKind.CAPTION and rival.anchor == AnchorKind.COUNTED
     if theirs < ours and _has_a_word_more(other.cut.before, column.cut.before):
         return True
@@ -406,6 +420,10 @@ def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> b
         lost = [column.cells[index].values[0] for index, _ in ours - theirs]
         return likeness(lost, values)["like_shape"] > NEARLY_ALL
     return False
+
+
+def _is_name_with_number(text: str) -> bool:
+    return has_digit(text) and not is_figure(text) and sum(map(str.istitle, text.split())) > 1
 
 
 def _has_a_word_more(end: str, shorter: str) -> bool:

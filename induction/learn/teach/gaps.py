@@ -102,6 +102,8 @@ def with_spare_rules(field: Field, column: Column, examples: Sequence[Goal]) -> 
     own = {_caption_of(column, goal.unit) for goal in examples}
     if "" in own or column.fill == 1 or not _is_plain_value(field.rules[0], column):
         return None
+    # Whatever the others call it, a row with the field's very name is the field's.
+    own.add(field.name.replace("_", " "))
     places = {}
     for index in range(len(pages)):
         place = _captioned_value(column, index, own) if index not in column.cells else None

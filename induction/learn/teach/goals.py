@@ -20,7 +20,7 @@ from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.spots import Spot, finder, list_spots
-from induction.learn.columns.types import is_placeholder
+from induction.learn.columns.types import SHORT_CHARS, is_placeholder
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.rank.features import is_side_box
 from induction.learn.rules.search import (
@@ -158,6 +158,7 @@ class GoalSearch:
                 choice
                 for spots in self._likely_spots(goal, each_alone=True)
                 for spot in spots
+                if not _is_in_prose(spot)
                 for choice in self._choices(goal, spot)
             ]
             return sorted(found, key=_doubts_of_choice)
@@ -208,8 +209,18 @@ class GoalSearch:
         # A price or a date may be struck out on any later day, though no example's was.
         is_changing = may_be_struck(node.text) or bool(struck_parts(node.holder))
         cut = cut._replace(unstruck=is_changing and not node.is_attribute and not struck_on_page(node.holder))
-        texts = [node.text] if not cut.is_whole else [own.values[0] for own in self._seeds if own.values]
-        return choices(self._pages, goal.unit, [node], cut, many=self._many, looks=looks_of(texts, cut))
+        looks = looks_of(self._uncut_texts(spot), cut)
+        return choices(self._pages, goal.unit, [node], cut, many=self._many, looks=looks)
+
+    def _uncut_texts(self, spot: Spot) -> list[str]:
+        """What the spot's place holds on the examples. The words of one alone may be its own."""
+        if spot.cut.is_whole:
+            return [own.values[0] for own in self._seeds if own.values]
+        texts = [spot.node.text]
+        for seed in thinned(self._seeds, MAX_RULES):
+            alike = (own for own in self._all_spots(seed) if own.cut == spot.cut)
+            texts += islice((own.node.text for own in alike if _place(own) == _place(spot)), 1)
+        return list(dict.fromkeys(texts))
 
     def _all_spots(self, goal: Goal) -> list[Spot]:
         if goal.unit not in self._spots:
@@ -261,6 +272,14 @@ def _serves(cut: Cut, others: Collection[Cut]) -> bool:
     """Whether another example needs that cut, or can bear it: "Ann Lee (poet)" is cut, and "Bo Day" not."""
     is_tail_cut = bool(cut.before.strip()) and not any(map(str.isalnum, cut.before))
     return cut in others or (is_tail_cut and cut._replace(before="") in others)
+
+
+def _is_in_prose(spot: Spot) -> bool:
+    """A comment may mention any value, and a rule for one example alone has no other to prove it."""
+    rest = len(spot.node.text) - sum(map(len, spot.cut.apply(spot.node.text)))
+    return (
+        rest > SHORT_CHARS and not spot.cut.after.endswith(COLONS) and bool(spot.cut.after or spot.cut.part)
+    )
 
 
 def _doubts_of_choice(choice: Choice) -> tuple[bool, int, bool, int]:

@@ -20,6 +20,7 @@ from induction.learn.columns.profile import markup_names
 from induction.learn.columns.types import LINE_CHARS
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rank.proof import counts_position
+from induction.learn.rules.sales import ready_for_a_sale
 from induction.learn.rules.search import profiled
 from induction.learn.rules.steps import bare_step, named_steps
 from induction.learn.shares import MOST, NEARLY_ALL
@@ -64,6 +65,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         proposal = step(better, column, examples) if examples else None
         if proposal and search.holds(proposed := Column.read(proposal, pages)):
             better, column = proposal, proposed
+    better = ready_for_a_sale(better, pages)
     if better is field:
         return field
     kept = {value for goal in goals for value in goal.values or ()}
@@ -85,7 +87,12 @@ def refined_without_examples(field: Field, pages: PageSet) -> Field:
         proposal = _with_last_two_apart(listed, Column.read(listed, pages)) or proposal
     if proposal is None and MOST * len(column.cells) <= len(plain) < len(column.cells):
         proposal = _without_additions(field, column, plain)
-    return profiled(proposal, pages, positional=counts_position(proposal)) if proposal else field
+    if proposal is None and column.fill < 1:
+        examples = [Goal(unit, cell.values) for unit, cell in column.sample]
+        proposal = with_spare_rules(field, column, examples)
+    if proposal is None:
+        return ready_for_a_sale(field, pages)
+    return profiled(proposal, pages, positional=counts_position(proposal))
 
 
 def _without_steady_items(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:

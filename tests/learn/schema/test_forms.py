@@ -153,8 +153,8 @@ def first_form(name, body, xpath, many=False):
 
 def test_home_is_no_category():
     links = "".join(f'<li><a href="/c">{name}</a></li>' for name in ("Home", "{town}", "{who}"))
-    found = first_form("category", lambda _: f'<ul class="breadcrumb">{links}</ul>', "//main//li", many=True)
-    assert found == (values(0)["town"], values(0)["who"])
+    trail, teaching = f'<ul class="breadcrumb">{links}</ul>', Teaching({"category": Spec(many=True)})
+    assert unseen_value("category", lambda _: trail, teaching) == [values(11)["town"], values(11)["who"]]
 
 
 def test_a_duration_keeps_its_unit():
