@@ -29,6 +29,7 @@ _CAPTION_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = HEADING_TAGS | {"caption", "legend", "summary"}
 _CAPTION_CLASS = re.compile(r"label|(?<![a-z])(?:key|term)(?![a-z])", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=[^\W\d]{3})(?:\((?:s|es|en|n)\)|s|es|en)$")
+_Style = tuple[object, ...]
 
 
 class Caption(NamedTuple):
@@ -145,6 +146,22 @@ class Captions:
                 found[stem(text), text.endswith(COLONS)].append(text)
         return found
 
+    @cached_property
+    def _caption_styles(self) -> set[_Style]:
+        """The markup in which most texts recur and open a pair. There a rare text is a caption too."""
+        texts = defaultdict(list)
+        for unit in self._pages.units:
+            for index, leaf in enumerate(unit.leaves[:-1]):
+                if style := _style(leaf):
+                    is_pair = unit.spans.get(next(leaf.node.holder.iterancestors())) == (index, index + 2)
+                    texts[style].append(leaf.text if is_pair and may_be_caption(leaf.text) else "")
+        styles = set()
+        for style, own in texts.items():
+            recurring = [text for text in own if text and self._pages.census[text] > 1]
+            if len(recurring) > MOST * len(own) and any(map(self._pages.is_template_text, recurring)):
+                styles.add(style)
+        return styles
+
     def _unmarked_headings(self, table: Element) -> list[Element]:
         pages, first = self._pages.outer or self._pages, next(table.iter("tr"))
         if len(first) <= 2 or first.find(".//table") is not None:
@@ -163,7 +180,8 @@ class Captions:
             has_colon = text.endswith(COLONS) or (
                 leaves[index + 1].text.startswith(COLONS) and not leaf.in_link
             )
-            is_known = has_colon or census[text] > 1 or _table_of_details(leaf) in detailed
+            is_styled = _style(leaf) in self._caption_styles
+            is_known = has_colon or census[text] > 1 or is_styled or _table_of_details(leaf) in detailed
             if not is_known or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)
@@ -184,6 +202,7 @@ class Captions:
             is_item = bool(own) and own[-1].tag == "li"
             is_phrase = self._is_template_phrase(text) and not (leaf.in_link or is_item)
             opens_pair = end == index + 2 and not leaf.in_link and _is_first_half(unit, own, index)
+            is_phrase = is_phrase or (is_styled and opens_pair)
             if own and not leaf.in_link and self._alternates(unit, own[-1]):
                 opens_pair = is_phrase = True
             if is_marked or is_phrase or is_heading or opens_pair:
@@ -223,6 +242,15 @@ def has_content(text: str) -> bool:
 def stem(caption: str) -> str:
     """The caption without its colon and plural endings."""
     return " ".join(_PLURAL.sub("", word).removesuffix("e") for word in caption.rstrip(":： ").split(" "))
+
+
+def _style(leaf: Leaf) -> _Style | None:
+    """The tag and the classes of its element and of that one's parent, if they have any."""
+    holder = leaf.node.holder
+    parent = holder.getparent()
+    if leaf.in_link or parent is None or not (holder.get("class") or parent.get("class")):
+        return None
+    return holder.tag, holder.get("class"), parent.tag, parent.get("class")
 
 
 def _table_of_details(leaf: Leaf) -> Element | None:

@@ -53,7 +53,7 @@ def take_profile(units: Sequence[Sequence[str]], *, positional: bool = False, fr
     needed = _ALWAYS_UNITS if positional else _STRICT_VALUES
     # A value seen on every page is one observation, however many pages there are.
     is_uniform = len(shapes) == 1 and min(filled, 2 * len(set(texts))) >= needed
-    are_figures = all(map(is_figure, texts))
+    are_figures = all(is_figure(text) or kind_of(text) == "price" for text in texts)
     is_enough = 2 * filled >= _ALWAYS_UNITS
     # "PyCon 2019" and "EuroSciPy 2018" are names, and the next one may have no year.
     are_names = len({text.split()[0] for text in texts if text[:3].isalpha() and not kind_of(text)}) > 1

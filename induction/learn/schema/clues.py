@@ -135,6 +135,9 @@ def markup_of(column: Column) -> Iterator[str]:
         if len(keys) > 1:
             yield " ".join(keys[-2:])
         return
+    # The first element of a joined line is not the part that a later caption leads to.
+    if column.cut.join and any(map(str.isalpha, column.cut.after)):
+        return
     if column.node.is_attribute and column.node.place not in ("@content", "@title", "@href", "@value"):
         yield "image" if column.is_link else column.node.place.removeprefix("@").removeprefix("data-")
     yield from icon_meanings(column)

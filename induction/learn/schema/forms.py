@@ -203,6 +203,8 @@ def _forms(
     if is_whole_address and (not column.is_shown or "street" in clues_of(column).meanings()):
         yield from (own.column for own in offers if _adds_the_town(own.column, column))
     if not column.is_shown:
+        if request.meaning.look == "words":
+            yield from (own for own in candidates(column.pages) if _lists_more(own, column))
         yield from (twin for twin in twins_of(column) if _shows(twin, column) and twin not in barred)
         yield from (own.column for own in offers if _is_its_row(request, own.column, column))
     elif column.many:
@@ -223,7 +225,10 @@ def _forms(
         rivals = [own.column for own in offers if own.chance > MOST * match.chance]
         yield from (own for own in rivals if _is_plainer_row(request, own, column))
         parts = [own for own in candidates(column.pages) if own.whole is column and not own.many]
-        full = [part for part in parts if len(part.cells) >= (1 - A_LITTLE) * len(column.cells)]
+        # A box with no price may still have its "/kg".
+        held = [own for own in column.texts if has_digit(own) or request.meaning.look != "price"]
+        needed = (1 - A_LITTLE) * len(column.cells) * len(held) / len(column.texts)
+        full = [part for part in parts if len(part.cells) >= needed]
         yield from (part for part in full if _is_better_part(request, part, column))
     yield column
 
@@ -380,6 +385,17 @@ def _shows(column: Column, unshown: Column) -> bool:
     )
 
 
+def _lists_more(line: Column, unshown: Column) -> bool:
+    """Whether it shows "Thai, Vegan" on the pages that declare only the first, and "Thai" on the others."""
+    if not line.is_shown or line.many or unshown.many or line.cells.keys() != unshown.cells.keys():
+        return False
+    same = sum(line.keys[at] == key for at, key in unshown.keys.items())
+    longer = sum(
+        line.cells[at].values[0].startswith(f"{own.values[0]},") for at, own in unshown.cells.items()
+    )
+    return same > 0 and longer > 0 and same + longer == len(line.cells) and line.crowd == 1
+
+
 def _is_its_row(request: Request, row: Column, unshown: Column) -> bool:
     """Whether most pages show it under the very name. On the others, the data often has a filler."""
     is_plain = row.is_shown and row.is_marked and not (row.whole or row.many or unshown.many)
@@ -500,11 +516,18 @@ def _sheds_the_sites_words(part: Column, headline: Column) -> bool:
     before, _, after = headline.cells[index].values[0].partition(cell.values[0])
     start, end = headline.spans[index][0] if index in headline.spans else (0, 0)
     has_own_leaf = any(leaf.text == cell.values[0] for leaf in headline.pages.units[index].leaves[start:end])
+    if not has_own_leaf and any(map(_is_its_stated_name, twins_of(headline))):
+        return False
     is_run_on = before.rstrip()[-1:].isalnum() or after.lstrip()[:1].isalnum()
     # "Book your tickets for"
     is_phrase = sum(word.islower() for word in before.split()) > 1
     names_the_page = not _KINDS_OF_PAGE.isdisjoint(tokens(f"{before} {after}"))
     return has_own_leaf or not is_run_on or is_phrase or names_the_page
+
+
+def _is_its_stated_name(column: Column) -> bool:
+    """A page's data names the thing, as the window's title does not."""
+    return column.cut.json.lower().endswith((".name", "product.title")) and column.cut.after == ""
 
 
 def _is_just_the_date(part: Column, whole: Column) -> bool:

@@ -277,9 +277,13 @@ def kinds_of_date(texts: Iterable[Terms]) -> set[str]:
 
 def names_a_list(name: str) -> bool:
     """`tags` and `authors` do. `pages` is a count, and `series` no plural."""
-    meaning, last = meaning_of(name), (words_in(name) or ("",))[-1]
-    is_plural = not name.lower().endswith(last) and last in re.split(r"\W+", meaning.words)
-    return is_plural and meaning.look in ("words", "name", "line")
+    meaning = meaning_of(name)
+    return is_plural(name, meaning) and meaning.look in ("words", "name", "line")
+
+
+def is_plural(name: str, meaning: Meaning) -> bool:
+    last = (words_in(name) or ("",))[-1]
+    return not name.lower().endswith(last) and last in re.split(r"\W+", meaning.words)
 
 
 def owner_in(name: str) -> str:
@@ -362,8 +366,8 @@ def _singular(word: str) -> str:
     if len(word) > _SHORTEST_STEM and word.endswith("ies"):
         return f"{word[:-3]}y"
     # The French for a country is no plural of "pay".
-    is_plural = len(word) > 3 and word[-1] == "s" and word[-2] not in "su" and word != "pays"
-    return word[:-1] if is_plural else word
+    has_ending = len(word) > 3 and word[-1] == "s" and word[-2] not in "su" and word != "pays"
+    return word[:-1] if has_ending else word
 
 
 def _first_term(words: tuple[str, ...]) -> Term:

@@ -14,6 +14,7 @@ from induction.learn.schema.meanings import (
     Terms,
     answer,
     is_name_for,
+    is_plural,
     meaning_of,
     name_terms,
     plain_name,
@@ -48,6 +49,9 @@ class Request:
         """The name's, else an alias's. A type outranks the look that the meaning would have."""
         meanings = [meaning_of(name) for name in (plain_name(self.name), self.name, *self.spec.aliases)]
         meaning = next((own for own in meanings if own.words or own.look), Meaning())
+        # `members` are a count or a list, and not whom the page is about.
+        if meaning.place == "subject" and meaning.unlike and is_plural(self.name, meaning):
+            meaning = replace(meaning, place="", look="", unlike=False)
         kinds = set(map(kind_of, self.spec.samples))
         if not (meaning.look or meaning.unit) and len(kinds) == 1 and kinds < LOOKS.keys():
             meaning = replace(meaning, look=kinds.pop())

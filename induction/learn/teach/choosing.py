@@ -91,6 +91,9 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
         weakest = ranking[0].anchor
         ranking.sort(key=lambda fit: fit.anchor > weakest or not _is_captioned_as(name, fit))
     ranking.sort(key=lambda fit: _is_captioned_as_another(name, fit))
+    # Three posts may all be by the blog's owner, whose name is in the footer too.
+    if _is_in_the_frame(ranking[0].column):
+        ranking.sort(key=lambda fit: fit.column.distinct == 1 or fit.anchor >= AnchorKind.COUNTED)
     if meaning_of(name).place == "headline":
         fullest = max(fit.column.fill for fit in fits)
         ranking.sort(key=lambda fit: not (_is_heading(fit.column) and fit.column.fill == fullest))
@@ -102,7 +105,8 @@ def _surest_count(best: FittingColumn, ranking: Sequence[FittingColumn]) -> Fitt
 
     The right one gives values there like those on which the two agree. If neither does, those units get none.
     """
-    counts = list(filter(_counts_blindly, ranking))
+    # The frame's words are like those on which the two agree only because they never change.
+    counts = [fit for fit in ranking if _counts_blindly(fit) and not _is_in_the_frame(fit.column)]
     for rival in counts if best in counts else ():
         ours, theirs = best.column, rival.column
         shared = ours.keys.keys() & theirs.keys.keys()
@@ -153,6 +157,11 @@ def _is_captioned_as_another(name: str, fit: FittingColumn) -> bool:
         return False
     lead = column.node.text.partition(column.texts[0])[0].strip()
     return is_caption_of_another(lead or text_before(column.node.holder))
+
+
+def _is_in_the_frame(column: Column) -> bool:
+    is_constant = column.distinct == 1 and column.fill == 1 and not column.pages.outer
+    return is_constant and (not column.cut.is_whole or column_features(column)["in_chrome"] > MOST)
 
 
 def _is_cut_from_another(name: str, column: Column) -> bool:
@@ -372,14 +381,16 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, int]:
+def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, bool, int]:
     """A value that stands alone is surer than one that is cut from a phrase, or that ends at a figure.
 
     A hidden copy is less sure than either: a script may fill it in later, and it is -1 until then.
     """
     is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
     is_cut = is_cut or has_digit(choice.rule.before)
-    return choice.anchor >= AnchorKind.COUNTED, choice.rule.hidden, is_cut, choice.anchor, choice.length
+    is_counted = choice.anchor >= AnchorKind.COUNTED
+    takes_a_word = choice.rule.split == " " and bool(choice.rule.part)
+    return is_counted, choice.rule.hidden, is_cut, choice.anchor, takes_a_word, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:

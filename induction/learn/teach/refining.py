@@ -190,7 +190,8 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         elements = (node.element for cell in column.cells.values() for node in cell.nodes)
         if any(element.find(".//br") is not None for element in elements):
             options.append(replace(rule, xpath=f"{rule.xpath}//text()"))
-    for separator in () if column.is_link_text else _LIST_SEPARATORS:
+    is_linked = column.is_link_text or _is_one_link(column)
+    for separator in () if is_linked else _LIST_SEPARATORS:
         if _separates_items(separator, column.values):
             options.append(replace(rule, split=separator))
     for option in options:
@@ -199,6 +200,12 @@ def _as_lists(field: Field, column: Column, examples: Sequence[Goal]) -> Field |
         if len(items) > len(column.cells) and are_alike(items, column):
             return proposal
     return None
+
+
+def _is_one_link(column: Column) -> bool:
+    places = [(column.pages.units[unit].leaves, *spans[0]) for unit, spans in column.spans.items()]
+    linked = sum(end - start == 1 and leaves[start].in_link for leaves, start, end in places)
+    return linked > MOST * len(column.cells)
 
 
 def _with_last_two_apart(field: Field, column: Column) -> Field | None:

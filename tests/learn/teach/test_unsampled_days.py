@@ -3,7 +3,10 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from induction.page.model import Page
+from induction.wrapper.executor import Extractor
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import found, name, page, pages, taught, title, word
 
@@ -87,3 +90,80 @@ def test_a_captioned_row_is_taken_before_data_that_has_a_filler():
 
     extract = taught(pages(body, head=head), schema={"brand": Spec()})
     assert [extract(page(n, body(n), head(n))).fields["brand"] for n in (40, 41)] == [word(40), None]
+
+
+def facts(number, rare=""):
+    rows = {"Director": name(number), "Country": word(number % 3), "Studio": word(f"studio {number}")}
+    rows |= {"Certificate": rare} if rare else {}
+    items = (
+        f'<li class="row"><p class="head">{key}</p><p class="is">{own}</p></li>' for key, own in rows.items()
+    )
+    return f"<ul>{''.join(items)}<li class='row'><p class='is'>Digital</p></li></ul>"
+
+
+def test_a_caption_on_one_sampled_page_is_known_by_its_markup():
+    sample = pages(lambda number: facts(number, "PG" * (number == 0)), 5)
+    extract = taught(sample, {"rated": "PG"}, {"rated": None})
+    without_studio = (
+        facts(40, "15").replace("Studio", "Sound").replace("<ul>", "<ul><li class='row'>New</li>")
+    )
+    assert extract(page(40, without_studio)).fields["rated"] == "15"
+    assert (
+        extract(page(41, facts(41).replace("</ul>", "<li class='row'>New</li></ul>"))).fields["rated"] is None
+    )
+
+
+def test_a_page_without_the_marks_fits_by_its_taught_fields():
+    examples = [
+        {"director": name(n), "country": word(n % 3), "studio": word(f"studio {n}")} for n in range(3)
+    ]
+    wrapper = taught(pages(facts, 5), *examples).wrapper
+    extract = Extractor(replace(wrapper, templates=(replace(wrapper.templates[0], marks=("//table",)),)))
+    row = extract(page(40, facts(40)))
+    assert (row.status, row.fields["director"]) == ("partial", name(40))
+    assert "too few of its marks" in row.problems[0]
+    assert extract(page(40, facts(40).replace("Studio", "Sound"))).status == "unmatched"
+
+
+def test_the_author_of_all_the_examples_is_not_the_footers_owner():
+    def body(number):
+        author = "Lantern" if number < 4 else word(number)
+        return f'<p class="css-1x2y3z">{author}, {number + 1} May 2020</p><small>© Lantern 2020</small>'
+
+    extract = taught(pages(body), *[{"author": "Lantern"}] * 3)
+    assert extract(page(40, body(40))).fields["author"] == word(40)
+    assert extract(page(40, body(40).replace(word(40), name(40)))).fields["author"] == name(40)
+
+
+def test_a_count_of_members_is_not_the_headline():
+    def body(number):
+        return (
+            f"<div><span>Members:</span> {number + 2},100</div><div><span>Town:</span> {name(number)}</div>"
+        )
+
+    assert taught(pages(body), schema={"members": Spec()})(page(40, body(40))).fields["members"] == "42,100"
+
+
+def declared(**data):
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+
+def test_a_shown_list_is_taken_where_the_data_has_only_its_first_item():
+    def body(number):
+        return f"<p>€€ · {word(number % 4)}{f', {word(number)}' * (number % 2)}</p>"
+
+    def head(number):
+        return declared(**{"@type": "Restaurant", "name": title(number), "servesCuisine": word(number % 4)})
+
+    extract = taught(pages(body, head=head), schema={"cuisine": Spec()})
+    assert extract(page(41, body(41), head(41))).fields["cuisine"] == f"{word(1)}, {word(41)}"
+
+
+def test_a_colour_that_all_sampled_names_end_in_is_part_of_them():
+    def draw(number, color):
+        own = f"{title(number)} - {color}"
+        html = page(number, price_box(number), declared(**{"@type": "Product", "name": own})).body
+        return Page(html.replace(f"<h1>{title(number)}".encode(), f"<h1>{own}".encode()), f"{number}.html")
+
+    extract = taught([draw(number, "Black") for number in range(5)], schema={"name": Spec()})
+    assert extract(draw(40, "White")).fields["name"] == f"{title(40)} - White"
