@@ -35,7 +35,7 @@ from induction.wrapper.fields import Field, Rule
 from induction.wrapper.grid import filled_document
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.records import Records, record_keys
-from induction.wrapper.scope import Scope
+from induction.wrapper.routing import route
 
 _XSL = "http://www.w3.org/1999/XSL/Transform"
 _xsl = ElementMaker(namespace=_XSL, nsmap={"xsl": _XSL})
@@ -144,7 +144,7 @@ def _wrapper_label(wrapper: Wrapper) -> str:
 def page_xml(document: Document, extractor: Extractor) -> str:
     """The tree that rules run on as well-formed XML, with the page's row as notes."""
     notes = _notes(document, extractor)
-    fit = extractor.fit(document, Scope(document.root))
+    fit = route(extractor.wrapper.templates, document.root)
     if fit:
         for layout in fit.template.records:
             if layout.grid:
@@ -171,7 +171,7 @@ def _notes(document: Document, extractor: Extractor) -> str:
     facts = {"xmlns": NOTES, "wrapper": _wrapper_label(extractor.wrapper), "source": row.source}
     if row.url:
         facts["url"] = row.url
-    fit = extractor.fit(document, Scope(document.root))
+    fit = route(templates, document.root) if row.template else None
     if fit is None:
         return f"<notes{_attributes(facts | {'status': 'unmatched'})}/>"
     facts |= {"template": fit.template.name, "layout": str(templates.index(fit.template) + 1)}

@@ -28,7 +28,7 @@ from induction.wrapper.fields import Rule, read_field, rule_texts
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.notices import notice_problem
 from induction.wrapper.records import read_records
-from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE, Fit, fit_by_fields, route
+from induction.wrapper.routing import MIN_MARK_SHARE, STRICT_MARK_SHARE, Fit, route
 from induction.wrapper.routing import fit as fit_of
 from induction.wrapper.scope import Scope
 from induction.wrapper.shortcut import Shortcut
@@ -90,17 +90,11 @@ class Extractor:
     def extract(self, document: Document, scope: Scope | None = None) -> Extraction:
         """The row for a page that is already parsed."""
         scope = scope or Scope(document.root)
-        fit = self.fit(document, scope)
+        fit = self._route(self.wrapper.templates, document, scope)
         row, content = (
             read_page(document, scope, fit, self.reads_text) if fit else _unmatched(document, self.reads_text)
         )
         return self._finished(row, document, content)
-
-    def fit(self, document: Document, scope: Scope) -> Fit | None:
-        found = self._route(self.wrapper.templates, document, scope)
-        if found or not self.wrapper.teaching or self._is_from_another_host(document):
-            return found
-        return fit_by_fields(self.wrapper.templates, self.wrapper.teaching.asked, scope)
 
     def from_regions(self, page: Page, encoding: str, markup: bytes) -> Extraction | None:
         """The row from a parse of only what the rules can read; None unless it is beyond doubt."""
@@ -126,12 +120,9 @@ class Extractor:
     def _shortcut(self) -> Shortcut:
         return Shortcut(self.wrapper.templates)
 
-    def _is_from_another_host(self, document: Document) -> bool:
-        host = host_in(document.url or "")
-        return bool(host and self.wrapper.hosts) and host not in self.wrapper.hosts
-
     def _route(self, templates: Sequence[Template], document: Document, scope: Scope) -> Fit | None:
-        if self._is_from_another_host(document):
+        host = host_in(document.url or "")
+        if host and self.wrapper.hosts and host not in self.wrapper.hosts:
             found = route(templates, scope)
             return found if found and found.share >= STRICT_MARK_SHARE else None
         # With no rival, it does not matter how well the page fits.
@@ -175,8 +166,6 @@ def read_page(
 ) -> tuple[Extraction, Content]:
     """What the template makes of a page that fits it."""
     template, problems = fit.template, list(document.problems)
-    if not fit.share and template.marks:
-        problems.append("the page has the template's fields, but too few of its marks")
     title = read_title(template.title, document, scope)
     content = _content(document, fit, title, problems) if reads_text else Content([])
     origin = Origin.of(document)

@@ -1,12 +1,10 @@
 """Finding the template that a page fits."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from induction.page.model import Element
 from induction.wrapper.content import content_roots
-from induction.wrapper.fields import Field, field_texts
 from induction.wrapper.model import Template
 from induction.wrapper.scope import Scope
 
@@ -14,8 +12,6 @@ from induction.wrapper.scope import Scope
 MIN_MARK_SHARE = 0.5
 # A page that lacks the content, or is from a host that was not sampled, needs stronger proof.
 STRICT_MARK_SHARE = 0.8
-_TELLING_FIELDS = 3
-_IS_ON_ANY_PAGE = re.compile(r"\b(?:h1|head|meta|WebPage|WebSite|Organization|BreadcrumbList)\b")
 
 
 class Fit(NamedTuple):
@@ -37,35 +33,6 @@ def route(templates: Sequence[Template], page: Element | Scope) -> Fit | None:
             if best.share == 1:
                 break
     return best
-
-
-def fit_by_fields(templates: Sequence[Template], asked: Collection[str], scope: Scope) -> Fit | None:
-    """For a page that lacks the marks: the first template most of whose steady, asked fields it has.
-
-    The marks of a small sample may all lie in one box that a page can lack, such as a table of results.
-    """
-    for template in templates:
-        steady = [own for own in template.fields if own.name in asked and _is_steady(own)]
-        telling = [
-            own for own in steady if not _IS_ON_ANY_PAGE.search(own.rules[0].json or own.rules[0].xpath)
-        ]
-        found = sum(_has_value(own, scope) for own in telling)
-        is_enough = found >= _TELLING_FIELDS and found > MIN_MARK_SHARE * len(telling)
-        if is_enough and not any(map(scope.has, template.unless)):
-            return Fit(template, content_roots(template.content, scope) if template.content else [], 0)
-    return None
-
-
-def _is_steady(field: Field) -> bool:
-    return bool(field.rules) and field.profile is not None and field.profile.fill == 1
-
-
-def _has_value(field: Field, scope: Scope) -> bool:
-    try:
-        texts = field_texts(field, scope)
-    except ValueError:
-        return False
-    return bool(texts) and field.profile is not None and all(map(field.profile.allows, texts))
 
 
 def fit(template: Template, page: Element | Scope, enough: float = 1.0) -> Fit | None:

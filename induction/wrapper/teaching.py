@@ -79,11 +79,6 @@ class Teaching(Stored, frozen=True):
     """Fields of which a page must have one, or be left empty: a page with no price is no product."""
 
     @property
-    def asked(self) -> set[str]:
-        """The names of the fields in the schema and in the examples."""
-        return {*self.schema, *(name for example in self.examples for name in example.fields)}
-
-    @property
     def named(self) -> dict[str, Spec]:
         """The fields that are found by their names, as no example, rule or `was` says where they are."""
         shown = {name for example in self.examples for name, value in example.fields.items() if value}

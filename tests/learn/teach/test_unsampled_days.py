@@ -3,10 +3,8 @@
 import json
 
 import pytest
-from msgspec.structs import replace
 
 from induction.page.model import Page
-from induction.wrapper.executor import Extractor
 from induction.wrapper.teaching import Spec
 from tests.learn.catalogue import found, name, page, pages, taught, title, word
 
@@ -111,18 +109,6 @@ def test_a_caption_on_one_sampled_page_is_known_by_its_markup():
     assert (
         extract(page(41, facts(41).replace("</ul>", "<li class='row'>New</li></ul>"))).fields["rated"] is None
     )
-
-
-def test_a_page_without_the_marks_fits_by_its_taught_fields():
-    examples = [
-        {"director": name(n), "country": word(n % 3), "studio": word(f"studio {n}")} for n in range(3)
-    ]
-    wrapper = taught(pages(facts, 5), *examples).wrapper
-    extract = Extractor(replace(wrapper, templates=(replace(wrapper.templates[0], marks=("//table",)),)))
-    row = extract(page(40, facts(40)))
-    assert (row.status, row.fields["director"]) == ("partial", name(40))
-    assert "too few of its marks" in row.problems[0]
-    assert extract(page(40, facts(40).replace("Studio", "Sound"))).status == "unmatched"
 
 
 def test_the_author_of_all_the_examples_is_not_the_footers_owner():
