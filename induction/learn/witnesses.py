@@ -30,8 +30,17 @@ from induction.wrapper.baseline import (
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.model import Template
 from induction.wrapper.profile import is_figure
-from induction.wrapper.surroundings import NEAR_CHARS, is_superseded, text_after, text_before, why_another
-from induction.wrapper.values.sameness import contradicts, keys_of
+from induction.wrapper.surroundings import (
+    NEAR_CHARS,
+    is_superseded,
+    shown_spares,
+    side_boxes_around,
+    text_after,
+    text_before,
+    why_another,
+)
+from induction.wrapper.values.availability import is_availability
+from induction.wrapper.values.sameness import contradicts, is_stock_pair, keys_of
 from induction.wrapper.witnesses import why_expected
 
 # Fewer pages, or values, agree by chance.
@@ -70,6 +79,10 @@ def witnesses_of(field: Field, column: Column) -> Witnesses | None:
         plain=_is_short_text(field, column) and never_doubts(Witnesses(plain=True)),
         lowest=_is_price_to_pay(field, column),
     )
+    if found.lowest and shown_spares(field):
+        found = replace(found, spares=never_doubts(replace(found, spares=True)))
+    if column.is_shown and not (field.many or field.minor):
+        found = replace(found, side_boxes=max(side_boxes_around(field, unit.scope) for unit in units))
     if _has_look_alikes(field, column):
         is_bare = never_doubts(replace(found, bare=True))
         found = replace(found, bare=is_bare, named=never_doubts(Witnesses(named=True)))
@@ -193,7 +206,8 @@ def _inner_caption(field: Field) -> str:
 
 def _declared_twins(field: Field, column: Column) -> tuple[Rule, ...]:
     """The properties that have the shown value. Some may only by chance, as a last change equals a date."""
-    if not column.is_shown or column.distinct < FEWEST_PAGES:
+    is_stock = column.distinct > 1 and all(map(is_availability, column.texts))
+    if not column.is_shown or (column.distinct < FEWEST_PAGES and not is_stock):
         return ()
     declared = column.pages.remembered(_declared_rules)
     twins = []
@@ -211,7 +225,8 @@ def _agrees(column: Column, rule: Rule) -> bool:
         texts = rule_texts(rule, column.pages.units[index].scope)
         if texts and (len(set(texts)) > len(cell.values) or _all_contradict(cell.values[0], texts)):
             return False
-        same += any(set(keys_of(text)) & set(keys_of(cell.values[0])) for text in texts)
+        shown = cell.values[0]
+        same += any(set(keys_of(text)) & set(keys_of(shown)) or is_stock_pair(shown, text) for text in texts)
     return same >= max(FEWEST_PAGES, NEARLY_ALL * len(column.cells))
 
 

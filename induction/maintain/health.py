@@ -37,6 +37,8 @@ _MIN_REPEATS = 3
 SUSPECT_P_VALUE = 0.015
 # The same for pages that fit no template, once the markup is known to be new: two of six against none of six.
 _FOLLOWING_P_VALUE = 0.25
+# The same for a field that no page has any more: none of twenty against four of twenty.
+_VANISHED_P_VALUE = 0.06
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.
@@ -224,8 +226,9 @@ class Drift:
 
     @property
     def is_believed(self) -> bool:
-        """Text that is left unread spoils no row's status, so nothing else would tell of it."""
-        return self.is_sure or self.is_total or self.spoils_rows or self.signal.symptom == "followed"
+        """Unread text, or an optional field that is gone, spoils no row, so nothing else would tell of it."""
+        is_quiet_harm = self.signal.symptom == "followed" or self.is_gone
+        return self.is_sure or self.is_total or self.spoils_rows or is_quiet_harm
 
     @property
     def is_alarming(self) -> bool:
@@ -390,5 +393,7 @@ def _tested(
     shown = [reading for reading in readings[: now.pages] if signal in reading.signals]
     drift = Drift(template, signal, before, now, p_value, shown, is_total)
     is_common = not before.seen and now.seen > _MIN_REPEATS and now.share >= _HARMED_SHARE
+    if signal.symptom == "missing" and now.seen == len(readings):
+        level = _VANISHED_P_VALUE
     if p_value <= level or is_void or (is_common and drift.spoils_rows):
         yield drift

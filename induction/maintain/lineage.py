@@ -4,11 +4,14 @@ Where the marks of both are alike, old pages are told from new ones by signs. No
 old template says what such pages had. Whatever of that no new page has is a sign of the old layout.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
 from statistics import median_low
+
+from lxml import etree
 
 from induction.learn.baseline import address_words, own_text
 from induction.learn.content.analysis import title_and_content
@@ -19,11 +22,11 @@ from induction.page.links import host_in
 from induction.page.model import Document
 from induction.page.paths import literal
 from induction.page.tokens import tokens
-from induction.page.xpath import exists
+from induction.page.xpath import exists, select_elements
 from induction.wrapper.baseline import Baseline, Trace
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template
-from induction.wrapper.notices import new_sign, text_problem
+from induction.wrapper.notices import new_sign, sign_counts, text_problem
 from induction.wrapper.routing import fit
 
 # An error, consent or login page has a line or two of its own: an address, a request number.
@@ -36,6 +39,7 @@ _MAX_TRIED = 3
 
 # Each is a search on every page; a few are enough, as most old pages have the first.
 _MAX_SIGNS = 3
+_PAGE_HEADERS = "(//header | //nav)[not(ancestor::header or ancestor::main or ancestor::article)]"
 _HAS_DIGIT = 'translate(., "0123456789", "") != string(.)'
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _TEXT_BEFORE = 'preceding::text()[translate(normalize-space(), ": \u00a0", "")][1]'
@@ -95,8 +99,11 @@ class Layout:
         """In a new layout only the rule for the text may fall short, so stubs need a sign of a notice too."""
         if old.text_limits is None or self.own_text >= MOST * old.own_text or not self.are_stubs(old):
             return False
-        page, text = self.sample.documents[0].page, self.sample.contents[0].text
-        return bool(new_sign(old.text_limits.signs, page.body, text))
+        document, text = self.sample.documents[0], self.sample.contents[0].text
+        # A new theme may offer to sign in at the top of every page.
+        top = b"".join(map(etree.tostring, select_elements(document.root, _PAGE_HEADERS)))
+        usual = Counter(old.text_limits.signs) | Counter(sign_counts(top))
+        return bool(new_sign(usual, document.page.body, text))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

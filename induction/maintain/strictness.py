@@ -53,6 +53,7 @@ def _as_wary_as(old: Trace | None, new: Trace, field: Field) -> Trace:
         after,
         bare=before.bare or after.bare,
         lowest=before.lowest or after.lowest,
+        spares=before.spares or after.spares,
         caption=after.caption or before.caption,
     )
     return replace(new, witnesses=wary)

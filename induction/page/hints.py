@@ -24,6 +24,7 @@ class Role(StrEnum):
     """Shown only on demand, or only to screen readers. A hint, unlike `visibility.hiding`."""
 
 
+_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 _WORDS = {
     Role.CONTENT: r"article\w*|content|entry|post|story\w*|body|text|main|prose",
     Role.COMMENTS: r"\w*comment(?!ary|aries)\w*|\w*[kc]omentar\w*|kommentar\w*|disqus|dsq|repl(?:y|ies)"
@@ -72,6 +73,10 @@ def name_words(names: str) -> list[str]:
 def roles(element: Element) -> frozenset[Role]:
     found = roles_of_names(str(element.tag), element.get("class", ""))
     return _with_other_names(found, element, element.keys())
+
+
+def is_side_box(element: Element) -> bool:
+    return element.tag != "body" and not _ASIDE_ROLES.isdisjoint(roles(element))
 
 
 def describe(element: Element) -> tuple[tuple[str, str], frozenset[Role]]:

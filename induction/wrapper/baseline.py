@@ -95,6 +95,10 @@ class Witnesses(Stored, frozen=True):
     """For a short text: that no sampled one was struck out, in whole or in part."""
     lowest: bool = False
     """For a price: that no sampled one was a former price, or had a sale price beside it."""
+    spares: bool = False
+    """For a price: that no spare rule read an amount with any other words beside it."""
+    side_boxes: int | None = None
+    """In how many side boxes, lists and inner articles a sampled value stood at most."""
     rule: str = ""
     """The `checksum` of the rule that this holds for, so that it ends if a person edits that."""
 

@@ -7,6 +7,7 @@ A value that fails is null, and the row says why. `min_fill` is judged over a wh
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
@@ -40,6 +41,11 @@ class Check(Stored, frozen=True, kw_only=True):
         ends = [end for end in (self.min, self.max) if end]
         if not (all(map(_PLAIN_NUMBER.fullmatch, ends)) or all(map(_ISO_DATE.fullmatch, ends))):
             raise ValueError("`min` and `max` must be numbers such as 1234.5, or days such as 2020-05-03")
+        for day in filter(_ISO_DATE.fullmatch, ends):
+            try:
+                date.fromisoformat(day)
+            except ValueError as error:
+                raise ValueError(f"{day} is no day of the calendar") from error
         if len(ends) > 1 and _is_before(self.max, self.min):
             raise ValueError("`min` is above `max`")
         try:

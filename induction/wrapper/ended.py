@@ -7,6 +7,8 @@ Scripts and menus have such words on every page, so the bytes must have more of 
 Only then is the tree searched for where they stand.
 """
 
+from html.entities import codepoint2name
+
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from induction.page.model import Document, Element
@@ -15,16 +17,32 @@ from induction.page.tags import INVISIBLE_TAGS
 
 _NAMES = '-expired|_expired|--closed|-filled"'
 _WORDS = (
-    "has expired|is expired|now expired|has closed|now closed|pplications closed|has been filled"
-    "|o longer available|o longer accepting|o longer active|ist abgelaufen|icht mehr verfügbar"
-    "|icht mehr aktuell|bereits besetzt|wurde besetzt|a expiré|plus disponible|pourvue|ha caducado"
-    "|ha expirado|a no está disponible|è scadut|expirou|is verlopen|wygasł|в архиве"
-    "|掲載を終了|掲載終了|已过期|has been sold|been withdrawn|a été vendu|nnonce expirée|ffre expirée"
-    "|nzeige abgelaufen|wurde verkauft|bereits verkauft|sido vendid|stato vendut|is verkocht|ieaktualn"
-    "|har gått ut|har löpt ut|er udløbet|er utløpt|on päättynyt|vypršel|lejárt|üresi dol|마감된"
+    "has expired|is expired|now expired|expired on|applications closed|has been filled|position filled"
+    "|no longer available|no longer accepting|no longer active|has been sold|been withdrawn"
+    "|ist abgelaufen|leider abgelaufen|anzeige abgelaufen|nicht mehr verfügbar|nicht mehr aktuell"
+    "|bereits besetzt|wurde besetzt|wurde verkauft|bereits verkauft|a expiré|annonce expirée|offre expirée"
+    "|plus disponible|plus en ligne|pourvue|a été vendu|ha caducado|ha expirado|ya no está disponible"
+    "|sido vendid|è scadut|non è più disponibile|stato vendut|expirou|foi encerrada|is verlopen"
+    "|vacature is gesloten|is verkocht|wygasł|nieaktualn|в архиве|掲載を終了|掲載終了|已过期|har gått ut"
+    "|har löpt ut|er udløbet|er utløpt|on päättynyt|vypršel|lejárt|süresi dol|마감된"
 )
-# Only a leftmost search uses vector instructions.
-_SEARCH = BytesAhoCorasick(f"{_NAMES}|{_WORDS}".encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)
+# Offices and funding rounds close too.
+_CLOSED = [
+    f"{subject} {verb} closed"
+    for subject in ("job", "position", "vacancy", "role", "advert", "listing", "posting", "applications")
+    for verb in ("is", "has", "are", "have", "is now", "has now", "are now", "have now")
+]
+
+
+def _spellings(words: str) -> set[bytes]:
+    """In UTF-8, with character references, and in the old Western charset where that has its letters."""
+    named = "".join(f"&{codepoint2name[ord(own)]};" if "\x7f" < own <= "\xff" else own for own in words)
+    legacy = words.encode("cp1252" if max(words) <= "\xff" else "utf-8")
+    return {own.lower() for own in (words.encode(), named.encode(), legacy)}
+
+
+_NEEDLES = {own for words in (*f"{_NAMES}|{_WORDS}".split("|"), *_CLOSED) for own in _spellings(words)}
+_SEARCH = BytesAhoCorasick(sorted(_NEEDLES), matchkind=MatchKind.LeftmostFirst)
 # What stands in these is about other adverts, or asks the reader.
 _ELSEWHERE_TAGS = ("a", "aside", "nav", "footer", "li", "tr")
 # A banner may be the first line of the text.
@@ -53,4 +71,4 @@ def _says_so(element: Element) -> bool:
 
 
 def _count(source: bytes) -> int:
-    return len(_SEARCH.find_matches_as_indexes(source))
+    return len(_SEARCH.find_matches_as_indexes(source.lower()))

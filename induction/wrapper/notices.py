@@ -24,15 +24,19 @@ from induction.wrapper.ended import has_ended
 from induction.wrapper.model import Template
 
 _PAYWALL, _WORDS, _PASSWORD = "a paywall", "words for subscribers", "a password field"
+_NOT_FREE = "a statement that it is not free"
 TRAILING = "a last sentence that breaks off"
 """A sign in the text, unless it is how the site's authors end their whole texts too."""
 SIGNS = {
     _PASSWORD: (b'="password"', b"=password", b"='password'"),
     "a captcha": (b"aptcha", b"turnstile"),
-    _PAYWALL: (b"aywall", b'ForFree":false', b'ForFree": false', b'ForFree":"False"'),
+    _PAYWALL: (b"aywall", b"egwall", b'-gate"', b'_gate"'),
+    _NOT_FREE: (b'ForFree":false', b'ForFree": false', b'ForFree":"False"', b'ForFree": "False"'),
     _WORDS: (
         b"ubscribers only",
         b"for subscribers",
+        b"for members",
+        b"embers only",
         b"suscriptores",
         b"Abonnenten",
         b"aux abonn",
@@ -48,6 +52,8 @@ SIGNS = {
         "előfizető".encode(),
         "для подписчиков".encode(),
         "有料会員".encode(),
+        "유료 회원".encode(),
+        "συνδρομητ".encode(),
         b"o continue reading",
         b"eep reading with",
         b"o keep reading",
@@ -58,7 +64,7 @@ SIGNS = {
     "a form": (b"<form",),
 }
 """What a page's source may have more of than the sample's pages had."""
-_WALL_NAME = re.compile(r"(?:pay|reg)-?wall", re.IGNORECASE)
+_WALL_NAME = re.compile(r"(?:pay|reg)-?wall|[-_]gate\b", re.IGNORECASE)
 _SIGN_OF_NEEDLE = [name for name, needles in SIGNS.items() for _ in needles]
 _SIGN_SEARCH = BytesAhoCorasick(list(chain(*SIGNS.values())), matchkind=MatchKind.LeftmostFirst)
 _NOTICE = re.compile(
@@ -112,7 +118,7 @@ def new_sign(usual: Mapping[str, int], source: bytes, words: str) -> str:
 def text_problem(limits: TextLimits, document: Document, title: str, content: Content) -> str:
     source, text = document.page.body, content.text
     if len(text) >= limits.short or (size := text_size(text)) >= limits.short:
-        sign = _closing_wall(limits.signs, source, content) if len(text) < limits.usual else ""
+        sign = _closing_wall(limits, source, content) if len(text) < limits.usual else ""
     elif size < limits.least:
         return f"only {len(text)} characters, far fewer than the sampled pages had"
     elif not (sign := new_sign(limits.signs, source, f"{title}\n{text}")):
@@ -124,12 +130,15 @@ def trails_off(text: str) -> bool:
     return _TRAILS_OFF.search(text[-len("a [...]") :]) is not None
 
 
-def _closing_wall(usual: Mapping[str, int], source: bytes, content: Content) -> str:
+def _closing_wall(limits: TextLimits, source: bytes, content: Content) -> str:
     """A paywall where the text ends, which full pages never have. One that is elsewhere is an advert."""
-    unusual = [name for name in (_PAYWALL, _WORDS, _PASSWORD) if not usual.get(name)]
+    unusual = [name for name in (_PAYWALL, _WORDS, _PASSWORD, _NOT_FREE) if not limits.signs.get(name)]
     counts = sign_counts(source) if unusual and content.roots else {}
     if not (unseen := [name for name in unusual if counts.get(name)]):
         return ""
+    # Many sites send all of a paid story, so that statement alone needs a short text.
+    if _NOT_FREE in unseen and 2 * len(content.text) < limits.usual:
+        return _NOT_FREE
     root = content.roots[-1]
     # The whole parse must say what stands in a gap.
     if is_at_gap(root):

@@ -11,9 +11,11 @@ from lxml import etree
 from induction.page.blocks import shown_text
 from induction.page.embedded import EmbeddedJson, ParsedNodes
 from induction.page.hiding import Hiding, own_hiding
+from induction.page.hints import is_side_box
 from induction.page.images import source_address
 from induction.page.model import Element
 from induction.page.paths import classes_of, in_document_order, outermost
+from induction.page.regions import BOX_TAGS
 from induction.page.stand_ins import may_be_hidden, stand_in
 from induction.page.struck import STRUCK_TAGS, struck_on_page, struck_parts
 from induction.page.tags import BLOCK_TAGS, INVISIBLE_TAGS
@@ -24,6 +26,7 @@ from induction.page.xpath import compiled, outline, searches, select, select_ele
 _Node = TypeVar("_Node", bound=Element | str)
 
 _FEW_STARTS = 40
+_ITEM_BOXES = ("ul", "ol", "article")
 _PLAIN_PATH = re.compile(r"\.?/(?:[\w/:@*.\[\]-]|(?<=text|node)\(\))*")
 _NAME_SEARCH = re.compile(r'\.?//([a-z]\w*)\[(?:@([a-z][\w-]*)="([^"]+)"|has-class\("([^"\s]+)"\))\]')
 
@@ -42,6 +45,7 @@ class Scope:
         "_parsed",
         "_raw_text",
         "_selected",
+        "_side_boxes",
         "_texts",
         "element",
         "veiled",
@@ -55,6 +59,7 @@ class Scope:
         self._texts: dict[tuple[str, bool, bool], list[str]] = {}
         self._json: dict[str, EmbeddedJson] = {}
         self._parsed: ParsedNodes = {}
+        self._side_boxes: dict[Element | None, int] = {None: 0}
         self._raw_text: str | None = None
         self._hidings: dict[Element | None, Hiding] = dict.fromkeys(
             (None, element, element.getparent()), Hiding.NONE
@@ -120,6 +125,20 @@ class Scope:
             nodes = select(self.element, xpath) if "/@" in xpath else self.nodes(xpath)
             found = self._json[xpath] = EmbeddedJson(nodes, self._parsed)
         return found
+
+    def side_boxes(self, element: Element) -> int:
+        """How many of the boxes around it may be about another thing than the page is, as a card is."""
+        # Only boxes are sure to stay when a page is cut to its regions.
+        box, unknown = next(element.iterancestors(*BOX_TAGS), None), []
+        while box is not None and box not in self._side_boxes:
+            unknown.append(box)
+            box = next(box.iterancestors(*BOX_TAGS), None)
+        count = self._side_boxes[box]
+        for box in reversed(unknown):
+            is_aside = box.tag in _ITEM_BOXES or is_side_box(box)
+            count += is_aside and next(box.iter("h1"), None) is None
+            self._side_boxes[box] = count
+        return count
 
     def _read(self, xpath: str, hidden: bool, unstruck: bool) -> list[str]:
         owners = owners_of_sources(xpath)

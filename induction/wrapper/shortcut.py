@@ -36,7 +36,8 @@ from induction.wrapper.baseline import checksum
 from induction.wrapper.fields import Field, Rule
 from induction.wrapper.model import Template
 from induction.wrapper.routing import MIN_MARK_SHARE
-from induction.wrapper.witnesses import caption_xpath
+from induction.wrapper.surroundings import shown_spares
+from induction.wrapper.witnesses import caption_xpath, spellings
 
 _STRING = r"""(?:"([^"]*)"|'([^']*)')"""
 _WHOLE_NAME = re.compile(rf"(?:has-class\(\s*{_STRING}\s*\)|@[\w:-]+={_STRING})")
@@ -215,8 +216,10 @@ def _read_paths(template: Template) -> Iterator[tuple[str, int]]:
             rules += witnesses.declared
             if witnesses.reach and field.rules:
                 yield field.rules[0].xpath, witnesses.reach
+            if witnesses.spares:
+                yield from ((rule.xpath, witnesses.reach) for rule in shown_spares(field))
             if witnesses.caption and (field.absent or not (field.profile and field.profile.always)):
-                yield caption_xpath(witnesses.caption), 0
+                yield from ((caption_xpath(own), 0) for own in spellings(witnesses.caption))
         yield from ((rule.xpath, _members_climb(field.members)) for rule in rules)
     for layout in template.records:
         climb = max(_members_climb(layout.fields), _TABLE_REACH - 1 if layout.grid else 0)

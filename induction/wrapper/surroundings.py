@@ -9,7 +9,7 @@ nightly check has proven that they mean the same.
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 
 from induction.page.hints import REMEMBERED_NAMES, name_words
 from induction.page.model import Element
@@ -17,10 +17,11 @@ from induction.page.struck import ABOUT_OTHERS, STRUCK_TAGS, is_struck, struck_p
 from induction.page.tags import BLOCK_TAGS
 from induction.page.tokens import COLONS, CONJUNCTIONS, squeeze, tokens
 from induction.wrapper.baseline import Witnesses
-from induction.wrapper.fields import Field, quoted, rule_texts
-from induction.wrapper.scope import Scope, node_text
+from induction.wrapper.fields import Field, Rule, quoted, rule_texts
+from induction.wrapper.profile import has_digit
+from induction.wrapper.scope import Scope, holder_of, node_text
 from induction.wrapper.values.periods import periods_in
-from induction.wrapper.values.prices import BARE_PRICE, hundredths
+from induction.wrapper.values.prices import BARE_PRICE, hundredths, is_leap
 
 NEAR_CHARS = 30
 """A longer text beside a value is no caption or unit."""
@@ -33,19 +34,25 @@ _OTHER_NAMES = frozenset(
     "rrp msrp uvp shipping delivery postage versand deposit fee instalment installment monthly saving "
     "updated modified expires photographer credit editor translator illustrator reviewer".split()
 )
+_OTHER_DATE = re.compile(
+    r"\b(?:deadline|closing date|apply by|expiry date|valid until|bewerbungsfrist|date limite|fecha límite"
+    r"|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?|mis à jour(?: le)?)\b",
+    re.IGNORECASE,
+)
 # What stands before another amount than the price, another date than the page's, and others than its author.
 _OTHER_VALUE = re.compile(
     rf"{_FORMER_PRICE.pattern}|(?<!free )\b(?:save|delivery|shipping|postage|deposit|versand|kaution"
+    r"|spar(?:en|st)|ersparnis|économisez|ahorras?|risparmi|bespaart?"
     r"|\d+ ?[x×](?: de)?|(?:payments?|instal+ments?|raten|cuotas|parcelas|mensualités|fois) \w{1,3}"
-    r"|livraison|envío|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?"
-    rf"|mis à jour(?: le)?|(?:ph|f)otos?(?=:)|{OTHER_ROLE.pattern})[ :\xa0]*$",
+    rf"|livraison|envío|{_OTHER_DATE.pattern}|(?:ph|f)otos?(?=:)|{OTHER_ROLE.pattern})[ :\xa0]*$",
     re.IGNORECASE,
 )
 # What follows a discount, a charge, an instalment, a members' price, a unit's, or one before tax.
+# Cents follow an amount that lacks them.
 _OTHER_AMOUNT = re.compile(
     r"\(?(?:(?:off|discount|rabatt|cashback|deposit|kaution|delivery|shipping|postage|rrp|uvp|netto|ht)\)?$"
     r"|[x×] ?\d|with \w*card|for members|(?:/|per ) ?\d* ?(?:k?g|m?l|m²|oz|lb)\b"
-    r"|(?:ex|ex[ck]l|zzgl|plus|\+)\.? ?(?:vat|tax|mwst))",
+    r"|[.,]\d\d$|(?:ex|ex[ck]l|zzgl|plus|\+)\.? ?(?:vat|tax|mwst))",
     re.IGNORECASE,
 )
 _CO_AUTHOR = re.compile(f"(?:{'|'.join(CONJUNCTIONS)}) [A-ZÀ-Þ]")
@@ -54,6 +61,11 @@ _SALE = re.compile(
     r"|soldes?|maintenant|offerta)\b"
 )
 _SAVING = re.compile(r"\b(?:sav(?:e|ings?)|off|discount|badge|shipping|delivery)\b")
+_MINUS = ("-", "−")
+_PERCENT_OFF = re.compile(r"\(?[-−]?\d+ ?%(?: off)?\)?")
+_FORMER = re.compile(r"\b(?:regular|original|normal|list|old|was|before)\b")
+# A badge and a word may stand between two prices.
+_NEAR_SIBLINGS = 3
 # A caption, a sign, a figure and its cents.
 _PRICE_PARTS = 4
 # A caption may gain these and still name the price to pay, the page's own date or its author.
@@ -64,11 +76,19 @@ _HARMLESS_WORDS = frozenset(
 
 def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     """What about the field's element says that it holds something else; empty if nothing does."""
+    if witnesses.side_boxes is not None and side_boxes_around(field, scope) > witnesses.side_boxes:
+        return "it stands in a side box or a list, unlike any sampled value, and may be another item's"
     if not (witnesses.plain or witnesses.named or witnesses.reach):
         return ""
+    if witnesses.spares and not rule_texts(field.rules[0], scope):
+        return _why_spare_is_another(field, witnesses, scope)
     nodes = scope.nodes(field.rules[0].xpath)
     if not nodes or isinstance(element := nodes[0], str):
         return ""
+    return _why_element_is_another(element, field, witnesses, scope)
+
+
+def _why_element_is_another(element: Element, field: Field, witnesses: Witnesses, scope: Scope) -> str:
     if witnesses.plain and _is_struck_in_part(element):
         return "it is struck out, in whole or in part, which no sampled value was"
     if witnesses.named and (name := name_for_another_value(element.get("class", ""))):
@@ -89,6 +109,44 @@ def why_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     if witnesses.lowest and (offer := _sale_price_beside(element, text)):
         return f"the sale price {quoted(offer)} stands beside it, which no sampled value had"
     return ""
+
+
+def side_boxes_around(field: Field, scope: Scope) -> int:
+    """Of the first rule that selects anything: the fewest around one of its nodes."""
+    for rule in field.rules:
+        if nodes := scope.nodes(rule.xpath):
+            holders = (holder_of(node) for node in nodes if not rule.json)
+            return min((scope.side_boxes(own) for own in holders if own is not None), default=0)
+    return 0
+
+
+def shown_spares(field: Field) -> list[Rule]:
+    """The spare rules of a price that read what the page shows."""
+    return [rule for rule in field.rules[1:] if rule.unstruck and not rule.json and "/@" not in rule.xpath]
+
+
+def _why_spare_is_another(field: Field, witnesses: Witnesses, scope: Scope) -> str:
+    """Markup that the sample lacked says nothing of an amount, so only a bare one is the price."""
+    for rule in shown_spares(field):
+        for node in scope.unstruck(rule.xpath)[:1]:
+            element, text = holder_of(node), next(iter(rule_texts(rule, scope)), "")
+            amount = BARE_PRICE.search(text)
+            if element is None or amount is None:
+                continue
+            if name := name_for_another_value(element.get("class", "")):
+                return f"its class is {quoted(name)}, which no sampled value's was"
+            before = text[: amount.start()].strip() or text_before(element)
+            names = f"{field.name} {witnesses.caption} {witnesses.lead}"
+            words = words_for_another_value(field, element, text, witnesses.unit)
+            if words := words or (before if _is_other_label(before, names) else ""):
+                return f"it stands with {quoted(words)}, which no sampled value did"
+    return ""
+
+
+def _is_other_label(text: str, names: str) -> bool:
+    """A text with an amount of its own is about that one."""
+    words = _SALE.sub("", text[-NEAR_CHARS:].lower())
+    return not BARE_PRICE.search(text) and _has_other_word(words, names)
 
 
 def text_before(element: Element, *, is_apart: bool = False) -> str:
@@ -155,14 +213,28 @@ def words_for_another_value(field: Field, element: Element, text: str, unit: str
         after = (field.format and text[amount.end() :].strip()) or after
     elif text and any(rule.only_date or rule.match for rule in field.rules):
         before = node_text(element).partition(text)[0].strip() or before
+    if amount and text.startswith(_MINUS):
+        return text[0]
     if found := _OTHER_VALUE.search(before[-NEAR_CHARS:]) or CREDIT.match(text):
         return found[0].strip()
+    if has_digit(text) and not amount and (label := _label_of_another_date(element, after)):
+        return label
     if not (after := after[:NEAR_CHARS]) or (unit and after.startswith(unit)):
         return ""
     if amount is None:
         return after if _CO_AUTHOR.match(after) else ""
     has_period = not unit and not BARE_PRICE.search(after) and periods_in(f"1 {after}")
     return after if has_period or _OTHER_AMOUNT.match(after) else ""
+
+
+def _label_of_another_date(element: Element, after: str) -> str:
+    """In its tooltip, or behind it with no date of its own to name."""
+    labels = [element.get("title", ""), element.get("aria-label", "")]
+    parent = element.getparent()
+    if after and _OTHER_DATE.search(after) and parent is not None and node_text(parent).endswith(after):
+        labels.append(after)
+    is_other = (own for own in labels if len(own) <= NEAR_CHARS and _OTHER_DATE.search(own))
+    return next((own for own in is_other if not has_digit(own) and not own.endswith(COLONS)), "")
 
 
 def is_superseded(element: Element, price: str) -> bool:
@@ -173,29 +245,47 @@ def is_superseded(element: Element, price: str) -> bool:
 
 
 def _sale_price_beside(element: Element, price: str) -> str:
-    """A lower amount next to the price, which its words or its markup call a sale's."""
+    """Another amount near the price that may be the one to pay."""
+    if not (ours := BARE_PRICE.search(price)):
+        return ""
     parent = element.getparent()
     box = parent if parent is not None and len(parent) == 1 else element
+    if (tail := squeeze(element.tail or "")) and _SALE.search(tail.lower()) and _rivals(tail, "", ours[0]):
+        return tail
+    before, after = (islice(box.itersiblings(preceding=own), _NEAR_SIBLINGS) for own in (True, False))
     # The price may be cut from a text that holds both.
-    neighbours = [box.getprevious(), box.getnext(), *element[:_PRICE_PARTS]]
-    offers = [(squeeze(element.tail or ""), "")]
-    for other in neighbours:
-        if other is not None and len(other) <= _PRICE_PARTS and not is_struck(other):
-            classes = " ".join(part.get("class", "") for part in islice(other.iter(), _PRICE_PARTS))
-            offers.append((node_text(other, unstruck=True), classes))
-    return next((offer for offer, classes in offers if _undercuts(offer, classes, price)), "")
+    near = (own for own in (*before, *after, *element[:_PRICE_PARTS]) if len(own) <= _PRICE_PARTS)
+    amounts = [own for own in near if BARE_PRICE.search("".join(own.itertext()))]
+    is_on_sale = any(map(is_struck, amounts))
+    for other in filterfalse(is_struck, amounts):
+        offer = node_text(other, unstruck=True)
+        classes = " ".join(part.get("class", "") for part in islice(other.iter(), _PRICE_PARTS))
+        is_bare = other.tag not in BLOCK_TAGS and not _has_words_beside(other)
+        if offer not in ours[0] and _rivals(offer, classes, ours[0], is_bare, is_on_sale):
+            return offer
+    return ""
 
 
-def _undercuts(offer: str, classes: str, price: str) -> bool:
-    theirs, ours = BARE_PRICE.search(offer[:NEAR_CHARS]), BARE_PRICE.search(price)
-    if not theirs or not ours or len(offer) > NEAR_CHARS or hundredths(theirs[0]) >= hundredths(ours[0]):
+def _has_words_beside(element: Element) -> bool:
+    return _is_other_label(text_before(element), "") or _is_other_label(text_after(element), "")
+
+
+def _rivals(offer: str, classes: str, price: str, is_bare: bool = False, is_on_sale: bool = False) -> bool:
+    """Whether its words or its classes call it a sale's, or it is lower and nothing says what else it is."""
+    theirs = BARE_PRICE.search(offer) if len(offer) <= NEAR_CHARS else None
+    if not theirs or hundredths(theirs[0]) == hundredths(price):
         return False
     before, after = offer[: theirs.start()].strip(), offer[theirs.end() :].strip()
     # "-£3", "Save £3" and "£3 a month" are not what the thing costs.
-    if after or before.endswith(("-", "−")) or _has_other_word(_SALE.sub("", before.lower()), ""):
+    if _PERCENT_OFF.sub("", after) or before.endswith(_MINUS) or _is_other_label(before, ""):
         return False
     words = " ".join(name_words(f"{before} {classes}"))
-    return _SALE.search(words) is not None and not _SAVING.search(words)
+    if _SAVING.search(words) or name_for_another_value(classes):
+        return False
+    if hundredths(theirs[0]) > hundredths(price):
+        # Then the field's rule has read the saving.
+        return is_on_sale and bool(_SALE.search(words)) and not _FORMER.search(words)
+    return bool(_SALE.search(words)) or (is_bare and not is_leap(hundredths(price), hundredths(theirs[0])))
 
 
 def _new_caption(element: Element, names: str) -> str:

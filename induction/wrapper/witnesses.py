@@ -35,7 +35,7 @@ def why_expected(field: Field, witnesses: Witnesses, scope: Scope) -> str:
     if field.may_be_empty or says_blank(field, scope):
         return ""
     has_cell = any(_has_cell(rule, scope) for rule in field.rules[:1])
-    if witnesses.caption and not has_cell and _shows(witnesses.caption, scope):
+    if not has_cell and any(_shows(own, scope) for own in spellings(witnesses.caption)):
         return f"missing, though its caption {quoted(witnesses.caption)} is on the page"
     if witnesses.together and (declared := declared_texts(witnesses, scope)):
         return f"missing, though the page's structured data has {quoted(declared[0])}"
@@ -61,8 +61,14 @@ def _shows(caption: str, scope: Scope) -> bool:
     for text in scope.texts(f"{caption_xpath(caption)}[not(parent::a) or ../parent::th]"):
         if text == caption or (text.startswith(words) and text[len(words) :].lstrip().startswith(COLONS)):
             return True
-    # A caption may lose its colon, but the bare word is one only in bold or as a row's heading.
-    return words in scope.texts(f"{caption_xpath(caption)}[{_IN_CAPTION_TAG}]")
+    # A caption may lose its colon or gain a note, but is then one only in bold or as a row's heading.
+    marked = scope.texts(f"{caption_xpath(caption)}[{_IN_CAPTION_TAG}]")
+    return any(text.partition(" (")[0] == words.partition(" (")[0] for text in marked)
+
+
+def spellings(caption: str) -> list[str]:
+    cases = (caption, caption.upper(), caption.capitalize(), caption.title())
+    return list(dict.fromkeys(cases)) if caption else []
 
 
 def caption_xpath(caption: str) -> str:

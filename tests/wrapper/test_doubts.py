@@ -38,6 +38,7 @@ def test_a_notice_in_the_usual_frame_is_not_ok_in_any_language(notice):
         ('<input type="password">', "partial"),
         ('<div class="h-captcha"></div>', "partial"),
         ("<p>Subscribers only</p>", "partial"),
+        ('<div class="premium-gate"></div>', "partial"),
     ],
 )
 def test_a_rather_short_text_needs_a_second_sign(ending, status):
@@ -236,6 +237,10 @@ def advert(number, banner="", more=""):
         ({}, "ok"),
         ({"banner": "<div>This job has expired.</div>"}, "partial"),
         ({"banner": "<div>Annonce expirée</div>"}, "partial"),
+        ({"banner": "<div>This Job Has Expired</div>"}, "partial"),
+        ({"banner": "<div>APPLICATIONS ARE NOW CLOSED</div>"}, "partial"),
+        ({"banner": "<div>Diese Stelle ist nicht mehr verf&uuml;gbar.</div>"}, "partial"),
+        ({"banner": "<div>Our office is now closed for the holidays.</div>"}, "ok"),
         ({"banner": "<div>This property has been sold.</div>"}, "partial"),
         ({"banner": '<div class="job-expired">Haku on päättynyt.</div>'}, "partial"),
         ({"banner": '<aside><p class="job-expired">Cook: this job has expired</p></aside>'}, "ok"),

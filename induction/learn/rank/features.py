@@ -22,7 +22,7 @@ from induction.learn.columns.profile import digit_share, markup_names, shape
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, date_span, kind_of
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.shares import MOST, NEARLY_ALL
-from induction.page.hints import Role, roles
+from induction.page.hints import Role, is_side_box, roles
 from induction.page.linked_data import SCRIPTS
 from induction.page.model import Element
 from induction.page.paths import classes_of, tag_of
@@ -49,7 +49,6 @@ _PLACE_FEATURES = (
 _VOTERS = 3
 _PLACE_CLASSES = frozenset("first last odd even alt".split())
 _HEADING_LIKE = HEADING_TAGS | {"b", "strong"}
-_ASIDE_ROLES = frozenset({Role.CHROME, Role.PROMO, Role.COMMENTS})
 _ARROWS = frozenset(">»›→")
 _MAX_INNER_ELEMENTS = 60
 _OTHER_THINGS = re.compile(
@@ -280,10 +279,6 @@ def _names(column: Column) -> dict[str, float]:
         "text_node": column.node.is_text,
     }
     return features
-
-
-def is_side_box(element: Element) -> bool:
-    return element.tag != "body" and not _ASIDE_ROLES.isdisjoint(roles(element))
 
 
 def slips_aside(column: Column) -> bool:

@@ -255,7 +255,9 @@ def _from_known(wanted: Wanted, pages: PageSet) -> list[Column]:
     """The column that known values teach, which can be cut and joined in ways that no candidate is."""
     goals = []
     for index, values in wanted.known_in(pages).items():
-        if all(map(finder(pages, index).holds, values)):
+        struck = (leaf.text for leaf in pages.units[index].leaves if leaf.is_struck)
+        is_former = wanted.is_never_struck and values[0] in struck
+        if not is_former and all(map(finder(pages, index).holds, values)):
             goals.append(Goal(index, tuple(values)))
     # Few pages may have a sale, and little else on them is struck out.
     is_enough = len(goals) > (not wanted.trace.setting.struck)

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import pairwise
 from math import log
 
 from msgspec.structs import replace
@@ -35,6 +36,7 @@ from induction.learn.rank.wording import (
     are_synonyms,
     captions_before,
     has_another_role,
+    has_lost_its_wording,
     has_new_wording,
     have_meaning,
     is_another_charge,
@@ -43,7 +45,6 @@ from induction.learn.rank.wording import (
     is_called_another,
     is_its_caption,
     is_its_unit,
-    keeps_its_wording,
     names_of,
     opens_with_another_caption,
     says_name,
@@ -59,7 +60,7 @@ from induction.wrapper.baseline import SEPARATOR, Setting
 from induction.wrapper.fields import Field
 from induction.wrapper.profile import has_digit, is_figure
 from induction.wrapper.surroundings import is_superseded
-from induction.wrapper.values.prices import is_leap
+from induction.wrapper.values.prices import BARE_PRICE, hundredths, is_leap
 from induction.wrapper.values.sameness import contradicts, keys_of
 from induction.wrapper.witnesses import declared_texts
 
@@ -71,6 +72,7 @@ _TESTS_NAME = re.compile(r"\[(?:@|has-class|contains\(@|starts-with\(@)")
 _FEW_KNOWN = 2
 # A value as long as a name is not on a page by chance.
 _TELLING_CHARS = 8
+_NEAR_LEAVES = 4
 
 
 class Proof(IntEnum):
@@ -110,7 +112,7 @@ def _evidence(wanted: Wanted, column: Column, new: Setting) -> Proof:
     # A price that is now struck out is the known one, and no longer the one to pay.
     if is_struck(column) and not old.struck and not (is_known and old.markup is None):
         return Proof.AGAINST
-    if _is_superseded(wanted, column):
+    if _is_superseded(wanted, column) or _is_newly_struck(wanted, column):
         return Proof.AGAINST
     if is_known and _gives_all_known_values(wanted, column):
         return Proof.KNOWN
@@ -136,9 +138,31 @@ def _is_superseded(wanted: Wanted, column: Column) -> bool:
     witnesses, count = wanted.trace.witnesses, 0
     if not (witnesses and witnesses.lowest and column.is_shown):
         return False
-    for _, cell in column.sample:
-        count += is_superseded(cell.nodes[0].holder, cell.values[0])
+    for index, cell in column.sample:
+        count += is_superseded(cell.nodes[0].holder, cell.values[0]) or _is_undercut(wanted, column, index)
     return count > SOME * len(column.sample)
+
+
+def _is_undercut(wanted: Wanted, column: Column, index: int) -> bool:
+    """Whether it has a new caption, and a lower amount with none stands near: £8 Original price: £10."""
+    leaves, ours = column.pages.units[index].leaves, BARE_PRICE.search(column.cells[index].values[0])
+    span = range(*column.spans[index][0]) if index in column.spans else ()
+    place = next((at for at in span if ours and ours[0] in leaves[at].text), 0)
+    if not (ours and place):
+        return False
+    caption = leaves[place].text.partition(ours[0])[0].strip() or leaves[place - 1].text
+    if not caption.endswith(COLONS) or is_its_caption(wanted, [caption], Setting(), is_redesign=False):
+        return False
+    price, near = hundredths(ours[0]), leaves[max(0, place - _NEAR_LEAVES) : place + _NEAR_LEAVES]
+    bare = (leaf for before, leaf in pairwise(near) if not (leaf.is_struck or before.text.endswith(COLONS)))
+    amounts = (hundredths(leaf.text) for leaf in bare if BARE_PRICE.fullmatch(leaf.text))
+    return any(amount < price and not is_leap(price, amount) for amount in amounts)
+
+
+def _is_newly_struck(wanted: Wanted, column: Column) -> bool:
+    """Whether a sale has struck out some of its values, and the field is one that leaves those out."""
+    holders = (cell.nodes[0].holder for cell in column.cells.values())
+    return wanted.is_never_struck and column.is_shown and any(map(struck_on_page, holders))
 
 
 def _is_replaced(wanted: Wanted, column: Column, new: Setting) -> bool:
@@ -176,7 +200,7 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
         return Proof.AGAINST
     # A caption with a word more is a rewording only if the known pages keep their values.
     is_reworded = has_new_wording(wanted, column) and not differs
-    is_reworded = is_reworded or (is_redesign and not keeps_its_wording(wanted, column))
+    is_reworded = is_reworded or (is_redesign and has_lost_its_wording(wanted, column))
     if is_its_caption(wanted, captions, new, is_reworded and not has_changed):
         return Proof.STATED
     is_doubted = has_changed or have_meaning(map(terms_of, captions)) or _has_lost_its_names(wanted, column)

@@ -52,6 +52,16 @@ class Wanted:
         known = [text for values in self.trace.known.values() for text in values.split(SEPARATOR)]
         return (*known, *(self.field.profile.samples if self.field.profile else ())) or ("",)
 
+    @cached_property
+    def is_never_struck(self) -> bool:
+        """Whether what is struck out is known to be no value of it. A lost field has no rule to say so."""
+        witnesses = self.trace.witnesses
+        if self.field.many or self.trace.setting.struck:
+            return False
+        if self.field.rules:
+            return all(rule.unstruck for rule in self.field.rules)
+        return witnesses is not None and witnesses.lowest
+
     def agreeing(self, column: Column) -> list[int]:
         """The units in which the column has the old value, in whatever spelling or order."""
         same = []

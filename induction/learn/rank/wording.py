@@ -44,6 +44,11 @@ from induction.wrapper.values.periods import periods_in
 # So few may all be gone with their fields.
 _FEW_CAPTIONS = 2
 _PREFIX_CHARS = 3
+_QUALIFIERS = frozenset(
+    "average avg median typical estimated est expected lowest highest minimum maximum min max last previous "
+    "next original former sold child children student senior member trade wholesale daily weekly monthly "
+    "hourly net gross extra additional local market interview".split()
+)
 _INITIALS = re.compile(r"\b[A-Z]{2}\b")
 
 
@@ -146,6 +151,7 @@ def is_its_caption(wanted: Wanted, captions: Sequence[str], new: Setting, is_red
     if is_anothers_caption(wanted, captions, new):
         return False
     captions = [own for own in captions if is_redesign or not _has_new_initials(own, old)]
+    captions = [own for own in captions if not _has_new_qualifier(own, wanted)]
     names, texts = names_of(wanted), [terms_of(own) for own in captions if not _names_two_things(own)]
     # "Ticket price" is the price, but another word for it and a word more make another charge: "Booking fee".
     if kind_of(wanted.samples[0]) == "price":
@@ -164,6 +170,13 @@ def _has_new_initials(caption: str, old: Setting) -> bool:
     return not caption.isupper() and any(not have_meaning([terms_of(word)]) for word in initials)
 
 
+def _has_new_qualifier(caption: str, wanted: Wanted) -> bool:
+    """ "Average salary" and "Child price" are no rewordings, however many captions have changed."""
+    old = wanted.trace.setting
+    known = tokens(f"{old.caption} {old.label} {wanted.field.name.replace('_', ' ')}")
+    return not _QUALIFIERS.intersection(tokens(caption)).issubset(known)
+
+
 def _names_two_things(caption: str) -> bool:
     """ "Cast & crew" does not say which of them a column is."""
     return any(word in CONJUNCTIONS for word in caption.lower().split()[1:-1])
@@ -179,10 +192,9 @@ def has_new_wording(wanted: Wanted, column: Column) -> bool:
     return len(wanted.other_captions) > _FEW_CAPTIONS and _are_gone(wanted.other_captions, column.pages)
 
 
-def keeps_its_wording(wanted: Wanted, column: Column) -> bool:
-    """Whether the template's other captions all stand, so that a new theme does not explain a change."""
-    phrases = (column.pages.outer or column.pages).remembered(template_phrases)
-    return len(wanted.other_captions) >= _FEW_CAPTIONS and wanted.other_captions <= phrases
+def has_lost_its_wording(wanted: Wanted, column: Column) -> bool:
+    """Whether hardly any of the template's other captions stand, so that a new theme explains a change."""
+    return not wanted.other_captions or _are_gone(wanted.other_captions, column.pages)
 
 
 def _are_gone(captions: frozenset[str], pages: PageSet) -> bool:

@@ -20,11 +20,11 @@ from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Leaf, Node
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder
 from induction.learn.columns.units import Unit
-from induction.learn.rank.features import is_side_box
 from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of
 from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in, named_steps
 from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
 from induction.learn.teach.goals import Goal
+from induction.page.hints import is_side_box
 from induction.page.model import Element
 from induction.page.paths import literal
 from induction.page.tokens import COLONS

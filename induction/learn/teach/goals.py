@@ -22,7 +22,6 @@ from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.spots import Spot, finder, list_spots
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder
 from induction.learn.columns.units import PageSet, thinned
-from induction.learn.rank.features import is_side_box
 from induction.learn.rules.search import (
     MAX_RULES,
     MAX_TRIES,
@@ -37,6 +36,7 @@ from induction.learn.rules.search import (
 )
 from induction.learn.rules.steps import AnchorKind
 from induction.learn.schema.meanings import answer, terms_of
+from induction.page.hints import is_side_box
 from induction.page.struck import struck_on_page, struck_parts
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts

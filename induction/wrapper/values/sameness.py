@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from induction.page.tokens import fold, tokens
+from induction.wrapper.values.availability import is_availability, read_availability
 from induction.wrapper.values.date_words import MONTHS
 
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
@@ -14,6 +15,7 @@ _IDLE_DECIMALS = re.compile(r"[.,]0{1,2}$|(?<=[.,]\d)0$|(?<=[.,]\d\d)0{2,}$|[.,]
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)|(?<=\d\.\d\d\.)(?:19|20)\d\d(?!\d)")
 _ISO_DAY = re.compile(r"(\d{4})-\d\d-(\d\d)(?!\d)")
 _SMALL_NUMBER = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
+_DECLARED_STOCK = re.compile(r"(?:^|/)(?:InStock|OutOfStock|SoldOut|LimitedAvailability|PreOrder|BackOrder)$")
 # A longer text is prose that happens to hold a number.
 _FIGURE_CHARS = 40
 _KEY_CHARS = 60
@@ -49,6 +51,8 @@ def contradicts(shown: str, declared: str) -> bool:
     """Whether the two cannot be one value. A shortened name, or a day in another zone, can."""
     if shown == declared:
         return False
+    if is_stock_pair(shown, declared):
+        return {read_availability(shown), read_availability(declared)} == {"in_stock", "out_of_stock"}
     shown, declared = fold(shown), fold(declared)
     if iso := _ISO_DAY.match(declared):
         year, days = _YEAR.search(shown), _days_in(shown)
@@ -61,6 +65,11 @@ def contradicts(shown: str, declared: str) -> bool:
     if set(keys_of(shown)) & set(keys_of(declared)) or "".join(theirs) in "".join(ours):
         return False
     return 2 * len(set(ours) & set(theirs)) <= min(len(set(ours)), len(set(theirs))) and bool(ours)
+
+
+def is_stock_pair(shown: str, declared: str) -> bool:
+    """Whether both say if a thing can be bought, as "Only 3 left" and `schema.org/InStock` do."""
+    return _DECLARED_STOCK.search(declared) is not None and is_availability(shown)
 
 
 def _is_near(year: int, day: int, shown_year: int, shown_days: list[int]) -> bool:
