@@ -170,7 +170,15 @@ def _traces(
             column = Column.read(field, pages, checked=True)
             witnesses = {"": witnesses_of, f"{RECORDS}.": member_witnesses}.get(prefix)
             trace = replace(trace_of(column, keys), witnesses=witnesses(field, column) if witnesses else None)
-            yield name, trace if trace.look.filled else earlier.get(name, trace)
+            yield name, trace if trace.look.filled else _as_rare_as(field, earlier.get(name, trace))
+
+
+def _as_rare_as(field: Field, trace: Trace) -> Trace:
+    """A field that has become rarer is amended from the pages that lack it. Its profile has the new fill."""
+    if not (field.rules and field.profile and field.profile.fill) or field.absent:
+        return trace
+    pages = max(trace.look.pages, round(trace.look.filled / field.profile.fill))
+    return replace(trace, look=replace(trace.look, pages=pages))
 
 
 def trace_of(column: Column, keys: Mapping[int, str]) -> Trace:

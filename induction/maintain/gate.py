@@ -67,6 +67,9 @@ def try_candidate(
     alarms = {
         drift.signal for drift in find_drifts(candidate, read) if drift.is_alarming and not drift.is_lost
     }
+    # The held-out pages were picked for lacking a field that has become rarer.
+    if not any(after.problems for after in read):
+        alarms -= {own.signal for own in drifts if own.signal.symptom == "missing" and not own.is_gone}
     # The fields that a person asked for are worth having, in rows that say that their text is short.
     is_steady = not alarms - ({Signal(TEXT, "short")} if candidate.teaching else set())
     is_safe = worse <= _TOLERATED_SHARE * (len(held_out) + len(unchanged))

@@ -200,13 +200,14 @@ def test_a_field_that_only_becomes_rarer_is_healthy(every):
     assert (result.verdict.verdict, result.candidate) == ("healthy", None)
 
 
-def test_a_field_that_every_page_had_becomes_optional():
-    result, rows = morning(
-        stall_wrapper(taught=True), [lacking_height(n) if n % 2 else stall_page(n) for n in NEW]
-    )
+@pytest.mark.parametrize(("numbers", "every"), [(NEW, 2), (NEW, 5), (range(40, 100), 2)])
+def test_a_field_that_every_page_had_becomes_optional(numbers, every):
+    pages = [lacking_height(n) if n % every else stall_page(n) for n in numbers]
+    result, rows = morning(stall_wrapper(taught=True), pages)
     assert not result.verdict.needs_person
     assert {row.status for row in rows} == {"ok"}
-    assert column(rows, "height") == [None if n % 2 else goods(n)["height"] for n in NEW]
+    assert column(rows, "height") == [None if n % every else goods(n)["height"] for n in numbers]
+    assert night(result.candidate, pages).verdict.drifts == []
 
 
 def test_text_that_is_lost_on_some_pages_is_not_healthy():
