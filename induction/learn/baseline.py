@@ -48,7 +48,6 @@ from induction.wrapper.model import Template
 from induction.wrapper.notices import TRAILING, new_sign, sign_counts, text_problem, trails_off
 from induction.wrapper.places import traced_fields
 from induction.wrapper.routing import fit
-from induction.wrapper.teaching import RECORDS
 
 # Enough that some come back in a night's pages. Of most, only digests are kept.
 _KNOWN_PAGES = 32
@@ -168,8 +167,8 @@ def _traces(
             yield from _traces(field.members, inner, first_items(inner, keys), earlier, f"{name}.")
         else:
             column = Column.read(field, pages, checked=True)
-            witnesses = {"": witnesses_of, f"{RECORDS}.": member_witnesses}.get(prefix)
-            trace = replace(trace_of(column, keys), witnesses=witnesses(field, column) if witnesses else None)
+            witnesses = member_witnesses(field, column) if prefix else witnesses_of(field, column)
+            trace = replace(trace_of(column, keys), witnesses=witnesses)
             yield name, trace if trace.look.filled else _as_rare_as(field, earlier.get(name, trace))
 
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from induction.learn.article import BYLINE, article_columns, is_article
 from induction.learn.columns.candidates import candidates
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Cell, Column
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, main_concept, names_a_value
 from induction.learn.columns.naming import concept_named, free_name, names_for, slug, unique
@@ -258,6 +259,9 @@ def is_listed(own: Ranked, main_list: Sequence[Records]) -> bool:
     unit, holder = column.pages.units[index], column.node.holder
     # A caption that a page has once is the page's own, whatever list is around it.
     is_once = column.crowd == 1 and not (column.many or own.features["linked"])
+    # A column's heading is on the page once, but is every row's.
+    cell = next((own for own in (holder, *holder.iterancestors()) if own.tag == "td"), holder)
+    is_once = is_once and not captions_of(column.pages).headings(cell)
     if holder not in unit.spans or (
         is_once and is_detail(column.whole or column, own.features) and column.fill > MOST
     ):

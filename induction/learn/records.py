@@ -71,10 +71,7 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
         [main_chance], [thread_chance] = (model(name).chances([features]) for name in ("main", "thread"))
         if main_chance < needed_chance(features):
             continue
-        # A table of dated rows under headings is a docket or a timetable, unless it has members.
-        if features["headed"] and not (
-            features["profile_link"] or features["forum"] or features["inside_forum"]
-        ):
+        if _is_plain_table(features):
             thread_chance = 0.0
         # A fuller byline is sought in the same posts, and never in a few of them or a box of other threads.
         if first_thread and not (region.overlaps(first_thread) and _is_as_heavy(region, first_thread)):
@@ -93,6 +90,15 @@ def _likeliest_layouts(pages: PageSet) -> tuple[Records, ...]:
         if not any(threads) and (layouts := _layouts(region, thread_chance, features)):
             return layouts
     return max(filter(None, threads), key=_byline_size, default=())
+
+
+def _is_plain_table(features: Features) -> bool:
+    """Dated rows under headings are a docket or a timetable, unless they have members.
+
+    A board's index has those too, but more columns than an author, a date and a text.
+    """
+    has_members = features["profile_link"] or features["forum"] or features["inside_forum"]
+    return bool(features["headed"]) and (not has_members or features["cells"] > len(BYLINE) + 1)
 
 
 def _is_as_heavy(region: Region, other: Region) -> bool:

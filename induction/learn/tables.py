@@ -25,7 +25,7 @@ from induction.learn.teach.schema import (
     taught_fields,
     without_named,
 )
-from induction.learn.teach.siblings import have_their_fields, with_own_rules
+from induction.learn.teach.siblings import Kind, have_their_fields, kinds_of_page, with_own_rules
 from induction.page.model import Document
 from induction.wrapper.fields import Field
 from induction.wrapper.model import Template, Wrapper
@@ -133,13 +133,14 @@ class Tables:
                 learned.get(name) or taught_fields(previous).get(name) or Field(name, (), spec.many)
             )
         homes = {home for example, home, _ in places if any(example.fields.values())}
+        kinds = kinds_of_page((example, home) for example, home, _ in places)
         shares = {}
         for name in self._samples:
             own = _with_edits(fields, teaching, previous, examples, name)
             is_ruled_out = name not in homes and any(
                 home == name and example.fields for example, home, _ in places
             )
-            shares[name] = [] if homes and is_ruled_out else self._share(own, name, homes, teaching)
+            shares[name] = [] if homes and is_ruled_out else self._share_by_kind(own, name, kinds, teaching)
         shares = self._with_every_field(shares, _with_edits(fields, teaching, previous, examples))
         if (teaching.discover or teaching.drop) and any(spec.rules for spec in teaching.schema.values()):
             found = {t.name: self._untaught(t, previous) for t in templates if t.name in shares}
@@ -250,6 +251,17 @@ class Tables:
             return self.learner.teach(teaching).fields
         except InductionError:
             return ()
+
+    def _share_by_kind(
+        self, fields: Sequence[Field], template: str, kinds: Sequence[Kind], teaching: Teaching
+    ) -> list[Field]:
+        """One file may teach a shop's goods and its shelves, and neither lacks the other's fields."""
+        shared: dict[str, Field] = {}
+        for kind in kinds or [Kind(set(), set())]:
+            foreign = {name for other in kinds if other is not kind for name in other.names}
+            own = [field for field in fields if field.name not in foreign]
+            shared |= {field.name: field for field in self._share(own, template, kind.homes, teaching)}
+        return [shared[field.name] for field in fields if field.name in shared]
 
     def _share(
         self, fields: Sequence[Field], template: str, homes: set[str], teaching: Teaching

@@ -122,12 +122,17 @@ def _witnesses_by_name(name: str, templates: Sequence[Template]) -> Iterator[Wit
 
 
 def member_witnesses(field: Field, column: Column) -> Witnesses | None:
-    """Of a record's values only a price is checked, as a page has many records and each check costs time."""
-    if not column.cells or not _is_price_to_pay(field, column):
+    """Only an item's price and date are checked, as a page has many items and each check costs time."""
+    if not column.cells:
         return None
-    found = Witnesses(bare=True, lowest=True, rule=checksum(field.rules[:1]))
-    is_doubted = any(why_another(field, found, unit.scope) for unit in column.pages.units)
-    return replace(found, bare=not is_doubted)
+    is_price = _is_price_to_pay(field, column)
+    is_date = _has_look_alikes(field, column) and kind_of(column.texts[0]) == "date"
+    if not (is_price or is_date):
+        return None
+    found = Witnesses(bare=True, lowest=is_price, rule=checksum(field.rules[:1]))
+    if any(why_another(field, found, unit.scope) for unit in column.pages.units):
+        return replace(found, bare=False) if is_price else None
+    return found
 
 
 def headline_witnesses(rules: tuple[Rule, ...], pages: PageSet) -> Witnesses | None:

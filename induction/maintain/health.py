@@ -14,6 +14,7 @@ from induction.learn.columns.profile import symptoms
 from induction.learn.columns.units import PageSet, Unit, record_rows
 from induction.maintain.chance import Rate, onset
 from induction.maintain.losses import lost_fields, retired_fields
+from induction.maintain.misrouted import misrouted
 from induction.page.model import Document
 from induction.wrapper.baseline import MAX_STOCK, Baseline, Trace, line_checksums
 from induction.wrapper.content import is_followed_by_prose
@@ -109,6 +110,8 @@ class CheckedPage:
 def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[CheckedPage]:
     units = dict(zip(documents, PageSet.of(documents).units, strict=True))
     readings = [_read_page(wrapper, units[document]) for document in documents]
+    strays = misrouted(wrapper, [(units[own.document], own.template) for own in readings if own.template])
+    readings = [_unmatched(own.document) if units[own.document] in strays else own for own in readings]
     for template in wrapper.templates:
         own = [reading for reading in readings if reading.template is template]
         if own and template.baseline:
@@ -121,9 +124,13 @@ def read_sample(wrapper: Wrapper, documents: Sequence[Document]) -> list[Checked
     return readings
 
 
+def _unmatched(document: Document) -> CheckedPage:
+    return CheckedPage(document, problems=[UNMATCHED], signals={NO_TEMPLATE})
+
+
 def _read_page(wrapper: Wrapper, unit: Unit) -> CheckedPage:
     if not (fit := route(wrapper.templates, unit.scope)):
-        return CheckedPage(unit.document, problems=[UNMATCHED], signals={NO_TEMPLATE})
+        return _unmatched(unit.document)
     row, content = read_page(unit.document, unit.scope, fit)
     problems = [own for own in row.problems if row.status != "ok" and own not in unit.document.problems]
     nulls = {name for name, value in row.fields.items() if value is None}
@@ -226,9 +233,8 @@ class Drift:
 
     @property
     def is_believed(self) -> bool:
-        """Unread text, or an optional field that is gone, spoils no row, so nothing else would tell of it."""
-        is_quiet_harm = self.signal.symptom == "followed" or self.is_gone
-        return self.is_sure or self.is_total or self.spoils_rows or is_quiet_harm
+        """Text that is left unread spoils no row's status, so nothing else would tell of it."""
+        return self.is_sure or self.is_total or self.spoils_rows or self.signal.symptom == "followed"
 
     @property
     def is_alarming(self) -> bool:
@@ -310,7 +316,10 @@ def _symptom_drifts(template: Template, readings: Sequence[CheckedPage]) -> list
     for signal in sorted(signals - expected):
         suspects += _drifts_of(template, signal, readings)
     # Among dozens of tests, one is suspect by chance. Once one is sure, the others are believed too.
-    return suspects if any(drift.is_believed for drift in suspects) else []
+    if any(drift.is_believed for drift in suspects):
+        return suspects
+    # An optional field that no page has any more spoils no row, but is worth a search.
+    return [drift for drift in suspects if drift.is_gone]
 
 
 def _drifts_of(template: Template, signal: Signal, readings: Sequence[CheckedPage]) -> Iterator[Drift]:

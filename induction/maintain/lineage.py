@@ -16,7 +16,8 @@ from lxml import etree
 from induction.learn.baseline import address_words, own_text
 from induction.learn.content.analysis import title_and_content
 from induction.learn.sample import TemplateSample
-from induction.learn.shares import MOST, SOME
+from induction.learn.shares import MOST, NEARLY_ALL, SOME
+from induction.maintain.misrouted import is_rather_of
 from induction.maintain.repair import Repair, Repairer
 from induction.page.links import host_in
 from induction.page.model import Document
@@ -79,6 +80,14 @@ class Layout:
         """The names of the old templates that read one of these very pages."""
         return {old.name for old in templates if old.baseline and self.repairer.known_pages(old.baseline)}
 
+    def is_rather_of(self, rivals: Sequence[Baseline], old: Baseline) -> bool:
+        """Whether its pages are, by their addresses or captions, of one of `rivals` and not of `old`."""
+        units = self.sample.short_pages.units
+        counts = (
+            sum(is_rather_of(unit, rival, old) for unit in units) for rival in rivals if rival is not old
+        )
+        return max(counts, default=0) > NEARLY_ALL * len(units)
+
     def measures_up_to(self, old: Baseline) -> bool:
         """Whether its pages say about as much of their own as an old template's did."""
         lost_titles = self.has_one_title and 2 * old.titles > old.pages + 1
@@ -134,6 +143,9 @@ def descent_of(
     known = {old.name: len(layout.repairer.known_pages(baseline)) for old, baseline in newest}
     if max(known.values(), default=0) >= SOME * len(layout.sample.documents):
         ranked = [entry for entry in ranked if known[entry[1].name]]
+    # Goods that end in a row of teasers have all that a shelf had, and may have lost some of their own.
+    rivals = [baseline for _, old, baseline in ranked if old.name in vanished]
+    ranked = [own for own in ranked if not (own[1].records and layout.is_rather_of(rivals, own[2]))]
     possible: list[Descent] = []
     for likeness, old, baseline in ranked[:_MAX_TRIED]:
         # A template with a few fields, such as that of expired adverts, has them all on a fuller one's pages.

@@ -83,7 +83,7 @@ def _check(
         return CheckResult(replace(verdict, verdict="too few pages", needs_person=is_bad, reasons=[reason]))
     if names := ", ".join(leapt_prices(readings)):
         reason = (
-            f"On every known page, a price is over three times or under a third of what it was: {names}. "
+            f"On page after page, a price is over three times or under a third of what it was: {names}. "
             f"If it is still the price, run `induction induce {current.site}`."
         )
         return CheckResult(replace(verdict, verdict="held", needs_person=True, reasons=[reason]))

@@ -245,6 +245,9 @@ def _judged(verdict: Verdict, current: Wrapper, drifts: Sequence[Drift], attempt
     ]
     if not trial.passed and not alarms and not (losses.missed and losses.guessed):
         return CheckResult(verdict)
+    # An optional field may be absent from a night's pages by chance. Only finding it elsewhere is news.
+    if not any(drift.is_believed or _has_only_moved(drift, attempt) for drift in drifts):
+        return CheckResult(verdict)
     troubles = [*(f"{refusal}." for refusal in candidate.refusals), *attempt.notes]
     held = replace(verdict, verdict="held", needs_person=True)
     if not candidate.successions or not (trial.passed or losses.guessed or _changes_rows(attempt)):

@@ -24,7 +24,7 @@ from induction.wrapper.baseline import checksum
 from induction.wrapper.checks import Check, checked_row
 from induction.wrapper.columns import TEXT, TITLE, only_columns
 from induction.wrapper.content import read_content, rescue_content
-from induction.wrapper.fields import Rule, read_field, rule_texts
+from induction.wrapper.fields import Rule, rule_texts
 from induction.wrapper.model import Template, Wrapper
 from induction.wrapper.notices import notice_problem
 from induction.wrapper.records import read_records
@@ -33,7 +33,7 @@ from induction.wrapper.routing import fit as fit_of
 from induction.wrapper.scope import Scope
 from induction.wrapper.shortcut import Shortcut
 from induction.wrapper.teaching import Teaching
-from induction.wrapper.witnesses import why_contradicted, witnessed
+from induction.wrapper.witnesses import read_witnessed, why_contradicted
 
 _GAP_IN_JSON = GAP.encode()
 UNMATCHED = "no template fits; the text comes from single-page extraction"
@@ -202,12 +202,8 @@ def _fields(
     values = {}
     for own in template.fields:
         doubts: list[str] = []
-        value = read_field(own, scope, origin, doubts)
-        trace = traces.get(own.name)
-        if trace and trace.witnesses and not doubts:
-            value = witnessed(own, value, trace.witnesses, scope, doubts)
+        values[own.name] = read_witnessed(traces, "", own, scope, origin, doubts)
         (remarks if own.spares_its_row else problems).extend(doubts)
-        values[own.name] = value
     return values
 
 

@@ -5,7 +5,8 @@ breaks the field's profile or type, the value is null and the reason joins the r
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -126,10 +127,15 @@ def read_fields(
     return {field.name: read_field(field, scope, origin, problems) for field in fields}
 
 
-def read_field(field: Field, scope: Scope, origin: Origin, problems: list[str]) -> Value:
+Reader: TypeAlias = Callable[[Field, Scope, Origin, list[str]], Value]
+
+
+def read_field(
+    field: Field, scope: Scope, origin: Origin, problems: list[str], read_member: Reader | None = None
+) -> Value:
     try:
         if field.members:
-            values = _read_groups(field, scope, origin, problems)
+            values = _read_groups(field, scope, origin, problems, read_member or read_field)
         else:
             values = [_checked(field, text, origin) for text in field_texts(as_applied(field), scope)]
             if values == [""]:
@@ -307,11 +313,14 @@ def _checked(field: Field, text: str, origin: Origin) -> Value:
         raise ValueError(f"refused {quoted(text)}: {reason}") from reason
 
 
-def _read_groups(group: Field, scope: Scope, origin: Origin, problems: list[str]) -> list[Value]:
+def _read_groups(
+    group: Field, scope: Scope, origin: Origin, problems: list[str], read: Reader
+) -> list[Value]:
     found: list[Value] = []
     for number, container in enumerate(containers(group, scope), 1):
         doubts: list[str] = []
-        members = read_fields(group.members, container, origin, doubts)
+        inner = Scope(container)
+        members = {member.name: read(member, inner, origin, doubts) for member in group.members}
         if any(value is not None for value in members.values()) or doubts:
             found.append(members)
         place = f"{group.name}[{number}]" if group.many else group.name

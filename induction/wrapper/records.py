@@ -11,12 +11,12 @@ from induction.page.paths import in_document_order, outermost
 from induction.page.row import Value
 from induction.page.xpath import check_xpath, exists, select_elements
 from induction.wrapper.base import Stored
-from induction.wrapper.baseline import Trace, Witnesses
-from induction.wrapper.fields import Field, read_field
+from induction.wrapper.baseline import Trace
+from induction.wrapper.fields import Field
 from induction.wrapper.grid import as_grid
 from induction.wrapper.scope import Scope
 from induction.wrapper.teaching import RECORDS
-from induction.wrapper.witnesses import witnessed
+from induction.wrapper.witnesses import read_witnessed
 
 TEXT_KEY = "text"
 _POST_KEYS = ("author", "date", TEXT_KEY)
@@ -82,17 +82,14 @@ def read_records(
     """The records in document order. Doubts go to `problems`, and those of minor fields to `remarks`."""
     blank: dict[str, Value] = dict.fromkeys(record_keys(layouts))
     records: list[dict[str, Value]] = []
-    witnesses = _witnesses(layouts, traces or {})
+    traces, prefix = traces or {}, f"{RECORDS}."
     for element, layout in _find(layouts, Scope.of(root)):
         doubts: list[str] = []
         minor_doubts: list[str] = []
         record, scope = dict(blank), Scope(element)
         for field in layout.fields:
             reasons = minor_doubts if field.spares_its_row else doubts
-            value = read_field(field, scope, origin, reasons)
-            if value is not None and field.name in witnesses:
-                value = witnessed(field, value, witnesses[field.name], scope, reasons)
-            record[field.name] = value
+            record[field.name] = read_witnessed(traces, prefix, field, scope, origin, reasons)
         if layout.text:
             record[TEXT_KEY] = read_passage(layout.text, element)
             if not record[TEXT_KEY] and not select_elements(element, layout.text.keep):
@@ -107,14 +104,6 @@ def read_records(
     if not records and any(layout.always for layout in layouts):
         problems.append("records: none found, though every sampled page had some")
     return records
-
-
-def _witnesses(layouts: tuple[Records, ...], traces: Mapping[str, Trace]) -> dict[str, Witnesses]:
-    found = {}
-    for field in layouts[0].fields if layouts else ():
-        if (trace := traces.get(f"{RECORDS}.{field.name}")) and trace.witnesses:
-            found[field.name] = trace.witnesses
-    return found
 
 
 def read_passage(passage: Passage, record: Element) -> str | None:

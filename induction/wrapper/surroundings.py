@@ -36,7 +36,8 @@ _OTHER_NAMES = frozenset(
 )
 _OTHER_DATE = re.compile(
     r"\b(?:deadline|closing date|apply by|expiry date|valid until|bewerbungsfrist|date limite|fecha límite"
-    r"|closes|expires|updated(?: on)?|actualiza\w+(?: el)?|aktualisiert(?: am)?|mis à jour(?: le)?)\b",
+    r"|closes|expires|(?:updated|edited|modified)(?: on)?"
+    r"|actualiza\w+(?: el)?|aktualisiert(?: am)?|mis à jour(?: le)?)\b",
     re.IGNORECASE,
 )
 # What stands before another amount than the price, another date than the page's, and others than its author.

@@ -6,11 +6,24 @@ The sample showed that the price follows its caption and equals the declared one
 both values as the reason. If its rule found nothing, the caption would say that it should have.
 """
 
+from collections.abc import Mapping
+from functools import partial
+
+from induction.page.metadata import Origin
 from induction.page.paths import literal
 from induction.page.row import Value
 from induction.page.tokens import COLONS
-from induction.wrapper.baseline import Witnesses, checksum
-from induction.wrapper.fields import Field, Rule, field_texts, quoted, rule_texts, says_blank, uncut_texts
+from induction.wrapper.baseline import Trace, Witnesses, checksum
+from induction.wrapper.fields import (
+    Field,
+    Rule,
+    field_texts,
+    quoted,
+    read_field,
+    rule_texts,
+    says_blank,
+    uncut_texts,
+)
 from induction.wrapper.scope import Scope
 from induction.wrapper.surroundings import why_another
 from induction.wrapper.values.sameness import contradicts
@@ -18,8 +31,20 @@ from induction.wrapper.values.sameness import contradicts
 _IN_CAPTION_TAG = "parent::b or parent::strong or parent::dt or parent::th"
 
 
-def witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, problems: list[str]) -> Value:
-    """The value that the field was read as, unless the page contradicts it."""
+def read_witnessed(
+    traces: Mapping[str, Trace], prefix: str, field: Field, scope: Scope, origin: Origin, problems: list[str]
+) -> Value:
+    """The field's value, unless the page contradicts it. Its trace has the `prefix`, such as `sizes.`."""
+    name, earlier = prefix + field.name, len(problems)
+    if field.members:
+        return read_field(field, scope, origin, problems, partial(read_witnessed, traces, f"{name}."))
+    value, trace = read_field(field, scope, origin, problems), traces.get(name)
+    if trace is None or trace.witnesses is None or len(problems) > earlier or (prefix and value is None):
+        return value
+    return _witnessed(field, value, trace.witnesses, scope, problems)
+
+
+def _witnessed(field: Field, value: Value, witnesses: Witnesses, scope: Scope, problems: list[str]) -> Value:
     if value is None:
         doubt = why_expected(field, witnesses, scope)
     else:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from itertools import pairwise
 from math import log
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -28,7 +29,7 @@ from induction.learn.columns.profile import (
     value_words,
 )
 from induction.learn.columns.types import date_span, kind_of
-from induction.learn.rank.features import is_in_card, is_in_linked_box
+from induction.learn.rank.features import is_among_other_things, is_in_card, is_in_linked_box
 from induction.learn.rank.wanted import Wanted
 from induction.learn.rank.wording import (
     are_all_reworded,
@@ -212,7 +213,7 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     has_colon = inner_caption(column) or any(caption.endswith(COLONS) for caption in captions)
     is_captioned = old.label or (captions if column.pages.outer else has_colon)
     is_headline = old.offset == new.offset == 0 and not is_captioned
-    if is_headline and not has_changed:
+    if is_headline and not has_changed and not _heads_other_things(wanted, column):
         return Proof.STATED
     is_other = bool(captions) and not are_all_reworded(wanted, column, captions)
     if is_other or is_anothers_caption(wanted, captions, new):
@@ -224,6 +225,17 @@ def _proof_by_names(wanted: Wanted, column: Column, new: Setting) -> Proof:
     if _is_named_so(wanted, column, is_redesign, has_changed):
         return Proof.STATED
     return Proof.UNCHANGED if not has_changed and _is_unchanged(wanted, column, new) else Proof.NONE
+
+
+def _heads_other_things(wanted: Wanted, column: Column) -> bool:
+    """Whatever is repeated has a first text. A row of facts opens with its caption, and is no item."""
+    outer, look = column.pages.outer, wanted.trace.look
+    if outer is None:
+        return False
+    firsts = [unit.leaves[0].text for unit in column.pages.units if unit.leaves]
+    are_facts = sum(map(outer.is_template_text, firsts)) > NEARLY_ALL * len(firsts)
+    are_prose = look.length <= SHOWN_CHARS < median(map(len, column.texts)) / _FEW_KNOWN
+    return are_facts or are_prose or _has_other_kinds(wanted, column)
 
 
 def described(column: Column) -> Setting:
@@ -340,6 +352,8 @@ def _is_a_teasers(wanted: Wanted, column: Column) -> bool:
     Where values are few, some card has the page's own. A review has a "Date:" too.
     """
     look = wanted.trace.look
+    if column.cut.json and is_among_other_things(column) and not _gives_all_known_values(wanted, column):
+        return True
     # The cards under "People also viewed" are on every page, and may have the field's very caption.
     if not column.pages.outer and wanted.differs_from(column) and is_in_linked_box(column):
         return True

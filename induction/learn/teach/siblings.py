@@ -7,7 +7,8 @@ A field whose rule finds nothing on the sibling is looked for as after a redesig
 The sibling then takes all of the taught fields or none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from induction.learn.rank.wanted import Wanted
 from induction.learn.rules.search import write_field
 from induction.learn.shares import MOST
 from induction.wrapper.fields import Field
+from induction.wrapper.teaching import Example
 
 
 def with_own_rules(fields: Sequence[Field], taught: PageSet, pages: PageSet) -> list[Field]:
@@ -63,3 +65,25 @@ def have_their_fields(fields: Sequence[Field], pages: PageSet) -> bool:
         if not (column and column.node.holder.tag in ("meta", "link", "title", "h1")):
             telling.append(works_here)
     return 2 * working > len(fields) and 2 * sum(telling) >= len(telling)
+
+
+class Kind(NamedTuple):
+    """A kind of page, so far as examples tell."""
+
+    names: set[str]
+    """Of the fields that its examples speak of."""
+    homes: set[str]
+    """The templates of those examples."""
+
+
+def kinds_of_page(examples: Iterable[tuple[Example, str]]) -> list[Kind]:
+    """Each example comes with its template. Those that share one, or a field, are of one kind."""
+    kinds: list[Kind] = []
+    for example, home in examples:
+        if any(example.fields.values()):
+            merged = Kind(set(example.fields), {home})
+            for kind in [own for own in kinds if home in own.homes or own.names & merged.names]:
+                kinds.remove(kind)
+                merged = Kind(merged.names | kind.names, merged.homes | kind.homes)
+            kinds.append(merged)
+    return kinds
