@@ -40,6 +40,8 @@ SUSPECT_P_VALUE = 0.015
 _FOLLOWING_P_VALUE = 0.25
 # The same for a field that no page has any more: none of twenty against four of twenty.
 _VANISHED_P_VALUE = 0.06
+# Pages come in batches of one sort, so a shorter run without a field, before pages with it, says nothing.
+_VANISHED_RUN = 8
 # The chance, over all of a template's fields, of a false alarm.
 _FAMILY_P_VALUE = 0.05
 # A field has nine symptoms, of which about this many can show.
@@ -319,7 +321,8 @@ def _symptom_drifts(template: Template, readings: Sequence[CheckedPage]) -> list
     if any(drift.is_believed for drift in suspects):
         return suspects
     # An optional field that no page has any more spoils no row, but is worth a search.
-    return [drift for drift in suspects if drift.is_gone]
+    shortest_run = min(len(readings), _VANISHED_RUN)
+    return [drift for drift in suspects if drift.is_gone and drift.now.pages >= shortest_run]
 
 
 def _drifts_of(template: Template, signal: Signal, readings: Sequence[CheckedPage]) -> Iterator[Drift]:

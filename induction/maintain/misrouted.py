@@ -64,7 +64,9 @@ def _has_address(unit: Unit, ours: Baseline, theirs: Baseline) -> bool:
 
 
 def _has_captions(unit: Unit, ours: Baseline, theirs: Baseline) -> bool:
-    own = ours.caption_set - theirs.caption_set
+    """Only those of fields count, as the others may be links in every page's footer."""
+    of_fields = {caption_words(trace.setting.label) for trace in ours.fields.values()}
+    own = (ours.caption_set & of_fields) - theirs.caption_set
     if len(own) < max(_FEWEST_CAPTIONS, len(theirs.caption_set)):
         return False
     shown = own.intersection(caption_words(leaf.text) for leaf in unit.leaves)

@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 
 from induction.learn.induce import induce
+from induction.page.model import Page
 from induction.wrapper.executor import Extractor
 from tests.maintain.market import (
     SHELVES,
@@ -94,3 +95,30 @@ def test_an_optional_field_that_a_few_pages_all_lack_is_kept():
     wrapper = induce("stall", [page(n, n % 3 > 0) for n in OLD]).wrapper
     assert Extractor(wrapper)(page(50, True)).fields["maker"] == goods(50)["maker"]
     assert night(wrapper, [page(n, False) for n in NEW[:5]]).verdict.verdict == "healthy"
+
+
+def test_a_short_run_of_pages_without_an_optional_field_is_no_drift():
+    def page(number, has_maker):
+        rows = {k: v for k, v in rows_of(number).items() if k != "Maker" or has_maker}
+        return stall_page(number, rows=rows)
+
+    wrapper = induce("stall", [page(n, n % 6 > 0) for n in range(24)]).wrapper
+    verdict = night(wrapper, [page(n, n >= 34) for n in range(30, 42)]).verdict
+    assert (verdict.verdict, verdict.drifts) == ("healthy", [])
+
+
+def test_links_that_are_captions_on_the_legal_pages_do_not_make_other_pages_legal_ones():
+    def legal(number):
+        terms = "".join(f"<dt>{word}</dt><dd>Ask us about {word}.</dd>" for word in ("Delivery", "Returns"))
+        body = f'<h1>Terms, part {number}</h1><dl class="legal">{terms}</dl><p>{story(number)}</p>'
+        return Page(f"<html><body><section>{body}</section></body></html>".encode(), f"terms-{number}.html")
+
+    def article(number):
+        links = '<nav><a href="/delivery">Delivery</a><a href="/returns">Returns</a></nav>'
+        body = f'<h1>{goods(number)["name"]}</h1><div class="prose">{story(number)}</div>{links}'
+        return framed(f"{number}.html", goods(number)["name"], body)
+
+    wrapper = induce("market", [*map(article, OLD), *map(legal, range(3))]).wrapper
+    assert len(wrapper.templates) == 2
+    verdict = night(wrapper, [article(n) for n in NEW]).verdict
+    assert (verdict.verdict, verdict.drifts) == ("healthy", [])
