@@ -39,6 +39,7 @@ from induction.learn.rules.sales import ready_for_a_sale
 from induction.learn.rules.search import write_field
 from induction.learn.sample import TemplateSample
 from induction.learn.shares import A_LITTLE, MOST, NEARLY_ALL, SOME
+from induction.learn.teach.gaps import without_other_rows
 from induction.wrapper.fields import Field, Rule, field_texts
 from induction.wrapper.records import Records
 from induction.wrapper.values.prices import PRICE
@@ -64,7 +65,7 @@ def discover_fields(
         byline, offered, is_story = article_columns(pages, texts, offered)
         for name, column in byline.items():
             chosen.add(name, column)
-    for own in offered:
+    for own in _in_turn(offered, chosen):
         if is_story and _is_said_already(own.column, chosen):
             continue
         if _is_wanted(own, chosen) and not _is_surplus(own, chosen) and chosen.gains_from(own):
@@ -72,11 +73,21 @@ def discover_fields(
     if "image" not in chosen.fields and (picture := next(filter(is_picture, offered), None)):
         chosen.add("image", picture.column)
     for name, column in chosen.columns.items():
-        field = _with_expectations(ready_for_a_sale(chosen.fields[name], pages), column)
+        field = without_other_rows(chosen.fields[name], column, ()) or chosen.fields[name]
+        field = _with_expectations(ready_for_a_sale(field, pages), column)
         # People come to a story for its text and its byline. A row that has a whole line can spare its parts.
         is_minor = (is_story or column.whole in chosen.columns.values()) and name not in BYLINE
         chosen.fields[name] = replace(field, minor=True) if is_minor else field
     return _with_variants(chosen, pages)
+
+
+def _in_turn(offered: Sequence[Ranked], chosen: Selection) -> Iterator[Ranked]:
+    """The best first. On a page of countless details, a colon puts one before a table's cells."""
+    for place, own in enumerate(offered):
+        if len(chosen.fields) >= _USUAL_FIELDS:
+            yield from sorted(offered[place:], key=lambda rest: not rest.features["caption_colon"])
+            return
+        yield own
 
 
 def byline_of(sample: TemplateSample, pages: PageSet) -> dict[str, Column]:

@@ -19,13 +19,22 @@ from induction.learn.columns.attributes import (
     stated_names,
     value_attributes,
 )
-from induction.learn.columns.captions import Caption, captions_of, has_content, stem
+from induction.learn.columns.captions import Caption, captions_of, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Cell, Column
 from induction.learn.columns.cuts import Cut, caption_counts, caption_cuts
+from induction.learn.columns.facts import dashed_caption, dashed_captions, is_fact
 from induction.learn.columns.icons import icon_before
 from induction.learn.columns.lexicon import is_fragile
 from induction.learn.columns.nodes import Node, Span
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholder, kind_of, look_of
+from induction.learn.columns.types import (
+    LINE_CHARS,
+    SHORT_CHARS,
+    has_content,
+    is_filler,
+    is_placeholder,
+    kind_of,
+    look_of,
+)
 from induction.learn.columns.units import PageSet, Unit, thinned
 from induction.learn.shares import HARDLY_ANY, NEARLY_ALL, SOME
 from induction.learn.tree.site_tree import SiteNode
@@ -72,6 +81,7 @@ class _Aligner:
         self._groups: dict[_Key, _Group] = defaultdict(lambda: defaultdict(list))
         self._columns: dict[Hashable, Column] = {}
         self._caption_counts = caption_counts(pages.census)
+        self._dashed_captions = dashed_captions(pages)
 
     def columns(self) -> list[Column]:
         for index, unit in enumerate(self._pages.units):
@@ -195,6 +205,9 @@ class _Aligner:
                 self._by_section(index, found, "text")
             if len(text) <= LINE_CHARS and (":" in text or "：" in text):
                 self._by_inner_caption(index, found, text)
+            if (caption := dashed_caption(text)) in self._dashed_captions:
+                key = _Key("inner", caption=caption, is_marked=True, cut=Cut(after=caption))
+                self._groups[key][index].append(found)
             if len(text) <= SHORT_CHARS:
                 kind = kind_of(text)
                 look = kind or _unit_of(text)
@@ -223,7 +236,8 @@ class _Aligner:
         captions, leaves = self._captions.of(index), unit.leaves
         for caption in captions.values():
             at = caption.leaf + 1
-            at += at + 1 < len(leaves) and leaves[at].text in COLONS
+            is_led = is_filler(leaves[at].text) and is_fact(self._pages, caption.text)
+            at += at + 1 < len(leaves) and (is_led or leaves[at].text in COLONS)
             following = captions.get(at)
             is_empty = following and following.is_marked and (caption.is_marked or caption.is_heading)
             if at >= caption.end or is_empty:
@@ -245,7 +259,9 @@ class _Aligner:
                 self._groups[key][index].append(_Found(value, span))
         for at in range(len(unit.leaves)):
             if (icon := icon_before(unit, at)) and (span := unit.span(icon.value)):
-                self._groups[_Key(("icon", icon.xpath))][index].append(_Found(icon.value, span))
+                named = _Key("label", caption=icon.caption, is_marked=True)
+                key = named if icon.caption else _Key(("icon", icon.xpath))
+                self._groups[key][index].append(_Found(icon.value, span))
 
     def _line_end(self, index: int, branch: _Found, caption: Caption) -> int:
         leaves, captions, end = self._pages.units[index].leaves, self._captions.of(index), branch.span[1]

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from induction.learn.columns.lexicon import names_a_value
-from induction.learn.columns.types import SHORT_CHARS
+from induction.learn.columns.types import SHORT_CHARS, may_be_caption
 from induction.learn.columns.units import Unit
 from induction.page.images import picture_attribute
 from induction.page.model import Element
 from induction.wrapper.profile import has_digit, is_figure
 
 _WEBSITE_WORDS = frozenset({"website", "homepage", "webseite", "сайт"})
+_ROW_TAGS = frozenset({"li", "div", "span", "p"})
 _TOOLTIPS = ("title", "aria-label")
 # Tables that fold up on a small screen repeat each heading in one of these.
 _CELL_CAPTIONS = ("data-label", "data-th")
@@ -37,8 +38,29 @@ def stated_names(element: Element) -> list[tuple[str, str]]:
         for name, value in element.items()
         if name in _NAMING_ATTRIBUTES
         or name in _CELL_CAPTIONS
-        or (name in _TOOLTIPS and _is_name_of_figure(value, element))
+        or (name in _TOOLTIPS and (_is_name_of_figure(value, element) or row_name(element) == value))
     ]
+
+
+def row_name(row: Element) -> str | None:
+    """The tooltip of a row or of the picture that opens it, where a row beside it has another."""
+    name = _tooltip_of_row(row)
+    beside = (row.getprevious(), row.getnext()) if name else ()
+    others = {_tooltip_of_row(other) for other in beside if other is not None and other.tag == row.tag}
+    return name if others - {None, name} else None
+
+
+def _tooltip_of_row(row: Element) -> str | None:
+    if row.tag not in _ROW_TAGS or len(row) > 2 or row.find(".//a") is not None:
+        return None
+    opens_with_picture = len(row) and not (row.text or "").strip() and not (row[0].text or "").strip()
+    named = (row, row[0]) if opens_with_picture else (row,)
+    name = next(filter(None, (own.get(key) for own in named for key in (*_TOOLTIPS, "alt"))), "")
+    if name.count(" ") > 2 or has_digit(name) or not may_be_caption(name):
+        return None
+    # A tooltip that repeats the text, as a flag's or a colour's does, is no caption.
+    text = "".join(islice(row.itertext(), 4)).strip()
+    return name if 0 < len(text) <= SHORT_CHARS and name.lower() not in text.lower() else None
 
 
 def leads_to_website(link: Element) -> bool:

@@ -21,9 +21,12 @@ from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, is_placeholde
 from induction.learn.columns.units import PageSet, thinned
 from induction.learn.shares import SOME
 from induction.page.linked_data import SCRIPTS
+from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field
 
 _FEW_CELLS = 4
+_START_SIGNS = (*COLONS, "- ", "– ", "— ")
+_END_SIGNS = "·•▪|"
 
 
 def candidates(pages: PageSet) -> list[Column]:
@@ -33,7 +36,8 @@ def candidates(pages: PageSet) -> list[Column]:
 def _candidates(pages: PageSet) -> list[Column]:
     if not pages.units:
         return []
-    wholes = [*filter(_varies, pages.remembered(aligned)), *_json_columns(pages)]
+    shown = map(_without_signs, filter(_varies, pages.remembered(aligned)))
+    wholes = [*shown, *_json_columns(pages)]
     found = list(wholes)
     for column in wholes:
         is_varied = column.distinct > 1 and not column.is_link
@@ -62,6 +66,20 @@ def _varies(column: Column) -> bool:
     """What never changes is the template's, unless a caption names it or only some records have it."""
     is_named = bool(column.caption) or column.pages.outer is not None
     return column.distinct > 1 or is_named or len(column.cells) == 1 < len(column.pages)
+
+
+def _without_signs(column: Column) -> Column:
+    """In "<b>Town</b>: Leeds • <b>Year</b>: 1990" neither the colon nor the bullet is a value's."""
+    if not (column.is_marked and column.cut.is_whole) or column.many:
+        return column
+    after = next((sign for sign in _START_SIGNS if all(text.startswith(sign) for text in column.values)), "")
+    before = next((text[-1] for text in column.texts if text[-1] in _END_SIGNS), "")
+    if any(before in text[:-1] for text in column.values):
+        before = ""
+    if not (after or before):
+        return column
+    trimmed = replace(cut_column(column, Cut(after=after.strip(), before=before)), whole=None)
+    return trimmed if trimmed.cells else column
 
 
 def is_unlikely(column: Column) -> bool:

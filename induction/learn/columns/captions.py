@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from induction.learn.columns.facts import fact_captions, styled
 from induction.learn.columns.labels import Label, labels_of
 from induction.learn.columns.lexicon import concept_of
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import SHORT_CHARS, may_be_caption
+from induction.learn.columns.types import SHORT_CHARS, is_filler, may_be_caption
 from induction.learn.columns.units import PageSet, Unit
 from induction.learn.shares import MOST, SOME
 from induction.page.blocks import shown_text
@@ -62,9 +63,9 @@ class Captions:
         return self._by_unit[unit]
 
     def before(self, unit: int, index: int) -> Caption | None:
-        """The caption right before a leaf, with at most a colon between."""
+        """The caption right before a leaf, with at most a sign between."""
         leaves = self._pages.units[unit].leaves
-        if index > 1 and not has_content(leaves[index - 1].text):
+        if index > 1 and is_filler(leaves[index - 1].text):
             index -= 1
         caption = self.of(unit).get(index - 1)
         return caption if caption and caption.end > caption.leaf + 1 else None
@@ -132,10 +133,10 @@ class Captions:
     @cached_property
     def _units_by_stem(self) -> dict[str, set[int]]:
         found = defaultdict(set)
-        for unit in range(len(self._pages.units)):
-            for caption in self.of(unit).values():
-                if caption.is_marked:
-                    found[stem(caption.text)].add(unit)
+        for index, unit in enumerate(self._pages.units):
+            marked = [caption.leaf for caption in self.of(index).values() if caption.is_marked]
+            for at in (*marked, *(label.leaf for label in self.labels(unit).values())):
+                found[stem(unit.leaves[at].text)].add(index)
         return found
 
     @cached_property
@@ -172,6 +173,7 @@ class Captions:
 
     def _find(self, unit: Unit) -> Iterator[Caption]:
         census, leaves = self._pages.census, unit.leaves
+        facts = self._pages.remembered(fact_captions)
         detached = {label.leaf for label in self.labels(unit).values()}
         # Beside rows that other pages have, one that only this page has is a detail too.
         detailed = {_table_of_details(leaf) for leaf in leaves if census[leaf.text] > 1} - {None}
@@ -181,8 +183,9 @@ class Captions:
                 leaves[index + 1].text.startswith(COLONS) and not leaf.in_link
             )
             is_styled = _style(leaf) in self._caption_styles
+            is_fact = styled(leaf) in facts and not leaf.in_link
             is_known = has_colon or census[text] > 1 or is_styled or _table_of_details(leaf) in detailed
-            if not is_known or not may_be_caption(text):
+            if not (is_known or is_fact) or not may_be_caption(text):
                 continue
             own, end = _extent(unit, leaf, index)
             if own and _numbers_a_step(text, own[-1]):
@@ -195,7 +198,9 @@ class Captions:
             if _has_empty_cell(own) and _is_twin(following, leaf) and census[following.text] > 1:
                 end = index + 1
             is_control = leaf.in_link or any(element.tag == "button" for element in own)
-            is_marked = has_colon or any(_is_caption_element(element, is_control) for element in own)
+            is_marked = (
+                has_colon or is_fact or any(_is_caption_element(element, is_control) for element in own)
+            )
             # The title of a teaser that recurs on a few pages is no heading of the template.
             is_usual = has_colon or census[text] > SOME * len(self._pages)
             is_heading = is_usual and not leaf.in_link and any(element.tag in _TITLE_TAGS for element in own)
@@ -233,11 +238,6 @@ def captions_of(pages: PageSet) -> Captions:
     return pages.remembered(Captions)
 
 
-def has_content(text: str) -> bool:
-    """Whether the text is more than punctuation. `€€` and `★★` are values."""
-    return bool(text.strip(" :：,;.|·•▪/\\-–—()[]{}<>«»›*\"'\u200b\u200e\u200f"))
-
-
 @lru_cache(maxsize=REMEMBERED_NAMES)
 def stem(caption: str) -> str:
     """The caption without its colon and plural endings."""
@@ -266,7 +266,7 @@ def _table_of_details(leaf: Leaf) -> Element | None:
 def _extent(unit: Unit, leaf: Leaf, index: int) -> tuple[list[Element], int]:
     """The elements that hold nothing but this leaf, and the end of the first that holds more after it."""
     own, holder = list[Element](), leaf.node.holder
-    has_colon_leaf = not has_content(unit.leaves[index + 1].text)
+    has_colon_leaf = is_filler(unit.leaves[index + 1].text)
     for element in (holder, *holder.iterancestors()):
         if element not in unit.spans:
             break

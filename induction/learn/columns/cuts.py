@@ -14,8 +14,15 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from induction.learn.columns.captions import has_content
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, date_span, kind_of, may_be_caption
+from induction.learn.columns.facts import dashed_caption
+from induction.learn.columns.types import (
+    LINE_CHARS,
+    SHORT_CHARS,
+    date_span,
+    has_content,
+    kind_of,
+    may_be_caption,
+)
 from induction.learn.shares import NEARLY_ALL
 from induction.page.tokens import COLONS
 from induction.wrapper.fields import Rule, cut_text
@@ -247,7 +254,10 @@ def _afters(text: str, start: int) -> Iterator[str]:
         yield ""
         return
     starts = [token.start() for token in _TOKEN.finditer(lead)][:-4:-1]
-    if lead.endswith(COLONS) and len(lead) <= SHORT_CHARS:
+    if lead.endswith(COLONS):
+        # A figure before a caption is the value of the one before.
+        starts = [at for at in starts if not (lead[at].isdigit() and " " in lead[at:])]
+    if (lead.endswith(COLONS) and len(lead) <= SHORT_CHARS) or lead == dashed_caption(text):
         starts.insert(0, 0)
     for at in dict.fromkeys(starts):
         after = lead[at:]

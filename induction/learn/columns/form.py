@@ -12,11 +12,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice, pairwise, takewhile
 
-from induction.learn.columns.captions import captions_of, has_content, stem
+from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Column
 from induction.learn.columns.icons import icon_before
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, kind_of, look_of
+from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, has_content, kind_of, look_of
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.page.model import Element
 from induction.page.paths import classes_of, common_ancestor

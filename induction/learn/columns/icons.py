@@ -10,6 +10,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from induction.learn.columns.attributes import row_name
 from induction.learn.columns.column import Column
 from induction.learn.columns.lexicon import words_of
 from induction.learn.columns.nodes import Node
@@ -64,6 +65,8 @@ class Icon(NamedTuple):
     """A step to the element that names it, and the steps up to the whole icon."""
     value: Node
     """What follows it."""
+    caption: str = ""
+    """Its tooltip, where that names the value."""
 
 
 def icon_before(unit: Unit, at: int) -> Icon | None:
@@ -95,6 +98,11 @@ def icon_meanings(column: Column) -> tuple[str, ...]:
 
 
 def _icon(element: Element, value: Node) -> Icon | None:
+    said = value.parent is not None and row_name(value.parent)
+    for attribute, text in element.items():
+        if text == said and text not in _MEANINGS and attribute in ("alt", "title", "aria-label"):
+            step = f"{tag_test(tag_of(element))}[@{attribute}={literal(text)}]"
+            return Icon((text,), step, value, caption=text)
     for part in islice(element.iter(), _MAX_PARTS):
         names = [(class_test(name), name) for name in classes_of(part) if _SAYS_ICON.search(name)]
         for attribute in _NAMING_ATTRIBUTES:

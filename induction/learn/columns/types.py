@@ -134,3 +134,13 @@ def may_be_caption(text: str) -> bool:
     if len(text) > SHORT_CHARS or text[:1].isdigit() or not any(map(str.isalpha, text)):
         return False
     return not (is_placeholder(text) or kind_of(text) or PRICE.search(text))
+
+
+def has_content(text: str) -> bool:
+    """Whether the text is more than punctuation. `€€` and `★★` are values."""
+    return bool(text.strip(" :：,;.|·•▪/\\-–—()[]{}<>«»›*\"'\u200b\u200e\u200f"))
+
+
+def is_filler(text: str) -> bool:
+    """Whether it only leads from a caption to its value, or opens a note on it."""
+    return text in ("?", "ⓘ") or not has_content(text)

@@ -16,6 +16,7 @@ from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column, match_key
 from induction.learn.columns.cuts import is_ragged, shared_tokens, value_runs
+from induction.learn.columns.facts import is_fact
 from induction.learn.columns.form import form_features
 from induction.learn.columns.lexicon import CORE_CONCEPTS, concepts, names_a_value
 from induction.learn.columns.profile import digit_share, markup_names, shape
@@ -253,6 +254,8 @@ def _names(column: Column) -> dict[str, float]:
     tags = {element.tag for element in own} | {child.tag for child in islice(holder, 1) if len(holder) == 1}
     features = {f"tag_{name}": float(not tags.isdisjoint(group)) for name, group in _TAG_GROUPS.items()}
     features |= {f"in_{role}": float(role in region) + (role in close) for role in Role}
+    if column.is_marked and is_fact(column.pages, caption):
+        features["in_chrome"] = 0  # A wiki's infobox is an `aside`, and no part of the frame.
     features["among_others"] = is_among_other_things(column)
     features["in_promo"] = max(features["in_promo"], features["among_others"])
     features["in_reviews"] = _is_in_reviews(column)

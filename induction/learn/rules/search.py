@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from induction.learn.columns.column import Column, match_key, texts_of
 from induction.learn.columns.cuts import Cut, shared_tokens
+from induction.learn.columns.facts import CAPTION_ENDS
 from induction.learn.columns.nodes import Node, nodes_of
 from induction.learn.columns.profile import take_profile
 from induction.learn.columns.types import LINE_CHARS, SHORT_CHARS, calendar_words, is_placeholder, kind_of
@@ -24,7 +25,6 @@ from induction.learn.rules.steps import AnchorKind, Path, normalize_space
 from induction.learn.rules.xpath import Paths
 from induction.page.paths import classes_of, literal
 from induction.page.struck import struck_on_page
-from induction.page.tokens import COLONS
 from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.formats import Format
 from induction.wrapper.profile import is_figure
@@ -199,7 +199,7 @@ def ranked_paths(paths: Sequence[Path], exact: bool = False) -> list[Path]:
 
 def looks_of(texts: Sequence[str], cut: Cut) -> list[Path]:
     """XPath tests that these texts, as yet uncut, pass: for a caption inside them, a unit or a pattern."""
-    if cut.after.rstrip().endswith(COLONS) and len(cut.after) > 2:
+    if cut.after.rstrip().endswith(CAPTION_ENDS) and len(cut.after) > 2:
         caption = literal(cut.after.strip())
         if all(text.startswith(cut.after) for text in texts):
             return [Path(f"starts-with(normalize-space(), {caption})")]

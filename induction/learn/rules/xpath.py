@@ -48,6 +48,7 @@ _MAX_STEPS = 24
 _PATHS_PER_LEVEL = 12
 _MAX_CAPTION_STEPS = 6
 _FIRST_LINES = ("::br)]", "::br) < 2]", "::br) < 3]")
+_NEXT_LINE = "following-sibling::node()[2][self::text()]"
 _NEXT_LINK_OR_TEXT = "following-sibling::node()[self::* or normalize-space()][1][self::a or self::text()]"
 _FIRST_LINK_OR_TEXT = Path("node()[self::a or self::text()][normalize-space()][1]", AnchorKind.NAME, 2)
 
@@ -364,6 +365,8 @@ class Paths:
             # Empty elements between the two draw a line or an icon.
             distance = branch.parent.index(branch.element) - branch.parent.index(own.element)
             yield Path(_next_sibling(branch.element, distance), length=2)
+        elif is_next and own.is_text and previous is not None and _breaks_line_after(own, previous):
+            yield Path(_NEXT_LINE if branch.is_text else _next_sibling(branch.element, 2), length=2)
         if len(branch.parent if branch.parent is not None else ()) <= MAX_SIBLINGS:
             # Every sibling up to the next caption: the only way to a list of bare links, or to several <dd>.
             is_item = (
@@ -428,6 +431,10 @@ def _climb_from(leaf: Node, caption: Node, spellings: list[str]) -> str:
         return ""
     levels = list(inner.iterancestors()).index(caption.element) + 1
     return f"{bare_step(inner).xpath}[{says(Node(inner), spellings)}]" + "/.." * levels
+
+
+def _breaks_line_after(text: Node, element: Element) -> bool:
+    return element.tag == "br" and element.getprevious() is (None if text.place == "text" else text.element)
 
 
 def _next_sibling(element: Element, distance: int = 1) -> str:

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut, is_ragged
+from induction.learn.columns.facts import CAPTION_ENDS
 from induction.learn.columns.lexicon import concepts, share_in
 from induction.learn.columns.profile import shape
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder, kind_of
@@ -76,7 +77,7 @@ def _ranking(name: str, fits: Sequence[FittingColumn], goals: Sequence[Goal]) ->
     # A value of two words on the examples has three on the next page.
     if _counts_its_words(ranking[0]):
         ranking.sort(key=lambda fit: fit.anchor >= AnchorKind.COUNTED or fit.column.cut.split == " ")
-    ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit))
+    ranking.sort(key=lambda fit: _counts_far(fit) or _strays(fit, goals) or _runs_into_next_row(fit, goals))
     ranking.sort(key=lambda fit: _leaves_signs(fit.column, goals) or _runs_words_together(fit.column, goals))
     # An item's own element is surer than a box's texts, unless those prove to hold more items.
     if any(fit.column.cut.is_whole and fit.column.is_shown and _is_whole(fit.column, goals) for fit in fits):
@@ -228,12 +229,13 @@ def _runs_words_together(column: Column, goals: Sequence[Goal]) -> bool:
     return bool(typed) and all(text.islower() and " " not in text for text in found)
 
 
-def _runs_into_next_row(fit: FittingColumn) -> bool:
+def _runs_into_next_row(fit: FittingColumn, goals: Sequence[Goal]) -> bool:
     """Whether it is cut from one caption to the next, and some pages have a third between the two."""
     column = fit.column
     if not (column.cut.after.endswith(COLONS) and any(map(str.isalpha, column.cut.before))):
         return False
-    return 0 < sum(": " in value for value in column.values) < MOST * len(column.values)
+    typed = (value for goal in goals for value in goal.values or ())
+    return any(": " in value for value in column.values) and not any(": " in value for value in typed)
 
 
 def _is_safer(fit: FittingColumn, best: FittingColumn) -> bool:
@@ -382,12 +384,13 @@ def _item_count(column: Column) -> int:
 
 
 def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, bool, int]:
-    """A value that stands alone is surer than one that is cut from a phrase, or that ends at a figure.
+    """A value that stands alone is surer than one that is cut from a phrase, or that ends at a word.
 
     A hidden copy is less sure than either: a script may fill it in later, and it is -1 until then.
     """
-    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(COLONS)
-    is_cut = is_cut or has_digit(choice.rule.before)
+    is_cut = not Cut.of(choice.rule).is_whole and not choice.rule.after.endswith(CAPTION_ENDS)
+    # The next row's caption may be missing from another page.
+    is_cut = is_cut or any(map(str.isalnum, choice.rule.before))
     is_counted = choice.anchor >= AnchorKind.COUNTED
     takes_a_word = choice.rule.split == " " and bool(choice.rule.part)
     return is_counted, choice.rule.hidden, is_cut, choice.anchor, takes_a_word, choice.length

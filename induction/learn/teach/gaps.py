@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from induction.learn.columns.captions import captions_of, has_content
+from induction.learn.columns.attributes import CAPTION_ATTRIBUTES
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import Column
 from induction.learn.columns.cuts import Cut
+from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.nodes import Leaf, Node
-from induction.learn.columns.types import SHORT_CHARS, is_placeholder
-from induction.learn.columns.units import Unit
+from induction.learn.columns.types import SHORT_CHARS, has_content, is_placeholder, kind_of
+from induction.learn.columns.units import PageSet, Unit
 from induction.learn.rules.search import MAX_RULES, Choice, Outcome, best_rules, choices, looks_of
 from induction.learn.rules.steps import CAPTION_TEST, AnchorKind, captions_in, named_steps
 from induction.learn.teach.choosing import added_values, are_alike, may_stand_for
@@ -32,6 +34,7 @@ from induction.wrapper.fields import Field, Rule, rule_texts
 from induction.wrapper.profile import has_digit, is_figure
 
 _PICKING_TEST = re.compile(r"has-class|contains|@|last\(|\b(?:s|del|strike)\b")
+_TOOLTIP_TEST = re.compile(rf'@(?:alt|{"|".join(CAPTION_ATTRIBUTES)})="([^"]+)"')
 _ONE_WORD = re.compile(r"(?P<stem>[A-Za-z]{3,}?)(?<!ing)(?P<plural>s?)(?P<colon>:?)")
 
 
@@ -57,6 +60,26 @@ def without_other_meanings(field: Field, column: Column, examples: Sequence[Goal
             if lost and all(map(is_figure, lost)) and not any(map(has_digit, read.values)):
                 return proposal
     return None
+
+
+def without_other_rows(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:
+    """A spare rule must not read "Doors" where "Seats" is missing. "Sale price" may stand in for "Price"."""
+    rule, *spares = field.rules
+    if any(kind_of(text) == "price" for text in column.texts):
+        return None
+    kept = [spare for spare in spares if not _reads_other_row(spare, rule, column.pages)]
+    return replace(field, rules=(rule, *kept)) if kept != spares else None
+
+
+def _reads_other_row(spare: Rule, rule: Rule, pages: PageSet) -> bool:
+    """Whether their captions mean different things, and some unit has both, with different values."""
+    ours, theirs = (captions_in(own.xpath) or _TOOLTIP_TEST.findall(own.xpath) for own in (rule, spare))
+    if not (ours and theirs) or may_stand_for(theirs[-1], ours[-1]):
+        return False
+    if not concepts(theirs[-1]).isdisjoint(concepts(ours[-1])):
+        return False
+    pairs = ((rule_texts(rule, unit.scope), rule_texts(spare, unit.scope)) for unit in pages.units)
+    return any(one and other and one != other for one, other in pairs)
 
 
 def with_other_captions(field: Field, column: Column, examples: Sequence[Goal]) -> Field | None:

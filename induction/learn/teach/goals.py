@@ -18,6 +18,7 @@ from induction.learn.columns.candidates import candidates
 from induction.learn.columns.captions import captions_of
 from induction.learn.columns.column import SAMPLED_CELLS, Column, match_key
 from induction.learn.columns.cuts import Cut
+from induction.learn.columns.facts import CAPTION_ENDS
 from induction.learn.columns.nodes import is_link_place, nodes_of
 from induction.learn.columns.spots import Spot, finder, list_spots
 from induction.learn.columns.types import SHORT_CHARS, is_placeholder
@@ -293,7 +294,7 @@ def _cut_doubts(spot: Spot) -> tuple[bool, bool]:
 
 
 def has_data(cut: Cut) -> bool:
-    words = cut.before if cut.after.endswith(COLONS) else cut.after + cut.before
+    words = cut.before if cut.after.endswith(CAPTION_ENDS) else cut.after + cut.before
     return any(char.isdigit() or char.isupper() for char in words)
 
 

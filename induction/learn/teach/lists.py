@@ -9,12 +9,11 @@ are all of its texts, trimmed, but for those in the heading and in the link that
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from induction.learn.columns.captions import has_content
 from induction.learn.columns.column import SAMPLED_CELLS, match_key
 from induction.learn.columns.cuts import Cut
 from induction.learn.columns.nodes import Node, read_leaves
 from induction.learn.columns.spots import finder
-from induction.learn.columns.types import LINE_CHARS
+from induction.learn.columns.types import LINE_CHARS, has_content
 from induction.learn.columns.units import PageSet
 from induction.learn.rules.search import MAX_RULES, Choice, choices
 from induction.learn.rules.steps import AnchorKind, Path, bare_step, named_steps

@@ -25,7 +25,12 @@ from induction.learn.rules.search import profiled
 from induction.learn.rules.steps import bare_step, named_steps
 from induction.learn.shares import MOST, NEARLY_ALL
 from induction.learn.teach.choosing import are_alike
-from induction.learn.teach.gaps import with_other_captions, with_spare_rules, without_other_meanings
+from induction.learn.teach.gaps import (
+    with_other_captions,
+    with_spare_rules,
+    without_other_meanings,
+    without_other_rows,
+)
 from induction.learn.teach.goals import Goal, GoalSearch
 from induction.learn.teach.patterns import cut_by_form
 from induction.page.model import Element
@@ -58,6 +63,7 @@ def refined(field: Field, goals: Sequence[Goal], pages: PageSet) -> Field:
         _without_additions,
         _as_lists,
         without_other_meanings,
+        without_other_rows,
         with_other_captions,
         with_spare_rules,
     ):
@@ -77,6 +83,9 @@ def refined_without_examples(field: Field, pages: PageSet) -> Field:
     column = Column.read(field, pages)
     if pages.outer or not column.cells:
         return field
+    if sound := without_other_rows(field, column, ()):
+        field = profiled(sound, pages, positional=counts_position(sound))
+        column = Column.read(field, pages)
     plain = []
     for unit, spans in column.spans.items():
         if all(end - start == 1 for start, end in spans):
