@@ -321,7 +321,7 @@ def fitting_columns(name: str, goals: Sequence[Goal], pages: PageSet, *, many: b
     rules = search.fitting_rules() or search.twice_cut()
     rules += list_rules(search, goals, pages) if many else []
     rules.sort(key=lambda own: not own.rule.json.endswith(f".{name}"))
-    found = [search.fit([choice]) for choice in sorted(rules, key=_sureness)]
+    found = [search.fit([choice]) for choice in _word_cuts_last(sorted(rules, key=_sureness))]
     found = [fit for fit in found if not counts_words(fit.column.cut)] or found
     if not found and (shared := search.shared_out()):
         found = [search.fit(shared)]
@@ -383,7 +383,17 @@ def _item_count(column: Column) -> int:
     return sum(len(set(cell.values)) for cell in column.cells.values())
 
 
-def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, bool, int]:
+def _word_cuts_last(choices: Sequence[Choice]) -> list[Choice]:
+    """Where all before the comma fits the examples, its last word alone comes later. A name may have two."""
+    ends = {(own.rule.after, own.rule.before) for own in choices if not own.rule.split} - {("", "")}
+
+    def is_idle(choice: Choice) -> bool:
+        return choice.rule.split == " " and (choice.rule.after, choice.rule.before) in ends
+
+    return sorted(choices, key=is_idle)
+
+
+def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, int]:
     """A value that stands alone is surer than one that is cut from a phrase, or that ends at a word.
 
     A hidden copy is less sure than either: a script may fill it in later, and it is -1 until then.
@@ -392,8 +402,7 @@ def _sureness(choice: Choice) -> tuple[bool, bool, bool, int, bool, int]:
     # The next row's caption may be missing from another page.
     is_cut = is_cut or any(map(str.isalnum, choice.rule.before))
     is_counted = choice.anchor >= AnchorKind.COUNTED
-    takes_a_word = choice.rule.split == " " and bool(choice.rule.part)
-    return is_counted, choice.rule.hidden, is_cut, choice.anchor, takes_a_word, choice.length
+    return is_counted, choice.rule.hidden, is_cut, choice.anchor, choice.length
 
 
 def _beats(fit: FittingColumn, rival: FittingColumn, values: Sequence[str]) -> bool:
