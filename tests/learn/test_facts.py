@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from induction.learn.columns.captions import captions_of
 from induction.learn.columns.facts import fact_captions
 from induction.learn.columns.units import PageSet
 from induction.learn.induce import induce
@@ -101,3 +102,49 @@ def test_amenities_that_go_by_turns_on_one_page_are_no_captions():
         return page_with(number, f"<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>")
 
     assert fact_captions(PageSet.of([parse(page(n)) for n in SAMPLED])) == set()
+
+
+def with_row(caption, value):
+    def page(number):
+        rows = {"Location": facts(number % 3)["location"], caption: value(number), "Shelf": f"A{number}"}
+        rows["Finish"] = WORDS[number % len(WORDS)]
+        return page_with(number, "<dl>" + "".join(f"<dt>{k}<dd>{v}" for k, v in rows.items()) + "</dl>")
+
+    return page
+
+
+def amount(number):
+    return f"£{number + 2}.50"
+
+
+def person(number):
+    return f"{WORDS[number % len(WORDS)].title()} {TOWNS[number % len(TOWNS)]}"
+
+
+@pytest.mark.parametrize(
+    ("name", "caption", "value"),
+    [
+        ("price", "Booking fee", amount),
+        ("price", "Ground rent", amount),
+        ("price", "Box office", amount),
+        ("director", "Art director", person),
+        ("casting_director", "Art director", person),
+        ("weight", "Weight limit", lambda number: f"{number + 60} kg"),
+    ],
+)
+def test_a_fact_of_another_meaning_fills_only_its_own_name(name, caption, value):
+    page, own = with_row(caption, value), caption.lower().replace(" ", "_")
+
+    def read(asked):
+        teaching = Teaching(schema={"shelf": Spec(), asked: Spec()})
+        wrapper = induce("films", [page(n) for n in SAMPLED], teaching=teaching).wrapper
+        return Extractor(wrapper)(page(20)).fields[asked]
+
+    assert (read(name), read(own)) == (None, value(20))
+
+
+def test_the_letter_that_stands_for_a_members_picture_is_no_caption():
+    def page(number):
+        return page_with(number, f'<div><div class="css-1x2y3z">A</div><span>A{person(number)}</span></div>')
+
+    assert captions_of(PageSet.of([parse(page(n)) for n in SAMPLED])).of(0) == {}

@@ -190,7 +190,7 @@ class Captions:
             own, end = _extent(unit, leaf, index)
             if own and _numbers_a_step(text, own[-1]):
                 continue
-            if own and not has_colon and _is_badge(own[-1]):
+            if own and not has_colon and (_is_badge(own[-1]) or (_is_initial(text, own) and not is_fact)):
                 continue
             if index in detached or (own and not has_colon and _ends_row_of_headings(own[-1])):
                 end = index + 1
@@ -324,3 +324,8 @@ def _is_badge(element: Element) -> bool:
     if other is None or other.get("class") not in classes or _is_caption_element(element):
         return False
     return len(classes) > 1
+
+
+def _is_initial(text: str, own: list[Element]) -> bool:
+    """A member with no picture is shown by a letter."""
+    return len(text) == 1 and text.isascii() and not any(map(_is_caption_element, own))

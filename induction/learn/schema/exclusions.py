@@ -10,6 +10,7 @@ from statistics import fmean
 
 from induction.learn.columns.captions import captions_of, stem
 from induction.learn.columns.column import Column
+from induction.learn.columns.facts import is_fact
 from induction.learn.columns.profile import inner_caption
 from induction.learn.columns.types import KINDS, LINE_CHARS, SHORT_CHARS, has_only_time, kind_of
 from induction.learn.rank.features import is_under_reviews, own_elements, slips_aside
@@ -100,7 +101,7 @@ def _is_called_otherwise(request: Request, row: Features, own: Ranked) -> bool:
         return False
     # "Destination: $680" is an amount, but says for what.
     is_named = row["all_covered"] or row["twin_covered"] or column.pages.outer
-    is_caption = column.caption.endswith(":") or _is_in_cell(column)
+    is_caption = column.caption.endswith(":") or _is_in_cell(column) or is_fact(column.pages, column.caption)
     is_telling = is_caption and sum(map(str.isalpha, column.caption)) > _SHORT_CAPTION
     if request.means("price") and not is_named and column.is_marked and is_telling:
         return True

@@ -71,7 +71,9 @@ rating_count: {look: count, words: "rating count, vote, vote count, number ratin
 count: {look: count, words: "count, number, num, total, anzahl, количество"}
 quantity: {look: count, kind_of: count, words: "quantity, qty, anzahl, menge, quantite, cantidad, количество"}
 view_count: {look: count, words: "views, view count, hits, aufrufe, vues, просмотры, 浏览"}
-enrollment: {look: count, words: "enrollment, enrolment, students, number students, student population, student body, studierende, etudiants"}
+enrollment: {look: count, words: "enrollment, enrolment, students, number students, student population, student body, studierende, etudiants, estudiantes, studenti"}
+employees: {words: "employees, employee count, number employees, company size, headcount, mitarbeiterzahl, effectif, empleados"}
+slogan: {look: line, words: "slogan, motto, lema, девиз"}
 rank: {look: count, words: "rank, ranking, ranked, pos, platz, rang, classement, место, 排名"}
 
 # Dates
@@ -105,6 +107,7 @@ deadline:
     date limite, fecha limite, scadenza, 截止
 today: {apart: true, kind_of: date, look: date, words: "today, current date, heute, aujourd hui, hoy, oggi, сегодня"}
 joined: {apart: true, kind_of: date, look: date, words: "joined, join date, member since, mitglied seit"}
+interview: {apart: true, kind_of: date, look: date, words: "interview date"}
 born: {apart: true, kind_of: date, look: date, words: "born, birth date, birthday, date birth, dob, geboren, naissance, nacimiento, дата рождения"}
 founded: {words: "founded, founding date, foundation, established, est, year founded, gegrundet, grundung, fonde, fondation, fundado, fundacion, основан"}
 year: {look: year, words: "year, release year, production year, publication year, model year, jahr, annee, ano, anno, jaar, rok, год, год выпуска, 年份"}
@@ -143,6 +146,9 @@ seller:
     vendeur, vendedor, продавец, 卖家, 店铺
 organizer: {usual: true, look: name, kind_of: company, words: "organizer, organiser, promoter, host, hosted by, organised by, organized by, presented by, veranstalter, organisateur, organizador, организатор, 主催"}
 director: {look: name, words: "director, filmmaker, directed by, directed, regie, regisseur, realisateur, regia, режиссер, 导演, 監督"}
+crew: {apart: true, unlike: true, look: name, words: "art director, casting director, director photography, assistant director, music director"}
+distributor: {look: name, words: "distributor, distributed by, verleih, distributeur, distribuidora, distributore"}
+contact_person: {look: name, words: "contact person, contact name, ansprechpartner, ansprechpartnerin, persona contacto, contactpersoon"}
 actor: {look: name, words: "actor, cast, starring, stars, with, darsteller, besetzung, acteurs, reparto, актеры, в ролях, 主演, 出演"}
 performer: {look: name, words: "performer, artist, by artist, band, musician, speaker, presenter, lineup, kunstler, artiste, artista, исполнитель"}
 instructor: {usual: true, look: name, kind_of: author, words: "instructor, teacher, tutor, lecturer, trainer, taught by, dozent, formateur, profesor, преподаватель, 讲师"}
@@ -191,7 +197,7 @@ email: {look: email, words: "email, e mail, email address, mail, mailto, courrie
 price:
   look: price
   words: price, cost, amount, sale price, special price, our price, your price, you pay, offer price, current price, final price, selling price,
-    now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, admission, fee, rent, preis, kaufpreis, miete, eintritt,
+    now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, tickets, admission, fee, rent, preis, kaufpreis, miete, eintritt,
     prix, tarif, loyer, precio, prezzo, preco, prijs, pris, cena, fiyat, цена, стоимость, ціна, 价格, 售价, 価格, 料金, 가격
 regular_price:
   look: price
@@ -204,8 +210,14 @@ regular_price:
 price_range: {typical: '[$€£¥₩฿]{1,5}', words: "price range, price level, price category, price tier, preisklasse"}
 discount: {apart: true, words: "discount, price cut, price drop, price reduction, rebate, cash back, save, saving, you save, off, rabatt, remise, descuento, sconto, скидка, 折扣"}
 trade_price: {apart: true, words: "invoice price, dealer invoice, dealer price, wholesale price, trade in, einkaufspreis"}
+surcharge:
+  apart: true
+  unlike: true
+  look: price
+  words: booking fee, cleaning fee, service fee, service charge, admin fee, handling fee, late fee, ground rent,
+    monthly payment, minimum order, nebenkosten
 deposit: {apart: true, words: "deposit, down payment, bond, kaution, anzahlung, pfand, acompte, dépôt de garantie, fianza, caparra, залог, 押金, 敷金"}
-shipping: {apart: true, words: "shipping, ship, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, envio, spedizione, доставка, 运费, 送料"}
+shipping: {apart: true, words: "shipping, ship, delivery, postage, freight, destination charge, versand, versandkosten, lieferung, livraison, frais port, envio, spedizione, доставка, 运费, 送料"}
 delivery_time: {words: "delivery time, delivery lead time, lead time, shipping time, ships in, lieferzeit, delai livraison, plazo entrega, levertijd, срок доставки"}
 tax: {words: "tax, vat, ex tax, mwst, tva, iva, ндс"}
 currency: {look: currency, words: "currency, price currency, currency code, salary currency, wahrung, devise, moneda, valuta, валюта"}
@@ -239,6 +251,7 @@ material: {look: words, words: "material, fabric, composition, materiau, matiere
 size: {words: "size, grosse, groesse, taille, talla, tamano, taglia, tamanho, maat, rozmiar, размер, 尺码, 尺寸, サイズ"}
 dimensions: {kind_of: size, words: "dimension, measurement, abmessungen, masse, dimensiones, dimensioni, габариты"}
 weight: {unit: 'k?g|lbs?|oz|pounds?|ounces?|к?г', words: "weight, mass, wt, gewicht, poids, peso, waga, вес, масса, 重量, 体重"}
+load_limit: {apart: true, words: "weight limit, weight capacity, user weight, load capacity, max load, maximum load, tragkraft"}
 height: {kind_of: size, unit: &length '[cm]?m|in(?:ch(?:es)?)?|ft|feet|[см]?м|["″]', typical: '[4-7] \s? (?:-|[''′’]|ft\.?) \s? (?:1[01]|\d) \s? (?:["″”]|in\.?)?', words: "height, ht, hohe, hauteur, altura, altezza, hoogte, wysokosc, высота, рост, 高度, 身高, 高さ"}
 width: {kind_of: size, unit: *length, words: "width, breite, largeur, ancho, larghezza, largura, breedte, szerokosc, ширина, 宽度"}
 depth: {kind_of: size, unit: *length, words: "depth, tiefe, profondeur, profundidad, profondita, diepte, глубина"}
