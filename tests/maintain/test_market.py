@@ -122,3 +122,20 @@ def test_links_that_are_captions_on_the_legal_pages_do_not_make_other_pages_lega
     assert len(wrapper.templates) == 2
     verdict = night(wrapper, [article(n) for n in NEW]).verdict
     assert (verdict.verdict, verdict.drifts) == ("healthy", [])
+
+
+def test_a_list_under_a_new_heading_is_not_exchanged_for_its_neighbour_with_the_name_in_a_class():
+    def people(number, offset):
+        return [goods(10 * number + offset + place)["name"] for place in range(3)]
+
+    def page(number, caption):
+        roles = "".join(f'<h3 class="role_and_voice_actors">{own}</h3>' for own in people(number, 5))
+        voices = "".join(f'<p class="va">{own}</p>' for own in people(number, 0))
+        cast = f'<div class="left">{roles}</div><div class="right"><b>{caption}</b>{voices}</div>'
+        body = f'<h1>{goods(number)["name"]}</h1><div class="prose">{story(number)}</div>{cast}'
+        return framed(f"{number}.html", goods(number)["name"], body)
+
+    wrapper = taught([page(n, "Main:") for n in OLD], [{"voice_actors": people(n, 0)} for n in range(3)])
+    extract = Extractor(after_night(wrapper, [page(n, "Producers:") for n in NEW]))
+    for number in NEW:
+        assert extract(page(number, "Producers:")).fields["voice_actors"] in (None, people(number, 0))

@@ -21,6 +21,7 @@ from induction.learn.columns.profile import (
     SHOWN_CHARS,
     caption_words,
     digit_share,
+    inner_names,
     look_of,
     setting_of,
     shape,
@@ -98,11 +99,16 @@ def find_columns(
         # Where the known values are still on their pages, a column that has none of them is another's.
         are_there = any(map(_is_known, rows))
         is_usurped = any(row["incumbent"] and row["proof"] == Proof.AGAINST for row in rows)
+        refuted = (column for column, row in zip(columns, rows, strict=True) if row["proof"] == Proof.AGAINST)
+        is_recaptioned = own.field.many and any(_has_its_markup(own, column) for column in refuted)
         for column, row, chance in zip(columns, rows, _chances(rows), strict=True):
             is_anothers = are_there and row["known"] == 0 and _is_comparable(own, column)
             # Where something else has taken the value's place, its old markup far away is a teaser's.
             is_far = is_usurped and column.is_shown and not column.is_labelled and row["near"] < -log(2)
-            is_proven = row["proof"] >= (Proof.KNOWN if is_far else needed) and not is_anothers
+            # Where its own list is still there under another caption, a like list beside it is another.
+            is_list = column.is_shown and column.many and not column.is_marked
+            is_beside = is_list and (is_usurped or is_recaptioned) and not _has_its_markup(own, column)
+            is_proven = row["proof"] >= (Proof.KNOWN if is_far or is_beside else needed) and not is_anothers
             # A close call goes to the column that is as far from the headline as the field was.
             twins = twins_of(column) if chance >= STANDARD.chance else ()
             match = Match(column, chance, bool(row["same_offset"]), twins)
@@ -127,6 +133,10 @@ def find_columns(
             taken.append((own, current))
     unsure = assign({own: likely[own] for own in wanted if own not in sure}, taken, STANDARD, _were_twins)
     return {own.field.name: Found(match, own in sure) for own, match in (sure | unsure).items()}
+
+
+def _has_its_markup(wanted: Wanted, column: Column) -> bool:
+    return bool(wanted.trace.setting.inner) and inner_names(column) == wanted.trace.setting.inner
 
 
 def _is_known(row: Features) -> bool:
