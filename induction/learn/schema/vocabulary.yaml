@@ -197,7 +197,7 @@ email: {look: email, words: "email, e mail, email address, mail, mailto, courrie
 price:
   look: price
   words: price, cost, amount, sale price, special price, our price, your price, you pay, offer price, current price, final price, selling price,
-    now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, tickets, admission, fee, rent, preis, kaufpreis, miete, eintritt,
+    now price, new price, low price, starting at, starting from, as low as, asking price, ticket price, admission, fee, rent, preis, kaufpreis, miete, eintritt,
     prix, tarif, loyer, precio, prezzo, preco, prijs, pris, cena, fiyat, цена, стоимость, ціна, 价格, 售价, 価格, 料金, 가격
 regular_price:
   look: price
