@@ -330,6 +330,10 @@ def _drifts_of(template: Template, signal: Signal, readings: Sequence[CheckedPag
         yield from _tested(template, signal, before, [own for own in readings if _could_show(own, signal)])
 
 
+def templates_in_use(readings: Sequence[CheckedPage]) -> list[Template]:
+    return list({id(reading.template): reading.template for reading in readings if reading.template}.values())
+
+
 def matched_share(readings: Sequence[CheckedPage]) -> float | None:
     matched = sum(reading.template is not None for reading in readings)
     return round(matched / len(readings), 3) if readings else None

@@ -13,7 +13,7 @@ from statistics import median
 
 from induction.learn.columns.lexicon import concepts
 from induction.learn.columns.profile import SHOWN_CHARS, median_amount
-from induction.maintain.health import CheckedPage
+from induction.maintain.health import CheckedPage, templates_in_use
 from induction.wrapper.baseline import Trace, page_key
 from induction.wrapper.scope import Scope
 from induction.wrapper.values.prices import is_leap
@@ -45,7 +45,7 @@ def leapt_prices(readings: Sequence[CheckedPage]) -> list[str]:
 
 def _in_other_units(readings: Sequence[CheckedPage]) -> Iterator[str]:
     """The prices with no currency's sign that have gone from pounds to pence on the newest pages, or back."""
-    for template in {id(own.template): own.template for own in readings if own.template}.values():
+    for template in templates_in_use(readings):
         for name, trace in template.baseline.fields.items() if template.baseline else ():
             texts = [
                 text for own in readings if own.template is template for text in own.values.get(name, ())

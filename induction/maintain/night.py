@@ -13,6 +13,7 @@ from induction.maintain.health import (
     find_drifts,
     matched_share,
     read_sample,
+    templates_in_use,
 )
 from induction.maintain.leaps import leapt_prices
 from induction.maintain.losses import lost_fields, missed_fields, missed_note, retired_fields
@@ -23,7 +24,7 @@ from induction.page.decoding import MislabelledPageError, to_utf8
 from induction.page.model import Document, Page, UnreadablePageError
 from induction.page.parse import parse
 from induction.wrapper.executor import Extractor
-from induction.wrapper.model import Template, Wrapper
+from induction.wrapper.model import Wrapper
 from induction.wrapper.routing import route
 
 # Three pages to build a candidate from, and one to try it on.
@@ -66,7 +67,7 @@ def _check(
     current: Wrapper, documents: Sequence[Document], known: Iterable[Page], written: Wrapper | None
 ) -> CheckResult:
     readings = read_sample(current, documents)
-    in_use = _in_use(readings)
+    in_use = templates_in_use(readings)
     verdict = Verdict(
         site=current.site,
         verdict="healthy",
@@ -156,16 +157,12 @@ def _count_mislabelled(pages: Sequence[Page], documents: Sequence[Document], wra
     return count
 
 
-def _in_use(readings: Sequence[CheckedPage]) -> list[Template]:
-    return list({id(reading.template): reading.template for reading in readings if reading.template}.values())
-
-
 def _with_reminder(night: CheckResult, current: Wrapper, readings: Sequence[CheckedPage]) -> CheckResult:
     """A lost field that a person asked for calls for one on every night, even one that mends another."""
     verdict = night.verdict
     if verdict.needs_person:
         return night
-    in_use = _in_use(readings)
+    in_use = templates_in_use(readings)
     if night.candidate:
         fits = (route(night.candidate.templates, own.document.root) for own in readings[:_NEWEST_PAGES])
         in_use = [fit.template for fit in fits if fit]
